@@ -1,0 +1,133 @@
+package run
+
+import "slices"
+
+// MaxEvents is the most events that can be queued, and the most held.
+const MaxEvents = 1024
+
+// Everywhere is the scope of an event that every listener may hear.
+const Everywhere = -1
+
+// Offer is an event and who may hear it.
+type Offer struct {
+	Name  string
+	Value any
+	// Scope is Everywhere, or a node. Then the event goes to the listener at or
+	// above that node, on behalf of that node alone.
+	Scope int32
+	// Private keeps a scoped event from going on to the listeners further up.
+	Private bool
+}
+
+// Held is an event that waits for a window to close.
+type Held struct {
+	Offer
+	By int32 // the node that would have acted on it
+	On int32 // the node whose windows it waits for
+}
+
+// Mail is the events that a brain has yet to deliver.
+type Mail struct {
+	Queue []Offer
+	Head  int // of Queue: those before it are delivered
+	Held  []Held
+}
+
+// Offer returns the event being delivered. The program must have a listener.
+func (s *State) Offer() *Offer { return (*Offer)(s.At(s.Prog.EventAt)) }
+
+// Post returns the brain's Mail, making it if need be.
+func (s *State) Post() *Mail {
+	if s.Mail == nil {
+		s.Mail = new(Mail)
+	}
+	return s.Mail
+}
+
+// Enqueue adds an event to the queue, and reports whether there was room.
+func (s *State) Enqueue(e Offer) bool {
+	m := s.Post()
+	if len(m.Queue)-m.Head >= MaxEvents {
+		return false
+	}
+	if len(m.Queue) == cap(m.Queue) && m.Head > len(m.Queue)/2 {
+		m.Queue, m.Head = slices.Delete(m.Queue, 0, m.Head), 0
+	}
+	m.Queue = append(m.Queue, e)
+	s.Flags |= Queued
+	return true
+}
+
+// Defer keeps the event being delivered until on has no open window, and
+// reports whether there was room.
+func (s *State) Defer(scope, by, on int32) bool {
+	m := s.Post()
+	if len(m.Held) >= MaxEvents {
+		return false
+	}
+	e := *s.Offer()
+	e.Scope = scope
+	m.Held = append(m.Held, Held{Offer: e, By: by, On: on})
+	s.Flags |= Deferred
+	return true
+}
+
+// Dequeue returns the next event to deliver: a held one whose time has come,
+// or else the oldest in the queue.
+func (s *State) Dequeue() (Offer, bool) {
+	m := s.Mail
+	if s.Flags&Deferred != 0 {
+		for i, h := range m.Held {
+			// Offering it to a suspended holder would only lose it.
+			if s.WindowIn(h.On) >= 0 || s.Running(h.By) && s.Suspended(h.By) {
+				continue
+			}
+			if m.Held = slices.Delete(m.Held, i, i+1); len(m.Held) == 0 {
+				s.Flags &^= Deferred
+			}
+			return h.Offer, true
+		}
+	}
+	if s.Flags&Queued == 0 {
+		return Offer{}, false
+	}
+	e := m.Queue[m.Head]
+	if m.Head++; m.Head == len(m.Queue) {
+		s.DropQueue()
+	}
+	return e, true
+}
+
+// DropQueue empties the queue.
+func (s *State) DropQueue() {
+	if m := s.Mail; m != nil {
+		clear(m.Queue)
+		m.Queue, m.Head = m.Queue[:0], 0
+	}
+	s.Flags &^= Queued
+}
+
+// DropHeld forgets the held events.
+func (s *State) DropHeld() {
+	if m := s.Mail; m != nil {
+		clear(m.Held)
+		m.Held = m.Held[:0]
+	}
+	s.Flags &^= Deferred
+}
+
+// Drain delivers the queued events in the middle of a frame. Afterwards any
+// node on the call stack may have been ended or suspended.
+func (s *State) Drain() {
+	if s.Flags&(Queued|Deferred) != 0 && s.Flags&Delivering == 0 {
+		s.Flags |= Drained
+		s.Prog.Drain(s)
+	}
+}
+
+// TakenIn reports whether a listener at or beneath a node has taken the event
+// being delivered.
+func (s *State) TakenIn(id int32) bool {
+	at := s.Prog.TakenAt
+	return at != 0 && s.Marks(at).Next(id, s.Prog.Nodes[id].End) >= 0
+}

@@ -1,0 +1,119 @@
+package run
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// Word returns the word of running marks that holds a node's.
+func (s *State) Word(id int32) *uint64 {
+	return (*uint64)(unsafe.Add(s.Mem, uintptr(uint32(id)>>6)*8))
+}
+
+// Running reports whether a node is running, or waiting to start.
+func (s *State) Running(id int32) bool { return *s.Word(id)&(1<<(id&63)) != 0 }
+
+// SetRunning marks a node as running.
+func (s *State) SetRunning(id int32) { *s.Word(id) |= 1 << (id & 63) }
+
+// ClearRunning marks a node as not running.
+func (s *State) ClearRunning(id int32) { *s.Word(id) &^= 1 << (id & 63) }
+
+// Started reports whether a node is running and not merely waiting to.
+func (s *State) Started(id int32) bool {
+	return s.Running(id) && (s.Flags&Awaiting == 0 || !s.Marks(s.Prog.WaitingAt).Has(id))
+}
+
+// Marks returns the set of marks at an offset, to read or to change.
+func (s *State) Marks(at uintptr) Marks {
+	return unsafe.Slice((*uint64)(unsafe.Add(s.Mem, at)), s.Prog.Words)
+}
+
+// Next returns the first running node in [from, to), or -1.
+func (s *State) Next(from, to int32) int32 { return s.Marks(0).Next(from, to) }
+
+// Last returns the last running node in [from, to), or -1.
+func (s *State) Last(from, to int32) int32 {
+	for to > from {
+		last := to - 1
+		if w := *s.Word(last) << (63 - last&63); w != 0 {
+			if id := last - int32(bits.LeadingZeros64(w)); id >= from {
+				return id
+			}
+			break
+		}
+		to = last &^ 63
+	}
+	return -1
+}
+
+// NextOf returns the first running node in [from, to) that is in m, or -1.
+func (s *State) NextOf(m Mask, from, to int32) int32 {
+	for from < to && int(from>>6) < len(m) {
+		if w := (*s.Word(from) & m[from>>6]) >> (from & 63); w != 0 {
+			if id := from + int32(bits.TrailingZeros64(w)); id < to {
+				return id
+			}
+			break
+		}
+		from = from | 63 + 1
+	}
+	return -1
+}
+
+// Marks is one bit for each node of a program.
+type Marks []uint64
+
+// Has reports whether a node is marked.
+func (m Marks) Has(id int32) bool { return m[id>>6]&(1<<(id&63)) != 0 }
+
+// Set marks a node.
+func (m Marks) Set(id int32) { m[id>>6] |= 1 << (id & 63) }
+
+// Clear takes the mark off a node.
+func (m Marks) Clear(id int32) { m[id>>6] &^= 1 << (id & 63) }
+
+// Any reports whether any node is marked.
+func (m Marks) Any() bool {
+	for _, w := range m {
+		if w != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Next returns the first marked node in [from, to), or -1.
+func (m Marks) Next(from, to int32) int32 {
+	for from < to {
+		if w := m[from>>6] >> (from & 63); w != 0 {
+			if id := from + int32(bits.TrailingZeros64(w)); id < to {
+				return id
+			}
+			break
+		}
+		from = from | 63 + 1
+	}
+	return -1
+}
+
+// ClearRange takes the marks off [from, to).
+func (m Marks) ClearRange(from, to int32) {
+	for id := m.Next(from, to); id >= 0; id = m.Next(id+1, to) {
+		m.Clear(id)
+	}
+}
+
+// Recount sets the flags that summarise the marks and the held events.
+func (s *State) Recount() {
+	s.Flags &^= Suspending | Awaiting | Deferred
+	if s.Pauses > 0 || s.Marks(s.Prog.SuspendedAt).Any() {
+		s.Flags |= Suspending
+	}
+	if at := s.Prog.WaitingAt; at != 0 && s.Marks(at).Any() {
+		s.Flags |= Awaiting
+	}
+	if s.Mail != nil && len(s.Mail.Held) > 0 {
+		s.Flags |= Deferred
+	}
+}

@@ -1,0 +1,83 @@
+package run
+
+import (
+	"time"
+	"unsafe"
+
+	"github.com/wits/wits/internal/value"
+)
+
+// Program is the shape of a definition. It does not change after compiling.
+type Program struct {
+	Nodes []Node
+	Words int // in each set of marks
+
+	// Where each set of marks lies in a brain's memory. The running marks are
+	// at 0, and any other set at 0 is one that this program never needs.
+	SuspendedAt, WaitingAt, HeldAt, TakenAt uintptr
+	// EventAt is where the Offer in progress lies, or 0 if nothing listens.
+	EventAt uintptr
+
+	Windows, Listeners, Vigilant Mask
+
+	// Drain delivers the queued events.
+	Drain func(*State)
+}
+
+// Node is one node's place in the program.
+type Node struct {
+	Parent int32 // -1 for the root
+	End    int32 // one past the last descendant
+
+	Fresh  []*Slot   // reset when a run starts
+	Refs   []*Slot   // those of Fresh that hold pointers
+	Timers []uintptr // the offsets of the timers in Fresh
+}
+
+// Life says how long the contents of a slot last.
+type Life uint8
+
+// The lives.
+const (
+	PerRun  Life = iota // from a node's start to its end
+	Lasting             // as long as the brain
+	Scratch             // not part of the state at all
+)
+
+// Slot is a piece of every agent's memory.
+type Slot struct {
+	Offset uintptr // known once the whole program is built
+	Type   *value.Type
+	Life   Life
+	Name   string
+	Owner  int32 // the node that it is saved under, and follows through a reload
+	Host   int32 // the node that reserved it, whose run it belongs to
+
+	// Reset gives the slot its first value.
+	Reset func(unsafe.Pointer)
+}
+
+// Mask is a set of nodes. The nil Mask is empty.
+type Mask []uint64
+
+// Add puts a node in the set.
+func (m *Mask) Add(id int32) {
+	for int(id>>6) >= len(*m) {
+		*m = append(*m, 0)
+	}
+	(*m)[id>>6] |= 1 << (id & 63)
+}
+
+// Has reports whether a node is in the set.
+func (m Mask) Has(id int32) bool {
+	return int(id>>6) < len(m) && m[id>>6]&(1<<(id&63)) != 0
+}
+
+// Within reports whether id is top or one of its descendants.
+func (p *Program) Within(id, top int32) bool {
+	return top <= id && id < p.Nodes[top].End
+}
+
+// Mark is the inside of a timer: the time that it started while it runs, and
+// the complement of the time elapsed, which is negative, while it stands still.
+type Mark = time.Duration

@@ -1,0 +1,61 @@
+package run
+
+import "time"
+
+// Suspended reports whether a node is frozen, by its host or from further up.
+func (s *State) Suspended(id int32) bool {
+	return s.Flags&Suspending != 0 && s.suspended(id)
+}
+
+func (s *State) suspended(id int32) bool {
+	if s.Pauses > 0 {
+		return true
+	}
+	marks := s.Marks(s.Prog.SuspendedAt)
+	for ; id >= 0; id = s.Prog.Nodes[id].Parent {
+		if marks.Has(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// Elapsed returns the time that a timer has counted.
+func (s *State) Elapsed(m Mark) time.Duration {
+	if m < 0 {
+		return ^m
+	}
+	return s.Now - m
+}
+
+// Zero returns a timer of a node that has counted nothing yet.
+func (s *State) Zero(id int32) Mark {
+	if s.Suspended(id) {
+		return ^Mark(0)
+	}
+	return s.Now
+}
+
+// RestartTimers sets a node's timers back to nothing.
+func (s *State) RestartTimers(id int32) {
+	zero := s.Zero(id)
+	for _, at := range s.Prog.Nodes[id].Timers {
+		*(*Mark)(s.At(at)) = zero
+	}
+}
+
+// FreezeTimers makes a node's timers stand still.
+func (s *State) FreezeTimers(id int32) {
+	for _, at := range s.Prog.Nodes[id].Timers {
+		m := (*Mark)(s.At(at))
+		*m = ^s.Elapsed(*m)
+	}
+}
+
+// ThawTimers lets a node's timers count on from where they stand.
+func (s *State) ThawTimers(id int32) {
+	for _, at := range s.Prog.Nodes[id].Timers {
+		m := (*Mark)(s.At(at))
+		*m = s.Now - s.Elapsed(*m)
+	}
+}

@@ -1,0 +1,57 @@
+package run
+
+// Window returns the first open commit window among the nodes in [from, to),
+// or -1. A window is open while it runs and is not suspended.
+func (s *State) Window(from, to int32) int32 {
+	windows := s.Prog.Windows
+	for id := s.NextOf(windows, from, to); id >= 0; id = s.NextOf(windows, id+1, to) {
+		if s.open(id) {
+			return id
+		}
+	}
+	return -1
+}
+
+// WindowIn returns the first open window at or beneath a node, or -1.
+func (s *State) WindowIn(id int32) int32 { return s.Window(id, s.Prog.Nodes[id].End) }
+
+func (s *State) open(window int32) bool { return s.Started(window) && !s.Suspended(window) }
+
+// Hold marks a node as held until the end of this call. The program must have
+// a window.
+func (s *State) Hold(id int32) {
+	s.Marks(s.Prog.HeldAt).Set(id)
+	s.Flags |= Holding
+}
+
+// Barred returns the held node that keeps a node from starting, or -1. The
+// nearest held node or open window above it decides.
+func (s *State) Barred(id int32) int32 {
+	if s.Flags&Holding == 0 {
+		return -1
+	}
+	held := s.Marks(s.Prog.HeldAt)
+	for ; id >= 0; id = s.Prog.Nodes[id].Parent {
+		if s.Prog.Windows.Has(id) && s.open(id) {
+			break
+		}
+		if held.Has(id) {
+			return id
+		}
+	}
+	return -1
+}
+
+// Wait marks a node that was barred from starting as its host's choice all the
+// same, so that the host comes back to it.
+func (s *State) Wait(id int32) {
+	s.SetRunning(id)
+	s.Marks(s.Prog.WaitingAt).Set(id)
+	s.Flags |= Awaiting
+}
+
+// Unwait takes back Wait.
+func (s *State) Unwait(id int32) {
+	s.ClearRunning(id)
+	s.Marks(s.Prog.WaitingAt).Clear(id)
+}

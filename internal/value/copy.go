@@ -1,0 +1,230 @@
+package value
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+// ErrTooDeep is the error for a value that nests past MaxDepth.
+var ErrTooDeep = fmt.Errorf("the value nests more than %d deep, or contains itself; refer back through a pointer", MaxDepth)
+
+// header is the layout of every slice.
+type header struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+func (t *Type) at(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t.Type, p).Elem() }
+
+func (t *Type) index(data unsafe.Pointer, i int) unsafe.Pointer {
+	return unsafe.Add(data, uintptr(i)*t.size)
+}
+
+// New returns the address of a new zero value.
+func (t *Type) New() unsafe.Pointer { return reflect.New(t.Type).UnsafePointer() }
+
+// unpack returns the type of what an interface holds, and a shallow copy of it.
+func unpack(v reflect.Value) (*Type, unsafe.Pointer) {
+	box := reflect.New(v.Type())
+	box.Elem().Set(v)
+	return Of(v.Type()), box.UnsafePointer()
+}
+
+// Copy makes *dst a deep copy of *src. It writes into no array or map that dst
+// referred to before, except those of fields tagged for reuse.
+func (t *Type) Copy(dst, src unsafe.Pointer) error { return t.copy(dst, src, false, 0) }
+
+// Overwrite is Copy for a dst that owns all of its slices, and so reuses them.
+func (t *Type) Overwrite(dst, src unsafe.Pointer) error { return t.copy(dst, src, true, 0) }
+
+func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
+	if !t.Deep {
+		t.assign(dst, src)
+		return nil
+	}
+	if depth++; depth > MaxDepth {
+		return ErrTooDeep
+	}
+	switch t.kind {
+	case reflect.Struct:
+		for _, f := range t.fields {
+			to, from := unsafe.Add(dst, f.offset), unsafe.Add(src, f.offset)
+			var err error
+			switch {
+			case f.setting:
+				f.assign(to, from)
+			case f.reuse:
+				err = f.refill(to, from, reuse, depth)
+			default:
+				err = f.copy(to, from, reuse, depth)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	case reflect.Array:
+		return t.elem.copyEach(dst, src, t.Len(), reuse, depth)
+	case reflect.Slice:
+		return t.copySlice(dst, src, reuse, depth)
+	case reflect.Map:
+		return t.copyMap(dst, src, depth)
+	}
+	held := t.at(src).Elem()
+	if !held.IsValid() || !Of(held.Type()).Deep {
+		t.assign(dst, src)
+		return nil
+	}
+	inner, from := unpack(held)
+	to := inner.New()
+	if err := inner.copy(to, from, false, depth); err != nil {
+		return err
+	}
+	t.at(dst).Set(inner.at(to))
+	return nil
+}
+
+func (t *Type) assign(dst, src unsafe.Pointer) {
+	switch {
+	case t.Flat:
+		copy(unsafe.Slice((*byte)(dst), t.size), unsafe.Slice((*byte)(src), t.size))
+	case t.kind == reflect.String:
+		*(*string)(dst) = *(*string)(src)
+	default:
+		t.at(dst).Set(t.at(src))
+	}
+}
+
+func (t *Type) copyEach(dst, src unsafe.Pointer, n int, reuse bool, depth int) error {
+	if t.Flat {
+		size := uintptr(n) * t.size
+		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
+		return nil
+	}
+	for i := range n {
+		if err := t.copy(t.index(dst, i), t.index(src, i), reuse, depth); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Type) copySlice(dst, src unsafe.Pointer, reuse bool, depth int) error {
+	from, to := *(*header)(src), (*header)(dst)
+	if from.data == nil {
+		*to = header{}
+		return nil
+	}
+	if !reuse || to.data == nil {
+		*to = t.make(from.len)
+	}
+	return t.refill(dst, unsafe.Pointer(&from), reuse, depth)
+}
+
+// refill copies a slice into the array that dst has, if that is long enough.
+func (t *Type) refill(dst, src unsafe.Pointer, reuse bool, depth int) error {
+	from, to := *(*header)(src), (*header)(dst)
+	if to.cap < from.len {
+		*to = t.make(from.len)
+	}
+	to.len = from.len
+	return t.elem.copyEach(to.data, from.data, from.len, reuse, depth)
+}
+
+func (t *Type) make(n int) header {
+	return header{reflect.MakeSlice(t.Type, n, n).UnsafePointer(), n, n}
+}
+
+func (t *Type) copyMap(dst, src unsafe.Pointer, depth int) error {
+	from := t.at(src)
+	if from.IsNil() {
+		t.at(dst).SetZero()
+		return nil
+	}
+	to := reflect.MakeMapWithSize(t.Type, from.Len())
+	err := t.entries(src, func(key, elem unsafe.Pointer) error {
+		copied := t.elem.New()
+		err := t.elem.copy(copied, elem, false, depth)
+		to.SetMapIndex(t.key.at(key), t.elem.at(copied))
+		return err
+	})
+	t.at(dst).Set(to)
+	return err
+}
+
+// entries visits a map in no particular order. The addresses are good until
+// visit returns.
+func (t *Type) entries(p unsafe.Pointer, visit func(key, elem unsafe.Pointer) error) error {
+	key, elem := t.key.New(), t.elem.New()
+	for it := t.at(p).MapRange(); it.Next(); {
+		t.key.at(key).SetIterKey(it)
+		t.elem.at(elem).SetIterValue(it)
+		if err := visit(key, elem); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Clear zeroes a value, but only empties the slices that are tagged for reuse.
+func (t *Type) Clear(p unsafe.Pointer) {
+	if t.kind != reflect.Struct || !t.Deep {
+		t.at(p).SetZero()
+		return
+	}
+	for _, f := range t.fields {
+		at := unsafe.Add(p, f.offset)
+		switch {
+		case f.setting:
+			f.at(at).SetZero()
+		case !f.reuse:
+			f.Clear(at)
+		default:
+			if !f.elem.Flat {
+				f.at(at).Clear()
+			}
+			(*header)(at).len = 0
+		}
+	}
+}
+
+// Rewrite calls change on every value of type want that *p owns.
+func (t *Type) Rewrite(p unsafe.Pointer, want *Type, change func(unsafe.Pointer)) {
+	switch {
+	case t == want:
+		change(p)
+	case !t.Holds(want):
+	case t.kind == reflect.Struct:
+		for _, f := range t.fields {
+			if !f.setting {
+				f.Rewrite(unsafe.Add(p, f.offset), want, change)
+			}
+		}
+	case t.kind == reflect.Map:
+		if t.at(p).IsNil() {
+			return
+		}
+		changed := reflect.MakeMap(t.Type)
+		_ = t.entries(p, func(key, elem unsafe.Pointer) error { // visit never fails
+			t.key.Rewrite(key, want, change)
+			t.elem.Rewrite(elem, want, change)
+			changed.SetMapIndex(t.key.at(key), t.elem.at(elem))
+			return nil
+		})
+		t.at(p).Set(changed)
+	default:
+		data, n := t.items(p)
+		for i := range n {
+			t.elem.Rewrite(t.elem.index(data, i), want, change)
+		}
+	}
+}
+
+// items returns the elements of an array or a slice.
+func (t *Type) items(p unsafe.Pointer) (data unsafe.Pointer, n int) {
+	if t.kind == reflect.Array {
+		return p, t.Len()
+	}
+	return (*header)(p).data, (*header)(p).len
+}

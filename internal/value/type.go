@@ -1,0 +1,174 @@
+// Package value copies, hashes, compares and saves Go values of any type,
+// unexported fields included, by the rules of a brain's state: slices and maps
+// are owned, pointers are references, and functions and fields tagged
+// `wits:"shared"` are settings.
+package value
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+)
+
+// MaxDepth is how deeply slices, maps, interfaces and structs may nest in a
+// value. It is what stops a value that contains itself.
+const MaxDepth = 100
+
+// Type is what this package needs to know about a Go type.
+type Type struct {
+	reflect.Type
+	kind reflect.Kind
+	size uintptr
+
+	// Flat values hold no pointers. Deep values may own slices or maps.
+	Flat, Deep bool
+
+	elem, key *Type
+	fields    []field
+}
+
+type field struct {
+	*Type
+	name   string
+	offset uintptr
+	// setting fields are copied as they are, and never saved, hashed or compared.
+	setting bool
+	// reuse fields are slices whose array nothing else refers to.
+	reuse bool
+	tag   string
+}
+
+var types struct {
+	sync.Mutex          // held while a Type is being made
+	known      sync.Map // reflect.Type to *Type
+}
+
+// For returns the Type of T.
+func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
+
+// Of returns the Type of rt. Equal types give the same pointer.
+func Of(rt reflect.Type) *Type {
+	if t, ok := types.known.Load(rt); ok {
+		return t.(*Type)
+	}
+	types.Lock()
+	defer types.Unlock()
+	made := map[reflect.Type]*Type{}
+	t := build(rt, made)
+	for rt, t := range made {
+		types.known.Store(rt, t)
+	}
+	return t
+}
+
+func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
+	if t, ok := types.known.Load(rt); ok {
+		return t.(*Type)
+	}
+	if t, ok := made[rt]; ok {
+		return t
+	}
+	t := &Type{Type: rt, kind: rt.Kind(), size: rt.Size()}
+	t.Flat, t.Deep = classify(rt)
+	made[rt] = t
+	switch t.kind {
+	case reflect.Array, reflect.Slice:
+		t.elem = build(rt.Elem(), made)
+	case reflect.Map:
+		t.key, t.elem = build(rt.Key(), made), build(rt.Elem(), made)
+	case reflect.Struct:
+		for i := range rt.NumField() {
+			f := rt.Field(i)
+			tag := f.Tag.Get("wits")
+			t.fields = append(t.fields, field{
+				Type: build(f.Type, made), name: f.Name, offset: f.Offset, tag: tag,
+				setting: tag == "shared" || f.Name == "_" || f.Type.Kind() == reflect.Func,
+				reuse:   tag == "reuse" && f.Type.Kind() == reflect.Slice,
+			})
+		}
+	}
+	return t
+}
+
+// classify stops at slices and maps, so it ends even on a recursive type.
+func classify(rt reflect.Type) (flat, deep bool) {
+	switch rt.Kind() {
+	case reflect.Slice, reflect.Map, reflect.Interface:
+		return false, true
+	case reflect.String, reflect.Pointer, reflect.UnsafePointer, reflect.Func, reflect.Chan:
+		return false, false
+	case reflect.Array:
+		return classify(rt.Elem())
+	case reflect.Struct:
+		flat = true
+		for i := range rt.NumField() {
+			f := rt.Field(i)
+			fieldFlat, fieldDeep := classify(f.Type)
+			flat = flat && fieldFlat
+			deep = deep || fieldDeep && f.Tag.Get("wits") != "shared"
+		}
+		return flat, deep
+	}
+	return true, false
+}
+
+// Find returns the offsets of the values of type want that lie in t itself,
+// and whether there may be more inside its slices and maps.
+func (t *Type) Find(want *Type) (offsets []uintptr, nested bool) {
+	var walk func(t *Type, at uintptr)
+	walk = func(t *Type, at uintptr) {
+		switch {
+		case t == want:
+			offsets = append(offsets, at)
+		case !t.Holds(want):
+		case t.kind == reflect.Struct:
+			for _, f := range t.fields {
+				if !f.setting {
+					walk(f.Type, at+f.offset)
+				}
+			}
+		case t.kind == reflect.Array:
+			for i := range t.Len() {
+				walk(t.elem, at+uintptr(i)*t.elem.size)
+			}
+		default:
+			nested = true
+		}
+	}
+	walk(t, 0)
+	return offsets, nested
+}
+
+// Holds reports whether t is want or owns values of it.
+func (t *Type) Holds(want *Type) bool {
+	return t.search(map[*Type]bool{}, func(t *Type) bool { return t == want })
+}
+
+// CheckTags reports a wits tag in t that means nothing.
+func (t *Type) CheckTags() (err error) {
+	t.search(map[*Type]bool{}, func(t *Type) bool {
+		for _, f := range t.fields {
+			if f.tag != "" && f.tag != "shared" && !f.reuse {
+				err = fmt.Errorf(`field %s has the tag wits:%q; use wits:"shared", or wits:"reuse" on a slice`, f.name, f.tag)
+			}
+		}
+		return err != nil
+	})
+	return err
+}
+
+func (t *Type) search(seen map[*Type]bool, found func(*Type) bool) bool {
+	if t == nil || seen[t] {
+		return false
+	}
+	seen[t] = true
+	if found(t) || t.key.search(seen, found) || t.elem.search(seen, found) {
+		return true
+	}
+	for _, f := range t.fields {
+		if !f.setting && f.search(seen, found) {
+			return true
+		}
+	}
+	return false
+}
