@@ -1,11 +1,16 @@
 package run
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/wits/wits/internal/value"
+)
 
 // Draft is a program while it is being built.
 type Draft struct {
 	Infos []*Info // one for each node added so far
-	Node  int32   // the node being built
+	Slots []*Slot
+	Node  int32 // the node being built
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)
@@ -16,25 +21,46 @@ type Draft struct {
 type Info struct {
 	// Latches keeps a finished root running, so that it is not started again.
 	Latches bool
-	// Vigilant nodes hear events, and are updated once a frame, even while they
-	// are suspended. They also hear events taken beneath them. Sorting that out
-	// is then their own business.
+	// Vigilant nodes hear events even while they are suspended, and even when
+	// the event was taken beneath them. While they are suspended the core calls
+	// their Update at the end of each frame, and ignores the result. Sorting
+	// that out is their own business.
 	Vigilant bool
-	// Passive nodes have no Update: their host starts and ends them by hand.
+	// Passive nodes have no Update: their host starts them by hand.
 	Passive bool
 
-	// Shortcut describes the node to a host that would rather do its work in
-	// line than call it. The core drops it unless the node turns out to be Bare
-	// and its Update to be the function that ShortcutOf identifies, since a
-	// wrapper may have changed the node.
-	Shortcut   any
-	ShortcutOf unsafe.Pointer
+	Claims
+	claimsOf unsafe.Pointer
 
 	// The core sets the rest when the node is built.
 
 	Update   any  // the node's func(*brain.Context[A]) brain.Status
-	Bare     bool // it has no callback but Update and Check, and no per-run slot
+	Bare     bool // it has no callback but Update and Check, no per-run slot and no scope
 	Windowed bool // it is a window, or has one beneath it
+}
+
+// Claims are what is known for certain of one Update function.
+type Claims struct {
+	// Shortcut describes the node to a host that would rather do its work in
+	// line than call it.
+	Shortcut any
+	// Test marks a node that only looks, and never keeps running. A hold does
+	// not keep it from starting.
+	Test bool
+	// The rest serve warnings.
+	NeverSucceeds, NeverFails bool
+	Finishes                  bool // it is made to come to an end
+}
+
+// Predicate is the Shortcut of a condition that needs only the agent.
+type Predicate struct {
+	Func    any // func(A) bool
+	Negated bool
+}
+
+// Effect is the Shortcut of an action that always succeeds at once.
+type Effect struct {
+	Func any // func(*brain.Context[A])
 }
 
 // DraftOf returns the Draft of a *brain.Builder, which is its first field.
@@ -48,7 +74,30 @@ func DraftOf[B any, P interface {
 // Self returns the Info of the node being built.
 func (d *Draft) Self() *Info { return d.Infos[d.Node] }
 
-// Identity tells one func value from another. F must be a func type.
-func Identity[F any](f F) unsafe.Pointer {
+// Reserve gives the node being built a slot, which starts as zero.
+func (d *Draft) Reserve(t *value.Type, life Life, name string) *Slot {
+	slot := &Slot{Type: t, Life: life, Name: name, Owner: d.Node, Host: d.Node, Reset: t.Clear}
+	if size := t.Size(); t.Flat {
+		slot.Reset = func(p unsafe.Pointer) { clear(unsafe.Slice((*byte)(p), size)) }
+	}
+	d.Slots = append(d.Slots, slot)
+	return slot
+}
+
+// Claim records what is known of the node being built, provided that update, a
+// func, turns out to be its Update: a wrapper may yet replace it.
+func Claim[F any](d *Draft, update F, claims Claims) {
+	self := d.Self()
+	self.Claims, self.claimsOf = claims, identity(update)
+}
+
+// Verify drops the claims about a node unless they were made of update.
+func Verify[F any](info *Info, update F) {
+	if info.claimsOf != identity(update) {
+		info.Claims = Claims{}
+	}
+}
+
+func identity[F any](f F) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&f))
 }

@@ -9,11 +9,8 @@ type Lane struct {
 	// Starved records that a search wanted more than it was allowed.
 	Starved bool
 	// Writes are the changes to shared blackboards that wait for the frame's end.
-	Writes []Write
+	Writes []func()
 }
-
-// Write is a change to a shared blackboard that has been put off.
-type Write interface{ Apply() }
 
 // Allowance returns how many states a search may expand now. Outside a crowd
 // there is no limit.

@@ -10,7 +10,12 @@ import (
 // Program is the shape of a definition. It does not change after compiling.
 type Program struct {
 	Nodes []Node
+	Slots []*Slot
 	Words int // in each set of marks
+
+	Layout  *value.Type // of one brain's memory, if that holds pointers
+	Size    uintptr     // of one brain's memory
+	Initial []*Slot     // the lasting slots that do not begin as zero
 
 	// Where each set of marks lies in a brain's memory. The running marks are
 	// at 0, and any other set at 0 is one that this program never needs.
@@ -46,16 +51,20 @@ const (
 
 // Slot is a piece of every agent's memory.
 type Slot struct {
-	Offset uintptr // known once the whole program is built
+	Offset uintptr  // known once the whole program is built
+	Prog   *Program // likewise
 	Type   *value.Type
 	Life   Life
-	Name   string
-	Owner  int32 // the node that it is saved under, and follows through a reload
-	Host   int32 // the node that reserved it, whose run it belongs to
+	Name   string // unique among the slots of Owner
+	Owner  int32  // the node that it is saved under, and follows through a reload, or Blackboard
+	Host   int32  // the node that reserved it, whose run it belongs to, or Blackboard
 
 	// Reset gives the slot its first value.
 	Reset func(unsafe.Pointer)
 }
+
+// Blackboard is the Owner and the Host of a variable that is in no node's scope.
+const Blackboard = -1
 
 // Mask is a set of nodes. The nil Mask is empty.
 type Mask []uint64

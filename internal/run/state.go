@@ -49,7 +49,7 @@ const (
 	Patched                      // the state being checked comes from another definition
 
 	// Careful is set whenever running a node is more than calling it.
-	Careful = Observed | Overridden | Suspending | Holding | Awaiting | Drained
+	Careful = Delivering | Observed | Overridden | Suspending | Holding | Awaiting | Drained
 )
 
 // Of returns the State of a *brain.Context, which is its first field.
@@ -58,6 +58,14 @@ func Of[C any, P interface {
 	Delta() time.Duration
 }](c P) *State {
 	return (*State)(unsafe.Pointer(c))
+}
+
+// OfBrain returns the State of a *brain.Brain, which begins with its Context.
+func OfBrain[B any, P interface {
+	*B
+	Active() []int
+}](b P) *State {
+	return (*State)(unsafe.Pointer(b))
 }
 
 // At returns the address of the slot at an offset.

@@ -1,0 +1,97 @@
+package brain
+
+// Behaviour describes something that an agent of type A can do.
+type Behaviour[A any] interface {
+	// Build is called by Compile, once for each place where the behaviour is
+	// used. It must not change the behaviour: what belongs to one place goes in
+	// the closures of the Node, and what belongs to one agent in a [Slot].
+	Build(b *Builder[A]) Node[A]
+}
+
+// Node is a behaviour in one place of a definition. It needs Kind and Update;
+// the rest is optional.
+type Node[A any] struct {
+	// Kind says what sort of node it is, in lower case: "sequence", "task".
+	Kind string
+	// Name identifies the node in paths, saves and reloads.
+	Name string
+	// Source is where the node was written, as in "boss.yaml:14:11".
+	Source string
+	// Params and Edges describe the node to diagrams and the debugger.
+	Params []Param
+	Edges  []Edge
+	// Window makes each run a commit window. See [Commit].
+	Window bool
+
+	// Start begins a run, after the node's slots have been reset.
+	Start func(*Context[A])
+	// Update does a frame's work. When it returns Success or Failure, the
+	// children that are still running are aborted, and then End is called.
+	Update func(*Context[A]) Status
+	// End is called exactly once for each run, after the children have ended.
+	End func(c *Context[A], how Status)
+	// Unwind is called just before a run ends, for a host to abort its children
+	// in an order of its own. Those that it leaves are aborted first to last.
+	Unwind func(*Context[A])
+	// Suspend and Resume are called when a run is frozen and when it goes on.
+	// A run that is aborted while frozen gets End with no Resume.
+	Suspend, Resume func(*Context[A])
+	// Hear is offered each event while the node runs, and reports whether it
+	// takes it, which hides it from the node's ancestors. It may abort children
+	// but not run them.
+	Hear func(*Context[A], Event) bool
+	// Check is called on a running node whose state has come from a save or from
+	// another definition, to refuse one that the node could not have been in.
+	// There is no agent, and it must not run or abort children.
+	Check func(*Context[A]) error
+}
+
+// Child is a host's handle on a behaviour that it added. It is also the child's
+// number in the [Outline]. The zero Child means none.
+//
+// A Child kept in a slot follows its node through a save or a reload.
+type Child int32
+
+// Param is one of a node's settings, as people should see it.
+type Param struct {
+	Name, Value string
+}
+
+// Edge is a way from one of a node's descendants to another, such as a
+// machine's transition.
+type Edge struct {
+	From   Child // zero for the node itself: a way out of any state
+	To     Child // zero for an edge that leads nowhere new
+	Label  string
+	Forced bool
+}
+
+// Named gives a behaviour a name. Names make paths readable, and let a run
+// survive a reload or a patch that changes the behaviours around it.
+func Named[A any](name string, behaviour Behaviour[A]) Behaviour[A] {
+	return buildFunc[A](func(b *Builder[A]) Node[A] {
+		n := b.Inline(behaviour)
+		if name == "" {
+			b.Errorf("the name is empty; give one, or leave out Named")
+		}
+		n.Name = name
+		return n
+	})
+}
+
+// Commit makes each run of a behaviour a window that holds whatever would abort
+// it: a transition, a better option, an earlier branch. What is held happens
+// once the window has closed, if there is still cause, and nothing else starts
+// beneath it meanwhile. Forced transitions, timeouts and Stop do not wait, and
+// a window that is suspended holds nothing.
+func Commit[A any](behaviour Behaviour[A]) Behaviour[A] {
+	return buildFunc[A](func(b *Builder[A]) Node[A] {
+		n := b.Inline(behaviour)
+		n.Window = true
+		return n
+	})
+}
+
+type buildFunc[A any] func(*Builder[A]) Node[A]
+
+func (f buildFunc[A]) Build(b *Builder[A]) Node[A] { return f(b) }

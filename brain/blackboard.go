@@ -1,0 +1,131 @@
+package brain
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+func (c *Context[A]) find(k *key) (unsafe.Pointer, *variable) {
+	return c.findIn(c.def.nodes[c.s.Node].scope, k)
+}
+
+func (c *Context[A]) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
+	if k == nil {
+		c.Fault(errZeroKey)
+		return nil, nil
+	}
+	switch v := in.find(k); {
+	case v == nil:
+		c.faultf("the key %q is not declared; pass it to Compile", k.name)
+	case v.cell != k.cell:
+		c.Fault(wrongType(k, v))
+	case v.slot != nil:
+		return c.s.At(v.slot.Offset), v
+	default:
+		if p := c.onBoards(v); p != nil {
+			return p, v
+		}
+		c.faultf("the key %q is shared, and no board of this brain has it as a %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
+	}
+	return nil, nil
+}
+
+// cellOf returns a variable's cell, or nil if it has none at present.
+func (c *Context[A]) cellOf(v *variable) unsafe.Pointer {
+	switch {
+	case v.slot == nil:
+		return c.onBoards(v)
+	case v.slot.Host >= 0 && !c.s.Started(v.slot.Host):
+		return nil
+	}
+	return c.s.At(v.slot.Offset)
+}
+
+func (c *Context[A]) onBoards(v *variable) unsafe.Pointer {
+	if c.ext != nil {
+		for _, board := range c.ext.boards {
+			if on := board.scope.own(v.key); on != nil && on.cell == v.cell {
+				return board.cells[on.index]
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Context[A]) postpones(v *variable) bool { return v.slot == nil && c.s.Lane != nil }
+
+func (c *Context[A]) postpone(change func()) {
+	c.s.Lane.Writes = append(c.s.Lane.Writes, change)
+}
+
+func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
+	if err != nil {
+		c.Fault(keyError(v.key, err))
+	} else if c.Observed() {
+		c.written(v, cell)
+	}
+}
+
+func (c *Context[A]) written(v *variable, cell unsafe.Pointer) {
+	r := Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(isSet(cell))}
+	if isSet(cell) {
+		r.Text = describe(v.valueAt(cell).Interface())
+	}
+	c.Report(0, r)
+}
+
+func (m *Brain[A]) find(k *key) (unsafe.Pointer, *variable) {
+	if m.c.def == nil {
+		return nil, nil // its next call says what is wrong
+	}
+	return m.c.findIn(m.c.def.globals, k)
+}
+
+func (m *Brain[A]) postpones(v *variable) bool { return m.c.postpones(v) }
+func (m *Brain[A]) postpone(change func())     { m.c.postpone(change) }
+
+func (m *Brain[A]) changed(v *variable, cell unsafe.Pointer, err error) { m.c.changed(v, cell, err) }
+
+// Variable returns the value of Outline.Variables[i], and whether it is set. It
+// is for tools, which do not have the [Key].
+func (m *Brain[A]) Variable(i int) (v any, ok bool) {
+	c := &m.c
+	if c.def == nil || i < 0 || i >= len(c.def.variables) {
+		return nil, false
+	}
+	p := c.cellOf(c.def.variables[i])
+	if p == nil || !isSet(p) {
+		return nil, false
+	}
+	return c.def.variables[i].valueAt(p).Interface(), true
+}
+
+// SetVariable sets Outline.Variables[i] between frames, or clears it if to is nil.
+func (m *Brain[A]) SetVariable(i int, to any) error {
+	c := &m.c
+	if err := m.ready("SetVariable"); err != nil {
+		return err
+	}
+	if i < 0 || i >= len(c.def.variables) {
+		return fmt.Errorf("brain: SetVariable: there is no variable %d; the outline has %d", i, len(c.def.variables))
+	}
+	v := c.def.variables[i]
+	p := c.cellOf(v)
+	if p == nil {
+		return fmt.Errorf("brain: SetVariable: %q does not exist at present; its scope is not running, or its board is not shared", v.name)
+	}
+	if to != nil && !reflect.TypeOf(to).AssignableTo(v.valueType()) {
+		return fmt.Errorf("brain: SetVariable: %q holds a %v, not a %T", v.name, v.valueType(), to)
+	}
+	to, err := deepCopy(to)
+	if err != nil {
+		return fmt.Errorf("brain: SetVariable: %w", keyError(v.key, err))
+	}
+	if v.cell.Clear(p); to != nil {
+		*(*bool)(p) = true
+		v.valueAt(p).Set(reflect.ValueOf(to))
+	}
+	c.changed(v, p, nil)
+	return nil
+}

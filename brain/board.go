@@ -1,0 +1,96 @@
+package brain
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+)
+
+// Board is a blackboard that several agents share, such as a squad's or the
+// world's. It is not part of any brain's state, and has snapshots of its own.
+//
+// It is for one goroutine at a time. A crowd's workers may all use it, because
+// their writes are put off until the frame's end.
+type Board struct {
+	scope     scope
+	variables []*variable
+	cells     []unsafe.Pointer
+	err       error
+}
+
+// NewBoard returns a board that has these variables: each a [Key], or [Key.Is]
+// to give it a first value.
+func NewBoard(variables ...Variable) (*Board, error) {
+	b := new(Board)
+	var errs []error
+	for _, v := range variables {
+		if err := b.declare(v); err != nil {
+			errs = append(errs, fmt.Errorf("brain: NewBoard: %w", err))
+		}
+	}
+	if errs != nil {
+		return nil, join(errs)
+	}
+	return b, nil
+}
+
+func (b *Board) declare(declared Variable) error {
+	d, err := declarationOf(declared)
+	switch {
+	case err != nil:
+		return err
+	case d.outer != nil:
+		return fmt.Errorf("the key %q is bound with From, which only a scope can do; declare it plainly or with Is", d.key.name)
+	case b.scope.own(d.key) != nil:
+		return fmt.Errorf("the key %q is declared twice; remove one", d.key.name)
+	}
+	v := &variable{key: d.key, index: len(b.cells), first: d.first, shared: true}
+	cell := d.key.cell.New()
+	if d.first != nil {
+		copier(d.key.cell, d.first)(cell)
+	}
+	b.scope.bind(d.key, v)
+	b.variables, b.cells = append(b.variables, v), append(b.cells, cell)
+	return nil
+}
+
+// Err returns the first fault that the game met in using the board directly,
+// such as a key that it does not have.
+func (b *Board) Err() error { return b.err }
+
+// Share replaces the boards on which the brain looks for shared keys. The first
+// board that has a key serves it.
+func (m *Brain[A]) Share(boards ...*Board) {
+	m.c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
+}
+
+func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
+	if k == nil {
+		b.fault(errZeroKey)
+		return nil, nil
+	}
+	switch v := b.scope.own(k); {
+	case v == nil:
+		b.fault(fmt.Errorf("the key %q is not on the board; pass it to NewBoard", k.name))
+	case v.cell != k.cell:
+		b.fault(wrongType(k, v))
+	default:
+		return b.cells[v.index], v
+	}
+	return nil, nil
+}
+
+func (b *Board) postpones(*variable) bool { return false }
+func (b *Board) postpone(change func())   { change() }
+
+func (b *Board) changed(v *variable, _ unsafe.Pointer, err error) {
+	if err != nil {
+		b.fault(keyError(v.key, err))
+	}
+}
+
+func (b *Board) fault(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}

@@ -1,0 +1,186 @@
+package brain
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// The limits on a definition, after every use of a behaviour has been counted.
+const (
+	maxNodes = 250_000
+	maxDepth = 1000
+)
+
+// Builder is what a [Behaviour] builds its [Node] with. It is valid only
+// during the call to Build.
+type Builder[A any] struct {
+	draft run.Draft // first, for run.DraftOf
+	def   *Definition[A]
+
+	mistakes, warnings []remark
+	scope              *scope
+	building           map[reference]bool // the behaviours on the way down from the root
+	depth              int
+	overflowed         bool
+}
+
+// remark is a mistake or a warning. Its path is known only once the node's
+// ancestors have been built, and so named.
+type remark struct {
+	node int32
+	err  error
+}
+
+type reference struct {
+	of reflect.Type
+	at unsafe.Pointer
+}
+
+// Add builds a behaviour as the next child of the node being built.
+func (b *Builder[A]) Add(child Behaviour[A]) Child {
+	d := b.def
+	id, parent, outer := int32(len(d.nodes)), b.draft.Node, b.scope
+	if id == maxNodes {
+		b.overflow("there are more than %d nodes, counting each use of a behaviour; split the brain", maxNodes)
+	}
+	if b.overflowed {
+		return 0
+	}
+	d.nodes = append(d.nodes, node[A]{})
+	d.prog.Nodes = append(d.prog.Nodes, run.Node{Parent: parent})
+	d.outline.Nodes = append(d.outline.Nodes, NodeInfo{Parent: int(parent)})
+	if parent >= 0 {
+		siblings := &d.outline.Nodes[parent].Children
+		*siblings = append(*siblings, int(id))
+	}
+	b.draft.Infos = append(b.draft.Infos, new(run.Info))
+
+	b.draft.Node = id
+	slots := len(b.draft.Slots)
+	n := b.Inline(child)
+	b.place(n, b.scope == outer && !b.hasRunSlot(slots))
+	b.draft.Node, b.scope = parent, outer
+	return Child(id)
+}
+
+// Inline builds a behaviour in the place of the node being built, for a wrapper
+// that changes a node instead of hosting it, as [Named] does.
+func (b *Builder[A]) Inline(behaviour Behaviour[A]) Node[A] {
+	placeholder := Node[A]{Kind: "behaviour", Update: fail[A]}
+	if b.depth == maxDepth {
+		b.overflow("behaviours nest more than %d deep, or one contains itself; loop with a transition or a repeat", maxDepth)
+	}
+	if b.overflowed {
+		return placeholder
+	}
+	v := reflect.ValueOf(behaviour)
+	if kind := v.Kind(); behaviour == nil || (kind == reflect.Pointer || kind == reflect.Func) && v.IsNil() {
+		b.Errorf("the behaviour is nil; give one, or remove it")
+		return placeholder
+	}
+	if v.Kind() == reflect.Pointer {
+		ref := reference{v.Type(), v.UnsafePointer()}
+		if b.building[ref] {
+			b.Errorf("the behaviour contains itself; loop with a transition or a repeat")
+			return placeholder
+		}
+		b.building[ref] = true
+		defer delete(b.building, ref)
+	}
+	b.depth++
+	n := behaviour.Build(b)
+	b.depth--
+	return n
+}
+
+// Errorf reports a mistake in the node being built. Building goes on, so that
+// Compile can report every mistake at once. Say what is wrong and what to do.
+func (b *Builder[A]) Errorf(format string, args ...any) {
+	if !b.overflowed {
+		b.mistakes = append(b.mistakes, remark{b.draft.Node, fmt.Errorf(format, args...)})
+	}
+}
+
+// Warnf notes in [Outline.Warnings] something about the node being built that
+// is allowed but probably not meant.
+func (b *Builder[A]) Warnf(format string, args ...any) {
+	b.warnings = append(b.warnings, remark{b.draft.Node, fmt.Errorf(format, args...)})
+}
+
+// overflow gives up on a definition that is past a limit.
+func (b *Builder[A]) overflow(format string, args ...any) {
+	// The first steps of the path show where; a thousand would hide it.
+	const shown = 8
+	at := b.draft.Node
+	var path []int32
+	for id := at; id >= 0; id = b.def.prog.Nodes[id].Parent {
+		path = append(path, id)
+	}
+	b.draft.Node = path[max(0, len(path)-shown)]
+	b.Errorf(format, args...)
+	b.draft.Node, b.overflowed = at, true
+}
+
+// hasRunSlot reports whether the node being built has reserved a per-run slot
+// since there were only so many.
+func (b *Builder[A]) hasRunSlot(since int) bool {
+	return slices.ContainsFunc(b.draft.Slots[since:], func(s *run.Slot) bool {
+		return s.Host == b.draft.Node && s.Life == run.PerRun && s.Type.Size() > 0
+	})
+}
+
+// place stores the node that has just been built.
+func (b *Builder[A]) place(n Node[A], stateless bool) {
+	d, id, info := b.def, b.draft.Node, b.draft.Self()
+	end := int32(len(d.nodes))
+	if n.Update == nil && !info.Passive {
+		b.Errorf("the node has no Update; its Build must set one")
+	}
+	if n.Kind == "" {
+		n.Kind = "behaviour"
+	}
+	for _, e := range n.Edges {
+		for _, child := range [...]Child{e.From, e.To} {
+			if child != 0 && (int32(child) <= id || int32(child) >= end) {
+				b.Errorf("the edge %q joins a node that is not beneath this one; use what Add returned", e.Label)
+			}
+		}
+	}
+
+	run.Verify(info, n.Update)
+	info.Update = n.Update
+	info.Windowed = info.Windowed || n.Window
+	info.Bare = stateless && !n.Window && n.Start == nil && n.End == nil && n.Unwind == nil &&
+		n.Suspend == nil && n.Resume == nil && n.Hear == nil
+	if parent := d.prog.Nodes[id].Parent; parent >= 0 && info.Windowed {
+		b.draft.Infos[parent].Windowed = true
+	}
+
+	d.nodes[id] = node[A]{
+		start: n.Start, update: n.Update, end: n.End, unwind: n.Unwind,
+		suspend: n.Suspend, resume: n.Resume, hear: n.Hear, check: n.Check,
+		scope: b.scope, last: end - 1, test: info.Test,
+	}
+	d.prog.Nodes[id].End = end
+	if n.Window {
+		d.prog.Windows.Add(id)
+	}
+	if n.Hear != nil {
+		d.prog.Listeners.Add(id)
+		d.listeners++
+	}
+	if info.Vigilant {
+		d.prog.Vigilant.Add(id)
+	}
+
+	o := b.info()
+	o.Kind, o.Name, o.Source, o.Window = n.Kind, n.Name, n.Source, n.Window
+	o.Params, o.Edges = slices.Clone(n.Params), slices.Clone(n.Edges)
+}
+
+// info returns the description of the node being built. The next Add moves it.
+func (b *Builder[A]) info() *NodeInfo { return &b.def.outline.Nodes[b.draft.Node] }

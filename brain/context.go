@@ -1,0 +1,51 @@
+package brain
+
+import (
+	"time"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// Context is what a callback sees of its brain. It is valid only until the
+// callback returns.
+type Context[A any] struct {
+	s   run.State // first, for run.Of
+	def *Definition[A]
+	ext *extension
+
+	// Agent is the one that was passed to the call in progress.
+	Agent A
+}
+
+// extension is the part of a brain that most brains never need. None of it is
+// state: snapshots and saves leave it alone.
+type extension struct {
+	faults    []error
+	observers []Observer
+	boards    []*Board
+	overrides Overrides
+}
+
+func (c *Context[A]) extend() *extension {
+	if c.ext == nil {
+		c.ext = new(extension)
+	}
+	return c.ext
+}
+
+// Delta returns the dt of the Update in progress, and zero in any other call.
+func (c *Context[A]) Delta() time.Duration { return c.s.Delta }
+
+// Now returns the agent's clock: the sum of every dt so far. It goes on while a
+// run is suspended, which suits a cooldown. For a wait, use a [Timer].
+func (c *Context[A]) Now() time.Duration { return c.s.Now }
+
+// Frame returns the number of Updates so far, including one in progress.
+func (c *Context[A]) Frame() int64 { return c.s.Frame }
+
+// Rand returns the brain's generator, which is saved and rolled back with it.
+func (c *Context[A]) Rand() *Rand { return (*Rand)(&c.s.Rand) }
+
+// Stop asks for the brain to be stopped at the end of the call in progress.
+// Events that have not been delivered by then are dropped.
+func (c *Context[A]) Stop() { c.s.Flags |= run.StopAsked }

@@ -1,0 +1,214 @@
+package brain
+
+import "github.com/wits/wits/internal/run"
+
+// Run gives a child its frame: it starts the child if need be, updates it, and
+// ends it if it has finished.
+//
+// A child that is suspended, or that a hold keeps from starting, is left alone
+// and counts as Running. So does any child once an event has ended or suspended
+// the host in the middle of its Update.
+func (c *Context[A]) Run(child Child) Status {
+	switch {
+	case !c.hosts(child):
+		return Failure
+	case c.s.Flags&run.Careful != 0:
+		return c.runCarefully(int32(child))
+	}
+	return c.run(int32(child))
+}
+
+// Abort ends a child's run at once, whatever windows it has open. It does
+// nothing to a child that is not running, or to the zero Child.
+func (c *Context[A]) Abort(child Child) {
+	if child != 0 && c.hosts(child) {
+		c.abort(int32(child))
+	}
+}
+
+// TryAbort aborts a child unless it has an open window, and reports whether it
+// is out of the way. If not, the child is held as by [Context.Hold]: go on
+// running it, and decide afresh next frame.
+func (c *Context[A]) TryAbort(child Child) bool {
+	if c.Hold(child) {
+		return false
+	}
+	c.Abort(child)
+	return true
+}
+
+// Hold reports whether a child has an open window. If so, then for the rest of
+// this call nothing beneath the child starts outside an open window, so that a
+// string of windows cannot keep the host waiting for ever.
+func (c *Context[A]) Hold(child Child) bool {
+	s := &c.s
+	if s.Prog.Windows == nil || child == 0 || !c.hosts(child) {
+		return false
+	}
+	window := s.WindowIn(int32(child))
+	if window < 0 {
+		return false
+	}
+	s.Hold(int32(child))
+	if c.Observed() {
+		c.Report(child, Record{Kind: Held, Other: int(window)})
+	}
+	return true
+}
+
+// Held reports whether a hold further up keeps the current node from starting
+// children. A host that would abort one child to start another should then go
+// on with the one that it has.
+func (c *Context[A]) Held() bool { return c.s.Barred(c.s.Node) >= 0 }
+
+// Running reports whether a child has started and not yet ended.
+func (c *Context[A]) Running(child Child) bool {
+	return child > 0 && int(child) < len(c.def.nodes) && c.s.Started(int32(child))
+}
+
+// Current returns the first child for which the last Run gave Running and that
+// has not been aborted since, or zero. A host that runs one child at a time can
+// use it for its cursor, and need no slot.
+func (c *Context[A]) Current() Child {
+	s := &c.s
+	return Child(max(0, s.Next(s.Node+1, c.def.nodes[s.Node].last+1)))
+}
+
+// hosts reports whether child lies beneath the current node, and faults if not.
+func (c *Context[A]) hosts(child Child) bool {
+	if host := c.s.Node; int32(child) > host && int32(child) <= c.def.nodes[host].last {
+		return true
+	}
+	c.stranger(child)
+	return false
+}
+
+func (c *Context[A]) stranger(child Child) {
+	c.faultf("node %d is not one of its children; use a Child that Add returned to this Build", child)
+}
+
+// run is Run for a brain in which nothing is unusual.
+func (c *Context[A]) run(id int32) Status {
+	s, n := &c.s, &c.def.nodes[id]
+	host := s.Node
+	s.Node = id
+	if !s.Running(id) {
+		if s.SetRunning(id); n.fresh {
+			s.Begin(id)
+		}
+		if n.start != nil {
+			n.start(c)
+		}
+	}
+	status := n.update(c)
+	if status != Running {
+		status = c.finish(id, n, status)
+	}
+	s.Node = host
+	return status
+}
+
+func (c *Context[A]) runCarefully(id int32) Status {
+	s := &c.s
+	if s.Flags&run.Delivering != 0 {
+		c.faultf("a child was run while an event was being delivered; note the event, and run the child in Update")
+		return Running
+	}
+	if parent := s.Prog.Nodes[id].Parent; parent >= 0 && !s.Running(parent) || s.Suspended(id) {
+		return Running
+	}
+	if forced := c.forcedResult(id); forced != 0 {
+		return forced
+	}
+	if !s.Started(id) {
+		if by := s.Barred(id); by >= 0 && !c.def.nodes[id].test {
+			s.Wait(id)
+			c.notify(Record{Kind: Declined, Node: int(id), Other: int(by), Text: "kept from starting by a hold"})
+			return Running
+		}
+		if s.Running(id) {
+			s.Unwait(id)
+		}
+		c.begin(id)
+	}
+	return c.run(id)
+}
+
+// begin starts a node without updating it.
+func (c *Context[A]) begin(id int32) {
+	s := &c.s
+	s.Begin(id)
+	c.notify(Record{Kind: Started, Node: int(id)})
+	c.callAs(id, c.def.nodes[id].start)
+}
+
+// callAs calls one of a node's callbacks, if it has it.
+func (c *Context[A]) callAs(id int32, callback func(*Context[A])) {
+	if callback != nil {
+		host := c.s.Node
+		c.s.Node = id
+		callback(c)
+		c.s.Node = host
+	}
+}
+
+// finish ends the current node, whose Update has returned status.
+func (c *Context[A]) finish(id int32, n *node[A], status Status) Status {
+	s := &c.s
+	if status != Success && status != Failure {
+		c.faultf("Update returned %v; return Running, Success or Failure", status)
+		status = Failure
+	}
+	if s.Flags&run.Drained != 0 && (!s.Running(id) || s.Suspended(id)) {
+		return Running
+	}
+	if id != 0 || !c.def.latches {
+		c.end(id, n, status)
+	}
+	return status
+}
+
+func (c *Context[A]) abort(id int32) {
+	s := &c.s
+	switch {
+	case !s.Running(id):
+	case !s.Started(id):
+		s.Unwait(id)
+		s.Marks(s.Prog.SuspendedAt).Clear(id)
+	default:
+		host := s.Node
+		s.Node = id
+		c.end(id, &c.def.nodes[id], Aborted)
+		s.Node = host
+	}
+}
+
+// end ends the run of the current node, children first.
+func (c *Context[A]) end(id int32, n *node[A], how Status) {
+	s := &c.s
+	if n.unwind != nil {
+		n.unwind(c)
+	}
+	if n.last > id {
+		for child := s.Next(id+1, n.last+1); child >= 0; child = s.Next(child+1, n.last+1) {
+			c.abort(child)
+		}
+	}
+	// The marks go first, so that an End that panics is not called again.
+	s.ClearRunning(id)
+	if s.Flags&(run.Suspending|run.Holding) != 0 {
+		s.Marks(s.Prog.SuspendedAt).Clear(id)
+		if s.Flags&run.Holding != 0 {
+			s.Marks(s.Prog.HeldAt).Clear(id)
+		}
+	}
+	if n.end != nil {
+		n.end(c, how)
+	}
+	if n.refs {
+		s.Release(id)
+	}
+	if c.Observed() {
+		c.notify(Record{Kind: Ended, Node: int(id), Status: how})
+	}
+}

@@ -1,0 +1,228 @@
+package brain
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/wits/wits/internal/value"
+)
+
+// Key names a variable of type T on the blackboard. Keys of one name and type
+// are the same key. A variable is either set or not, and keeps its value from
+// run to run unless it belongs to a scope.
+//
+// A key must be declared before it is used: by [Compile], by a node that takes
+// it, or as a field of a task. Using any other is a fault.
+//
+// Slices and maps in a variable belong to it, and are copied deeply by Set and
+// by snapshots. Pointers are references.
+type Key[T any] struct {
+	k *key `wits:"shared"`
+}
+
+// key is a Key with its type erased.
+type key struct {
+	name   string
+	hash   uint32
+	shared bool
+	cell   *value.Type // of cell[T]
+}
+
+// cell is the memory of a variable.
+type cell[T any] struct {
+	Set   bool // first, for isSet
+	Value T
+}
+
+func isSet(cell unsafe.Pointer) bool { return *(*bool)(cell) }
+
+func (k *key) valueType() reflect.Type { return k.cell.Field(1).Type }
+
+// valueAt returns the Value of a cell.
+func (k *key) valueAt(cell unsafe.Pointer) reflect.Value {
+	return reflect.NewAt(k.cell.Type, cell).Elem().Field(1)
+}
+
+// Blackboard is where a [Key] is looked up. A [*Context] sees the scopes around
+// the current node, then the brain's own variables and its boards. A [*Brain]
+// sees the last two, and returns a fault from its next call. A [*Board] sees
+// only itself.
+type Blackboard interface {
+	// find returns a key's cell and variable, or reports why not and returns nil.
+	find(k *key) (unsafe.Pointer, *variable)
+	// postpones reports whether changes to a variable must go to postpone.
+	postpones(v *variable) bool
+	postpone(change func())
+	// changed follows each change, with the error that it met, if any.
+	changed(v *variable, cell unsafe.Pointer, err error)
+}
+
+var (
+	errZeroKey   = errors.New("the key is the zero Key; make one with brain.NewKey")
+	errNoKeyName = errors.New("the key has no name; give one")
+)
+
+func keyError(k *key, err error) error { return fmt.Errorf("the key %q: %w", k.name, err) }
+
+func wrongType(k *key, v *variable) error {
+	return fmt.Errorf("the key %q is used for a %v but declared for a %v; give it one type, or use two names", k.name, k.valueType(), v.valueType())
+}
+
+// NewKey returns the key of a variable that each agent has its own of.
+func NewKey[T any](name string) Key[T] {
+	h := fnv.New32a()
+	h.Write([]byte(name))
+	return Key[T]{&key{name: name, hash: h.Sum32(), cell: value.For[cell[T]]()}}
+}
+
+// NewSharedKey returns the key of a variable that lives on a [Board].
+func NewSharedKey[T any](name string) Key[T] {
+	k := NewKey[T](name)
+	k.k.shared = true
+	return k
+}
+
+// String returns the key's name.
+func (k Key[T]) String() string {
+	if k.k == nil {
+		return ""
+	}
+	return k.k.name
+}
+
+// UnmarshalText makes k the key of that name, so that files can fill it in.
+func (k *Key[T]) UnmarshalText(name []byte) error {
+	if len(name) == 0 {
+		return errNoKeyName
+	}
+	*k = NewKey[T](string(name))
+	return nil
+}
+
+// Get returns the variable's value, or the zero value if it is not set. A slice
+// or a map is the variable's own, to read and not to keep.
+func (k Key[T]) Get(on Blackboard) T {
+	v, _ := k.Lookup(on)
+	return v
+}
+
+// Lookup is Get that also reports whether the variable is set.
+func (k Key[T]) Lookup(on Blackboard) (v T, ok bool) {
+	if p, _ := on.find(k.k); p != nil {
+		cell := (*cell[T])(p)
+		return cell.Value, cell.Set
+	}
+	return v, false
+}
+
+// Set gives the variable a value.
+func (k Key[T]) Set(on Blackboard, v T) { k.store(on, cell[T]{true, v}) }
+
+// Clear makes the variable not set.
+func (k Key[T]) Clear(on Blackboard) { k.store(on, cell[T]{}) }
+
+func (k Key[T]) store(on Blackboard, to cell[T]) {
+	p, v := on.find(k.k)
+	if p == nil {
+		return
+	}
+	if to.Set && k.k.cell.Deep {
+		var err error
+		if to, err = deepCopy(to); err != nil {
+			on.changed(v, p, err)
+			return
+		}
+	}
+	if on.postpones(v) {
+		later := to
+		on.postpone(func() { *(*cell[T])(p) = later })
+		return
+	}
+	*(*cell[T])(p) = to
+	on.changed(v, p, nil)
+}
+
+// Edit sets the variable and lets edit change it in place. Where a crowd puts
+// off writes to a board, edit is called at the frame's end, so that the edits
+// of several agents add up.
+func (k Key[T]) Edit(on Blackboard, edit func(*T)) {
+	p, v := on.find(k.k)
+	if p == nil {
+		return
+	}
+	cell := (*cell[T])(p)
+	if on.postpones(v) {
+		on.postpone(func() { cell.Set = true; edit(&cell.Value) })
+		return
+	}
+	cell.Set = true
+	edit(&cell.Value)
+	on.changed(v, p, nil)
+}
+
+// Push puts an item on the top of a stack, which is the end of the slice.
+func Push[T any](on Blackboard, stack Key[[]T], item T) {
+	p, v := on.find(stack.k)
+	if p == nil {
+		return
+	}
+	if value.For[T]().Deep {
+		var err error
+		if item, err = deepCopy(item); err != nil {
+			on.changed(v, p, err)
+			return
+		}
+	}
+	if on.postpones(v) {
+		later := item
+		stack.Edit(on, func(items *[]T) { *items = append(*items, later) })
+		return
+	}
+	cell := (*cell[[]T])(p)
+	cell.Set, cell.Value = true, append(cell.Value, item)
+	on.changed(v, p, nil)
+}
+
+// Pop takes the top item off a stack, and reports whether there was one. Where
+// a crowd puts off writes to a board, every agent that pops in one frame gets
+// the same item, and it is taken off once.
+func Pop[T any](on Blackboard, stack Key[[]T]) (item T, ok bool) {
+	p, v := on.find(stack.k)
+	if p == nil || len((*cell[[]T])(p).Value) == 0 {
+		return item, false
+	}
+	cell := (*cell[[]T])(p)
+	top := len(cell.Value) - 1
+	item = cell.Value[top]
+	if on.postpones(v) {
+		on.postpone(takeOnce(cell, top))
+		return item, true
+	}
+	clear(cell.Value[top:])
+	cell.Value = cell.Value[:top]
+	on.changed(v, p, nil)
+	return item, true
+}
+
+// takeOnce returns a change that removes a stack's top item, unless an earlier
+// change has shortened the stack. Items pushed since stay.
+func takeOnce[T any](stack *cell[[]T], top int) func() {
+	seen := stack.Value[top]
+	return func() {
+		if items := stack.Value; top < len(items) && reflect.DeepEqual(items[top], seen) {
+			stack.Value = slices.Delete(items, top, top+1)
+		}
+	}
+}
+
+// deepCopy is kept out of line so that only the values that need it escape.
+//
+//go:noinline
+func deepCopy[T any](v T) (copied T, err error) {
+	err = value.For[T]().Copy(unsafe.Pointer(&copied), unsafe.Pointer(&v))
+	return copied, err
+}

@@ -1,0 +1,186 @@
+package brain
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// Observer is told what a brain does, as it does it and on the same goroutine.
+// Watching a brain does not change what it does.
+type Observer interface {
+	Observe(Record)
+}
+
+// Record is one thing that a brain did. Each [Kind] says which fields it uses.
+type Record struct {
+	Kind    Kind
+	Status  Status
+	Frame   int64
+	Time    time.Duration
+	Outline *Outline
+	// Node and Other are indexes into Outline.Nodes, unless the Kind says otherwise.
+	Node, Other  int
+	Label, Text  string
+	Input, Value float64
+}
+
+// Kind says what a [Record] is about.
+type Kind uint8
+
+const (
+	// Synced says to forget what was known of the brain: it is newly observed,
+	// or restored, loaded or reloaded. Present, Suspended and Written records
+	// follow, which give its state.
+	Synced Kind = iota + 1
+	// Present is a Node that was already running at a Synced.
+	Present
+	// FrameStarted and FrameEnded enclose an Update. The second has its Status.
+	FrameStarted
+	FrameEnded
+	// Started, Ended, Suspended and Resumed follow a run of Node. Ended has its Status.
+	Started
+	Ended
+	Suspended
+	Resumed
+	// Tested is the answer, as a Status, of the condition called Label. The parts
+	// of a combined condition come before the whole.
+	Tested
+	// Held says that Node is not aborted because the window Other is open.
+	Held
+	// Chosen says that a host picked Node. Label is the way that it took, such
+	// as an [Edge] from Other, and Text may say why.
+	Chosen
+	// Declined says that Node was passed over, or passed over its child. Text says
+	// why. Label and Other are as for Chosen, or name what stood in the way.
+	Declined
+	// Scored is the score of Node, as Value. Label may name what it was scored for.
+	Scored
+	// Measured is a quantity of Node called Label, with the Input that it came
+	// from and its Value, such as a consideration or a planner's fact.
+	Measured
+	// Noted is a remark on Node: Text, under the heading Label.
+	Noted
+	// Sent is the start of the delivery of the event Label, whose value reads as Text.
+	Sent
+	// Taken says that Node took the event Label.
+	Taken
+	// Dropped says that nobody took the event Label.
+	Dropped
+	// Written is a change to Outline.Variables[Other], which is called Label. Status
+	// is Success if it is now set, to what reads as Text, and Failure if it is not.
+	Written
+	// Faulted is a fault at Node, with its message as Text.
+	Faulted
+)
+
+var kindNames = [...]string{
+	"", "synced", "present", "frame started", "frame ended", "started", "ended", "suspended", "resumed", "tested",
+	"held", "chosen", "declined", "scored", "measured", "noted", "sent", "taken", "dropped", "written", "faulted",
+}
+
+// String returns the kind in lower case.
+func (k Kind) String() string {
+	if k == 0 || int(k) >= len(kindNames) {
+		return "Kind(" + strconv.Itoa(int(k)) + ")"
+	}
+	return kindNames[k]
+}
+
+// Observe replaces the brain's observers, and gives the new ones its present
+// state. With none, the brain does no work for them.
+func (m *Brain[A]) Observe(observers ...Observer) {
+	c := &m.c
+	observers = slices.DeleteFunc(slices.Clone(observers), func(o Observer) bool { return o == nil })
+	c.extend().observers = observers
+	if c.s.Flags &^= run.Observed; len(observers) > 0 && c.def != nil {
+		c.s.Flags |= run.Observed
+		m.sync()
+	}
+}
+
+// Observed reports whether anyone is watching. Test it before doing work for
+// [Context.Report].
+func (c *Context[A]) Observed() bool { return c.s.Flags&run.Observed != 0 }
+
+// Report tells the observers something about a child, or about the current node
+// if that is zero. It fills in Node, Frame, Time and Outline.
+func (c *Context[A]) Report(about Child, r Record) {
+	if r.Node = int(about); about <= 0 || int(about) >= len(c.def.nodes) {
+		r.Node = int(c.s.Node)
+	}
+	c.notify(r)
+}
+
+func (c *Context[A]) notify(r Record) {
+	if c.s.Flags&run.Observed != 0 {
+		c.broadcast(r)
+	}
+}
+
+func (c *Context[A]) broadcast(r Record) {
+	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, &c.def.outline
+	for _, o := range c.ext.observers {
+		o.Observe(r)
+	}
+}
+
+// sync gives the observers the whole state of the brain.
+func (m *Brain[A]) sync() {
+	c := &m.c
+	if !c.Observed() {
+		return
+	}
+	c.notify(Record{Kind: Synced})
+	for _, id := range m.Active() {
+		c.notify(Record{Kind: Present, Node: id})
+		if c.s.Suspended(int32(id)) {
+			c.notify(Record{Kind: Suspended, Node: id})
+		}
+	}
+	for _, v := range c.def.variables {
+		if p := c.cellOf(v); p != nil && isSet(p) {
+			c.written(v, p)
+		}
+	}
+}
+
+// describe returns a value as people should see it, cut short if it is long.
+func describe(v any) string {
+	const limit = 200
+	if v == nil {
+		return ""
+	}
+	var text string
+	_, speaks := v.(fmt.Stringer)
+	switch rv := reflect.ValueOf(v); {
+	case !speaks && (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Func || rv.Kind() == reflect.Chan):
+		// An address would differ from run to run, and what it points to is the game's.
+		if text = rv.Type().String(); rv.IsNil() {
+			text = "nil"
+		}
+	case !speaks && containsItself(v):
+		text = rv.Type().String()
+	default:
+		text = fmt.Sprint(v)
+	}
+	if len(text) <= limit {
+		return text
+	}
+	cut := limit
+	for cut > 0 && !utf8.RuneStart(text[cut]) {
+		cut--
+	}
+	return text[:cut] + "…"
+}
+
+// containsItself reports whether printing v would never end.
+func containsItself(v any) bool {
+	_, err := deepCopy(v)
+	return err != nil
+}

@@ -1,0 +1,57 @@
+package brain
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// Overrides switch parts of one brain off or on, for a debugger or a test. They
+// are not part of its state, so snapshots and saves leave them out.
+type Overrides struct {
+	// Results gives nodes, by their index in the [Outline], the Success or Failure
+	// that they return instead of running. One that is running is aborted when
+	// its host next runs it.
+	Results map[int]Status
+	// Conditions gives conditions, by name, the answer that they give.
+	Conditions map[string]bool
+}
+
+// Override replaces the brain's overrides. The zero Overrides lifts them all.
+func (m *Brain[A]) Override(o Overrides) error {
+	c := &m.c
+	if err := m.ready("Override"); err != nil {
+		return err
+	}
+	for id, status := range o.Results {
+		if id < 0 || id >= len(c.def.nodes) {
+			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(c.def.nodes))
+		}
+		if c.def.nodes[id].update == nil {
+			return c.def.outline.errorAt(id, fmt.Errorf("a %s has no result to override; override its behaviour or a condition", c.def.outline.Nodes[id].Kind))
+		}
+		if status != Success && status != Failure {
+			return c.def.outline.errorAt(id, fmt.Errorf("cannot override the result with %v; use Success or Failure", status))
+		}
+	}
+	c.extend().overrides = Overrides{maps.Clone(o.Results), maps.Clone(o.Conditions)}
+	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 {
+		c.s.Flags |= run.Overridden
+	}
+	return nil
+}
+
+// forcedResult returns what a node is overridden to give, or zero. If there is
+// such a result, the node is no longer running.
+func (c *Context[A]) forcedResult(id int32) Status {
+	if c.s.Flags&run.Overridden == 0 {
+		return 0
+	}
+	status := c.ext.overrides.Results[int(id)]
+	if status != 0 {
+		c.abort(id)
+		c.notify(Record{Kind: Declined, Node: int(id), Status: status, Text: "overridden to give " + status.String()})
+	}
+	return status
+}

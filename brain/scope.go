@@ -1,0 +1,255 @@
+package brain
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// Variable declares a blackboard variable. A [Key] alone declares one that is
+// not set at first; [Key.Is] and [Key.From] make the other kinds.
+type Variable interface {
+	declaration() declaration
+}
+
+type declaration struct {
+	key   *key
+	first unsafe.Pointer // a cell to copy, or nil
+	outer *key           // the variable that key stands for, or nil
+}
+
+func (d declaration) declaration() declaration { return d }
+
+func (k Key[T]) declaration() declaration { return declaration{key: k.k} }
+
+// Is declares the variable with a first value. In a scope, it has that value
+// at the start of each run.
+func (k Key[T]) Is(first T) Variable {
+	return declaration{key: k.k, first: unsafe.Pointer(&cell[T]{true, first})}
+}
+
+// From declares that within a scope k is another name for outer, as that is
+// known outside the scope. Reads and writes both go through.
+func (k Key[T]) From(outer Key[T]) Variable {
+	if outer.k == nil {
+		return declaration{}
+	}
+	return declaration{key: k.k, outer: outer.k}
+}
+
+// variable is one declared variable.
+type variable struct {
+	*key
+	index  int       // in the Outline, or on the Board
+	slot   *run.Slot // nil if it lives on a Board
+	first  unsafe.Pointer
+	shared bool
+	// given says that somebody declared it on purpose, and so may well set it.
+	given, written bool
+	reader         int32 // the first node to read it, or -1
+}
+
+// scope maps names to variables. Lookups are frequent and scopes small, and
+// with the hash in the key this table is several times faster than a map.
+type scope struct {
+	outer *scope
+	table []binding // open addressing; the length is zero or a power of two
+	count int
+}
+
+type binding struct {
+	key *key
+	to  *variable
+}
+
+// own returns the variable that this scope itself gives a name, or nil.
+func (s *scope) own(k *key) *variable {
+	mask := uint32(len(s.table) - 1)
+	for i := k.hash; s.count > 0; i++ {
+		switch b := &s.table[i&mask]; {
+		case b.key == nil:
+			return nil
+		case b.key == k || b.key.hash == k.hash && b.key.name == k.name:
+			return b.to
+		}
+	}
+	return nil
+}
+
+// find returns the nearest variable of a name, or nil.
+func (s *scope) find(k *key) *variable {
+	for ; s != nil; s = s.outer {
+		if v := s.own(k); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+func (s *scope) bind(k *key, to *variable) {
+	if 2*(s.count+1) > len(s.table) {
+		old := s.table
+		s.table, s.count = make([]binding, max(4, 2*len(old))), 0
+		for _, b := range old {
+			if b.key != nil {
+				s.bind(b.key, b.to)
+			}
+		}
+	}
+	mask := uint32(len(s.table) - 1)
+	i := k.hash
+	for s.table[i&mask].key != nil {
+		i++
+	}
+	s.table[i&mask] = binding{k, to}
+	s.count++
+}
+
+// Scope gives the node being built variables of its own, which it and the
+// children added from now on see in place of any others of the same names.
+// They last for one run of the node. Other names are looked up outside.
+func (b *Builder[A]) Scope(variables ...Variable) {
+	inner := &scope{outer: b.scope}
+	for _, d := range b.declarations(variables) {
+		switch {
+		case inner.own(d.key) != nil:
+			b.Errorf("the key %q is declared twice in one scope; remove one", d.key.name)
+		case d.outer != nil:
+			inner.bind(d.key, b.resolve(d.outer))
+		default:
+			v := b.declare(inner, d, int(b.draft.Node))
+			v.given, v.shared = true, false
+			b.reserveVariable(v, run.PerRun)
+		}
+	}
+	b.scope = inner
+}
+
+// Reads declares that the node being built reads these keys.
+func (b *Builder[A]) Reads(keys ...Variable) {
+	for _, d := range b.declarations(keys) {
+		v := b.resolve(d.key)
+		if v.reader < 0 {
+			v.reader = b.draft.Node
+		}
+		b.info().Reads = addIndex(b.info().Reads, v.index)
+	}
+}
+
+// Writes declares that the node being built changes these keys.
+func (b *Builder[A]) Writes(keys ...Variable) {
+	for _, d := range b.declarations(keys) {
+		v := b.resolve(d.key)
+		v.written = true
+		b.info().Writes = addIndex(b.info().Writes, v.index)
+	}
+}
+
+func addIndex(indexes []int, i int) []int {
+	if slices.Contains(indexes, i) {
+		return indexes
+	}
+	return append(indexes, i)
+}
+
+// declarations returns the sound ones, and reports the rest.
+func (b *Builder[A]) declarations(variables []Variable) (sound []declaration) {
+	for _, v := range variables {
+		if d, err := declarationOf(v); err != nil {
+			b.Errorf("%w", err)
+		} else {
+			sound = append(sound, d)
+		}
+	}
+	return sound
+}
+
+// declarationOf checks a variable, and copies its first value.
+func declarationOf(v Variable) (declaration, error) {
+	if v == nil || v.declaration().key == nil {
+		return declaration{}, errZeroKey
+	}
+	d := v.declaration()
+	if d.key.name == "" {
+		return d, errNoKeyName
+	}
+	if d.first != nil {
+		first := d.key.cell.New()
+		if err := d.key.cell.Copy(first, d.first); err != nil {
+			return d, keyError(d.key, err)
+		}
+		d.first = first
+	}
+	return d, nil
+}
+
+// resolve returns the variable that a key means here, declaring it if need be.
+func (b *Builder[A]) resolve(k *key) *variable {
+	v := b.scope.find(k)
+	if v == nil {
+		return b.declare(b.def.globals, declaration{key: k}, run.Blackboard)
+	}
+	if v.cell != k.cell {
+		b.Errorf("%w", wrongType(k, v))
+	}
+	v.shared = v.shared || k.shared && v.slot == nil && v.first == nil
+	return v
+}
+
+func (b *Builder[A]) declare(in *scope, d declaration, owner int) *variable {
+	def := b.def
+	v := &variable{key: d.key, index: len(def.variables), first: d.first, shared: d.key.shared, reader: -1}
+	in.bind(d.key, v)
+	def.variables = append(def.variables, v)
+	def.outline.Variables = append(def.outline.Variables, VariableInfo{Name: v.name, Type: v.valueType(), Scope: owner})
+	return v
+}
+
+func (b *Builder[A]) declareGlobals(variables []Variable) {
+	for _, d := range b.declarations(variables) {
+		switch {
+		case d.outer != nil:
+			b.Errorf("the key %q is bound with From, which only a scope can do; declare it plainly or with Is", d.key.name)
+		case d.first != nil && d.key.shared:
+			b.Errorf("the key %q is shared, so its first value is not the brain's to give; pass that to NewBoard", d.key.name)
+		case b.def.globals.own(d.key) != nil:
+			b.Errorf("the key %q is declared twice; remove one", d.key.name)
+		default:
+			b.declare(b.def.globals, d, run.Blackboard).given = true
+		}
+	}
+}
+
+// placeGlobals gives memory to the variables outside any scope. Only now is it
+// known which of them are shared.
+func (b *Builder[A]) placeGlobals() {
+	for _, v := range b.def.variables {
+		b.def.outline.Variables[v.index].Shared = v.shared
+		if v.slot != nil || v.shared {
+			continue
+		}
+		b.draft.Node = run.Blackboard
+		if b.reserveVariable(v, run.Lasting); v.first != nil {
+			b.def.prog.Initial = append(b.def.prog.Initial, v.slot)
+		}
+		if v.reader >= 0 && !v.written && !v.given {
+			b.draft.Node = v.reader
+			b.Warnf("the key %q is read and never written; set it, or declare it if the game does", v.name)
+		}
+	}
+}
+
+func (b *Builder[A]) reserveVariable(v *variable, life run.Life) {
+	v.slot = b.draft.Reserve(v.cell, life, "$"+v.name)
+	if v.first != nil {
+		v.slot.Reset = copier(v.cell, v.first)
+	}
+}
+
+// copier returns a Reset that copies from a value that has been copied before,
+// and so can be again.
+func copier(t *value.Type, from unsafe.Pointer) func(unsafe.Pointer) {
+	return func(p unsafe.Pointer) { _ = t.Copy(p, from) }
+}

@@ -1,0 +1,109 @@
+package brain
+
+import (
+	"strconv"
+	"unsafe"
+
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// Slot is a value of type T that each agent has its own of. It is part of the
+// brain, so snapshots and saves include it, by the same rules as the fields of
+// a [Task].
+type Slot[A, T any] struct {
+	slot *run.Slot
+}
+
+// Reserve gives the node being built a slot that is zero at the start of each
+// run. The name identifies it in saves.
+func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
+	t := value.For[T]()
+	slot := b.draft.Reserve(t, run.PerRun, name)
+	if !t.Deep {
+		slot.Reset = func(p unsafe.Pointer) {
+			var zero T
+			*(*T)(p) = zero
+		}
+	}
+	return Slot[A, T]{slot}
+}
+
+// Remember is like [Reserve], for a value that is zero in a new brain and is
+// kept from run to run, as a cooldown's deadline is.
+func Remember[T, A any](b *Builder[A], name string) Slot[A, T] {
+	return Slot[A, T]{b.draft.Reserve(value.For[T](), run.Lasting, name)}
+}
+
+// Get returns the agent's own value. The pointer is good until the callback
+// returns. Get panics if the slot was made for another definition.
+func (s Slot[A, T]) Get(c *Context[A]) *T {
+	if s.slot.Prog != c.s.Prog {
+		panic("brain: the slot belongs to another definition; keep slots in the closures that Build makes, not in the behaviour")
+	}
+	return (*T)(unsafe.Add(c.s.Mem, s.slot.Offset))
+}
+
+// checkSlots reports the slots whose types cannot work, and makes the names of
+// each node's slots distinct.
+func (b *Builder[A]) checkSlots() {
+	type place struct {
+		owner int32
+		name  string
+	}
+	taken := make(map[place]int, len(b.draft.Slots))
+	type use struct {
+		*value.Type
+		run.Life
+	}
+	sound := map[use]bool{}
+	for _, slot := range b.draft.Slots {
+		b.draft.Node = slot.Host
+		if u := (use{slot.Type, slot.Life}); slot.Life != run.Scratch && !sound[u] {
+			sound[u] = b.checkSlot(slot)
+		}
+		at := place{slot.Owner, slot.Name}
+		if taken[at]++; taken[at] > 1 {
+			slot.Name += "#" + strconv.Itoa(taken[at])
+		}
+	}
+}
+
+func (b *Builder[A]) checkSlot(slot *run.Slot) bool {
+	timers, nested := slot.Type.Find(timerType)
+	switch err := slot.Type.CheckTags(); {
+	case err != nil:
+		b.Errorf("%s: %w", slot.Name, err)
+	case nested:
+		b.Errorf("%s has a Timer in a slice or a map, where a suspension cannot stop it; use an array", slot.Name)
+	case len(timers) > 0 && slot.Life != run.PerRun:
+		b.Errorf("%s has a Timer, which cannot outlive a run; keep a deadline from Context.Now", slot.Name)
+	default:
+		return true
+	}
+	return false
+}
+
+// attachSlots tells each node what to reset when it starts and to let go of
+// when it ends.
+func (d *Definition[A]) attachSlots() {
+	timers := map[*value.Type][]uintptr{}
+	for _, slot := range d.prog.Slots {
+		if slot.Life != run.PerRun || slot.Type.Size() == 0 {
+			continue
+		}
+		n := &d.prog.Nodes[slot.Host]
+		n.Fresh, d.nodes[slot.Host].fresh = append(n.Fresh, slot), true
+		if !slot.Type.Flat {
+			n.Refs, d.nodes[slot.Host].refs = append(n.Refs, slot), true
+		}
+		offsets, known := timers[slot.Type]
+		if !known {
+			offsets, _ = slot.Type.Find(timerType)
+			timers[slot.Type] = offsets
+		}
+		for _, at := range offsets {
+			n.Timers = append(n.Timers, slot.Offset+at)
+		}
+	}
+}

@@ -1,0 +1,75 @@
+// Package braintest helps to test behaviours. It has leaves that follow a
+// script, a log of the calls that they get, and a stepper of frames:
+//
+//	log := new(braintest.Log[*Guard])
+//	s := braintest.New(t, guard, bt.ReactiveSequence(log.If("safe", "SF"), log.Leaf("walk", "R")))
+//	s.Step()
+//	log.Take() // test safe, start walk, update walk
+//	s.Step()
+//	log.Take() // test safe, abort walk
+package braintest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+// Stepper drives one brain, and fails the test if a call returns an error.
+type Stepper[A any] struct {
+	Brain *brain.Brain[A]
+	Agent A
+	// Delta is the dt of each frame. It starts as 100 ms.
+	Delta time.Duration
+
+	t testing.TB
+}
+
+// New compiles a behaviour and returns a stepper for a brain of it, seeded with 1.
+func New[A any](t testing.TB, agent A, root brain.Behaviour[A], variables ...brain.Variable) *Stepper[A] {
+	t.Helper()
+	def, err := brain.Compile(root, variables...)
+	if err != nil {
+		t.Fatalf("Compile: %v", err)
+	}
+	return &Stepper[A]{Brain: def.New(1), Agent: agent, Delta: 100 * time.Millisecond, t: t}
+}
+
+// Step runs one frame, and returns the root's status.
+func (s *Stepper[A]) Step() brain.Status {
+	s.t.Helper()
+	status, err := s.Brain.Update(s.Agent, s.Delta)
+	s.check("Update", err)
+	return status
+}
+
+// Steps runs n frames, and returns a letter for the status of each: R for
+// Running, S for Success, F for Failure and A for Aborted.
+func (s *Stepper[A]) Steps(n int) string {
+	s.t.Helper()
+	results := make([]byte, n)
+	for i := range results {
+		results[i] = letters[s.Step()]
+	}
+	return string(results)
+}
+
+// Send sends an event.
+func (s *Stepper[A]) Send(name string) {
+	s.t.Helper()
+	s.check("Send", s.Brain.Send(s.Agent, name))
+}
+
+// Stop stops the brain.
+func (s *Stepper[A]) Stop() {
+	s.t.Helper()
+	s.check("Stop", s.Brain.Stop(s.Agent))
+}
+
+func (s *Stepper[A]) check(method string, err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatalf("%s: %v", method, err)
+	}
+}
