@@ -64,6 +64,9 @@ func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], e
 	d.prog.Slots = b.draft.Slots
 	d.prog.LayOut(d.listeners)
 	d.prog.Drain = func(s *run.State) { (*Context[A])(unsafe.Pointer(s)).drain() }
+	d.prog.Forced = func(s *run.State, id int32) bool {
+		return (*Context[A])(unsafe.Pointer(s)).ext.overrides.Results[int(id)] != 0
+	}
 	d.latches = b.draft.Infos[0].Latches
 	d.attachSlots()
 	d.indexNames()

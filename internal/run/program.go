@@ -27,6 +27,8 @@ type Program struct {
 
 	// Drain delivers the queued events.
 	Drain func(*State)
+	// Forced reports whether a node of an Overridden brain has a forced result.
+	Forced func(*State, int32) bool
 }
 
 // Node is one node's place in the program.

@@ -73,6 +73,10 @@ func (s *State) At(offset uintptr) unsafe.Pointer {
 	return unsafe.Add(s.Mem, offset)
 }
 
+// Forced reports whether a node's result is overridden, so that running it
+// would not start it.
+func (s *State) Forced(id int32) bool { return s.Flags&Overridden != 0 && s.Prog.Forced(s, id) }
+
 // Begin marks a node as running and gives it fresh state. It calls nothing.
 func (s *State) Begin(id int32) {
 	s.SetRunning(id)
