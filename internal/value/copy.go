@@ -156,6 +156,9 @@ func (t *Type) copyMap(dst, src unsafe.Pointer, depth int) error {
 // entries visits a map in no particular order. The addresses are good until
 // visit returns.
 func (t *Type) entries(p unsafe.Pointer, visit func(key, elem unsafe.Pointer) error) error {
+	if t.at(p).Len() == 0 {
+		return nil
+	}
 	key, elem := t.key.New(), t.elem.New()
 	for it := t.at(p).MapRange(); it.Next(); {
 		t.key.at(key).SetIterKey(it)
@@ -189,7 +192,8 @@ func (t *Type) Clear(p unsafe.Pointer) {
 	}
 }
 
-// Rewrite calls change on every value of type want that *p owns.
+// Rewrite calls change on every value of type want that *p owns. Keys of a map
+// that become equal are left with a zero value.
 func (t *Type) Rewrite(p unsafe.Pointer, want *Type, change func(unsafe.Pointer)) {
 	switch {
 	case t == want:
@@ -209,6 +213,9 @@ func (t *Type) Rewrite(p unsafe.Pointer, want *Type, change func(unsafe.Pointer)
 		_ = t.entries(p, func(key, elem unsafe.Pointer) error { // visit never fails
 			t.key.Rewrite(key, want, change)
 			t.elem.Rewrite(elem, want, change)
+			if changed.MapIndex(t.key.at(key)).IsValid() {
+				t.elem.at(elem).SetZero() // or the order of the map would pick the survivor
+			}
 			changed.SetMapIndex(t.key.at(key), t.elem.at(elem))
 			return nil
 		})

@@ -17,8 +17,10 @@ const MaxDepth = 100
 // Type is what this package needs to know about a Go type.
 type Type struct {
 	reflect.Type
-	kind reflect.Kind
-	size uintptr
+	kind    reflect.Kind
+	class   class
+	size    uintptr
+	inPlace bool // an interface holds it in its own data word
 
 	// Flat values hold no pointers. Deep values may own slices or maps.
 	Flat, Deep bool
@@ -68,12 +70,16 @@ func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
 	if t, ok := made[rt]; ok {
 		return t
 	}
-	t := &Type{Type: rt, kind: rt.Kind(), size: rt.Size()}
+	t := &Type{Type: rt, kind: rt.Kind(), class: classOf(rt.Kind()), size: rt.Size(), inPlace: boxedInPlace(rt)}
 	t.Flat, t.Deep = classify(rt)
 	made[rt] = t
 	switch t.kind {
 	case reflect.Array, reflect.Slice:
 		t.elem = build(rt.Elem(), made)
+	case reflect.Complex64:
+		t.elem = build(reflect.TypeFor[float32](), made)
+	case reflect.Complex128:
+		t.elem = build(reflect.TypeFor[float64](), made)
 	case reflect.Map:
 		t.key, t.elem = build(rt.Key(), made), build(rt.Elem(), made)
 	case reflect.Struct:
@@ -82,12 +88,29 @@ func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
 			tag := f.Tag.Get("wits")
 			t.fields = append(t.fields, field{
 				Type: build(f.Type, made), name: f.Name, offset: f.Offset, tag: tag,
-				setting: tag == "shared" || f.Name == "_" || f.Type.Kind() == reflect.Func,
+				setting: isSetting(f),
 				reuse:   tag == "reuse" && f.Type.Kind() == reflect.Slice,
 			})
 		}
 	}
 	return t
+}
+
+// isSetting also counts a struct that has settings and nothing else.
+func isSetting(f reflect.StructField) bool {
+	t := f.Type
+	if f.Tag.Get("wits") == "shared" || f.Name == "_" || t.Kind() == reflect.Func {
+		return true
+	}
+	if t.Kind() != reflect.Struct || t.NumField() == 0 {
+		return false
+	}
+	for i := range t.NumField() {
+		if !isSetting(t.Field(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 // classify stops at slices and maps, so it ends even on a recursive type.
@@ -110,6 +133,18 @@ func classify(rt reflect.Type) (flat, deep bool) {
 		return flat, deep
 	}
 	return true, false
+}
+
+// descend returns the depth inside a value of type t that lies at depth.
+func (t *Type) descend(depth int) int {
+	if t.Deep {
+		return depth + 1
+	}
+	return depth
+}
+
+func (t *Type) nilable() bool {
+	return t.class > text && t.kind != reflect.Struct && t.kind != reflect.Array
 }
 
 // Find returns the offsets of the values of type want that lie in t itself,

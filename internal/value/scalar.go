@@ -1,0 +1,130 @@
+package value
+
+import (
+	"math"
+	"reflect"
+	"unsafe"
+)
+
+// class groups the kinds that are hashed, compared and saved alike.
+type class uint8
+
+const (
+	boolean class = iota
+	signed
+	unsigned
+	floating
+	complexNumber
+	text
+	reference
+	function
+	composite
+)
+
+func classOf(k reflect.Kind) class {
+	switch {
+	case k == reflect.Bool:
+		return boolean
+	case k <= reflect.Int64:
+		return signed
+	case k <= reflect.Uintptr:
+		return unsigned
+	case k <= reflect.Float64:
+		return floating
+	case k <= reflect.Complex128:
+		return complexNumber
+	case k == reflect.String:
+		return text
+	case k == reflect.Pointer, k == reflect.UnsafePointer, k == reflect.Chan:
+		return reference
+	case k == reflect.Func:
+		return function
+	}
+	return composite
+}
+
+func (t *Type) int(p unsafe.Pointer) int64 {
+	shift := 64 - 8*t.size
+	return int64(t.uint(p)<<shift) >> shift
+}
+
+func (t *Type) uint(p unsafe.Pointer) uint64 {
+	switch t.size {
+	case 1:
+		return uint64(*(*uint8)(p))
+	case 2:
+		return uint64(*(*uint16)(p))
+	case 4:
+		return uint64(*(*uint32)(p))
+	}
+	return *(*uint64)(p)
+}
+
+func (t *Type) setUint(p unsafe.Pointer, n uint64) {
+	switch t.size {
+	case 1:
+		*(*uint8)(p) = uint8(n)
+	case 2:
+		*(*uint16)(p) = uint16(n)
+	case 4:
+		*(*uint32)(p) = uint32(n)
+	default:
+		*(*uint64)(p) = n
+	}
+}
+
+func (t *Type) float(p unsafe.Pointer) float64 {
+	if t.size == 4 {
+		return float64(*(*float32)(p))
+	}
+	return *(*float64)(p)
+}
+
+// bits returns a boolean or a real number as 64 bits that are the same on every
+// platform. Processors disagree about the bits of a NaN.
+func (t *Type) bits(p unsafe.Pointer) uint64 {
+	switch t.class {
+	case signed:
+		return uint64(t.int(p))
+	case floating:
+		if f := t.float(p); !math.IsNaN(f) {
+			return math.Float64bits(f)
+		}
+		return 0x7ff8 << 48
+	}
+	return t.uint(p)
+}
+
+// word reads a value that is one pointer: a reference, a function or a map.
+func word(p unsafe.Pointer) unsafe.Pointer { return *(*unsafe.Pointer)(p) }
+
+// box is the layout of every interface value.
+type box struct{ kind, data unsafe.Pointer }
+
+// boxedInPlace reports whether an interface holds values of rt in its own data
+// word, and not behind it.
+func boxedInPlace(rt reflect.Type) bool {
+	if rt.Kind() == reflect.Interface || rt.Size() != unsafe.Sizeof(uintptr(0)) {
+		return false
+	}
+	zero := reflect.Zero(rt).Interface()
+	return (*box)(unsafe.Pointer(&zero)).data == nil
+}
+
+// held returns the type and the address of what an interface holds, which must
+// not be changed, or nil.
+func (t *Type) held(p unsafe.Pointer) (*Type, unsafe.Pointer) {
+	b := (*box)(p)
+	if b.kind == nil {
+		return nil, nil
+	}
+	inner := Of(t.at(p).Elem().Type())
+	if inner.inPlace {
+		return inner, unsafe.Pointer(&b.data)
+	}
+	return inner, b.data
+}
+
+// isNil reports whether a slice, a map, an interface or a reference is nil.
+// Each begins with a pointer that says so.
+func isNil(p unsafe.Pointer) bool { return word(p) == nil }
