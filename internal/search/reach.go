@@ -12,14 +12,31 @@ type reach struct {
 	todo    []literal
 }
 
+// Hopeless returns a condition of the goal that can never come to hold from
+// values, even if the free variables may take any value at any time.
+func (t *Task) Hopeless(values []int64, free []bool) (Cond, bool) {
+	var r reach
+	if r.spread(t, &t.fixed, func(l literal) bool {
+		c := t.cond(l)
+		return free[c.Var] || c.Admits(values[c.Var])
+	}) {
+		return Cond{}, false
+	}
+	return t.cond(t.goal[r.missing(t.goal)]), true
+}
+
 // relax finds what could hold if no action undid anything. It reports whether
 // that includes the goal: if not, no plan exists.
 func (r *reach) relax(t *Task, p *prices, start []uint64) bool {
+	return r.spread(t, p, func(l literal) bool { return l.holds(start) })
+}
+
+func (r *reach) spread(t *Task, p *prices, given func(literal) bool) bool {
 	r.has = zeroed(r.has, len(t.users))
 	r.waiting = zeroed(r.waiting, len(t.ops))
 	r.todo = r.todo[:0]
 	for l := range literal(len(r.has)) {
-		if l.holds(start) {
+		if given(l) {
 			r.add(l)
 		}
 	}

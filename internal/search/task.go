@@ -1,9 +1,6 @@
 package search
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // A Task is a goal and the actions that can matter to it. It never changes, so
 // goroutines may share it.
@@ -96,13 +93,23 @@ func Compile(actions []Action, goal []Cond) *Task {
 // goal. The caller must not change them.
 func (t *Task) Actions() []int { return t.actions }
 
-// Reads reports whether a search depends on the variable.
-func (t *Task) Reads(variable int) bool {
-	return slices.ContainsFunc(t.tests, func(c Cond) bool { return c.Var == variable })
+// Fingerprint digests all that decides whether a plan exists: what the tests
+// and counters make of values, and which costs, as for Begin, are finite.
+func (t *Task) Fingerprint(seed uint64, values []int64, costs []float64) uint64 {
+	h := seed
+	for i := range t.tests {
+		h = mix(h, t.tests[i].flag(values[t.tests[i].Var]))
+	}
+	for i := range t.counters {
+		h = mix(h, uint64(t.counters[i].clamp(values[t.counters[i].variable])))
+	}
+	for i, cost := range costs {
+		if math.IsInf(cost, 1) {
+			h = mix(h, uint64(i)+1)
+		}
+	}
+	return h
 }
-
-// Makes reports whether any action can bring about the goal's i'th condition.
-func (t *Task) Makes(i int) bool { return len(t.makers[t.goal[i]]) > 0 }
 
 func (t *Task) cond(l literal) Cond {
 	c := t.tests[l.bit()]

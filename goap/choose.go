@@ -1,0 +1,149 @@
+package goap
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/search"
+)
+
+// searching returns the goal of the search in progress, or -1.
+func (f *frame[A]) searching() int { return indexOf(f.goalIDs, f.st.search.goal) }
+
+func (f *frame[A]) dropSearch() {
+	f.st.search.forget()
+	f.release(f.s)
+}
+
+// choose goes down the candidates to the first that has a plan, or may yet have
+// one, and reports whether there is any.
+func (f *frame[A]) choose() bool {
+	if !f.isCandidate(f.searching()) {
+		f.dropSearch()
+	}
+	for i, best := range f.s.ranked {
+		if best.goal == f.goal && len(f.st.rest()) > 0 {
+			f.dropSearch()
+		} else if !f.seek(best.goal) {
+			continue
+		}
+		if f.c.Observed() {
+			f.reportOutranked(best, f.s.ranked[i+1:])
+		}
+		return true
+	}
+	return false
+}
+
+// seek searches for a goal and changes to its plan. It reports false if there
+// is none, and true also if the search or the change has to wait.
+func (f *frame[A]) seek(goal int) bool {
+	fresh := goal != f.searching()
+	if fresh && !f.begin(goal) {
+		return false
+	}
+	status := f.advance(goal)
+	switch status {
+	case search.Open:
+		f.reportSearch(goal)
+		return true
+	case search.Found, search.Satisfied:
+		f.s.found = f.s.found[:0]
+		for _, action := range f.s.work.Plan() {
+			f.s.found = append(f.s.found, f.actionIDs[action])
+		}
+		if !fresh && !f.valid(f.s.found, goal, -1) {
+			f.dropSearch()
+			return f.seek(goal)
+		}
+		f.adopt(goal)
+		return true
+	case search.Overflow:
+		action, fact := f.s.work.Fault()
+		f.c.Fault(f.overflow(f.actions[action].name, fact))
+	}
+	frozen := &f.st.search
+	*f.goalNodes[goal].stuck.Get(f.c) = setback{f.fingerprint(goal, frozen.start, frozen.costs), Outcome(status)}
+	f.reportSetback(goal, frozen.start, frozen.costs)
+	f.dropSearch()
+	if goal == f.goal {
+		f.endGoal(brain.Failure)
+	}
+	return false
+}
+
+func (f *frame[A]) fingerprint(goal int, values []int64, costs []float64) uint64 {
+	return f.goals[goal].task.Fingerprint(f.goalNodes[goal].signature, values, costs)
+}
+
+// begin freezes a new search in place of any other, unless the goal is known to
+// have no plan.
+func (f *frame[A]) begin(goal int) bool {
+	node, s := &f.goalNodes[goal], f.s
+	stuck := node.stuck.Get(f.c)
+	// If a goal that keeps failing could cut in, then in a changing world no
+	// search for a lesser one would ever end.
+	if stuck.outcome != 0 && f.searching() >= 0 {
+		f.decline(f.goalIDs[goal], "no plan", "it had no plan, and another search is in progress")
+		return false
+	}
+	s.costs = s.costs[:0]
+	for _, action := range f.goals[goal].task.Actions() {
+		s.costs = append(s.costs, f.cost(action, true))
+	}
+	if stuck.outcome != 0 && stuck.inputs == f.fingerprint(goal, s.values, s.costs) {
+		f.reportSetback(goal, s.values, s.costs)
+		return false
+	}
+	*stuck = setback{}
+	f.dropSearch()
+	old := &f.st.search
+	*old = frozen{
+		goal: f.goalIDs[goal], signature: node.signature,
+		start: append(old.start, s.values...), costs: append(old.costs, s.costs...),
+	}
+	return true
+}
+
+// advance spends what it may of this frame's expansions on the frozen search.
+func (f *frame[A]) advance(goal int) search.Status {
+	frozen, g, w := &f.st.search, &f.goals[goal], f.s.work
+	// After a restore, the workspace may hold another search or a later moment.
+	if w == nil || w.goal != goal || w.Expanded() > frozen.expanded ||
+		!slices.Equal(w.start, frozen.start) || !slices.Equal(w.costs, frozen.costs) {
+		if w == nil {
+			w = f.pool.get()
+		}
+		f.s.work, w.goal = w, goal
+		w.start, w.costs = append(w.start[:0], frozen.start...), append(w.costs[:0], frozen.costs...)
+		w.Begin(g.task, w.start, w.costs, g.limits)
+	}
+	w.Run(frozen.expanded - w.Expanded())
+
+	lane := run.Of(f.c)
+	before, allowed := w.Expanded(), min(f.left, lane.Allowance())
+	status := w.Run(allowed)
+	spent := w.Expanded() - before
+	lane.Spend(spent, status == search.Open && allowed < f.left)
+	f.left -= spent
+	frozen.expanded = w.Expanded()
+	return status
+}
+
+// adopt changes to the plan that was found. If a window is open the search is
+// kept instead, and yields the plan again next frame.
+func (f *frame[A]) adopt(goal int) {
+	if !f.c.TryAbort(f.busy()) {
+		f.decline(f.goalIDs[goal], "held", "its plan waits for a window to close")
+		return
+	}
+	f.st.steps, f.st.done = append(f.st.steps[:0], f.s.found...), 0
+	if goal != f.goal {
+		f.endGoal(brain.Aborted)
+	}
+	f.reportChoice(goal)
+	f.dropSearch()
+	f.goal, f.s.verdict = goal, brain.Running
+	f.c.Run(f.goalIDs[goal])
+}

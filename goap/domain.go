@@ -1,0 +1,145 @@
+package goap
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+const defaultAvoid = time.Second
+
+// A Domain describes the facts that an agent plans about and the actions that
+// change them. The zero Domain is empty and ready for use. Mistakes in it are
+// reported when it is compiled, by [brain.Compile] or [NewSolver]; changing it
+// after that does not change what was compiled.
+//
+// A fact either has a sensor, and then is whatever the sensor says, or is kept
+// by the planner: it starts each run as false, 0, the first value or what
+// [Domain.Assume] says, and takes the effects of each action that succeeds.
+type Domain[A any] struct {
+	sensors []*sensor[A]
+	assumed []Effect
+	actions []*Action[A]
+}
+
+// NewDomain returns an empty Domain.
+func NewDomain[A any]() *Domain[A] { return &Domain[A]{} }
+
+func (d *Domain[A]) declare(s *sensor[A], f fact) {
+	f.index = len(d.sensors)
+	s.fact = &f
+	d.sensors = append(d.sensors, s)
+}
+
+// Bool adds a fact that is true or false.
+func (d *Domain[A]) Bool(name string) *Bool[A] {
+	b := &Bool[A]{}
+	d.declare(&b.sensor, fact{name: name, kind: boolKind})
+	return b
+}
+
+// Int adds a fact that is a whole number.
+func (d *Domain[A]) Int(name string) *Int[A] {
+	n := &Int[A]{}
+	d.declare(&n.sensor, fact{name: name, kind: intKind})
+	return n
+}
+
+// Enum adds a fact that has one of the values.
+func (d *Domain[A]) Enum(name string, values ...string) *Enum[A] {
+	e := &Enum[A]{}
+	d.declare(&e.sensor, fact{name: name, kind: enumKind, values: slices.Clone(values)})
+	return e
+}
+
+// Assume gives facts that have no sensor their first values.
+func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
+	d.assumed = append(d.assumed, effects...)
+	return d
+}
+
+// Action adds an action that costs 1, and so far needs and gives nothing.
+// Of two that serve equally well, plans use the one added first.
+func (d *Domain[A]) Action(name string) *Action[A] {
+	a := &Action[A]{name: name, cost: 1, avoid: defaultAvoid}
+	d.actions = append(d.actions, a)
+	return a
+}
+
+// An Action describes one step that a plan may take. [Domain.Action] makes one.
+type Action[A any] struct {
+	name      string
+	source    string
+	avoid     time.Duration
+	needs     []Condition
+	gives     []Effect
+	cost      float64
+	computed  source[A, float64]
+	usable    []brain.Condition[A]
+	behaviour brain.Behaviour[A]
+}
+
+// Needs adds preconditions. All must hold, even two on one fact.
+func (a *Action[A]) Needs(conditions ...Condition) *Action[A] {
+	a.needs = append(a.needs, conditions...)
+	return a
+}
+
+// Gives adds effects, at most one on each fact.
+func (a *Action[A]) Gives(effects ...Effect) *Action[A] {
+	a.gives = append(a.gives, effects...)
+	return a
+}
+
+// Cost gives the action a fixed cost, which is finite and at least zero.
+func (a *Action[A]) Cost(cost float64) *Action[A] {
+	a.cost, a.computed = cost, source[A, float64]{}
+	return a
+}
+
+// CostFrom makes cost the source of the action's cost. It is read when a search
+// begins, if the action can matter to the goal. A Planner also reads it between
+// the steps of a plan that has the action, and each frame while such a goal has
+// no plan. Positive infinity means that the action is unusable for now; a
+// negative cost or NaN is an [ErrCost].
+func (a *Action[A]) CostFrom(cost func(A) float64) *Action[A] {
+	a.cost, a.computed = 1, fromAgent(cost)
+	return a
+}
+
+// CostFromContext is CostFrom for a function of the Context, which a Solver lacks.
+func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Action[A] {
+	a.cost, a.computed = 1, fromContext(cost)
+	return a
+}
+
+// If makes the action usable only while cond holds. It is for what plans cannot
+// change, such as whether there is a path; a plan that still needs the action is
+// given up when cond stops holding. All of several conditions must hold.
+func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
+	a.usable = append(a.usable, cond)
+	return a
+}
+
+// AvoidFor is how long a Planner leaves the action out of its plans once it has
+// failed. The default is a second. Like a cooldown, the time passes during a
+// suspension and between the Planner's runs.
+func (a *Action[A]) AvoidFor(d time.Duration) *Action[A] {
+	a.avoid = d
+	return a
+}
+
+// Source says where the action was written, as in "boss.yaml:14:11", for a
+// Planner's errors and for the debugger.
+func (a *Action[A]) Source(source string) *Action[A] {
+	a.source = source
+	return a
+}
+
+// Runs gives the behaviour that carries the action out. A [Planner] needs one
+// for each action, and a [Solver] ignores it.
+func (a *Action[A]) Runs(behaviour brain.Behaviour[A]) *Action[A] {
+	a.behaviour = behaviour
+	return a
+}

@@ -1,0 +1,76 @@
+package goap
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/search"
+)
+
+const defaultBudget = 100_000
+
+// A Goal describes a state of the world to bring about, how much it is wanted,
+// and how hard to search for it. [Domain.Goal] makes one.
+type Goal[A any] struct {
+	name     string
+	source   string
+	wants    []Condition
+	priority int
+	score    source[A, float64]
+	wanted   []brain.Condition[A]
+	limits   search.Limits
+}
+
+// Goal returns the goal that all the conditions hold. It counts only where it
+// is passed to [Planner] or [NewSolver].
+func (d *Domain[A]) Goal(name string, conditions ...Condition) *Goal[A] {
+	return &Goal[A]{name: name, wants: slices.Clone(conditions), limits: search.Limits{Budget: defaultBudget, Weight: 1}}
+}
+
+// Priority ranks the goal among a Planner's. A higher priority beats any score;
+// the default is 0.
+func (g *Goal[A]) Priority(priority int) *Goal[A] {
+	g.priority = priority
+	return g
+}
+
+// Score makes score, which a Planner reads each frame, rank the goal among
+// those of its priority. The default is 1. At zero or less the goal is not
+// wanted, and NaN is an [ErrScore].
+func (g *Goal[A]) Score(score func(A) float64) *Goal[A] {
+	g.score = fromAgent(score)
+	return g
+}
+
+// ScoreContext is Score for a function of the Context.
+func (g *Goal[A]) ScoreContext(score func(*brain.Context[A]) float64) *Goal[A] {
+	g.score = fromContext(score)
+	return g
+}
+
+// If makes a Planner want the goal only while cond holds. All of several
+// conditions must hold.
+func (g *Goal[A]) If(cond brain.Condition[A]) *Goal[A] {
+	g.wanted = append(g.wanted, cond)
+	return g
+}
+
+// Budget is the most states that one search for the goal may expand before it
+// gives up. The default is 100,000.
+func (g *Goal[A]) Budget(expansions int) *Goal[A] {
+	g.limits.Budget = expansions
+	return g
+}
+
+// Within lets a plan cost up to factor times the cheapest, which usually
+// shortens the search. The default, and the least, is 1.
+func (g *Goal[A]) Within(factor float64) *Goal[A] {
+	g.limits.Weight = factor
+	return g
+}
+
+// Source says where the goal was written, as [Action.Source] does.
+func (g *Goal[A]) Source(source string) *Goal[A] {
+	g.source = source
+	return g
+}

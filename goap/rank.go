@@ -1,0 +1,81 @@
+package goap
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// A candidate is a goal that is wanted and not yet met.
+type candidate struct {
+	goal, priority int
+	score          float64
+}
+
+// rank lists the candidates, best first.
+func (f *frame[A]) rank() {
+	favoured := f.goal
+	if favoured < 0 {
+		favoured = f.searching()
+	}
+	f.s.ranked = f.s.ranked[:0]
+	for i, id := range f.goalIDs {
+		self := f.speakFor(id)
+		score := f.score(i)
+		f.speakFor(self)
+		if score > 0 && f.met(i) {
+			f.decline(id, "met", "it is met already")
+			f.someMet, score = true, 0
+		}
+		if score <= 0 {
+			*f.goalNodes[i].stuck.Get(f.c) = setback{}
+			continue
+		}
+		if i == favoured {
+			score += f.margin
+		}
+		f.s.ranked = append(f.s.ranked, candidate{i, f.goals[i].priority, score})
+	}
+	slices.SortStableFunc(f.s.ranked, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.score, a.score))
+	})
+}
+
+// score is positive if the goal is wanted.
+func (f *frame[A]) score(goal int) float64 {
+	c, g, id := f.c, &f.goals[goal], f.goalIDs[goal]
+	if run.Of(c).Forced(int32(id)) {
+		f.decline(id, "overridden", "it is switched off")
+		return 0
+	}
+	if name := f.failing(f.goalNodes[goal].wanted); name != "" {
+		if c.Observed() {
+			f.decline(id, name, fmt.Sprintf("it is not wanted: %q does not hold", name))
+		}
+		return 0
+	}
+	score := 1.0
+	if g.score.given {
+		score = g.score.read(c.Agent, c)
+	}
+	if math.IsNaN(score) {
+		c.Fault(fmt.Errorf("%w: it is NaN; return a number, and zero when the goal is not wanted", ErrScore))
+		f.decline(id, "score", "its score is NaN")
+		return 0
+	}
+	if c.Observed() {
+		c.Report(id, brain.Record{Kind: brain.Scored, Value: score})
+	}
+	if score <= 0 {
+		f.decline(id, "score", "it is not wanted: its score is not above zero")
+	}
+	return score
+}
+
+func (f *frame[A]) isCandidate(goal int) bool {
+	return slices.ContainsFunc(f.s.ranked, func(c candidate) bool { return c.goal == goal })
+}

@@ -1,0 +1,181 @@
+package goap
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/search"
+)
+
+// notes are what is kept only to tell observers, so that telling them never
+// calls the game, and a goal is explained once and not every frame.
+type notes struct {
+	actions []appraisal
+	goals   []excuse
+}
+
+// An appraisal is what was last learnt of whether an action can be used.
+type appraisal struct {
+	failing  string // the name of its condition that did not hold
+	unusable bool
+}
+
+type excuse struct {
+	setback
+	text string
+}
+
+func (f *frame[A]) notes() *notes {
+	if f.s.notes == nil {
+		f.s.notes = &notes{make([]appraisal, len(f.actions)), make([]excuse, len(f.goals))}
+	}
+	return f.s.notes
+}
+
+func (f *frame[A]) decline(child brain.Child, label, text string) {
+	if f.c.Observed() {
+		f.c.Report(child, brain.Record{Kind: brain.Declined, Label: label, Text: text})
+	}
+}
+
+func (f *frame[A]) note(label, text string) {
+	f.c.Report(0, brain.Record{Kind: brain.Noted, Label: label, Text: text})
+}
+
+func (f *frame[A]) nameOf(child brain.Child) string {
+	if i := indexOf(f.goalIDs, child); i >= 0 {
+		return f.goals[i].name
+	}
+	if i := indexOf(f.actionIDs, child); i >= 0 {
+		return f.actions[i].name
+	}
+	return "(removed)"
+}
+
+func (f *frame[A]) reportFacts() {
+	for i, fact := range f.schema {
+		x := f.s.values[i]
+		f.c.Report(0, brain.Record{Kind: brain.Measured, Label: fact.name, Text: fact.format(x), Input: float64(x), Value: float64(x)})
+	}
+}
+
+func (f *frame[A]) reportFlaw(flaw flaw) {
+	text := fmt.Sprintf("%q needs [%s]", f.nameOf(flaw.of), f.condText(flaw.cond))
+	if flaw.overflow {
+		text = fmt.Sprintf("%q would overflow %q", f.nameOf(flaw.of), f.schema[flaw.cond.Var].name)
+	}
+	f.note("plan given up", text)
+}
+
+func (f *frame[A]) reportOutranked(best candidate, others []candidate) {
+	for _, other := range others {
+		if other.goal == f.goal {
+			continue
+		}
+		r := brain.Record{Kind: brain.Declined, Label: "outranked", Other: int(f.goalIDs[best.goal])}
+		switch name := f.goals[best.goal].name; {
+		case best.priority > other.priority:
+			r.Text = fmt.Sprintf("%q has priority %d against its %d", name, best.priority, other.priority)
+		case best.score > other.score:
+			r.Text = fmt.Sprintf("%q scores %.4g, with any margin, against its %.4g", name, best.score, other.score)
+		default:
+			r.Text = fmt.Sprintf("%q scores the same and comes first", name)
+		}
+		f.c.Report(f.goalIDs[other.goal], r)
+	}
+}
+
+func (f *frame[A]) reportSearch(goal int) {
+	if f.c.Observed() {
+		f.decline(f.goalIDs[goal], "searching",
+			fmt.Sprintf("its search has expanded %d of at most %d states", f.st.search.expanded, f.goals[goal].limits.Budget))
+	}
+}
+
+// reportSetback says why a goal has no plan from these values and costs.
+func (f *frame[A]) reportSetback(goal int, values []int64, costs []float64) {
+	if !f.c.Observed() {
+		return
+	}
+	g, stuck, known := &f.goals[goal], *f.goalNodes[goal].stuck.Get(f.c), &f.notes().goals[goal]
+	if known.setback != stuck {
+		*known = excuse{stuck, "no plan: a counter would overflow"}
+		if stuck.outcome == OutOfBudget {
+			known.text = fmt.Sprintf("no plan was found within the budget of %d states", g.limits.Budget)
+		} else if stuck.outcome == NoPlan {
+			w := f.pool.get()
+			known.text = "no plan exists"
+			if w.Begin(g.task, values, costs, g.limits); w.Run(math.MaxInt) == search.NoPlan {
+				known.text = f.explain(g, w.Explain()).String()
+			}
+			f.pool.put(w)
+		}
+	}
+	f.decline(f.goalIDs[goal], "no plan", known.text)
+}
+
+func (f *frame[A]) reportChoice(goal int) {
+	if w := f.s.work; f.c.Observed() {
+		f.c.Report(f.goalIDs[goal], brain.Record{
+			Kind: brain.Chosen, Value: w.Cost(),
+			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", join(f.st.steps, f.nameOf), w.Cost()),
+		})
+	}
+}
+
+func (f *frame[A]) reportStep(step brain.Child) {
+	if f.c.Observed() {
+		f.c.Report(step, brain.Record{
+			Kind: brain.Chosen, Other: int(f.goalIDs[f.goal]),
+			Text: fmt.Sprintf("step %d of %d towards %q", f.st.done+1, len(f.st.steps), f.goals[f.goal].name),
+		})
+	}
+}
+
+// reportPlan gives the plan, and why each action but its present step waits.
+func (f *frame[A]) reportPlan() {
+	st := f.st
+	r := brain.Record{Kind: brain.Noted, Label: "plan", Input: float64(st.done), Value: float64(len(st.steps))}
+	names := texts(st.steps, f.nameOf)
+	present := f.busy()
+	if rest := st.rest(); len(rest) > 0 {
+		present, names[st.done] = rest[0], "["+names[st.done]+"]"
+	}
+	if r.Text = strings.Join(names, ", "); f.goal >= 0 {
+		r.Other = int(f.goalIDs[f.goal])
+	}
+	f.c.Report(0, r)
+	for action, id := range f.actionIDs {
+		if id != present {
+			f.c.Report(id, f.whyNot(action))
+		}
+	}
+}
+
+func (f *frame[A]) whyNot(action int) brain.Record {
+	r := brain.Record{Kind: brain.Declined}
+	pre, seen := f.rules[action].Pre, f.notes().actions[action]
+	later, unmet := slices.Index(f.st.rest(), f.actionIDs[action]), search.Unmet(pre, f.s.values)
+	switch left := f.avoidedFor(action); {
+	case left > 0:
+		r.Label, r.Text, r.Value = "avoided", fmt.Sprintf("it failed, and is avoided for %v more", left), left.Seconds()
+	case later >= 0:
+		r.Label, r.Text = "planned", fmt.Sprintf("it comes later, as step %d of %d", f.st.done+later+1, len(f.st.steps))
+	case seen.failing != "":
+		r.Label, r.Text = seen.failing, fmt.Sprintf("it was unusable when last considered: %q did not hold", seen.failing)
+	case seen.unusable:
+		r.Label, r.Text = "cost", "it was unusable when last considered: it had no finite cost"
+	case unmet >= 0:
+		fact := f.schema[pre[unmet].Var]
+		r.Label = f.condText(pre[unmet])
+		r.Text = fmt.Sprintf("it needs [%s], and %s is %s", r.Label, fact.name, fact.format(f.s.values[fact.index]))
+	case len(f.st.rest()) == 0 || f.goal < 0:
+		r.Label, r.Text = "no plan", "there is no plan to follow"
+	default:
+		r.Label, r.Text = "not planned", fmt.Sprintf("the plan for %q does without it", f.goals[f.goal].name)
+	}
+	return r
+}

@@ -1,0 +1,133 @@
+package goap
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/search"
+)
+
+// review gives up a plan that is no longer of use, and a goal that is reached
+// or no longer wanted. It reports false if a window keeps it from doing so.
+func (f *frame[A]) review(reached bool) bool {
+	busy := f.busy()
+	action := indexOf(f.actionIDs, busy)
+	wanted := f.isCandidate(f.goal)
+	if wanted && len(f.st.rest()) > 0 {
+		if action < 0 {
+			f.skipNeedless()
+		}
+		if f.valid(f.st.rest(), f.goal, action) {
+			return true
+		}
+	}
+	if (action >= 0 || reached && f.once) && !f.c.TryAbort(busy) {
+		return false
+	}
+	f.st.forgetPlan()
+	if reached {
+		f.endGoal(brain.Success)
+	} else if !wanted {
+		f.endGoal(brain.Aborted)
+	}
+	return true
+}
+
+func (f *frame[A]) skipNeedless() {
+	for len(f.st.rest()) > 1 {
+		if _, flawed := f.rehearse(f.st.rest()[1:], f.goal, -1); flawed {
+			return
+		}
+		f.decline(f.st.rest()[0], "needless", "the rest of the plan no longer needs it")
+		f.st.done++
+	}
+}
+
+// valid reports whether steps, of which the first may be the running action,
+// can all be used and lead from the present facts to the goal.
+func (f *frame[A]) valid(steps []brain.Child, goal, running int) bool {
+	if flaw, flawed := f.rehearse(steps, goal, running); flawed {
+		if f.c.Observed() {
+			f.reportFlaw(flaw)
+		}
+		return false
+	}
+	for _, step := range steps {
+		action := indexOf(f.actionIDs, step)
+		if math.IsInf(f.cost(action, running < 0), 1) {
+			if f.c.Observed() {
+				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.actions[action].name))
+			}
+			return false
+		}
+	}
+	return true
+}
+
+// A flaw is a condition of a step or a goal that would not hold in its turn, or
+// else a fact that a step would overflow.
+type flaw struct {
+	of       brain.Child
+	cond     search.Cond
+	overflow bool
+}
+
+// rehearse tries steps out on a copy of the facts.
+//
+// A running action may have had some of its effects already. So its own needs
+// of the facts that it changes are let pass, and so are later needs of those
+// that it adds to, whose final values cannot be known until it ends.
+func (f *frame[A]) rehearse(steps []brain.Child, goal, running int) (flaw, bool) {
+	trial := f.s.trial
+	copy(trial, f.s.values)
+	var underway []search.Effect
+	if running >= 0 {
+		underway = f.rules[running].Effects
+	}
+	unmet := func(conds []search.Cond, own bool) int {
+		return slices.IndexFunc(conds, func(c search.Cond) bool {
+			return !c.Admits(trial[c.Var]) &&
+				!slices.ContainsFunc(underway, func(e search.Effect) bool { return e.Var == c.Var && (own || e.Add) })
+		})
+	}
+	for i, step := range steps {
+		rule := &f.rules[indexOf(f.actionIDs, step)]
+		if at := unmet(rule.Pre, i == 0); at >= 0 {
+			return flaw{of: step, cond: rule.Pre[at]}, true
+		}
+		if fact := rule.Apply(trial); fact >= 0 {
+			return flaw{of: step, cond: search.Cond{Var: fact}, overflow: true}, true
+		}
+	}
+	conds := f.goals[goal].conds
+	if at := unmet(conds, false); at >= 0 {
+		return flaw{of: f.goalIDs[goal], cond: conds[at]}, true
+	}
+	return flaw{}, false
+}
+
+// cost returns what an action costs now, which is infinite if it cannot be
+// used. Unless priced, it takes a computed cost to be finite without asking.
+func (f *frame[A]) cost(action int, priced bool) float64 {
+	if f.avoidedFor(action) > 0 {
+		return math.Inf(1)
+	}
+	a, c := &f.actions[action], f.c
+	cost := a.cost
+	self := f.speakFor(f.actionIDs[action])
+	failing := f.failing(f.actionNodes[action].usable)
+	if failing != "" {
+		cost = math.Inf(1)
+	} else if priced {
+		var err error
+		cost, err = a.price(c.Agent, c)
+		c.Fault(err)
+	}
+	f.speakFor(self)
+	if c.Observed() {
+		f.notes().actions[action] = appraisal{failing, math.IsInf(cost, 1)}
+	}
+	return cost
+}

@@ -1,0 +1,202 @@
+package goap
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/search"
+)
+
+// An Outcome is a search's answer. The zero Outcome comes only with an error.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// Searching means that [Solver.Continue] has more to do.
+	Searching = Outcome(search.Open)
+	// Found means that there is a plan, of at least one step.
+	Found = Outcome(search.Found)
+	// Satisfied means that the goal holds already.
+	Satisfied = Outcome(search.Satisfied)
+	// NoPlan means that no plan exists. [Solver.Explain] says why.
+	NoPlan = Outcome(search.NoPlan)
+	// OutOfBudget means that the search gave up: a plan may or may not exist.
+	OutOfBudget = Outcome(search.OutOfBudget)
+)
+
+// String returns the outcome in words, such as "no plan".
+func (o Outcome) String() string {
+	if o < Searching || o > OutOfBudget {
+		return "invalid"
+	}
+	return [...]string{"searching", "found", "already satisfied", "no plan", "out of budget"}[o-Searching]
+}
+
+// A Result is how a search stands.
+type Result struct {
+	Outcome Outcome
+	// Steps names the plan's actions, in order. The Solver reuses its memory
+	// for the next search, so copy what you keep.
+	Steps []string
+	// Cost is the sum of the steps' costs.
+	Cost float64
+	// Expanded counts the states expanded since the search began.
+	Expanded int
+}
+
+// A Solver finds plans with no brain, and leaves running them to the caller. It
+// reuses its buffers, so once they have grown it allocates nothing. It serves
+// any number of agents, but one goroutine at a time.
+type Solver[A any] struct {
+	*model[A]
+	given  []*Goal[A]
+	values []int64
+	trial  []int64
+	costs  []float64
+	steps  []string
+	search search.Search
+	goal   *goal[A] // of the latest search, unless it failed to begin
+}
+
+// NewSolver compiles a domain for the goals, and reports every mistake in them.
+// A Solver has no Context, so it refuses sensors, costs and an action's If that
+// need one. It ignores behaviours, and the goals' Priority, Score and If.
+func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
+	m, mistakes := compile(d, goals)
+	var errs []error
+	for _, mistake := range mistakes {
+		errs = append(errs, mistake.placed())
+	}
+	if m != nil {
+		errs = append(errs, m.needContext()...)
+	}
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
+	}
+	return &Solver[A]{model: m, given: slices.Clone(goals), values: slices.Clone(m.initial)}, nil
+}
+
+func (m *model[A]) needContext() (errs []error) {
+	const lack = "%s %q: its %s needs a Context, which a Solver lacks; use %s"
+	for i := range m.sensors {
+		if s := &m.sensors[i]; s.form().context {
+			errs = append(errs, fmt.Errorf(lack, "fact", s.name, "sensor", "Sense"))
+		}
+	}
+	for _, a := range m.actions {
+		if a.computed.context != nil {
+			errs = append(errs, fmt.Errorf(lack, "action", a.name, "cost", "CostFrom"))
+		}
+		if len(a.usable) > 0 {
+			errs = append(errs, fmt.Errorf(lack, "action", a.name, "If", "CostFrom, with an infinite cost while it is unusable"))
+		}
+	}
+	return errs
+}
+
+// Set changes facts that have no sensor, for the searches that begin later. On
+// an error it changes none.
+func (s *Solver[A]) Set(effects ...Effect) error {
+	s.trial = append(s.trial[:0], s.values...)
+	for _, e := range effects {
+		if err := s.assign(s.trial, e); err != nil {
+			return err
+		}
+	}
+	s.values, s.trial = s.trial, s.values
+	return nil
+}
+
+// Plan is Begin, and then Continue to the end.
+func (s *Solver[A]) Plan(agent A, g *Goal[A]) (Result, error) {
+	if err := s.Begin(agent, g); err != nil {
+		return Result{}, err
+	}
+	return s.Continue(math.MaxInt)
+}
+
+// Begin drops any search in progress and starts one for g, which is one of the
+// Solver's goals. It reads the agent's sensors and costs, and does not read them
+// again: later changes to the world do not affect the search.
+func (s *Solver[A]) Begin(agent A, g *Goal[A]) error {
+	s.goal = nil
+	i := slices.Index(s.given, g)
+	if i < 0 {
+		return errors.New("the Solver does not have this goal; pass it to NewSolver")
+	}
+	if err := s.sense(agent, nil, s.values); err != nil {
+		return err
+	}
+	goal := &s.goals[i]
+	var costs []float64
+	if goal.computed {
+		s.costs = s.costs[:0]
+		for _, a := range goal.task.Actions() {
+			cost, err := s.actions[a].price(agent, nil)
+			if err != nil {
+				return fmt.Errorf("action %q: %w", s.actions[a].name, err)
+			}
+			s.costs = append(s.costs, cost)
+		}
+		costs = s.costs
+	}
+	s.goal = goal
+	s.search.Begin(goal.task, s.values, costs, goal.limits)
+	return nil
+}
+
+// Continue expands at most that many more states, and calls nothing of the
+// agent's. However a search is divided, it ends with the same Result; after
+// that, Continue returns it again.
+func (s *Solver[A]) Continue(expansions int) (Result, error) {
+	if s.goal == nil {
+		return Result{}, errors.New("no search has begun; call Begin first")
+	}
+	status := s.search.Run(expansions)
+	if status == search.Overflow {
+		action, fact := s.search.Fault()
+		return Result{}, s.overflow(s.actions[action].name, fact)
+	}
+	s.steps = s.steps[:0]
+	for _, a := range s.search.Plan() {
+		s.steps = append(s.steps, s.actions[a].name)
+	}
+	return Result{Outcome(status), s.steps, s.search.Cost(), s.search.Expanded()}, nil
+}
+
+// Explain says why the latest search ended in [NoPlan], and reports false if it
+// did not. It allocates, and may search again within the goal's budget.
+func (s *Solver[A]) Explain() (Explanation, bool) {
+	if s.goal == nil || s.search.Run(0) != search.NoPlan {
+		return Explanation{}, false
+	}
+	return s.explain(s.goal, s.search.Explain()), true
+}
+
+// sense reads every sensor into values, and returns the first fault.
+func (m *model[A]) sense(agent A, c *brain.Context[A], values []int64) (fault error) {
+	for i := range m.sensors {
+		s := &m.sensors[i]
+		if x, err := s.read(agent, c); err == nil {
+			values[s.index] = x
+		} else if fault == nil {
+			fault = fmt.Errorf("sensor: %w", err)
+		}
+	}
+	return fault
+}
+
+// price returns the action's cost for now, which is infinite with an error.
+func (a *Action[A]) price(agent A, c *brain.Context[A]) (float64, error) {
+	if !a.computed.given {
+		return a.cost, nil
+	}
+	cost := a.computed.read(agent, c)
+	if !(cost >= 0) {
+		return math.Inf(1), fmt.Errorf("%w: it costs %v; return zero or more, or infinity while it is unusable", ErrCost, cost)
+	}
+	return cost, nil
+}

@@ -1,0 +1,129 @@
+package goap
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// state is a planner's run. The goal being pursued, and whether the step at
+// done has started, are told by which children are running.
+type state struct {
+	steps  []brain.Child `wits:"reuse"`
+	done   int
+	search frozen
+}
+
+// frozen is a search that has not ended, or whose plan waits for a window to
+// close. It is all that is needed to run the search again to the same point.
+type frozen struct {
+	goal      brain.Child // zero if there is no search
+	signature uint64
+	start     []int64   `wits:"reuse"`
+	costs     []float64 `wits:"reuse"` // for each action that can matter to the goal
+	expanded  int
+}
+
+// A setback is a search that gave no plan. The zero setback is none.
+type setback struct {
+	inputs  uint64 // their fingerprint
+	outcome Outcome
+}
+
+func (s *state) rest() []brain.Child { return s.steps[s.done:] }
+
+func (s *state) forgetPlan() { s.steps, s.done = s.steps[:0], 0 }
+
+func (f *frozen) forget() { *f = frozen{start: f.start[:0], costs: f.costs[:0]} }
+
+// check refuses a state that no run could have reached. One from another
+// definition is mended instead, by forgetting what no longer makes sense; the
+// next frame then plans again.
+func (p *planner[A]) check(c *brain.Context[A]) error {
+	s, st := run.Of(c), p.state.Get(c)
+	patched := s.Flags&run.Patched != 0
+	for _, k := range p.kept {
+		if _, err := k.load(s); err != nil {
+			if !patched {
+				return err
+			}
+			k.store(s, p.initial[k.index])
+		}
+	}
+	if count(c, p.goalIDs...) > 1 || count(c, p.actionIDs...)+count(c, p.fallback) > 1 {
+		return errors.New("the planner is running two goals or two actions at once")
+	}
+	if err := p.checkPlan(c, st); err != nil {
+		if !patched {
+			return err
+		}
+		st.forgetPlan()
+	}
+	if err := p.checkSearch(&st.search); err != nil {
+		if !patched {
+			return err
+		}
+		st.search.forget()
+	}
+	return nil
+}
+
+func count[A any](c *brain.Context[A], children ...brain.Child) (running int) {
+	for _, child := range children {
+		if c.Running(child) {
+			running++
+		}
+	}
+	return running
+}
+
+// checkPlan allows a running action with no plan, which is how mending leaves
+// one, and a save may be made before the next frame.
+func (p *planner[A]) checkPlan(c *brain.Context[A], st *state) error {
+	if st.done < 0 || st.done > len(st.steps) {
+		return fmt.Errorf("the plan has %d steps, of which %d are done", len(st.steps), st.done)
+	}
+	// A step that is done may be one that a patch has removed.
+	for i, step := range st.rest() {
+		if indexOf(p.actionIDs, step) < 0 {
+			return fmt.Errorf("step %d of the plan is not one of the planner's actions", st.done+i+1)
+		}
+	}
+	busy := c.Current()
+	if rest := st.rest(); len(rest) > 0 && busy != 0 && busy < p.goalIDs[0] && busy != rest[0] {
+		return errors.New("what is running is not the plan's next step")
+	}
+	return nil
+}
+
+func (p *planner[A]) checkSearch(f *frozen) error {
+	if f.goal == 0 && f.signature == 0 {
+		return nil
+	}
+	i := indexOf(p.goalIDs, f.goal)
+	if i < 0 {
+		return errors.New("the search is not for one of the planner's goals")
+	}
+	if f.signature != p.goalNodes[i].signature {
+		// Only settings differ, which need not make it another definition.
+		f.forget()
+		return nil
+	}
+	switch g := &p.goals[i]; {
+	case f.expanded < 0 || f.expanded > g.limits.Budget:
+		return fmt.Errorf("the search has expanded %d states, with a budget of %d", f.expanded, g.limits.Budget)
+	case len(f.start) != len(p.schema) || len(f.costs) != len(g.task.Actions()):
+		return errors.New("the search has the wrong number of facts or costs")
+	case slices.ContainsFunc(f.costs, func(cost float64) bool { return !(cost >= 0) }):
+		return fmt.Errorf("%w: the search has one that is negative or NaN", ErrCost)
+	}
+	for i, x := range f.start {
+		if lo, hi := p.schema[i].bounds(); x < lo || x > hi {
+			return fmt.Errorf("the search starts with %q at %d, which is not one of its values", p.schema[i].name, x)
+		}
+	}
+	return nil
+}
