@@ -15,6 +15,7 @@ type Board struct {
 	scope     scope
 	variables []*variable
 	cells     []unsafe.Pointer
+	state     boardState
 	err       error
 }
 
@@ -31,6 +32,7 @@ func NewBoard(variables ...Variable) (*Board, error) {
 	if errs != nil {
 		return nil, join(errs)
 	}
+	b.layOut()
 	return b, nil
 }
 
@@ -44,13 +46,9 @@ func (b *Board) declare(declared Variable) error {
 	case b.scope.own(d.key) != nil:
 		return fmt.Errorf("the key %q is declared twice; remove one", d.key.name)
 	}
-	v := &variable{key: d.key, index: len(b.cells), first: d.first, shared: true}
-	cell := d.key.cell.New()
-	if d.first != nil {
-		copier(d.key.cell, d.first)(cell)
-	}
+	v := &variable{key: d.key, index: len(b.variables), first: d.first, shared: true}
 	b.scope.bind(d.key, v)
-	b.variables, b.cells = append(b.variables, v), append(b.cells, cell)
+	b.variables = append(b.variables, v)
 	return nil
 }
 

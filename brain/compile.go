@@ -23,6 +23,7 @@ type Definition[A any] struct {
 	variables []*variable // as in outline.Variables
 	listeners int
 	latches   bool // the root stays running when it has finished
+	saving    lazyPlan
 }
 
 // node holds a Node's callbacks.

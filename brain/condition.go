@@ -11,7 +11,7 @@ import (
 // nothing. It serves as a transition's test, a guard or a veto, and as a
 // behaviour that succeeds or fails at once. The zero Condition is invalid.
 type Condition[A any] struct {
-	def *condition[A]
+	def *condition[A] `wits:"shared"`
 }
 
 type condition[A any] struct {

@@ -1,0 +1,89 @@
+package brain
+
+import (
+	"github.com/wits/wits/internal/value"
+)
+
+// ErrChanged is the cause when Load is given a save from before a change to the
+// definition's nodes, its variables or the fields of their state.
+var ErrChanged = value.ErrChanged
+
+// Load replaces the brain's state with a save's. Like [Brain.Restore], it starts
+// and ends nothing, and mends a brain whose callback has panicked.
+//
+// The definition must have the nodes and variables that it had at the save,
+// though their settings may differ. A save that does not fit, or that describes
+// a state which the brain could not have been in, is an error that leaves the
+// brain as it was.
+func (m *Brain[A]) Load(save Save, codecs ...Codec) error {
+	_, err := m.load("Load", exact, save, codecs)
+	return err
+}
+
+// Migrate is [Brain.Load] for a save from before a patch. What still matches
+// keeps its state, the rest starts fresh, and the report lists both.
+//
+// Nodes match as for [Brain.Reload], but a run that is not kept gets no End,
+// since its code may be gone. A struct may have gained or lost fields; the new
+// ones have the values that a new run would give them.
+func (m *Brain[A]) Migrate(save Save, codecs ...Codec) (Report, error) {
+	return m.load("Migrate", patched, save, codecs)
+}
+
+func (m *Brain[A]) load(method string, mode fit, save Save, codecs []Codec) (Report, error) {
+	if err := m.readyToReplace(method); err != nil {
+		return Report{}, err
+	}
+	g, into := m.c.graftOnto(m.c.def, mode)
+	err := func() error {
+		defer m.occupy()()
+		return g.load(save, codecs)
+	}()
+	if err != nil {
+		return Report{}, failed(method, err)
+	}
+	g.plan.restore(&m.c.s, &into.s)
+	m.sync()
+	return g.report(), nil
+}
+
+// graftOnto returns a graft that builds a state of a definition in a spare
+// context, which has the boards of c.
+func (c *Context[A]) graftOnto(def *Definition[A], mode fit) (*graft, *Context[A]) {
+	spare := &Context[A]{def: def}
+	if c.ext != nil {
+		spare.extend().boards = c.ext.boards
+	}
+	return &graft{
+		plan: def.plan(), s: &spare.s, fit: mode,
+		checks: func(id int32) bool { return def.nodes[id].check != nil },
+		check:  spare.check,
+	}, spare
+}
+
+// check calls a node's Check.
+func (c *Context[A]) check(id int32) error {
+	c.s.Node = id
+	err := c.def.nodes[id].check(c)
+	c.s.Node = 0
+	if fault := c.takeFaults(); err == nil {
+		return fault
+	}
+	return err
+}
+
+func (g *graft) load(save Save, given []Codec) error {
+	codecs, err := g.plan.codecs(given, g.child)
+	if err != nil {
+		return err
+	}
+	im, err := readImage(save, g.plan.format())
+	if err != nil {
+		return err
+	}
+	if g.fit == exact && im.fingerprint != g.plan.fingerprint {
+		return ErrChanged
+	}
+	g.decoder = value.Decoder{Codecs: codecs, Budget: value.Budget(save.doc), Lenient: g.fit == patched}
+	return g.plant(im)
+}

@@ -1,0 +1,94 @@
+package brain
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// Reload moves a live brain onto another definition, between frames. What
+// matches keeps its state, and the report lists what did and what did not.
+//
+// A node matches the one that has the same kind and path of names. Siblings of
+// one name match in order. A node with no name matches by position, and only
+// while its parent's list of children is unchanged. A variable matches by name
+// and type.
+//
+// A run that matches carries on. A task keeps its own copy of the old template,
+// and takes the new one from its next run. Any other run is aborted under the
+// old definition, with its End, whatever windows it has open. Events that this
+// sends are delivered under the new one.
+//
+// An error that is a fault of a callback does not undo the reload. Snapshots
+// from before it can no longer be restored.
+func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
+	if def == nil || len(def.nodes) == 0 {
+		return Report{}, failed("Reload", errors.New("the definition is nil or zero; pass one from Compile"))
+	}
+	var report Report
+	err := m.call("Reload", agent, func(c *Context[A]) {
+		report = c.reload(def)
+		m.sync()
+	})
+	return report, err
+}
+
+// reload grafts again after each round of aborts, since an End may change what
+// is carried over.
+func (c *Context[A]) reload(def *Definition[A]) Report {
+	var aborted []Outcome
+	for {
+		g, into := c.graftOnto(def, patched)
+		g.veto = func(from, to int32) error { return c.def.lostKey(from, def, to) }
+		_ = g.plant(c.def.plan().imageOf(&c.s)) // from memory, whatever does not fit starts fresh
+		report, settled := g.report(), true
+		for i := range g.im.nodes {
+			if n := &g.im.nodes[i]; n.running && !g.kept(i) {
+				c.abort(n.node)
+				settled = false
+			}
+		}
+		if settled {
+			c.adopt(into)
+			report.Fresh = append(aborted, report.Fresh...)
+			return report
+		}
+		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Outcome) bool { return !o.Running })...)
+	}
+}
+
+// lostKey refuses a task's run whose copy of the template has a key that it
+// could not use in the next definition.
+func (d *Definition[A]) lostKey(from int32, next *Definition[A], to int32) error {
+	if d.outline.Nodes[from].Kind != "task" {
+		return nil
+	}
+	for _, i := range d.outline.Nodes[from].Reads {
+		was := d.variables[i]
+		same := func(v *variable) bool { return v != nil && v.name == was.name && v.cell == was.cell }
+		if !same(next.nodes[to].scope.find(was.key)) &&
+			!slices.ContainsFunc(next.outline.Nodes[to].Reads, func(i int) bool { return same(next.variables[i]) }) {
+			return fmt.Errorf("it uses the key %q, which is gone", was.name)
+		}
+	}
+	return nil
+}
+
+// adopt takes over the definition and the state of a spare context.
+func (c *Context[A]) adopt(spare *Context[A]) {
+	flags := c.s.Flags & (attachments | run.Busy | run.StopAsked)
+	if flags&run.Overridden != 0 {
+		results := map[int]Status{}
+		for id, status := range c.ext.overrides.Results {
+			if to, ok := spare.def.plan().byID[c.def.plan().nodes[id].id]; ok {
+				results[int(to)] = status
+			}
+		}
+		c.ext.overrides.Results = results
+	}
+	spare.s.Lane = c.s.Lane
+	spare.s.Flags |= flags
+	c.s, c.def = spare.s, spare.def
+}

@@ -1,0 +1,290 @@
+package brain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"unsafe"
+
+	"github.com/wits/wits/internal/document"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// Save is all that a brain or a board holds, in a form that can leave the
+// process. It has a compact binary form and a readable JSON one, each the same
+// bytes on every platform and at most 64 MiB. A Save never changes, so it can be
+// copied, and loaded any number of times.
+type Save struct {
+	doc document.Document
+}
+
+// What a save says that it is.
+const (
+	brainFormat = "wits brain"
+	boardFormat = "wits board"
+)
+
+var errEmptySave = errors.New("the save is empty; get one from Save, or unmarshal one")
+
+// Save returns the brain's state, between frames. The agent is the game's to
+// save. What cannot be saved, such as a pointer that has no codec, is an error
+// that names the node and the field.
+func (m *Brain[A]) Save(codecs ...Codec) (Save, error) {
+	if err := m.ready("Save"); err != nil {
+		return Save{}, err
+	}
+	defer m.occupy()()
+	save, err := m.c.def.plan().save(&m.c.s, codecs)
+	return save, failed("Save", err)
+}
+
+// occupy keeps the game's codecs from using the brain, until the call that it returns.
+func (m *Brain[A]) occupy() (vacate func()) {
+	m.c.s.Flags |= run.Busy
+	return func() { m.c.s.Flags &^= run.Busy }
+}
+
+// MarshalBinary returns the binary form, which has a checksum of its own.
+func (s Save) MarshalBinary() ([]byte, error) {
+	if s.doc == nil {
+		return nil, failed("MarshalBinary", errEmptySave)
+	}
+	return s.doc.Binary(), nil
+}
+
+// UnmarshalBinary reads the binary form. Data that is cut short, damaged, too
+// large or from a newer version is an error, and leaves s as it was.
+func (s *Save) UnmarshalBinary(data []byte) error { return s.accept(document.ParseBinary(data)) }
+
+// MarshalJSON returns the JSON form, which is null for the zero Save.
+func (s Save) MarshalJSON() ([]byte, error) {
+	if s.doc == nil {
+		return []byte("null"), nil
+	}
+	text, err := s.doc.JSON()
+	if err != nil {
+		return nil, fmt.Errorf("brain: cannot write the save as JSON: %w; use the binary form", err)
+	}
+	return text, nil
+}
+
+// UnmarshalJSON reads the JSON form. An error leaves s as it was, and so does null.
+func (s *Save) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	return s.accept(document.ParseJSON(data))
+}
+
+func (s *Save) accept(doc document.Document, err error) error {
+	if err == nil {
+		_, err = formatOf(doc)
+	}
+	if err != nil {
+		return fmt.Errorf("brain: cannot read the save: %w", err)
+	}
+	s.doc = doc
+	return nil
+}
+
+// formatOf returns what a document is a save of. It looks at nothing that a
+// newer version might have changed.
+func formatOf(doc document.Document) (string, error) {
+	format, version := "", errors.New(`it has no "version"`)
+	r := doc.Read()
+	for ok := r.Object() == nil; ok && (format == "" || version != nil) && r.More(); {
+		switch key, item := r.Text(), r.Skip(); string(key) {
+		case "format":
+			text, _ := item.Bytes() // anything else is no format
+			format = string(text)
+		case "version":
+			var n uint64
+			if n, version = item.Uint(math.MaxUint64); version != nil {
+				version = fmt.Errorf(`"version": %w`, version)
+			} else {
+				version = document.CheckVersion(n)
+			}
+		}
+	}
+	if format != brainFormat && format != boardFormat {
+		return "", fmt.Errorf(`it is not a save, which is an object whose "format" is %q or %q`, brainFormat, boardFormat)
+	}
+	return format, version
+}
+
+func (p *plan) format() string {
+	if len(p.nodes) == 0 {
+		return boardFormat
+	}
+	return brainFormat
+}
+
+var writers = sync.Pool{New: func() any { return new(document.Writer) }}
+
+// saver writes an image that was taken from memory.
+type saver struct {
+	value.Encoder
+	*image
+	next int32 // of the nodes
+}
+
+func (p *plan) save(s *run.State, given []Codec) (Save, error) {
+	codecs, err := p.codecs(given, nil)
+	if err != nil {
+		return Save{}, err
+	}
+	w := writers.Get().(*document.Writer)
+	defer writers.Put(w)
+	w.Reset()
+	sv := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: p.imageOf(s)}
+	if err := sv.write(); err != nil {
+		return Save{}, err
+	}
+	doc, err := w.Document()
+	if err != nil {
+		return Save{}, fmt.Errorf("the state cannot be saved: %w; keep large data outside the brain", err)
+	}
+	return Save{doc}, nil
+}
+
+func (s *saver) write() error {
+	w := s.Out
+	w.Object()
+	w.Text("format").Text(s.from.format())
+	w.Text("version").Uint(document.Version)
+	w.Text("definition").Uint(s.fingerprint)
+	if s.from.format() == brainFormat {
+		w.Text("frame").Int(s.frame)
+		w.Text("now").Int(int64(s.now))
+		w.Text("random").Uint(s.random)
+	}
+	if s.pauses > 0 {
+		w.Text("pauses").Uint(uint64(s.pauses))
+	}
+	if len(s.nodes) > 0 {
+		w.Text("root")
+		if err := s.node(); err != nil {
+			return err
+		}
+	}
+	defer w.End()
+	return cmp.Or(s.slots("variables", s.variables), s.events("held", s.held), s.events("queue", s.queue))
+}
+
+func (s *saver) node() error {
+	w, at := s.Out, s.next
+	n := &s.nodes[at]
+	s.next++
+	w.Object()
+	if n.unnamed {
+		w.Text("kind").Text(n.step)
+	} else {
+		w.Text("name").Text(n.step)
+	}
+	if n.running || len(n.slots) > 0 {
+		w.Text("id").Uint(uint64(n.id))
+	}
+	if n.steers {
+		w.Text("shape").Uint(uint64(n.shape))
+	}
+	if n.waiting {
+		w.Text("status").Text("waiting")
+	} else if n.running {
+		w.Text("status").Text("running")
+	}
+	if n.suspended {
+		w.Text("suspended").Bool(true)
+	}
+	if err := s.slots("slots", n.slots); err != nil {
+		return err
+	}
+	more := func() bool { return int(s.next) < len(s.nodes) && s.nodes[s.next].parent == at }
+	if more() {
+		w.Text("children").List()
+		for more() {
+			if err := s.node(); err != nil {
+				return err
+			}
+		}
+		w.End()
+	}
+	w.End()
+	return nil
+}
+
+func (s *saver) slots(key string, slots []imageSlot) error {
+	opened := false
+	for _, from := range slots {
+		slot := from.slot
+		if slot.Type.Size() == 0 {
+			continue
+		}
+		if !opened {
+			s.Out.Text(key).Object()
+			opened = true
+		}
+		if slot.Owner == run.Blackboard {
+			s.Out.Text(slot.Name[len("$"):])
+		} else {
+			s.Out.Text(slot.Name)
+		}
+		if err := s.slot(slot, from.at); err != nil {
+			return s.from.errorIn(slot, err)
+		}
+	}
+	if opened {
+		s.Out.End()
+	}
+	return nil
+}
+
+func (s *saver) slot(slot *planSlot, at unsafe.Pointer) *value.Error {
+	switch {
+	case slot.variable == nil:
+		return s.Encode(slot.Type, at, slot.fresh)
+	case !isSet(at):
+		s.Out.Null()
+		return nil
+	}
+	s.Out.Object()
+	s.Out.Text("value")
+	defer s.Out.End()
+	return s.EncodeVariable(slot.variable, unsafe.Add(at, slot.valueAt), unsafe.Add(slot.fresh, slot.valueAt))
+}
+
+var anyType = value.For[any]()
+
+func (s *saver) events(key string, events []imageEvent) error {
+	if len(events) == 0 {
+		return nil
+	}
+	w := s.Out
+	w.Text(key).List()
+	for i := range events {
+		e := &events[i]
+		w.Object()
+		w.Text("name").Text(e.name)
+		if e.value != nil {
+			w.Text("value")
+			if err := s.Encode(anyType, unsafe.Pointer(&e.value), nil); err != nil {
+				return fmt.Errorf("the event %q: value%s: %w", e.name, err.Field, err.Err)
+			}
+		}
+		if e.scope != 0 {
+			w.Text("scope").Uint(uint64(e.scope))
+		}
+		if e.private {
+			w.Text("private").Bool(true)
+		}
+		if e.by != 0 {
+			w.Text("by").Uint(uint64(e.by))
+			w.Text("on").Uint(uint64(e.on))
+		}
+		w.End()
+	}
+	w.End()
+	return nil
+}

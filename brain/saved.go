@@ -1,0 +1,248 @@
+package brain
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wits/wits/internal/document"
+	"github.com/wits/wits/internal/run"
+)
+
+// maxSavedSlots bounds the memory that reading a save takes before its values
+// are looked at. It is about as many as fit in a save.
+const maxSavedSlots = 8 * maxNodes
+
+// savedReader reads a save into an image, and leaves the values where they are.
+type savedReader struct {
+	r document.Reader
+	*image
+	slotCount int
+}
+
+// readImage returns what a save says, if it is in the given format.
+func readImage(save Save, format string) (*image, error) {
+	if save.doc == nil {
+		return nil, errEmptySave
+	}
+	if found, _ := formatOf(save.doc); found != format { // a Save has a format
+		return nil, fmt.Errorf("the save is of a %s, not a %s", found, format)
+	}
+	s := savedReader{r: save.doc.Read(), image: new(image)}
+	keys := []string{"format", "version", "definition", "variables"}
+	required := 3
+	if format == brainFormat {
+		keys = []string{"format", "version", "definition", "frame", "now", "random", "pauses", "root", "variables", "held", "queue"}
+		required = 6
+	}
+	err := s.object(keys, required, s.top)
+	if err == nil && s.frame == 0 && s.now != 0 {
+		err = errors.New("time has passed with no frame")
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	for i, n := range s.nodes {
+		if err := s.plausible(n); err != nil {
+			return nil, damaged(&Error{Path: s.path(int32(i)), Err: err})
+		}
+	}
+	return s.image, nil
+}
+
+func damaged(err error) error { return fmt.Errorf("the save is not sound: %w", err) }
+
+// object reads an object that has each of the keys at most once, and the first
+// few of them for certain.
+func (s *savedReader) object(keys []string, required int, read func(key string) error) error {
+	if err := s.r.Object(); err != nil {
+		return err
+	}
+	seen := 0
+	for s.r.More() {
+		text := s.r.Text()
+		i := slices.IndexFunc(keys, func(key string) bool { return key == string(text) })
+		switch {
+		case i < 0:
+			return fmt.Errorf("the key %s is unknown; expected one of %q", document.Quote(text), slices.Clone(keys))
+		case seen&(1<<i) != 0:
+			return fmt.Errorf("the key %q is given twice", keys[i])
+		}
+		seen |= 1 << i
+		if err := read(keys[i]); err != nil {
+			if placed := new(Error); errors.As(err, &placed) {
+				return err
+			}
+			return fmt.Errorf("%q: %w", keys[i], err)
+		}
+	}
+	for i, key := range keys[:required] {
+		if seen&(1<<i) == 0 {
+			return fmt.Errorf("the key %q is missing", key)
+		}
+	}
+	return nil
+}
+
+func (s *savedReader) list(read func() error) error {
+	err := s.r.List()
+	for err == nil && s.r.More() {
+		err = read()
+	}
+	return err
+}
+
+func readNumber[N ~int64 | ~uint64 | ~uint32 | ~uint16](r *document.Reader, into *N, most uint64) error {
+	n, err := r.Uint(most)
+	*into = N(n)
+	return err
+}
+
+func (s *savedReader) top(key string) (err error) {
+	switch key {
+	case "definition":
+		return readNumber(&s.r, &s.fingerprint, maxIdentity)
+	case "frame":
+		return readNumber(&s.r, &s.frame, math.MaxInt64)
+	case "now":
+		return readNumber[time.Duration](&s.r, &s.now, math.MaxInt64)
+	case "random":
+		return readNumber(&s.r, &s.random, math.MaxUint64)
+	case "pauses":
+		return readNumber(&s.r, &s.pauses, math.MaxUint16)
+	case "root":
+		return s.node(-1)
+	case "variables":
+		s.variables, err = s.slots("$")
+		return err
+	case "held":
+		return s.events(&s.held, heldKeys, 3)
+	case "queue":
+		return s.events(&s.queue, queuedKeys, 1)
+	}
+	s.r.Skip()
+	return nil
+}
+
+var (
+	nodeKeys   = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children"}
+	queuedKeys = []string{"name", "value", "scope", "private"}
+	heldKeys   = []string{"name", "by", "on", "value", "scope", "private"}
+)
+
+func (s *savedReader) node(parent int32) error {
+	at := int32(len(s.nodes))
+	if at == maxNodes {
+		return fmt.Errorf("there are more than %d nodes", maxNodes)
+	}
+	s.nodes = append(s.nodes, imageNode{parent: parent})
+	err := s.object(nodeKeys, 0, func(key string) error {
+		if key == "children" {
+			return s.list(func() error { return s.node(at) })
+		}
+		return s.nodeField(&s.nodes[at], key)
+	})
+	if err == nil && s.nodes[at].step == "" {
+		err = errors.New(`a node has no "name" and no "kind"`)
+	}
+	if placed := new(Error); err != nil && !errors.As(err, &placed) {
+		return &Error{Path: s.path(at), Err: err}
+	}
+	return err
+}
+
+func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
+	switch key {
+	case "name", "kind":
+		text, err := s.r.Bytes()
+		n.step, n.unnamed = string(text), key == "kind"
+		return err
+	case "id":
+		return readNumber(&s.r, &n.id, maxIdentity)
+	case "shape":
+		n.steers = true
+		return readNumber(&s.r, &n.shape, math.MaxUint32)
+	case "status":
+		start := s.r
+		text, _ := s.r.Bytes() // anything else is neither
+		if n.running, n.waiting = true, string(text) == "waiting"; !n.waiting && string(text) != "running" {
+			return start.Unexpected(`"running" or "waiting"`)
+		}
+	case "suspended":
+		n.suspended, err = s.r.Bool()
+	default:
+		n.slots, err = s.slots("")
+	}
+	return err
+}
+
+func (s *savedReader) slots(prefix string) (slots []imageSlot, err error) {
+	if err := s.r.Object(); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for s.r.More() {
+		name := s.r.Text()
+		if s.slotCount++; s.slotCount > maxSavedSlots {
+			return nil, fmt.Errorf("there are more than %d slots and variables", maxSavedSlots)
+		}
+		slot := imageSlot{name: prefix + string(name), saved: s.r.Skip()}
+		if seen[slot.name] {
+			return nil, fmt.Errorf("%s is given twice", document.Quote(name))
+		}
+		seen[slot.name], slots = true, append(slots, slot)
+	}
+	return slots, nil
+}
+
+func (s *savedReader) events(into *[]imageEvent, keys []string, required int) error {
+	return s.list(func() error {
+		if len(*into) == run.MaxEvents {
+			return fmt.Errorf("there are more than %d events", run.MaxEvents)
+		}
+		var e imageEvent
+		err := s.object(keys, required, func(key string) error { return s.eventField(&e, key) })
+		*into = append(*into, e)
+		return err
+	})
+}
+
+func (s *savedReader) eventField(e *imageEvent, key string) (err error) {
+	switch key {
+	case "name":
+		text, err := s.r.Bytes()
+		if e.name = string(text); err == nil && e.name == "" {
+			return errNoEventName
+		}
+		return err
+	case "value":
+		saved := s.r.Skip()
+		e.saved = &saved
+	case "private":
+		e.private, err = s.r.Bool()
+	case "scope":
+		err = readNumber(&s.r, &e.scope, maxIdentity)
+	case "by":
+		err = readNumber(&s.r, &e.by, maxIdentity)
+	default:
+		err = readNumber(&s.r, &e.on, maxIdentity)
+	}
+	return err
+}
+
+// plausible refuses the marks that no definition could have left.
+func (s *savedReader) plausible(n imageNode) error {
+	switch {
+	case n.id == 0 && (n.running || len(n.slots) > 0):
+		return errors.New(`it has state, and no "id"`)
+	case n.suspended && !n.running:
+		return errors.New("it is suspended, and not running")
+	case n.parent < 0 && (n.suspended || n.waiting):
+		return fmt.Errorf("it is %v, which a root cannot be", n.phase)
+	case n.parent >= 0 && n.running && !s.nodes[n.parent].started():
+		return errors.New("it is running, and its parent is not")
+	}
+	return nil
+}
