@@ -1,0 +1,90 @@
+package bt
+
+import (
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+func infoOf[A any](b *brain.Builder[A], child brain.Child) *run.Info {
+	if child == 0 { // the definition is past its limits
+		return new(run.Info)
+	}
+	return run.DraftOf(b).Infos[child]
+}
+
+// outcomes returns what is known of how a child ends. That much holds for a
+// decorator that passes its child's result on.
+func outcomes[A any](b *brain.Builder[A], child brain.Child) run.Claims {
+	info := infoOf(b, child)
+	return run.Claims{NeverSucceeds: info.NeverSucceeds, NeverFails: info.NeverFails, Finishes: info.Finishes}
+}
+
+// refusing returns what is known of a decorator that may fail in its child's place.
+func refusing[A any](b *brain.Builder[A], child brain.Child) run.Claims {
+	claims := outcomes(b, child)
+	claims.NeverFails = false
+	return claims
+}
+
+// never reports whether a node is known never to give a result.
+func never(claims run.Claims, result brain.Status) bool {
+	if result == brain.Success {
+		return claims.NeverSucceeds
+	}
+	return claims.NeverFails
+}
+
+// allow takes back the claim that a node never gives a result.
+func allow(claims *run.Claims, result brain.Status) {
+	if result == brain.Success {
+		claims.NeverSucceeds = false
+	} else {
+		claims.NeverFails = false
+	}
+}
+
+// instant reports whether a node is known to finish in the frame that it starts.
+func instant(info *run.Info) bool {
+	_, effect := info.Shortcut.(run.Effect)
+	return effect || info.Test
+}
+
+// claim records what is known of a node, and returns the node.
+func claim[A any](b *brain.Builder[A], claims run.Claims, n brain.Node[A]) brain.Node[A] {
+	run.Claim(run.DraftOf(b), n.Update, claims)
+	return n
+}
+
+// anyOrder returns what is known of a composite that goes on to another child
+// after the result onward, whatever order it takes them in.
+func anyOrder[A any](b *brain.Builder[A], children []brain.Child, onward brain.Status) run.Claims {
+	claims := run.Claims{NeverSucceeds: true, NeverFails: true, Finishes: true}
+	through := true
+	for _, child := range children {
+		known := outcomes(b, child)
+		claims.Finishes = claims.Finishes && known.Finishes
+		through = through && !never(known, onward)
+		if !never(known, opposite(onward)) {
+			allow(&claims, opposite(onward))
+		}
+	}
+	if through {
+		allow(&claims, onward)
+	}
+	return claims
+}
+
+// warnShadowed warns of the children that an earlier one keeps from ever
+// running, in a composite that goes on to the next after the result onward.
+func warnShadowed[A any](b *brain.Builder[A], children []brain.Child, onward brain.Status) {
+	verb := "succeeds"
+	if onward == brain.Failure {
+		verb = "fails"
+	}
+	for i := 1; i < len(children); i++ {
+		if never(outcomes(b, children[i-1]), onward) {
+			b.Warnf("child %d of %d never %s, so those after it never run; move it to the end, or remove them", i, len(children), verb)
+			return
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package bt
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// Send queues an event for the agent's own brain, as [brain.Context.Send] does,
+// and succeeds.
+func Send[A any](event string) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		return effect(b, "send", func(c *brain.Context[A]) { c.Send(event) }, eventParam(b, event))
+	})
+}
+
+// SendValue is [Send] with the value of a variable. It fails, and sends nothing,
+// if the variable is not set.
+func SendValue[A, T any](event string, from brain.Key[T]) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		return withValue(b, "send value", from, func(c *brain.Context[A], v T) {
+			// The event may be delivered after the variable has been edited.
+			if own, err := copyOf(v); err != nil {
+				c.Fault(fmt.Errorf("cannot send %q: %w", event, err))
+			} else {
+				c.SendValue(event, own)
+			}
+		}, eventParam(b, event))
+	})
+}
+
+// WaitForEvent keeps running until the event comes, takes it, and succeeds on
+// the next Update. It hears only what comes while it runs and is not suspended.
+//
+// Names match as a machine's do: "hit" also matches "hit.heavy", and "*" matches
+// every event.
+func WaitForEvent[A any](event string) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		return listen(b, "wait for event", event, func(*brain.Context[A], brain.Event) bool { return true })
+	})
+}
+
+// Receive is [WaitForEvent] that also sets a variable to the event's value. An
+// event with no value clears the variable. One with a value of another type is a
+// fault, and is not taken.
+func Receive[A, T any](event string, to brain.Key[T]) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		b.Writes(to)
+		return listen(b, "receive", event, func(c *brain.Context[A], e brain.Event) bool {
+			switch v, ok := e.Value.(T); {
+			case ok:
+				to.Set(c, v)
+			case e.Value == nil:
+				to.Clear(c)
+			default:
+				c.Fault(fmt.Errorf("the event %q carries a %T, and the key %q holds a %v; send that type", e.Name, e.Value, to, reflect.TypeFor[T]()))
+				return false
+			}
+			return true
+		}, keyParam("to", to))
+	})
+}
+
+// listen makes a leaf that waits for the first matching event that accept takes.
+func listen[A any](b *brain.Builder[A], kind, event string, accept func(*brain.Context[A], brain.Event) bool, params ...brain.Param) brain.Node[A] {
+	heard := brain.Reserve[bool](b, "heard")
+	return claim(b, run.Claims{NeverFails: true}, brain.Node[A]{
+		Kind: kind, Params: append([]brain.Param{eventParam(b, event)}, params...),
+		Update: func(c *brain.Context[A]) brain.Status { return succeedIf(*heard.Get(c)) },
+		Hear: func(c *brain.Context[A], e brain.Event) bool {
+			if *heard.Get(c) || !matches(event, e.Name) || !accept(c, e) {
+				return false
+			}
+			*heard.Get(c) = true
+			return true
+		},
+	})
+}
+
+func matches(pattern, name string) bool {
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(pattern, ".*"))
+	return pattern == "*" || ok && (rest == "" || rest[0] == '.')
+}
+
+func eventParam[A any](b *brain.Builder[A], event string) brain.Param {
+	if event == "" {
+		b.Errorf("the event has no name; give one")
+	}
+	return brain.Param{Name: "event", Value: event}
+}

@@ -1,0 +1,167 @@
+package bt
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// InterruptBehaviour is what [Interrupt] returns: a behaviour with causes to set.
+type InterruptBehaviour[A any] struct {
+	child, reaction brain.Behaviour[A]
+	events          []string
+	conds           []brain.Condition[A]
+	restart, force  bool
+}
+
+// Interrupt runs child, and gives its result. When one of its causes comes, it
+// suspends child, runs reaction until that finishes either way, and then resumes
+// child and updates it in the same frame:
+//
+//	bt.Interrupt(fight, stagger).On("stunned")
+//
+// Suspending is not aborting, so an open window in child does not delay it.
+func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A] {
+	return &InterruptBehaviour[A]{child: child, reaction: reaction}
+}
+
+// On adds an event as a cause, matched as by [WaitForEvent]. The child is
+// suspended as the event is delivered, and the reaction starts on the next
+// Update. An event that comes during the reaction starts the reaction again,
+// once that has no open window.
+func (i *InterruptBehaviour[A]) On(event string) *InterruptBehaviour[A] {
+	i.events = append(i.events, event)
+	return i
+}
+
+// When adds a condition as a cause. It is tested each frame before child runs,
+// and when the reaction finishes: if it still holds then, child stays suspended
+// and the reaction starts again on the next frame.
+func (i *InterruptBehaviour[A]) When(cond brain.Condition[A]) *InterruptBehaviour[A] {
+	i.conds = append(i.conds, cond)
+	return i
+}
+
+// Restart makes it abort child instead of suspending it, so that child starts
+// afresh after the reaction. Like any abort, this waits for open windows: an
+// event is kept until they have closed, and a condition is tested afresh.
+func (i *InterruptBehaviour[A]) Restart() *InterruptBehaviour[A] {
+	i.restart = true
+	return i
+}
+
+// Force makes its aborts cut through open windows.
+func (i *InterruptBehaviour[A]) Force() *InterruptBehaviour[A] {
+	i.force = true
+	return i
+}
+
+// Build implements [brain.Behaviour].
+func (i *InterruptBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	if len(i.events)+len(i.conds) == 0 {
+		b.Errorf("nothing interrupts it; add a cause with On or When")
+	}
+	in := &interrupt[A]{
+		child: b.Add(i.child), reaction: b.Add(i.reaction), events: slices.Clone(i.events),
+		restart: i.restart, force: i.force, state: brain.Reserve[interruption](b, "interruption"),
+	}
+	for _, cond := range i.conds {
+		in.tests = append(in.tests, b.Add(cond))
+	}
+	n := brain.Node[A]{Kind: "interrupt", Update: in.update, Check: in.check}
+	for _, event := range in.events {
+		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear
+	}
+	n.Params = append(n.Params,
+		brain.Param{Name: "restart", Value: strconv.FormatBool(i.restart)},
+		brain.Param{Name: "force", Value: strconv.FormatBool(i.force)})
+	return claim(b, outcomes(b, in.child), n)
+}
+
+type interrupt[A any] struct {
+	child, reaction brain.Child
+	tests           []brain.Child
+	events          []string
+	restart, force  bool
+	state           brain.Slot[A, interruption]
+}
+
+type interruption struct {
+	Heard    bool // an event has come, and its reaction has not begun
+	Reacting bool // the child is out of the way
+}
+
+func (in *interrupt[A]) hear(c *brain.Context[A], e brain.Event) bool {
+	if !slices.ContainsFunc(in.events, func(event string) bool { return matches(event, e.Name) }) {
+		return false
+	}
+	state := in.state.Get(c)
+	state.Heard = true
+	state.Reacting = state.Reacting || in.makeWay(c)
+	return true
+}
+
+func (in *interrupt[A]) update(c *brain.Context[A]) brain.Status {
+	state := in.state.Get(c)
+	if !state.Reacting && (state.Heard || in.holds(c)) {
+		state.Reacting = in.makeWay(c)
+	}
+	if state.Reacting {
+		if state.Heard && in.abort(c, in.reaction) {
+			state.Heard = false
+		}
+		if c.Run(in.reaction) == brain.Running || state.Heard || in.holds(c) {
+			return brain.Running
+		}
+		state.Reacting = false
+		c.Resume(in.child)
+	}
+	return c.Run(in.child)
+}
+
+func (in *interrupt[A]) holds(c *brain.Context[A]) bool {
+	for _, test := range in.tests {
+		if c.Run(test) == brain.Success {
+			return true
+		}
+	}
+	return false
+}
+
+// makeWay suspends or aborts the child, and reports whether it could.
+func (in *interrupt[A]) makeWay(c *brain.Context[A]) bool {
+	if !in.restart {
+		c.Suspend(in.child)
+	} else if !in.abort(c, in.child) {
+		return false
+	}
+	decline(c, "interrupted")
+	return true
+}
+
+func (in *interrupt[A]) abort(c *brain.Context[A], child brain.Child) bool {
+	if in.force {
+		c.Abort(child)
+		return true
+	}
+	return !(c.Held() && c.Running(child)) && c.TryAbort(child)
+}
+
+func (in *interrupt[A]) check(c *brain.Context[A]) error {
+	s, state := run.Of(c), in.state.Get(c)
+	frozen := s.Marks(s.Prog.SuspendedAt).Has(int32(in.child))
+	underWay := frozen || !entering(c, in.reaction)
+	if patched(c) && underWay {
+		state.Reacting = true
+	}
+	switch {
+	case !state.Reacting && underWay:
+		return errors.New("its child is suspended or its reaction is running, and it has not been interrupted")
+	case state.Reacting && !frozen && !entering(c, in.child):
+		return errors.New("it has been interrupted, and its child is still running")
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package bt
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// builder is a behaviour that has no options.
+type builder[A any] func(*brain.Builder[A]) brain.Node[A]
+
+func (f builder[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
+
+// addAll adds the children of a composite.
+func addAll[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) []brain.Child {
+	if len(behaviours) == 0 {
+		b.Errorf("it has no children; give it at least one, or remove it")
+	}
+	children := make([]brain.Child, len(behaviours))
+	for i, behaviour := range behaviours {
+		children[i] = b.Add(behaviour)
+	}
+	return children
+}
+
+// entering reports whether a decorator has yet to run its child in this run.
+// Unlike Context.Running, it counts a child that a hold keeps waiting.
+func entering[A any](c *brain.Context[A], child brain.Child) bool {
+	return !run.Of(c).Running(int32(child))
+}
+
+// decline tells observers why the current node refuses its child or cuts it off.
+func decline[A any](c *brain.Context[A], why string) {
+	if c.Observed() {
+		c.Report(0, brain.Record{Kind: brain.Declined, Text: why})
+	}
+}
+
+func durationParam[A any](b *brain.Builder[A], name string, d time.Duration) brain.Param {
+	if d < 0 {
+		b.Errorf("the %s is %v; give zero or more", name, d)
+	}
+	return brain.Param{Name: name, Value: d.String()}
+}
+
+func countParam[A any](b *brain.Builder[A], name string, n int, endless string) brain.Param {
+	if n < 0 || n > math.MaxInt32 {
+		b.Errorf("the number of %s is %d; give 0 to %d, or %s", name, n, math.MaxInt32, endless)
+	}
+	return brain.Param{Name: name, Value: strconv.Itoa(n)}
+}
+
+func formatFloat(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
+
+func finished(status brain.Status) bool { return status == brain.Success || status == brain.Failure }
+
+func opposite(result brain.Status) brain.Status { return brain.Success + brain.Failure - result }
+
+// patched reports whether the state being checked comes from another definition.
+func patched[A any](c *brain.Context[A]) bool { return run.Of(c).Flags&run.Patched != 0 }
+
+// checkOneRuns refuses a state in which more than one of the children runs.
+func checkOneRuns[A any](c *brain.Context[A], children []brain.Child) error {
+	n := 0
+	for _, child := range children {
+		if !entering(c, child) {
+			n++
+		}
+	}
+	if n > 1 {
+		return fmt.Errorf("%d of its children are running, and it runs one at a time", n)
+	}
+	return nil
+}
+
+// checkTimer returns the Check of a node that has a timer.
+func checkTimer[A any](timer brain.Slot[A, brain.Timer]) func(*brain.Context[A]) error {
+	return func(c *brain.Context[A]) error {
+		if elapsed := c.Elapsed(*timer.Get(c)); elapsed < 0 || elapsed > c.Now() {
+			return fmt.Errorf("its timer has counted %v, and the agent's clock is at %v", elapsed, c.Now())
+		}
+		return nil
+	}
+}
+
+// checkResult refuses a stored result that is neither zero nor a result.
+func checkResult(result brain.Status) error {
+	if result != 0 && !finished(result) {
+		return fmt.Errorf("it has kept %v as a result, which is neither success nor failure", result)
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package bt
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// ParallelBehaviour is what [Parallel] returns: a behaviour with thresholds to set.
+type ParallelBehaviour[A any] struct {
+	children            []brain.Behaviour[A]
+	successes, failures *int
+}
+
+// Parallel runs all of its children each frame, in order, leaving out those that
+// have finished in this run. By default it succeeds when all have succeeded, and
+// fails as soon as one fails.
+//
+// It checks its thresholds after each child, so the children after the one that
+// decides get no Update in that frame. Those still running are aborted. If any
+// has an open window, the result waits until none has; meanwhile the running
+// children go on, and nothing starts outside an open window.
+func Parallel[A any](children ...brain.Behaviour[A]) *ParallelBehaviour[A] {
+	return &ParallelBehaviour[A]{children: slices.Clone(children)}
+}
+
+// SucceedAt makes it succeed once n children have succeeded. It fails once so
+// many have failed that this is out of reach.
+func (p *ParallelBehaviour[A]) SucceedAt(n int) *ParallelBehaviour[A] {
+	p.successes = &n
+	return p
+}
+
+// FailAt makes it fail once n children have failed, even if success is still in
+// reach. SucceedAt(1).FailAt(1) is a race, which the first to finish decides.
+func (p *ParallelBehaviour[A]) FailAt(n int) *ParallelBehaviour[A] {
+	p.failures = &n
+	return p
+}
+
+// Build implements [brain.Behaviour].
+func (p *ParallelBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	n := len(p.children)
+	threshold := func(method string, given *int, otherwise int) int {
+		if given == nil {
+			return otherwise
+		}
+		if n > 0 && (*given < 1 || *given > n) {
+			b.Errorf("%s is %d, and it has %d children; give 1 to %d", method, *given, n, n)
+		}
+		return *given
+	}
+	successes := threshold("SucceedAt", p.successes, n)
+	failures := threshold("FailAt", p.failures, n-successes+1)
+
+	node := &parallel[A]{
+		children: addAll(b, p.children), successes: successes, failures: min(failures, n-successes+1),
+		outcome: brain.Reserve[brain.Status](b, "outcome"),
+	}
+	node.results = reserveEach[brain.Status](b, node.children, "result")
+	return claim(b, node.claims(b), brain.Node[A]{
+		Kind:   "parallel",
+		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
+		Update: node.update, Check: node.check,
+	})
+}
+
+type parallel[A any] struct {
+	children            []brain.Child
+	successes, failures int
+	results             perChild[brain.Status]
+	outcome             brain.Slot[A, brain.Status] // set once it is decided
+}
+
+func (p *parallel[A]) update(c *brain.Context[A]) brain.Status {
+	s, outcome := run.Of(c), p.outcome.Get(c)
+	var tally [brain.Aborted]int
+	for i := range p.children {
+		tally[*p.results.at(s, i)]++
+	}
+	// A reload can leave it decided before any child has run.
+	if *outcome == 0 {
+		*outcome = p.decide(tally[brain.Success], tally[brain.Failure])
+	}
+	if *outcome != 0 && !holdAll(c, p.children) {
+		return *outcome
+	}
+	for i, child := range p.children {
+		result := p.results.at(s, i)
+		if *result != 0 || *outcome != 0 && !c.Running(child) {
+			continue
+		}
+		status := c.Run(child)
+		if status != brain.Running {
+			*result = status
+			tally[status]++
+		}
+		if *outcome == 0 {
+			if *outcome = p.decide(tally[brain.Success], tally[brain.Failure]); *outcome != 0 && !holdAll(c, p.children) {
+				return *outcome
+			}
+		} else if s.Window(s.Node+1, s.Prog.Nodes[s.Node].End) < 0 {
+			return *outcome
+		}
+	}
+	return brain.Running
+}
+
+func (p *parallel[A]) decide(successes, failures int) brain.Status {
+	switch {
+	case successes >= p.successes:
+		return brain.Success
+	case failures >= p.failures:
+		return brain.Failure
+	}
+	return 0
+}
+
+// holdAll reports whether any of the children has an open window, and if so
+// holds them all, so that none can open another meanwhile.
+func holdAll[A any](c *brain.Context[A], children []brain.Child) (held bool) {
+	for _, child := range children {
+		held = c.Hold(child) || held
+	}
+	if held {
+		for _, child := range children {
+			run.Of(c).Hold(int32(child))
+		}
+	}
+	return held
+}
+
+func (p *parallel[A]) check(c *brain.Context[A]) error {
+	for i, child := range p.children {
+		result := *p.results.at(run.Of(c), i)
+		if err := checkResult(result); err != nil {
+			return err
+		}
+		if result != 0 && !entering(c, child) {
+			return errors.New("a child that has given its result is still running")
+		}
+	}
+	return checkResult(*p.outcome.Get(c))
+}
+
+func (p *parallel[A]) claims(b *brain.Builder[A]) run.Claims {
+	var maySucceed, mayFail, willSucceed, willFail, willFinish int
+	count := func(n *int, holds bool) {
+		if holds {
+			*n++
+		}
+	}
+	for _, child := range p.children {
+		known := outcomes(b, child)
+		count(&maySucceed, !known.NeverSucceeds)
+		count(&mayFail, !known.NeverFails)
+		count(&willFinish, known.Finishes)
+		count(&willSucceed, known.Finishes && known.NeverFails)
+		count(&willFail, known.Finishes && known.NeverSucceeds)
+	}
+	return run.Claims{
+		NeverSucceeds: maySucceed < p.successes,
+		NeverFails:    mayFail < p.failures,
+		Finishes:      willFinish >= p.successes+p.failures-1 || p.decide(willSucceed, willFail) != 0,
+	}
+}
+
+// perChild is a value for each child of a composite, which lasts for one run of
+// the composite and follows its child through a reload.
+type perChild[T any] []*run.Slot
+
+func reserveEach[T, A any](b *brain.Builder[A], children []brain.Child, name string) perChild[T] {
+	slots := make(perChild[T], len(children))
+	for i, child := range children {
+		slots[i] = run.DraftOf(b).Reserve(value.For[T](), run.PerRun, name)
+		slots[i].Owner = int32(child)
+	}
+	return slots
+}
+
+func (slots perChild[T]) at(s *run.State, i int) *T { return (*T)(s.At(slots[i].Offset)) }

@@ -1,0 +1,157 @@
+package bt
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// shape says how a plain composite goes from child to child.
+type shape struct {
+	kind string
+	// onward is the result on which it goes on to the next child.
+	onward brain.Status
+	// onSuccess and onFailure, if set, replace the result that it ends on.
+	onSuccess, onFailure brain.Status
+
+	reactive bool // it starts from the first child each frame
+	guard    bool
+	forks    bool // the first child's result picks the second or the third
+}
+
+// plain is a composite whose whole state is which of its children is running.
+type plain[A any] struct {
+	shape
+	id       int32
+	children []brain.Child
+	// displaces is set on a guard that lies directly under a reactive selector.
+	displaces bool
+}
+
+func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour[A]) brain.Node[A] {
+	p := &plain[A]{shape: sh, id: run.DraftOf(b).Node, children: addAll(b, children)}
+	if p.reactive && p.onward == brain.Failure {
+		for _, child := range p.children {
+			if inner, ok := infoOf(b, child).Shortcut.(*plain[A]); ok && inner.guard {
+				inner.displaces = true
+			}
+		}
+	}
+	if p.onward != 0 {
+		warnShadowed(b, p.children, p.onward)
+	}
+	return claim(b, p.claims(b), brain.Node[A]{
+		Kind:   p.kind,
+		Update: p.walk,
+		Check:  func(c *brain.Context[A]) error { return checkOneRuns(c, p.children) },
+	})
+}
+
+// route says what follows a result from child i: another child, which is always
+// a later one, or else the composite's own result.
+func (p *plain[A]) route(i int, status brain.Status) (next int, result brain.Status) {
+	switch {
+	case p.forks && i == 0 && status == brain.Success:
+		return 1, 0
+	case p.forks && i == 0:
+		return 2, 0
+	case status == p.onward && i+1 < len(p.children):
+		return i + 1, 0
+	case status == brain.Success && p.onSuccess != 0:
+		return 0, p.onSuccess
+	case status == brain.Failure && p.onFailure != 0:
+		return 0, p.onFailure
+	}
+	return 0, status
+}
+
+// claims follows every route that the children's results leave open.
+func (p *plain[A]) claims(b *brain.Builder[A]) run.Claims {
+	claims := run.Claims{Shortcut: p, Test: true, NeverSucceeds: true, NeverFails: true, Finishes: true}
+	reached := make([]bool, len(p.children))
+	for i, child := range p.children {
+		info := infoOf(b, child)
+		claims.Test = claims.Test && info.Test
+		if i > 0 && !reached[i] {
+			continue
+		}
+		claims.Finishes = claims.Finishes && info.Finishes
+		for _, status := range [...]brain.Status{brain.Success, brain.Failure} {
+			if never(info.Claims, status) {
+				continue
+			}
+			if next, result := p.route(i, status); result != 0 {
+				allow(&claims, result)
+			} else {
+				// A child that takes time and starts again each frame can cut off the rest for ever.
+				reached[next], claims.Finishes = true, claims.Finishes && (!p.reactive || instant(info))
+			}
+		}
+	}
+	return claims
+}
+
+// walk is the Update that goes through the core for each child.
+func (p *plain[A]) walk(c *brain.Context[A]) brain.Status {
+	i, running := slices.BinarySearch(p.children, c.Current())
+	switch {
+	case !running:
+		i = 0
+	case !p.reactive || c.Held():
+	case c.Hold(p.children[i]):
+		return p.walkWindow(c, i)
+	default:
+		i = 0
+	}
+	return p.walkOn(c, i, c.Run(p.children[i]))
+}
+
+// walkOn does the rest of a frame in which child i has just given status.
+func (p *plain[A]) walkOn(c *brain.Context[A], i int, status brain.Status) brain.Status {
+	for status != brain.Running {
+		var result brain.Status
+		if i, result = p.route(i, status); result != 0 {
+			return result
+		}
+		if p.displaces {
+			p.displace(c)
+		}
+		status = c.Run(p.children[i])
+	}
+	if p.reactive {
+		abortAfter(c, int32(p.children[i]))
+	}
+	return brain.Running
+}
+
+// walkWindow does a reactive composite's frame while child i has an open window.
+// If it would then go on, the earlier children have the turn that they missed.
+func (p *plain[A]) walkWindow(c *brain.Context[A], i int) brain.Status {
+	status := c.Run(p.children[i])
+	if _, result := p.route(i, status); status != p.onward || result == brain.Success {
+		return status
+	}
+	for _, earlier := range p.children[:i] {
+		if status := c.Run(earlier); status != p.onward {
+			return status
+		}
+	}
+	return p.walkOn(c, i, status)
+}
+
+// displace aborts the later branch of the selector above a guard.
+func (p *plain[A]) displace(c *brain.Context[A]) {
+	s := run.Of(c)
+	s.Node = s.Prog.Nodes[p.id].Parent
+	abortAfter(c, p.id)
+	s.Node = p.id
+}
+
+// abortAfter aborts the running child of the current node that comes after child.
+func abortAfter[A any](c *brain.Context[A], child int32) {
+	s := run.Of(c)
+	if later := s.Next(s.Prog.Nodes[child].End, s.Prog.Nodes[s.Node].End); later >= 0 {
+		c.Abort(brain.Child(later))
+	}
+}

@@ -1,0 +1,117 @@
+package bt
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// Set gives a variable a value, and succeeds.
+func Set[A, T any](key brain.Key[T], v T) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		b.Writes(key)
+		own, err := copyOf(v)
+		if err != nil {
+			b.Errorf("cannot copy the value for %q: %w", key, err)
+			return effect(b, "set", func(*brain.Context[A]) {})
+		}
+		return effect(b, "set", func(c *brain.Context[A]) { key.Set(c, own) },
+			keyParam("key", key), brain.Param{Name: "value", Value: spell(own)})
+	})
+}
+
+// Clear makes a variable not set, and succeeds.
+func Clear[A, T any](key brain.Key[T]) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		b.Writes(key)
+		return effect(b, "clear", func(c *brain.Context[A]) { key.Clear(c) }, keyParam("key", key))
+	})
+}
+
+// Copy sets one variable to the value of another, and succeeds. It fails, and
+// changes nothing, if from is not set.
+func Copy[A, T any](to, from brain.Key[T]) brain.Behaviour[A] {
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		b.Writes(to)
+		return withValue(b, "copy", from, func(c *brain.Context[A], v T) { to.Set(c, v) }, keyParam("to", to))
+	})
+}
+
+// IsSet holds when a variable is set, even to a zero or nil value.
+func IsSet[A, T any](key brain.Key[T]) brain.Condition[A] {
+	return reading[A](key.String()+" is set", key, func(_ T, set bool) bool { return set })
+}
+
+// Equals holds when a variable is set, and to v.
+func Equals[A any, T comparable](key brain.Key[T], v T) brain.Condition[A] {
+	return reading[A](key.String()+" == "+spell(v), key, func(got T, set bool) bool { return set && got == v })
+}
+
+func reading[A, T any](name string, key brain.Key[T], holds func(T, bool) bool) brain.Condition[A] {
+	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+		b.Reads(key)
+		return func(c *brain.Context[A]) bool { return holds(key.Lookup(c)) }
+	})
+}
+
+// effect makes a leaf that calls do and succeeds.
+func effect[A any](b *brain.Builder[A], kind string, do func(*brain.Context[A]), params ...brain.Param) brain.Node[A] {
+	n := b.Inline(brain.Do("", do))
+	n.Kind, n.Params = kind, params
+	return n
+}
+
+// withValue makes a leaf that calls do with a variable's value and succeeds, or
+// fails if it has none.
+func withValue[A, T any](b *brain.Builder[A], kind string, from brain.Key[T], do func(*brain.Context[A], T), param brain.Param) brain.Node[A] {
+	b.Reads(from)
+	why := from.String() + " is not set"
+	return claim(b, run.Claims{Finishes: true}, brain.Node[A]{
+		Kind: kind, Params: []brain.Param{param, keyParam("from", from)},
+		Update: func(c *brain.Context[A]) brain.Status {
+			v, ok := from.Lookup(c)
+			if !ok {
+				decline(c, why)
+				return brain.Failure
+			}
+			do(c, v)
+			return brain.Success
+		},
+	})
+}
+
+func keyParam[T any](name string, key brain.Key[T]) brain.Param {
+	return brain.Param{Name: name, Value: key.String()}
+}
+
+// copyOf returns v with slices and maps of its own.
+func copyOf[T any](v T) (T, error) {
+	t := value.For[T]()
+	if !t.Deep {
+		return v, nil
+	}
+	pair := &[2]T{v}
+	err := t.Copy(unsafe.Pointer(&pair[1]), unsafe.Pointer(&pair[0]))
+	return pair[1], err
+}
+
+// spell returns a value as text that is the same from run to run.
+func spell[T any](v T) string {
+	rv := reflect.ValueOf(v)
+	switch rv.Kind() {
+	case reflect.Invalid:
+		return "nil"
+	case reflect.Pointer, reflect.Func, reflect.Chan:
+		if rv.IsNil() {
+			return "nil"
+		}
+		if !rv.Type().Implements(reflect.TypeFor[fmt.Stringer]()) {
+			return rv.Type().String()
+		}
+	}
+	return fmt.Sprint(v)
+}
