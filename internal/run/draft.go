@@ -11,6 +11,9 @@ type Draft struct {
 	Infos []*Info // one for each node added so far
 	Slots []*Slot
 	Node  int32 // the node being built
+	// Enclosing holds what the hosts on the way down to Node have left for their
+	// descendants to find, outermost first.
+	Enclosing []any
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)
