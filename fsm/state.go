@@ -1,0 +1,80 @@
+package fsm
+
+import (
+	"time"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/machine"
+)
+
+// State describes a state of a machine.
+//
+// The transitions made by When, After, OnSuccess, OnFailure and OnFinish are
+// polled: tested once a frame, those of outer states first and then in the
+// order in which they were made, until one is open.
+type State[A any] machine.State[A]
+
+// NewState returns a state that runs a behaviour, or nothing if that is nil.
+// The behaviour starts at its first Update, so a state that is only passed
+// through calls just its hooks. Once finished, it is not run again until the
+// state is entered again.
+func NewState[A any](name string, behaviour brain.Behaviour[A]) *State[A] {
+	return (*State[A])(machine.NewState[A](machine.Leaf, name, nil)).Runs(behaviour)
+}
+
+func (s *State[A]) engine() *machine.State[A] { return (*machine.State[A])(s) }
+
+// Runs replaces the state's behaviour. That of a group runs alongside those of
+// the states inside it, and before them.
+func (s *State[A]) Runs(behaviour brain.Behaviour[A]) *State[A] {
+	s.engine().SetBehaviour(behaviour)
+	return s
+}
+
+// OnEnter adds a hook to call when the state is entered.
+func (s *State[A]) OnEnter(hook func(*brain.Context[A])) *State[A] {
+	s.engine().OnEnter(hook)
+	return s
+}
+
+// OnExit adds a hook to call when the state is left, or its machine ends. By
+// then its behaviour has ended.
+func (s *State[A]) OnExit(hook func(*brain.Context[A])) *State[A] {
+	s.engine().OnExit(hook)
+	return s
+}
+
+// When adds a transition that is open while a condition holds. One that leads
+// down to a state inside this one, as from [Machine.Any], is not open while the
+// machine is there already.
+func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
+	return s.add(machine.When).If(cond)
+}
+
+// After adds a transition that opens when the state has been active for d, not
+// counting suspensions. If it does not leave the state, it fires every d.
+func (s *State[A]) After(d time.Duration) *Transition[A] {
+	return (*Transition[A])(s.engine().After(d))
+}
+
+// OnSuccess adds a transition that opens once the state's behaviour has
+// succeeded, or a group has reached a final state that succeeds.
+func (s *State[A]) OnSuccess() *Transition[A] { return s.add(machine.OnSuccess) }
+
+// OnFailure is like OnSuccess, for failure.
+func (s *State[A]) OnFailure() *Transition[A] { return s.add(machine.OnFailure) }
+
+// OnFinish is like OnSuccess, for either result.
+func (s *State[A]) OnFinish() *Transition[A] { return s.add(machine.OnFinish) }
+
+// On adds a transition that fires on any of the events. A name also matches the
+// events that continue it after a dot, so "hit" matches "hit.heavy", and "*"
+// matches all. An inner state's transition overrides an outer one's, unless the
+// outer is forced.
+func (s *State[A]) On(events ...string) *Transition[A] {
+	return (*Transition[A])(s.engine().On(events...))
+}
+
+func (s *State[A]) add(trigger machine.Trigger) *Transition[A] {
+	return (*Transition[A])(s.engine().Add(trigger))
+}

@@ -1,0 +1,302 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// compiler turns the description of one machine into a chart.
+type compiler[A any] struct {
+	*chart[A]
+	b        *brain.Builder[A]
+	draft    *run.Draft
+	compiled map[*State[A]]*state[A]
+	written  []*State[A] // as in chart.states
+	// mistakes were found in a state before it had a node to report them at.
+	mistakes map[*state[A]][]string
+}
+
+// Build compiles the machine whose top-level states are the children of root.
+func Build[A any](b *brain.Builder[A], root *State[A]) brain.Node[A] {
+	m := new(chart[A])
+	k := &compiler[A]{
+		chart: m, b: b, draft: run.DraftOf(b),
+		compiled: map[*State[A]]*state[A]{}, mistakes: map[*state[A]][]string{},
+	}
+	m.root = k.index(root, nil)
+	m.unsettled = brain.Reserve[bool](b, "unsettled")
+
+	k.draft.Enclosing = append(k.draft.Enclosing, k)
+	n := k.build(m.root)
+	k.draft.Enclosing = k.draft.Enclosing[:len(k.draft.Enclosing)-1]
+
+	k.reserve()
+	k.lint()
+	k.draft.Finish = append(k.draft.Finish, k.finish)
+	self := k.draft.Self()
+	self.Latches, self.Vigilant = true, m.forces
+
+	n.Kind, n.Edges = "machine", k.edges()
+	n.Start, n.Update = m.start, m.update
+	if slices.ContainsFunc(m.states, func(st *state[A]) bool { return st.handlers != nil || st.eventless != nil }) {
+		n.Hear = m.hear
+	}
+	ends := func(kind Kind) bool {
+		return slices.ContainsFunc(m.root.children, func(st *state[A]) bool { return st.kind == kind })
+	}
+	run.Claim(k.draft, n.Update, run.Claims{
+		NeverSucceeds: !ends(Final), NeverFails: !ends(Failed), Finishes: ends(Final) || ends(Failed),
+	})
+	return n
+}
+
+// index gives a state and its descendants their places in the chart, so that a
+// transition can name a state that is not built yet.
+func (k *compiler[A]) index(from *State[A], parent *state[A]) *state[A] {
+	st := &state[A]{kind: from.kind, name: from.name, parent: parent, index: len(k.states)}
+	k.states, k.written, k.compiled[from] = append(k.states, st), append(k.written, from), st
+	wrong := func(format string, args ...any) {
+		k.mistakes[st] = append(k.mistakes[st], fmt.Sprintf(format, args...))
+	}
+
+	names := make(map[string]bool, len(from.children))
+	for i, child := range from.children {
+		switch other := k.compiled[child]; {
+		case child == nil:
+			wrong("state %d is nil; give one, or remove it", i+1)
+		case other != nil && other.last == 0 && other.index <= st.index:
+			wrong("the state %q contains itself; go back to it with a transition", child.name)
+		case other != nil:
+			wrong("the state %q is in the machine twice; list it once, or make a second", child.name)
+		case child.name == "":
+			wrong("state %d has no name; give one", i+1)
+		default:
+			if names[child.name] {
+				wrong("two states are called %q; rename one", child.name)
+			}
+			names[child.name] = true
+			if inner := k.index(child, st); inner.kind.history() {
+				st.histories = append(st.histories, inner)
+			} else {
+				st.children = append(st.children, inner)
+			}
+		}
+	}
+	if st.children == nil && (st.kind == Group || st.kind == Parallel) && k.mistakes[st] == nil {
+		wrong("it has no states to be in; give at least one")
+	}
+	st.last = len(k.states) - 1
+	return st
+}
+
+// stateNode is a state as the core builds it.
+type stateNode[A any] struct {
+	k  *compiler[A]
+	st *state[A]
+}
+
+func (n stateNode[A]) Build(*brain.Builder[A]) brain.Node[A] {
+	n.k.draft.Self().Passive = true
+	return n.k.build(n.st)
+}
+
+// build compiles a state as the node being built.
+func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
+	b, m, from := k.b, k.chart, k.written[st.index]
+	st.node = k.draft.Node
+	k.vet(st, from)
+	st.enter, st.exit = k.chain("entry hook", from.enter), k.chain("exit hook", from.exit)
+	if from.behaviour != nil {
+		st.behaviour, st.result = b.Add(from.behaviour), brain.Reserve[brain.Status](b, "result")
+	}
+	for _, t := range from.transitions {
+		k.transition(st, t)
+	}
+	if st.interruptions != nil {
+		st.interruption = brain.Reserve[brain.Child](b, "interruption")
+	}
+	m.works = m.works || st.behaviour != 0 || st.interruptions != nil
+	st.light = st.behaviour == 0 && st.interruptions == nil
+
+	st.inner = int32(len(k.draft.Infos))
+	for i := st.index + 1; i <= st.last; i = k.states[i].last + 1 {
+		b.Add(stateNode[A]{k, k.states[i]})
+	}
+	st.end = int32(len(k.draft.Infos))
+
+	n := brain.Node[A]{
+		Kind: st.kind.String(), Name: st.name, Source: from.source,
+		Check: func(c *brain.Context[A]) error { return m.check(c, st) },
+	}
+	switch st.kind {
+	case Failed:
+		n.Params = []brain.Param{{Name: "result", Value: brain.Failure.String()}}
+	case DeepHistory:
+		n.Params = []brain.Param{{Name: "depth", Value: "deep"}}
+	}
+	if st.end > st.node+1 {
+		n.Unwind = func(c *brain.Context[A]) { m.unwind(c, st) }
+	}
+	if exit := st.exit; exit != nil {
+		n.End = func(c *brain.Context[A], _ brain.Status) { exit(c) }
+	}
+	if st.interruptions != nil {
+		// The core has just thawed timers that the interruption still holds.
+		n.Resume = func(c *brain.Context[A]) {
+			if st.interrupted(c) {
+				run.Of(c).FreezeTimers(st.node)
+			}
+		}
+	}
+	return n
+}
+
+// vet reports what is wrong with a state itself.
+func (k *compiler[A]) vet(st *state[A], from *State[A]) {
+	for _, mistake := range k.mistakes[st] {
+		k.b.Errorf("%s", mistake)
+	}
+	leaves := slices.ContainsFunc(from.transitions, func(t *Transition[A]) bool { return t.trigger != Initial })
+	switch {
+	case st.kind.history() && (leaves || from.behaviour != nil || from.enter != nil || from.exit != nil):
+		k.b.Errorf("a history state is never active, so it has no behaviour, hooks or transitions; move them to its group")
+	case st.kind.final() && (leaves || from.behaviour != nil):
+		k.b.Errorf("a final state has no behaviour or transitions; move them to a state before it")
+	case st.kind.final() && st.parent.kind == Parallel:
+		k.b.Errorf("a final state cannot be a region; put it in a group")
+	case st.parent == nil && from.behaviour != nil:
+		k.b.Errorf("Any has no behaviour; put the states in a group that runs it")
+	}
+}
+
+// chain joins callbacks into one, or returns nil for none.
+func (k *compiler[A]) chain(what string, calls []func(*brain.Context[A])) func(*brain.Context[A]) {
+	calls = slices.Clone(calls)
+	if slices.ContainsFunc(calls, func(call func(*brain.Context[A])) bool { return call == nil }) {
+		k.b.Errorf("an %s is nil; give a function, or remove it", what)
+	}
+	switch len(calls) {
+	case 0:
+		return nil
+	case 1:
+		return calls[0]
+	}
+	return func(c *brain.Context[A]) {
+		for _, call := range calls {
+			call(c)
+		}
+	}
+}
+
+// reserve makes the slots that depend on the whole machine.
+func (k *compiler[A]) reserve() {
+	regions := 0
+	for _, st := range k.states {
+		if st.kind == Parallel {
+			regions += len(st.children)
+		}
+		if st.kind.history() {
+			k.reserveMemory(st)
+		}
+	}
+	if regions > stackPicks {
+		k.picks = k.draft.Reserve(value.For[[]pick](), run.Scratch, "picks")
+	}
+	if slices.ContainsFunc(k.transitions, func(t *transition[A]) bool { return t.forced && t.trigger <= OnFinish }) {
+		slot := brain.Reserve[int64](k.b, "polled")
+		k.polledAt = &slot
+	}
+}
+
+func (k *compiler[A]) reserveMemory(history *state[A]) {
+	top, name := history.parent, "history "+history.name
+	for _, st := range k.states[top.index : top.last+1] {
+		if st == top || history.kind == DeepHistory && st.kind == Group {
+			slot := k.draft.Reserve(value.For[brain.Child](), run.Lasting, name)
+			slot.Owner = st.node
+			history.memory = append(history.memory, memo[A]{st, slot})
+		}
+	}
+}
+
+func (k *compiler[A]) edges() []brain.Edge {
+	var edges []brain.Edge
+	for _, t := range k.transitions {
+		edge := brain.Edge{To: t.interruption, Label: t.label, Forced: t.forced}
+		if t.source != k.root {
+			edge.From = brain.Child(t.source.node)
+		}
+		for _, target := range t.targets {
+			edge.To = brain.Child(target.node)
+			edges = append(edges, edge)
+		}
+		if t.targets == nil {
+			edges = append(edges, edge)
+		}
+	}
+	return edges
+}
+
+// finish works out what only a sound chart allows.
+func (k *compiler[A]) finish(prog *run.Program) {
+	m := k.chart
+	m.at = make([]*state[A], m.root.end-m.root.node)
+	m.simple = !m.eventless && !m.forces && prog.TakenAt == 0 && !k.draft.Infos[m.root.node].Windowed
+	listening := k.listening()
+	for _, st := range m.states {
+		for id := st.node; id < st.inner; id++ {
+			m.at[id-m.root.node] = st
+		}
+		st.fresh = prog.Nodes[st.node].Fresh != nil
+		m.simple = m.simple && st.kind != Parallel && st.histories == nil && st.interruptions == nil
+		if st.children != nil && st != m.root && listening("done.state."+st.name) {
+			st.done = "done.state." + st.name
+		}
+	}
+	for _, t := range m.transitions {
+		if t.trigger != Initial && t.targets != nil {
+			t.entries = fixedEntries(t)
+		}
+	}
+}
+
+// listening returns a test of whether any transition might match an event.
+func (k *compiler[A]) listening() func(event string) bool {
+	wanted := map[string]bool{}
+	for _, t := range k.transitions {
+		for _, event := range t.events {
+			wanted[event] = true
+		}
+	}
+	return func(event string) bool {
+		for i := range event {
+			if event[i] == '.' && wanted[event[:i]] {
+				return true
+			}
+		}
+		return wanted[event] || wanted[""]
+	}
+}
+
+// In returns a condition that holds while a state is active.
+func In[A any](target *State[A]) brain.Condition[A] {
+	if target == nil {
+		return brain.Condition[A]{}
+	}
+	return brain.BuildCondition("in "+target.name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+		var st *state[A]
+		for _, host := range run.DraftOf(b).Enclosing {
+			if k, ok := host.(*compiler[A]); ok && k.compiled[target] != nil {
+				st = k.compiled[target]
+			}
+		}
+		if st == nil || st.kind.history() {
+			b.Errorf("In tests %q, which is not a state that a machine around it can be in; name one that is", target.name)
+		}
+		return func(c *brain.Context[A]) bool { return run.Of(c).Running(st.node) }
+	})
+}

@@ -1,0 +1,193 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// start is the machine's Start. The events that it raises are delivered by the
+// first Update, since only an Update can survive being ended by them.
+func (m *chart[A]) start(c *brain.Context[A]) {
+	s := run.Of(c)
+	if m.root.enter != nil {
+		m.root.enter(c)
+	}
+	m.descend(c, s, m.root, nil)
+	m.settle(c, s)
+	*m.unsettled.Get(c) = s.Flags&run.Queued != 0
+	s.Node = m.root.node
+}
+
+// update is the machine's Update: take the open transitions, then run the
+// behaviours of the states that it is in.
+func (m *chart[A]) update(c *brain.Context[A]) brain.Status {
+	s := run.Of(c)
+	status := m.frame(c, s)
+	s.Node = m.root.node
+	return status
+}
+
+func (m *chart[A]) frame(c *brain.Context[A], s *run.State) brain.Status {
+	if unsettled := m.unsettled.Get(c); *unsettled {
+		*unsettled = false
+		m.mend(c, s, m.root)
+		if s.Drain(); !s.Running(m.root.node) {
+			return brain.Running
+		}
+	}
+	if (m.polls || m.eventless) && m.outcome(s, m.root) == 0 && m.move(c, s) {
+		s.Drain()
+	}
+	if !s.Running(m.root.node) || s.Suspended(m.root.node) {
+		return brain.Running
+	}
+	if m.works {
+		for st := m.root; st != nil; {
+			st = m.next(s, m.work(c, s, st), m.root.end)
+		}
+	}
+	if status := m.outcome(s, m.root); status != 0 {
+		return status
+	}
+	return brain.Running
+}
+
+// move takes this frame's transitions, and reports whether there were any.
+func (m *chart[A]) move(c *brain.Context[A], s *run.State) bool {
+	if m.polledAt != nil {
+		// A machine that is suspended after its turn is visited a second time.
+		last := m.polledAt.Get(c)
+		if *last == s.Frame {
+			return false
+		}
+		*last = s.Frame
+	}
+	var stack [stackPicks]pick
+	picks := m.poll(c, s, m.root, false, m.room(s, &stack))
+	moved := len(picks) > 0 && m.step(c, s, picks)
+	return m.eventless && m.settle(c, s) || moved
+}
+
+// poll adds the first open transition of st or, failing that, of each region
+// beneath it. Behind one that is held, only forced ones count.
+func (m *chart[A]) poll(c *brain.Context[A], s *run.State, st *state[A], behindHeld bool, picks []pick) []pick {
+	for _, t := range st.polled {
+		if !t.forced && behindHeld {
+			t.decline(c, "an earlier transition is held")
+			continue
+		}
+		if !t.forced && m.asleep(c, s, t) || !m.open(c, s, t) {
+			continue
+		}
+		if m.loses(t, picks) {
+			t.decline(c, "it conflicts with an earlier transition")
+			continue
+		}
+		at, _ := m.obstacle(s, t)
+		if at < 0 {
+			if t.forced {
+				picks = slices.DeleteFunc(picks, func(p pick) bool { return t.conflicts(m.transitions[p.index]) })
+			}
+			return append(picks, pick{t.index, -1})
+		}
+		picks, behindHeld = append(picks, pick{t.index, at}), true
+	}
+	if st.children != nil {
+		for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
+			if picks = m.poll(c, s, child, behindHeld, picks); st.kind != Parallel {
+				break
+			}
+		}
+	}
+	return picks
+}
+
+// loses reports whether a polled transition conflicts with an earlier pick that
+// does not give way to it.
+func (m *chart[A]) loses(t *transition[A], picks []pick) bool {
+	for _, p := range picks {
+		if t.conflicts(m.transitions[p.index]) && (p.heldAt < 0 || !t.forced) {
+			return true
+		}
+	}
+	return false
+}
+
+// open reports whether a polled transition is ready to fire.
+func (m *chart[A]) open(c *brain.Context[A], s *run.State, t *transition[A]) bool {
+	switch t.trigger {
+	case When:
+		if t.arrived(s) {
+			return false
+		}
+	case After:
+		if left := t.delay - c.Elapsed(*t.timer.Get(c)); left > 0 {
+			if c.Observed() {
+				t.report(c, brain.Declined, left.String()+" to go")
+			}
+			return false
+		}
+	default:
+		switch result := m.result(c, s, t.source); {
+		case result == 0:
+			t.decline(c, "its state has not finished")
+			return false
+		case t.trigger == OnSuccess && result != brain.Success:
+			t.decline(c, "its state failed")
+			return false
+		case t.trigger == OnFailure && result != brain.Failure:
+			t.decline(c, "its state succeeded")
+			return false
+		}
+	}
+	if !t.allowed(c, s) {
+		t.decline(c, "its condition does not hold")
+		return false
+	}
+	return true
+}
+
+// arrived reports whether a transition leads down from its source to states
+// that are active already. Taking it would start them again every frame.
+func (t *transition[A]) arrived(s *run.State) bool {
+	for _, target := range t.targets {
+		if target.kind.history() {
+			target = target.parent
+		}
+		if target == t.source || !t.source.contains(target) || !s.Running(target.node) {
+			return false
+		}
+	}
+	return t.targets != nil
+}
+
+// result returns how a state has finished, or zero: as its behaviour did, or
+// else as its final states say.
+func (m *chart[A]) result(c *brain.Context[A], s *run.State, st *state[A]) brain.Status {
+	if st.behaviour != 0 {
+		if result := *st.result.Get(c); result != 0 {
+			return result
+		}
+	}
+	return m.outcome(s, st)
+}
+
+// work gives the frame to a state's interruption, or else to its behaviour. It
+// returns the node from which to look for the next state.
+func (m *chart[A]) work(c *brain.Context[A], s *run.State, st *state[A]) int32 {
+	s.Node = st.node
+	switch {
+	case st.interrupted(c):
+		if c.Run(*st.interruption.Get(c)) != brain.Running {
+			m.resume(c, s, st)
+		}
+		return st.end
+	case st.behaviour != 0 && *st.result.Get(c) == 0:
+		if status := c.Run(st.behaviour); status != brain.Running {
+			*st.result.Get(c) = status
+		}
+	}
+	return st.inner
+}

@@ -1,0 +1,182 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// hear is the machine's Hear. For a simple chart in a brain where nothing is
+// unusual it does the work in line.
+func (m *chart[A]) hear(c *brain.Context[A], e brain.Event) bool {
+	s, root := run.Of(c), m.root
+	if !m.simple || s.Flags&^(run.Queued|run.Drained) != run.Busy|run.Delivering {
+		return m.hearCarefully(c, s, e.Name)
+	}
+	leaf := m.at[s.Last(root.node, root.end)-root.node]
+	if leaf.kind != Leaf {
+		return m.hearCarefully(c, s, e.Name)
+	}
+	for st := leaf; st != nil; st = st.parent {
+		for _, t := range st.handlers {
+			if t.matches(e.Name) && t.allowed(c, s) {
+				m.take(c, s, t, leaf)
+				s.Node = root.node
+				return true
+			}
+		}
+	}
+	s.Node = root.node
+	return false
+}
+
+// take is step for one transition of a simple chart.
+func (m *chart[A]) take(c *brain.Context[A], s *run.State, t *transition[A], leaf *state[A]) {
+	if t.entries == nil || t.before != nil || t.after != nil {
+		m.step(c, s, []pick{{t.index, -1}})
+		return
+	}
+	for st := leaf; st != t.domain; st = st.parent {
+		if !st.light {
+			s.Node = st.parent.node
+			c.Abort(brain.Child(st.node))
+			continue
+		}
+		if s.ClearRunning(st.node); st.exit != nil {
+			s.Node = st.node
+			st.exit(c)
+		}
+	}
+	if t.effect != nil {
+		s.Node = t.source.node
+		t.effect(c)
+	}
+	for _, st := range t.entries {
+		if st.fresh || st.kind.final() {
+			m.enter(c, s, st)
+			continue
+		}
+		if s.SetRunning(st.node); st.enter != nil {
+			s.Node = st.node
+			st.enter(c)
+		}
+	}
+}
+
+func (m *chart[A]) hearCarefully(c *brain.Context[A], s *run.State, event string) bool {
+	if *m.unsettled.Get(c) {
+		m.mend(c, s, m.root)
+	}
+	var picks []pick
+	if m.outcome(s, m.root) == 0 {
+		var stack [stackPicks]pick
+		picks = m.chooseInScope(c, s, event, m.room(s, &stack))
+		m.step(c, s, picks)
+		m.settle(c, s)
+	}
+	s.Node = m.root.node
+	return len(picks) > 0
+}
+
+// chooseInScope chooses among the states that the event being delivered is for.
+func (m *chart[A]) chooseInScope(c *brain.Context[A], s *run.State, event string, picks []pick) []pick {
+	scope := s.Offer().Scope
+	if scope == run.Everywhere {
+		return m.choose(c, s, m.root, event, picks)
+	}
+	st := m.at[scope-m.root.node]
+	own := st.node == scope
+	for !s.Running(st.node) {
+		st = st.parent
+	}
+	if own {
+		return m.choose(c, s, st, event, picks)
+	}
+	// A machine further in held it. The forced transitions here had their turn then.
+	if p, ok := m.handler(c, s, st, event); ok && !m.transitions[p.index].forced {
+		picks = append(picks, p)
+	}
+	return picks
+}
+
+// choose adds the transitions that an event opens beneath top, or the eventless
+// ones if event is empty, as the SCXML algorithm selects them.
+func (m *chart[A]) choose(c *brain.Context[A], s *run.State, top *state[A], event string, picks []pick) []pick {
+	for st := top; st != nil; st = m.next(s, st.inner, top.end) {
+		if st.children != nil {
+			continue
+		}
+		if p, ok := m.handler(c, s, st, event); ok && !slices.Contains(picks, p) {
+			picks = m.admit(c, picks, p)
+		}
+	}
+	return picks
+}
+
+// handler returns the transition that st or an ancestor has for an event: the
+// outermost that is forced, or else the innermost.
+func (m *chart[A]) handler(c *brain.Context[A], s *run.State, st *state[A], event string) (found pick, ok bool) {
+	for ; st != nil && (!ok || m.forces); st = st.parent {
+		candidates := st.handlers
+		if event == "" {
+			candidates = st.eventless
+		}
+		for _, t := range candidates {
+			if event != "" && !t.matches(event) || ok && !t.forced {
+				continue
+			}
+			if !t.forced && (m.asleep(c, s, t) || event != "" && s.TakenIn(st.node)) {
+				continue
+			}
+			if !t.allowed(c, s) {
+				t.decline(c, "its condition does not hold")
+				continue
+			}
+			at, _ := m.obstacle(s, t)
+			if found, ok = (pick{t.index, at}), true; at < 0 {
+				break
+			}
+		}
+	}
+	return found, ok
+}
+
+// asleep reports whether a transition's state is suspended or interrupted.
+func (m *chart[A]) asleep(c *brain.Context[A], s *run.State, t *transition[A]) bool {
+	if !s.Suspended(t.source.node) && !t.source.interrupted(c) {
+		return false
+	}
+	t.decline(c, "its state is suspended, and it is not forced")
+	return true
+}
+
+// admit adds a pick unless it loses a conflict, and drops those that lose to it.
+// The inner transition wins, and otherwise the earlier, but one that is held
+// gives way to one that is forced.
+func (m *chart[A]) admit(c *brain.Context[A], picks []pick, p pick) []pick {
+	t := m.transitions[p.index]
+	for _, earlier := range picks {
+		other := m.transitions[earlier.index]
+		inner := other.source != t.source && other.source.contains(t.source) && !other.forced
+		if t.conflicts(other) && !inner && (earlier.heldAt < 0 || !t.forced) {
+			t.decline(c, "it conflicts with an earlier transition")
+			return picks
+		}
+	}
+	kept := picks[:0]
+	for _, earlier := range picks {
+		if other := m.transitions[earlier.index]; t.conflicts(other) {
+			other.decline(c, "it conflicts with an inner or a forced transition")
+		} else {
+			kept = append(kept, earlier)
+		}
+	}
+	return append(kept, p)
+}
+
+func (t *transition[A]) decline(c *brain.Context[A], why string) {
+	if c.Observed() {
+		t.report(c, brain.Declined, why)
+	}
+}

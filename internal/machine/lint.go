@@ -1,0 +1,127 @@
+package machine
+
+import "slices"
+
+// lint warns of what is allowed but probably not meant.
+func (k *compiler[A]) lint() {
+	machine := k.draft.Node
+	reached := k.reachable()
+	for _, st := range k.states {
+		k.draft.Node = st.node
+		switch {
+		case reached[st.index]:
+		case st.kind.history():
+			k.b.Warnf("no transition goes to this history state; add one, or remove it")
+		case reached[st.parent.index]:
+			k.b.Warnf("the state cannot be reached; add a transition to it, or remove it")
+		}
+		if st.behaviour != 0 && st.children == nil && k.draft.Infos[st.behaviour].Finishes && !canLeave(st) {
+			k.b.Warnf("its behaviour finishes and the state has no way out; add a transition, or repeat the behaviour")
+		}
+		for _, list := range [...][]*transition[A]{st.polled, st.handlers, st.eventless} {
+			k.warnOfShadows(list)
+		}
+	}
+	k.draft.Node = machine
+}
+
+// reachable returns, for each state, whether some chain of transitions enters it.
+func (k *compiler[A]) reachable() []bool {
+	reached, defaulted := make([]bool, len(k.states)), make([]bool, len(k.states))
+	// An entry goes to st itself if it is direct, and otherwise passes through.
+	type entry struct {
+		st     *state[A]
+		direct bool
+	}
+	work := []entry{{k.root, true}}
+	aim := func(targets ...*state[A]) {
+		for _, target := range targets {
+			work = append(work, entry{target, true})
+		}
+	}
+	for len(work) > 0 {
+		e := work[len(work)-1]
+		st := e.st
+		work = work[:len(work)-1]
+		if !reached[st.index] {
+			reached[st.index] = true
+			if st.parent != nil {
+				work = append(work, entry{st.parent, false})
+			}
+			for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
+				aim(t.targets...)
+			}
+			if st.kind == Parallel {
+				aim(st.children...)
+			}
+		}
+		if !e.direct || defaulted[st.index] {
+			continue
+		}
+		switch defaulted[st.index] = true; {
+		case st.initial != nil:
+			aim(st.initial.targets...)
+		case st.kind == Group && st.children != nil:
+			aim(st.children[0])
+		case st.kind.history():
+			aim(st.parent)
+			aim(st.parent.children[:min(1, len(st.parent.children))]...)
+		}
+		if st.kind == History {
+			// Shallow history enters a child by its default, however it was first entered.
+			for _, child := range st.parent.children {
+				if child.kind == Group && reached[child.index] {
+					aim(child)
+				}
+			}
+		}
+	}
+	return reached
+}
+
+// canLeave reports whether any transition could take the machine out of st.
+func canLeave[A any](st *state[A]) bool {
+	for ; st != nil; st = st.parent {
+		for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
+			if t.targets != nil {
+				return true
+			}
+		}
+		if st.kind == Parallel {
+			return true // another region may lead out
+		}
+	}
+	return false
+}
+
+func (k *compiler[A]) warnOfShadows(list []*transition[A]) {
+	// Comparing every pair would be slow for a generated state with thousands.
+	const lookBack = 64
+	for i, t := range list {
+		earlier := list[max(0, i-lookBack):i]
+		if j := slices.IndexFunc(earlier, t.shadowedBy); j >= 0 {
+			k.b.Warnf("the transition %q is never taken, because %q comes first; reorder them, or add a guard", t.label, earlier[j].label)
+		}
+	}
+}
+
+// shadowedBy reports whether first always fires when t would.
+func (t *transition[A]) shadowedBy(first *transition[A]) bool {
+	switch {
+	case t.forced && !first.forced:
+		return false
+	case first.trigger <= After && (first.domain == nil || first.source.contains(first.domain)):
+		return false // the state stays, and t may have its turn on another frame
+	case first.trigger == When && slices.ContainsFunc(first.targets, first.source.contains):
+		return false
+	case first.label == t.label:
+		return true
+	case first.guard != nil:
+		return false
+	case t.trigger == OnEvent:
+		return !slices.ContainsFunc(t.events, func(event string) bool { return !first.matches(event) })
+	case t.trigger == After:
+		return first.trigger == After && first.delay <= t.delay
+	}
+	return first.trigger == t.trigger || first.trigger == OnFinish && (t.trigger == OnSuccess || t.trigger == OnFailure)
+}

@@ -1,0 +1,231 @@
+package machine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+)
+
+// transition compiles one transition of the state being built.
+func (k *compiler[A]) transition(source *state[A], from *Transition[A]) {
+	t := &transition[A]{
+		source: source, trigger: from.trigger, delay: from.delay, label: label(from),
+		exact: from.exact, forced: from.forced, restarts: from.restarts, index: int32(len(k.transitions)),
+		before: k.chain("effect", from.before), effect: k.chain("effect", from.effects), after: k.chain("effect", from.after),
+	}
+	k.transitions = append(k.transitions, t)
+	if from.guards != nil {
+		t.guard = k.b.Test(brain.And(from.guards...))
+	}
+	k.aim(t, from)
+	k.forces = k.forces || t.forced
+
+	switch t.trigger {
+	case OnEvent:
+		k.listen(t, from.events)
+		source.handlers = append(source.handlers, t)
+	case Eventless:
+		source.eventless, k.eventless = append(source.eventless, t), true
+	case Initial:
+		k.vetInitial(t, from)
+		source.initial = t
+	default:
+		k.vetPolled(t)
+		if t.trigger == After {
+			t.timer = brain.Reserve[brain.Timer](k.b, "timer")
+		}
+		source.polled, k.polls = append(source.polled, t), true
+	}
+}
+
+func (k *compiler[A]) wrong(t *transition[A], format string, args ...any) {
+	k.b.Errorf("the transition %q "+format, append([]any{t.label}, args...)...)
+}
+
+// aim works out where a transition leads.
+func (k *compiler[A]) aim(t *transition[A], from *Transition[A]) {
+	for _, target := range from.targets {
+		switch st := k.compiled[target]; {
+		case target == nil:
+			k.wrong(t, "goes to a nil state; make the state before the transition")
+		case st == nil:
+			k.wrong(t, "goes to %q, which is not in this machine; add it to the machine, or send an event to the one that has it", target.name)
+		case st == k.root:
+			k.wrong(t, "goes to Any; name a state")
+		default:
+			k.vetTarget(t, st)
+			t.targets = append(t.targets, st)
+		}
+	}
+	switch {
+	case from.interrupts:
+		if from.targets != nil {
+			k.wrong(t, "both interrupts and goes to a state; keep one")
+		}
+		t.interruption, t.domain = k.b.Add(from.interruption), t.source
+		t.source.interruptions = append(t.source.interruptions, t.interruption)
+	case from.targets == nil && from.effects == nil && from.before == nil && from.after == nil && !from.exact:
+		k.wrong(t, "does nothing; finish it with GoTo, Do or Interrupt")
+	case t.targets != nil:
+		t.domain = domain(t, from.internal)
+	}
+}
+
+// vetTarget reports a target that cannot be active together with an earlier one.
+func (k *compiler[A]) vetTarget(t *transition[A], target *state[A]) {
+	// A history state speaks for everything in its parent.
+	reach := func(st *state[A]) *state[A] {
+		if st.kind.history() {
+			return st.parent
+		}
+		return st
+	}
+	for _, other := range t.targets {
+		a, b := reach(other), reach(target)
+		common := a
+		for !common.contains(b) {
+			common = common.parent
+		}
+		if common.kind != Parallel || common == a || common == b {
+			k.wrong(t, "goes to both %q and %q; give one target in each region of a parallel state", other.name, target.name)
+			return
+		}
+	}
+}
+
+// domain returns the nearest group that a transition neither leaves nor enters.
+func domain[A any](t *transition[A], internal bool) *state[A] {
+	within := func(st *state[A]) bool {
+		return st.kind == Group && !slices.ContainsFunc(t.targets, func(to *state[A]) bool { return to == st || !st.contains(to) })
+	}
+	st := t.source
+	if st.parent == nil || internal && within(st) {
+		return st
+	}
+	for st = st.parent; !within(st); {
+		st = st.parent
+	}
+	return st
+}
+
+func (k *compiler[A]) listen(t *transition[A], events []string) {
+	if len(events) == 0 {
+		k.wrong(t, "has no event; name at least one")
+	}
+	for _, event := range events {
+		prefix := event
+		if !t.exact {
+			prefix = strings.TrimSuffix(strings.TrimSuffix(event, ".*"), ".")
+		}
+		switch {
+		case event == "":
+			k.wrong(t, `has an event with no name; name it, or use "*" for every event`)
+		case t.exact:
+		case prefix == "*":
+			prefix = ""
+		case strings.Contains(prefix, "*"):
+			k.wrong(t, `has a * inside the event %q; use "*" alone, or after the last dot`, event)
+		}
+		t.events = append(t.events, prefix)
+	}
+}
+
+func (k *compiler[A]) vetPolled(t *transition[A]) {
+	finish := t.trigger != When && t.trigger != After
+	switch source := t.source; {
+	case t.delay < 0:
+		k.wrong(t, "has a negative delay; use zero or more")
+	case finish && source == k.root:
+		k.wrong(t, "is on Any, which never finishes; put it on a state")
+	case finish && source.behaviour == 0 && source.children == nil:
+		k.wrong(t, "waits for a behaviour that the state does not have; give it one, or use After")
+	case finish && k.written[source.index].behaviour != nil && (t.domain == nil || t.domain == source):
+		k.wrong(t, "does not leave the state, so it would fire every frame; go to a state, which may be this one")
+	}
+}
+
+func (k *compiler[A]) vetInitial(t *transition[A], from *Transition[A]) {
+	source, top := t.source, t.source
+	if source.kind.history() {
+		top = source.parent
+	}
+	switch {
+	case source.kind != Group && !source.kind.history():
+		k.b.Errorf("only a group or a history state has an initial transition; remove it")
+	case source.initial != nil:
+		k.b.Errorf("it has two initial transitions; keep one")
+	case from.guards != nil || from.interrupts || from.targets == nil:
+		k.b.Errorf("an initial transition has a target and no guard; choose with an eventless transition from the first state")
+	}
+	for _, target := range t.targets {
+		if target == top || !top.contains(target) {
+			k.b.Errorf("the initial state %q is not inside %q; name one that is", target.name, top.name)
+		} else if source != top && target.kind.history() && target.parent == top {
+			k.b.Errorf("the default of a history state cannot be %q, which is another of the same group; name a state", target.name)
+		}
+	}
+}
+
+// label says in words what makes a transition fire.
+func label[A any](t *Transition[A]) string {
+	guard := ""
+	if t.guards != nil {
+		guard = brain.And(t.guards...).String()
+	}
+	var text string
+	switch t.trigger {
+	case When:
+		return "when " + guard
+	case After:
+		text = "after " + t.delay.String()
+	case OnEvent:
+		text = strings.TrimSpace("on " + strings.Join(t.events, ", "))
+	default:
+		text = map[Trigger]string{
+			OnSuccess: "on success", OnFailure: "on failure", OnFinish: "on finish", Eventless: "at once", Initial: "initial",
+		}[t.trigger]
+	}
+	if guard != "" {
+		text += " if " + guard
+	}
+	return text
+}
+
+// fixedEntries returns the states that a transition enters, or nil if that
+// takes more than going down a short chain of groups.
+func fixedEntries[A any](t *transition[A]) []*state[A] {
+	const most = 16
+	var entries []*state[A]
+	st, targets := t.domain, t.targets
+	for st.children != nil {
+		if st.kind == Parallel || st.histories != nil || len(entries) == most {
+			return nil
+		}
+		next := toward(st, targets)
+		if next == nil && st.initial != nil {
+			if st.initial.effect != nil {
+				return nil
+			}
+			targets = st.initial.targets
+			next = toward(st, targets)
+		}
+		st = cmp.Or(next, st.children[0])
+		entries = append(entries, st)
+	}
+	return entries
+}
+
+// toward returns the child of st that is, or leads to, one of the targets.
+func toward[A any](st *state[A], targets []*state[A]) *state[A] {
+	for _, target := range targets {
+		if target != st && st.contains(target) {
+			for target.parent != st {
+				target = target.parent
+			}
+			return target
+		}
+	}
+	return nil
+}

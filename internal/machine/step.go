@@ -1,0 +1,159 @@
+package machine
+
+import (
+	"fmt"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+const (
+	// stackPicks is how many transitions of one step fit on the stack.
+	stackPicks = 8
+	// maxSteps is how many eventless steps in a row count as never settling.
+	maxSteps = 1000
+)
+
+// pick is a transition that has been chosen for a step.
+type pick struct {
+	index int32 // in chart.transitions
+	// heldAt is the node whose open window keeps it from being taken, or -1.
+	heldAt int32
+}
+
+// room returns an empty list that has space for the picks of one step.
+func (m *chart[A]) room(s *run.State, stack *[stackPicks]pick) []pick {
+	if m.picks == nil {
+		return stack[:0]
+	}
+	picks := (*[]pick)(s.At(m.picks.Offset))
+	if *picks == nil {
+		*picks = make([]pick, 0, len(m.transitions))
+	}
+	return (*picks)[:0]
+}
+
+// obstacle returns the state that a transition would disturb and that has an
+// open window, and the window. Otherwise it returns -1.
+func (m *chart[A]) obstacle(s *run.State, t *transition[A]) (node, window int32) {
+	if s.Prog.Windows == nil || t.forced || t.domain == nil || t.interruption != 0 && !t.restarts {
+		return -1, -1
+	}
+	st := t.source
+	if t.interruption == 0 {
+		st = m.child(s, t.domain)
+	}
+	if st != nil {
+		// A machine that is itself a window does not hold its own transitions.
+		if window = s.Window(st.node+1, st.end); window >= 0 {
+			return st.node, window
+		}
+	}
+	return -1, -1
+}
+
+// step takes the picks that are not held, together: all exits, then all
+// effects, then all entries. It reports whether there were any.
+func (m *chart[A]) step(c *brain.Context[A], s *run.State, picks []pick) bool {
+	taken := picks[:0]
+	for _, p := range picks {
+		t := m.transitions[p.index]
+		if p.heldAt >= 0 {
+			m.hold(c, s, t, p.heldAt)
+			continue
+		}
+		taken = append(taken, p)
+		if c.Observed() {
+			t.report(c, brain.Chosen, "")
+		}
+		if s.Node = t.source.node; t.trigger == After {
+			c.Restart(t.timer.Get(c))
+			if t.source.interrupted(c) {
+				s.FreezeTimers(t.source.node)
+			}
+		}
+		if t.before != nil {
+			t.before(c)
+		}
+	}
+	for i := len(taken) - 1; i >= 0; i-- {
+		m.leave(c, s, m.transitions[taken[i].index])
+	}
+	for _, p := range taken {
+		if t := m.transitions[p.index]; t.effect != nil {
+			s.Node = t.source.node
+			t.effect(c)
+		}
+	}
+	for _, p := range taken {
+		t := m.transitions[p.index]
+		if t.targets != nil {
+			m.descend(c, s, t.domain, t.targets)
+		}
+		if t.after != nil {
+			s.Node = t.source.node
+			t.after(c)
+		}
+	}
+	return len(taken) > 0
+}
+
+func (m *chart[A]) leave(c *brain.Context[A], s *run.State, t *transition[A]) {
+	switch {
+	case t.interruption != 0:
+		m.interrupt(c, s, t)
+	case t.domain != nil:
+		// A state's own transition ends its interruption, even one that stays inside it.
+		interrupted := t.domain == t.source && t.source.interrupted(c)
+		if s.Node = t.domain.node; interrupted {
+			c.Abort(*t.source.interruption.Get(c))
+		}
+		if child := m.child(s, t.domain); child != nil {
+			c.Abort(brain.Child(child.node))
+		}
+		if interrupted {
+			m.resume(c, s, t.source)
+		}
+	}
+}
+
+// hold keeps a transition waiting for a window, and its event if it has one.
+func (m *chart[A]) hold(c *brain.Context[A], s *run.State, t *transition[A], at int32) {
+	s.Hold(at)
+	if s.Node = t.source.node; c.Observed() {
+		_, window := m.obstacle(s, t)
+		c.Report(brain.Child(at), brain.Record{Kind: brain.Held, Other: int(window), Label: t.label})
+		t.report(c, brain.Declined, "held by an open window")
+	}
+	if t.trigger != OnEvent {
+		return
+	}
+	// The other regions have had their turn, so only this one hears it again.
+	region := t.source
+	for region.parent != nil && region.parent.kind != Parallel {
+		region = region.parent
+	}
+	if !s.Defer(region.node, t.source.node, at) {
+		c.Fault(fmt.Errorf("cannot hold %q: %d events are waiting for a window already; let it close, or force the transition", s.Offer().Name, run.MaxEvents))
+	}
+}
+
+// settle takes eventless transitions until none is open, and reports whether
+// it took any.
+func (m *chart[A]) settle(c *brain.Context[A], s *run.State) bool {
+	var stack [stackPicks]pick
+	n := 0
+	for ; m.eventless && m.outcome(s, m.root) == 0; n++ {
+		picks := m.choose(c, s, m.root, "", m.room(s, &stack))
+		if n == maxSteps && len(picks) > 0 {
+			t := m.transitions[picks[0].index]
+			s.Node = t.source.node
+			c.Fault(fmt.Errorf("transitions did not settle: %q is still open after %d in a row; break the cycle with a guard or a delay", t.label, maxSteps))
+			return true
+		}
+		if !m.step(c, s, picks) {
+			break
+		}
+	}
+	return n > 0
+}
