@@ -1,0 +1,115 @@
+package inspect
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+// Explanation says why a node is running in a frame, or why it is not.
+type Explanation struct {
+	Frame   int64  `json:"frame"`
+	Node    int    `json:"node"`
+	Path    string `json:"path"`
+	Running bool   `json:"running"`
+	// Text is the verdict, such as `"rod" is not running`.
+	Text string `json:"text"`
+	// Reasons lead from the root down to a node that is running. For one that is
+	// not, the most telling comes first.
+	Reasons []Reason `json:"reasons"`
+}
+
+// Reason is one thing that happened, and what brought that about.
+type Reason struct {
+	Cause Cause  `json:"cause"`
+	Text  string `json:"text"`
+	// Label names the edge, condition, measure or event, if there is one.
+	Label string `json:"label,omitempty"`
+	// Path is the node that it is about.
+	Path string `json:"path"`
+	// Frame and Time are when it happened, which may be before the recording starts.
+	Frame   int64         `json:"frame"`
+	Time    time.Duration `json:"time"`
+	Because []Reason      `json:"because,omitempty"`
+	// Record is what the brain reported, with its numbers. For a reason that
+	// comes from the outline alone, its Kind is zero.
+	Record brain.Record `json:"-"`
+}
+
+// Cause says what sort of thing a [Reason] is.
+type Cause string
+
+// The causes.
+const (
+	Transition Cause = "transition" // an edge that was taken, or was not
+	Condition  Cause = "condition"  // an answer
+	Choice     Cause = "choice"     // a host picked a node, or passed it over
+	Score      Cause = "score"
+	Measure    Cause = "measure" // such as a consideration
+	Window     Cause = "window"  // an open commit window
+	Result     Cause = "result"  // how a run ended
+	Order      Cause = "order"   // what its host is running instead
+	Event      Cause = "event"
+	Suspension Cause = "suspension"
+	Note       Cause = "note"
+	Fault      Cause = "fault"
+)
+
+// String returns the verdict, and beneath it a line for each reason, indented
+// under what it explains. A reason from an earlier frame says which.
+func (e Explanation) String() string {
+	var b strings.Builder
+	b.WriteString(e.Text + "\n")
+	writeReasons(&b, e.Reasons, "  ", e.Frame)
+	return b.String()
+}
+
+func writeReasons(b *strings.Builder, reasons []Reason, indent string, frame int64) {
+	for _, r := range reasons {
+		if b.WriteString(indent + r.Text); r.Frame != frame {
+			fmt.Fprintf(b, " (frame %d, at %s)", r.Frame, clock(r.Time))
+		}
+		b.WriteByte('\n')
+		writeReasons(b, r.Because, indent+"  ", r.Frame)
+	}
+}
+
+// Explain says why of everything that the brain is doing, and then why not of
+// each alternative: the other children of the nodes that are running. What ran
+// to its end in this frame counts as being done.
+func (m *Moment) Explain() []Explanation {
+	var doing, others []Explanation
+	for id := range m.Outline.Nodes {
+		n := &m.Outline.Nodes[id]
+		busyBeneath := false
+		for _, child := range n.Children {
+			busyBeneath = busyBeneath || m.busy(child)
+		}
+		switch {
+		case n.Kind == "condition" && id > 0: // its answer is among the reasons of others
+		case m.busy(id) && !busyBeneath:
+			doing = append(doing, m.Why(id))
+		case !m.busy(id) && (id == 0 || m.busy(n.Parent)):
+			others = append(others, m.Why(id))
+		}
+	}
+	return append(doing, others...)
+}
+
+// busy reports whether a node is running, or has just succeeded.
+func (m *Moment) busy(node int) bool {
+	status, frame := m.Status(node)
+	return status == brain.Running || status == brain.Success && frame == m.Frame && m.Outline.Nodes[node].Kind != "condition"
+}
+
+// String returns a heading and the text of [Moment.Explain].
+func (m *Moment) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "frame %d, at %s\n", m.Frame, clock(m.Time))
+	for _, e := range m.Explain() {
+		b.WriteString("\n" + e.String())
+	}
+	return b.String()
+}

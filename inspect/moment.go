@@ -1,0 +1,118 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+// Moment is a brain as it was at the end of one frame. Nodes and variables are
+// indexes into its Outline, and one that is out of range has no news.
+type Moment struct {
+	Frame   int64
+	Time    time.Duration
+	Outline *brain.Outline
+
+	state *state
+	pages []*page // those of the frame
+}
+
+func (m *Moment) node(id int) *nodeState {
+	if id < 0 || id >= len(m.state.nodes) {
+		return new(nodeState)
+	}
+	return &m.state.nodes[id]
+}
+
+// Status returns Running for a node that is running, and otherwise how its last
+// run ended, or zero if none was seen. The frame is when that came about.
+func (m *Moment) Status(node int) (status brain.Status, frame int64) {
+	switch n := m.node(node); {
+	case n.running:
+		return brain.Running, n.started.page.frame
+	case n.ended.after(n.started):
+		return n.ended.entry().status, n.ended.page.frame
+	}
+	return 0, 0
+}
+
+// Suspended reports whether a node is running but frozen.
+func (m *Moment) Suspended(node int) bool { return m.node(node).running && m.node(node).suspended }
+
+// Variable returns a variable's value as text, and whether it is set.
+func (m *Moment) Variable(i int) (text string, ok bool) {
+	if i < 0 || i >= len(m.state.variables) {
+		return "", false
+	}
+	written := m.state.variables[i]
+	if scope := m.Outline.Variables[i].Scope; scope >= 0 {
+		if n := m.node(scope); !n.running || !written.after(n.started) {
+			return "", false
+		}
+	}
+	if !written.known() {
+		return "", false
+	}
+	return written.entry().text, written.entry().status == brain.Success
+}
+
+// Records returns what the brain did in the frame, in order.
+func (m *Moment) Records() []brain.Record {
+	var records []brain.Record
+	for _, p := range m.pages {
+		for i := range p.entries {
+			records = append(records, p.record(i))
+		}
+	}
+	return records
+}
+
+// Latest returns a node's records of one kind, from the last frame that had any.
+// The kind is Started, Ended, Tested, Held, Chosen, Declined, Scored, Measured,
+// Noted or Faulted.
+func (m *Moment) Latest(node int, kind brain.Kind) []brain.Record {
+	var records []brain.Record
+	if latest := m.node(node).latest(kind); latest != nil {
+		for _, at := range latest.alike() {
+			records = append(records, at.page.record(at.i))
+		}
+	}
+	return records
+}
+
+// alike returns the records on a page, up to m, that have its kind and node.
+func (m mark) alike() []mark {
+	var marks []mark
+	for at := m; at.known(); at = at.back(func(e *entry) bool { return e.kind == m.entry().kind && e.node == m.entry().node }) {
+		marks = append(marks, at)
+	}
+	slices.Reverse(marks)
+	return marks
+}
+
+// Find returns the node with a path, or else the only one whose path ends with
+// it, as in "rod" or "phase 2/rod".
+func Find(o *brain.Outline, path string) (node int, err error) {
+	var paths []string
+	for id := range o.Nodes {
+		if !strings.Contains(path, o.Nodes[id].Label()) {
+			continue
+		}
+		switch whole := o.Path(id); {
+		case whole == path:
+			return id, nil
+		case strings.HasSuffix(whole, "/"+path):
+			node, paths = id, append(paths, quote(whole))
+		}
+	}
+	switch len(paths) {
+	case 0:
+		return 0, fmt.Errorf("inspect: there is no node %s; give a name or the end of a path, as the text diagram shows them", quote(path))
+	case 1:
+		return node, nil
+	}
+	return 0, fmt.Errorf("inspect: %d nodes are called %s; give more of the path, as in %s", len(paths), quote(path), strings.Join(paths[:2], " or "))
+}

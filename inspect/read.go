@@ -1,0 +1,155 @@
+package inspect
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+const (
+	maxLine = 64 << 20
+	// maxRead is how many records Read keeps: hours of a boss's fight.
+	maxRead = 10_000_000
+)
+
+var errNotRecording = errors.New("this is not a wits recording; make one with inspect.NewWriter")
+
+// Read reads a recording that a [Writer] made. A file that stops in the middle
+// of a line is read up to there, and is [Recording.Truncated]. Any other damage
+// is an error that gives the line.
+//
+// Of a file with more than ten million records, the last frames are kept. The
+// variables of its outlines have no Type.
+func Read(from io.Reader) (*Recording, error) {
+	in := bufio.NewReader(from)
+	if start, _ := in.Peek(2); string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
+		return nil, errors.New("inspect: the recording has been converted to UTF-16; save it as UTF-8")
+	}
+	r := reader{recorder: &Recorder{frames: math.MaxInt64, records: maxRead}}
+	var text []byte
+	for n := 1; ; n++ {
+		var err error
+		text, err = readLine(in, text[:0])
+		last := errors.Is(err, io.EOF)
+		// A file system can fill the end of a file with zeros after a power cut.
+		text = bytes.Trim(bytes.TrimPrefix(text, []byte("\ufeff")), " \t\r\n\x00\x1a")
+		// A decompressor says so when its input was cut.
+		cut := r.begun && (errors.Is(err, io.ErrUnexpectedEOF) || last && len(text) > 0 && !json.Valid(text))
+		if cut || last && len(text) == 0 && r.begun {
+			return r.finish(cut), nil
+		}
+		if err == nil || last {
+			err = r.take(text)
+		}
+		if err == nil && last && !r.begun {
+			err = errNotRecording
+		}
+		if err != nil {
+			return nil, fmt.Errorf("inspect: line %d: %w", n, err)
+		}
+		if last {
+			return r.finish(false), nil
+		}
+	}
+}
+
+func readLine(in *bufio.Reader, text []byte) ([]byte, error) {
+	for {
+		part, err := in.ReadSlice('\n')
+		if text = append(text, part...); !errors.Is(err, bufio.ErrBufferFull) {
+			return text, err
+		}
+		if len(text) > maxLine {
+			return nil, fmt.Errorf("it is longer than %d MiB, so %w", maxLine>>20, errNotRecording)
+		}
+	}
+}
+
+type reader struct {
+	recorder *Recorder
+	begun    bool // the header has been read
+	outline  *brain.Outline
+	records  []brain.Record // those of the last line that had any
+}
+
+func (r *reader) finish(truncated bool) *Recording {
+	r.recorder.inFrame = false // a frame that a panic cut short is worth seeing
+	recording := r.recorder.Recording()
+	recording.truncated = truncated
+	recording.index()
+	return recording
+}
+
+func (r *reader) take(text []byte) error {
+	if len(text) == 0 {
+		return nil
+	}
+	var l line
+	if !r.begun {
+		switch err := json.Unmarshal(text, &l); {
+		case err != nil && string(text) == "{":
+			return fmt.Errorf("a recording has one JSON value to a line, so this was reformatted, or %w", errNotRecording)
+		case err != nil || l.Format != formatName || l.Version < 1:
+			return errNotRecording
+		case l.Version > formatVersion:
+			return fmt.Errorf("the recording is of version %d, and this program reads up to %d; use a newer wits", l.Version, formatVersion)
+		}
+		r.begun = true
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&l)
+	if err == nil && decoder.InputOffset() < int64(len(text)) {
+		err = errors.New("there is more after its JSON value")
+	}
+	if err == nil {
+		err = r.use(&l)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; the file is damaged, so cut it before this line to read the rest", err)
+	}
+	return nil
+}
+
+func (r *reader) use(l *line) (err error) {
+	switch {
+	case l.Format != "":
+		return errors.New("a second recording starts here")
+	case l.Outline != nil:
+		r.records = nil
+		r.outline, err = l.Outline.decode()
+		return err
+	case l.Frame == nil || *l.Frame < 0 || l.Time < 0:
+		return errors.New("it has neither an outline nor a frame and time from zero up")
+	case r.outline == nil:
+		return errors.New("there are records before any outline")
+	case len(l.Records) > maxEntries:
+		return fmt.Errorf("it has more than %d records", maxEntries)
+	}
+	if !l.Again {
+		r.records = r.records[:0]
+		for i := range l.Records {
+			record, err := l.Records[i].decode(r.outline)
+			if err != nil {
+				return err
+			}
+			r.records = append(r.records, record)
+		}
+	}
+	if len(r.records) == 0 {
+		return errors.New("it has no records, and none to repeat")
+	}
+	for _, record := range r.records {
+		record.Frame, record.Time = *l.Frame, time.Duration(l.Time)
+		r.recorder.Observe(record)
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+)
+
+// The reasons in this file come from one page and its own outline, so they can
+// be given after the brain has moved to another definition.
+
+func (m mark) reason(cause Cause, text string, because ...Reason) Reason {
+	p := m.page
+	return Reason{cause, text, m.entry().label, p.outline.Path(m.node()), p.frame, p.time, because, p.record(m.i)}
+}
+
+func (m mark) name() string { return mention(m.page.outline, m.node()) }
+
+func (m mark) isEdge() bool { return isEdge(m.page.outline, m.entry()) }
+
+// remark returns a record's text as the end of a sentence.
+func (m mark) remark() string {
+	if text := m.entry().text; text != "" {
+		return ": " + printable(text)
+	}
+	return ""
+}
+
+// answers explains some Tested records, each combined condition by its parts.
+func answers(tests []mark) []Reason {
+	var reasons []Reason
+	for _, t := range tests {
+		e, parts := t.entry(), len(reasons)
+		for parts > 0 && reasons[parts-1].Label != e.label && strings.Contains(e.label, reasons[parts-1].Label) {
+			parts--
+		}
+		text := quote(e.label) + " was false"
+		if e.status == brain.Success {
+			text = quote(e.label) + " was true"
+		}
+		reasons = append(reasons[:parts], t.reason(Condition, text+t.remark(), slices.Clone(reasons[parts:])...))
+	}
+	return reasons
+}
+
+// grounds explains the tests and the holds that came just before a decision.
+func (m mark) grounds() []Reason {
+	e, entries := m.entry(), m.page.entries
+	var holds []Reason
+	i := m.i
+	for ; i > 0 && entries[i-1].kind == brain.Held; i-- {
+		holds = append(holds, mark{m.page, i - 1}.hold())
+	}
+	var tests []mark
+	for j := i - 1; j >= 0 && entries[j].kind == brain.Tested && entries[j].node == entries[i-1].node; j-- {
+		tests = append(tests, mark{m.page, j})
+	}
+	slices.Reverse(tests)
+	// A host that tests for all its children may have been asking about another.
+	edge := m.isEdge()
+	return append(slices.DeleteFunc(answers(tests), func(r Reason) bool {
+		mine := r.Record.Node == int(e.node) || edge && r.Record.Node == int(e.other)
+		return !mine && !strings.Contains(e.label, r.Label) && !strings.Contains(e.text, r.Label)
+	}), holds...)
+}
+
+func (m mark) hold() Reason {
+	if window := int(m.entry().other); window != m.node() {
+		return m.reason(Window, m.name()+" is held by the open window "+mention(m.page.outline, window))
+	}
+	return m.reason(Window, m.name()+" is an open window, and is held until it ends")
+}
+
+// edgeTitle returns how a sentence refers to an edge.
+func edgeTitle(o *brain.Outline, from, to int, e brain.Edge) string {
+	text := "the transition from " + mention(o, from) + " to " + mention(o, to)
+	switch {
+	case e.To == 0:
+		text = "the handler of " + mention(o, from)
+	case e.From == 0:
+		text = "the transition from any state to " + mention(o, to)
+	}
+	if label := edgeLabel(e); label != "" {
+		text += " (" + label + ")"
+	}
+	return text
+}
+
+// decision explains a Chosen or a Declined.
+func (m mark) decision() Reason {
+	o, e := m.page.outline, m.entry()
+	because := m.grounds()
+	from, to, edge, ok := edgeOf(o, *e)
+	switch {
+	case ok && e.kind == brain.Chosen:
+		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was taken"+m.remark(), append(m.occasion(), because...)...)
+	case ok:
+		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was not taken"+m.remark(), append(m.occasion(), because...)...)
+	case e.kind == brain.Chosen:
+		return m.reason(Choice, m.name()+" was chosen"+m.remark(), because...)
+	}
+	return m.reason(Choice, m.name()+" was passed over"+m.remark(), because...)
+}
+
+// occasion explains the event that was being delivered, if an edge is named for it.
+func (m mark) occasion() []Reason {
+	sent := m.back(func(e *entry) bool { return e.kind == brain.Sent })
+	if !sent.known() || !strings.HasPrefix(m.entry().label, "on ") {
+		return nil
+	}
+	e := sent.entry()
+	if over := m.back(func(e *entry) bool { return e.kind == brain.Dropped }); over.after(sent) ||
+		!strings.Contains(m.entry().label, e.label) && !strings.ContainsAny(m.entry().label, "*.") {
+		return nil
+	}
+	text := "the event " + quote(e.label) + " was sent"
+	if e.text != "" {
+		text += ", with " + printable(e.text)
+	}
+	return []Reason{sent.reason(Event, text)}
+}
+
+// scores explains the Scored records of a page up to m, each by its measures.
+func (m mark) scores() []Reason {
+	var reasons []Reason
+	var previous mark
+	for _, scored := range m.alike() {
+		e := scored.entry()
+		r := scored.reason(Score, scored.name()+" scored "+number(e.value))
+		if e.label != "" {
+			r.Text += " for " + printable(e.label)
+		}
+		r.Text += scored.remark()
+		last := scored.back(func(f *entry) bool { return f.kind == brain.Measured && f.node == e.node })
+		for _, measured := range last.alike() {
+			if measured.after(previous) {
+				r.Because = append(r.Because, measured.measure(e.value == 0))
+			}
+		}
+		reasons, previous = append(reasons, r), scored
+	}
+	return reasons
+}
+
+func (m mark) measure(vetoed bool) Reason {
+	e := m.entry()
+	text := quote(e.label) + " gave " + number(e.value) + " for an input of " + number(e.input)
+	if vetoed && e.value == 0 {
+		text += ", which vetoes"
+	}
+	return m.reason(Measure, text+m.remark())
+}
+
+// notes explains the Noted records of a page up to m.
+func (m mark) notes() (reasons []Reason) {
+	for _, noted := range m.alike() {
+		if e := noted.entry(); e.text != "" {
+			reasons = append(reasons, noted.reason(Note, noted.name()+" notes: "+printable(strings.TrimPrefix(e.label+": "+e.text, ": "))))
+		}
+	}
+	return reasons
+}
+
+// choice returns the Chosen that brought about a Started, or the zero mark. A
+// transition also starts the nodes above its target, and those that a history
+// stands for.
+func (m mark) choice() mark {
+	o, node := m.page.outline, m.node()
+	found := m.back(func(e *entry) bool {
+		target := int(e.node)
+		switch {
+		case e.kind == brain.Started || e.kind == brain.Present:
+			return target == node
+		case e.kind != brain.Chosen:
+			return false
+		}
+		_, _, edge, isEdge := edgeOf(o, *e)
+		if !isEdge {
+			return target == node
+		}
+		restored := o.Nodes[target].Kind == "history" && o.Nodes[target].Parent == o.Nodes[node].Parent
+		return edge.To != 0 && (within(o, target, node) || restored)
+	})
+	if found.known() && found.entry().kind == brain.Chosen {
+		return found
+	}
+	return mark{}
+}

@@ -1,0 +1,275 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wits/wits/brain"
+)
+
+// maxListed bounds a list of reasons that are all alike.
+const maxListed = 12
+
+// Why says why a node is running, or why it is not.
+func (m *Moment) Why(node int) Explanation {
+	e := Explanation{Frame: m.Frame, Node: node, Reasons: []Reason{}}
+	if node < 0 || node >= len(m.Outline.Nodes) {
+		e.Text = fmt.Sprintf("there is no node %d; the outline has %d", node, len(m.Outline.Nodes))
+		return e
+	}
+	e.Path, e.Running = m.Outline.Path(node), m.node(node).running
+	switch status, frame := m.Status(node); {
+	case m.Suspended(node):
+		e.Text = m.name(node) + " is suspended"
+		e.Reasons = append(m.whyRunning(node), m.whySuspended(node))
+	case e.Running:
+		e.Text = m.name(node) + " is running"
+		e.Reasons = append(e.Reasons, m.whyRunning(node)...)
+	case status == brain.Success && frame == m.Frame:
+		e.Text = m.name(node) + " ran, and succeeded"
+		e.Reasons = append(append(e.Reasons, m.whyRunning(node)...), m.whyEnded(node, maxListed).Because...)
+	default:
+		e.Text = m.name(node) + " is not running"
+		e.Reasons = append(e.Reasons, m.whyNot(node)...)
+	}
+	return e
+}
+
+func (m *Moment) name(node int) string { return mention(m.Outline, node) }
+
+// fact returns a reason that rests on how things stand, and not on one record.
+func (m *Moment) fact(cause Cause, node int, text string, because ...Reason) Reason {
+	return Reason{Cause: cause, Text: text, Path: m.Outline.Path(node), Frame: m.Frame, Time: m.Time, Because: because}
+}
+
+// lineage returns the nodes from the root down to one.
+func (m *Moment) lineage(node int) []int {
+	var nodes []int
+	for ; node >= 0; node = m.Outline.Nodes[node].Parent {
+		nodes = append(nodes, node)
+	}
+	slices.Reverse(nodes)
+	return nodes
+}
+
+func (m *Moment) whyRunning(node int) (reasons []Reason) {
+	var told mark
+	for _, id := range m.lineage(node) {
+		n := m.node(id)
+		if !n.started.known() {
+			continue
+		}
+		choice := n.started.choice()
+		if n.chosen.after(n.started) && !n.chosen.isEdge() {
+			choice = n.chosen
+		}
+		switch {
+		case choice.known() && choice == told:
+		case choice.known():
+			told, reasons = choice, append(reasons, choice.decision())
+		case n.started.entry().kind == brain.Present && id == node:
+			reasons = append(reasons, n.started.reason(Order, m.name(id)+" was already running when it was first observed, or was restored"))
+		case id > 0:
+			reasons = append(reasons, m.whyStarted(id)...)
+		}
+		if id > 0 && n.scored.after(m.node(m.Outline.Nodes[id].Parent).started) {
+			reasons = append(reasons, n.scored.scores()...)
+		}
+		if n.held.known() && n.held.page.frame == m.Frame {
+			reasons = append(reasons, n.held.hold())
+		}
+		if id == node && n.noted.after(n.started) {
+			reasons = append(reasons, n.noted.notes()...)
+		}
+	}
+	if started := m.node(node).started; len(reasons) == 0 && started.known() {
+		reasons = append(reasons, started.reason(Order, m.name(node)+" started with the brain"))
+	}
+	return reasons
+}
+
+// whyStarted explains a start that the host did not: by the host's own tests, and
+// by the results of the children before.
+func (m *Moment) whyStarted(node int) (reasons []Reason) {
+	o, started := m.Outline, m.node(node).started
+	parent := o.Nodes[node].Parent
+	host := m.node(parent)
+	if m.hasEdges(parent) {
+		if first := o.Nodes[parent].Children[0]; started.entry().kind == brain.Started && isState(&o.Nodes[node]) &&
+			(node == first || !isState(&o.Nodes[first]) || o.Nodes[parent].Kind != "parallel") {
+			return []Reason{started.reason(Order, m.name(node)+" was entered at the start of "+m.name(parent))}
+		}
+		return nil
+	}
+	if host.tested.after(host.started) {
+		reasons = answers(host.tested.alike())
+	}
+	for _, sibling := range o.Nodes[parent].Children {
+		if sibling == node {
+			break
+		}
+		if m.finishedUnder(sibling) {
+			reasons = append(reasons, m.whyEnded(sibling, maxListed))
+		}
+	}
+	return reasons[max(0, len(reasons)-maxListed):]
+}
+
+func isState(n *brain.NodeInfo) bool {
+	return n.Kind == "state" || n.Kind == "group" || n.Kind == "parallel" && n.Name != "" || n.Kind == "final"
+}
+
+// hasEdges reports whether a node has edges, or is an end of one of its hosts'.
+func (m *Moment) hasEdges(node int) bool {
+	o := m.Outline
+	for host := node; host >= 0; host = o.Nodes[host].Parent {
+		for _, e := range o.Nodes[host].Edges {
+			if from, to := ends(host, e); within(o, from, node) || within(o, to, node) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// finishedUnder reports whether a node has come to a result in its host's latest run.
+func (m *Moment) finishedUnder(node int) bool {
+	n := m.node(node)
+	return !n.running && n.ended.after(m.node(m.Outline.Nodes[node].Parent).started) && n.ended.entry().status != brain.Aborted
+}
+
+func (m *Moment) whySuspended(node int) Reason {
+	for _, id := range m.lineage(node) {
+		if !m.Suspended(id) || id == 0 {
+			if m.Suspended(id) {
+				break
+			}
+			continue
+		}
+		parent := m.Outline.Nodes[id].Parent
+		r := m.fact(Suspension, id, m.name(parent)+" has suspended "+m.name(id), m.instead(id)...)
+		if host := m.node(parent); host.tested.after(host.started) {
+			r.Because = append(answers(host.tested.alike()), r.Because...)
+		}
+		return r
+	}
+	return m.fact(Suspension, 0, "the game has suspended the whole brain")
+}
+
+// whyEnded explains how a node's last run ended, following results down so many
+// branches at most.
+func (m *Moment) whyEnded(node, branches int) Reason {
+	n, info := m.node(node), &m.Outline.Nodes[node]
+	status := n.ended.entry().status
+	if status == brain.Aborted {
+		return n.ended.reason(Result, m.name(node)+" was aborted", m.whyAborted(node)...)
+	}
+	var because []Reason
+	if n.faulted.after(n.started) {
+		because = append(because, n.faulted.reason(Fault, "it met a fault"+n.faulted.remark()))
+	}
+	if n.tested.after(n.started) {
+		because = append(because, answers(n.tested.alike())...)
+	}
+	if len(because) == 1 && len(info.Children) == 0 && because[0].Label == info.Name {
+		return because[0]
+	}
+	if n.declined.after(n.started) && !n.declined.isEdge() {
+		because = append(because, n.declined.reason(Choice, printable(n.declined.entry().text)))
+	}
+	if n.noted.after(n.started) {
+		because = append(because, n.noted.notes()...)
+	}
+	// The children that ended as the node did are the ones that decided it.
+	var decisive []int
+	last := -1
+	for _, child := range info.Children {
+		if !m.finishedUnder(child) {
+			continue
+		}
+		if last = child; status == brain.Failure && m.node(child).ended.entry().status == status {
+			decisive = append(decisive, child)
+		}
+	}
+	if len(decisive) == 0 && last >= 0 {
+		decisive = []int{last}
+	}
+	decisive = decisive[max(0, len(decisive)-branches):]
+	for _, child := range decisive {
+		because = append(because, m.whyEnded(child, branches/len(decisive)))
+	}
+	if status == brain.Success {
+		return n.ended.reason(Result, m.name(node)+" succeeded", because...)
+	}
+	return n.ended.reason(Result, m.name(node)+" failed", because...)
+}
+
+// whyAborted looks for the cause on the page of an abort.
+func (m *Moment) whyAborted(node int) []Reason {
+	o, first := m.Outline, m.node(node).ended
+	top := node
+	for top > 0 {
+		above := m.node(o.Nodes[top].Parent).ended
+		if above.page != first.page || !above.after(first) || above.entry().status != brain.Aborted {
+			break
+		}
+		top = o.Nodes[top].Parent
+	}
+	host := o.Nodes[top].Parent
+	cause := first.back(func(e *entry) bool {
+		id := int(e.node)
+		switch e.kind {
+		case brain.Chosen:
+			from, _, edge, ok := edgeOf(o, *e)
+			return ok && edge.To != 0 && (within(o, top, from) || within(o, from, top) || isState(&o.Nodes[top])) ||
+				id != top && o.Nodes[id].Parent == host
+		case brain.Declined:
+			return (id == host || id == top) && !isEdge(o, e)
+		case brain.Tested:
+			return id == host || id != top && o.Nodes[id].Parent == host
+		case brain.Noted:
+			return id == host
+		case brain.Ended:
+			return id != top && o.Nodes[id].Parent == host && e.status != brain.Aborted
+		}
+		return e.kind == brain.Sent
+	})
+	var reasons []Reason
+	if cause.known() {
+		reasons = m.recount(cause)
+	}
+	switch {
+	case len(reasons) > 0:
+	case host < 0:
+		reasons = append(reasons, first.reason(Order, "the brain was stopped"))
+	case m.node(host).ended.page == first.page:
+		reasons = append(reasons, m.node(host).ended.reason(Result, m.name(host)+" came to its end"))
+	}
+	return reasons
+}
+
+func isEdge(o *brain.Outline, e *entry) bool {
+	_, _, _, ok := edgeOf(o, *e)
+	return ok
+}
+
+// recount explains the record that came last before an abort.
+func (m *Moment) recount(cause mark) []Reason {
+	switch e := cause.entry(); e.kind {
+	case brain.Tested:
+		return answers(cause.alike())
+	case brain.Noted:
+		return cause.notes()
+	case brain.Sent:
+		return []Reason{cause.reason(Event, "the event "+quote(e.label)+" was sent")}
+	case brain.Ended:
+		if m.node(cause.node()).ended == cause {
+			return []Reason{m.whyEnded(cause.node(), maxListed)}
+		}
+		if tested := cause.back(func(*entry) bool { return true }); tested.known() && tested.entry().kind == brain.Tested {
+			return answers(tested.alike())
+		}
+		return []Reason{cause.reason(Result, cause.name()+" ended in "+e.status.String())}
+	}
+	return []Reason{cause.decision()}
+}

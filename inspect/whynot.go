@@ -1,0 +1,183 @@
+package inspect
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wits/wits/brain"
+)
+
+// whyNot finds where the way down to a node was last blocked, and explains that.
+func (m *Moment) whyNot(node int) []Reason {
+	lineage := m.lineage(node)
+	depth := slices.IndexFunc(lineage, func(id int) bool { return !m.node(id).running })
+	// A host that is not running may have run lately, and not got as far as the node.
+	blocked := depth
+	for blocked < len(lineage)-1 && m.triedLately(lineage[blocked]) {
+		blocked++
+	}
+	reasons := m.whyBlocked(lineage[blocked], node)
+	if at := lineage[blocked]; at != node {
+		reasons = []Reason{m.fact(Order, at, "it is part of "+m.name(at)+", which is not running", reasons...)}
+	}
+	if blocked > depth && m.node(lineage[depth]).ended.page.frame < m.Frame {
+		reasons = append(reasons, m.instead(lineage[depth])...)
+	}
+	return reasons
+}
+
+// triedLately reports whether the latest news of a node is that it ran to a result.
+func (m *Moment) triedLately(node int) bool {
+	n := m.node(node)
+	if node == 0 {
+		return n.ended.known() && n.ended.entry().status != brain.Aborted
+	}
+	return m.finishedUnder(node) && !n.declined.after(n.ended) && !n.scored.after(n.ended) && !m.hasEdges(node)
+}
+
+// whyBlocked explains why a node is not running, although its host is or was.
+// The goal is the node at or beneath it that was asked about.
+func (m *Moment) whyBlocked(node, goal int) (reasons []Reason) {
+	n := m.node(node)
+	if node == 0 {
+		if !n.ended.known() {
+			return []Reason{m.fact(Order, 0, "the brain has not started")}
+		}
+		return []Reason{m.whyEnded(0, maxListed)}
+	}
+	parent := m.Outline.Nodes[node].Parent
+	host := m.node(parent)
+	// What the host said in the frame that a run ended is still its latest word.
+	fresh := func(at mark) bool {
+		return at.after(host.started) && (at.after(n.started) || !n.ended.known() || at.page == n.ended.page)
+	}
+
+	ways := m.waysInto(node, goal)
+	if fresh(n.declined) && !n.declined.isEdge() && (n.declined.after(n.ended) || !m.finishedUnder(node)) {
+		reasons = append(reasons, n.declined.decision())
+	}
+	if fresh(n.scored) {
+		reasons = append(reasons, n.scored.scores()...)
+	}
+	if ended := n.ended.after(host.started); ended && (len(reasons) == 0 || n.ended.page.frame == m.Frame) {
+		reasons = append(reasons, m.whyEnded(node, maxListed))
+	}
+	if reasons = append(reasons, ways...); len(reasons) == 0 {
+		reasons = m.whyUnreached(node)
+	}
+	if reasons = append(reasons, m.instead(node)...); len(reasons) == 0 {
+		reasons = append(reasons, m.fact(Order, parent, m.name(parent)+" has not come to it"))
+	}
+	return reasons
+}
+
+// whyUnreached explains why a host has neither run a child nor spoken of it.
+func (m *Moment) whyUnreached(node int) (reasons []Reason) {
+	parent := m.Outline.Nodes[node].Parent
+	host := m.node(parent)
+	if m.hasEdges(parent) {
+		return nil
+	}
+	if host.declined.after(host.started) && !host.declined.isEdge() && !host.declined.after(m.endOf(parent)) {
+		text := m.name(parent) + " did not run it" + host.declined.remark()
+		reasons = append(reasons, host.declined.reason(Choice, text, host.declined.grounds()...))
+	} else if host.tested.after(host.started) {
+		reasons = answers(host.tested.alike())
+	}
+	last := -1
+	for _, sibling := range m.Outline.Nodes[parent].Children {
+		if m.finishedUnder(sibling) && (last < 0 || m.node(sibling).ended.after(m.node(last).ended)) {
+			last = sibling
+		}
+	}
+	if last >= 0 && !host.running {
+		reasons = append(reasons, m.node(last).ended.reason(Order, m.name(parent)+" stopped at "+m.name(last), m.whyEnded(last, maxListed)))
+	}
+	return reasons
+}
+
+// endOf returns the end of a node's latest run, or if it is running its latest Declined.
+func (m *Moment) endOf(node int) mark {
+	if n := m.node(node); !n.running {
+		return n.ended
+	}
+	return m.node(node).declined
+}
+
+// instead says which of a node's siblings are running, and what holds them.
+func (m *Moment) instead(node int) (reasons []Reason) {
+	if node == 0 {
+		return nil
+	}
+	parent := m.Outline.Nodes[node].Parent
+	siblings := m.Outline.Nodes[parent].Children
+	for _, sibling := range siblings {
+		n, info := m.node(sibling), &m.Outline.Nodes[sibling]
+		// A group's own behaviour runs beside its states, and not instead of them.
+		if sibling == node || !n.running || len(reasons) == maxListed || isState(info) != isState(&m.Outline.Nodes[node]) {
+			continue
+		}
+		r := m.fact(Order, sibling, m.name(parent)+" is running "+m.name(sibling))
+		if n.held.known() && n.held.page.frame == m.Frame && !isState(info) {
+			r.Because = append(r.Because, n.held.hold())
+		}
+		if n.scored.after(m.node(parent).started) {
+			best := slices.MaxFunc(n.scored.alike(), func(a, b mark) int { return cmp.Compare(a.entry().value, b.entry().value) })
+			r.Text += ", which scored " + number(best.entry().value)
+		}
+		reasons = append(reasons, r)
+	}
+	return reasons
+}
+
+// waysInto explains each edge that enters a node from outside it, those from a
+// running source first.
+func (m *Moment) waysInto(node, goal int) []Reason {
+	o := m.Outline
+	var open, shut []Reason
+	for host := o.Nodes[node].Parent; host >= 0; host = o.Nodes[host].Parent {
+		for _, e := range o.Nodes[host].Edges {
+			from, to := ends(host, e)
+			if e.To == 0 || !within(o, to, node) || within(o, from, node) {
+				continue
+			}
+			r := m.fact(Transition, to, edgeTitle(o, from, to, e))
+			if r.Label = e.Label; !m.node(from).running {
+				r.Text += " cannot be taken: " + m.name(from) + " is not running"
+				shut = append(shut, r)
+				continue
+			}
+			r.Text += " has not been triggered"
+			if refusal := m.refusal(from, to, e); refusal.known() {
+				r = refusal.decision()
+			}
+			if within(o, goal, to) {
+				open = slices.Insert(open, 0, r)
+			} else {
+				open = append(open, r)
+			}
+		}
+	}
+	ways := slices.Concat(open, shut)
+	return ways[:min(len(ways), maxListed)]
+}
+
+// refusal returns the last time that an edge was declined in the present run of
+// its source, or the zero mark.
+func (m *Moment) refusal(from, to int, edge brain.Edge) mark {
+	match := func(e *entry) bool {
+		if e.kind != brain.Declined || int(e.node) != to {
+			return false
+		}
+		_, _, found, ok := edgeOf(m.Outline, *e)
+		return ok && found == edge
+	}
+	at := m.node(to).declined
+	if at.known() && !match(at.entry()) {
+		at = at.back(match)
+	}
+	if at.after(m.node(from).started) {
+		return at
+	}
+	return mark{}
+}

@@ -1,0 +1,81 @@
+package inspect
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/wits/wits/brain"
+)
+
+// printable spells out what would break a line or drive a terminal.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+func quote(name string) string { return strconv.QuoteToGraphic(name) }
+
+// title returns a node's kind, and its name if it has one.
+func title(n *brain.NodeInfo) string {
+	if n.Name == "" {
+		return printable(n.Kind)
+	}
+	return printable(n.Kind) + " " + quote(n.Name)
+}
+
+// mention returns how a sentence refers to a node.
+func mention(o *brain.Outline, node int) string {
+	n := &o.Nodes[node]
+	if n.Name != "" {
+		return quote(n.Name)
+	}
+	// A wrapper with no name is known by what it wraps.
+	for inner := n; len(inner.Children) == 1; {
+		if inner = &o.Nodes[inner.Children[0]]; inner.Name != "" {
+			return "the " + printable(n.Kind) + " around " + quote(inner.Name)
+		}
+	}
+	return "the " + printable(n.Kind)
+}
+
+func number(x float64) string {
+	if x >= 1000 || x <= -1000 {
+		return strconv.FormatFloat(x, 'g', 9, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 3, 64)
+}
+
+func clock(d time.Duration) string { return d.Round(time.Millisecond).String() }
+
+// end returns one past a node's last descendant.
+func end(o *brain.Outline, node int) int {
+	for len(o.Nodes[node].Children) > 0 {
+		children := o.Nodes[node].Children
+		node = children[len(children)-1]
+	}
+	return node + 1
+}
+
+// within reports whether node is top or lies beneath it.
+func within(o *brain.Outline, node, top int) bool { return top <= node && node < end(o, top) }
+
+// ends returns the nodes that an edge of host joins. One that leads nowhere new
+// ends where it starts.
+func ends(host int, e brain.Edge) (from, to int) {
+	if from = int(e.From); from == 0 {
+		from = host
+	}
+	if to = int(e.To); to == 0 {
+		to = from
+	}
+	return from, to
+}
