@@ -1,0 +1,167 @@
+package utility
+
+import (
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/curve"
+)
+
+// A Consideration is one reason for or against an option: a named input, its
+// range, a curve and a weight. At first the range is 0 to 1, the curve changes
+// nothing and the weight is 1.
+//
+// It is a value, and its methods return a changed copy, so that one input can
+// serve with several curves.
+//
+// An input must change nothing. A decision skips those that cannot affect it,
+// and reads them all again for an observer, but none is read while one of its
+// option's conditions fails. One that is NaN puts its option out, with an
+// [ErrScore].
+type Consideration[A any] struct {
+	name      string
+	input     source[A, float64]
+	ofTarget  any // in place of input, a targetSource[A, T, float64]
+	low, high float64
+	curve     Curve
+	weight    weight[A]
+}
+
+// A weight is a fixed number, times a callback's if there is one.
+type weight[A any] struct {
+	fixed float64
+	from  source[A, float64]
+}
+
+func consider[A any](name string, input source[A, float64], ofTarget any) Consideration[A] {
+	input.given = ofTarget == nil
+	return Consideration[A]{name: name, input: input, ofTarget: ofTarget, high: 1, weight: weight[A]{fixed: 1}}
+}
+
+// Consider makes a consideration from a function of the agent, such as a method:
+//
+//	utility.Consider("distance", (*Guard).Distance).Range(0, 500)
+func Consider[A any](name string, input func(A) float64) Consideration[A] {
+	return consider(name, source[A, float64]{agent: input}, nil)
+}
+
+// ConsiderContext makes a consideration that can also read the clock and the
+// blackboard. It may draw on [brain.Context.Rand], for a whim: it gets numbers
+// of its own, new each frame, and the brain's generator does not move.
+func ConsiderContext[A any](name string, input func(*brain.Context[A]) float64) Consideration[A] {
+	return consider(name, source[A, float64]{context: input}, nil)
+}
+
+// ConsiderTarget makes a consideration that is read for each target of an option
+// made by [Targets.Option].
+func ConsiderTarget[A any, T comparable](name string, input func(A, T) float64) Consideration[A] {
+	return consider(name, source[A, float64]{}, targetSource[A, T, float64]{agent: input})
+}
+
+// ConsiderTargetContext is ConsiderTarget for a function of the Context.
+func ConsiderTargetContext[A any, T comparable](name string, input func(*brain.Context[A], T) float64) Consideration[A] {
+	return consider(name, source[A, float64]{}, targetSource[A, T, float64]{context: input})
+}
+
+// Range gives the inputs that the curve sees as 0 and as 1. Those beyond are
+// clamped. From may be the greater: Range(500, 0) makes a distance a nearness.
+func (k Consideration[A]) Range(from, to float64) Consideration[A] {
+	k.low, k.high = from, to
+	return k
+}
+
+// Curve gives the curve that turns the input into an output.
+func (k Consideration[A]) Curve(c Curve) Consideration[A] {
+	k.curve = c
+	return k
+}
+
+// Weight multiplies the output by a number that is zero or more. In a [Product]
+// that scales the whole score; to make a consideration matter less there, use
+// [Curve.Between].
+func (k Consideration[A]) Weight(w float64) Consideration[A] {
+	k.weight.fixed = w
+	return k
+}
+
+// WeightFrom also multiplies the output by a number from the agent, as
+// [Option.WeightFrom] does the score.
+func (k Consideration[A]) WeightFrom(w func(A) float64) Consideration[A] {
+	k.weight.from = source[A, float64]{agent: w, given: true}
+	return k
+}
+
+// WeightFromContext is WeightFrom for a function of the Context.
+func (k Consideration[A]) WeightFromContext(w func(*brain.Context[A]) float64) Consideration[A] {
+	k.weight.from = source[A, float64]{context: w, given: true}
+	return k
+}
+
+// check reports the consideration's mistakes.
+func (k *Consideration[A]) check(b *brain.Builder[A]) {
+	if k.name == "" {
+		b.Errorf("a consideration has no name; make it with Consider, and give one")
+		return
+	}
+	what := "the consideration " + quote(k.name)
+	if k.input.missing() {
+		b.Errorf("%s has no input; give a function", what)
+	}
+	if span := k.high - k.low; span == 0 || !finite(span) {
+		b.Errorf("%s has the range %v to %v; give two finite numbers that differ", what, k.low, k.high)
+	}
+	if k.curve.mistake != "" {
+		b.Errorf("%s has the curve %v; %s", what, k.curve, k.curve.mistake)
+	}
+	k.weight.check(b, what)
+}
+
+func (w *weight[A]) check(b *brain.Builder[A], of string) {
+	if !usable(w.fixed) {
+		b.Errorf("%s has the weight %v; use a finite number, zero or more", of, w.fixed)
+	}
+	if w.from.missing() {
+		b.Errorf("%s takes its weight from a nil function; give one", of)
+	}
+}
+
+func usable(x float64) bool { return x >= 0 && finite(x) }
+
+// buckets is how finely a factor's ceilings divide its range. As a power of two
+// it makes finding the bucket exact.
+const buckets = 32
+
+// A factor is a compiled consideration.
+type factor[A any] struct {
+	input     source[A, float64]
+	low, span float64
+	// ceilings[i] is no less than what the factor multiplies a score by for any
+	// input in bucket i. A look-up is all that most losers ever cost.
+	ceilings [buckets + 1]float32
+	curve    curve.Curve
+	name     string
+	weight   weight[A]
+}
+
+func (k *Consideration[A]) compile(f *formula) factor[A] {
+	// The slack covers the rounding of the curve, and of the float32.
+	const slack = 1e-6
+	out := factor[A]{
+		input: k.input, low: k.low, span: k.high - k.low,
+		curve: k.curve.orDefault().curve, name: k.name, weight: k.weight,
+	}
+	if k.curve.mistake != "" {
+		out.curve = curve.Curve{} // so that building can go on, to the other mistakes
+	}
+	for i := range out.ceilings {
+		out.ceilings[i] = 1
+		if f.how == Product {
+			_, most := out.curve.Bounds(float64(i)/buckets, min(1, float64(i+1)/buckets))
+			out.ceilings[i] = float32(f.compensate(most) + slack)
+		}
+	}
+	return out
+}
+
+// scale returns where an input lies in the range, from 0 to 1, or NaN.
+func (f *factor[A]) scale(input float64) float64 { return curve.Clamp((input - f.low) / f.span) }
+
+func (f *factor[A]) ceiling(x float64) float64 { return float64(f.ceilings[int(x*buckets)]) }

@@ -1,0 +1,175 @@
+package utility
+
+import (
+	"math"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// A ballot is what a decision takes into account besides the scores. The zero
+// ballot is scores alone.
+type ballot[A any] struct {
+	running   *entry[A] // an option, or nil
+	cooldowns bool
+	failures  bool
+	quiet     bool // faults are not reported
+}
+
+func (r *reasoner[A]) ballot(c *brain.Context[A], current *entry[A]) ballot[A] {
+	if current == r.fallback {
+		current = nil
+	}
+	return ballot[A]{running: current, cooldowns: true, failures: r.failures.Get(c).Any}
+}
+
+// excludes reports whether an option is out whatever it scores.
+func (b ballot[A]) excludes(c *brain.Context[A], e *entry[A]) bool {
+	return b.failures && *e.failed.Get(c) || e.vetoer(c) != nil || b.cools(c, e)
+}
+
+func (b ballot[A]) cools(c *brain.Context[A], e *entry[A]) bool {
+	return b.cooldowns && e != b.running && e.cooling(c) > 0
+}
+
+// score returns the score of the running option, for its present target, and as
+// entry.score does that of the option as a newcomer.
+func (b ballot[A]) score(c *brain.Context[A], e *entry[A], w *sheet, floor float64) (running, newcomer float64) {
+	var err error
+	switch {
+	case e.targets != nil:
+		running, newcomer, err = e.targets.score(c, b, floor)
+	case e == b.running:
+		running, err = e.score(c, w, floor)
+	default:
+		newcomer, err = e.score(c, w, floor)
+	}
+	if err != nil && !b.quiet {
+		e.fault(c, err)
+	}
+	return running, newcomer
+}
+
+// A verdict is the outcome of a decision.
+type verdict[A any] struct {
+	ballot[A]
+	winner *entry[A] // nil if every option is out
+	kept   bool      // the winner is the run in progress
+	drawn  bool      // there were lots to draw
+	rand   uint64    // the generator as it was while inputs were read
+
+	// The leader, with the highest rank and score, is the winner unless there is a draw.
+	leader *entry[A]
+	rank   int
+	best   float64
+
+	// The running option's rank, and its score with the margin, or zero if it is out.
+	runningRank int
+	defended    float64
+}
+
+// floor returns the lowest score of the leader's rank that can still matter.
+func (r *reasoner[A]) floor(v *verdict[A]) float64 {
+	if floor := float64(r.nearBest * v.best); floor > least {
+		return floor
+	}
+	return least
+}
+
+// decide picks an option, and its target. It changes no state but the generator's.
+func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
+	for _, e := range r.conditional {
+		e.test(c)
+	}
+	var w sheet
+	v := verdict[A]{ballot: b, rank: math.MinInt, rand: run.Of(c).Rand}
+	retargeted := r.defend(c, &v, &w)
+
+	floor, draws := r.floor(&v), r.nearBest < 1
+	first, end := 0, len(r.order) // those that may be in the draw
+	for i, e := range r.order {
+		if !e.rankFrom.given && (e.rank < v.rank || e.rank == v.rank && e.ceiling < floor) {
+			end = i
+			break
+		}
+		rank, score := e.rank, 0.0
+		switch {
+		case e == b.running:
+			rank, score = v.runningRank, retargeted
+		case (e.gated || b.failures) && b.excludes(c, e):
+		default:
+			if rank = e.rankNow(c); rank == v.rank {
+				_, score = b.score(c, e, &w, floor)
+			} else if rank > v.rank {
+				_, score = b.score(c, e, &w, least)
+			}
+		}
+		if rank < v.rank {
+			score = 0
+		}
+		if draws {
+			*e.ticket.in(run.Of(c)) = score
+		}
+		if score > 0 && (rank > v.rank || score > v.best || score == v.best && e.index < v.leader.index) {
+			if rank > v.rank {
+				first = i
+			}
+			v.leader, v.rank, v.best, v.kept = e, rank, score, false
+			floor = r.floor(&v)
+		}
+	}
+
+	v.winner = v.leader
+	switch {
+	case !draws || v.kept || v.leader == nil:
+	case v.runningRank == v.rank && v.defended >= floor:
+		v.winner, v.kept = b.running, true
+	default:
+		v.draw(c, r.order[first:end], floor)
+	}
+	return v
+}
+
+// defend makes the run in progress the leader, unless it is out. It returns the
+// score of the same option for its best other target.
+func (r *reasoner[A]) defend(c *brain.Context[A], v *verdict[A], w *sheet) (retargeted float64) {
+	e := v.running
+	if e == nil || v.excludes(c, e) {
+		return 0
+	}
+	v.runningRank = e.rankNow(c)
+	score, retargeted := v.score(c, e, w, least)
+	if score > 0 {
+		if v.defended = score + r.margin; e.sheltered(c) > 0 || !finite(v.defended) {
+			v.defended = math.MaxFloat64
+		}
+		v.leader, v.rank, v.best, v.kept = e, v.runningRank, v.defended, true
+	}
+	return retargeted
+}
+
+// draw picks the winner among those whose tickets reach floor. It takes a number
+// from the generator only if there are several.
+func (v *verdict[A]) draw(c *brain.Context[A], entrants []*entry[A], floor float64) {
+	s := run.Of(c)
+	// Each chance is a share of the best, so that their sum cannot overflow.
+	total, count := 0.0, 0
+	for _, e := range entrants {
+		if score := *e.ticket.in(s); score >= floor {
+			total += score / v.best
+			count++
+		}
+	}
+	if v.drawn = count > 1; !v.drawn {
+		return
+	}
+	lot := float64(c.Rand().Float64() * total)
+	for _, e := range entrants {
+		if score := *e.ticket.in(s); score >= floor {
+			v.winner = e
+			if lot -= score / v.best; lot < 0 {
+				return
+			}
+		}
+	}
+}

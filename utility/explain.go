@@ -1,0 +1,82 @@
+package utility
+
+import (
+	"fmt"
+
+	"github.com/wits/wits/brain"
+)
+
+// judge says why an option that is not out won or lost.
+func (r *reasoner[A]) judge(c *brain.Context[A], v *verdict[A], e *entry[A], scores []Score) {
+	s := &scores[e.index]
+	if v.winner == nil {
+		s.explain("score", "scored 0 a moment ago; an input must give the same number throughout a decision")
+		return
+	}
+	if e == v.winner {
+		switch s.Chosen = true; {
+		case v.kept:
+			s.Why = "goes on running"
+		case v.drawn:
+			s.Why = "won the draw"
+		default:
+			s.Why = "is the best"
+		}
+		return
+	}
+	winner, leader := &scores[v.winner.index], &scores[v.leader.index]
+	s.rival = int(v.winner.node)
+	switch {
+	case s.Rank < v.rank:
+		s.explain("rank", "has rank %d, below the %d of %q", s.Rank, v.rank, winner.Option)
+	case v.drawn && s.Value >= r.floor(v):
+		s.explain("draw", "lost the draw to %q", winner.Option)
+	case v.drawn:
+		s.rival = int(v.leader.node)
+		s.explain("score", "scores %.4g, too far below the %.4g of %q to be in the draw", s.Value, v.best, leader.Option)
+	case s.Value < winner.Value:
+		s.explain("score", "scores %.4g, below the %.4g of %q", s.Value, winner.Value, winner.Option)
+	case v.kept && v.winner.sheltered(c) > 0:
+		s.explain("min run", "%q runs for at least %v more", winner.Option, v.winner.sheltered(c))
+	case v.kept && r.margin > 0 && s.Value <= v.defended:
+		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.margin, winner.Value, winner.Option)
+	case v.kept && r.nearBest < 1:
+		s.explain("near best", "%q is running, and still among the near-best", winner.Option)
+	default:
+		s.explain("tie", "ties with %q, which is declared first", winner.Option)
+	}
+}
+
+// report tells the observers about a decision. If it is held, current goes on.
+func (r *reasoner[A]) report(c *brain.Context[A], v *verdict[A], current *entry[A], held bool) {
+	chosen := brain.Record{Kind: brain.Chosen, Text: "every option is out"}
+	next := r.fallback
+	for i, s := range r.survey(c, v) {
+		e := r.options[i]
+		for _, t := range s.Targets {
+			c.Report(e.node, brain.Record{Kind: brain.Noted, Label: "target " + t.Target, Value: t.Value, Text: fmt.Sprintf("%.4g: %s", t.Value, t.Why)})
+		}
+		for _, reading := range s.Readings {
+			c.Report(e.node, brain.Record{Kind: brain.Measured, Label: reading.Name, Input: reading.Input, Value: reading.Output})
+		}
+		c.Report(e.node, brain.Record{Kind: brain.Scored, Label: s.Target, Input: float64(s.Rank), Value: s.Value})
+		switch {
+		case held && e == current:
+		case held && s.Chosen:
+			c.Report(e.node, brain.Record{Kind: brain.Declined, Label: "window", Other: int(current.node), Text: "would win, but waits for a commit window"})
+		case s.Chosen:
+			next, chosen.Label, chosen.Text = e, s.Target, s.Why
+		default:
+			c.Report(e.node, brain.Record{Kind: brain.Declined, Label: s.cause, Other: s.rival, Text: s.Why})
+		}
+	}
+	if held {
+		next, chosen.Text = current, "goes on until a commit window closes"
+	}
+	if r.fallback != nil && next != r.fallback {
+		c.Report(r.fallback.node, brain.Record{Kind: brain.Declined, Label: "fallback", Other: int(next.node), Text: quote(next.name) + " runs instead"})
+	}
+	if next != nil {
+		c.Report(next.node, chosen)
+	}
+}

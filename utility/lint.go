@@ -1,0 +1,64 @@
+package utility
+
+import (
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// A reach is the lowest and the highest score that an option can have.
+type reach[A any] struct {
+	*entry[A]
+	lowest, highest float64
+}
+
+func (e *entry[A]) reach() reach[A] {
+	if e.personal {
+		return reach[A]{e, 0, e.ceiling}
+	}
+	var lowest, highest row
+	for i := range e.factors {
+		lowest[i], highest[i] = e.factors[i].curve.Bounds(0, 1)
+	}
+	score := func(outputs *row) float64 {
+		return e.formula.apply(e.weight.fixed, e.weights, outputs[:len(e.weights)])
+	}
+	return reach[A]{e, score(&lowest), score(&highest)}
+}
+
+// dependable reports whether the option is in every decision, unless it fails.
+func (r reach[A]) dependable() bool {
+	return r.lowest > 0 && !r.gated && r.targets == nil && !r.rankFrom.given
+}
+
+// lint warns of options that cannot win, and of a margin that nothing can beat.
+func (r *reasoner[A]) lint(b *brain.Builder[A]) {
+	var bully reach[A]
+	var highest float64
+	reaches := make([]reach[A], len(r.options))
+	for i, e := range r.options {
+		x := e.reach()
+		reaches[i], highest = x, max(highest, x.highest)
+		if x.dependable() && (bully.entry == nil || x.rank > bully.rank || x.rank == bully.rank && x.lowest > bully.lowest) {
+			bully = x
+		}
+	}
+	if r.margin > 0 && r.margin >= highest {
+		b.Warnf("the margin of %v is no less than the highest score, %.4g, so no score can beat it; lower it", r.margin, highest)
+	}
+
+	draft := run.DraftOf(b)
+	self := draft.Node
+	for _, x := range reaches {
+		draft.Node = int32(x.node)
+		switch floor := float64(r.nearBest * bully.lowest); {
+		case x.highest == 0 || x.weight.fixed == 0:
+			b.Warnf("the option can never win, since it always scores 0; change its weights or curves, or remove it")
+		case bully.entry == nil || bully.entry == x.entry || x.rankFrom.given || x.rank > bully.rank:
+		case x.rank < bully.rank:
+			b.Warnf("the option can never win unless %q fails, which outranks it and is never out; give that a condition, or change a rank", bully.name)
+		case x.highest < floor || x.highest == floor && r.nearBest == 1 && bully.index < x.index:
+			b.Warnf("the option can never win unless %q fails: it scores at most %.4g, and that at least %.4g; change a weight", bully.name, x.highest, bully.lowest)
+		}
+	}
+	draft.Node = self
+}

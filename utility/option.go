@@ -1,0 +1,141 @@
+package utility
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+// An Option describes one thing that a [Reasoner] can choose, and how to score
+// it. Its methods change it and return it. An option that scores zero is out.
+type Option[A any] struct {
+	name, source   string
+	behaviour      brain.Behaviour[A]
+	considerations []Consideration[A]
+	conditions     []brain.Condition[A]
+	combiner       Combiner
+	weight         weight[A]
+	rank           int
+	rankFrom       source[A, int]
+	cooldown       time.Duration
+	minRun         *time.Duration // nil for the reasoner's
+	// targets, if the option has any, compiles them for its considerations.
+	targets func(*brain.Builder[A], *entry[A], []Consideration[A]) aimer[A]
+}
+
+// NewOption returns an option that runs behaviour while it is chosen. It can have
+// 32 considerations. They are read in order, so put the dear ones last.
+func NewOption[A any](name string, behaviour brain.Behaviour[A], considerations ...Consideration[A]) *Option[A] {
+	return &Option[A]{
+		name: name, behaviour: behaviour, considerations: slices.Clone(considerations), weight: weight[A]{fixed: 1},
+	}
+}
+
+// If vetoes the option while cond does not hold, even if it is running. Several
+// conditions are tested in order until one fails, once in every decision, and
+// before anything else of the option's is read.
+func (o *Option[A]) If(cond brain.Condition[A]) *Option[A] {
+	o.conditions = append(o.conditions, cond)
+	return o
+}
+
+// Combine says how the considerations make a score. The default is [Product].
+func (o *Option[A]) Combine(how Combiner) *Option[A] {
+	o.combiner = how
+	return o
+}
+
+// Weight multiplies the score by a number that is zero or more. The default is 1.
+func (o *Option[A]) Weight(w float64) *Option[A] {
+	o.weight.fixed = w
+	return o
+}
+
+// WeightFrom also multiplies the score by a number from the agent, such as its
+// courage, so that one definition serves many personalities. A number that is
+// negative, infinite or NaN puts the option out, with an [ErrScore].
+func (o *Option[A]) WeightFrom(w func(A) float64) *Option[A] {
+	o.weight.from = source[A, float64]{agent: w, given: true}
+	return o
+}
+
+// WeightFromContext is WeightFrom for a function of the Context.
+func (o *Option[A]) WeightFromContext(w func(*brain.Context[A]) float64) *Option[A] {
+	o.weight.from = source[A, float64]{context: w, given: true}
+	return o
+}
+
+// Rank makes the option, unless it is out, beat all those of a lower rank,
+// whatever their scores, the margin or the least running time. The default is 0.
+func (o *Option[A]) Rank(rank int) *Option[A] {
+	o.rank = rank
+	return o
+}
+
+// RankFrom adds a number from the agent to the rank.
+func (o *Option[A]) RankFrom(rank func(A) int) *Option[A] {
+	o.rankFrom = source[A, int]{agent: rank, given: true}
+	return o
+}
+
+// RankFromContext is RankFrom for a function of the Context.
+func (o *Option[A]) RankFromContext(rank func(*brain.Context[A]) int) *Option[A] {
+	o.rankFrom = source[A, int]{context: rank, given: true}
+	return o
+}
+
+// Cooldown keeps the option out for d after each of its runs ends, in whatever
+// way. It goes by the agent's clock, so it outlives the reasoner's run and goes
+// on during a suspension. It does not prevent a change to a better target.
+func (o *Option[A]) Cooldown(d time.Duration) *Option[A] {
+	o.cooldown = d
+	return o
+}
+
+// MinRun gives the option a least running time of its own, in place of that of
+// [Reasoning.MinRun].
+func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
+	o.minRun = &d
+	return o
+}
+
+// Source says where the option was written, as in "boss.yaml:14:11", for errors
+// and tools to show.
+func (o *Option[A]) Source(place string) *Option[A] {
+	o.source = place
+	return o
+}
+
+// check reports the option's mistakes.
+func (o *Option[A]) check(b *brain.Builder[A]) {
+	if o.name == "" {
+		b.Errorf("the option has no name; give one")
+	}
+	if o.combiner > Maximum {
+		b.Errorf("there is no %v; use Product, Sum, Minimum or Maximum", o.combiner)
+	}
+	if n := len(o.considerations); n > maxConsiderations {
+		b.Errorf("the option has %d considerations, and the most is %d; merge some into one input", n, maxConsiderations)
+	}
+	if o.rankFrom.missing() {
+		b.Errorf("the option takes its rank from a nil function; give one")
+	}
+	o.weight.check(b, "the option")
+	checkTime(b, "cooldown", o.cooldown)
+	if o.minRun != nil {
+		checkTime(b, "least running time", *o.minRun)
+	}
+	for _, k := range o.considerations {
+		k.check(b)
+		if k.ofTarget != nil && o.targets == nil {
+			b.Errorf("the consideration %q is of a target, and the option has none; make it with Targets.Option", k.name)
+		}
+	}
+}
+
+func checkTime[A any](b *brain.Builder[A], what string, d time.Duration) {
+	if d < 0 {
+		b.Errorf("the %s is %v; use zero or more", what, d)
+	}
+}

@@ -1,0 +1,83 @@
+package utility
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+// curveSamples is how many outputs describe a curve to tools.
+const curveSamples = 33
+
+type params []brain.Param
+
+func (p *params) add(name string, value any, isSet bool) {
+	if isSet {
+		*p = append(*p, brain.Param{Name: name, Value: fmt.Sprint(value)})
+	}
+}
+
+func (p *params) addTime(name string, d time.Duration) { p.add(name, d, d != 0) }
+
+func (s *settings) params() (p params) {
+	p.add("near best", s.nearBest, s.nearBest != 1)
+	p.add("margin", s.margin, s.margin != 0)
+	p.addTime("min run", s.minRun)
+	p.addTime("interval", s.interval)
+	p.add("retry after", s.retry, s.retry != defaultRetry)
+	return p
+}
+
+func (e *entry[A]) params(considerations []Consideration[A]) (p params) {
+	if e.targets != nil {
+		p = e.targets.params()
+	}
+	p.add("combine", e.formula.how, e.formula.how != Product)
+	p.add("weight", e.weight.text(), e.weight.text() != "1")
+	if e.rankFrom.given {
+		p.add("rank", strconv.Itoa(e.rank)+" + the agent's", true)
+	} else {
+		p.add("rank", e.rank, e.rank != 0)
+	}
+	p.addTime("cooldown", e.cooldown)
+	p.addTime("min run", e.minRun)
+	for _, k := range considerations {
+		text := fmt.Sprintf("%v to %v, %v", k.low, k.high, k.curve)
+		if weight := k.weight.text(); weight != "1" {
+			text += ", weight " + weight
+		}
+		p.add("consider "+k.name, text, true)
+		p.add("curve "+k.name, k.sampling(), true)
+	}
+	return p
+}
+
+func (a *aim[A, T]) params() []brain.Param {
+	var p params
+	p.add("targets", a.key, true)
+	for _, f := range a.filters {
+		p.add("where", f.name, true)
+	}
+	return p
+}
+
+func (w *weight[A]) text() string {
+	if w.from.given {
+		return fmt.Sprint(w.fixed, " * the agent's")
+	}
+	return fmt.Sprint(w.fixed)
+}
+
+// sampling returns the two ends of the range, and then the outputs at even steps
+// from the one to the other, all with spaces between.
+func (k *Consideration[A]) sampling() string {
+	text := fmt.Append(nil, k.low, k.high)
+	for i := range curveSamples {
+		y := k.curve.At(float64(i) / (curveSamples - 1))
+		text = strconv.AppendFloat(append(text, ' '), math.Round(y*1000)/1000, 'f', -1, 64)
+	}
+	return string(text)
+}

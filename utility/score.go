@@ -1,0 +1,114 @@
+package utility
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/wits/wits/brain"
+)
+
+// ErrScore is the cause of the fault when an input is NaN, or a weight from the
+// agent is negative, infinite or NaN. That option, or that target, is out of the
+// decision, and the others go on.
+var ErrScore = errors.New("bad score")
+
+// least is the lowest score that is not out.
+const least = math.SmallestNonzeroFloat64
+
+// A sheet is the working for one option's score.
+type sheet struct {
+	weight  float64
+	ceiling float64 // no score is higher, given the inputs so far
+	weights row     // only for a personal option
+	inputs  row     // scaled to their ranges
+}
+
+// score returns the option's score, but may return zero in place of one that is
+// below floor.
+func (e *entry[A]) score(c *brain.Context[A], w *sheet, floor float64) (float64, error) {
+	if err := e.begin(c, w, floor); err != nil || w.ceiling < floor {
+		return 0, err
+	}
+	return e.total(w, &w.inputs)
+}
+
+// begin reads the weights, and then the inputs that need no target, for as long
+// as the ceiling reaches floor.
+func (e *entry[A]) begin(c *brain.Context[A], w *sheet, floor float64) error {
+	w.weight, w.ceiling = e.weight.fixed, e.ceiling
+	if e.personal {
+		if err := e.weigh(c, w); err != nil || w.ceiling < floor {
+			return err
+		}
+	}
+	ceiling, factors := w.ceiling, e.factors[:e.own]
+	for i := range factors {
+		f := &factors[i]
+		var x float64
+		if read := f.input.agent; read != nil { // source.read is too big to inline
+			x = f.scale(read(c.Agent))
+		} else {
+			x = f.scale(f.input.read(c))
+		}
+		if math.IsNaN(x) {
+			return badInput(f.name)
+		}
+		w.inputs[i] = x
+		if ceiling *= f.ceiling(x); ceiling < floor {
+			break
+		}
+	}
+	w.ceiling = ceiling
+	return nil
+}
+
+// weigh reads the weights of a personal option.
+func (e *entry[A]) weigh(c *brain.Context[A], w *sheet) (err error) {
+	if w.weight, err = e.weight.read(c); err != nil {
+		return fmt.Errorf("%w: the option's %w", ErrScore, err)
+	}
+	for i := range e.factors {
+		f := &e.factors[i]
+		if w.weights[i], err = f.weight.read(c); err != nil {
+			return fmt.Errorf("%w: for %q, the %w", ErrScore, f.name, err)
+		}
+	}
+	w.ceiling = e.formula.ceiling(w.weight, w.weights[:len(e.factors)])
+	return nil
+}
+
+func (w *weight[A]) read(c *brain.Context[A]) (float64, error) {
+	if !w.from.given {
+		return w.fixed, nil
+	}
+	x := w.from.read(c)
+	if !usable(x) {
+		return 0, fmt.Errorf("weight is %v; return a finite number, zero or more", x)
+	}
+	return w.fixed * x, nil
+}
+
+func (e *entry[A]) weightsOn(w *sheet) []float64 {
+	if e.personal {
+		return w.weights[:len(e.factors)]
+	}
+	return e.weights
+}
+
+// total puts the sheet's inputs through their curves into outputs, which may be
+// the inputs themselves, and returns the score.
+func (e *entry[A]) total(w *sheet, outputs *row) (float64, error) {
+	for i := range e.factors {
+		outputs[i] = e.factors[i].curve.At(w.inputs[i])
+	}
+	score := e.formula.apply(w.weight, e.weightsOn(w), outputs[:len(e.factors)])
+	if !finite(score) {
+		return 0, fmt.Errorf("%w: the weights overflow; use smaller ones", ErrScore)
+	}
+	return score, nil
+}
+
+func badInput(name string) error {
+	return fmt.Errorf("%w: the input %q is NaN; return a number, or guard the option with If", ErrScore, name)
+}

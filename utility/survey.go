@@ -1,0 +1,204 @@
+package utility
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// A Score is how one option stands in a decision, or one of its targets.
+type Score struct {
+	// Option is the option's name. Target is the target that it is scored for, if
+	// it has any: the one that wins, or else its best.
+	Option, Target string
+	Rank           int
+	// Value is the score, without the margin. An option that is cooling down or
+	// has failed still has one; an option that a condition vetoes is not scored.
+	Value float64
+	// Chosen marks the winner, and Why says in words why it won or lost.
+	Chosen bool
+	Why    string
+	// Readings are the considerations behind Value: those of the agent, and then
+	// those of the target.
+	Readings []Reading
+	// Targets has a Score for each target of an option, as listed.
+	Targets []Score
+
+	cause   string // the condition, consideration or setting that Why turns on
+	rival   int    // the node that Why mentions
+	running bool   // it is of the run in progress
+	picked  bool   // it is of the target that a new run would get
+	fault   error
+}
+
+// A Reading is one consideration's part in a [Score].
+type Reading struct {
+	Name string
+	// Input is in the game's own units. Output is what the curve made of it, before
+	// Weight and before compensation.
+	Input, Output, Weight float64
+}
+
+func (s *Score) explain(cause, format string, args ...any) {
+	s.cause, s.Why = cause, fmt.Sprintf(format, args...)
+}
+
+func (s *Score) fail(err error) {
+	s.fault = err
+	s.explain("fault", "%v", err)
+}
+
+func quote(name string) string { return strconv.Quote(name) }
+
+// survey scores every option in full, and says how each fared in the decision
+// just made. It changes nothing.
+func (r *reasoner[A]) survey(c *brain.Context[A], v *verdict[A]) []Score {
+	scores := make([]Score, len(r.options))
+	state := run.Of(c)
+	rand := state.Rand
+	state.Rand = v.rand // so that inputs draw the numbers that they did before
+	for i, e := range r.options {
+		scores[i] = r.surveyOption(c, v, e)
+	}
+	state.Rand = rand
+	for i, e := range r.options {
+		if s := &scores[i]; s.Why == "" {
+			r.judge(c, v, e, scores)
+		}
+	}
+	return scores
+}
+
+// surveyOption gives a Why only to an option that is out.
+func (r *reasoner[A]) surveyOption(c *brain.Context[A], v *verdict[A], e *entry[A]) Score {
+	s := Score{Option: e.name, Rank: e.rank}
+	if cond := e.vetoer(c); cond != nil {
+		s.explain(cond.name, "vetoed: %q does not hold", cond.name)
+		return s
+	}
+	s.Rank = e.rankNow(c)
+	w := sheet{weight: e.weight.fixed}
+	if e.personal {
+		if err := e.weigh(c, &w); err != nil {
+			s.fail(err)
+			return s
+		}
+	}
+	for i := range e.own {
+		e.note(&s, &w, e.factors[i].input.read(c))
+	}
+	switch {
+	case s.fault != nil:
+		return s
+	case e.targets == nil:
+		s.running = e == v.running
+		e.conclude(&s, &w)
+	default:
+		e.targets.survey(c, v.ballot, w, &s)
+		s.adoptTarget(v.winner == e, v.kept)
+	}
+	switch {
+	case v.cools(c, e):
+		s.explain("cooldown", "cooling down for %v more", e.cooling(c))
+	case v.failures && *e.failed.Get(c):
+		s.explain("failure", "failed, and sits out for %v more", r.sittingOut(c))
+	}
+	return s
+}
+
+// note adds the next consideration's input to a score and to its sheet.
+func (e *entry[A]) note(s *Score, w *sheet, input float64) {
+	i := len(s.Readings)
+	f := &e.factors[i]
+	reading := Reading{Name: f.name, Input: input, Weight: e.weightsOn(w)[i]}
+	if w.inputs[i] = f.scale(input); !math.IsNaN(input) {
+		reading.Output = f.curve.At(w.inputs[i])
+	} else if s.fault == nil {
+		s.fail(badInput(f.name))
+	}
+	s.Readings = append(s.Readings, reading)
+}
+
+// conclude totals a score that has all its readings, and explains a zero.
+func (e *entry[A]) conclude(s *Score, w *sheet) {
+	var err error
+	if s.Value, err = e.total(w, new(row)); err != nil {
+		s.fail(err)
+	}
+	if s.Value > 0 || err != nil {
+		return
+	}
+	i := slices.IndexFunc(s.Readings, func(r Reading) bool { return r.Output == 0 || r.Weight == 0 })
+	switch {
+	case w.weight == 0:
+		s.explain("weight", "its weight is 0")
+	case i < 0 || e.formula.how == Sum || e.formula.how == Maximum:
+		s.explain("score", "scores 0")
+	case s.Readings[i].Weight == 0:
+		s.explain(s.Readings[i].Name, "vetoed by %q, whose weight is 0", s.Readings[i].Name)
+	default:
+		s.explain(s.Readings[i].Name, "vetoed by %q, whose input is %.6g", s.Readings[i].Name, s.Readings[i].Input)
+	}
+}
+
+func (a *aim[A, T]) survey(c *brain.Context[A], b ballot[A], w sheet, of *Score) {
+	e := a.entry
+	for i, target := range a.list.read(c) {
+		s := Score{Option: e.name, Target: a.label(target, i), Rank: of.Rank}
+		s.running, s.picked = a.isRunning(c, b, target), target == *a.picked.in(run.Of(c))
+		if f := a.vetoer(c, target, i); f != nil {
+			s.explain(f.name, "vetoed: %q does not hold", f.name)
+			of.Targets = append(of.Targets, s)
+			continue
+		}
+		s.Readings = slices.Clone(of.Readings)
+		for j := range a.inputs {
+			e.note(&s, &w, a.inputs[j].read(c, target, i))
+		}
+		if s.fault == nil {
+			e.conclude(&s, &w)
+		}
+		if s.fault != nil && of.fault == nil {
+			of.fault = a.badTarget(target, i, s.fault)
+		}
+		if a.sitsOut(c, b, target) {
+			s.explain("failure", "failed, and sits out")
+		}
+		of.Targets = append(of.Targets, s)
+	}
+}
+
+// adoptTarget gives an option the score of the target that speaks for it.
+func (s *Score) adoptTarget(wins, kept bool) {
+	var best *Score
+	for i := range s.Targets {
+		t := &s.Targets[i]
+		if t.Why == "" && (!wins || kept && t.running || !kept && t.picked) && (best == nil || t.Value > best.Value) {
+			best = t
+		}
+	}
+	switch {
+	case len(s.Targets) == 0:
+		s.explain("targets", "has no targets")
+		return
+	case best == nil:
+		best = &s.Targets[0]
+		s.explain(best.cause, "every target is out (%s: %s)", best.Target, best.Why)
+	}
+	s.Target, s.Value, s.Readings, s.running = best.Target, best.Value, best.Readings, best.running
+	for i := range s.Targets {
+		switch t := &s.Targets[i]; {
+		case t.Why != "":
+		case t == best:
+			t.Chosen, t.Why = wins, "is the option's target"
+		case t.Value > best.Value:
+			t.Why = "does not displace the running target"
+		default:
+			t.Why = "is no better than " + best.Target
+		}
+	}
+}
