@@ -22,6 +22,16 @@ type declaration struct {
 
 func (d declaration) declaration() declaration { return d }
 
+func (d declaration) binding() run.Binding {
+	binding := run.Binding{Name: d.key.name}
+	if d.outer != nil {
+		binding.Value = "{" + d.outer.name + "}"
+	} else if d.first != nil {
+		binding.Value = describe(d.key.valueAt(d.first).Interface())
+	}
+	return binding
+}
+
 func (k Key[T]) declaration() declaration { return declaration{key: k.k} }
 
 // Is declares the variable with a first value. In a scope, it has that value
@@ -113,6 +123,8 @@ func (s *scope) bind(k *key, to *variable) {
 func (b *Builder[A]) Scope(variables ...Variable) {
 	inner := &scope{outer: b.scope}
 	for _, d := range b.declarations(variables) {
+		self := b.draft.Self()
+		self.Bindings = append(self.Bindings, d.binding())
 		switch {
 		case inner.own(d.key) != nil:
 			b.Errorf("the key %q is declared twice in one scope; remove one", d.key.name)

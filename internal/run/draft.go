@@ -31,6 +31,8 @@ type Info struct {
 	Vigilant bool
 	// Passive nodes have no Update: their host starts them by hand.
 	Passive bool
+	// Bindings are the variables of the node's scope, as Builder.Scope adds them.
+	Bindings []Binding
 
 	Claims
 	claimsOf unsafe.Pointer
@@ -40,6 +42,12 @@ type Info struct {
 	Update   any  // the node's func(*brain.Context[A]) brain.Status
 	Bare     bool // it has no callback but Update and Check, no per-run slot and no scope
 	Windowed bool // it is a window, or has one beneath it
+}
+
+// Binding describes a variable of a scope. Its Value is "{outer}" if it stands
+// for another, or else its first value, which is empty if it has none.
+type Binding struct {
+	Name, Value string
 }
 
 // Claims are what is known for certain of one Update function.
