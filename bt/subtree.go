@@ -1,0 +1,35 @@
+package bt
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// Subtree runs child in a scope of its own, and gives its result. The variables
+// are its parameters, and hide any others of the same names:
+//
+//	bt.Subtree("attack", attack, enemy.From(prey), reach.Is(1.5), blows)
+//
+// [brain.Key.From] binds a key to one outside, for reading and writing both.
+// [brain.Key.Is] gives it a value at the start of each run, and a bare key is a
+// local that starts not set. Any other key is looked up outside.
+func Subtree[A any](name string, child brain.Behaviour[A], variables ...brain.Variable) brain.Behaviour[A] {
+	variables = slices.Clone(variables)
+	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		if name == "" {
+			b.Errorf("the subtree has no name; give one")
+		}
+		b.Scope(variables...)
+		var params []brain.Param
+		for _, binding := range run.DraftOf(b).Self().Bindings {
+			params = append(params, brain.Param(binding))
+		}
+		body := b.Add(child)
+		return claim(b, outcomes(b, body), brain.Node[A]{
+			Kind: "subtree", Name: name, Params: params,
+			Update: func(c *brain.Context[A]) brain.Status { return c.Run(body) },
+		})
+	})
+}
