@@ -58,7 +58,12 @@ func (g *graft) plant(im *image) error {
 			return err
 		}
 	}
-	g.s.Recount()
+	if g.s.Recount(); g.fit == patched && g.s.Flags&run.Suspending == 0 {
+		// The suspension that stopped a timer may not have been kept.
+		for id := g.s.Next(0, g.plan.end()); id >= 0; id = g.s.Next(id+1, g.plan.end()) {
+			g.s.ThawTimers(id)
+		}
+	}
 	return nil
 }
 

@@ -59,7 +59,7 @@ type imageEvent struct {
 // imageOf returns an image that refers to the memory of s.
 func (p *plan) imageOf(s *run.State) *image {
 	im := &image{from: p, fingerprint: p.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
-	wanted := run.Marks(slices.Clone(s.Marks(0)))
+	wanted := slices.Clone(s.Marks(0))
 	for _, slot := range p.slots {
 		if slot.Owner != run.Blackboard && !wanted.Has(slot.Owner) && slot.matters(s) {
 			for id := slot.Owner; id >= 0 && !wanted.Has(id); id = p.prog.Nodes[id].Parent {

@@ -3,6 +3,7 @@ package brain
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/wits/wits/internal/run"
@@ -41,7 +42,7 @@ func (c *Context[A]) reload(def *Definition[A]) Report {
 	var aborted []Outcome
 	for {
 		g, into := c.graftOnto(def, patched)
-		g.veto = func(from, to int32) error { return c.def.lostKey(from, def, to) }
+		g.veto = func(from, to int32) error { return c.lostKey(from, def.nodes[to].scope) }
 		_ = g.plant(c.def.plan().imageOf(&c.s)) // from memory, whatever does not fit starts fresh
 		report, settled := g.report(), true
 		for i := range g.im.nodes {
@@ -59,21 +60,31 @@ func (c *Context[A]) reload(def *Definition[A]) Report {
 	}
 }
 
-// lostKey refuses a task's run whose copy of the template has a key that it
-// could not use in the next definition.
-func (d *Definition[A]) lostKey(from int32, next *Definition[A], to int32) error {
-	if d.outline.Nodes[from].Kind != "task" {
-		return nil
+// lostKey refuses a run that has among its fields a key which it could not use
+// in its next scope.
+func (c *Context[A]) lostKey(id int32, next *scope) (err error) {
+	for _, slot := range c.s.Prog.Nodes[id].Refs {
+		eachKey(reflect.NewAt(slot.Type.Type, c.s.At(slot.Offset)).Elem(), func(k *key) {
+			if v := next.find(k); v == nil || v.cell != k.cell {
+				err = fmt.Errorf("it uses the key %q, which is gone", k.name)
+			}
+		})
 	}
-	for _, i := range d.outline.Nodes[from].Reads {
-		was := d.variables[i]
-		same := func(v *variable) bool { return v != nil && v.name == was.name && v.cell == was.cell }
-		if !same(next.nodes[to].scope.find(was.key)) &&
-			!slices.ContainsFunc(next.outline.Nodes[to].Reads, func(i int) bool { return same(next.variables[i]) }) {
-			return fmt.Errorf("it uses the key %q, which is gone", was.name)
+	return err
+}
+
+// eachKey visits the keys among the fields of a struct, at any depth.
+func eachKey(v reflect.Value, visit func(*key)) {
+	if v.Kind() != reflect.Struct {
+		return
+	}
+	for i := range v.NumField() {
+		if f := v.Field(i); f.Type() == reflect.TypeFor[*key]() && !f.IsNil() {
+			visit((*key)(f.UnsafePointer()))
+		} else {
+			eachKey(f, visit)
 		}
 	}
-	return nil
 }
 
 // adopt takes over the definition and the state of a spare context.
