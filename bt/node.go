@@ -77,16 +77,6 @@ func checkOneRuns[A any](c *brain.Context[A], children []brain.Child) error {
 	return nil
 }
 
-// checkTimer returns the Check of a node that has a timer.
-func checkTimer[A any](timer brain.Slot[A, brain.Timer]) func(*brain.Context[A]) error {
-	return func(c *brain.Context[A]) error {
-		if elapsed := c.Elapsed(*timer.Get(c)); elapsed < 0 || elapsed > c.Now() {
-			return fmt.Errorf("its timer has counted %v, and the agent's clock is at %v", elapsed, c.Now())
-		}
-		return nil
-	}
-}
-
 // checkResult refuses a stored result that is neither zero nor a result.
 func checkResult(result brain.Status) error {
 	if result != 0 && !finished(result) {

@@ -27,6 +27,11 @@ type plain[A any] struct {
 	children []brain.Child
 	// displaces is set on a guard that lies directly under a reactive selector.
 	displaces bool
+
+	// inner has, for each child, the composite that this one's table covers too, or nil.
+	inner []*plain[A]
+	// hint is where a table keeps its place. It is nil unless this one has a table.
+	hint *run.Slot
 }
 
 func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour[A]) brain.Node[A] {
@@ -43,7 +48,7 @@ func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour
 	}
 	return claim(b, p.claims(b), brain.Node[A]{
 		Kind:   p.kind,
-		Update: p.walk,
+		Update: p.lower(b),
 		Check:  func(c *brain.Context[A]) error { return checkOneRuns(c, p.children) },
 	})
 }

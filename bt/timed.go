@@ -16,7 +16,7 @@ func Timeout[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A
 		claims, why := refusing(b, body), "timed out after "+d.String()
 		claims.Finishes = true
 		return claim(b, claims, brain.Node[A]{
-			Kind: "timeout", Params: params, Check: checkTimer(timer),
+			Kind: "timeout", Params: params,
 			Update: func(c *brain.Context[A]) brain.Status {
 				if c.Elapsed(*timer.Get(c)) >= d {
 					decline(c, why)
@@ -35,7 +35,7 @@ func Delay[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] 
 		params := []brain.Param{durationParam(b, "duration", d)}
 		body, timer := b.Add(child), brain.Reserve[brain.Timer](b, "timer")
 		return claim(b, outcomes(b, body), brain.Node[A]{
-			Kind: "delay", Params: params, Check: checkTimer(timer),
+			Kind: "delay", Params: params,
 			Update: func(c *brain.Context[A]) brain.Status {
 				if entering(c, body) && c.Elapsed(*timer.Get(c)) < d {
 					return brain.Running
@@ -85,12 +85,7 @@ func Service[A any](interval time.Duration, work, child brain.Behaviour[A]) brai
 				}
 				return *result
 			},
-			Check: func(c *brain.Context[A]) error {
-				if err := checkResult(*outcome.Get(c)); err != nil {
-					return err
-				}
-				return checkTimer(timer)(c)
-			},
+			Check: func(c *brain.Context[A]) error { return checkResult(*outcome.Get(c)) },
 		})
 	})
 }

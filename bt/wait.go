@@ -14,7 +14,7 @@ func Wait[A any](d time.Duration) brain.Behaviour[A] {
 	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
 		timer := brain.Reserve[brain.Timer](b, "timer")
 		return claim(b, run.Claims{NeverFails: true, Finishes: true}, brain.Node[A]{
-			Kind: "wait", Params: []brain.Param{durationParam(b, "duration", d)}, Check: checkTimer(timer),
+			Kind: "wait", Params: []brain.Param{durationParam(b, "duration", d)},
 			Update: func(c *brain.Context[A]) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= d) },
 		})
 	})
@@ -45,7 +45,7 @@ func RandomWait[A any](least, most time.Duration) brain.Behaviour[A] {
 				if *d < least || *d > most {
 					return fmt.Errorf("it is waiting for %v, which is not between %v and %v", *d, least, most)
 				}
-				return checkTimer(timer)(c)
+				return nil
 			},
 		})
 	})
