@@ -32,6 +32,7 @@ type Node[A any] struct {
 	End func(c *Context[A], how Status)
 	// Unwind is called just before a run ends, for a host to abort its children
 	// in an order of its own. Those that it leaves are aborted first to last.
+	// If it panics, or an End that it causes does, Stop calls it again.
 	Unwind func(*Context[A])
 	// Suspend and Resume are called when a run is frozen and when it goes on.
 	// A run that is aborted while frozen gets End with no Resume.

@@ -96,8 +96,9 @@ func (m *Brain[A]) Start(agent A) error {
 // Stop aborts whatever is running, open windows included, and drops the events
 // that were waiting. Cooldowns, history and the blackboard are kept.
 func (m *Brain[A]) Stop(agent A) error {
-	if m.c.s.Flags&run.Busy == 0 {
+	if m.c.s.Flags&(run.Busy|run.Panicked) == run.Panicked {
 		m.c.s.Flags &^= run.Panicked
+		m.sync() // the panic may have cut off a record
 	}
 	return m.call("Stop", agent, (*Context[A]).stop)
 }

@@ -13,6 +13,7 @@ import (
 const (
 	maxNodes = 250_000
 	maxDepth = 1000
+	maxTests = 1_000_000
 )
 
 // Builder is what a [Behaviour] builds its [Node] with. It is valid only
@@ -24,7 +25,7 @@ type Builder[A any] struct {
 	mistakes, warnings []remark
 	scope              *scope
 	building           map[reference]bool // the behaviours on the way down from the root
-	depth              int
+	depth, tests       int
 	overflowed         bool
 }
 

@@ -49,7 +49,7 @@ type node[A any] struct {
 // which Compile cannot see: a [Key], or [Key.Is] to give it a first value.
 // Nodes and task fields that take a key declare it themselves.
 //
-// A definition can have 250,000 nodes, nested 1,000 deep.
+// A definition can have 250,000 nodes and a million conditions, nested 1,000 deep.
 func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], error) {
 	d := &Definition[A]{globals: new(scope)}
 	b := &Builder[A]{draft: run.Draft{Node: -1}, def: d, scope: d.globals, building: map[reference]bool{}}

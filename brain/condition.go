@@ -7,6 +7,10 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
+// maxMadeName is where the name of a combined condition is cut short. Otherwise
+// it would double with each And(x, x).
+const maxMadeName = 1000
+
 // Condition is a named test of the agent or its world, which must change
 // nothing. It serves as a transition's test, a guard or a veto, and as a
 // behaviour that succeeds or fails at once. The zero Condition is invalid.
@@ -50,7 +54,7 @@ func BuildCondition[A any](name string, build func(*Builder[A]) func(*Context[A]
 
 // Not holds when cond does not.
 func Not[A any](cond Condition[A]) Condition[A] {
-	not := BuildCondition("not "+cond.operand(), func(b *Builder[A]) func(*Context[A]) bool {
+	not := BuildCondition(shorten("not "+cond.operand(), maxMadeName), func(b *Builder[A]) func(*Context[A]) bool {
 		test := b.Test(cond)
 		return func(c *Context[A]) bool { return !test(c) }
 	})
@@ -75,7 +79,7 @@ func combine[A any](word string, decisive bool, conds []Condition[A]) Condition[
 	for i, cond := range conds {
 		names[i] = cond.operand()
 	}
-	name := strings.Join(names, " "+word+" ")
+	name := shorten(strings.Join(names, " "+word+" "), maxMadeName)
 	if name == "" {
 		name = word
 	}
@@ -132,6 +136,16 @@ func (cond Condition[A]) Build(b *Builder[A]) Node[A] {
 func (b *Builder[A]) Test(cond Condition[A]) func(*Context[A]) bool {
 	never := func(*Context[A]) bool { return false }
 	d := cond.def
+	switch b.tests++; {
+	case b.overflowed:
+	case b.tests > maxTests:
+		b.overflow("there are more than %d conditions, counting each use and each part; split the brain", maxTests)
+	case b.depth == maxDepth:
+		b.overflow("conditions and behaviours nest more than %d deep, or a condition contains itself; flatten it", maxDepth)
+	}
+	if b.overflowed {
+		return never
+	}
 	if d == nil {
 		b.Errorf("the condition is missing; make one with brain.If")
 		return never
@@ -141,7 +155,9 @@ func (b *Builder[A]) Test(cond Condition[A]) func(*Context[A]) bool {
 	}
 	var test func(*Context[A]) bool
 	if d.build != nil {
+		b.depth++
 		test = d.build(b)
+		b.depth--
 	}
 	if test == nil {
 		b.Errorf("the condition %q has no function; give one", d.name)

@@ -12,10 +12,20 @@ func (c *Context[A]) Run(child Child) Status {
 	switch {
 	case !c.hosts(child):
 		return Failure
+	case !c.s.Running(c.s.Node):
+		return c.tooLate()
 	case c.s.Flags&run.Careful != 0:
 		return c.runCarefully(int32(child))
 	}
 	return c.run(int32(child))
+}
+
+// tooLate is Run for a host that has ended, whose child nothing would ever end.
+func (c *Context[A]) tooLate() Status {
+	if c.s.Flags&run.Drained == 0 {
+		c.faultf("a child was run after its host had ended; run children in Update")
+	}
+	return Running
 }
 
 // Abort ends a child's run at once, whatever windows it has open. It does
@@ -97,7 +107,10 @@ func (c *Context[A]) run(id int32) Status {
 			s.Begin(id)
 		}
 		if n.start != nil {
-			n.start(c)
+			if n.start(c); c.overtaken(id) {
+				s.Node = host
+				return Running
+			}
 		}
 	}
 	status := n.update(c)
@@ -129,9 +142,17 @@ func (c *Context[A]) runCarefully(id int32) Status {
 		if s.Running(id) {
 			s.Unwait(id)
 		}
-		c.begin(id)
+		if c.begin(id); c.overtaken(id) {
+			return Running
+		}
 	}
 	return c.run(id)
+}
+
+// overtaken reports whether an event has ended or suspended a node in the
+// middle of one of its callbacks.
+func (c *Context[A]) overtaken(id int32) bool {
+	return c.s.Flags&run.Drained != 0 && (!c.s.Running(id) || c.s.Suspended(id))
 }
 
 // begin starts a node without updating it.
@@ -154,12 +175,11 @@ func (c *Context[A]) callAs(id int32, callback func(*Context[A])) {
 
 // finish ends the current node, whose Update has returned status.
 func (c *Context[A]) finish(id int32, n *node[A], status Status) Status {
-	s := &c.s
 	if status != Success && status != Failure {
 		c.faultf("Update returned %v; return Running, Success or Failure", status)
 		status = Failure
 	}
-	if s.Flags&run.Drained != 0 && (!s.Running(id) || s.Suspended(id)) {
+	if c.overtaken(id) {
 		return Running
 	}
 	if id != 0 || !c.def.latches {

@@ -158,6 +158,9 @@ func describe(v any) string {
 	}
 	var text string
 	_, speaks := v.(fmt.Stringer)
+	if _, ok := v.(error); ok {
+		speaks = true
+	}
 	switch rv := reflect.ValueOf(v); {
 	case !speaks && (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Func || rv.Kind() == reflect.Chan):
 		// An address would differ from run to run, and what it points to is the game's.
@@ -169,6 +172,11 @@ func describe(v any) string {
 	default:
 		text = fmt.Sprint(v)
 	}
+	return shorten(text, limit)
+}
+
+// shorten cuts a text after limit bytes, between two characters.
+func shorten(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

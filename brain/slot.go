@@ -62,8 +62,10 @@ func (b *Builder[A]) checkSlots() {
 		if u := (use{slot.Type, slot.Life}); slot.Life != run.Scratch && !sound[u] {
 			sound[u] = b.checkSlot(slot)
 		}
-		at := place{slot.Owner, slot.Name}
-		if taken[at]++; taken[at] > 1 {
+		for at := (place{slot.Owner, slot.Name}); ; at.name = slot.Name {
+			if taken[at]++; taken[at] == 1 {
+				break
+			}
 			slot.Name += "#" + strconv.Itoa(taken[at])
 		}
 	}

@@ -81,9 +81,14 @@ func (c *Context[A]) freeze(id int32) {
 // thaw tells a subtree that it goes on, parents first.
 func (c *Context[A]) thaw(id int32) {
 	if c.s.Started(id) {
-		c.s.ThawTimers(id)
 		c.notify(Record{Kind: Resumed, Node: int(id)})
+		// The children have not been told yet, so to this callback they must
+		// still look frozen, or one that it resumed would be told twice.
+		marks := c.s.Marks(c.s.Prog.SuspendedAt)
+		marks.Set(id)
 		c.callAs(id, c.def.nodes[id].resume)
+		marks.Clear(id)
+		c.s.ThawTimers(id)
 	}
 	c.eachAwakeChild(id, (*Context[A]).thaw)
 }

@@ -123,17 +123,35 @@ func (b *Builder[A]) describeFields(template reflect.Value) (params []Param) {
 		if v.IsZero() || v.Kind() == reflect.Func {
 			continue
 		}
-		if key, ok := v.Interface().(Variable); ok {
-			// There is no telling which of the two the task does.
-			b.Reads(key)
-			b.Writes(key)
-		} else if inner := b.describeFields(v); f.Anonymous {
-			params = append(params, inner...)
-			continue
+		if !b.declareKeys(v) {
+			if inner := b.describeFields(v); f.Anonymous && v.Kind() == reflect.Struct {
+				params = append(params, inner...)
+				continue
+			}
 		}
 		if f.IsExported() {
 			params = append(params, Param{f.Name, describe(v.Interface())})
 		}
 	}
 	return params
+}
+
+// declareKeys declares a field that is a key, or a slice or an array of keys,
+// and reports whether it is.
+func (b *Builder[A]) declareKeys(field reflect.Value) bool {
+	if key, ok := field.Interface().(Variable); ok {
+		// There is no telling which of the two the task does.
+		b.Reads(key)
+		b.Writes(key)
+		return true
+	}
+	if kind := field.Kind(); kind != reflect.Slice && kind != reflect.Array || !field.Type().Elem().Implements(reflect.TypeFor[Variable]()) {
+		return false
+	}
+	for i := range field.Len() {
+		if item := field.Index(i); !item.IsZero() {
+			b.declareKeys(item)
+		}
+	}
+	return true
 }
