@@ -37,94 +37,78 @@ func (p *plain[A]) lower(b *brain.Builder[A]) func(*brain.Context[A]) brain.Stat
 	return t.updater()
 }
 
-// lowering is a table while it is being filled. A jump forwards is to a step
-// that does not exist yet, so it goes through a label.
+// lowering is a table while it is being filled. It works from the last step back
+// to the first, so that whatever a step jumps to is there already.
 type lowering[A any] struct {
 	*table[A]
 	infos  []*run.Info
 	prog   *run.Program
-	labels []int32
+	filled int // the steps from here on
 }
 
-// exits has the labels to jump to on success and on failure.
-type exits struct{ success, failure int32 }
+// exits are the steps to jump to on success and on failure.
+type exits[A any] struct{ success, failure *step[A] }
 
 func (t *table[A]) fill(draft *run.Draft, prog *run.Program) {
-	l := &lowering[A]{table: t, infos: draft.Infos, prog: prog}
-	out := exits{l.label(), l.label()}
-	l.composite(t.top, nil, out, none)
-	end := int32(len(t.steps))
-	l.labels[out.success], l.labels[out.failure] = end, end+1
-	for i := range t.steps {
-		st := &t.steps[i]
-		st.onTrue, st.onFalse = l.labels[st.onTrue], l.labels[st.onFalse]
-	}
-	t.hint = t.top.hint.Offset
+	t.steps, t.end, t.hint = make([]step[A], t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Offset
+	l := &lowering[A]{table: t, infos: draft.Infos, prog: prog, filled: len(t.steps)}
+	failure := l.add(step[A]{id: t.end + 1})
+	l.composite(t.top, nil, exits[A]{l.add(step[A]{id: t.end}), failure})
+	l.findSkips(t.top, 0, nil, none)
 }
 
-func (l *lowering[A]) label() int32 {
-	l.labels = append(l.labels, none)
-	return int32(len(l.labels) - 1)
-}
-
-// composite adds the steps of p, which lies at a place in the region. Last is
-// the last skip on the way down to it.
-func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits, last int32) {
-	first := int32(len(l.steps))
-	starts := make([]int32, len(p.children))
-	for i := range starts {
-		starts[i] = l.label()
-	}
-	for i, child := range p.children {
-		here := int32(len(l.steps))
-		l.labels[starts[i]] = here
-		target := func(status brain.Status) int32 {
-			switch next, result := p.route(i, status); result {
-			case brain.Success:
-				return out.success
-			case brain.Failure:
-				return out.failure
-			default:
-				return starts[next]
-			}
-		}
-		to, in, skip := exits{target(brain.Success), target(brain.Failure)}, &place[A]{p, i, at}, last
-		if i > 0 && p.displaces {
-			l.displacement(p, at)
-		} else if i > 0 && !p.reactive {
-			skip = l.skip(first, here, last)
-		}
-		if inner := p.inner[i]; inner != nil {
-			l.composite(inner, in, to, skip)
+func (p *plain[A]) countSteps() (n int) {
+	for _, inner := range p.inner {
+		if inner != nil {
+			n += inner.countSteps()
 		} else {
-			l.leaf(int32(child), in, to, skip)
+			n++
 		}
 	}
-}
-
-// skip adds a skip that comes after last, joining the two if they meet.
-func (l *lowering[A]) skip(from, to, last int32) int32 {
-	if last != none && l.skips[last].to == from {
-		from, last = l.skips[last].from, l.skips[last].earlier
+	if p.displaces {
+		n++
 	}
-	k := skip{from: from, to: to, earlier: last, earliest: int32(len(l.skips))}
-	if last != none {
-		k.earliest = l.skips[last].earliest
+	return n
+}
+
+// add puts a step before the others.
+func (l *lowering[A]) add(st step[A]) *step[A] {
+	l.filled--
+	st.index = int32(l.filled)
+	l.steps[l.filled] = st
+	return &l.steps[l.filled]
+}
+
+// composite adds the steps of p, which lies at a place, and returns the first.
+func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits[A]) *step[A] {
+	starts := make([]*step[A], len(p.children))
+	target := func(i int, status brain.Status) *step[A] {
+		switch next, result := p.route(i, status); result {
+		case brain.Success:
+			return out.success
+		case brain.Failure:
+			return out.failure
+		default:
+			return starts[next]
+		}
 	}
-	l.skips = append(l.skips, k)
-	return int32(len(l.skips) - 1)
+	for i := len(p.children) - 1; i >= 0; i-- {
+		to, in := exits[A]{target(i, brain.Success), target(i, brain.Failure)}, &place[A]{p, i, at}
+		if inner := p.inner[i]; inner != nil {
+			starts[i] = l.composite(inner, in, to)
+		} else {
+			starts[i] = l.leaf(int32(p.children[i]), in, to)
+		}
+		if i > 0 && p.displaces {
+			// It takes the condition's number, which keeps the steps in order.
+			starts[i] = l.add(step[A]{op: displace, id: int32(p.children[0]), onTrue: starts[i], place: at})
+		}
+	}
+	return starts[0]
 }
 
-// displacement adds the step at which a guard makes way for its child.
-func (l *lowering[A]) displacement(guard *plain[A], at *place[A]) {
-	// It takes the condition's number, which keeps the steps in order.
-	next := l.label()
-	l.steps = append(l.steps, step[A]{op: displace, id: int32(guard.children[0]), onTrue: next, onFalse: next, place: at})
-	l.labels[next] = int32(len(l.steps))
-}
-
-func (l *lowering[A]) leaf(id int32, at *place[A], to exits, skip int32) {
-	st := step[A]{op: host, id: id, onTrue: to.success, onFalse: to.failure, skip: skip, place: at}
+func (l *lowering[A]) leaf(id int32, at *place[A], to exits[A]) *step[A] {
+	st := step[A]{op: host, id: id, onTrue: to.success, onFalse: to.failure, place: at}
 	if info := l.infos[id]; info.Bare && l.prog.Nodes[id].End == id+1 {
 		switch shortcut := info.Shortcut.(type) {
 		case run.Predicate:
@@ -145,5 +129,36 @@ func (l *lowering[A]) leaf(id int32, at *place[A], to exits, skip int32) {
 	if st.above == l.top.id {
 		st.above = none
 	}
-	l.steps = append(l.steps, st)
+	return l.add(st)
+}
+
+// findSkips gives their skips to the steps of p, which begin at index first, and
+// returns the index after them. Last is the last skip on the way down to p, and
+// stop is where the earliest begins.
+func (l *lowering[A]) findSkips(p *plain[A], first int, last *skip[A], stop int32) int {
+	here := first
+	for i, inner := range p.inner {
+		last, stop := last, stop
+		if i > 0 && p.displaces {
+			here++
+		} else if i > 0 && !p.reactive {
+			k := &skip[A]{from: l.steps[first].id, to: &l.steps[here], earlier: last}
+			if last == nil {
+				stop = k.from
+			} else if last.to.id == k.from { // the two meet, and can be one
+				k.from, k.earlier = last.from, last.earlier
+			}
+			last = k
+		}
+		if inner != nil {
+			here = l.findSkips(inner, here, last, stop)
+			continue
+		}
+		st := &l.steps[here]
+		if st.skip, st.stop = last, stop; last == nil {
+			st.stop = st.id + 1
+		}
+		here++
+	}
+	return here
 }

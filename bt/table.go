@@ -10,8 +10,7 @@ import (
 
 // table runs a region of plain composites without visiting them. Its steps are
 // the region's leaves in order, and each knows which comes next on either result.
-// Jumps only go forwards, and the two places past the last step are success and
-// failure.
+// Jumps only go forwards, and the last two steps stand for success and failure.
 //
 // Between frames at most one leaf of a region is running, and the marks are on
 // the way down to it, just as plain.walk leaves them. Within a frame they are
@@ -20,9 +19,9 @@ import (
 type table[A any] struct {
 	top   *plain[A]
 	steps []step[A]
-	skips []skip
-	// hint is the offset of the slot that holds the step last left running. It is
-	// not part of the brain's state, so only the marks can say whether it is right.
+	end   int32 // one past the last node beneath the top, and the id of success
+	// hint is the offset of the slot that holds the index of the step last left
+	// running. That is not part of the brain's state, so it may be wrong.
 	hint uintptr
 }
 
@@ -40,8 +39,8 @@ const (
 
 type step[A any] struct {
 	op              op
-	id              int32
-	onTrue, onFalse int32
+	id              int32 // the leaf's number, by which steps are in order
+	onTrue, onFalse *step[A]
 	test            func(A) bool
 	do              func(*brain.Context[A])
 	update          func(*brain.Context[A]) brain.Status
@@ -51,15 +50,19 @@ type step[A any] struct {
 	// left out, and so is a leaf that the core marks.
 	marks uint64
 	above int32
-	skip  int32     // the last skip on the way down to it
+	index int32
+
+	stop  int32     // the first stop of a frame that finds it running
+	skip  *skip[A]  // the last on the way down to it
 	place *place[A] // of the leaf, or of the guard that displaces
 }
 
 // skip is a run of steps that is passed over on the way to a running leaf,
 // because a composite above that resumes at a later child.
-type skip struct {
-	from, to          int32
-	earlier, earliest int32 // among those on the same way down
+type skip[A any] struct {
+	from    int32 // the id of the first
+	to      *step[A]
+	earlier *skip[A] // on the same way down
 }
 
 // place says which child of which composite a node is. It is nil for the top.
@@ -69,42 +72,41 @@ type place[A any] struct {
 	up    *place[A]
 }
 
-// updater returns the Update of the region's top.
+// updater returns the Update of the region's top. The compiler inlines nothing
+// into a closure whose maker it has inlined.
+//
+//go:noinline
 func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 	return func(c *brain.Context[A]) brain.Status {
-		s, steps := run.Of(c), t.steps
-		if s.Flags&run.Careful != 0 || steps == nil {
+		s := run.Of(c)
+		hint := *(*uint32)(s.At(t.hint))
+		if s.Flags&run.Careful != 0 || len(t.steps) == 0 {
 			return t.top.walk(c)
 		}
-		top, end := s.Node, int32(len(steps))
+		top := s.Node
 
-		// old is the step left running by the last frame, until this one passes it.
-		old := *(*int32)(s.At(t.hint))
-		if uint32(old) >= uint32(end) || !s.Running(steps[old].id) {
-			if old = none; s.Next(top+1, s.Prog.Nodes[top].End) >= 0 {
-				if old = t.find(s); old == none {
-					return t.top.walk(c)
-				}
+		// Old is the step left running by the last frame, until this one passes it.
+		// At stop there is a skip to take, or old has been passed, or the frame is over.
+		var old *step[A]
+		st, stop := &t.steps[0], t.end
+		if uint(hint) < uint(len(t.steps)-2) && s.Running(t.steps[hint].id) {
+			old = &t.steps[hint]
+			stop = old.stop
+		} else if s.Next(top+1, stop) >= 0 {
+			if old = t.find(s); old == nil {
+				return t.top.walk(c)
 			}
-		}
-		// Steps before stop need no thought. At stop there is a skip to take, or
-		// old has been passed, or the frame is over.
-		pc, stop := int32(0), end
-		if old != none {
-			if stop = old + 1; steps[old].skip != none {
-				stop = t.skips[t.skips[steps[old].skip].earliest].from
-			}
+			stop = old.stop
 		}
 
 		for {
-			for pc < stop {
-				st := &steps[pc]
+			for st.id < stop {
 				s.Node = st.id
 				if st.op == test {
 					if st.test(c.Agent) {
-						pc = st.onTrue
+						st = st.onTrue
 					} else {
-						pc = st.onFalse
+						st = st.onFalse
 					}
 					continue
 				}
@@ -113,87 +115,87 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 				switch st.op {
 				case do:
 					st.do(c)
-					pc = st.onTrue
+					st = st.onTrue
 					continue
 				case update:
 					status = st.update(c)
 				case host:
-					if s.Node = top; pc != old {
-						t.mark(s, st)
-					}
+					s.Node = top
+					st.mark(s)
 					if status = c.Run(brain.Child(st.id)); s.Flags&run.Careful != 0 {
-						return t.handOver(c, st.place, status)
+						return handOver(c, st.place, status)
 					}
-					if status != brain.Running && pc != old {
-						if t.unmark(s, st); old != none {
-							old, stop = t.remark(s, old, stop)
+					if status != brain.Running && st != old {
+						if st.unmark(s, top); old != nil && s.Running(old.id) {
+							old.mark(s)
+						} else { // a guard that goes through the core may have displaced it
+							old, stop = nil, t.end
 						}
 					}
 				default:
 					if t.displace(c, st, old) {
-						old, stop = none, end
+						old, stop = nil, t.end
 					}
 					status = brain.Success
 				}
 
 				switch status {
 				case brain.Success:
-					pc = st.onTrue
+					st = st.onTrue
 				case brain.Running:
-					if s.Node = top; pc != old {
-						if old != none {
-							t.drop(c, &steps[old])
+					if s.Node = top; st != old {
+						if old != nil {
+							old.drop(c)
 						}
-						t.mark(s, st)
-						*(*int32)(s.At(t.hint)) = pc
+						st.mark(s)
+						*(*int32)(s.At(t.hint)) = st.index
 					}
 					return status
 				default:
-					if pc = st.onFalse; status != brain.Failure {
-						c.Fault(fmt.Errorf("Update returned %v; return Running, Success or Failure", status)) //nolint:staticcheck // Update is a name
+					if st = st.onFalse; status != brain.Failure {
+						badStatus(c, status)
 					}
 				}
 			}
 
 			s.Node = top
 			switch {
-			case old == none:
-				return brain.Success + brain.Status(pc-end)
-			case pc > old:
-				t.drop(c, &steps[old])
-				old, stop = none, end
+			case old == nil:
+				return brain.Success + brain.Status(st.id-t.end)
+			case st.id > old.id:
+				old.drop(c)
+				old, stop = nil, t.end
 			default:
-				pc, stop = t.skip(pc, old)
+				k := old.skip
+				for stop = old.id + 1; k.from != st.id; k = k.earlier {
+					stop = k.from
+				}
+				st = k.to
 			}
 		}
 	}
 }
 
-// skip takes the skip from pc towards old, and returns where it lands and the
-// next place to stop.
-func (t *table[A]) skip(pc, old int32) (to, stop int32) {
-	k, stop := &t.skips[t.steps[old].skip], old+1
-	for k.from != pc {
-		k, stop = &t.skips[k.earlier], k.from
-	}
-	return k.to, stop
+func badStatus[A any](c *brain.Context[A], status brain.Status) {
+	c.Fault(fmt.Errorf("%s returned %v; return Running, Success or Failure", "Update", status))
 }
 
 // find returns the running step when the hint is wrong. There is none if the
 // marks stop short of a leaf, as they do when a reload has taken that away.
-func (t *table[A]) find(s *run.State) int32 {
-	deepest := s.Last(t.top.id+1, s.Prog.Nodes[t.top.id].End)
-	i := sort.Search(len(t.steps), func(i int) bool { return s.Prog.Nodes[t.steps[i].id].End > deepest })
-	if i == len(t.steps) || !s.Running(t.steps[i].id) {
-		return none
+func (t *table[A]) find(s *run.State) *step[A] {
+	deepest, leaves := s.Last(t.top.id+1, t.end), t.steps[:len(t.steps)-2]
+	i := sort.Search(len(leaves), func(i int) bool { return s.Prog.Nodes[leaves[i].id].End > deepest })
+	if i == len(leaves) || !s.Running(leaves[i].id) {
+		return nil
 	}
-	*(*int32)(s.At(t.hint)) = int32(i)
-	return int32(i)
+	*(*int32)(s.At(t.hint)) = leaves[i].index
+	return &leaves[i]
 }
 
-// mark sets the marks on the way down to a step.
-func (t *table[A]) mark(s *run.State, st *step[A]) {
-	if *s.Word(st.id) |= st.marks; st.above != none {
+// mark sets the marks on the way down to the step.
+func (st *step[A]) mark(s *run.State) {
+	*s.Word(st.id) |= st.marks
+	if st.above != none {
 		markUp(s, st.above)
 	}
 }
@@ -205,9 +207,10 @@ func markUp(s *run.State, id int32) {
 }
 
 // unmark undoes mark, even for the part of the way that another step shares.
-func (t *table[A]) unmark(s *run.State, st *step[A]) {
-	if *s.Word(st.id) &^= st.marks; st.above != none {
-		unmarkUp(s, st.above, t.top.id)
+func (st *step[A]) unmark(s *run.State, top int32) {
+	*s.Word(st.id) &^= st.marks
+	if st.above != none {
+		unmarkUp(s, st.above, top)
 	}
 }
 
@@ -217,47 +220,34 @@ func unmarkUp(s *run.State, id, top int32) {
 	}
 }
 
-// remark puts back the marks of old after another step's have been taken off,
-// unless that step was a guard which has displaced it.
-func (t *table[A]) remark(s *run.State, old, stop int32) (int32, int32) {
-	if st := &t.steps[old]; s.Running(st.id) {
-		t.mark(s, st)
-		return old, stop
-	}
-	return none, int32(len(t.steps))
-}
-
-// drop aborts a step if it is running, and takes off its marks. The current node
-// must be the top.
-func (t *table[A]) drop(c *brain.Context[A], st *step[A]) {
+// drop aborts the step if it is running, and takes off its marks. The current
+// node must be the top.
+func (st *step[A]) drop(c *brain.Context[A]) {
 	s := run.Of(c)
 	if st.op == host && s.Running(st.id) {
 		c.Abort(brain.Child(st.id))
 	}
-	t.unmark(s, st)
+	st.unmark(s, s.Node)
 }
 
 // displace does what plain.displace does, and reports whether that aborted old.
-func (t *table[A]) displace(c *brain.Context[A], st *step[A], old int32) bool {
+func (t *table[A]) displace(c *brain.Context[A], st, old *step[A]) bool {
 	s := run.Of(c)
 	if s.Node = t.top.id; st.place == nil {
 		t.top.displace(c)
 		return false
 	}
-	if old == none {
-		return false
-	}
 	guard, selector := st.place.host.children[st.place.index], st.place.host.id
-	if id := t.steps[old].id; id < s.Prog.Nodes[guard].End || id >= s.Prog.Nodes[selector].End {
+	if old == nil || old.id < s.Prog.Nodes[guard].End || old.id >= s.Prog.Nodes[selector].End {
 		return false
 	}
-	t.drop(c, &t.steps[old])
+	old.drop(c)
 	return true
 }
 
 // handOver leaves the rest of the frame to the composites above a leaf that has
 // just given status, because the leaf has made the brain one to be careful with.
-func (t *table[A]) handOver(c *brain.Context[A], at *place[A], status brain.Status) brain.Status {
+func handOver[A any](c *brain.Context[A], at *place[A], status brain.Status) brain.Status {
 	s := run.Of(c)
 	for ; ; at = at.up {
 		p := at.host
