@@ -144,9 +144,11 @@ func settings(n *brain.NodeInfo) (lines []string) {
 		lines = append(lines, "commit")
 	}
 	for _, p := range n.Params {
-		if p.Value == "" {
+		switch {
+		case strings.HasPrefix(p.Name, "curve "): // samples, for a plot
+		case p.Value == "":
 			lines = append(lines, printable(p.Name))
-		} else {
+		default:
 			lines = append(lines, printable(p.Name+" = "+p.Value))
 		}
 	}

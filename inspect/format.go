@@ -26,6 +26,7 @@ type line struct {
 	Time    int64        `json:"time,omitempty"`
 	Records []fileRecord `json:"records,omitempty"`
 	Again   bool         `json:"again,omitempty"`
+	Begin   bool         `json:"begin,omitempty"`
 }
 
 type fileRecord struct {

@@ -8,7 +8,7 @@ import (
 )
 
 // Log returns an observer that logs each record, with its kind as the message.
-// Faults are errors. Choices and events are information. Starts, ends,
+// Faults are errors. Transitions and events are information. Starts, ends,
 // suspensions, writes and syncs are for debugging. The rest can come in every
 // frame, and are four levels below that.
 //
@@ -23,12 +23,16 @@ func Log(logger *slog.Logger) brain.Observer {
 
 type logObserver struct{ logger *slog.Logger }
 
-func levelOf(kind brain.Kind) slog.Level {
-	switch kind {
+func levelOf(r *brain.Record) slog.Level {
+	switch r.Kind {
 	case brain.Faulted:
 		return slog.LevelError
-	case brain.Chosen, brain.Sent, brain.Dropped:
+	case brain.Sent, brain.Dropped:
 		return slog.LevelInfo
+	case brain.Chosen:
+		if e := entryOf(*r); isEdge(r.Outline, &e) {
+			return slog.LevelInfo
+		}
 	case brain.Synced, brain.Present, brain.Started, brain.Ended, brain.Suspended, brain.Resumed, brain.Taken, brain.Written:
 		return slog.LevelDebug
 	}
@@ -36,8 +40,11 @@ func levelOf(kind brain.Kind) slog.Level {
 }
 
 func (l logObserver) Observe(r brain.Record) {
-	ctx, level := context.Background(), levelOf(r.Kind)
-	if !l.logger.Enabled(ctx, level) || !sound(&r) {
+	if !sound(&r) {
+		return
+	}
+	ctx, level := context.Background(), levelOf(&r)
+	if !l.logger.Enabled(ctx, level) {
 		return
 	}
 	attrs := append(make([]slog.Attr, 0, 9), slog.Int64("frame", r.Frame), slog.Duration("clock", r.Time))

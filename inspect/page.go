@@ -43,7 +43,7 @@ type page struct {
 // maxEntries bounds a page. It is far more than a frame needs.
 const maxEntries = 1 << 14
 
-// takes reports whether a record belongs on the page, which is not empty.
+// takes reports whether a record belongs with those on the page.
 func (p *page) takes(r *brain.Record) bool {
 	return r.Frame == p.frame && r.Time == p.time && r.Outline == p.outline && len(p.entries) < maxEntries &&
 		r.Kind != brain.Synced && r.Kind != brain.FrameStarted

@@ -123,6 +123,9 @@ func (r *reader) use(l *line) (err error) {
 	switch {
 	case l.Format != "":
 		return errors.New("a second recording starts here")
+	case l.Begin:
+		r.recorder.dropAll()
+		return nil
 	case l.Outline != nil:
 		r.records = nil
 		r.outline, err = l.Outline.decode()

@@ -94,26 +94,40 @@ func (m mark) decision() Reason {
 	from, to, edge, ok := edgeOf(o, *e)
 	switch {
 	case ok && e.kind == brain.Chosen:
-		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was taken"+m.remark(), append(m.occasion(), because...)...)
+		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was taken"+m.remark(), append(m.event(), because...)...)
 	case ok:
-		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was not taken"+m.remark(), append(m.occasion(), because...)...)
+		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was not taken"+m.remark(), append(m.event(), because...)...)
 	case e.kind == brain.Chosen:
 		return m.reason(Choice, m.name()+" was chosen"+m.remark(), because...)
 	}
 	return m.reason(Choice, m.name()+" was passed over"+m.remark(), because...)
 }
 
-// occasion explains the event that was being delivered, if an edge is named for it.
-func (m mark) occasion() []Reason {
-	sent := m.back(func(e *entry) bool { return e.kind == brain.Sent })
-	if !sent.known() || !strings.HasPrefix(m.entry().label, "on ") {
+// verdict explains a Declined that a node made about itself or its child.
+func (m mark) verdict() Reason {
+	return m.reason(Choice, printable(m.entry().text), append(m.event(), m.grounds()...)...)
+}
+
+// delivering reports whether someone has yet to take the last event sent.
+func (m mark) delivering() bool {
+	for _, e := range m.page.entries[m.i:] {
+		if e.kind == brain.Taken || e.kind == brain.Sent {
+			return e.kind == brain.Taken
+		}
+	}
+	return false
+}
+
+// event explains the event that was last sent, unless it has been dealt with.
+func (m mark) event() []Reason {
+	sent := m.back(func(e *entry) bool { return e.kind == brain.Sent || e.kind == brain.Dropped })
+	if !sent.known() || sent.entry().kind != brain.Sent {
+		return nil
+	}
+	if taken := m.back(func(e *entry) bool { return e.kind == brain.Taken }); taken.after(sent) && !m.delivering() {
 		return nil
 	}
 	e := sent.entry()
-	if over := m.back(func(e *entry) bool { return e.kind == brain.Dropped }); over.after(sent) ||
-		!strings.Contains(m.entry().label, e.label) && !strings.ContainsAny(m.entry().label, "*.") {
-		return nil
-	}
 	text := "the event " + quote(e.label) + " was sent"
 	if e.text != "" {
 		text += ", with " + printable(e.text)

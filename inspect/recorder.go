@@ -102,13 +102,28 @@ func (r *Recorder) seal() {
 		records = frames*recordsPerFrame + spareRecords
 	}
 	for len(r.pages) > 1 && (p.frame-r.pages[0].frame >= frames || r.size > records) {
-		if r.shared || r.base == nil {
-			r.base, r.shared = r.base.clone(), false
-		}
-		r.base.apply(r.pages[0])
-		r.size -= int64(len(r.pages[0].entries))
-		r.pages[0], r.pages = nil, r.pages[1:]
+		r.drop()
 	}
+}
+
+// dropAll makes everything so far a mere cause of what follows.
+func (r *Recorder) dropAll() {
+	if len(r.open.entries) > 0 {
+		r.seal()
+	}
+	for len(r.pages) > 0 {
+		r.drop()
+	}
+}
+
+// drop folds the oldest page into the base.
+func (r *Recorder) drop() {
+	if r.shared || r.base == nil {
+		r.base, r.shared = r.base.clone(), false
+	}
+	r.base.apply(r.pages[0])
+	r.size -= int64(len(r.pages[0].entries))
+	r.pages[0], r.pages = nil, r.pages[1:]
 }
 
 // rewind forgets the frames after one.

@@ -55,40 +55,6 @@ func (r *Recording) At(frame int64) (*Moment, error) {
 	}, nil
 }
 
-// Replay gives an observer every record in order. It starts with a Synced, so
-// that a [Writer] can save a ring that has dropped its first frames.
-func (r *Recording) Replay(to brain.Observer) {
-	if s := r.keys[0].state; s != nil && len(r.pages) > 0 {
-		s.replay(to)
-	}
-	for _, p := range r.pages {
-		for i := range p.entries {
-			to.Observe(p.record(i))
-		}
-	}
-}
-
-func (s *state) replay(to brain.Observer) {
-	tell := func(r brain.Record) {
-		r.Frame, r.Time, r.Outline = s.frame, s.time, s.outline
-		to.Observe(r)
-	}
-	tell(brain.Record{Kind: brain.Synced})
-	for id := range s.nodes {
-		if s.nodes[id].running {
-			tell(brain.Record{Kind: brain.Present, Node: id})
-		}
-		if s.nodes[id].suspended {
-			tell(brain.Record{Kind: brain.Suspended, Node: id})
-		}
-	}
-	for _, written := range s.variables {
-		if written.known() {
-			tell(written.page.record(written.i))
-		}
-	}
-}
-
 // Run is one run of a node.
 type Run struct {
 	Outline *brain.Outline

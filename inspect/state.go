@@ -14,6 +14,24 @@ type state struct {
 	outline   *brain.Outline
 	nodes     []nodeState
 	variables []mark
+	edges     map[brain.Edge]int // indexes into refusals; shared between copies
+	refusals  []mark             // the latest Declined of each edge
+}
+
+// refusal returns the last time that an edge was declined.
+func (s *state) refusal(e brain.Edge) mark {
+	e.Forced = false
+	return s.refusals[s.edges[e]]
+}
+
+func (s *state) refuse(at mark) {
+	e := at.entry()
+	for _, from := range [...]int32{e.other, 0} {
+		if i, ok := s.edges[brain.Edge{From: brain.Child(from), To: brain.Child(e.node), Label: e.label}]; ok {
+			s.refusals[i] = at
+			return
+		}
+	}
 }
 
 // nodeState has the latest record of each kind about a node.
@@ -58,7 +76,7 @@ func (s *state) clone() *state {
 		return new(state)
 	}
 	c := *s
-	c.nodes, c.variables = slices.Clone(s.nodes), slices.Clone(s.variables)
+	c.nodes, c.variables, c.refusals = slices.Clone(s.nodes), slices.Clone(s.variables), slices.Clone(s.refusals)
 	return &c
 }
 
@@ -82,6 +100,8 @@ func (s *state) apply(p *page) {
 			n.running, n.suspended = e.kind == brain.Started, false
 		case brain.Suspended, brain.Resumed:
 			n.suspended = e.kind == brain.Suspended
+		case brain.Declined:
+			s.refuse(at)
 		case brain.Written:
 			s.variables[e.other] = at
 		}
@@ -95,8 +115,17 @@ func (s *state) sync(p *page) {
 	old, before := s.nodes, s.outline
 	continues := before != nil && p.frame == s.frame && p.time == s.time
 	s.outline, s.variables = p.outline, make([]mark, len(p.outline.Variables))
+	if before != p.outline {
+		s.edges = map[brain.Edge]int{}
+		eachEdge(p.outline, func(_, _ int, e brain.Edge) {
+			e.Forced = false
+			if _, ok := s.edges[e]; !ok {
+				s.edges[e] = len(s.edges)
+			}
+		})
+	}
 	if !continues || before != p.outline {
-		s.nodes = make([]nodeState, len(p.outline.Nodes))
+		s.nodes, s.refusals = make([]nodeState, len(p.outline.Nodes)), make([]mark, len(s.edges))
 	}
 	if continues && before != p.outline {
 		for id, was := range counterparts(p.outline, before) {

@@ -60,7 +60,9 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 			continue
 		}
 		choice := n.started.choice()
-		if n.chosen.after(n.started) && !n.chosen.isEdge() {
+		// A host may choose a child again while it runs, or some time before it starts.
+		if id > 0 && n.chosen.after(n.ended) && n.chosen.after(m.node(m.Outline.Nodes[id].Parent).started) &&
+			(!choice.known() || !n.chosen.isEdge()) {
 			choice = n.chosen
 		}
 		switch {
@@ -83,7 +85,11 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 		}
 	}
 	if started := m.node(node).started; len(reasons) == 0 && started.known() {
-		reasons = append(reasons, started.reason(Order, m.name(node)+" started with the brain"))
+		host := "the game"
+		if node > 0 {
+			host = m.name(m.Outline.Nodes[node].Parent)
+		}
+		reasons = append(reasons, started.reason(Order, host+" started it"))
 	}
 	return reasons
 }
@@ -95,14 +101,16 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	parent := o.Nodes[node].Parent
 	host := m.node(parent)
 	if m.hasEdges(parent) {
-		if first := o.Nodes[parent].Children[0]; started.entry().kind == brain.Started && isState(&o.Nodes[node]) &&
-			(node == first || !isState(&o.Nodes[first]) || o.Nodes[parent].Kind != "parallel") {
+		if started.entry().kind == brain.Started && isState(&o.Nodes[node]) {
 			return []Reason{started.reason(Order, m.name(node)+" was entered at the start of "+m.name(parent))}
 		}
 		return nil
 	}
 	if host.tested.after(host.started) {
 		reasons = answers(host.tested.alike())
+	}
+	if host.declined.after(host.started) && started.after(host.declined) && len(o.Nodes[parent].Children) > 1 {
+		reasons = append(reasons, host.declined.verdict())
 	}
 	for _, sibling := range o.Nodes[parent].Children {
 		if sibling == node {
@@ -115,8 +123,10 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	return reasons[max(0, len(reasons)-maxListed):]
 }
 
+// isState tells a machine's states from the behaviours beside them. A tree's
+// parallel has settings, and a machine's has none.
 func isState(n *brain.NodeInfo) bool {
-	return n.Kind == "state" || n.Kind == "group" || n.Kind == "parallel" && n.Name != "" || n.Kind == "final"
+	return n.Kind == "state" || n.Kind == "group" || n.Kind == "parallel" && len(n.Params) == 0 || n.Kind == "final"
 }
 
 // hasEdges reports whether a node has edges, or is an end of one of its hosts'.
@@ -140,16 +150,24 @@ func (m *Moment) finishedUnder(node int) bool {
 
 func (m *Moment) whySuspended(node int) Reason {
 	for _, id := range m.lineage(node) {
-		if !m.Suspended(id) || id == 0 {
-			if m.Suspended(id) {
-				break
-			}
+		if !m.Suspended(id) {
 			continue
+		}
+		if id == 0 {
+			break
 		}
 		parent := m.Outline.Nodes[id].Parent
 		r := m.fact(Suspension, id, m.name(parent)+" has suspended "+m.name(id), m.instead(id)...)
-		if host := m.node(parent); host.tested.after(host.started) {
+		if host := m.node(parent); host.tested.after(host.started) && !m.hasEdges(parent) {
 			r.Because = append(answers(host.tested.alike()), r.Because...)
+		}
+		for _, sibling := range m.Outline.Nodes[parent].Children {
+			if n := m.node(sibling); n.running && n.chosen.after(m.node(id).started) && sibling != id {
+				r.Because = append(r.Because, n.chosen.decision())
+			}
+		}
+		if host := m.node(parent); host.declined.after(m.node(id).started) && !host.declined.isEdge() {
+			r.Because = append(r.Because, host.declined.verdict())
 		}
 		return r
 	}
@@ -175,7 +193,7 @@ func (m *Moment) whyEnded(node, branches int) Reason {
 		return because[0]
 	}
 	if n.declined.after(n.started) && !n.declined.isEdge() {
-		because = append(because, n.declined.reason(Choice, printable(n.declined.entry().text)))
+		because = append(because, n.declined.verdict())
 	}
 	if n.noted.after(n.started) {
 		because = append(because, n.noted.notes()...)
@@ -229,14 +247,14 @@ func (m *Moment) whyAborted(node int) []Reason {
 			return id == host || id != top && o.Nodes[id].Parent == host
 		case brain.Noted:
 			return id == host
-		case brain.Ended:
-			return id != top && o.Nodes[id].Parent == host && e.status != brain.Aborted
+		case brain.Started, brain.Ended:
+			return id != top && o.Nodes[id].Parent == host && e.status != brain.Aborted && !isState(&o.Nodes[id])
 		}
 		return e.kind == brain.Sent
 	})
 	var reasons []Reason
 	if cause.known() {
-		reasons = m.recount(cause)
+		reasons = m.recount(cause, first, host)
 	}
 	switch {
 	case len(reasons) > 0:
@@ -253,9 +271,23 @@ func isEdge(o *brain.Outline, e *entry) bool {
 	return ok
 }
 
-// recount explains the record that came last before an abort.
-func (m *Moment) recount(cause mark) []Reason {
+// recount explains the record that came last before an abort by host.
+func (m *Moment) recount(cause, abort mark, host int) []Reason {
 	switch e := cause.entry(); e.kind {
+	case brain.Started:
+		var tests []mark
+		for at := cause; at != abort; at.i++ {
+			if at.entry().kind == brain.Tested {
+				tests = append(tests, at)
+			}
+		}
+		return []Reason{cause.reason(Order, "it gave way to "+cause.name(), answers(tests)...)}
+	case brain.Declined:
+		if cause.node() == host {
+			r := cause.verdict()
+			r.Text = cause.name() + " cut it off: " + r.Text
+			return []Reason{r}
+		}
 	case brain.Tested:
 		return answers(cause.alike())
 	case brain.Noted:

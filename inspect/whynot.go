@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/wits/wits/brain"
 )
@@ -17,7 +18,7 @@ func (m *Moment) whyNot(node int) []Reason {
 		blocked++
 	}
 	reasons := m.whyBlocked(lineage[blocked], node)
-	if at := lineage[blocked]; at != node {
+	if at := lineage[blocked]; at != node && !strings.HasSuffix(m.name(at), " around "+m.name(node)) {
 		reasons = []Reason{m.fact(Order, at, "it is part of "+m.name(at)+", which is not running", reasons...)}
 	}
 	if blocked > depth && m.node(lineage[depth]).ended.page.frame < m.Frame {
@@ -147,8 +148,8 @@ func (m *Moment) waysInto(node, goal int) []Reason {
 				shut = append(shut, r)
 				continue
 			}
-			r.Text += " has not been triggered"
-			if refusal := m.refusal(from, to, e); refusal.known() {
+			r.Text += " has not fired"
+			if refusal := m.state.refusal(e); refusal.after(m.node(from).started) {
 				r = refusal.decision()
 			}
 			if within(o, goal, to) {
@@ -160,24 +161,4 @@ func (m *Moment) waysInto(node, goal int) []Reason {
 	}
 	ways := slices.Concat(open, shut)
 	return ways[:min(len(ways), maxListed)]
-}
-
-// refusal returns the last time that an edge was declined in the present run of
-// its source, or the zero mark.
-func (m *Moment) refusal(from, to int, edge brain.Edge) mark {
-	match := func(e *entry) bool {
-		if e.kind != brain.Declined || int(e.node) != to {
-			return false
-		}
-		_, _, found, ok := edgeOf(m.Outline, *e)
-		return ok && found == edge
-	}
-	at := m.node(to).declined
-	if at.known() && !match(at.entry()) {
-		at = at.back(match)
-	}
-	if at.after(m.node(from).started) {
-		return at
-	}
-	return mark{}
 }

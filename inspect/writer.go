@@ -35,7 +35,7 @@ func (w *Writer) Observe(r brain.Record) {
 	if w.err != nil || !sound(&r) {
 		return
 	}
-	if len(w.open.entries) > 0 && !w.open.takes(&r) {
+	if !w.open.takes(&r) {
 		w.writePage()
 	}
 	w.open.add(&r)
@@ -55,14 +55,15 @@ func (w *Writer) Observe(r brain.Record) {
 // Flush writes the records that are waiting, and returns the first error that
 // the writer has met. Defer it, and the frame of a panic is kept too.
 func (w *Writer) Flush() error {
-	if len(w.open.entries) > 0 {
-		w.writePage()
-	}
+	w.writePage()
 	return w.err
 }
 
 func (w *Writer) writePage() {
 	p := &w.open
+	if len(p.entries) == 0 {
+		return
+	}
 	if p.outline != w.outline {
 		w.outline, w.last = p.outline, w.last[:0]
 		w.write(&line{Outline: encodeOutline(p.outline)})
