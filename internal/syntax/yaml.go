@@ -1,0 +1,229 @@
+package syntax
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+type yamlReader struct {
+	file     string
+	anchors  map[*yaml.Node]*anchor
+	count    int
+	deepest  int
+	mistakes []error
+	limit    error
+}
+
+// anchor is a value that aliases may repeat. Its node is nil while it is being read.
+type anchor struct {
+	node         *Node
+	size, height int
+}
+
+func parseYAML(file, text string) (*Node, error) {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if rest := strings.TrimLeft(line, " "); strings.IndexAny(rest, "\u00a0\u3000") == 0 {
+			return nil, Pos{file, i + 1, len(line) - len(rest) + 1}.Errorf("the line is indented with a non-breaking or wide space, which YAML takes for a letter; use plain spaces")
+		}
+	}
+	documents, err := decodeYAML(text)
+	switch {
+	case err != nil:
+		return nil, explainYAML(file, lines, err)
+	case len(documents) == 0:
+		return NewNull(Pos{file, 1, 1}), nil
+	case len(documents) > 1:
+		return nil, Pos{file, documents[1].Line, documents[1].Column}.Errorf("a second YAML document begins here; remove the --- before it, or move it to a file and include that")
+	}
+	r := &yamlReader{file: file, anchors: map[*yaml.Node]*anchor{}}
+	root := r.value(documents[0], 0)
+	if r.limit != nil {
+		return nil, r.limit
+	}
+	if r.mistakes != nil {
+		return nil, errors.Join(r.mistakes...)
+	}
+	return root, nil
+}
+
+// decodeYAML returns the first two documents that are not empty.
+func decodeYAML(text string) (documents []*yaml.Node, err error) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for len(documents) < 2 {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		if root := document.Content[0]; root.Tag != "!!null" {
+			documents = append(documents, root)
+		}
+	}
+	return documents, nil
+}
+
+func (r *yamlReader) wrong(at Pos, format string, args ...any) {
+	const most = 200
+	if len(r.mistakes) < most {
+		r.mistakes = append(r.mistakes, at.Errorf(format, args...))
+	}
+}
+
+func (r *yamlReader) admit(at Pos, size, depth int) bool {
+	r.count, r.deepest = r.count+size, max(r.deepest, depth)
+	switch {
+	case r.limit != nil:
+	case r.count > MaxNodes:
+		r.limit = tooMany(at)
+	case depth > MaxDepth:
+		r.limit = tooDeep(at)
+	}
+	return r.limit == nil
+}
+
+func (r *yamlReader) value(y *yaml.Node, depth int) *Node {
+	n := NewNull(Pos{r.file, y.Line, y.Column})
+	if y.Kind == yaml.AliasNode {
+		if a := r.anchors[y.Alias]; a == nil || a.node == nil {
+			r.wrong(n.Pos, "the alias *%s is inside what it stands for; loop with a transition or a repeat", y.Value)
+		} else if r.admit(n.Pos, a.size, depth+a.height) {
+			return a.node
+		}
+		return n
+	}
+	if y.Anchor != "" {
+		a, count, deepest := new(anchor), r.count, r.deepest
+		r.anchors[y], r.deepest = a, depth
+		defer func() {
+			*a = anchor{n, r.count - count, r.deepest - depth}
+			r.deepest = max(r.deepest, deepest)
+		}()
+	}
+	// Long text counts for more, since each alias of it is written out in full.
+	if !r.admit(n.Pos, 1+len(y.Value)/64, depth) {
+		return n
+	}
+	if y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!") {
+		r.wrong(n.Pos, "%s", leadingBang)
+	}
+	switch {
+	case y.Kind == yaml.SequenceNode:
+		n.Kind = List
+		for _, item := range y.Content {
+			n.Items = append(n.Items, r.value(item, depth+1))
+		}
+	case y.Kind == yaml.MappingNode:
+		r.mapping(n, y, depth)
+	case y.Tag != "!!null":
+		n.Kind, n.Text = Scalar, y.Value
+		n.Quoted = y.Style&^yaml.TaggedStyle != 0 || y.Style != 0 && y.Tag == "!!str"
+		if y.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			n.Text = strings.TrimRight(n.Text, "\n")
+		}
+	}
+	return n
+}
+
+func (r *yamlReader) mapping(n *Node, y *yaml.Node, depth int) {
+	n.Kind = Map
+	var merged []*Node
+	for i := 0; i+1 < len(y.Content); i += 2 {
+		key, value := r.value(y.Content[i], depth+1), r.value(y.Content[i+1], depth+1)
+		switch {
+		case y.Content[i].Tag == "!!merge" && value.Kind == List:
+			merged = append(merged, value.Items...)
+		case y.Content[i].Tag == "!!merge":
+			merged = append(merged, value)
+		case key.Kind == Null && y.Content[i].Value != "":
+			n.Pairs = append(n.Pairs, Pair{NewScalar(key.Pos, y.Content[i].Value), value})
+		case key.Kind != Scalar:
+			r.wrong(key.Pos, "the key is %s; give a name", key.Describe())
+		case i > 0 && value.Kind == Null && splitNumber(y.Content[i-1], key):
+			r.wrong(key.Pos, "%s", decimalComma)
+		default:
+			n.Pairs = append(n.Pairs, Pair{key, value})
+		}
+	}
+	if merged != nil && r.limit == nil {
+		r.merge(n, merged)
+	}
+}
+
+// splitNumber reports whether a key is what follows the comma of {speed: 1,5}.
+func splitNumber(before *yaml.Node, key *Node) bool {
+	return strings.IndexAny(key.Text, digits) == 0 && before.Line == key.Line &&
+		before.Column+utf8.RuneCountInString(before.Value)+1 == key.Column
+}
+
+func (r *yamlReader) merge(n *Node, others []*Node) {
+	has := map[string]bool{}
+	for _, p := range n.Pairs {
+		has[p.Key.Text] = true
+	}
+	for _, other := range others {
+		if other.Kind != Map {
+			r.wrong(other.Pos, "<< merges mappings, and this is %s; give an alias of a mapping", other.Describe())
+		}
+		for _, p := range other.Pairs {
+			if !has[p.Key.Text] {
+				has[p.Key.Text], n.Pairs = true, append(n.Pairs, p)
+			}
+		}
+	}
+}
+
+const leadingBang = `YAML takes a leading ! for a tag; write "not" instead, or put the whole expression in quotation marks`
+
+var (
+	yamlPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	bang       = regexp.MustCompile(`[:\-\[,] +!`)
+)
+
+// explainYAML gives a parser's error its true line, and its likely cause.
+func explainYAML(file string, lines []string, err error) error {
+	problem, at := yamlPrefix.ReplaceAllString(err.Error(), ""), Pos{file, 1, 1}
+	if m := yamlPrefix.FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
+		at.Line, _ = strconv.Atoi(m[1])
+		at.Line = min(max(at.Line, 1), len(lines))
+	}
+	if strings.Contains(problem, "max depth") {
+		return tooDeep(at)
+	}
+	// The parser often names the line where the enclosing block began. The
+	// culprit is the first line that the error cannot do without.
+	const affordable = 200_000
+	if from := at.Line - 1; len(strings.Join(lines, "")) < affordable {
+		at.Line = min(len(lines), from+1+sort.Search(len(lines)-from, func(i int) bool {
+			_, again := decodeYAML(strings.Join(lines[:from+i+1], "\n") + "\n")
+			return again != nil && again.Error() == err.Error()
+		}))
+	}
+	line := lines[at.Line-1]
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	at.Column = len(indent) + 1
+	remedy := "check the indentation, brackets and quotation marks"
+	switch found := bang.FindStringIndex(line); {
+	case strings.Contains(indent, "\t"):
+		at.Column = strings.Index(indent, "\t") + 1
+		return at.Errorf("the line is indented with a tab, which YAML does not allow; use spaces")
+	case found != nil:
+		at.Column = utf8.RuneCountInString(line[:found[1]])
+		return at.Errorf("%s", leadingBang)
+	case strings.Contains(problem, "mapping values are not allowed"):
+		remedy = `check the indentation, and put a value that contains ": " in quotation marks`
+	case strings.Contains(problem, "unknown anchor"):
+		remedy = "define the anchor above, or put a value that begins with * in quotation marks"
+	case strings.Contains(line, "\t"):
+		remedy = "use spaces in place of tabs"
+	}
+	return at.Errorf("this is not YAML: %s; %s", Printable(problem), remedy)
+}
