@@ -92,7 +92,9 @@ func (f *frame[A]) begin(goal int) bool {
 	for _, action := range f.goals[goal].task.Actions() {
 		s.costs = append(s.costs, f.cost(action, true))
 	}
-	if stuck.outcome != 0 && stuck.inputs == f.fingerprint(goal, s.values, s.costs) {
+	// An overflow is not settled: it may come from a counter that nothing tests.
+	settled := stuck.outcome == NoPlan || stuck.outcome == OutOfBudget
+	if settled && stuck.inputs == f.fingerprint(goal, s.values, s.costs) {
 		f.reportSetback(goal, s.values, s.costs)
 		return false
 	}

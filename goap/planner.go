@@ -46,7 +46,8 @@ func Planner[A any](d *Domain[A], goals ...*Goal[A]) *Planning[A] {
 
 // Once makes the planner finish. It succeeds when it finds that the goal it was
 // pursuing is met, or that every wanted goal is. It fails when no goal is
-// wanted, or none that is wanted and unmet has a plan.
+// wanted, or none that is wanted and unmet has a plan. Under Slice, "no plan"
+// is of the facts as they were when the search began.
 func (p *Planning[A]) Once() *Planning[A] {
 	p.once = true
 	return p

@@ -142,6 +142,9 @@ func (s *Search) expand(id int) {
 		for m := t.ready[b].pass(state) & p.usable[b]; m != 0; m &= m - 1 {
 			i := b<<6 | bits.TrailingZeros64(m)
 			o := &t.ops[i]
+			if !o.changes(state) {
+				continue
+			}
 			copy(next, state)
 			for _, c := range o.patches {
 				next[c.word] = next[c.word]&^c.mask | c.set
@@ -157,6 +160,17 @@ func (s *Search) expand(id int) {
 			}
 		}
 	}
+}
+
+// changes reports whether the op may lead to another state. Asking is far cheaper
+// than copying and hashing a wide state to find out.
+func (o *op) changes(state []uint64) bool {
+	for _, c := range o.patches {
+		if state[c.word]&c.mask != c.set {
+			return true
+		}
+	}
+	return len(o.adds) > 0
 }
 
 // count applies an op's additions, and reports false if one overflows.

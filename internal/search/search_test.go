@@ -330,3 +330,36 @@ func TestSatisfiableAgreesWithTryingEveryValue(t *testing.T) {
 		require.Equal(t, want, Satisfiable(conds, -3, 3))
 	})
 }
+
+func TestEqualFingerprintsMeanEqualAnswers(t *testing.T) {
+	same := 0
+	often(t, func(t *rapid.T, p problem) {
+		task, q := Compile(p.actions, p.goal), p
+		q.start = slices.Clone(p.start)
+		q.start[rapid.IntRange(0, len(q.start)-1).Draw(t, "variable")] ^= 1
+		if task.Fingerprint(0, p.start, nil) == task.Fingerprint(0, q.start, nil) {
+			same++
+			before, _ := p.dijkstra()
+			after, _ := q.dijkstra()
+			require.Equal(t, before, after)
+		}
+		require.NotEqual(t, task.Fingerprint(0, p.start, []float64{1}), task.Fingerprint(0, p.start, []float64{math.Inf(1)}))
+	})
+	assert.Positive(t, same)
+}
+
+func TestHopelessGoalsHaveNoPlan(t *testing.T) {
+	hopeless := 0
+	often(t, func(t *rapid.T, p problem) {
+		free := make([]bool, len(p.start))
+		free[0] = true
+		if cond, ok := Compile(p.actions, p.goal).Hopeless(p.start, free); ok {
+			hopeless++
+			require.Contains(t, p.goal, cond)
+			p.start[0] = rapid.Int64Range(-3, 3).Draw(t, "free value")
+			cost, _ := p.dijkstra()
+			require.Negative(t, cost)
+		}
+	})
+	assert.Positive(t, hopeless)
+}

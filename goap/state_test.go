@@ -1,0 +1,178 @@
+package goap
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// A miner records each call that a planner makes.
+type miner struct {
+	calls []string
+	check func() // called in place of the planner's Update, if set
+}
+
+type mine struct {
+	*brain.Definition[*miner]
+	check func(*brain.Context[*miner]) error
+	c     *brain.Context[*miner]
+}
+
+// newMine has the actions go and dig, and the goals rich and fetch. Searching
+// for rich takes several frames, and is wanted only in some.
+func newMine(t require.TestingT, slice int) *mine {
+	type ctx = *brain.Context[*miner]
+	d := NewDomain[*miner]()
+	at, ore := d.Enum("at", "home", "pit"), d.Int("ore")
+	done := d.Bool("done").SenseContext(func(c ctx) bool {
+		c.Agent.calls = append(c.Agent.calls, "sense")
+		return false
+	})
+	act := func(name string) *Action[*miner] {
+		return d.Action(name).AvoidFor(2 * time.Second).Runs(brain.Commit(brain.Action(name, func(c ctx) brain.Status {
+			c.Agent.calls = append(c.Agent.calls, name)
+			return []brain.Status{brain.Success, brain.Running, brain.Running, brain.Success, brain.Running, brain.Success, brain.Failure}[c.Frame()%7]
+		})))
+	}
+	act("go").Gives(at.Set("pit"), done.Set()).CostFromContext(func(c ctx) float64 {
+		c.Agent.calls = append(c.Agent.calls, "cost")
+		return float64(c.Frame() % 4)
+	})
+	act("dig").Needs(at.Is("pit")).Gives(ore.Add(1))
+	rich := d.Goal("rich", ore.AtLeast(9)).If(brain.IfContext("keen", func(c ctx) bool { return c.Frame()%17 > 1 }))
+
+	m := &mine{}
+	var err error
+	m.Definition, err = brain.Compile(buildFunc[*miner](func(b *brain.Builder[*miner]) brain.Node[*miner] {
+		n := b.Inline(Planner(d, rich, d.Goal("fetch", done.True())).Slice(slice))
+		update := n.Update
+		m.check, n.Update = n.Check, func(c ctx) brain.Status {
+			if m.c = c; c.Agent.check != nil {
+				c.Agent.check()
+				return brain.Running
+			}
+			return update(c)
+		}
+		return n
+	}))
+	require.NoError(t, err)
+	return m
+}
+
+func (m *mine) play(t require.TestingT, mind *brain.Brain[*miner], frames int) []string {
+	agent := &miner{}
+	for range frames {
+		_, err := mind.Update(agent, time.Second)
+		require.NoError(t, err)
+		agent.calls = append(agent.calls, "|")
+	}
+	return agent.calls
+}
+
+// verify calls the planner's Check.
+func (m *mine) verify(t require.TestingT, mind *brain.Brain[*miner], flags run.Flags) (verdict error) {
+	s := run.OfBrain(mind)
+	_, err := mind.Update(&miner{check: func() {
+		s.Flags |= flags
+		verdict = m.check(m.c)
+		s.Flags &^= flags
+	}}, 0)
+	require.NoError(t, err)
+	s.Frame--
+	return verdict
+}
+
+// copyState gives dst all of the state of src, and leaves its scratch alone.
+func copyState(t require.TestingT, dst, src *brain.Brain[*miner]) {
+	to, from := run.OfBrain(dst), run.OfBrain(src)
+	to.Now, to.Frame = from.Now, from.Frame
+	copy(to.Marks(0), from.Marks(0))
+	for _, slot := range from.Prog.Slots {
+		if slot.Life != run.Scratch {
+			require.NoError(t, slot.Type.Copy(to.At(slot.Offset), from.At(slot.Offset)))
+		}
+	}
+}
+
+func slotOf(s *run.State, name string) unsafe.Pointer {
+	return s.At(s.Prog.Slots[slices.IndexFunc(s.Prog.Slots, func(slot *run.Slot) bool { return slot.Name == name })].Offset)
+}
+
+func TestTheStateAloneDecidesWhatHappensNext(t *testing.T) {
+	searching := 0
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMine(t, rapid.IntRange(1, 4).Draw(t, "slice"))
+		original, other := m.New(1), m.New(1)
+		m.play(t, original, rapid.IntRange(1, 40).Draw(t, "frames"))
+		m.play(t, other, rapid.IntRange(0, 40).Draw(t, "frames of the brain restored into"))
+		copyState(t, other, original)
+		require.NoError(t, m.verify(t, other, 0))
+		if (*state)(slotOf(run.OfBrain(other), "plan")).search.expanded > 0 {
+			searching++
+		}
+		require.Equal(t, m.play(t, original, 30), m.play(t, other, 30))
+	})
+	assert.Positive(t, searching)
+}
+
+func TestImpossibleStatesAreRefusedOrMended(t *testing.T) {
+	const dig, rich, fetch = 3, 5, 6
+	for want, spoil := range map[string]func(*run.State, *state){
+		"of which -1 are done":             func(_ *run.State, st *state) { st.done = -1 },
+		"of which 2 are done":              func(_ *run.State, st *state) { st.done = 2 },
+		"step 2 of the plan is not one of": func(_ *run.State, st *state) { st.steps = append(st.steps, 0) },
+		"not the plan's next step":         func(_ *run.State, st *state) { st.steps[0] = dig },
+		"not for one of the planner's":     func(_ *run.State, st *state) { st.search.goal = 0 },
+		"has expanded -1 states":           func(_ *run.State, st *state) { st.search.expanded = -1 },
+		"with a budget of":                 func(_ *run.State, st *state) { st.search.expanded = math.MaxInt },
+		"wrong number of facts":            func(_ *run.State, st *state) { st.search.start = nil },
+		"negative or NaN":                  func(_ *run.State, st *state) { st.search.costs[0] = math.NaN() },
+		`starts with "at" at 2`:            func(_ *run.State, st *state) { st.search.start[0] = 2 },
+		`"at" has no value "moon"`:         func(s *run.State, _ *state) { *(*string)(slotOf(s, "fact at")) = "moon" },
+	} {
+		t.Run(want, func(t *testing.T) {
+			m := newMine(t, 2)
+			mind := m.New(1)
+			m.play(t, mind, 2)
+			s := run.OfBrain(mind)
+			st := (*state)(slotOf(s, "plan"))
+			require.True(t, s.Running(fetch) && mind.Running("go") && st.search.goal == rich)
+			spoil(s, st)
+			require.ErrorContains(t, m.verify(t, mind, 0), want)
+			require.NoError(t, m.verify(t, mind, run.Patched))
+			require.NoError(t, m.verify(t, mind, 0), "what was mended can be saved and loaded")
+			assert.Contains(t, m.play(t, mind, 30), "dig")
+		})
+	}
+}
+
+func TestTwoOfAKindCannotRunAtOnce(t *testing.T) {
+	for _, extra := range []int32{3, 5} {
+		m := newMine(t, 2)
+		mind := m.New(1)
+		m.play(t, mind, 2)
+		run.OfBrain(mind).SetRunning(extra)
+		assert.ErrorContains(t, m.verify(t, mind, 0), "at once")
+	}
+}
+
+func TestASearchUnderOtherSettingsIsForgotten(t *testing.T) {
+	m := newMine(t, 2)
+	mind := m.New(1)
+	m.play(t, mind, 2)
+	frozen := &(*state)(slotOf(run.OfBrain(mind), "plan")).search
+	require.NoError(t, m.verify(t, mind, run.Patched))
+	require.Equal(t, 2, frozen.expanded)
+	frozen.signature++
+	require.NoError(t, m.verify(t, mind, 0))
+	assert.Zero(t, frozen.goal)
+}
