@@ -58,12 +58,7 @@ func (g *graft) plant(im *image) error {
 			return err
 		}
 	}
-	if g.s.Recount(); g.fit == patched && g.s.Flags&run.Suspending == 0 {
-		// The suspension that stopped a timer may not have been kept.
-		for id := g.s.Next(0, g.plan.end()); id >= 0; id = g.s.Next(id+1, g.plan.end()) {
-			g.s.ThawTimers(id)
-		}
-	}
+	g.s.Recount()
 	return nil
 }
 
@@ -153,10 +148,10 @@ func (g *graft) begin(n *imageNode, id int32) error {
 	return nil
 }
 
-// checkTimers refuses a timer that no run could have had.
+// checkTimers refuses a timer that no run could have had. One that stands still
+// need not be suspended: a state stops its own during an interruption.
 func (g *graft) checkTimers() error {
 	s := g.s
-	s.Recount()
 	for id := s.Next(0, g.plan.end()); id >= 0; id = s.Next(id+1, g.plan.end()) {
 		n := &s.Prog.Nodes[id]
 		for _, at := range n.Timers {
@@ -167,8 +162,6 @@ func (g *graft) checkTimers() error {
 				err = fmt.Errorf("a timer starts at %v, and the clock is only at %v", mark, s.Now)
 			case mark < ^s.Now:
 				err = fmt.Errorf("a timer has counted %v, and the clock is only at %v", ^mark, s.Now)
-			case mark < 0 && g.fit == exact && s.Flags&run.Suspending == 0:
-				err = errors.New("a timer stands still, and nothing is suspended")
 			}
 			if err != nil {
 				return damaged(g.plan.outline.errorAt(int(id), err))

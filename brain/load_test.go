@@ -51,7 +51,6 @@ func TestImpossibleSavesAreRefused(t *testing.T) {
 		{`"name":"retreat"`, `"name":""`, "the event has no name", true},
 		{`"held":\[`, `"queue":[` + strings.Repeat(`{"name":"x"},`, 1024) + `{"name":"x"}],"held":[`, "more than 1024 events", true},
 
-		{`"timer":\d+`, `"timer":-5`, "nothing is suspended", false},
 		{charge, `"name":"charge","id":7,"status":"running"`, `no node of this "id"`, false},
 		{charge, `"name":"charge","id":$2`, "it has task, and is not running", false},
 		{`"at":\d+`, `"at":0`, "campaign/by handle: it has lost its place", false},

@@ -24,8 +24,7 @@ type plan struct {
 	slots     []*planSlot // all that are state
 	variables []*planSlot // those of no node
 	boxed     []*planSlot // those that hold pointers
-	scratch   []*run.Slot
-	flatSize  uintptr // of the marks and the other slots, which come first in memory
+	flatSize  uintptr     // of the marks and the other slots, which come first in memory
 }
 
 // identity tells a node from all others, in any version of a definition. It is
@@ -76,9 +75,7 @@ func newPlan(prog *run.Program, outline *Outline, variables []*variable) *plan {
 		cells[v.slot] = v
 	}
 	for _, slot := range prog.Slots {
-		if slot.Life == run.Scratch {
-			p.scratch = append(p.scratch, slot)
-		} else {
+		if slot.Life != run.Scratch {
 			p.add(slot, cells[slot])
 		}
 	}

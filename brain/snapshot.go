@@ -100,7 +100,8 @@ func (s *Snapshot) take(p *plan, from *run.State) error {
 const attachments = run.Observed | run.Overridden | run.Faulted
 
 // restore replaces a brain's state in place, with one that has been copied
-// before and so can be again.
+// before and so can be again. Scratch slots keep their memory, so they may
+// describe another moment.
 func (p *plan) restore(to, from *run.State) {
 	for _, slot := range p.boxed {
 		if slot.live(to) && !slot.live(from) {
@@ -109,9 +110,6 @@ func (p *plan) restore(to, from *run.State) {
 	}
 	// A run's slice may be one that the game gave it, so it is not written over.
 	_ = p.copy(to, from, (*value.Type).Copy)
-	for _, slot := range p.scratch {
-		slot.Reset(to.At(slot.Offset))
-	}
 }
 
 type copyFunc func(t *value.Type, dst, src unsafe.Pointer) error
