@@ -68,8 +68,6 @@ func (k *compiler[A]) index(from *State[A], parent *state[A]) *state[A] {
 		switch other := k.compiled[child]; {
 		case child == nil:
 			wrong("state %d is nil; give one, or remove it", i+1)
-		case other != nil && other.last == 0 && other.index <= st.index:
-			wrong("the state %q contains itself; go back to it with a transition", child.name)
 		case other != nil:
 			wrong("the state %q is in the machine twice; list it once, or make a second", child.name)
 		case child.name == "":
@@ -118,6 +116,7 @@ func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
 	}
 	if st.interruptions != nil {
 		st.interruption = brain.Reserve[brain.Child](b, "interruption")
+		st.pause = brain.Reserve[brain.Timer](b, "interrupted")
 	}
 	m.works = m.works || st.behaviour != 0 || st.interruptions != nil
 	st.light = st.behaviour == 0 && st.interruptions == nil
@@ -143,14 +142,6 @@ func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
 	}
 	if exit := st.exit; exit != nil {
 		n.End = func(c *brain.Context[A], _ brain.Status) { exit(c) }
-	}
-	if st.interruptions != nil {
-		// The core has just thawed timers that the interruption still holds.
-		n.Resume = func(c *brain.Context[A]) {
-			if st.interrupted(c) {
-				run.Of(c).FreezeTimers(st.node)
-			}
-		}
 	}
 	return n
 }

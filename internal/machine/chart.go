@@ -49,6 +49,7 @@ type state[A any] struct {
 	result        brain.Slot[A, brain.Status]
 	interruptions []brain.Child
 	interruption  brain.Slot[A, brain.Child] // the one in progress
+	pause         brain.Slot[A, brain.Timer] // since the interruptions in progress began
 
 	// done is the event that says that the state has finished, if anything listens.
 	done string

@@ -123,7 +123,7 @@ func (m *chart[A]) open(c *brain.Context[A], s *run.State, t *transition[A]) boo
 			return false
 		}
 	case After:
-		if left := t.delay - c.Elapsed(*t.timer.Get(c)); left > 0 {
+		if left := t.delay - t.elapsed(c); left > 0 {
 			if c.Observed() {
 				t.report(c, brain.Declined, left.String()+" to go")
 			}

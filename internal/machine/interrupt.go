@@ -1,6 +1,9 @@
 package machine
 
 import (
+	"time"
+	"unsafe"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
 )
@@ -9,7 +12,9 @@ import (
 // Update runs the interruption instead. It takes the place of one in progress.
 func (m *chart[A]) interrupt(c *brain.Context[A], s *run.State, t *transition[A]) {
 	st := t.source
-	s.Node = st.node
+	if s.Node = st.node; !st.interrupted(c) {
+		c.Restart(st.pause.Get(c))
+	}
 	c.Abort(*st.interruption.Get(c))
 	*st.interruption.Get(c) = t.interruption
 	if t.restarts {
@@ -25,7 +30,6 @@ func (m *chart[A]) freeze(c *brain.Context[A], s *run.State, st *state[A]) {
 		c.Suspend(brain.Child(st.children[i].node))
 	}
 	c.Suspend(st.behaviour)
-	s.FreezeTimers(st.node)
 }
 
 // abortWork aborts the behaviours of st and of the states beneath it, last to
@@ -44,14 +48,27 @@ func (m *chart[A]) abortWork(c *brain.Context[A], s *run.State, st *state[A]) {
 
 // resume lets a state go on after an interruption.
 func (m *chart[A]) resume(c *brain.Context[A], s *run.State, st *state[A]) {
-	if s.Node = st.node; st.interruptions != nil {
+	if s.Node = st.node; st.interrupted(c) {
+		for _, t := range st.polled {
+			if t.trigger == After {
+				*(*run.Mark)(unsafe.Pointer(t.timer.Get(c))) = s.Zero(st.node) - t.elapsed(c)
+			}
+		}
 		*st.interruption.Get(c) = 0
-	}
-	if !s.Suspended(st.node) {
-		s.ThawTimers(st.node)
 	}
 	c.Resume(st.behaviour)
 	for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
 		c.Resume(brain.Child(child.node))
 	}
+}
+
+// elapsed returns the time that a delayed transition has waited. The core does
+// not stop its timer for an interruption, since the state itself runs on, so
+// that time is taken off here, and for good by resume.
+func (t *transition[A]) elapsed(c *brain.Context[A]) time.Duration {
+	elapsed := c.Elapsed(*t.timer.Get(c))
+	if t.source.interrupted(c) {
+		elapsed -= min(elapsed, c.Elapsed(*t.source.pause.Get(c)))
+	}
+	return elapsed
 }

@@ -68,9 +68,6 @@ func (m *chart[A]) step(c *brain.Context[A], s *run.State, picks []pick) bool {
 		}
 		if s.Node = t.source.node; t.trigger == After {
 			c.Restart(t.timer.Get(c))
-			if t.source.interrupted(c) {
-				s.FreezeTimers(t.source.node)
-			}
 		}
 		if t.before != nil {
 			t.before(c)

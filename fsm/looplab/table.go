@@ -1,0 +1,155 @@
+package looplab
+
+import (
+	"slices"
+
+	"github.com/looplab/fsm"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/machine"
+	"github.com/wits/wits/internal/near"
+)
+
+// Machine is a behaviour made by [Table].
+type Machine[A any] struct {
+	initial    string
+	events     fsm.Events
+	behaviours []attached[brain.Behaviour[A]]
+	callbacks  []attached[func(*brain.Context[A])]
+	guards     []attached[brain.Condition[A]]
+}
+
+// Table returns a machine with the states and transitions that fsm.NewFSM would
+// make of the same arguments. Send it events through the brain.
+//
+// As in looplab/fsm, an event matches only its whole name, a later row
+// overrides an earlier one for the same event and source, and a row that leads
+// back to its source does not leave it. Unlike there, an event that the present
+// state has no row for is dropped, and not an error.
+func Table[A any](initial string, events fsm.Events) *Machine[A] {
+	return &Machine[A]{initial: initial, events: events}
+}
+
+// Runs gives a state a behaviour, which is aborted when the state is left.
+func (m *Machine[A]) Runs(state string, behaviour brain.Behaviour[A]) *Machine[A] {
+	m.behaviours = append(m.behaviours, attached[brain.Behaviour[A]]{state, behaviour})
+	return m
+}
+
+// Callback adds a callback by its looplab/fsm name. They are called in the order
+// before_EVENT, before_event, leave_STATE, leave_state, enter_STATE,
+// enter_state, after_EVENT and after_event. A state's name alone means
+// enter_STATE, and an event's after_EVENT. Unlike there, the enter and leave
+// callbacks are also called when the machine starts and ends.
+func (m *Machine[A]) Callback(name string, call func(*brain.Context[A])) *Machine[A] {
+	m.callbacks = append(m.callbacks, attached[func(*brain.Context[A])]{name, call})
+	return m
+}
+
+// Guard lets an event through only while a condition holds. It takes the place
+// of cancelling the event in a callback.
+func (m *Machine[A]) Guard(event string, cond brain.Condition[A]) *Machine[A] {
+	m.guards = append(m.guards, attached[brain.Condition[A]]{event, cond})
+	return m
+}
+
+// Build makes the machine a [brain.Behaviour].
+func (m *Machine[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	c := newChart[A](m.initial, m.events)
+	if len(m.events) > 0 && !mentions(m.events, m.initial) {
+		b.Errorf("the table has no state %q to start in; %s", m.initial, near.Remedy(m.initial, c.names, "add a row that leads out of it"))
+	}
+	c.attach(b, m.behaviours)
+	for _, guard := range m.guards {
+		c.checkEvent(b, guard.name)
+	}
+	calls := m.sortCallbacks(b, c)
+	for _, name := range c.names {
+		for _, call := range slices.Concat(calls["enter_"+name], calls[anyEnter]) {
+			c.states[name].OnEnter(call)
+		}
+		for _, call := range slices.Concat(calls["leave_"+name], calls[anyLeave]) {
+			c.states[name].OnExit(call)
+		}
+	}
+
+	type way struct{ event, source string }
+	last := map[way]int{}
+	for i, row := range m.events {
+		for _, source := range row.Src {
+			last[way{row.Name, source}] = i
+		}
+	}
+	for i, row := range m.events {
+		for _, source := range row.Src {
+			if at, ok := last[way{row.Name, source}]; ok && at == i {
+				delete(last, way{row.Name, source})
+				m.connect(c, row, source, calls)
+			}
+		}
+	}
+	return machine.Build(b, c.root())
+}
+
+func (m *Machine[A]) connect(c *chart[A], row fsm.EventDesc, source string, calls map[string][]func(*brain.Context[A])) {
+	t := c.states[source].On(row.Name)
+	if t.Exact(); row.Dst != source {
+		t.GoTo(c.states[row.Dst])
+	}
+	for _, guard := range m.guards {
+		if guard.name == row.Name {
+			t.If(guard.value)
+		}
+	}
+	for _, call := range slices.Concat(calls["before_"+row.Name], calls[anyBefore]) {
+		t.Before(call)
+	}
+	for _, call := range slices.Concat(calls["after_"+row.Name], calls[anyAfter]) {
+		t.Afterwards(call)
+	}
+}
+
+// The keys of the callbacks for every event or state, which cannot clash with
+// those of an event called "event" or a state called "state".
+const (
+	anyBefore = "before"
+	anyLeave  = "leave"
+	anyEnter  = "enter"
+	anyAfter  = "after"
+)
+
+// sortCallbacks files the callbacks under their long names, and reports those
+// that name nothing.
+func (m *Machine[A]) sortCallbacks(b *brain.Builder[A], c *chart[A]) map[string][]func(*brain.Context[A]) {
+	// Later entries win, in the order in which looplab/fsm reads a name.
+	keys := map[string]string{}
+	for _, event := range c.events {
+		keys[event] = "after_" + event
+	}
+	for _, state := range c.names {
+		keys[state] = "enter_" + state
+	}
+	for _, event := range c.events {
+		keys["before_"+event], keys["after_"+event] = "before_"+event, "after_"+event
+	}
+	for _, state := range c.names {
+		keys["enter_"+state], keys["leave_"+state] = "enter_"+state, "leave_"+state
+	}
+	keys["before_event"], keys["after_event"] = anyBefore, anyAfter
+	keys["leave_state"], keys["enter_state"] = anyLeave, anyEnter
+
+	calls := map[string][]func(*brain.Context[A]){}
+	for _, a := range m.callbacks {
+		if key, ok := keys[a.name]; ok {
+			calls[key] = append(calls[key], a.value)
+			continue
+		}
+		var known []string
+		for name := range keys {
+			known = append(known, name)
+		}
+		b.Errorf("the callback %q names no state or event of the table; %s", a.name,
+			near.Remedy(a.name, known, "write before_ or after_ and an event, or enter_ or leave_ and a state"))
+	}
+	return calls
+}

@@ -1,0 +1,233 @@
+package fsm_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/hfsm"
+)
+
+func TestAHeldConditionIsTestedAfresh(t *testing.T) {
+	r := new(rig)
+	a, b := r.state("a", bt.Sequence(brain.Commit(r.Leaf("swing", "RRS")), r.Leaf("rest", "R"))), r.state("b", nil)
+	a.When(flag("x")).GoTo(b)
+	s := r.start(t, fsm.New(a, b))
+
+	s.Agent["x"] = true
+	s.Steps(2)
+	r.expect(t, "update swing", "update swing", "end swing")
+	s.Agent["x"] = false
+	s.Step()
+	r.expect(t, "start rest", "update rest")
+}
+
+func TestAStringOfWindowsCannotStarveATransition(t *testing.T) {
+	for _, byEvent := range []bool{false, true} {
+		r := new(rig)
+		a, b := r.state("a", bt.Forever(brain.Commit(r.Leaf("swing", "RSR")))), r.state("b", nil)
+		a.When(flag("x")).GoTo(b)
+		a.On("go").GoTo(b)
+		s := r.start(t, fsm.New(a, b))
+
+		if s.Agent["x"] = !byEvent; byEvent {
+			s.Send("go")
+		}
+		s.Steps(2)
+		r.expect(t, "update swing", "end swing", "exit a", "enter b")
+	}
+}
+
+func TestAHeldTransitionBlocksLaterOnesUnlessTheyAreForced(t *testing.T) {
+	r := new(rig)
+	a, b, dead := r.state("a", brain.Commit(r.Leaf("swing", "R"))), r.state("b", nil), r.state("dead", nil)
+	a.When(flag("x")).GoTo(b)
+	a.When(flag("x")).Do(r.Hook("blocked"))
+	a.When(flag("dead")).Force().GoTo(dead)
+	s := r.start(t, fsm.New(a, b, dead))
+
+	s.Agent["x"] = true
+	s.Step()
+	r.expect(t, "update swing")
+	s.Agent["dead"] = true
+	s.Step()
+	r.expect(t, "abort swing", "exit a", "enter dead")
+}
+
+func TestHeldEventsAreOfferedAgainInOrder(t *testing.T) {
+	r := new(rig)
+	a, b, c, d := r.state("a", brain.Commit(r.Leaf("swing", "RS"))), r.state("b", nil), r.state("c", nil), r.state("d", nil)
+	a.On("one").GoTo(b)
+	a.On("two").GoTo(c)
+	a.On("note").Do(r.Hook("noted"))
+	b.On("two").GoTo(d)
+	s := r.start(t, fsm.New(a, b, c, d))
+
+	s.Send("one")
+	s.Send("two")
+	s.Send("note")
+	r.expect(t, "noted")
+	s.Step()
+	r.expect(t, "update swing", "end swing", "exit a", "enter b", "exit b", "enter d")
+}
+
+func TestAHeldEventThatItsMachineNoLongerWantsGoesOutward(t *testing.T) {
+	r := new(rig)
+	x, y := r.state("x", brain.Commit(r.Leaf("swing", "RS"))), r.state("y", nil)
+	x.On("go").If(flag("wanted")).GoTo(y)
+	a := r.state("a", fsm.New(x, y))
+	a.On("go").Do(r.Hook("outer"))
+	s := r.start(t, fsm.New(a))
+
+	s.Agent["wanted"] = true
+	s.Send("go")
+	s.Agent["wanted"] = false
+	s.Step()
+	r.expect(t, "update swing", "end swing", "outer")
+}
+
+func TestTooManyHeldEventsAreAFault(t *testing.T) {
+	r := new(rig)
+	a := r.state("a", brain.Commit(r.Leaf("swing", "R")))
+	a.On("go").GoTo(a)
+	s := r.start(t, fsm.New(a))
+	for range 1024 {
+		s.Send("go")
+	}
+	assert.ErrorContains(t, s.Brain.Send(s.Agent, "go"), `a: cannot hold "go"`)
+}
+
+func TestAnInterruptionResumesWhereItWas(t *testing.T) {
+	r := new(rig)
+	a, b := r.state("a", brain.Commit(r.Leaf("swing", "R"))), r.state("b", nil)
+	a.On("hit").Interrupt(r.Leaf("reel", "RRS"))
+	a.On("go").GoTo(b)
+	a.After(200 * time.Millisecond).Do(r.Hook("tick"))
+	s := r.start(t, fsm.New(a, b))
+
+	s.Send("hit")
+	r.expect(t, "suspend swing")
+	s.Send("go")
+	s.Send("hit")
+	s.Steps(3)
+	r.expect(t, "start reel", "update reel", "update reel", "update reel", "end reel", "resume swing")
+	s.Steps(2)
+	r.expect(t, "update swing", "tick", "update swing")
+}
+
+func TestAnInterruptionCanRestart(t *testing.T) {
+	r := new(rig)
+	first, second := r.state("first", nil), r.state("second", bt.Sequence(brain.Commit(r.Leaf("swing", "RS")), r.Leaf("rest", "R")))
+	first.After(0).GoTo(second)
+	fight := hfsm.Group("fight", first, second).Runs(r.Leaf("glare", "R"))
+	fight.On("hit").InterruptAndRestart(r.Leaf("fall", "S"))
+	s := r.start(t, fsm.New(fight))
+
+	s.Send("hit")
+	r.expect(t)
+	s.Steps(3)
+	r.expect(t, "update glare", "update swing", "end swing", "abort glare",
+		"start fall", "update fall", "end fall",
+		"start glare", "update glare", "start swing", "update swing", "end swing", "start rest", "update rest")
+}
+
+func TestForcedTransitionsFireDuringAnInterruption(t *testing.T) {
+	r := new(rig)
+	p1, p2, dead := r.state("p1", r.Leaf("one", "R")), r.state("p2", r.Leaf("two", "R")), r.state("dead", nil)
+	p1.When(flag("x")).Force().GoTo(p2)
+	p2.After(100 * time.Millisecond).Do(r.Hook("tick"))
+	fight := hfsm.Group("fight", p1, p2)
+	fight.On("hit").Force().Interrupt(r.Leaf("reel", "RRRSR"))
+	fight.On("killed").Force().GoTo(dead)
+	s := r.start(t, fsm.New(fight, dead))
+
+	s.Send("hit")
+	s.Agent["x"] = true
+	s.Steps(2)
+	r.expect(t, "suspend one", "abort one", "exit p1", "enter p2", "start reel", "update reel", "update reel")
+	s.Send("hit")
+	s.Steps(3)
+	r.expect(t, "abort reel", "start reel", "update reel", "update reel", "end reel", "tick", "start two", "update two")
+	s.Send("hit")
+	s.Step()
+	s.Send("killed")
+	r.expect(t, "suspend two", "start reel", "update reel", "abort two", "exit p2", "abort reel", "enter dead")
+}
+
+func TestInterruptionsNest(t *testing.T) {
+	r := new(rig)
+	a := r.state("a", r.Leaf("walk", "R"))
+	a.When(flag("hit")).Interrupt(r.Leaf("reel", "RS"))
+	m := fsm.New(a)
+	m.Any().On("scene").Interrupt(r.Leaf("speak", "S"))
+	s := r.start(t, m)
+
+	s.Agent["hit"] = true
+	s.Step()
+	s.Agent["hit"] = false
+	s.Send("scene")
+	s.Steps(3)
+	r.expect(t, "suspend walk", "start reel", "update reel", "suspend reel",
+		"start speak", "update speak", "end speak", "resume reel", "update reel", "end reel", "resume walk", "update walk")
+}
+
+func TestAForcedTransitionInsideItsStateEndsAnInterruption(t *testing.T) {
+	r := new(rig)
+	a, dead := r.state("a", r.Leaf("walk", "R")), r.state("dead", r.Leaf("lie", "R"))
+	m := fsm.New(a, dead)
+	m.Any().On("hit").Interrupt(r.Leaf("reel", "R"))
+	m.Any().On("killed").Force().GoTo(dead)
+	s := r.start(t, m)
+
+	s.Send("hit")
+	s.Step()
+	s.Send("killed")
+	s.Step()
+	r.expect(t, "suspend walk", "start reel", "update reel", "abort reel", "abort walk", "exit a", "enter dead", "start lie", "update lie")
+}
+
+func TestACutSceneTakesTheAgentOverAndHandsItBack(t *testing.T) {
+	r := new(rig)
+	a, b, dead := r.state("a", r.Leaf("walk", "R")), r.state("b", nil), r.state("dead", r.Leaf("lie", "R"))
+	a.After(200 * time.Millisecond).GoTo(b)
+	a.On("hit").Interrupt(r.Leaf("reel", "S"))
+	b.On("go").GoTo(a)
+	b.When(flag("dead")).Force().GoTo(dead)
+	s := r.start(t, fsm.New(a, b, dead))
+
+	// The pause ends while the stun still holds the state's timer.
+	s.Send("hit")
+	require.NoError(t, s.Brain.Suspend(s.Agent))
+	s.Steps(5)
+	require.NoError(t, s.Brain.Resume(s.Agent))
+	s.Steps(3)
+	r.expect(t, "suspend walk", "start reel", "update reel", "end reel", "resume walk", "update walk", "abort walk", "exit a", "enter b")
+
+	require.NoError(t, s.Brain.Suspend(s.Agent))
+	s.Send("go")
+	s.Agent["dead"] = true
+	s.Steps(2)
+	r.expect(t, "exit b", "enter dead")
+	require.NoError(t, s.Brain.Resume(s.Agent))
+	s.Step()
+	r.expect(t, "start lie", "update lie")
+}
+
+func TestAnInternalTransitionStaysInItsGroup(t *testing.T) {
+	r := new(rig)
+	a, b := r.state("a", nil), r.state("b", nil)
+	g := hfsm.Group("g", a, b).OnEnter(r.Hook("enter g")).OnExit(r.Hook("exit g"))
+	g.On("inside").Internal().GoTo(b)
+	g.On("outside").GoTo(a)
+	s := r.start(t, fsm.New(g))
+
+	s.Send("inside")
+	r.expect(t, "exit a", "enter b")
+	s.Send("outside")
+	r.expect(t, "exit b", "exit g", "enter g", "enter a")
+}

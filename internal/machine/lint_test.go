@@ -1,0 +1,77 @@
+package machine_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/hfsm"
+)
+
+// connected returns parts in which every state can be reached.
+func connected() parts {
+	s := newParts()
+	s.a.On("h").GoTo(s.h)
+	s.x.On("y").GoTo(s.y)
+	s.x.On("p").GoTo(s.r1)
+	s.x.On("end").GoTo(s.end)
+	return s
+}
+
+func warnings(t *testing.T, s parts) (texts []string) {
+	t.Helper()
+	def, err := brain.Compile[int](s.m)
+	require.NoError(t, err)
+	for _, w := range def.Outline().Warnings {
+		text, _, _ := strings.Cut(w.Error(), ";")
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+func TestUnreachableStates(t *testing.T) {
+	s := newParts()
+	s.a.On("e").GoTo(s.y)
+	s.x.On("e").GoTo(s.p)
+	assert.Equal(t, []string{
+		"g/x: the state cannot be reached", "g/h: no transition goes to this history state",
+		"p: the state cannot be reached", "end: the state cannot be reached",
+	}, warnings(t, s))
+}
+
+func TestWarnings(t *testing.T) {
+	never := func(path, late, early string) string {
+		return path + `: the transition "` + late + `" is never taken, because "` + early + `" comes first`
+	}
+	for want, spoil := range map[string]func(parts){
+		"g/y: its behaviour finishes and the state has no way out": func(s parts) { s.y.Runs(wait) },
+		never("a", "on h.deep", "on h"):                            func(s parts) { s.a.On("h.deep").GoTo(s.g) },
+		never("a", "when yes", "when yes"):                         func(s parts) { s.a.When(yes).GoTo(s.g); s.a.When(yes).GoTo(s.p) },
+		never("a", "after 2s", "after 1s"):                         func(s parts) { s.a.After(time.Second).GoTo(s.g); s.a.After(2 * time.Second).GoTo(s.p) },
+		never("a", "on success", "on finish"):                      func(s parts) { s.a.Runs(wait).OnFinish().GoTo(s.g); s.a.OnSuccess().GoTo(s.p) },
+		never("a", "at once if yes", "at once"):                    func(s parts) { hfsm.Eventless(s.a).GoTo(s.g); hfsm.Eventless(s.a).If(yes).GoTo(s.p) },
+	} {
+		s := connected()
+		spoil(s)
+		assert.Equal(t, []string{want}, warnings(t, s))
+	}
+}
+
+func TestNoFalseAlarms(t *testing.T) {
+	s := connected()
+	s.y.Runs(bt.Forever(wait))
+	s.r1.Runs(wait)
+	s.x.Runs(wait).OnSuccess().If(yes).GoTo(s.a)
+	s.x.OnFinish().GoTo(s.y)
+	s.a.On("h").Force().GoTo(s.g)
+	s.a.On("hh", "h").GoTo(s.g)
+	s.a.After(time.Second).Do(nop)
+	s.a.After(time.Minute).GoTo(s.g)
+	hfsm.Initial(s.h).GoTo(s.x)
+	assert.Empty(t, warnings(t, s))
+}
