@@ -1,9 +1,6 @@
 package utility
 
-import (
-	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/curve"
-)
+import "github.com/wits/wits/brain"
 
 // A Consideration is one reason for or against an option: a named input, its
 // range, a curve and a weight. At first the range is 0 to 1, the curve changes
@@ -105,7 +102,7 @@ func (k *Consideration[A]) check(b *brain.Builder[A]) {
 	if k.input.missing() {
 		b.Errorf("%s has no input; give a function", what)
 	}
-	if span := k.high - k.low; span == 0 || !finite(span) {
+	if span := k.high - k.low; !finite(span) || !finite(buckets/span) {
 		b.Errorf("%s has the range %v to %v; give two finite numbers that differ", what, k.low, k.high)
 	}
 	if k.curve.mistake != "" {
@@ -124,44 +121,3 @@ func (w *weight[A]) check(b *brain.Builder[A], of string) {
 }
 
 func usable(x float64) bool { return x >= 0 && finite(x) }
-
-// buckets is how finely a factor's ceilings divide its range. As a power of two
-// it makes finding the bucket exact.
-const buckets = 32
-
-// A factor is a compiled consideration.
-type factor[A any] struct {
-	input     source[A, float64]
-	low, span float64
-	// ceilings[i] is no less than what the factor multiplies a score by for any
-	// input in bucket i. A look-up is all that most losers ever cost.
-	ceilings [buckets + 1]float32
-	curve    curve.Curve
-	name     string
-	weight   weight[A]
-}
-
-func (k *Consideration[A]) compile(f *formula) factor[A] {
-	// The slack covers the rounding of the curve, and of the float32.
-	const slack = 1e-6
-	out := factor[A]{
-		input: k.input, low: k.low, span: k.high - k.low,
-		curve: k.curve.orDefault().curve, name: k.name, weight: k.weight,
-	}
-	if k.curve.mistake != "" {
-		out.curve = curve.Curve{} // so that building can go on, to the other mistakes
-	}
-	for i := range out.ceilings {
-		out.ceilings[i] = 1
-		if f.how == Product {
-			_, most := out.curve.Bounds(float64(i)/buckets, min(1, float64(i+1)/buckets))
-			out.ceilings[i] = float32(f.compensate(most) + slack)
-		}
-	}
-	return out
-}
-
-// scale returns where an input lies in the range, from 0 to 1, or NaN.
-func (f *factor[A]) scale(input float64) float64 { return curve.Clamp((input - f.low) / f.span) }
-
-func (f *factor[A]) ceiling(x float64) float64 { return float64(f.ceilings[int(x*buckets)]) }

@@ -13,6 +13,7 @@ type ballot[A any] struct {
 	running   *entry[A] // an option, or nil
 	cooldowns bool
 	failures  bool
+	overrides bool // a debugger may have switched options off
 	quiet     bool // faults are not reported
 }
 
@@ -20,12 +21,15 @@ func (r *reasoner[A]) ballot(c *brain.Context[A], current *entry[A]) ballot[A] {
 	if current == r.fallback {
 		current = nil
 	}
-	return ballot[A]{running: current, cooldowns: true, failures: r.failures.Get(c).Any}
+	overrides := run.Of(c).Flags&run.Overridden != 0
+	return ballot[A]{running: current, cooldowns: true, failures: r.state.Get(c).Failures, overrides: overrides}
 }
 
 // excludes reports whether an option is out whatever it scores.
 func (b ballot[A]) excludes(c *brain.Context[A], e *entry[A]) bool {
-	return b.failures && *e.failed.Get(c) || e.vetoer(c) != nil || b.cools(c, e)
+	return b.failures && *e.failed.Get(c) ||
+		e.gated && (e.vetoer(c) != nil || b.cools(c, e)) ||
+		b.overrides && run.Of(c).Forced(int32(e.node))
 }
 
 func (b ballot[A]) cools(c *brain.Context[A], e *entry[A]) bool {
@@ -82,21 +86,39 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 		e.test(c)
 	}
 	var w sheet
+	var m memo
 	v := verdict[A]{ballot: b, rank: math.MinInt, rand: run.Of(c).Rand}
 	retargeted := r.defend(c, &v, &w)
 
 	floor, draws := r.floor(&v), r.nearBest < 1
 	first, end := 0, len(r.order) // those that may be in the draw
-	for i, e := range r.order {
+	skims := !draws && !b.failures && !b.overrides
+	for i := 0; i < end; i++ {
+		var read bool
+		if skims {
+			var passed int
+			rank, bar := v.rank, floor
+			if e := r.order[i]; e.rank > rank {
+				rank, bar = e.rank, least
+			}
+			passed, read = skim(c.Agent, r.order[i:], b.running, rank, bar, &m, &w.inputs)
+			if i += passed; i == end {
+				break
+			}
+		}
+		e := r.order[i]
 		if !e.rankFrom.given && (e.rank < v.rank || e.rank == v.rank && e.ceiling < floor) {
 			end = i
 			break
 		}
 		rank, score := e.rank, 0.0
 		switch {
+		case read:
+			w.weight = e.weight.fixed
+			score = e.total(&w, &w.inputs)
 		case e == b.running:
 			rank, score = v.runningRank, retargeted
-		case (e.gated || b.failures) && b.excludes(c, e):
+		case b.excludes(c, e):
 		default:
 			if rank = e.rankNow(c); rank == v.rank {
 				_, score = b.score(c, e, &w, floor)
@@ -140,7 +162,7 @@ func (r *reasoner[A]) defend(c *brain.Context[A], v *verdict[A], w *sheet) (reta
 	v.runningRank = e.rankNow(c)
 	score, retargeted := v.score(c, e, w, least)
 	if score > 0 {
-		if v.defended = score + r.margin; e.sheltered(c) > 0 || !finite(v.defended) {
+		if v.defended = score + r.margin; r.sheltered(c, e) > 0 || !finite(v.defended) {
 			v.defended = math.MaxFloat64
 		}
 		v.leader, v.rank, v.best, v.kept = e, v.runningRank, v.defended, true

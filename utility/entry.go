@@ -2,6 +2,7 @@ package utility
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,8 +21,10 @@ type entry[A any] struct {
 	weights  []float64 // the factors' fixed ones
 	formula  formula
 	weight   weight[A]
-	personal bool // some weight comes from a callback
-	gated    bool // it has conditions or a cooldown
+	personal bool   // some weight comes from a callback
+	gated    bool   // it has conditions or a cooldown
+	plain    bool   // its score depends on nothing but inputs of the agent
+	cells    uint32 // a bit for the cell of each factor
 	targets  aimer[A]
 	rankFrom source[A, int]
 
@@ -33,11 +36,10 @@ type entry[A any] struct {
 	finishes         bool
 	streams          streams
 
-	failed brain.Slot[A, bool]        // it sits out, if the reasoner has failures
-	rest   brain.Slot[A, lastRun]     // if it has a cooldown
-	age    brain.Slot[A, brain.Timer] // if it has a least running time
-	veto   scratch[int32]             // if it has conditions: 1 + the index of the one that failed
-	ticket scratch[float64]           // if the reasoner draws lots: the score
+	failed brain.Slot[A, bool]    // it sits out, if the reasoner has failures
+	rest   brain.Slot[A, lastRun] // if it has a cooldown
+	veto   scratch[int32]         // if it has conditions: 1 + the index of the one that failed
+	ticket scratch[float64]       // if the reasoner draws lots: the score
 }
 
 type condition[A any] struct {
@@ -77,6 +79,9 @@ func (e *entry[A]) build(b *brain.Builder[A], o *Option[A], r *reasoner[A]) brai
 	e.rankFrom.stream, e.weight.from.stream = e.streams.next(), e.streams.next()
 
 	considerations := e.compileFactors(o)
+	if !finite(e.formula.ceiling(e.weight.fixed, e.weights)) && finite(e.weight.fixed) {
+		b.Errorf("the weights together are not a finite number; use smaller ones")
+	}
 	if o.targets != nil {
 		e.targets = o.targets(b, e, considerations[e.own:])
 	}
@@ -84,6 +89,8 @@ func (e *entry[A]) build(b *brain.Builder[A], o *Option[A], r *reasoner[A]) brai
 		e.conditions = append(e.conditions, condition[A]{cond.String(), b.Test(cond)})
 	}
 	e.gated = len(e.conditions) > 0 || e.cooldown > 0
+	e.plain = e.targets == nil && !e.personal && !e.gated && !e.rankFrom.given &&
+		!slices.ContainsFunc(e.factors, func(f factor[A]) bool { return f.input.agent == nil })
 	e.reserve(b, r)
 
 	n := e.host(b, r.behaviourOf(o.behaviour))
@@ -128,12 +135,13 @@ func (e *entry[A]) compileFactors(o *Option[A]) []Consideration[A] {
 	e.formula, e.personal = newFormula(o.combiner, len(own)), e.weight.from.given
 	e.factors, e.weights = make([]factor[A], len(own)), make([]float64, len(own))
 	for i := range own {
-		f := own[i].compile(&e.formula)
+		k := &own[i]
+		f := factor[A]{input: k.input, response: newResponse(k.low, k.high, k.curve, &e.formula), name: k.name, weight: k.weight}
 		f.input.stream, f.weight.from.stream = e.streams.next(), e.streams.next()
 		e.factors[i], e.weights[i] = f, f.weight.fixed
 		e.personal = e.personal || f.weight.from.given
 	}
-	if e.ceiling = e.formula.ceiling(e.weight.fixed, e.weights); e.personal || !finite(e.ceiling) {
+	if e.ceiling = e.formula.ceiling(e.weight.fixed, e.weights); e.personal {
 		e.ceiling = math.Inf(1)
 	}
 	return own
@@ -143,9 +151,6 @@ func (e *entry[A]) reserve(b *brain.Builder[A], r *reasoner[A]) {
 	e.failed = brain.Remember[bool](b, "failed")
 	if e.cooldown > 0 {
 		e.rest = brain.Remember[lastRun](b, "cooldown")
-	}
-	if e.minRun > 0 {
-		e.age = brain.Reserve[brain.Timer](b, "running time")
 	}
 	if len(e.conditions) > 0 {
 		e.veto = newScratch[int32](b, "veto")
@@ -194,14 +199,6 @@ func (e *entry[A]) cooling(c *brain.Context[A]) time.Duration {
 		return 0
 	}
 	return timeLeft(e.cooldown, c.Now()-e.rest.Get(c).Ended)
-}
-
-// sheltered returns what is left of the least running time of a running option.
-func (e *entry[A]) sheltered(c *brain.Context[A]) time.Duration {
-	if e.minRun == 0 {
-		return 0
-	}
-	return timeLeft(e.minRun, c.Elapsed(*e.age.Get(c)))
 }
 
 func timeLeft(of, elapsed time.Duration) time.Duration {

@@ -36,8 +36,8 @@ func (r *reasoner[A]) judge(c *brain.Context[A], v *verdict[A], e *entry[A], sco
 		s.explain("score", "scores %.4g, too far below the %.4g of %q to be in the draw", s.Value, v.best, leader.Option)
 	case s.Value < winner.Value:
 		s.explain("score", "scores %.4g, below the %.4g of %q", s.Value, winner.Value, winner.Option)
-	case v.kept && v.winner.sheltered(c) > 0:
-		s.explain("min run", "%q runs for at least %v more", winner.Option, v.winner.sheltered(c))
+	case v.kept && r.sheltered(c, v.winner) > 0:
+		s.explain("min run", "%q runs for at least %v more", winner.Option, r.sheltered(c, v.winner))
 	case v.kept && r.margin > 0 && s.Value <= v.defended:
 		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.margin, winner.Value, winner.Option)
 	case v.kept && r.nearBest < 1:

@@ -22,16 +22,18 @@ type reasoner[A any] struct {
 	// standIn, for a Chooser, takes the place of every behaviour.
 	standIn brain.Behaviour[A]
 
-	failures brain.Slot[A, failures]
-	waited   brain.Slot[A, brain.Timer] // since the last decision, if there is an interval
+	state brain.Slot[A, state]
 }
 
-// failures says whether the marks that options keep of their failures count.
-// The marks are the options' own so that they follow them through a reload, and
-// this spares each run from clearing them all.
-type failures struct {
-	Any    bool
-	Latest time.Duration
+// state has one shape whatever the settings, so that tuning them in a reload
+// does not abort the run.
+type state struct {
+	Decided, Changed brain.Timer
+	// Failures says whether the marks that options keep of their failures count.
+	// The marks are the options' own so that they follow them through a reload,
+	// and this spares each run from clearing them all.
+	Failures    bool
+	LastFailure time.Duration
 }
 
 func (r *reasoner[A]) behaviourOf(given brain.Behaviour[A]) brain.Behaviour[A] {
@@ -43,10 +45,7 @@ func (r *reasoner[A]) behaviourOf(given brain.Behaviour[A]) brain.Behaviour[A] {
 
 // arrange finishes a reasoner whose entries are built.
 func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
-	r.failures = brain.Reserve[failures](b, "failures")
-	if r.interval > 0 {
-		r.waited = brain.Reserve[brain.Timer](b, "since deciding")
-	}
+	r.state = brain.Reserve[state](b, "reasoner")
 	var fixed []*entry[A]
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
@@ -62,6 +61,7 @@ func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
 		return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(b.ceiling, a.ceiling))
 	})
 	r.order = append(r.order, fixed...)
+	share(r.order)
 }
 
 // current returns the entry that is running, or nil. One that a hold kept from
@@ -80,7 +80,7 @@ func (r *reasoner[A]) current(c *brain.Context[A]) *entry[A] {
 }
 
 func (r *reasoner[A]) update(c *brain.Context[A]) brain.Status {
-	if r.failures.Get(c).Any && r.sittingOut(c) == 0 {
+	if r.state.Get(c).Failures && r.sittingOut(c) == 0 {
 		r.forgive(c)
 	}
 	e := r.current(c)
@@ -101,7 +101,7 @@ func (r *reasoner[A]) due(c *brain.Context[A]) bool {
 	if r.interval == 0 {
 		return true
 	}
-	left := timeLeft(r.interval, c.Elapsed(*r.waited.Get(c)))
+	left := timeLeft(r.interval, c.Elapsed(r.state.Get(c).Decided))
 	if left > 0 && c.Observed() {
 		c.Report(0, brain.Record{Kind: brain.Noted, Label: "interval", Text: fmt.Sprintf("the next decision is in %v", left)})
 	}
@@ -124,8 +124,9 @@ func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
 	if held {
 		return current
 	}
-	if r.interval > 0 {
-		c.Restart(r.waited.Get(c))
+	s := r.state.Get(c)
+	if c.Restart(&s.Decided); !v.kept {
+		s.Changed = s.Decided
 	}
 	if changes {
 		c.Abort(current.node)
@@ -135,23 +136,29 @@ func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
 
 // fail makes an option that has just failed, or its target, sit out.
 func (r *reasoner[A]) fail(c *brain.Context[A], e *entry[A]) {
-	f := r.failures.Get(c)
-	if !f.Any {
+	s := r.state.Get(c)
+	if !s.Failures {
 		r.forgive(c) // a load may have dropped the run that left marks
 	}
-	*f = failures{true, c.Now()}
+	s.Failures, s.LastFailure = true, c.Now()
 	if e.targets == nil || !e.targets.shun(c) {
 		*e.failed.Get(c) = true
 	}
 }
 
+// sheltered returns what is left of the least running time of the running option.
+func (r *reasoner[A]) sheltered(c *brain.Context[A], running *entry[A]) time.Duration {
+	return timeLeft(running.minRun, c.Elapsed(r.state.Get(c).Changed))
+}
+
 // sittingOut returns how much longer the options that have failed stay out.
 func (r *reasoner[A]) sittingOut(c *brain.Context[A]) time.Duration {
-	return timeLeft(r.retry, c.Now()-r.failures.Get(c).Latest)
+	return timeLeft(r.retry, c.Now()-r.state.Get(c).LastFailure)
 }
 
 func (r *reasoner[A]) forgive(c *brain.Context[A]) {
-	*r.failures.Get(c) = failures{}
+	s := r.state.Get(c)
+	s.Failures, s.LastFailure = false, 0
 	for _, e := range r.options {
 		if *e.failed.Get(c) = false; e.targets != nil {
 			e.targets.forgive(c)
@@ -160,7 +167,7 @@ func (r *reasoner[A]) forgive(c *brain.Context[A]) {
 }
 
 func (r *reasoner[A]) end(c *brain.Context[A], _ brain.Status) {
-	if r.failures.Get(c).Any {
+	if r.state.Get(c).Failures {
 		r.forgive(c)
 	}
 }
@@ -169,12 +176,12 @@ func (r *reasoner[A]) end(c *brain.Context[A], _ brain.Status) {
 // patch can leave behind is mended by the next decision.
 func (r *reasoner[A]) check(c *brain.Context[A]) error {
 	past := func(t time.Duration) bool { return 0 <= t && t <= c.Now() }
-	f := r.failures.Get(c)
+	s := r.state.Get(c)
 	switch {
-	case !past(f.Latest):
-		return fmt.Errorf("an option failed at %v, and the clock is at %v", f.Latest, c.Now())
-	case r.interval > 0 && !past(c.Elapsed(*r.waited.Get(c))):
-		return errors.New("the last decision was not in the agent's past")
+	case !past(s.LastFailure):
+		return fmt.Errorf("an option failed at %v, and the clock is at %v", s.LastFailure, c.Now())
+	case c.Elapsed(s.Changed) < c.Elapsed(s.Decided):
+		return errors.New("the choice changed after the last decision")
 	}
 	var running *entry[A]
 	for _, e := range r.entries {
@@ -184,18 +191,16 @@ func (r *reasoner[A]) check(c *brain.Context[A]) error {
 			}
 			running = e
 		}
-		switch {
-		case e.cooldown > 0 && !past(e.rest.Get(c).Ended):
+		if e.cooldown > 0 && !past(e.rest.Get(c).Ended) {
 			return fmt.Errorf("%q last ended at %v, and the clock is at %v", e.name, e.rest.Get(c).Ended, c.Now())
-		case e.minRun > 0 && c.Running(e.node) && !past(c.Elapsed(*e.age.Get(c))):
-			return fmt.Errorf("%q did not start in the agent's past", e.name)
-		case e.targets != nil:
+		}
+		if e.targets != nil {
 			if err := e.targets.check(c); err != nil {
 				return err
 			}
 		}
 	}
-	if running != nil && running != r.fallback && f.Any && *running.failed.Get(c) {
+	if running != nil && running != r.fallback && s.Failures && *running.failed.Get(c) {
 		return fmt.Errorf("%q is running while it sits out for having failed", running.name)
 	}
 	return nil

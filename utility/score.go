@@ -21,7 +21,7 @@ type sheet struct {
 	weight  float64
 	ceiling float64 // no score is higher, given the inputs so far
 	weights row     // only for a personal option
-	inputs  row     // scaled to their ranges
+	inputs  row
 }
 
 // score returns the option's score, but may return zero in place of one that is
@@ -30,7 +30,7 @@ func (e *entry[A]) score(c *brain.Context[A], w *sheet, floor float64) (float64,
 	if err := e.begin(c, w, floor); err != nil || w.ceiling < floor {
 		return 0, err
 	}
-	return e.total(w, &w.inputs)
+	return e.total(w, &w.inputs), nil
 }
 
 // begin reads the weights, and then the inputs that need no target, for as long
@@ -38,28 +38,19 @@ func (e *entry[A]) score(c *brain.Context[A], w *sheet, floor float64) (float64,
 func (e *entry[A]) begin(c *brain.Context[A], w *sheet, floor float64) error {
 	w.weight, w.ceiling = e.weight.fixed, e.ceiling
 	if e.personal {
-		if err := e.weigh(c, w); err != nil || w.ceiling < floor {
+		if err := e.weigh(c, w); err != nil {
 			return err
 		}
 	}
-	ceiling, factors := w.ceiling, e.factors[:e.own]
-	for i := range factors {
-		f := &factors[i]
-		var x float64
-		if read := f.input.agent; read != nil { // source.read is too big to inline
-			x = f.scale(read(c.Agent))
-		} else {
-			x = f.scale(f.input.read(c))
-		}
-		if math.IsNaN(x) {
+	for i := 0; i < e.own && w.ceiling >= floor; i++ {
+		f := &e.factors[i]
+		input := f.input.read(c)
+		if math.IsNaN(input) {
 			return badInput(f.name)
 		}
-		w.inputs[i] = x
-		if ceiling *= f.ceiling(x); ceiling < floor {
-			break
-		}
+		w.inputs[i] = input
+		w.ceiling *= f.ceiling(input)
 	}
-	w.ceiling = ceiling
 	return nil
 }
 
@@ -74,7 +65,9 @@ func (e *entry[A]) weigh(c *brain.Context[A], w *sheet) (err error) {
 			return fmt.Errorf("%w: for %q, the %w", ErrScore, f.name, err)
 		}
 	}
-	w.ceiling = e.formula.ceiling(w.weight, w.weights[:len(e.factors)])
+	if w.ceiling = e.formula.ceiling(w.weight, w.weights[:len(e.factors)]); !finite(w.ceiling) {
+		return fmt.Errorf("%w: the weights overflow; use smaller ones", ErrScore)
+	}
 	return nil
 }
 
@@ -98,15 +91,11 @@ func (e *entry[A]) weightsOn(w *sheet) []float64 {
 
 // total puts the sheet's inputs through their curves into outputs, which may be
 // the inputs themselves, and returns the score.
-func (e *entry[A]) total(w *sheet, outputs *row) (float64, error) {
+func (e *entry[A]) total(w *sheet, outputs *row) float64 {
 	for i := range e.factors {
-		outputs[i] = e.factors[i].curve.At(w.inputs[i])
+		outputs[i] = e.factors[i].output(w.inputs[i])
 	}
-	score := e.formula.apply(w.weight, e.weightsOn(w), outputs[:len(e.factors)])
-	if !finite(score) {
-		return 0, fmt.Errorf("%w: the weights overflow; use smaller ones", ErrScore)
-	}
-	return score, nil
+	return e.formula.apply(w.weight, e.weightsOn(w), outputs[:len(e.factors)])
 }
 
 func badInput(name string) error {

@@ -76,6 +76,10 @@ func (r *reasoner[A]) survey(c *brain.Context[A], v *verdict[A]) []Score {
 // surveyOption gives a Why only to an option that is out.
 func (r *reasoner[A]) surveyOption(c *brain.Context[A], v *verdict[A], e *entry[A]) Score {
 	s := Score{Option: e.name, Rank: e.rank}
+	if run.Of(c).Forced(int32(e.node)) {
+		s.explain("override", "switched off by an override")
+		return s
+	}
 	if cond := e.vetoer(c); cond != nil {
 		s.explain(cond.name, "vetoed: %q does not hold", cond.name)
 		return s
@@ -115,8 +119,8 @@ func (e *entry[A]) note(s *Score, w *sheet, input float64) {
 	i := len(s.Readings)
 	f := &e.factors[i]
 	reading := Reading{Name: f.name, Input: input, Weight: e.weightsOn(w)[i]}
-	if w.inputs[i] = f.scale(input); !math.IsNaN(input) {
-		reading.Output = f.curve.At(w.inputs[i])
+	if w.inputs[i] = input; !math.IsNaN(input) {
+		reading.Output = f.output(input)
 	} else if s.fault == nil {
 		s.fail(badInput(f.name))
 	}
@@ -125,11 +129,7 @@ func (e *entry[A]) note(s *Score, w *sheet, input float64) {
 
 // conclude totals a score that has all its readings, and explains a zero.
 func (e *entry[A]) conclude(s *Score, w *sheet) {
-	var err error
-	if s.Value, err = e.total(w, new(row)); err != nil {
-		s.fail(err)
-	}
-	if s.Value > 0 || err != nil {
+	if s.Value = e.total(w, new(row)); s.Value > 0 {
 		return
 	}
 	i := slices.IndexFunc(s.Readings, func(r Reading) bool { return r.Output == 0 || r.Weight == 0 })

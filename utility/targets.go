@@ -93,13 +93,8 @@ type aim[A any, T comparable] struct {
 	entry   *entry[A]
 	inputs  []targetSource[A, T, float64]
 	picked  scratch[T]
-	running brain.Slot[A, handed[T]]
+	running brain.Slot[A, T]
 	shunned brain.Slot[A, shunned[T]]
-}
-
-type handed[T any] struct {
-	Set    bool // false if a patch gave a running option its targets
-	Target T
 }
 
 type shunned[T comparable] struct {
@@ -135,8 +130,8 @@ func (t Targets[A, T]) compile(b *brain.Builder[A], e *entry[A], considerations 
 		a.inputs = append(a.inputs, input)
 	}
 	a.picked = newScratch[T](b, "picked")
-	// A patch that changes the key loses this slot, so the run starts again with the key set.
-	a.running = brain.Reserve[handed[T]](b, "target in "+t.key.String())
+	// A patch that changes the key loses this slot, which aborts the run.
+	a.running = brain.Reserve[T](b, "target in "+t.key.String())
 	a.shunned = brain.Remember[shunned[T]](b, "failed targets")
 	return a
 }
@@ -172,7 +167,7 @@ func (a *aim[A, T]) scoreOne(c *brain.Context[A], w *sheet, target T, index int,
 	e, ceiling := a.entry, w.ceiling
 	for i := range a.inputs {
 		f := &e.factors[e.own+i]
-		x := f.scale(a.inputs[i].read(c, target, index))
+		x := a.inputs[i].read(c, target, index)
 		if math.IsNaN(x) {
 			return 0, badInput(f.name)
 		}
@@ -182,11 +177,11 @@ func (a *aim[A, T]) scoreOne(c *brain.Context[A], w *sheet, target T, index int,
 		}
 	}
 	var outputs row
-	return e.total(w, &outputs)
+	return e.total(w, &outputs), nil
 }
 
 func (a *aim[A, T]) isRunning(c *brain.Context[A], b ballot[A], target T) bool {
-	return b.running == a.entry && *a.running.Get(c) == handed[T]{true, target}
+	return b.running == a.entry && *a.running.Get(c) == target
 }
 
 func (a *aim[A, T]) sitsOut(c *brain.Context[A], b ballot[A], target T) bool {
@@ -203,13 +198,13 @@ func (a *aim[A, T]) vetoer(c *brain.Context[A], target T, index int) *filter[A, 
 }
 
 func (a *aim[A, T]) start(c *brain.Context[A]) {
-	*a.running.Get(c) = handed[T]{true, *a.picked.in(run.Of(c))}
+	*a.running.Get(c) = *a.picked.in(run.Of(c))
 	a.publish(c)
 }
 
 func (a *aim[A, T]) publish(c *brain.Context[A]) { a.key.Set(c, *a.picked.in(run.Of(c))) }
 
-func (a *aim[A, T]) blame(c *brain.Context[A]) { *a.picked.in(run.Of(c)) = a.running.Get(c).Target }
+func (a *aim[A, T]) blame(c *brain.Context[A]) { *a.picked.in(run.Of(c)) = *a.running.Get(c) }
 
 func (a *aim[A, T]) shun(c *brain.Context[A]) bool {
 	s := a.shunned.Get(c)

@@ -34,6 +34,10 @@ func vectors() []vector {
 }
 
 func workload() *utility.Reasoning[*vector] {
+	var inputs [8]utility.Consideration[*vector]
+	for n := range inputs {
+		inputs[n] = utility.Consider(fmt.Sprint("input ", n), func(v *vector) float64 { return v.input[n] })
+	}
 	var options []*utility.Option[*vector]
 	for i := range 16 {
 		var considerations []utility.Consideration[*vector]
@@ -44,8 +48,7 @@ func workload() *utility.Reasoning[*vector] {
 				utility.Linear(0.75, 0.25), utility.Polynomial(2), utility.Logistic(10, midpoint),
 				utility.Linear(-0.75, 1), utility.Inverse(utility.Polynomial(2)), utility.Logistic(-10, midpoint),
 			}[k%6]
-			input := utility.Consider(fmt.Sprint("input ", n), func(v *vector) float64 { return v.input[n] })
-			considerations = append(considerations, input.Curve(curve))
+			considerations = append(considerations, inputs[n].Curve(curve))
 		}
 		win := brain.Do("win", func(c *brain.Context[*vector]) { c.Agent.winner = i })
 		options = append(options, utility.NewOption(fmt.Sprint("option ", i), win, considerations...).Weight(float64(32-7*i%16)/32))

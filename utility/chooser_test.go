@@ -1,0 +1,82 @@
+package utility_test
+
+import (
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/utility"
+)
+
+func TestAChooserRemembersOnlyThroughUpdate(t *testing.T) {
+	ch := chooser(t, utility.Reasoner(bare("X", input("X")).Cooldown(time.Second), bare("Y", input("Y"))).Margin(0.1))
+	must := func(choice utility.Choice, err error) utility.Choice {
+		require.NoError(t, err)
+		return choice
+	}
+	x, y := utility.Choice{Name: "X", Started: true}, utility.Choice{Index: 1, Name: "Y", Started: true}
+	ahead, behind := facts{"X": 0.9, "Y": 0.5}, facts{"X": 0.45, "Y": 0.5}
+
+	require.NoError(t, ch.Finish(brain.Success), "there is nothing to finish yet")
+	assert.Equal(t, x, must(ch.Update(ahead, tick)))
+	assert.Equal(t, y, must(ch.Choose(behind)))
+	assert.Equal(t, y, must(ch.Fork(2).Update(behind, tick)))
+	assert.Equal(t, utility.Choice{Name: "X"}, must(ch.Update(behind, tick)))
+
+	require.NoError(t, ch.Finish(brain.Success))
+	assert.Equal(t, x, must(ch.Choose(ahead)))
+	assert.Equal(t, y, must(ch.Update(ahead, tick)))
+
+	require.NoError(t, ch.Finish(brain.Failure))
+	assert.Equal(t, x, must(ch.Update(behind, time.Second)))
+	assert.Equal(t, y, must(ch.Update(facts{"Y": 1}, 2*time.Second)))
+	assert.Equal(t, utility.Choice{Index: -1}, must(ch.Update(facts{}, tick)))
+}
+
+func TestAChooserRefusesMisuse(t *testing.T) {
+	_, err := utility.NewChooser[facts](nil, 1)
+	assert.ErrorContains(t, err, "the reasoner is nil")
+	_, err = utility.NewChooser(utility.Reasoner[facts](), 1)
+	assert.ErrorContains(t, err, "no options")
+
+	var ch *utility.Chooser[facts]
+	ch = chooser(t, utility.Reasoner(bare("X", utility.Consider("rogue", func(f facts) float64 {
+		if f["panic"] > 0 {
+			panic("in an input")
+		}
+		_, err = ch.Choose(f)
+		return 1
+	}))))
+	assert.ErrorContains(t, ch.Finish(brain.Running), "pass Success or Failure")
+	assert.Panics(t, func() { _, _ = ch.Choose(facts{"panic": 1}) })
+	choice, outer := ch.Choose(nil)
+	require.NoError(t, outer)
+	assert.Equal(t, "X", choice.Name)
+	assert.ErrorContains(t, err, "in the middle of a call")
+	_, err2 := ch.Update(nil, -1)
+	assert.ErrorContains(t, err2, "time cannot go back")
+}
+
+func TestForksWorkSideBySide(t *testing.T) {
+	list := []string{"a", "b"}
+	targets := utility.NewTargets(enemy, func(facts) []string { return list })
+	first := chooser(t, utility.Reasoner(targets.Option("attack", nil, threat).If(flag("a")), bare("rest").Weight(0.1)).NearBest(0.9))
+	var wg sync.WaitGroup
+	for want, f := range map[string]facts{"a": {"a": 1, "b": 0.5}, "b": {"a": 0.5, "b": 1}} {
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			ch := first.Fork(1)
+			for range 1000 {
+				_, err := ch.Choose(f)
+				assert.NoError(t, err)
+				assert.Equal(t, want, enemy.Get(ch))
+			}
+		}()
+	}
+	wg.Wait()
+}
