@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"unsafe"
+
+	"github.com/wits/wits/internal/run"
 )
 
 func (c *Context[A]) find(k *key) (unsafe.Pointer, *variable) {
@@ -43,8 +45,8 @@ func (c *Context[A]) cellOf(v *variable) unsafe.Pointer {
 }
 
 func (c *Context[A]) onBoards(v *variable) unsafe.Pointer {
-	if c.ext != nil {
-		for _, board := range c.ext.boards {
+	for _, boards := range c.boards() {
+		for _, board := range boards {
 			if on := board.scope.own(v.key); on != nil && on.cell == v.cell {
 				return board.cells[on.index]
 			}
@@ -53,10 +55,22 @@ func (c *Context[A]) onBoards(v *variable) unsafe.Pointer {
 	return nil
 }
 
-func (c *Context[A]) postpones(v *variable) bool { return v.slot == nil && c.s.Lane != nil }
+// boards returns the brain's own boards, and those of its crowd.
+func (c *Context[A]) boards() (boards [2][]*Board) {
+	if c.ext != nil {
+		boards[0] = c.ext.boards
+	}
+	if lane := c.s.Lane; lane != nil && lane.Boards != nil {
+		boards[1] = *lane.Boards.(*[]*Board)
+	}
+	return boards
+}
 
-func (c *Context[A]) postpone(change func()) {
-	c.s.Lane.Writes = append(c.s.Lane.Writes, change)
+func (c *Context[A]) postpones(v *variable) *run.State {
+	if v.slot == nil && c.s.Lane != nil && c.s.Lane.Postponing {
+		return &c.s
+	}
+	return nil
 }
 
 func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
@@ -68,11 +82,14 @@ func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
 }
 
 func (c *Context[A]) written(v *variable, cell unsafe.Pointer) {
-	r := Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(isSet(cell))}
-	if isSet(cell) {
-		r.Text = describe(v.valueAt(cell).Interface())
+	now := v.show(cell)
+	if v.slot == nil {
+		if c.ext.shown == nil {
+			c.ext.shown = map[*variable]shown{}
+		}
+		c.ext.shown[v] = now
 	}
-	c.Report(0, r)
+	c.Report(0, Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(now.set), Text: now.text})
 }
 
 func (m *Brain[A]) find(k *key) (unsafe.Pointer, *variable) {
@@ -82,8 +99,7 @@ func (m *Brain[A]) find(k *key) (unsafe.Pointer, *variable) {
 	return m.c.findIn(m.c.def.globals, k)
 }
 
-func (m *Brain[A]) postpones(v *variable) bool { return m.c.postpones(v) }
-func (m *Brain[A]) postpone(change func())     { m.c.postpone(change) }
+func (m *Brain[A]) postpones(v *variable) *run.State { return m.c.postpones(v) }
 
 func (m *Brain[A]) changed(v *variable, cell unsafe.Pointer, err error) { m.c.changed(v, cell, err) }
 

@@ -22,6 +22,7 @@ type Context[A any] struct {
 type extension struct {
 	faults    []error
 	observers []Observer
+	shown     map[*variable]shown // what they were last told of the shared variables
 	boards    []*Board
 	overrides Overrides
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -74,6 +75,7 @@ const (
 	Dropped
 	// Written is a change to Outline.Variables[Other], which is called Label. Status
 	// is Success if it is now set, to what reads as Text, and Failure if it is not.
+	// What others have done to a [Board] is reported at the start of a frame.
 	Written
 	// Faulted is a fault at Node, with its message as Text.
 	Faulted
@@ -104,6 +106,15 @@ func (m *Brain[A]) Observe(observers ...Observer) {
 	}
 }
 
+// Observers returns the brain's observers, so that a tool can add its own and
+// keep the game's. The slice must not be changed.
+func (m *Brain[A]) Observers() []Observer {
+	if m.c.ext == nil {
+		return nil
+	}
+	return slices.Clip(m.c.ext.observers)
+}
+
 // Observed reports whether anyone is watching. Test it before doing work for
 // [Context.Report].
 func (c *Context[A]) Observed() bool { return c.s.Flags&run.Observed != 0 }
@@ -128,6 +139,37 @@ func (c *Context[A]) broadcast(r Record) {
 	for _, o := range c.ext.observers {
 		o.Observe(r)
 	}
+	if r.Kind == Started || r.Kind == FrameStarted {
+		c.reportUnwritten(r)
+	}
+}
+
+// reportUnwritten reports the changes that no write by this brain makes: the
+// first values of a scope that starts, and what others have done to a board.
+func (c *Context[A]) reportUnwritten(r Record) {
+	for _, v := range c.def.variables {
+		switch {
+		case r.Kind == Started && v.first != nil && v.slot != nil && int(v.slot.Host) == r.Node:
+			c.written(v, c.s.At(v.slot.Offset))
+		case r.Kind == FrameStarted && v.slot == nil:
+			if p := c.onBoards(v); p != nil && v.show(p) != c.ext.shown[v] {
+				c.written(v, p)
+			}
+		}
+	}
+}
+
+// shown is a variable as an observer sees it.
+type shown struct {
+	set  bool
+	text string
+}
+
+func (v *variable) show(cell unsafe.Pointer) shown {
+	if !isSet(cell) {
+		return shown{}
+	}
+	return shown{true, describe(v.valueAt(cell).Interface())}
 }
 
 // sync gives the observers the whole state of the brain.
@@ -136,6 +178,7 @@ func (m *Brain[A]) sync() {
 	if !c.Observed() {
 		return
 	}
+	clear(c.ext.shown)
 	c.notify(Record{Kind: Synced})
 	for _, id := range m.Active() {
 		c.notify(Record{Kind: Present, Node: id})

@@ -42,6 +42,16 @@ func (m *Brain[A]) Override(o Overrides) error {
 	return nil
 }
 
+// Overrides returns a copy of the brain's overrides, which follow their nodes
+// through a reload.
+func (m *Brain[A]) Overrides() Overrides {
+	if m.c.ext == nil {
+		return Overrides{}
+	}
+	o := m.c.ext.overrides
+	return Overrides{maps.Clone(o.Results), maps.Clone(o.Conditions)}
+}
+
 // forcedResult returns what a node is overridden to give, or zero. If there is
 // such a result, the node is no longer running.
 func (c *Context[A]) forcedResult(id int32) Status {
