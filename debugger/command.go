@@ -1,0 +1,211 @@
+package debugger
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"slices"
+
+	"github.com/wits/wits/brain"
+)
+
+const (
+	maxCommand     = 64 << 10
+	maxBreakpoints = 256
+	maxSteps       = 1000
+)
+
+var errNoAgent = errors.New("the agent is no longer attached; choose another")
+
+// command is something that a page asks for. Do says which fields it uses.
+type command struct {
+	Do       string `json:"do"`
+	Agent    int    `json:"agent"`
+	Node     string `json:"node"` // a key
+	Name     string `json:"name"`
+	Variable int    `json:"variable"`
+	// Value is nil to lift, clear or leave out whatever it would give.
+	Value *string `json:"value"`
+}
+
+func (d *Debugger) serveCommand(w http.ResponseWriter, r *http.Request) {
+	// Another site's form cannot send this type without leave.
+	if media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); media != "application/json" {
+		http.Error(w, "send the command as application/json", http.StatusUnsupportedMediaType)
+		return
+	}
+	var c command
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCommand))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&c)
+	if err == nil {
+		err = d.obey(r.Context(), c)
+	}
+	d.revision.Add(1)
+	switch {
+	case errors.Is(err, errUnserved):
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	default:
+		w.WriteHeader(http.StatusNoContent)
+	}
+}
+
+func (d *Debugger) obey(ctx context.Context, c command) error {
+	var change func(*Agent, subject) error
+	switch c.Do {
+	case "pause", "resume", "step":
+		d.steer(c.Do)
+		return nil
+	case "break":
+		change = c.setBreakpoint
+	case "result":
+		change = c.forceResult
+	case "condition":
+		change = c.forceCondition
+	case "send":
+		change = c.send
+	case "set":
+		change = c.setVariable
+	case "reset":
+		change = reset
+	default:
+		return fmt.Errorf("there is no command %.40q", c.Do)
+	}
+	a := d.agent(c.Agent)
+	switch {
+	case a == nil || c.Agent == 0:
+		return errNoAgent
+	case a.find == nil:
+		return errors.New("a recording cannot be changed")
+	}
+	return d.between(ctx, d.options.Patience, func() error {
+		if a.detached.Load() {
+			return errNoAgent
+		}
+		s := a.find()
+		if s.mind == nil {
+			return errors.New("the agent has no brain at present")
+		}
+		defer a.readOverrides(s)
+		return change(a, s)
+	})
+}
+
+func (d *Debugger) steer(how string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch how {
+	case "pause":
+		d.paused = true
+	case "step":
+		d.paused, d.steps, d.hit = true, min(d.steps+1, maxSteps), nil
+	default:
+		d.resume()
+	}
+}
+
+func (c command) node(s subject) (int, error) {
+	node := slices.Index(keysOf(s.outline), c.Node)
+	if node < 0 {
+		return 0, errors.New("that node is not in the agent's present definition")
+	}
+	return node, nil
+}
+
+func (c command) setBreakpoint(a *Agent, s subject) error {
+	if _, err := c.node(s); err != nil && c.Value != nil {
+		return err
+	}
+	if !slices.Contains([]string{"start", "success", "failure", "aborted"}, c.Name) {
+		return fmt.Errorf("cannot break on %.40q; use start, success, failure or aborted", c.Name)
+	}
+	a.d.mu.Lock()
+	defer a.d.mu.Unlock()
+	// The probe reads the old list without a lock.
+	b := breakpoint{c.Node, c.Name}
+	list := slices.DeleteFunc(slices.Clone(a.breakpoints), func(other breakpoint) bool { return other == b })
+	if c.Value != nil {
+		list = append(list, b)
+		a.watch()
+	}
+	if len(list) > maxBreakpoints {
+		return fmt.Errorf("the agent has %d breakpoints already; remove some", maxBreakpoints)
+	}
+	a.breakpoints = list
+	return nil
+}
+
+func (c command) forceResult(_ *Agent, s subject) error {
+	node, err := c.node(s)
+	if err != nil {
+		return err
+	}
+	o := s.mind.Overrides()
+	if o.Results, err = force(o.Results, node, c.Value, map[string]brain.Status{"success": brain.Success, "failure": brain.Failure}); err != nil {
+		return fmt.Errorf("%w; use success or failure", err)
+	}
+	return s.mind.Override(o)
+}
+
+func (c command) forceCondition(_ *Agent, s subject) (err error) {
+	tests := func(n brain.NodeInfo) bool { return slices.Contains(n.Conditions, c.Name) }
+	if c.Value != nil && !slices.ContainsFunc(s.outline.Nodes, tests) {
+		return fmt.Errorf("the agent's present definition has no condition %.80q", c.Name)
+	}
+	o := s.mind.Overrides()
+	if o.Conditions, err = force(o.Conditions, c.Name, c.Value, map[string]bool{"true": true, "false": false}); err != nil {
+		return fmt.Errorf("%w; use true or false", err)
+	}
+	return s.mind.Override(o)
+}
+
+// force returns a map with the meaning of a word at a key, or with nothing there.
+func force[K comparable, V any](forced map[K]V, key K, word *string, meanings map[string]V) (map[K]V, error) {
+	if delete(forced, key); word == nil {
+		return forced, nil
+	}
+	meaning, ok := meanings[*word]
+	if !ok {
+		return nil, fmt.Errorf("cannot force %.40q", *word)
+	}
+	if forced == nil {
+		forced = map[K]V{}
+	}
+	forced[key] = meaning
+	return forced, nil
+}
+
+func (c command) send(_ *Agent, s subject) error {
+	if c.Value == nil {
+		return s.send(c.Name, nil)
+	}
+	return s.send(c.Name, guess(*c.Value))
+}
+
+func (c command) setVariable(_ *Agent, s subject) error {
+	variables := s.outline.Variables
+	if c.Variable < 0 || c.Variable >= len(variables) || variables[c.Variable].Name != c.Name {
+		return fmt.Errorf("the variable %.80q has gone or moved in the agent's present definition; go live, and try again", c.Name)
+	}
+	if c.Value == nil {
+		return s.mind.SetVariable(c.Variable, nil)
+	}
+	value, err := parse(*c.Value, variables[c.Variable].Type)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.Name, err)
+	}
+	return s.mind.SetVariable(c.Variable, value)
+}
+
+// reset removes an agent's breakpoints and overrides.
+func reset(a *Agent, s subject) error {
+	a.d.mu.Lock()
+	a.breakpoints = nil
+	a.d.mu.Unlock()
+	return s.mind.Override(brain.Overrides{})
+}

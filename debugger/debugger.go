@@ -1,0 +1,114 @@
+package debugger
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const defaultPatience = 5 * time.Second
+
+// Options are a debugger's settings. The zero Options work.
+type Options struct {
+	// Frames is how far back an agent can be rewound. The default is 3,600.
+	Frames int
+	// Hosts are the names and addresses besides loopback at which the page may be
+	// opened. See [Guard].
+	Hosts []string
+	// Patience is how long after a page was last heard from the game goes on, and
+	// its agent is no longer observed. The default is 5 s.
+	Patience time.Duration
+}
+
+// Debugger is an [http.Handler] for one game loop. Mount it at any path that ends
+// in a slash, with or without [http.StripPrefix]. It is behind [Guard] already.
+//
+// Its methods are safe for any goroutine. The nil Debugger always proceeds and
+// ignores what is attached, which suits a build that has it switched off.
+type Debugger struct {
+	options  Options
+	handler  http.Handler
+	outlines outlineCache
+
+	// wanted is set while Proceed has anything to do.
+	wanted atomic.Bool
+	// revision rises whenever a page may have something new to show.
+	revision atomic.Int64
+	tended   []*Agent // Proceed's own copy of watched
+
+	mu      sync.Mutex
+	agents  []*Agent // in order of id; its elements are never overwritten
+	gone    int      // how many of them are detached
+	lastID  int
+	watched []*Agent
+	jobs    []*job
+	paused  bool
+	steps   int // frames to let through while paused
+	hit     *hit
+	heard   time.Time // from any page
+	served  time.Time // when Proceed last did its work
+}
+
+// New returns a debugger with no agents.
+func New(options Options) *Debugger {
+	if options.Patience <= 0 {
+		options.Patience = defaultPatience
+	}
+	d := &Debugger{options: options}
+	d.handler = Guard(http.HandlerFunc(d.route), options.Hosts...)
+	return d
+}
+
+// Proceed reports whether the game should run a frame now, which it should not
+// while a page has it paused. Call it before each frame, and go on calling it
+// while it returns false.
+//
+// It first makes the changes that pages have asked for, so call it from one
+// goroutine, when no attached brain is in use. It never waits for a page, and
+// with none open and no agent watched it costs one atomic load.
+func (d *Debugger) Proceed() bool {
+	if d == nil || !d.wanted.Load() {
+		return true
+	}
+	d.runJobs()
+
+	d.mu.Lock()
+	now := time.Now()
+	d.served = now
+	if !d.attended(now) {
+		d.resume()
+	}
+	d.tended = append(d.tended[:0], d.watched...)
+	d.watched = slices.DeleteFunc(d.watched, func(a *Agent) bool { return !a.renew(now) })
+	proceed := !d.paused || d.steps > 0
+	if d.steps > 0 {
+		d.steps--
+	}
+	d.wanted.Store(d.attended(now) || len(d.watched)+len(d.jobs) > 0)
+	d.mu.Unlock()
+
+	for _, a := range d.tended {
+		a.tend()
+	}
+	clear(d.tended)
+	return proceed
+}
+
+// attended reports whether any page is open. The caller holds mu.
+func (d *Debugger) attended(now time.Time) bool { return now.Sub(d.heard) < d.options.Patience }
+
+// resume lets the game go on. The caller holds mu.
+func (d *Debugger) resume() { d.paused, d.steps, d.hit = false, 0, nil }
+
+// hear notes that a page is open.
+func (d *Debugger) hear() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	now := time.Now()
+	if !d.wanted.Swap(true) {
+		d.served = now // Proceed has had no cause to say that it is being called
+	}
+	d.heard = now
+}

@@ -1,0 +1,138 @@
+package debugger
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/inspect"
+)
+
+const cachedOutlines = 8
+
+// keysOf names each node by a hash of its path, which lasts through a reload.
+func keysOf(o *brain.Outline) []string {
+	keys := make([]string, len(o.Nodes))
+	for id := range o.Nodes {
+		n, h := &o.Nodes[id], fnv.New64a()
+		if n.Parent >= 0 {
+			fmt.Fprintf(h, "%s %d %s", keys[n.Parent], n.Occurrence, n.Label())
+		}
+		keys[id] = strconv.FormatUint(h.Sum64(), 36)
+	}
+	return keys
+}
+
+// isState tells a machine's states from the behaviours beside them. A tree's
+// parallel has settings, and a machine's has none.
+func isState(n *brain.NodeInfo) bool {
+	return slices.Contains([]string{"state", "group", "final", "history"}, n.Kind) || n.Kind == "parallel" && len(n.Params) == 0
+}
+
+// sketch is an outline as the page has it.
+type sketch struct {
+	outline *brain.Outline
+	keys    []string
+	id      string // a hash of data
+	data    json.RawMessage
+}
+
+type outlineView struct {
+	Nodes     []nodeView     `json:"nodes"`
+	Edges     []edgeView     `json:"edges"`
+	Variables []variableView `json:"variables"`
+	Warnings  []string       `json:"warnings"`
+}
+
+type nodeView struct {
+	Key        string      `json:"key"`
+	Kind       string      `json:"kind"`
+	Name       string      `json:"name"`
+	Source     string      `json:"source,omitempty"`
+	Parent     int         `json:"parent"`
+	Children   []int       `json:"children"`
+	State      bool        `json:"state,omitempty"`
+	Window     bool        `json:"window,omitempty"`
+	Params     [][2]string `json:"params"`
+	Conditions []string    `json:"conditions"`
+}
+
+type edgeView struct {
+	Host   int    `json:"host"`
+	From   int    `json:"from"` // the host, for a way out of any state
+	To     int    `json:"to"`   // the same as From, for one that leads nowhere new
+	Label  string `json:"label"`
+	Forced bool   `json:"forced,omitempty"`
+}
+
+type variableView struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Scope    int    `json:"scope"`
+	Shared   bool   `json:"shared,omitempty"`
+	Editable bool   `json:"editable,omitempty"`
+}
+
+func newSketch(o *brain.Outline) *sketch {
+	s := &sketch{outline: o, keys: keysOf(o)}
+	view := outlineView{Edges: []edgeView{}, Variables: []variableView{}, Warnings: []string{}}
+	for id := range o.Nodes {
+		n := &o.Nodes[id]
+		node := nodeView{
+			s.keys[id], n.Kind, n.Name, n.Source, n.Parent, append([]int{}, n.Children...),
+			isState(n), n.Window, [][2]string{}, append([]string{}, n.Conditions...),
+		}
+		for _, p := range n.Params {
+			node.Params = append(node.Params, [2]string{p.Name, p.Value})
+		}
+		for _, e := range n.Edges {
+			from := max(id, int(e.From))
+			edge := edgeView{id, from, int(e.To), e.Label, e.Forced}
+			if e.To == 0 {
+				edge.To = from
+			}
+			view.Edges = append(view.Edges, edge)
+		}
+		view.Nodes = append(view.Nodes, node)
+	}
+	for _, v := range o.Variables {
+		variable := variableView{Name: v.Name, Scope: v.Scope, Shared: v.Shared, Editable: editable(v.Type)}
+		if v.Type != nil {
+			variable.Type = v.Type.String()
+		}
+		view.Variables = append(view.Variables, variable)
+	}
+	for _, w := range inspect.Lint(o) {
+		view.Warnings = append(view.Warnings, w.Error())
+	}
+	s.data, _ = json.Marshal(view) // it has only strings, integers and booleans
+	h := fnv.New64a()
+	h.Write(s.data)
+	s.id = strconv.FormatUint(h.Sum64(), 36)
+	return s
+}
+
+// outlineCache keeps the sketches that pages asked for last. Proceed never uses
+// it, so the game cannot wait for one to be made.
+type outlineCache struct {
+	mu     sync.Mutex
+	recent []*sketch
+}
+
+func (c *outlineCache) sketch(o *brain.Outline) *sketch {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var s *sketch
+	if i := slices.IndexFunc(c.recent, func(s *sketch) bool { return s.outline == o }); i >= 0 {
+		s = c.recent[i]
+		c.recent = slices.Delete(c.recent, i, i+1)
+	} else {
+		s = newSketch(o)
+	}
+	c.recent = slices.Insert(c.recent[:min(len(c.recent), cachedOutlines-1)], 0, s)
+	return s
+}

@@ -1,0 +1,186 @@
+package debugger
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/inspect"
+)
+
+const (
+	resolution = 1000 // how many bars a lane can tell apart
+	maxRows    = 3    // for each of the groups
+	maxNews    = 200
+)
+
+// The groups of lanes, from the top down.
+const (
+	states = iota
+	moves
+	actions
+	hidden
+)
+
+var groupNames = [...]string{"states", "moves", "actions"}
+
+type timeline struct {
+	From  int64  `json:"from"`
+	To    int64  `json:"to"`
+	Lanes []lane `json:"lanes"`
+	News  []news `json:"news"`
+}
+
+type lane struct {
+	Name  string `json:"name"`
+	Bars  []bar  `json:"bars"`
+	group int
+}
+
+type bar struct {
+	Key    string `json:"key"`
+	Label  string `json:"label"`
+	First  int64  `json:"first"`
+	Last   int64  `json:"last"`
+	Status string `json:"status"`
+}
+
+// news is an event, a transition, a fault or a reload.
+type news struct {
+	Frame int64  `json:"frame"`
+	Kind  string `json:"kind"`
+	Text  string `json:"text"`
+}
+
+// serveTimeline answers with a span of frames that ends at one, or at the last.
+func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
+	a := d.agent(int(integer(r, "agent", 0)))
+	if a == nil {
+		http.Error(w, errNoAgent.Error(), http.StatusNotFound)
+		return
+	}
+	recording := a.look()
+	first, last := recording.Frames()
+	span := max(1, integer(r, "span", math.MaxInt64))
+	from := max(first, max(0, min(last, integer(r, "to", last)))-span)
+	t := timeline{From: from, To: from + min(span, last-from)}
+	t.Lanes = d.lanes(recording.Runs(t.From, t.To), (t.To-t.From)/resolution)
+	reader := newsreader{from: t.From, to: t.To, news: []news{}}
+	recording.Replay(&reader)
+	t.News = reader.news[max(0, len(reader.news)-maxNews):]
+	reply(w, t)
+}
+
+// lanes puts each run in the first lane of its group that is free. Of the runs
+// that start within grain frames of each other there, the longest is kept.
+func (d *Debugger) lanes(runs []inspect.Run, grain int64) []lane {
+	lanes := []lane{}
+	var s *sketch
+	var groups []int
+	for _, run := range runs {
+		if s == nil || s.outline != run.Outline {
+			s, groups = d.outlines.sketch(run.Outline), groupsOf(run.Outline)
+		}
+		group := groups[run.Node]
+		// A tree tries branches in every frame, and that is not news.
+		if group == hidden || run.First == run.Last && run.Status == brain.Failure {
+			continue
+		}
+		b := bar{s.keys[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String()}
+		free, rows := -1, 0
+		for i := len(lanes) - 1; i >= 0; i-- {
+			if l := &lanes[i]; l.group == group {
+				if rows++; l.endsBy(b) {
+					free = i
+				}
+			}
+		}
+		switch {
+		case free >= 0:
+			lanes[free].add(b, grain)
+		case rows < maxRows:
+			lanes = append(lanes, lane{groupNames[group], []bar{b}, group})
+		}
+	}
+	slices.SortStableFunc(lanes, func(a, b lane) int { return cmp.Compare(a.group, b.group) })
+	return lanes
+}
+
+func (l *lane) endsBy(b bar) bool {
+	last := &l.Bars[len(l.Bars)-1]
+	// Runs that have both just begun are side by side, and not one after the other.
+	return last.Last <= b.First && (last.First < b.First || last.Status != "running")
+}
+
+func (l *lane) add(b bar, grain int64) {
+	switch last := &l.Bars[len(l.Bars)-1]; {
+	case last.Key == b.Key && last.Status == "running": // it went on through a reload
+		last.Last, last.Status = b.Last, b.Status
+	case b.First-last.First > grain:
+		l.Bars = append(l.Bars, b)
+	case b.Last-b.First >= last.Last-last.First:
+		*last = b
+	}
+}
+
+// groupsOf says in which group of lanes each node's runs go. A move is the
+// outermost named branch beneath the top of a tree, a reasoner or a planner.
+func groupsOf(o *brain.Outline) []int {
+	groups, inMove := make([]int, len(o.Nodes)), make([]bool, len(o.Nodes))
+	for id := range o.Nodes {
+		n := &o.Nodes[id]
+		top := n.Parent < 0 || isState(&o.Nodes[n.Parent])
+		inMove[id] = !top && inMove[n.Parent]
+		switch {
+		case isState(n):
+			groups[id] = states
+		case n.Kind == "condition" || n.Kind == "goal":
+			groups[id] = hidden
+		case len(n.Children) == 0:
+			groups[id] = actions
+		case n.Name != "" && !top && !inMove[id]:
+			groups[id], inMove[id] = moves, true
+		default:
+			groups[id] = hidden
+		}
+	}
+	return groups
+}
+
+// newsreader collects the news in a range of frames.
+type newsreader struct {
+	from, to int64
+	outline  *brain.Outline
+	news     []news
+}
+
+func (n *newsreader) Observe(r brain.Record) {
+	reloaded := n.outline != nil && n.outline != r.Outline
+	if n.outline = r.Outline; r.Frame < n.from || r.Frame > n.to {
+		return
+	}
+	nodes := r.Outline.Nodes
+	item := news{Frame: r.Frame}
+	switch {
+	case reloaded:
+		item.Kind, item.Text = "reload", "a new definition"
+	case r.Kind == brain.Sent && r.Text != "":
+		item.Kind, item.Text = "event", r.Label+" = "+r.Text
+	case r.Kind == brain.Sent:
+		item.Kind, item.Text = "event", r.Label
+	case r.Kind == brain.Dropped:
+		item.Kind, item.Text = "dropped", "nobody took "+r.Label
+	case r.Kind == brain.Faulted:
+		item.Kind, item.Text = "fault", nodes[r.Node].Label()+": "+r.Text
+	case r.Kind == brain.Chosen && isState(&nodes[r.Node]):
+		item.Kind, item.Text = "transition", nodes[r.Other].Label()+" → "+nodes[r.Node].Label()+", "+r.Label
+	default:
+		return
+	}
+	if len(n.news) == 2*maxNews {
+		n.news = slices.Delete(n.news, 0, maxNews)
+	}
+	n.news = append(n.news, item)
+}
