@@ -9,10 +9,11 @@ import "github.com/wits/wits/internal/run"
 // and counts as Running. So does any child once an event has ended or suspended
 // the host in the middle of its Update.
 func (c *Context[A]) Run(child Child) Status {
-	switch {
-	case !c.hosts(child):
+	switch host := c.s.Node; {
+	case int32(child) <= host || int32(child) > c.def.nodes[host].last: // hosts is too big to inline
+		c.stranger(child)
 		return Failure
-	case !c.s.Running(c.s.Node):
+	case !c.s.Running(host):
 		return c.tooLate()
 	case c.s.Flags&run.Careful != 0:
 		return c.runCarefully(int32(child))
@@ -179,7 +180,7 @@ func (c *Context[A]) finish(id int32, n *node[A], status Status) Status {
 		c.faultf("Update returned %v; return Running, Success or Failure", status)
 		status = Failure
 	}
-	if c.overtaken(id) {
+	if c.s.Flags&run.Drained != 0 && c.overtaken(id) {
 		return Running
 	}
 	if id != 0 || !c.def.latches {

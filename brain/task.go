@@ -40,7 +40,8 @@ func Task[A, T any, P interface {
 		}
 		slot := reserveCopy(b, (*T)(template))
 		n.Params = b.describeFields(reflect.ValueOf(template).Elem())
-		n.Update = func(c *Context[A]) Status { return P((*T)(c.s.At(slot.Offset))).Update(c) }
+		// Once this function is inlined, nothing is inlined into its closures, not even State.At.
+		n.Update = func(c *Context[A]) Status { return P((*T)(unsafe.Add(c.s.Mem, slot.Offset))).Update(c) }
 
 		// Constant names let the linker drop the methods that nothing calls.
 		t := reflect.TypeFor[P]()
@@ -48,7 +49,7 @@ func Task[A, T any, P interface {
 		n.Suspend = hook[A, T, P](b, slot, found(t.MethodByName("Suspend")))
 		n.Resume = hook[A, T, P](b, slot, found(t.MethodByName("Resume")))
 		if end, ok := method[func(P, *Context[A], Status)](b, found(t.MethodByName("End"))); ok {
-			n.End = func(c *Context[A], how Status) { end((*T)(c.s.At(slot.Offset)), c, how) }
+			n.End = func(c *Context[A], how Status) { end((*T)(unsafe.Add(c.s.Mem, slot.Offset)), c, how) }
 		}
 		if hear, ok := method[func(P, *Context[A], Event) bool](b, found(t.MethodByName("Hear"))); ok {
 			n.Hear = func(c *Context[A], e Event) bool { return hear((*T)(c.s.At(slot.Offset)), c, e) }
