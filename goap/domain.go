@@ -60,7 +60,7 @@ func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
 }
 
 // Action adds an action that costs 1, and so far needs and gives nothing.
-// Of two that serve equally well, plans use the one added first.
+// Of two that differ only in name, plans use the one added first.
 func (d *Domain[A]) Action(name string) *Action[A] {
 	a := &Action[A]{name: name, cost: 1, avoid: defaultAvoid}
 	d.actions = append(d.actions, a)

@@ -323,11 +323,11 @@ func TestPlannersNest(t *testing.T) {
 	r.expect("abort chop")
 }
 
-// ladder adds a chain of n actions, and returns the fact at its top. A search
+// ladder adds a chain of n actions from a0, and returns the fact at its top. A search
 // for it expands n states.
-func (r *rig) ladder(name string, n int, needs string) string {
+func (r *rig) ladder(n int, needs string) string {
 	for i := range n {
-		rung := fmt.Sprint(name, i)
+		rung := fmt.Sprint("a", i)
 		r.action(rung, needs, rung, "R")
 		needs = rung
 	}
@@ -337,7 +337,7 @@ func (r *rig) ladder(name string, n int, needs string) string {
 func TestASlicedSearchLeavesTheOldPlanRunning(t *testing.T) {
 	r := newRig(t)
 	r.action("eat", "", "fed", "R")
-	r.start(goap.Planner(r.Domain, r.goal("top", r.ladder("a", 7, "")).If(while("keen")), r.goal("food", "fed")).Slice(2))
+	r.start(goap.Planner(r.Domain, r.goal("top", r.ladder(7, "")).If(while("keen")), r.goal("food", "fed")).Slice(2))
 	r.expect(begins("eat"))
 	r.w["keen"] = 1
 	r.expect("update eat", "update eat")
@@ -349,7 +349,7 @@ func TestASlicedSearchLeavesTheOldPlanRunning(t *testing.T) {
 
 func TestAPlanThatIsOutOfDateDoesNotRun(t *testing.T) {
 	r := newRig(t)
-	top := r.ladder("a", 5, "Fine")
+	top := r.ladder(5, "Fine")
 	r.action("lift", "!Fine", top, "R")
 	r.w["Fine"] = 1
 	r.start(goap.Planner(r.Domain, r.goal("top", top)).Slice(2))
@@ -363,7 +363,7 @@ func TestAGoalThatKeepsFailingDoesNotStarveTheRest(t *testing.T) {
 	n := r.Int("n").Sense(func(w world) int { w["n"] += 2; return int(w["n"]) })
 	r.action("up", "", "", "R").Gives(n.Add(2))
 	r.action("down", "", "", "R").Gives(n.Add(-2))
-	r.start(goap.Planner(r.Domain, r.Goal("odd", n.Is(1)).Budget(2), r.goal("top", r.ladder("a", 3, ""))).Slice(1))
+	r.start(goap.Planner(r.Domain, r.Goal("odd", n.Is(1)).Budget(2), r.goal("top", r.ladder(3, ""))).Slice(1))
 	r.expect("", "", "", "", begins("a0"))
 }
 
@@ -389,7 +389,7 @@ func TestAGoalWithNoPlanIsSearchedForOnlyWhenItMightHaveOne(t *testing.T) {
 
 func TestACrowdsAllowanceLimitsTheSearch(t *testing.T) {
 	r := newRig(t)
-	r.start(goap.Planner(r.Domain, r.goal("top", r.ladder("a", 7, ""))).Slice(3))
+	r.start(goap.Planner(r.Domain, r.goal("top", r.ladder(7, ""))).Slice(3))
 	for _, c := range []struct {
 		allowance int
 		after     run.Lane

@@ -103,9 +103,10 @@ func (f *frame[A]) reportSetback(goal int, values []int64, costs []float64) {
 	g, stuck, known := &f.goals[goal], *f.goalNodes[goal].stuck.Get(f.c), &f.notes().goals[goal]
 	if known.setback != stuck {
 		*known = excuse{stuck, "no plan: a counter would overflow"}
-		if stuck.outcome == OutOfBudget {
+		switch stuck.outcome {
+		case OutOfBudget:
 			known.text = fmt.Sprintf("no plan was found within the budget of %d states", g.limits.Budget)
-		} else if stuck.outcome == NoPlan {
+		case NoPlan:
 			w := f.pool.get()
 			known.text = "no plan exists"
 			if w.Begin(g.task, values, costs, g.limits); w.Run(math.MaxInt) == search.NoPlan {
@@ -119,9 +120,10 @@ func (f *frame[A]) reportSetback(goal int, values []int64, costs []float64) {
 
 func (f *frame[A]) reportChoice(goal int) {
 	if w := f.s.work; f.c.Observed() {
+		steps := join(f.st.steps, f.nameOf)
 		f.c.Report(f.goalIDs[goal], brain.Record{
-			Kind: brain.Chosen, Value: w.Cost(),
-			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", join(f.st.steps, f.nameOf), w.Cost()),
+			Kind: brain.Chosen, Label: steps, Value: w.Cost(),
+			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, w.Cost()),
 		})
 	}
 }

@@ -85,7 +85,7 @@ func TestAnObserverSeesTheWholeDecision(t *testing.T) {
 func TestAnObserverIsToldWhyAGoalWaits(t *testing.T) {
 	r := newRig(t)
 	r.action("fly", "", "up", "R").CostFrom(func(world) float64 { return math.Inf(1) })
-	top := r.ladder("a", 3, "")
+	top := r.ladder(3, "")
 	r.start(goap.Planner(r.Domain,
 		r.goal("met", "!Cold"), r.goal("unwanted", "up").If(while("wings")), r.goal("dull", "up").Score(reading("fun")),
 		r.goal("flight", "up"), r.goal("hasty", top).Budget(1), r.goal("slow", top), r.goal("twin", top)).Slice(2))

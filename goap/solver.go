@@ -79,6 +79,13 @@ func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
 	return &Solver[A]{model: m, given: slices.Clone(goals), values: slices.Clone(m.initial)}, nil
 }
 
+// Fork returns a new Solver of the same domain and goals, for another goroutine.
+// It has no search, and its facts are as [Domain.Assume] left them. It costs far
+// less than NewSolver.
+func (s *Solver[A]) Fork() *Solver[A] {
+	return &Solver[A]{model: s.model, given: s.given, values: slices.Clone(s.initial)}
+}
+
 func (m *model[A]) needContext() (errs []error) {
 	const lack = "%s %q: its %s needs a Context, which a Solver lacks; use %s"
 	for i := range m.sensors {

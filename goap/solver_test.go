@@ -162,6 +162,10 @@ func TestSolverMisuse(t *testing.T) {
 	r, err := s.Plan(&traveller{at: "home"}, one)
 	require.NoError(t, err)
 	assert.Equal(t, goap.Satisfied, r.Outcome, "a refused Set changes nothing")
+
+	r, err = s.Fork().Plan(&traveller{at: "home"}, one)
+	require.NoError(t, err)
+	assert.Equal(t, goap.NoPlan, r.Outcome, "a fork starts from the domain's facts")
 }
 
 func TestOverflowNamesTheActionAndTheFact(t *testing.T) {

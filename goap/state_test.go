@@ -1,6 +1,7 @@
 package goap
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"testing"
@@ -45,7 +46,7 @@ func newMine(t require.TestingT, slice int) *mine {
 	}
 	act("go").Gives(at.Set("pit"), done.Set()).CostFromContext(func(c ctx) float64 {
 		c.Agent.calls = append(c.Agent.calls, "cost")
-		return float64(c.Frame() % 4)
+		return []float64{0, 1, 2.5, 1, math.Inf(1)}[c.Frame()%5]
 	})
 	act("dig").Needs(at.Is("pit")).Gives(ore.Add(1))
 	rich := d.Goal("rich", ore.AtLeast(9)).If(brain.IfContext("keen", func(c ctx) bool { return c.Frame()%17 > 1 }))
@@ -91,16 +92,21 @@ func (m *mine) verify(t require.TestingT, mind *brain.Brain[*miner], flags run.F
 	return verdict
 }
 
-// copyState gives dst all of the state of src, and leaves its scratch alone.
-func copyState(t require.TestingT, dst, src *brain.Brain[*miner]) {
-	to, from := run.OfBrain(dst), run.OfBrain(src)
-	to.Now, to.Frame = from.Now, from.Frame
-	copy(to.Marks(0), from.Marks(0))
-	for _, slot := range from.Prog.Slots {
-		if slot.Life != run.Scratch {
-			require.NoError(t, slot.Type.Copy(to.At(slot.Offset), from.At(slot.Offset)))
-		}
+// transfer gives dst the state of src, through a snapshot or a save.
+func transfer(t *rapid.T, dst, src *brain.Brain[*miner]) {
+	if rapid.Bool().Draw(t, "in memory") {
+		var snapshot brain.Snapshot
+		require.NoError(t, src.Snapshot(&snapshot))
+		require.NoError(t, dst.Restore(&snapshot))
+		return
 	}
+	save, err := src.Save()
+	require.NoError(t, err)
+	data, err := json.Marshal(save)
+	require.NoError(t, err)
+	var read brain.Save
+	require.NoError(t, json.Unmarshal(data, &read))
+	require.NoError(t, dst.Load(read))
 }
 
 func slotOf(s *run.State, name string) unsafe.Pointer {
@@ -114,8 +120,7 @@ func TestTheStateAloneDecidesWhatHappensNext(t *testing.T) {
 		original, other := m.New(1), m.New(1)
 		m.play(t, original, rapid.IntRange(1, 40).Draw(t, "frames"))
 		m.play(t, other, rapid.IntRange(0, 40).Draw(t, "frames of the brain restored into"))
-		copyState(t, other, original)
-		require.NoError(t, m.verify(t, other, 0))
+		transfer(t, other, original)
 		if (*state)(slotOf(run.OfBrain(other), "plan")).search.expanded > 0 {
 			searching++
 		}

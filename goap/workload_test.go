@@ -136,6 +136,7 @@ func TestWarmPlansAreCheapestAndAllocateNothing(t *testing.T) {
 			var r goap.Result
 			assert.Zero(t, testing.AllocsPerRun(5, func() { r, _ = s.Plan(nobody{}, goal) }))
 			assert.Equal(t, w.cost, r.Cost)
+			t.Logf("%d steps, %d states expanded", len(r.Steps), r.Expanded)
 		})
 	}
 }
