@@ -13,9 +13,16 @@ import (
 // taken away states or interruptions, which mend makes good in the next call.
 func (m *chart[A]) check(c *brain.Context[A], st *state[A]) error {
 	s := run.Of(c)
-	if s.Flags&run.Patched != 0 {
+	err := m.checkState(c, s, st)
+	if err != nil && s.Flags&run.Patched != 0 {
+		// Only now, since an unsettled machine delivers its events sooner.
 		*m.unsettled.Get(c) = true
+		return m.checkState(c, s, st)
 	}
+	return err
+}
+
+func (m *chart[A]) checkState(c *brain.Context[A], s *run.State, st *state[A]) error {
 	if st.kind.history() {
 		return errors.New("a history state cannot be active")
 	}
