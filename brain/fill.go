@@ -3,7 +3,6 @@ package brain
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -33,22 +32,16 @@ func (g *graft) fill() error {
 
 // fillSlots fills those of one of the image's nodes, or of the blackboard.
 func (g *graft) fillSlots(node int32, slots []imageSlot) error {
-	owner, candidates := int32(run.Blackboard), g.plan.variables
+	owner := int32(run.Blackboard)
 	if node >= 0 {
-		if owner, candidates = g.matches[node], nil; owner >= 0 {
-			candidates = g.plan.nodes[owner].owned
-		}
+		owner = g.matches[node]
 	}
-	for i, from := range slots {
-		// Unless there has been a change, the two lists are in step.
-		if i >= len(candidates) || candidates[i].Name != from.name {
-			i = slices.IndexFunc(candidates, func(s *planSlot) bool { return s.Name == from.name })
-		}
+	for _, from := range slots {
 		var err error
-		if i < 0 {
+		if slot := g.plan.byName[slotName{owner, from.name}]; slot == nil || node >= 0 && owner < 0 {
 			err = g.homeless(node, owner, from)
 		} else {
-			err = g.fillSlot(node, candidates[i], from)
+			err = g.fillSlot(node, slot, from)
 		}
 		if err != nil {
 			return err
@@ -69,7 +62,7 @@ func (g *graft) outcome(kept bool, node int32, name, note string) {
 	g.others.add(kept, Outcome{Path: g.im.path(node), Note: strings.TrimSuffix(name+": "+note, ": ")})
 }
 
-func isVariable(slotName string) bool { return strings.HasPrefix(slotName, "$") }
+func isVariable(name string) bool { return strings.HasPrefix(name, "$") }
 
 // homeless deals with a value that the definition has no slot for.
 func (g *graft) homeless(node, owner int32, from imageSlot) error {

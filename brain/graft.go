@@ -148,8 +148,7 @@ func (g *graft) begin(n *imageNode, id int32) error {
 	return nil
 }
 
-// checkTimers refuses a timer that no run could have had. One that stands still
-// need not be suspended: a state stops its own during an interruption.
+// checkTimers refuses a timer that no run could have had.
 func (g *graft) checkTimers() error {
 	s := g.s
 	for id := s.Next(0, g.plan.end()); id >= 0; id = s.Next(id+1, g.plan.end()) {
@@ -162,6 +161,8 @@ func (g *graft) checkTimers() error {
 				err = fmt.Errorf("a timer starts at %v, and the clock is only at %v", mark, s.Now)
 			case mark < ^s.Now:
 				err = fmt.Errorf("a timer has counted %v, and the clock is only at %v", ^mark, s.Now)
+			case mark < 0 && !s.Suspended(id):
+				err = errors.New("a timer stands still, and its run is not suspended")
 			}
 			if err != nil {
 				return damaged(g.plan.outline.errorAt(int(id), err))

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +48,7 @@ func TestImpossibleSavesAreRefused(t *testing.T) {
 		{`"id":(\d+)(.*"name":"charge","id":)(\d+)`, `"id":${4}${3}${2}`, "a node somewhere else", true},
 		{`"timer":\d+`, `"timer":9000000001`, "charge: a timer starts at 9.000000001s, and the clock is only at 9s", true},
 		{`"timer":\d+`, `"timer":-99000000001`, "a timer has counted 1m39s", true},
+		{`"timer":\d+`, `"timer":-5`, "its run is not suspended", true},
 		{`"variables":\{`, `"variables":{"loot":null,`, `"loot" is given twice`, true},
 		{`"name":"retreat"`, `"name":""`, "the event has no name", true},
 		{`"held":\[`, `"queue":[` + strings.Repeat(`{"name":"x"},`, 1024) + `{"name":"x"}],"held":[`, "more than 1024 events", true},
@@ -190,4 +192,21 @@ func FuzzLoad(f *testing.F) {
 		}
 		require.NoError(t, mind.Stop(new(raider)))
 	})
+}
+
+func TestAHostileSaveCostsLittleMemory(t *testing.T) {
+	mind := midCampaign(t)
+	for name, save := range map[string]brain.Save{
+		"nodes":  tampered(t, mind, `"children":\[`, `"children":[`+strings.Repeat(`{"name":"on"},`, 20_000)),
+		"values": tampered(t, mind, `\{"\[\]int":\[1,2\]\}`, `{"[]any":[`+strings.Repeat(`null,`, 100_000)+`null]}`),
+	} {
+		data, err := save.MarshalBinary()
+		require.NoError(t, err)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		require.NoError(t, save.UnmarshalBinary(data))
+		require.NoError(t, mind.Load(save, villageCodec))
+		runtime.ReadMemStats(&after)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(128*len(data)), name)
+	}
 }

@@ -24,7 +24,13 @@ type plan struct {
 	slots     []*planSlot // all that are state
 	variables []*planSlot // those of no node
 	boxed     []*planSlot // those that hold pointers
-	flatSize  uintptr     // of the marks and the other slots, which come first in memory
+	byName    map[slotName]*planSlot
+	flatSize  uintptr // of the marks and the other slots, which come first in memory
+}
+
+type slotName struct {
+	owner int32
+	name  string
 }
 
 // identity tells a node from all others, in any version of a definition. It is
@@ -65,7 +71,7 @@ func (d *Definition[A]) plan() *plan {
 var childType = value.For[Child]()
 
 func newPlan(prog *run.Program, outline *Outline, variables []*variable) *plan {
-	p := &plan{prog: prog, outline: outline, flatSize: prog.Size}
+	p := &plan{prog: prog, outline: outline, flatSize: prog.Size, byName: map[slotName]*planSlot{}}
 	if prog.Layout != nil {
 		p.flatSize = prog.Layout.Field(0).Type.Size()
 	}
@@ -103,7 +109,7 @@ func (p *plan) add(slot *run.Slot, v *variable) {
 	if v != nil {
 		s.variable, s.valueAt = value.Of(v.valueType()), v.cell.Field(1).Offset
 	}
-	p.slots = append(p.slots, s)
+	p.slots, p.byName[slotName{slot.Owner, slot.Name}] = append(p.slots, s), s
 	if !slot.Type.Flat && slot.Type.Size() > 0 {
 		p.boxed = append(p.boxed, s)
 	}
