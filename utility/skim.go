@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// unshared is the cell of a memo that any input may use and none may trust.
+// unshared is the cell of an input that has no place in the memo. It is never known.
 const unshared = 15
 
 // A memo holds the inputs that several options share, once a decision has read them.
@@ -74,15 +74,18 @@ options:
 		}
 		for i := range factors {
 			f := &factors[i]
-			cell := f.cell & unshared
-			input, bucket := m.inputs[cell], m.buckets[cell]
-			if m.known&(1<<cell) == 0 {
+			var input float64
+			var bucket uint8
+			if cell := f.cell & unshared; m.known&(1<<cell) != 0 {
+				input, bucket = m.inputs[cell], m.buckets[cell]
+			} else {
 				if input = f.input.agent(agent); math.IsNaN(input) {
 					return n, false
 				}
-				bucket = f.bucket(input)
-				m.inputs[cell], m.buckets[cell] = input, bucket
-				m.known |= 1 << cell &^ (1 << unshared)
+				if bucket = f.bucket(input); f.cell < unshared {
+					m.inputs[f.cell], m.buckets[f.cell] = input, bucket
+					m.known |= 1 << f.cell
+				}
 			}
 			inputs[i%maxConsiderations] = input
 			if ceiling *= float64(f.ceilings[bucket%buckets]); ceiling < floor {

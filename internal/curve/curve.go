@@ -44,18 +44,20 @@ func (c *Curve) At(x float64) float64 {
 	var y float64
 	switch c.Shape {
 	case Linear:
-		y = float64(c.P*x) + c.Q
+		y = Clamp(float64(c.P*x) + c.Q)
 	case Power:
-		y = pow(x, c.P)
+		if y = float64(x * x); c.P != 2 {
+			y = pow(x, c.P)
+		}
 	case Logistic:
 		y = 1 / (1 + exp(float64(c.P*(c.Q-x))))
 	default:
-		y = c.rare(x)
+		y = Clamp(c.rare(x))
 	}
 	return c.scale(y)
 }
 
-func (c *Curve) scale(y float64) float64 { return Clamp(c.Base + float64(c.Gain*Clamp(y))) }
+func (c *Curve) scale(y float64) float64 { return Clamp(c.Base + float64(c.Gain*y)) }
 
 func (c *Curve) rare(x float64) float64 {
 	switch c.Shape {

@@ -73,8 +73,6 @@ var atanhTerms = [...]float64{2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 
 // pow returns x^k for x in [0, 1] and a positive k.
 func pow(x, k float64) float64 {
 	switch {
-	case k == 2:
-		return float64(x * x)
 	case k == 3:
 		return float64(x * x * x)
 	case k == 1 || x == 0:
