@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"unsafe"
+
+	"github.com/wits/wits/internal/run"
 )
 
 // Board is a blackboard that several agents share, such as a squad's or the
 // world's. It is not part of any brain's state, and has snapshots of its own.
 //
-// It is for one goroutine at a time. A crowd's workers may all use it, because
-// their writes are put off until the frame's end.
+// It is for one goroutine at a time. A crowd's workers may all use it through
+// their Contexts, because those put off writes until the frame's end.
 type Board struct {
 	scope     scope
 	variables []*variable
@@ -62,6 +64,9 @@ func (m *Brain[A]) Share(boards ...*Board) {
 	m.c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
 }
 
+// Boards returns the boards that were given to Share. Do not change the slice.
+func (m *Brain[A]) Boards() []*Board { return m.c.boards()[0] }
+
 func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
 	if k == nil {
 		b.fault(errZeroKey)
@@ -78,8 +83,7 @@ func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
 	return nil, nil
 }
 
-func (b *Board) postpones(*variable) bool { return false }
-func (b *Board) postpone(change func())   { change() }
+func (b *Board) postpones(*variable) *run.State { return nil }
 
 func (b *Board) changed(v *variable, _ unsafe.Pointer, err error) {
 	if err != nil {

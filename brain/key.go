@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"hash/fnv"
 	"reflect"
-	"slices"
 	"unsafe"
 
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
@@ -54,9 +54,9 @@ func (k *key) valueAt(cell unsafe.Pointer) reflect.Value {
 type Blackboard interface {
 	// find returns a key's cell and variable, or reports why not and returns nil.
 	find(k *key) (unsafe.Pointer, *variable)
-	// postpones reports whether changes to a variable must go to postpone.
-	postpones(v *variable) bool
-	postpone(change func())
+	// postpones returns the brain in whose lane changes to a variable must wait,
+	// or nil if they need not.
+	postpones(v *variable) *run.State
 	// changed follows each change, with the error that it met, if any.
 	changed(v *variable, cell unsafe.Pointer, err error)
 }
@@ -137,9 +137,8 @@ func (k Key[T]) store(on Blackboard, to cell[T]) {
 			return
 		}
 	}
-	if on.postpones(v) {
-		later := to
-		on.postpone(func() { *(*cell[T])(p) = later })
+	if s := on.postpones(v); s != nil {
+		run.Postpone(&s.Lane.Writes, s, p, storing[T]{target{on, v}, to})
 		return
 	}
 	*(*cell[T])(p) = to
@@ -154,14 +153,12 @@ func (k Key[T]) Edit(on Blackboard, edit func(*T)) {
 	if p == nil {
 		return
 	}
-	cell := (*cell[T])(p)
-	if on.postpones(v) {
-		on.postpone(func() { cell.Set = true; edit(&cell.Value) })
+	change := editing[T]{target{on, v}, edit}
+	if s := on.postpones(v); s != nil {
+		run.Postpone(&s.Lane.Writes, s, p, change)
 		return
 	}
-	cell.Set = true
-	edit(&cell.Value)
-	on.changed(v, p, nil)
+	change.Apply(p)
 }
 
 // Push puts an item on the top of a stack, which is the end of the slice.
@@ -177,46 +174,32 @@ func Push[T any](on Blackboard, stack Key[[]T], item T) {
 			return
 		}
 	}
-	if on.postpones(v) {
-		later := item
-		stack.Edit(on, func(items *[]T) { *items = append(*items, later) })
+	change := pushing[T]{target{on, v}, item}
+	if s := on.postpones(v); s != nil {
+		run.Postpone(&s.Lane.Writes, s, p, change)
 		return
 	}
-	cell := (*cell[[]T])(p)
-	cell.Set, cell.Value = true, append(cell.Value, item)
-	on.changed(v, p, nil)
+	change.Apply(p)
 }
 
 // Pop takes the top item off a stack, and reports whether there was one. Where
-// a crowd puts off writes to a board, every agent that pops in one frame gets
-// the same item, and it is taken off once.
+// a crowd puts off writes to a board, each agent pops the stack as it was when
+// the frame began, and an item that several get is taken off once.
 func Pop[T any](on Blackboard, stack Key[[]T]) (item T, ok bool) {
 	p, v := on.find(stack.k)
-	if p == nil || len((*cell[[]T])(p).Value) == 0 {
+	if p == nil {
 		return item, false
 	}
-	cell := (*cell[[]T])(p)
-	top := len(cell.Value) - 1
-	item = cell.Value[top]
-	if on.postpones(v) {
-		on.postpone(takeOnce(cell, top))
-		return item, true
+	items := (*cell[[]T])(p).Value
+	if s := on.postpones(v); s != nil {
+		return popLater(s, p, popping[T]{target{on, v}, len(items)})
 	}
-	clear(cell.Value[top:])
-	cell.Value = cell.Value[:top]
-	on.changed(v, p, nil)
+	if len(items) == 0 {
+		return item, false
+	}
+	item = items[len(items)-1]
+	popping[T]{target{on, v}, len(items) - 1}.Apply(p)
 	return item, true
-}
-
-// takeOnce returns a change that removes a stack's top item, unless an earlier
-// change has shortened the stack. Items pushed since stay.
-func takeOnce[T any](stack *cell[[]T], top int) func() {
-	seen := stack.Value[top]
-	return func() {
-		if items := stack.Value; top < len(items) && reflect.DeepEqual(items[top], seen) {
-			stack.Value = slices.Delete(items, top, top+1)
-		}
-	}
 }
 
 // deepCopy is kept out of line so that only the values that need it escape.

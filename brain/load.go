@@ -1,6 +1,8 @@
 package brain
 
 import (
+	"slices"
+
 	"github.com/wits/wits/internal/value"
 )
 
@@ -51,8 +53,8 @@ func (m *Brain[A]) load(method string, mode fit, save Save, codecs []Codec) (Rep
 // context, which has the boards of c.
 func (c *Context[A]) graftOnto(def *Definition[A], mode fit) (*graft, *Context[A]) {
 	spare := &Context[A]{def: def}
-	if c.ext != nil {
-		spare.extend().boards = c.ext.boards
+	if boards := c.boards(); boards[0] != nil || boards[1] != nil {
+		spare.extend().boards = slices.Concat(boards[:]...)
 	}
 	return &graft{
 		plan: def.plan(), s: &spare.s, fit: mode,

@@ -80,3 +80,22 @@ func (p *Program) Init(mem unsafe.Pointer) {
 		slot.Reset(unsafe.Add(mem, slot.Offset))
 	}
 }
+
+// Move gives one brain's memory the contents of another's, which must not be
+// used again.
+func (p *Program) Move(to, from unsafe.Pointer) {
+	if p.Layout == nil {
+		copy(unsafe.Slice((*byte)(to), p.Size), unsafe.Slice((*byte)(from), p.Size))
+		return
+	}
+	reflect.NewAt(p.Layout.Type, to).Elem().Set(reflect.NewAt(p.Layout.Type, from).Elem())
+}
+
+// Zero makes one brain's memory as Alloc gave it.
+func (p *Program) Zero(mem unsafe.Pointer) {
+	if p.Layout == nil {
+		clear(unsafe.Slice((*byte)(mem), p.Size))
+		return
+	}
+	reflect.NewAt(p.Layout.Type, mem).Elem().SetZero()
+}

@@ -16,7 +16,7 @@ type State struct {
 	Mem   unsafe.Pointer // the marks, then the slots, as Prog lays them out
 	Prog  *Program
 	Mail  *Mail // nil until an event is first queued or held
-	Lane  *Lane // set while a crowd updates the brain
+	Lane  *Lane // nil unless the brain is in a crowd
 	Now   time.Duration
 	Delta time.Duration
 	Frame int64
