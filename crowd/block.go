@@ -1,0 +1,128 @@
+package crowd
+
+import (
+	"math"
+	"time"
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// blockSize is the number of bits in a set of seats.
+const blockSize = 64
+
+// block is a run of seats. It never moves, and in a frame it belongs to one
+// worker. What its members leave for the frame's end stays here, so reading the
+// blocks in turn gives the members' order, whoever updated them.
+type block[A any] struct {
+	lane  run.Lane
+	crowd *Crowd[A]
+	first int            // the index of its first seat
+	mem   unsafe.Pointer // the brains' marks and slots; nil until it has a member
+
+	live    seats
+	woken   seats // those that have events this frame
+	queued  seats // those in the budget's queue
+	extra   seats // those that get one expansion more than the rest of the queue
+	starved seats // those whose last update ran short of expansions
+
+	outbox   outbox
+	requests []request
+	troubles troubles
+
+	seats  [blockSize]seat
+	brains [blockSize]brain.Brain[A]
+}
+
+// seats is a set of a block's seats.
+type seats uint64
+
+// seat is what a crowd knows of a member, apart from its brain.
+type seat struct {
+	pace
+	generation uint32 // of its member, or of the last that it had
+	letter     int32  // the first of this frame's, if it is woken
+}
+
+// pace says when a member is updated.
+type pace struct {
+	owed time.Duration // the dt of the frames skipped since its last update
+	// It is updated when the crowd's frame, modulo interval, is phase.
+	interval, phase, skipped uint16
+}
+
+func (c *Crowd[A]) addBlock() {
+	b := &block[A]{crowd: c, first: len(c.blocks) * blockSize}
+	b.lane = run.Lane{Left: math.MaxInt, Boards: &c.boards, Block: b}
+	if len(c.blocks) == len(c.roomy)*64 {
+		c.roomy = append(c.roomy, 0)
+	}
+	c.roomy.Set(int32(len(c.blocks)))
+	c.blocks = append(c.blocks, b)
+}
+
+// member is a seat in a block.
+type member[A any] struct {
+	*block[A]
+	i int
+}
+
+func (c *Crowd[A]) at(index int) member[A] {
+	return member[A]{c.blocks[index/blockSize], index % blockSize}
+}
+
+// holder returns the member whose brain has that state.
+func (b *block[A]) holder(s *run.State) member[A] {
+	offset := uintptr(unsafe.Pointer(s)) - uintptr(unsafe.Pointer(&b.brains))
+	return member[A]{b, int(offset / unsafe.Sizeof(b.brains[0]))}
+}
+
+func (m member[A]) bit() seats             { return 1 << (m.i % blockSize) }
+func (m member[A]) in(set seats) bool      { return set&m.bit() != 0 }
+func (m member[A]) seat() *seat            { return &m.seats[m.i] }
+func (m member[A]) brain() *brain.Brain[A] { return &m.brains[m.i] }
+func (m member[A]) state() *run.State      { return run.OfBrain(m.brain()) }
+func (m member[A]) handle() Handle         { return makeHandle(m.first+m.i, m.seat().generation) }
+
+// memory returns the member's part of the block's memory.
+func (m member[A]) memory() unsafe.Pointer {
+	prog := m.crowd.program()
+	if m.mem == nil {
+		m.mem = prog.Alloc(blockSize)
+	}
+	return unsafe.Add(m.mem, uintptr(m.i)*prog.Size)
+}
+
+// occupy puts a new brain in a free seat.
+func (m member[A]) occupy(seed uint64) {
+	c := m.crowd
+	m.renew(seed)
+	m.seat().pace = pace{interval: 1}
+	if m.live |= m.bit(); ^m.live == 0 {
+		c.roomy.Clear(int32(m.first / blockSize))
+	}
+	c.count++
+}
+
+// renew gives a seat, whose memory is zero, a new brain.
+func (m member[A]) renew(seed uint64) {
+	*m.brain() = m.crowd.blank
+	s := m.state()
+	s.Mem, s.Lane, s.Rand = m.memory(), &m.lane, uint64(*brain.NewRand(seed))
+	s.Prog.Init(s.Mem)
+}
+
+// vacate frees a seat, and lets go of all that its brain refers to.
+func (m member[A]) vacate() {
+	c := m.crowd
+	c.program().Zero(m.memory())
+	*m.brain() = brain.Brain[A]{}
+	c.stagger.leave(m.seat().pace)
+	m.seat().pace = pace{}
+	m.live &^= m.bit()
+	m.queued &^= m.bit()
+	m.starved &^= m.bit()
+	c.roomy.Set(int32(m.first / blockSize))
+	c.count--
+}

@@ -1,0 +1,91 @@
+package crowd_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/run"
+)
+
+// searching spends what it may on a search that has acc expansions to go.
+var searching = script{update: func(c *context) {
+	s := run.Of(c)
+	spent := min(c.Agent.acc, uint64(s.Allowance()))
+	c.Agent.acc -= spent
+	s.Spend(int(spent), c.Agent.acc > 0)
+}}.task()
+
+func TestTheBudgetIsKeptToAndSharedEvenly(t *testing.T) {
+	const need = 1_000_000
+	def := compile(t, searching)
+	rapid.Check(t, func(t *rapid.T) {
+		budget, n := rapid.IntRange(1, 300).Draw(t, "budget"), rapid.IntRange(1, 150).Draw(t, "members")
+		c := newColony(t, def, n, options{Expansions: budget, Workers: 2})
+		for i := 0; i < n; i += 3 {
+			c.ants[i].acc = need
+		}
+		before := 0
+		for frame := range 20 {
+			c.run(1)
+			var got []int
+			total := 0
+			for i := 0; i < n; i += 3 {
+				got = append(got, need-int(c.ants[i].acc))
+				total += need - int(c.ants[i].acc)
+			}
+			require.LessOrEqual(t, total-before, budget)
+			require.True(t, frame == 0 || total-before == budget, "none is wasted on those that do not search")
+			require.LessOrEqual(t, slices.Max(got)-slices.Min(got), 1)
+			before = total
+		}
+	})
+}
+
+func TestNobodyStarvesBehindMembersOfOtherIntervalsOrRemovedOnes(t *testing.T) {
+	c := newColony(t, compile(t, searching), 9, options{Expansions: 1})
+	for i, h := range c.handles {
+		c.ants[i].acc = 5
+		require.NoError(t, c.SetInterval(h, 1+i%3))
+	}
+	c.ants[0].acc = math.MaxInt32
+	c.run(4)
+	require.NoError(t, c.Remove(c.handles[1]))
+	c.run(70)
+	for _, a := range c.ants[2:] {
+		assert.Zero(t, a.acc, a.id)
+	}
+}
+
+func TestPlannersShareTheBudgetAndSurviveASave(t *testing.T) {
+	d := goap.NewDomain[*ant]()
+	crumbs := d.Int("crumbs").Sense(func(*ant) int { return 0 })
+	d.Action("gather").Gives(crumbs.Add(1)).Runs(script{start: func(c *context) { c.Agent.acc = uint64(c.Frame()) }}.task())
+	def := compile(t, goap.Planner(d, d.Goal("feast", crumbs.AtLeast(20))))
+	startFrames := func(c *colony) (frames []uint64) {
+		c.run(60)
+		for _, a := range c.ants {
+			frames = append(frames, a.acc)
+		}
+		return frames
+	}
+	assert.EqualValues(t, 1, slices.Max(startFrames(newColony(t, def, 100, options{}))), "no limit")
+	assert.EqualValues(t, 1, slices.Max(startFrames(newColony(t, def, 100, options{Expansions: 10_000}))), "an ample one")
+
+	want := startFrames(newColony(t, def, 100, options{Expansions: 70}))
+	assert.GreaterOrEqual(t, slices.Max(want), uint64(100*20/70))
+	assert.LessOrEqual(t, slices.Max(want)-slices.Min(want), uint64(2), fmt.Sprint(want))
+
+	first, second := newColony(t, def, 100, options{Expansions: 70}), newColony(t, def, 100, options{Expansions: 70, Workers: 2})
+	first.run(10)
+	save, err := first.Save()
+	require.NoError(t, err)
+	require.NoError(t, second.Load(save))
+	assert.Equal(t, want, startFrames(second))
+}

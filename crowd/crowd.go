@@ -1,0 +1,135 @@
+package crowd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// Options are the settings of a crowd. The zero Options work.
+type Options[A any] struct {
+	// Workers is how many goroutines share a frame, the caller's among them.
+	// Zero means one. None of them outlives the Update.
+	Workers int
+	// Expansions is how many states the members' planners may expand in a frame,
+	// all together. Zero means no limit but their own. The searches that ran
+	// short before get equal shares; while there are none, all members do.
+	Expansions int
+
+	// Before and After, if set, are called on a member's worker around each of
+	// its updates: the one to sense, the other to act on the result.
+	Before func(agent A, dt time.Duration)
+	After  func(agent A, status brain.Status)
+}
+
+// Crowd is many brains of one definition. Make one with [New]. It is for one
+// goroutine at a time, except that any may call Send and SendValue. It holds
+// nothing that needs closing.
+//
+// Callbacks may call Has, Len and All. Other methods return [ErrBusy] to them.
+type Crowd[A any] struct {
+	agents  func(Handle) A
+	options Options[A]
+	blank   brain.Brain[A] // what a new member starts as, but for its memory
+	boards  []*brain.Board
+
+	blocks []*block[A]
+	roomy  run.Marks // the blocks that have a free seat
+	count  int
+	used   int // seats that have ever been taken, which are the first
+
+	frame    uint64
+	stagger  stagger
+	budget   budget
+	post     post
+	requests []request
+
+	doing    activity
+	troubles troubles
+	shift    shift
+}
+
+// activity says whose code a crowd is running, and so which calls it can take.
+type activity uint8
+
+const (
+	idle     activity = iota
+	granting          // a function given to Spawn, Remove or Later
+	calling           // members' callbacks
+)
+
+// New returns an empty crowd. It calls agents for a member's agent whenever it
+// needs that, on any worker, and keeps none of them.
+func New[A any](def *brain.Definition[A], agents func(Handle) A, options Options[A]) (*Crowd[A], error) {
+	err := checkDefinition(def)
+	if agents == nil {
+		err = errors.Join(err, errors.New("agents is nil; pass a function that returns a member's agent"))
+	}
+	if options.Workers < 0 {
+		err = errors.Join(err, fmt.Errorf("there are %d Workers; use one or more, or zero for one", options.Workers))
+	}
+	if options.Expansions < 0 {
+		err = errors.Join(err, fmt.Errorf("there are %d Expansions; use one or more, or zero for no limit", options.Expansions))
+	}
+	if err != nil {
+		return nil, failed("New", err)
+	}
+	c := &Crowd[A]{agents: agents, options: options, blank: *def.New(0), stagger: stagger{}}
+	c.shift.help = c.help
+	return c, nil
+}
+
+func checkDefinition[A any](def *brain.Definition[A]) error {
+	if def == nil || len(def.Outline().Nodes) == 0 {
+		return errors.New("the definition is nil or zero; pass one from brain.Compile")
+	}
+	return nil
+}
+
+// Definition returns what the members run.
+func (c *Crowd[A]) Definition() *brain.Definition[A] { return c.blank.Definition() }
+
+func (c *Crowd[A]) program() *run.Program { return run.OfBrain(&c.blank).Prog }
+
+// Share replaces the boards on which all members look for shared keys, after
+// any that a member's own brain has.
+//
+// During a frame every member reads a board as it was when the frame began.
+// Their writes to any board apply at the frame's end, in the members' order.
+func (c *Crowd[A]) Share(boards ...*brain.Board) error {
+	if err := c.ready(granting); err != nil {
+		return failed("Share", err)
+	}
+	c.boards = slices.DeleteFunc(slices.Clone(boards), func(b *brain.Board) bool { return b == nil })
+	return nil
+}
+
+// ready returns the reason why the crowd cannot take a call, if it is busier
+// than the call allows.
+func (c *Crowd[A]) ready(allowed activity) error {
+	switch {
+	case c.agents == nil:
+		return errZeroCrowd
+	case c.doing > allowed:
+		return ErrBusy
+	}
+	return nil
+}
+
+// quiet is ready for a call that replaces every member's state, which cannot be
+// done beneath a call that the game has made to one member's brain.
+func (c *Crowd[A]) quiet() error {
+	if err := c.ready(idle); err != nil {
+		return err
+	}
+	return c.each(func(m member[A]) error {
+		if m.state().Flags&run.Busy != 0 {
+			return brain.ErrBusy
+		}
+		return nil
+	})
+}

@@ -1,0 +1,190 @@
+package crowd
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// shift is the workers' part of a frame.
+type shift struct {
+	dt      time.Duration
+	stride  int          // how many blocks a worker takes at a time
+	next    atomic.Int64 // the first block that none has taken
+	helpers sync.WaitGroup
+	help    func() // made once, so that starting a goroutine allocates nothing
+}
+
+// Update runs one frame, dt after the last. Each member is given its events,
+// and then, if it had any or is due, is updated. Then, each in the members'
+// order, writes to boards apply, events are posted for the next frame, and what
+// was asked of [Spawn], [Remove] and [Later] is done.
+//
+// A member's fault or panic does not stop the rest, and Update returns them all
+// as [Errors]. A member that panics is stopped, so that its runs get their End,
+// and starts afresh at its next update. Any other error means that nothing was
+// done.
+func (c *Crowd[A]) Update(dt time.Duration) error {
+	if err := c.ready(idle); err != nil {
+		return failed("Update", err)
+	}
+	if dt < 0 {
+		return fmt.Errorf("crowd: Update: dt is %v; time cannot go back, so pass zero or restore a snapshot", dt)
+	}
+	c.grant()
+	c.doing = calling
+	c.frame++
+	c.sortLetters()
+	c.deal()
+	c.work(dt)
+	c.gather()
+	c.doing = idle
+	c.grant()
+	return c.troubles.take(0)
+}
+
+func (c *Crowd[A]) work(dt time.Duration) {
+	// Enough turns each to even out the load, and few enough not to queue for them.
+	const turns = 32
+	s := &c.shift
+	workers := max(1, min(c.options.Workers, len(c.blocks)))
+	s.dt, s.stride = dt, max(1, len(c.blocks)/(workers*turns))
+	s.next.Store(0)
+	s.helpers.Add(workers - 1)
+	defer s.helpers.Wait()
+	for range workers - 1 {
+		go s.help()
+	}
+	c.takeTurns()
+}
+
+func (c *Crowd[A]) help() {
+	defer c.shift.helpers.Done()
+	c.takeTurns()
+}
+
+func (c *Crowd[A]) takeTurns() {
+	s := &c.shift
+	for {
+		from := int(s.next.Add(int64(s.stride))) - s.stride
+		if from >= len(c.blocks) {
+			return
+		}
+		for _, b := range c.blocks[from:min(from+s.stride, len(c.blocks))] {
+			b.update()
+		}
+	}
+}
+
+func (b *block[A]) update() {
+	b.lane.Postponing = true
+	for rest := b.updateUntilPanic(b.live); rest != 0; rest = b.updateUntilPanic(rest & (rest - 1)) {
+		member[A]{b, rest.first()}.mend(&b.troubles)
+	}
+}
+
+func (s seats) first() int { return bits.TrailingZeros64(uint64(s)) % blockSize }
+
+// mend stops a member if a callback of its has panicked.
+func (m member[A]) mend(t *troubles) {
+	if m.state().Flags&run.Panicked != 0 {
+		m.stop(t)
+	}
+}
+
+// updateUntilPanic gives some members their frame. If one panics, it returns
+// that one and those after it. One defer serves them all.
+func (b *block[A]) updateUntilPanic(members seats) (rest seats) {
+	defer func() {
+		if rest != 0 {
+			b.troubles.caught(member[A]{b, rest.first()}.handle(), recover())
+		}
+	}()
+	c := b.crowd
+	before, after, budgeted := c.options.Before, c.options.After, c.options.Expansions > 0
+	for rest = members; rest != 0; rest &= rest - 1 {
+		i := rest.first()
+		seat, woken := &b.seats[i], b.woken&(1<<i) != 0
+		dt := seat.owed + c.shift.dt
+		if dt < 0 {
+			dt = math.MaxInt64
+		}
+		if seat.interval > 1 && !woken && !seat.due(c.frame) {
+			seat.owed = dt
+			seat.skipped++
+			continue
+		}
+		// The time stays owed until the update, in case the game's code panics first.
+		owed := seat.owed
+		seat.owed = dt
+		h := makeHandle(b.first+i, seat.generation)
+		agent := c.agents(h)
+		if b.lane.Left = math.MaxInt; budgeted {
+			member[A]{b, i}.allow()
+		}
+		if woken {
+			member[A]{b, i}.deliver(agent, owed)
+		}
+		if before != nil {
+			before(agent, dt)
+		}
+		seat.owed, seat.skipped = 0, 0
+		status, err := b.brains[i].Update(agent, dt)
+		if err != nil {
+			b.troubles.add(h, err)
+		}
+		if budgeted && b.lane.Starved {
+			b.starved |= 1 << i
+		}
+		if after != nil && status != 0 {
+			after(agent, status)
+		}
+	}
+	return 0
+}
+
+// gather collects what the blocks have left for the frame's end.
+func (c *Crowd[A]) gather() {
+	c.requeue()
+	writes := false
+	c.post.Lock()
+	for _, b := range c.blocks {
+		b.lane.Postponing, b.lane.Left, b.woken = false, math.MaxInt, 0
+		writes = writes || b.lane.Pops.Len()+b.lane.Writes.Len() > 0
+		c.post.waiting = append(c.post.waiting, b.outbox.letters...)
+		c.requests = append(c.requests, b.requests...)
+		c.troubles.errs = append(c.troubles.errs, b.troubles.errs...)
+		b.outbox, b.requests, b.troubles = outbox{letters: emptied(b.outbox.letters)}, emptied(b.requests), troubles{}
+	}
+	c.post.Unlock()
+	c.post.arriving = emptied(c.post.arriving)
+	if writes {
+		for _, b := range c.blocks {
+			b.apply(&b.lane.Pops)
+		}
+		for _, b := range c.blocks {
+			b.apply(&b.lane.Writes)
+		}
+	}
+}
+
+func (b *block[A]) apply(changes *run.Changes) {
+	for i := range changes.Len() {
+		b.crowd.troubles.try(b.holder(changes.By(i)).handle(), func() error {
+			changes.Apply(i)
+			return nil
+		})
+	}
+	changes.Reset()
+}
+
+// emptied returns a slice with its room and none of what it referred to.
+func emptied[T any](items []T) []T {
+	clear(items)
+	return items[:0]
+}

@@ -1,0 +1,61 @@
+package crowd
+
+import "fmt"
+
+const maxInterval = 1000
+
+// SetInterval has a member updated once in so many frames, from 1, as at first,
+// to 1,000. Its next dt includes the frames that it skipped. The members of one
+// interval are spread evenly over the frames. Setting the interval that a member
+// already has changes nothing, and however often it changes, the member waits
+// no longer than its present one.
+func (c *Crowd[A]) SetInterval(h Handle, frames int) error {
+	m, err := c.find(h)
+	if err == nil && (frames < 1 || frames > maxInterval) {
+		err = fmt.Errorf("the interval is %d frames; use 1 to %d", frames, maxInterval)
+	}
+	if err != nil {
+		return failed("SetInterval", err)
+	}
+	if p := &m.seat().pace; int(p.interval) != frames {
+		c.stagger.leave(*p)
+		p.interval, p.phase = uint16(frames), c.stagger.quietest(uint16(frames), h.Index())
+		c.stagger.join(*p)
+	}
+	return nil
+}
+
+// due reports whether a member is to be updated in a frame.
+func (p *pace) due(frame uint64) bool {
+	return p.skipped+1 >= p.interval || frame%uint64(p.interval) == uint64(p.phase)
+}
+
+// stagger counts the members in each phase of each interval above one.
+type stagger map[uint16][]int32
+
+func (s stagger) join(p pace) {
+	if p.interval > 1 {
+		if s[p.interval] == nil {
+			s[p.interval] = make([]int32, p.interval)
+		}
+		s[p.interval][p.phase]++
+	}
+}
+
+func (s stagger) leave(p pace) {
+	if p.interval > 1 {
+		s[p.interval][p.phase]--
+	}
+}
+
+// quietest returns the phase that has the fewest members. The search starts at
+// from, so that different intervals do not all favour the same frame.
+func (s stagger) quietest(interval uint16, from int) uint16 {
+	counts, best := s[interval], from%int(interval)
+	for i := range counts {
+		if phase := (from + i) % len(counts); counts[phase] < counts[best] {
+			best = phase
+		}
+	}
+	return uint16(best)
+}

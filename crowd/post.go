@@ -1,0 +1,125 @@
+package crowd
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// maxWaiting is how many events may wait before the game is refused another.
+const maxWaiting = maxMembers
+
+var (
+	errNoEventName = errors.New("the event has no name; give one")
+	errPostFull    = fmt.Errorf("%d events are waiting already; call Update, or send fewer", maxWaiting)
+)
+
+// letter is an event on its way to a member.
+type letter struct {
+	to Handle
+	brain.Event
+	next int32 // the member's next letter of this frame, or -1
+}
+
+type post struct {
+	sync.Mutex
+	waiting  []letter // for the next frame; the lock covers only this
+	arriving []letter // in this one
+}
+
+// outbox is what a block's members have sent in this frame.
+type outbox struct {
+	letters []letter
+	// The latest sender's letters start at since.
+	sender, since int
+}
+
+// Send posts an event to a member, which gets it at the start of the next frame
+// and is then updated whatever its interval. If the handle is stale by then, the
+// event is dropped. Any goroutine may call it at any time, but a callback should
+// use the function [Send], whose order does not depend on the workers.
+//
+// A member gets its events in the order that they were posted. Those that
+// members send during a frame are posted at its end.
+func (c *Crowd[A]) Send(to Handle, name string) error { return c.SendValue(to, name, nil) }
+
+// SendValue is [Crowd.Send] with a value, which must not be changed afterwards.
+func (c *Crowd[A]) SendValue(to Handle, name string, value any) error {
+	if name == "" {
+		return failed("Send", errNoEventName)
+	}
+	c.post.Lock()
+	defer c.post.Unlock()
+	if len(c.post.waiting) >= maxWaiting {
+		return failed("Send", errPostFull)
+	}
+	c.post.waiting = append(c.post.waiting, letter{to: to, Event: brain.Event{Name: name, Value: value}})
+	return nil
+}
+
+// Send is [Crowd.Send] for a callback. The event is posted at the frame's end,
+// in the order of the senders. A member can send 1,024 in a frame; one more is
+// a fault.
+func Send[A any](c *brain.Context[A], to Handle, name string) { SendValue(c, to, name, nil) }
+
+// SendValue is [Send] with a value, which must not be changed afterwards.
+func SendValue[A any](c *brain.Context[A], to Handle, name string, value any) {
+	m, ok := caller(c, "Send")
+	if !ok {
+		return
+	}
+	if name == "" || !m.lane.Postponing {
+		c.Fault(m.crowd.SendValue(to, name, value))
+		return
+	}
+	out := &m.outbox
+	if out.sender != m.i {
+		out.sender, out.since = m.i, len(out.letters)
+	}
+	if len(out.letters)-out.since == run.MaxEvents {
+		c.Fault(fmt.Errorf("crowd: Send: cannot send %q after %d events in one frame; to tell everyone, write to a board", name, run.MaxEvents))
+		return
+	}
+	out.letters = append(out.letters, letter{to: to, Event: brain.Event{Name: name, Value: value}})
+}
+
+// sortLetters takes the waiting letters, and links those of each member.
+func (c *Crowd[A]) sortLetters() {
+	p := &c.post
+	p.Lock()
+	p.arriving, p.waiting = p.waiting, p.arriving
+	p.Unlock()
+	for i := len(p.arriving) - 1; i >= 0; i-- {
+		l := &p.arriving[i]
+		m, ok := c.lookUp(l.to)
+		if !ok {
+			continue
+		}
+		if l.next = -1; m.in(m.woken) {
+			l.next = m.seat().letter
+		}
+		m.seat().letter = int32(i)
+		m.woken |= m.bit()
+	}
+}
+
+// deliver gives a woken member its letters.
+func (m member[A]) deliver(agent A, owed time.Duration) {
+	letters, s := m.crowd.post.arriving, m.state()
+	// They arrive at the time of the last frame, even if the member skipped it.
+	// Otherwise a timer that one starts would count the time from before it.
+	lead := min(owed, math.MaxInt64-s.Now)
+	s.Now += lead
+	for i := m.seat().letter; i >= 0; i = letters[i].next {
+		l := &letters[i]
+		if !m.troubles.try(l.to, func() error { return m.brain().SendValue(agent, l.Name, l.Value) }) {
+			m.mend(&m.troubles)
+		}
+	}
+	s.Now -= lead
+}

@@ -1,0 +1,234 @@
+package crowd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// Snapshot is a copy in memory of a whole crowd: who is in it, their brains and
+// intervals, the events on their way and the queue for expansions. Agents and
+// boards are not in it. The zero Snapshot is empty and ready to use; once filled,
+// it must not be copied. Taking another into it reuses its memory.
+type Snapshot struct {
+	prog    *run.Program // nil while it is empty
+	frame   uint64
+	seats   []savedSeat
+	queue   []Handle
+	letters []letter
+}
+
+type savedSeat struct {
+	generation uint32
+	pace       pace // zero if the seat is free
+	brain      brain.Snapshot
+	boards     []*brain.Board
+}
+
+func (s *savedSeat) taken() bool { return s.pace.interval > 0 }
+
+var (
+	errNoSnapshot = errors.New("the snapshot is nil; pass the address of a Snapshot")
+	errRequests   = errors.New("a callback has called Spawn, Remove or Later since the last frame; call Update first, or send events through the crowd")
+	errStrayed    = errors.New("its brain was reloaded on its own; reload the whole crowd")
+
+	anyType = value.For[any]()
+)
+
+// settled returns the reason why the crowd's state cannot be read whole, if
+// there is one.
+func (c *Crowd[A]) settled() error {
+	if err := c.ready(idle); err != nil {
+		return err
+	}
+	if len(c.requests) > 0 {
+		return errRequests
+	}
+	return nil
+}
+
+// own returns a member's brain, provided that it runs the crowd's definition.
+func (m member[A]) own() (*brain.Brain[A], error) {
+	if m.brain().Definition() != m.crowd.Definition() {
+		return nil, errStrayed
+	}
+	return m.brain(), nil
+}
+
+// Snapshot copies the crowd's state into a snapshot, between frames. An error
+// leaves the snapshot empty.
+func (c *Crowd[A]) Snapshot(into *Snapshot) error {
+	if into == nil {
+		return failed("Snapshot", errNoSnapshot)
+	}
+	into.prog = nil
+	if err := c.settled(); err != nil {
+		return failed("Snapshot", err)
+	}
+	into.frame, into.queue = c.frame, c.appendQueue(into.queue[:0])
+	into.seats = slices.Grow(into.seats[:0], c.used)[:c.used]
+	for index := range into.seats {
+		seat, saved := c.at(index).seat(), &into.seats[index]
+		saved.generation, saved.pace = seat.generation, seat.pace
+	}
+	err := c.each(func(m member[A]) error {
+		mind, err := m.own()
+		if err != nil {
+			return err
+		}
+		saved := &into.seats[m.first+m.i]
+		saved.boards = mind.Boards()
+		return mind.Snapshot(&saved.brain)
+	})
+	if err == nil {
+		c.post.Lock()
+		into.letters, err = copyLetters(into.letters, c.post.waiting)
+		c.post.Unlock()
+	}
+	if err == nil {
+		into.prog = c.program()
+	}
+	return failed("Snapshot", err)
+}
+
+// appendQueue appends the budget's queue, less those that have been removed.
+func (c *Crowd[A]) appendQueue(to []Handle) []Handle {
+	for _, h := range c.budget.queue {
+		if c.Has(h) {
+			to = append(to, h)
+		}
+	}
+	return to
+}
+
+func copyLetters(to, from []letter) ([]letter, error) {
+	to = append(emptied(to), from...)
+	for i := range to {
+		if err := anyType.Copy(unsafe.Pointer(&to[i].Value), unsafe.Pointer(&from[i].Value)); err != nil {
+			return to, from[i].wrap(err)
+		}
+	}
+	return to, nil
+}
+
+func (l *letter) wrap(err error) error {
+	return fmt.Errorf("the event %q for member %v: %w", l.Name, l.to, err)
+}
+
+// Restore puts the crowd back as it was at a snapshot of it, or of another crowd
+// of its definition. Like [brain.Brain.Restore] it calls nothing, so restore the
+// agents too. Members spawned since vanish, and their handles will be given out
+// again. Members removed since come back, with their own boards but with no
+// observers or overrides. An error changes nothing.
+func (c *Crowd[A]) Restore(from *Snapshot) error {
+	switch err := c.quiet(); {
+	case err != nil:
+		return failed("Restore", err)
+	case from == nil:
+		return failed("Restore", errNoSnapshot)
+	case from.prog == nil:
+		return failed("Restore", errors.New("the snapshot is empty; fill it with Snapshot first"))
+	case from.prog != c.program():
+		return failed("Restore", errors.New("the snapshot is of another definition; only a save can cross from one to another"))
+	}
+	c.restore(from)
+	return nil
+}
+
+func (c *Crowd[A]) restore(from *Snapshot) {
+	c.doing = calling // observers are told
+	defer func() { c.doing = idle }()
+	for len(c.blocks)*blockSize < len(from.seats) {
+		c.addBlock()
+	}
+	for index := len(from.seats); index < c.used; index++ {
+		c.at(index).restore(&savedSeat{})
+	}
+	c.used, c.frame, c.requests = len(from.seats), from.frame, emptied(c.requests)
+	for index := range from.seats {
+		c.at(index).restore(&from.seats[index])
+	}
+
+	c.budget.queue = c.budget.queue[:0]
+	if c.options.Expansions > 0 {
+		c.budget.queue = append(c.budget.queue, from.queue...)
+	}
+	for _, h := range c.budget.queue {
+		m := c.at(h.Index())
+		m.queued |= m.bit()
+		m.starved |= m.bit()
+	}
+	c.post.Lock()
+	defer c.post.Unlock()
+	c.post.waiting, _ = copyLetters(c.post.waiting, from.letters) // they have been copied before
+}
+
+func (m member[A]) restore(saved *savedSeat) {
+	seat := m.seat()
+	if m.in(m.live) {
+		if _, err := m.own(); err != nil || !saved.taken() || saved.generation != seat.generation {
+			m.vacate()
+		}
+	}
+	if seat.generation = saved.generation; !saved.taken() {
+		return
+	}
+	if !m.in(m.live) {
+		if m.occupy(0); len(saved.boards) > 0 {
+			m.brain().Share(saved.boards...)
+		}
+	}
+	m.crowd.stagger.leave(seat.pace)
+	m.crowd.stagger.join(saved.pace)
+	seat.pace = saved.pace
+	m.queued &^= m.bit()
+	m.starved &^= m.bit()
+	_ = m.brain().Restore(&saved.brain) // it is not busy, and the definition is the same
+}
+
+// Checksum returns a hash of all that a [Snapshot] would hold, between frames. It
+// is the same on every platform and for any number of workers.
+func (c *Crowd[A]) Checksum() (uint64, error) {
+	if err := c.settled(); err != nil {
+		return 0, failed("Checksum", err)
+	}
+	var h value.Hash
+	h.Uint(c.frame)
+	h.Uint(uint64(c.used))
+	for index := range c.used {
+		seat := c.at(index).seat()
+		h.Uint(uint64(seat.generation))
+		h.Uint(uint64(seat.interval)<<32 | uint64(seat.phase)<<16 | uint64(seat.skipped))
+		h.Uint(uint64(seat.owed))
+	}
+	err := c.each(func(m member[A]) error {
+		sum, err := m.brain().Checksum()
+		h.Uint(sum)
+		return err
+	})
+	if err != nil {
+		return 0, failed("Checksum", err)
+	}
+	for _, waiter := range c.budget.queue {
+		if c.Has(waiter) {
+			h.Uint(uint64(waiter))
+		}
+	}
+	h.Uint(0)
+	c.post.Lock()
+	defer c.post.Unlock()
+	for i := range c.post.waiting {
+		l := &c.post.waiting[i]
+		h.Uint(uint64(l.to))
+		h.Text(l.Name)
+		if h.Value(anyType, unsafe.Pointer(&l.Value)); h.Err() != nil {
+			return 0, failed("Checksum", l.wrap(h.Err()))
+		}
+	}
+	return h.Sum(), nil
+}
