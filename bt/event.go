@@ -56,7 +56,7 @@ func Receive[A, T any](event string, to brain.Key[T]) brain.Behaviour[A] {
 			case e.Value == nil:
 				to.Clear(c)
 			default:
-				c.Fault(fmt.Errorf("the event %q carries a %T, and the key %q holds a %v; send that type", e.Name, e.Value, to, reflect.TypeFor[T]()))
+				c.Fault(fmt.Errorf("the value of the event %q has type %T, and the key %q is for %v; send that type", e.Name, e.Value, to, reflect.TypeFor[T]()))
 				return false
 			}
 			return true

@@ -47,7 +47,8 @@ func (i *InterruptBehaviour[A]) When(cond brain.Condition[A]) *InterruptBehaviou
 
 // Restart makes it abort child instead of suspending it, so that child starts
 // afresh after the reaction. Like any abort, this waits for open windows: an
-// event is kept until they have closed, and a condition is tested afresh.
+// event is kept until they have closed, and a condition is tested afresh. If
+// child finishes with an event waiting, its result waits for the reaction.
 func (i *InterruptBehaviour[A]) Restart() *InterruptBehaviour[A] {
 	i.restart = true
 	return i
@@ -92,6 +93,8 @@ type interrupt[A any] struct {
 type interruption struct {
 	Heard    bool // an event has come, and its reaction has not begun
 	Reacting bool // the child is out of the way
+	// Result is the child's, if it finished while a window kept an event waiting.
+	Result brain.Status
 }
 
 func (in *interrupt[A]) hear(c *brain.Context[A], e brain.Event) bool {
@@ -116,10 +119,18 @@ func (in *interrupt[A]) update(c *brain.Context[A]) brain.Status {
 		if c.Run(in.reaction) == brain.Running || state.Heard || in.holds(c) {
 			return brain.Running
 		}
+		if state.Result != 0 {
+			return state.Result
+		}
 		state.Reacting = false
 		c.Resume(in.child)
 	}
-	return c.Run(in.child)
+	status := c.Run(in.child)
+	if status != brain.Running && state.Heard {
+		state.Result, state.Reacting = status, true
+		return brain.Running
+	}
+	return status
 }
 
 func (in *interrupt[A]) holds(c *brain.Context[A]) bool {
@@ -163,5 +174,5 @@ func (in *interrupt[A]) check(c *brain.Context[A]) error {
 	case state.Reacting && !frozen && !entering(c, in.child):
 		return errors.New("it has been interrupted, and its child is still running")
 	}
-	return nil
+	return checkResult(state.Result)
 }

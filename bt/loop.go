@@ -1,8 +1,6 @@
 package bt
 
 import (
-	"fmt"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
 )
@@ -104,16 +102,8 @@ func counted[A any](kind, unit, endless string, onward brain.Status, n int, chil
 				}
 				return onward
 			},
-			Check: func(c *brain.Context[A]) error {
-				done, most := count.Get(c), max(limit-1, 0)
-				if patched(c) {
-					*done = min(*done, most) // the run under way becomes the last
-				}
-				if *done < 0 || *done > most {
-					return fmt.Errorf("it has counted %d of %d %s, and is still running", *done, n, unit)
-				}
-				return nil
-			},
+			// After a patch to a lower limit, the run under way becomes the last.
+			Check: func(c *brain.Context[A]) error { return checkCount(c, count.Get(c), max(limit-1, 0)) },
 		})
 	})
 }

@@ -84,19 +84,16 @@ func Limit[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
 		return claim(b, refusing(b, body), brain.Node[A]{
 			Kind: "limit", Params: params,
 			Update: func(c *brain.Context[A]) brain.Status {
-				if c.Running(body) {
-					return c.Run(body)
-				}
-				count := runs.Get(c)
-				if int(*count) >= n {
-					decline(c, why)
-					return brain.Failure
-				}
-				if !c.Held() { // or else the child only waits, and may never start
+				if count := runs.Get(c); entering(c, body) {
+					if int(*count) >= n {
+						decline(c, why)
+						return brain.Failure
+					}
 					*count++
 				}
 				return c.Run(body)
 			},
+			Check: func(c *brain.Context[A]) error { return checkCount(c, (*int32)(runs.Get(c)), int32(n)) },
 		})
 	})
 }

@@ -77,6 +77,17 @@ func checkOneRuns[A any](c *brain.Context[A], children []brain.Child) error {
 	return nil
 }
 
+// checkCount refuses a count that is past most, unless a patch has lowered that.
+func checkCount[A any](c *brain.Context[A], count *int32, most int32) error {
+	if patched(c) {
+		*count = min(*count, most)
+	}
+	if *count < 0 || *count > most {
+		return fmt.Errorf("its count is %d, and can only be 0 to %d; if its limit has been lowered, use Migrate", *count, most)
+	}
+	return nil
+}
+
 // checkResult refuses a stored result that is neither zero nor a result.
 func checkResult(result brain.Status) error {
 	if result != 0 && !finished(result) {

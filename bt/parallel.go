@@ -61,7 +61,7 @@ func (p *ParallelBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 		children: addAll(b, p.children), successes: successes, failures: min(failures, n-successes+1),
 		outcome: brain.Reserve[brain.Status](b, "outcome"),
 	}
-	node.results = reserveEach[brain.Status](b, node.children, "result")
+	node.results = reserveEach[brain.Status](b, node.children, "result in parallel")
 	return claim(b, node.claims(b), brain.Node[A]{
 		Kind:   "parallel",
 		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
@@ -126,8 +126,8 @@ func holdAll[A any](c *brain.Context[A], children []brain.Child) (held bool) {
 	for _, child := range children {
 		held = c.Hold(child) || held
 	}
-	if held {
-		for _, child := range children {
+	for _, child := range children {
+		if held && c.Running(child) {
 			run.Of(c).Hold(int32(child))
 		}
 	}

@@ -20,9 +20,8 @@ func Push[A, T any](stack brain.Key[[]T], from brain.Key[T]) brain.Behaviour[A] 
 // changes nothing, if the stack is empty or not set.
 func Pop[A, T any](stack brain.Key[[]T], to brain.Key[T]) brain.Behaviour[A] {
 	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		// Taking items off does not count as writing: somebody must still fill it.
 		b.Reads(stack)
-		b.Writes(to)
+		b.Writes(stack, to)
 		why := stack.String() + " is empty"
 		return claim(b, run.Claims{Finishes: true}, brain.Node[A]{
 			Kind: "pop", Params: []brain.Param{keyParam("stack", stack), keyParam("to", to)},

@@ -120,14 +120,15 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 				case update:
 					status = st.update(c)
 				case host:
-					s.Node = top
-					st.mark(s)
+					if s.Node = top; st != old {
+						st.mark(s, top)
+					}
 					if status = c.Run(brain.Child(st.id)); s.Flags&run.Careful != 0 {
 						return handOver(c, st.place, status)
 					}
 					if status != brain.Running && st != old {
 						if st.unmark(s, top); old != nil && s.Running(old.id) {
-							old.mark(s)
+							old.mark(s, top)
 						} else { // a guard that goes through the core may have displaced it
 							old, stop = nil, t.end
 						}
@@ -147,7 +148,7 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 						if old != nil {
 							old.drop(c)
 						}
-						st.mark(s)
+						st.mark(s, top)
 						*(*int32)(s.At(t.hint)) = st.index
 					}
 					return status
@@ -193,15 +194,15 @@ func (t *table[A]) find(s *run.State) *step[A] {
 }
 
 // mark sets the marks on the way down to the step.
-func (st *step[A]) mark(s *run.State) {
+func (st *step[A]) mark(s *run.State, top int32) {
 	*s.Word(st.id) |= st.marks
 	if st.above != none {
-		markUp(s, st.above)
+		markUp(s, st.above, top)
 	}
 }
 
-func markUp(s *run.State, id int32) {
-	for ; !s.Running(id); id = s.Prog.Nodes[id].Parent {
+func markUp(s *run.State, id, top int32) {
+	for ; id != top; id = s.Prog.Nodes[id].Parent {
 		s.SetRunning(id)
 	}
 }

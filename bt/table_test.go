@@ -59,10 +59,16 @@ type puppetTask struct {
 	frozen bool
 }
 
-func (k *puppetTask) name() string    { return strconv.FormatUint(k.Leaf, 10) }
-func (k *puppetTask) Start(c *wire)   { c.Agent.expect(k.name(), "start", false, true) }
-func (k *puppetTask) Suspend(c *wire) { k.frozen = true; c.Agent.expect(k.name(), "suspend", true, true) }
-func (k *puppetTask) Resume(c *wire)  { k.frozen = false; c.Agent.expect(k.name(), "resume", true, true) }
+func (k *puppetTask) name() string  { return strconv.FormatUint(k.Leaf, 10) }
+func (k *puppetTask) Start(c *wire) { c.Agent.expect(k.name(), "start", false, true) }
+func (k *puppetTask) Suspend(c *wire) {
+	k.frozen = true
+	c.Agent.expect(k.name(), "suspend", true, true)
+}
+func (k *puppetTask) Resume(c *wire) {
+	k.frozen = false
+	c.Agent.expect(k.name(), "resume", true, true)
+}
 
 func (k *puppetTask) Update(c *wire) brain.Status {
 	c.Agent.expect(k.name(), "update", !k.frozen, true)
@@ -89,6 +95,10 @@ type grower struct {
 	*rand.Rand
 	leaves         uint64
 	plain, windows bool
+}
+
+func newGrower(seed uint64) *grower {
+	return &grower{Rand: rand.New(rand.NewPCG(seed, 1)), plain: seed%3 == 0, windows: seed%3 == 1}
 }
 
 var puppetEvents = []string{"ping", "pong"}
@@ -260,8 +270,16 @@ func (r *rig) play(t *testing.T, frame, move int) string {
 }
 
 func growTree(t *testing.T, seed uint64) (*brain.Definition[*puppet], *grower) {
-	g := &grower{Rand: rand.New(rand.NewPCG(seed, 1)), plain: seed%3 == 0, windows: seed%3 == 1}
+	g := newGrower(seed)
 	tree := g.grow(2 + g.IntN(4))
+	// Unreached leaves push the tree across a boundary between words of marks.
+	padding := []trick{brain.If("never", func(*puppet) bool { return false })}
+	for range 30 + g.IntN(30) {
+		padding = append(padding, padding[0])
+	}
+	if seed%5 > 0 {
+		tree = bt.Selector(bt.Sequence(padding...), tree)
+	}
 	if seed%2 == 0 && !g.plain {
 		a, b := fsm.NewState("a", bt.Forever(tree)), fsm.NewState("b", g.grow(2))
 		a.On("ping").GoTo(b)

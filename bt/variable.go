@@ -48,7 +48,14 @@ func IsSet[A, T any](key brain.Key[T]) brain.Condition[A] {
 
 // Equals holds when a variable is set, and to v.
 func Equals[A any, T comparable](key brain.Key[T], v T) brain.Condition[A] {
-	return reading[A](key.String()+" == "+spell(v), key, func(got T, set bool) bool { return set && got == v })
+	name := key.String() + " == " + spell(v)
+	if !reflect.ValueOf(&v).Elem().Comparable() {
+		return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+			b.Errorf("a %T cannot be compared with ==; test %q with brain.IfContext", v, key)
+			return func(*brain.Context[A]) bool { return false }
+		})
+	}
+	return reading[A](name, key, func(got T, set bool) bool { return set && got == v })
 }
 
 func reading[A, T any](name string, key brain.Key[T], holds func(T, bool) bool) brain.Condition[A] {
@@ -99,19 +106,34 @@ func copyOf[T any](v T) (T, error) {
 	return pair[1], err
 }
 
-// spell returns a value as text that is the same from run to run.
+// spell returns a value as text, or its type if the text would have an address
+// in it. A condition's name must be the same in every process, for saves.
 func spell[T any](v T) string {
 	rv := reflect.ValueOf(v)
-	switch rv.Kind() {
-	case reflect.Invalid:
+	switch {
+	case !rv.IsValid() || rv.Kind() == reflect.Pointer && rv.IsNil():
 		return "nil"
-	case reflect.Pointer, reflect.Func, reflect.Chan:
-		if rv.IsNil() {
-			return "nil"
-		}
-		if !rv.Type().Implements(reflect.TypeFor[fmt.Stringer]()) {
-			return rv.Type().String()
+	case rv.Type().Implements(reflect.TypeFor[fmt.Stringer]()), printable(rv.Type(), 0):
+		return fmt.Sprint(v)
+	}
+	return rv.Type().String()
+}
+
+func printable(t reflect.Type, depth int) bool {
+	const deepest = 8
+	switch t.Kind() {
+	case reflect.Pointer, reflect.UnsafePointer, reflect.Func, reflect.Chan, reflect.Interface:
+		return false
+	case reflect.Map:
+		return depth < deepest && printable(t.Key(), depth+1) && printable(t.Elem(), depth+1)
+	case reflect.Slice, reflect.Array:
+		return depth < deepest && printable(t.Elem(), depth+1)
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if !printable(t.Field(i).Type, depth) {
+				return false
+			}
 		}
 	}
-	return fmt.Sprint(v)
+	return true
 }

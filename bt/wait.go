@@ -43,7 +43,7 @@ func RandomWait[A any](least, most time.Duration) brain.Behaviour[A] {
 					*d = min(max(*d, least), most)
 				}
 				if *d < least || *d > most {
-					return fmt.Errorf("it is waiting for %v, which is not between %v and %v", *d, least, most)
+					return fmt.Errorf("it is waiting for %v, which is not between %v and %v; if those have changed, use Migrate", *d, least, most)
 				}
 				return nil
 			},
