@@ -4,9 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/braintest"
 	"github.com/wits/wits/bt"
 )
 
@@ -102,4 +106,24 @@ func Example_extending() {
 	// 3s stop hook
 	// take turns/hook
 	// 4s hook
+}
+
+func TestAtLeastAbortsItsChildOnce(t *testing.T) {
+	log := new(braintest.Log[*Guard])
+	s := braintest.New(t, new(Guard), AtLeast[*Guard]{Time: time.Second, Child: log.Leaf("jab", "R")})
+	assert.Equal(t, "RR", s.Steps(2))
+	s.Stop()
+	assert.Equal(t, []string{"start jab", "update jab", "update jab", "abort jab"}, log.Take())
+}
+
+func TestAUsersNodesAreSuspendedAndReloadedWithNoWorkOfTheirOwn(t *testing.T) {
+	l := new(log)
+	a, b := brain.Named("a", AtLeast[agent]{Time: 2 * time.Second, Child: l.Leaf("a", "RF")}), l.Leaf("b", "S")
+	s := stage(t, l, TakeTurns[agent]{a, b})
+	s.frames("R: start a, update a")
+	assert.NoError(t, s.Brain.Suspend(agent{}))
+	s.frames("R: suspend a", "R:", "R:")
+	s.reload(TakeTurns[agent]{l.Leaf("c", "S"), b, a})
+	assert.NoError(t, s.Brain.Resume(agent{}))
+	s.frames("R: resume a, update a, end a", "F:", "S: start c, update c, end c")
 }

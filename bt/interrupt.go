@@ -158,7 +158,10 @@ func (in *interrupt[A]) abort(c *brain.Context[A], child brain.Child) bool {
 		c.Abort(child)
 		return true
 	}
-	return !(c.Held() && c.Running(child)) && c.TryAbort(child)
+	if c.Held() && c.Running(child) {
+		return false
+	}
+	return c.TryAbort(child)
 }
 
 func (in *interrupt[A]) check(c *brain.Context[A]) error {

@@ -2,7 +2,6 @@ package bt
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
@@ -11,20 +10,24 @@ import (
 
 // lower returns the composite's Update. Unless it has a window beneath it, that
 // runs a table, which takes in the tables of the plain composites among its
-// children. So only the top of each region is left with one to fill.
-func (p *plain[A]) lower(b *brain.Builder[A]) func(*brain.Context[A]) brain.Status {
+// children. So only the top of each region is left with one to fill, and with a
+// hint. The children's slots begin at firstSlot.
+func (p *plain[A]) lower(b *brain.Builder[A], firstSlot int) func(*brain.Context[A]) brain.Status {
 	if slices.ContainsFunc(p.children, func(child brain.Child) bool { return infoOf(b, child).Windowed }) {
 		return p.walk
 	}
 	draft := run.DraftOf(b)
 	p.inner = make([]*plain[A], len(p.children))
+	spare := map[*run.Slot]bool{}
 	for i, child := range p.children {
 		info := infoOf(b, child)
 		if inner, ok := info.Shortcut.(*plain[A]); ok && info.Bare {
-			p.inner[i] = inner
-			inner.hint.Type, inner.hint.Reset = value.For[struct{}](), func(unsafe.Pointer) {}
-			inner.hint = nil
+			p.inner[i], spare[inner.hint], inner.hint = inner, true, nil
 		}
+	}
+	if len(spare) > 0 {
+		kept := slices.DeleteFunc(draft.Slots[firstSlot:], func(slot *run.Slot) bool { return slot.Life == run.Scratch && spare[slot] })
+		draft.Slots = draft.Slots[:firstSlot+len(kept)]
 	}
 	p.hint = draft.Reserve(value.For[uint32](), run.Scratch, "hint")
 

@@ -35,6 +35,7 @@ type plain[A any] struct {
 }
 
 func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour[A]) brain.Node[A] {
+	firstSlot := len(run.DraftOf(b).Slots)
 	p := &plain[A]{shape: sh, id: run.DraftOf(b).Node, children: addAll(b, children)}
 	if p.reactive && p.onward == brain.Failure {
 		for _, child := range p.children {
@@ -48,7 +49,7 @@ func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour
 	}
 	return claim(b, p.claims(b), brain.Node[A]{
 		Kind:   p.kind,
-		Update: p.lower(b),
+		Update: p.lower(b, firstSlot),
 		Check:  func(c *brain.Context[A]) error { return checkOneRuns(c, p.children) },
 	})
 }

@@ -3,6 +3,7 @@ package bt_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -346,4 +347,37 @@ func TestStopAfterAPanicEndsExactlyWhatStarted(t *testing.T) {
 		require.Empty(t, r.mind.Active(), "seed %d", seed)
 	}
 	assert.Greater(t, panics, randomTrees/2)
+}
+
+// The hint is not in a snapshot, so after a restore it may name any step.
+func TestARollbackLeavesTheTablesInTheRightPlace(t *testing.T) {
+	for seed := range uint64(randomTrees / 3) {
+		def, g := growTree(t, seed)
+		straight, rolled := newRig(def), newRig(def)
+		var snapshot brain.Snapshot
+		for frame := range 15 {
+			require.NoError(t, rolled.mind.Snapshot(&snapshot))
+			rolled.play(t, 100+g.IntN(100), 4)
+			require.NoError(t, rolled.mind.Restore(&snapshot))
+			require.Equal(t, straight.play(t, frame, 4), rolled.play(t, frame, 4), "seed %d, frame %d", seed, frame)
+		}
+	}
+}
+
+// Each level has a leaf and a skip of its own, which is the worst case for a
+// table that kept a path for each leaf.
+func TestATableGrowsInStepWithItsTree(t *testing.T) {
+	cost := func(depth int) float64 {
+		deep := busy
+		for range depth / 2 {
+			deep = bt.ReactiveSequence(yes, bt.Sequence(noop, deep))
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s := stage(t, nil, deep)
+		runtime.ReadMemStats(&after)
+		assert.Equal(t, "RR", s.Steps(2))
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	assert.Less(t, cost(900)/cost(90), 15.0)
 }

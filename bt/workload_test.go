@@ -174,11 +174,12 @@ func (s *soldier) byHand() (status brain.Status) {
 		}
 		running, status = &s.walk, s.doWalk()
 	}
-	if s.reload != 0 && running != &s.reload {
+	switch {
+	case s.reload != 0 && running != &s.reload:
 		s.halt(&s.reload, brain.Aborted)
-	} else if s.aim != 0 && running != &s.aim {
+	case s.aim != 0 && running != &s.aim:
 		s.halt(&s.aim, brain.Aborted)
-	} else if s.walk != 0 && running != &s.walk {
+	case s.walk != 0 && running != &s.walk:
 		s.halt(&s.walk, brain.Aborted)
 	}
 	return status
