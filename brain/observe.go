@@ -41,13 +41,17 @@ const (
 	Synced Kind = iota + 1
 	// Present is a Node that was already running at a Synced.
 	Present
-	// FrameStarted and FrameEnded enclose an Update. The second has its Status.
+	// FrameStarted opens an Update.
 	FrameStarted
+	// FrameEnded closes an Update, and has its Status.
 	FrameEnded
-	// Started, Ended, Suspended and Resumed follow a run of Node. Ended has its Status.
+	// Started is the start of a run of Node.
 	Started
+	// Ended is the end of a run of Node, with its Status.
 	Ended
+	// Suspended says that the run of Node is frozen.
 	Suspended
+	// Resumed says that the run of Node goes on.
 	Resumed
 	// Tested is the answer, as a Status, of the condition called Label. The parts
 	// of a combined condition come before the whole.

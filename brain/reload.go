@@ -73,8 +73,14 @@ func (c *Context[A]) lostKey(id int32, next *scope) (err error) {
 	return err
 }
 
-// eachKey visits the keys among the fields of a struct, at any depth.
+// eachKey visits the keys among the fields of a struct, at any depth, and those
+// in its slices and arrays of keys.
 func eachKey(v reflect.Value, visit func(*key)) {
+	if listsKeys(v.Type()) {
+		for i := range v.Len() {
+			eachKey(v.Index(i), visit)
+		}
+	}
 	if v.Kind() != reflect.Struct {
 		return
 	}

@@ -146,7 +146,7 @@ func (b *Builder[A]) declareKeys(field reflect.Value) bool {
 		b.Writes(key)
 		return true
 	}
-	if kind := field.Kind(); kind != reflect.Slice && kind != reflect.Array || !field.Type().Elem().Implements(reflect.TypeFor[Variable]()) {
+	if !listsKeys(field.Type()) {
 		return false
 	}
 	for i := range field.Len() {
@@ -155,4 +155,8 @@ func (b *Builder[A]) declareKeys(field reflect.Value) bool {
 		}
 	}
 	return true
+}
+
+func listsKeys(t reflect.Type) bool {
+	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Implements(reflect.TypeFor[Variable]())
 }

@@ -154,3 +154,14 @@ func TestARunThatHasEndedKeepsNothingAlive(t *testing.T) {
 	assert.Eventually(t, func() bool { runtime.GC(); return len(freed) > 0 }, 2*time.Second, time.Millisecond)
 	runtime.KeepAlive(s)
 }
+
+func TestATaskDoesNotOutliveAKeyInItsSlice(t *testing.T) {
+	with := func(name string) impBehaviour {
+		return brain.Task("t", &holding[[]brain.Key[int]]{Value: []brain.Key[int]{brain.NewKey[int](name)}})
+	}
+	s := stepping(t, with("old"))
+	s.Step()
+	report, err := s.Brain.Reload(s.Agent, stepping(t, with("new")).Brain.Definition())
+	require.NoError(t, err)
+	assert.Contains(t, report.String(), `fresh t: it uses the key "old", which is gone`)
+}
