@@ -1,0 +1,91 @@
+package wits_test
+
+import (
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const module = "github.com/wits/wits/"
+
+// imports returns what each package imports, apart from its tests. The packages
+// of this module go by their folders.
+func imports(t *testing.T) map[string][]string {
+	t.Helper()
+	graph := map[string][]string{}
+	for name, code := range files(t, ".go") {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, code, parser.ImportsOnly)
+		require.NoError(t, err)
+		dir := path.Dir(name)
+		graph[dir] = append([]string{}, graph[dir]...)
+		for _, spec := range file.Imports {
+			graph[dir] = append(graph[dir], strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), module))
+		}
+	}
+	return graph
+}
+
+// reach returns everything that a package depends on.
+func reach(graph map[string][]string, from string) []string {
+	all := []string{from}
+	for i := 0; i < len(all); i++ {
+		for _, next := range graph[all[i]] {
+			if !slices.Contains(all, next) {
+				all = append(all, next)
+			}
+		}
+	}
+	return all[1:]
+}
+
+func top(folder string) string {
+	first, _, _ := strings.Cut(folder, "/")
+	return first
+}
+
+func TestTheDirectionOfImports(t *testing.T) {
+	allowed := map[string][]string{
+		"brain": {}, "fsm": {"brain"}, "hfsm": {"brain", "fsm"},
+		"bt": {"brain"}, "utility": {"brain"}, "goap": {"brain"},
+		"crowd": {"brain"}, "inspect": {"brain"}, "braintest": {"brain"},
+		"load":     {"brain", "fsm", "hfsm", "bt", "utility", "goap"},
+		"debugger": {"brain", "inspect"},
+	}
+	graph := imports(t)
+	for from := range graph {
+		switch top(from) {
+		case ".", "internal", "bench":
+		case "cmd", "examples":
+			for _, to := range graph[from] {
+				assert.NotEqual(t, "internal", top(to), "%s is written as a user would, with public packages", from)
+			}
+		default:
+			require.Contains(t, allowed, top(from), "say here what a new package may import")
+			for _, to := range reach(graph, from) {
+				if _, ours := graph[to]; ours && top(to) != "internal" && top(to) != top(from) {
+					assert.Contains(t, allowed[top(from)], top(to), "%s depends on %s", from, to)
+				}
+			}
+		}
+	}
+}
+
+// Game servers that load plugins break when their dependencies clash.
+func TestTheCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
+	graph := imports(t)
+	for _, from := range []string{"brain", "fsm", "hfsm", "bt", "utility", "goap", "crowd", "inspect", "debugger", "braintest"} {
+		require.Contains(t, graph, from)
+		for _, to := range reach(graph, from) {
+			assert.NotContains(t, top(to), ".", "%s depends on %s", from, to)
+		}
+	}
+}
