@@ -14,8 +14,9 @@ import (
 // use; once filled, it must not be copied.
 //
 // Taking another into the same Snapshot reuses its memory, and allocates only
-// for maps and for slices that have grown. It can be restored any number of
-// times, to any brain of its definition, and from several goroutines at once.
+// for maps, for slices that have grown and for slices inside an interface. It can
+// be restored any number of times, to any brain of its definition, and from
+// several goroutines at once.
 type Snapshot struct {
 	plan *plan // nil while it is empty
 	s    run.State

@@ -1,6 +1,7 @@
 package brain_test
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -133,4 +134,23 @@ func TestAValueThatContainsItselfIsNamed(t *testing.T) {
 	assert.Zero(t, s.Checksum())
 	_, err := mind.Checksum()
 	require.ErrorContains(t, err, "$knot")
+}
+
+func TestGoroutinesCanShareASnapshotAndASave(t *testing.T) {
+	mind, untouched := midCampaign(t), campaignDefinition(t)
+	s, save := snapshotOf(t, mind), saveOf(t, mind)
+	want := march(t, mind, 8)
+	var done sync.WaitGroup
+	for range 4 {
+		done.Add(1)
+		go func() {
+			defer done.Done()
+			restored, loaded := mind.Definition().New(2), untouched.New(2)
+			assert.NoError(t, restored.Restore(s))
+			assert.NoError(t, loaded.Load(save, villageCodec))
+			assert.Equal(t, want, march(t, restored, 8))
+			assert.Equal(t, want, march(t, loaded, 8))
+		}()
+	}
+	done.Wait()
 }
