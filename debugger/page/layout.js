@@ -1,0 +1,170 @@
+// Laying out a whole brain. A state is a box around what it runs, and everything
+// else is a card with its children beside or beneath it.
+
+/** @import { Node, Outline } from "./types.js" */
+/** @import { Arrow } from "./arrows.js" */
+/** @import { Point, Size } from "./chart.js" */
+import { gatherArrows, wrap } from "./arrows.js";
+import { arrange } from "./chart.js";
+import { labelOf, settingsOf, shorten, widthOf } from "./text.js";
+
+/** @typedef {{indented: boolean, direction: string}} Style */
+/** @typedef {{arrow: Arrow, lines: string[], points: Point[], label: Point & Size, dense: boolean}} Route */
+
+/**
+ * A node and all that is drawn of its descendants. Its x and y are within its
+ * parent's block, and the rest within its own.
+ * @typedef {object} Block
+ * @property {number} node
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ * @property {number} height
+ * @property {Point & Size} shape its own card or box
+ * @property {boolean} box
+ * @property {boolean} folded
+ * @property {string} title
+ * @property {string[]} details
+ * @property {Block[]} children
+ * @property {Route[]} routes
+ * @property {Point[]} dots
+ */
+
+export const headHeight = 26;
+export const textInset = 23;
+export const lineHeight = 12;
+const padding = 10;
+const rowGap = 5;
+const columnGap = 26;
+const indent = 22;
+const dotSize = 10;
+
+/**
+ * @param {Outline} outline
+ * @param {(node: number) => boolean} isFolded
+ * @param {Style} style
+ */
+export function layOut(outline, isFolded, style) {
+  const { arrows, loops } = gatherArrows(outline);
+
+  /**
+   * @param {number} id
+   * @returns {Block}
+   */
+  function build(id) {
+    const node = outline.nodes[id];
+    const box = Boolean(node.state) || arrows.has(id) || node.children.some((child) => outline.nodes[child].state);
+    const folded = node.children.length > 0 && isFolded(id);
+    const block = head(node, id, box, loops.get(id) ?? []);
+    block.folded = folded;
+    block.children = folded ? [] : node.children.map(build);
+    if (block.children.length === 0) return block;
+    if (box) enclose(block, outline, arrows.get(id) ?? [], style);
+    else if (style.indented) stack(block);
+    else spread(block);
+    return block;
+  }
+  return build(0);
+}
+
+/**
+ * @param {Node} node
+ * @param {number} id
+ * @param {boolean} box
+ * @param {string[]} loops
+ * @returns {Block} as if it had no children
+ */
+function head(node, id, box, loops) {
+  const title = shorten(labelOf(node), 30);
+  const obvious = !node.name || ["state", "task", "action", "condition", "option", "step"].includes(node.kind);
+  const settings = settingsOf(node).filter(([name, value]) => value !== "false" && !/^(consider |senses$|keeps$|gives$|needs$|cost$)/.test(name));
+  const detail = [
+    node.window && "commit",
+    !obvious && node.kind,
+    ...settings.map(([name, value]) => (name === "duration" ? value : `${name} ${value}`)),
+  ].filter(Boolean).join(" · ");
+  const details = detail ? [shorten(detail, 30), ...loops] : loops;
+  const text = Math.max(widthOf(title, box ? "600 13px" : "12px"), ...details.map((line) => widthOf(line, "10px")));
+  const width = textInset + text + (node.children.length === 0 ? 10 : box ? 28 : 14);
+  const height = headHeight + details.length * lineHeight - (box ? 0 : 2);
+  return { node: id, x: 0, y: 0, width, height, shape: { x: 0, y: 0, width, height }, box, folded: false, title, details, children: [], routes: [], dots: [] };
+}
+
+/**
+ * Puts the children in a column to the right of the card.
+ * @param {Block} block
+ */
+function spread(block) {
+  const { shape, children } = block;
+  let y = 0;
+  for (const child of children) {
+    Object.assign(child, { x: shape.width + columnGap, y });
+    y += child.height + rowGap;
+    block.width = Math.max(block.width, child.x + child.width);
+  }
+  shape.y = (entranceOf(children[0]) + entranceOf(children[children.length - 1]) - shape.height) / 2;
+  const overhang = Math.max(0, -shape.y);
+  for (const part of [shape, ...children]) part.y += overhang;
+  block.height = Math.max(y - rowGap + overhang, shape.y + shape.height);
+}
+
+/**
+ * Puts the children under the card, as in a list of files.
+ * @param {Block} block
+ */
+function stack(block) {
+  for (const child of block.children) {
+    Object.assign(child, { x: indent, y: block.height + rowGap });
+    block.height = child.y + child.height;
+    block.width = Math.max(block.width, child.x + child.width);
+  }
+}
+
+/**
+ * Returns the height, in its parent's block, at which a line should reach a block.
+ * @param {Block} block
+ */
+export function entranceOf({ y, shape, box }) {
+  return y + shape.y + (box ? headHeight : shape.height) / 2;
+}
+
+/**
+ * Grows a box around its behaviours, and beneath them the chart of its states.
+ * @param {Block} block
+ * @param {Outline} outline
+ * @param {Arrow[]} arrows
+ * @param {Style} style
+ */
+function enclose(block, outline, arrows, style) {
+  const ends = new Set(arrows.flatMap(({ from, to }) => [from, to]));
+  const members = block.children.filter((child) => outline.nodes[child.node].state || ends.has(child.node));
+  const index = new Map(members.map((member, i) => [member.node, i]));
+  let y = block.height + 2;
+  for (const child of block.children) {
+    if (index.has(child.node)) continue;
+    Object.assign(child, { x: padding, y });
+    y += child.height + padding;
+    block.width = Math.max(block.width, child.width + 2 * padding);
+  }
+  if (members.length > 0) {
+    const labels = arrows.map((arrow) => arrow.lines.flatMap((line) => wrap(line, style.direction === "LR" ? 13 : 36)));
+    const links = arrows.map(({ from, to }, i) => ({
+      from: index.get(from) ?? members.length,
+      to: index.get(to) ?? members.length,
+      width: Math.max(...labels[i].map((line) => widthOf(line, "10px"))) + 8,
+      height: labels[i].length * lineHeight + 4,
+    }));
+    const dots = ends.has(block.node) ? [{ width: dotSize, height: dotSize }] : [];
+    const chart = arrange([...members, ...dots], links, style.direction);
+    const place = (/** @type {Point} */ point) => ({ x: point.x + padding, y: point.y + y });
+    members.forEach((member, i) => Object.assign(member, place(chart.corners[i])));
+    block.dots = chart.corners.slice(members.length).map(({ x, y }) => place({ x: x + dotSize / 2, y: y + dotSize / 2 }));
+    block.routes = chart.routes.map(({ points, label }, i) => ({
+      arrow: arrows[i], lines: labels[i], points: points.map(place), label: { ...links[i], ...place(label) }, dense: chart.dense,
+    }));
+    y += chart.height + padding;
+    block.width = Math.max(block.width, chart.width + 2 * padding);
+  }
+  block.height = y;
+  Object.assign(block.shape, { width: block.width, height: block.height });
+}

@@ -1,0 +1,15 @@
+// The panel of warnings, and of what has happened within the timeline.
+
+/** @import { View } from "./types.js" */
+import { html } from "./dom.js";
+import { frameLink, hint } from "./parts.js";
+
+/** @param {View} view */
+export function logPanel({ news, outline }) {
+  return [
+    ...outline.warnings.map((warning) => html("p", { class: "warning" }, html("b", {}, "Warning "), warning)),
+    news.length === 0 && hint("No transition, event or fault is within the timeline."),
+    ...news.toReversed().map(({ frame, kind, text }) => html("div", { class: `news ${kind}` },
+      html("div", { class: "line" }, html("span", { class: "muted" }, kind), frameLink(frame)), html("p", {}, text))),
+  ];
+}

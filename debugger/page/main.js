@@ -1,0 +1,43 @@
+// Puts the parts of the page together.
+
+/** @import { View } from "./types.js" */
+import { drawDiagram } from "./diagram.js";
+import { byId } from "./dom.js";
+import { drawHeader } from "./header.js";
+import { drawInspector } from "./inspector.js";
+import { focus, known, run } from "./session.js";
+import { drawTimeline } from "./timeline.js";
+import "./agents.js";
+import "./keys.js";
+
+const empty = byId("empty", HTMLElement);
+
+/** @returns {View | null} */
+function currentView() {
+  const { state, outline, timeline } = known;
+  if (!state?.agent || !state.moment || !outline) return null;
+  const statuses = outline.nodes.map(() => "idle");
+  for (const { node, status } of state.moment.statuses) statuses[node] = status;
+  const selected = outline.nodes.findIndex((node) => node.key === focus.node);
+  return { agent: state.agent, moment: state.moment, outline, statuses, selected, news: timeline?.news ?? [] };
+}
+
+function excuse() {
+  const agent = known.state?.agent;
+  if (!known.connected) return "The game cannot be reached. Trying again…";
+  if (!agent) return "No agent is attached. Call debugger.Attach in the game.";
+  if (!agent.live) return "The recording is empty.";
+  return known.state?.unserved ? "Waiting for the game to call Debugger.Proceed." : "Waiting for the agent's brain.";
+}
+
+function draw() {
+  const view = currentView();
+  empty.hidden = view !== null;
+  empty.textContent = view ? "" : excuse();
+  drawHeader();
+  drawTimeline(view);
+  drawInspector(view);
+  drawDiagram(view);
+}
+
+void run(draw);

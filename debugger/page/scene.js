@@ -1,0 +1,147 @@
+// Turning a layout into SVG, and marking it with the news of a frame.
+
+/** @import { Outline, View } from "./types.js" */
+/** @import { Point, Size } from "./chart.js" */
+/** @import { Block, Route } from "./layout.js" */
+import { svg } from "./dom.js";
+import { entranceOf, headHeight, lineHeight, textInset } from "./layout.js";
+import { labelOf } from "./text.js";
+
+/** @typedef {{element: SVGElement, symbol: SVGElement, badge: SVGElement, meter: SVGElement, wire: SVGElement | null, bounds: Point & Size, base: string}} Figure */
+/** @typedef {{root: SVGElement, figures: Map<number, Figure>, routes: {element: SVGElement, sources: number[]}[]}} Scene */
+
+/** How many frames a result stays bright for. */
+const afterglow = 30;
+
+/**
+ * @param {Outline} outline
+ * @param {Block} top
+ * @param {boolean} indented
+ */
+export function buildScene(outline, top, indented) {
+  /** @type {Scene} */
+  const scene = { root: svg("g"), figures: new Map(), routes: [] };
+
+  /**
+   * @param {Block} block
+   * @param {Point} origin of its parent
+   * @param {SVGElement | null} wire
+   */
+  function add(block, origin, wire) {
+    const at = { x: origin.x + block.x, y: origin.y + block.y };
+    const figure = figureOf(outline, block, at, wire);
+    scene.figures.set(block.node, figure);
+    const wires = block.children.map((child) => (block.box ? null : wireOf(block, child, at, indented)));
+    for (const part of [...wires, figure.element]) {
+      if (part) scene.root.append(part);
+    }
+    block.children.forEach((child, i) => add(child, at, wires[i]));
+    for (const dot of block.dots) {
+      scene.root.append(svg("circle", { class: "dot", cx: at.x + dot.x, cy: at.y + dot.y, r: 5 }, svg("title", {}, "any state")));
+    }
+    for (const route of block.routes) {
+      const element = routeOf(route, at);
+      scene.routes.push({ element, sources: route.arrow.sources });
+      scene.root.append(element);
+    }
+  }
+  add(top, { x: 0, y: 0 }, null);
+  return scene;
+}
+
+/**
+ * @param {Outline} outline
+ * @param {Block} block
+ * @param {Point} at
+ * @param {SVGElement | null} wire
+ * @returns {Figure}
+ */
+function figureOf(outline, block, at, wire) {
+  const node = outline.nodes[block.node];
+  const { width, height } = block.shape;
+  const bounds = { x: at.x + block.shape.x, y: at.y + block.shape.y, width, height };
+  const middle = block.box ? headHeight / 2 : headHeight / 2 - 1;
+  const symbol = svg("use", { x: 7, y: middle - 6, width: 12, height: 12 });
+  const badge = svg("text", { class: "badge", x: width - 6, y: 3 });
+  const meter = svg("rect", { class: "meter", x: 4, y: height - 3.5, height: 2, width: 0 });
+  const element = svg("g", { transform: `translate(${bounds.x} ${bounds.y})`, "data-do": "select", "data-key": node.key, "data-name": labelOf(node) },
+    svg("title", {}, node.name ? `${node.kind} ${node.name}` : node.kind),
+    svg("rect", { class: "body", width, height, rx: node.kind === "condition" ? 12 : block.box ? 8 : 4 }),
+    meter, symbol,
+    svg("text", { class: "title", x: textInset, y: middle + 4 }, block.title),
+    ...block.details.map((line, i) => svg("text", { class: "detail", x: textInset, y: middle + 16 + i * lineHeight }, line)),
+    svg("circle", { class: "breakpoint", r: 4.5, cx: 1, cy: 1 }),
+    badge,
+    node.children.length > 0 && svg("g", {
+      class: "fold", "data-do": "fold", "data-key": node.key,
+      transform: block.box ? `translate(${width - 13} ${middle})` : `translate(${width} ${height / 2})`,
+    }, svg("circle", { r: 6.5 }), svg("path", { d: block.folded ? "M-3 0h6M0-3v6" : "M-3 0h6" })));
+  const base = ["node", block.box ? "box" : "card", !node.name && "unnamed", block.folded && "folded", node.window && "window"];
+  return { element, symbol, badge, meter, wire, bounds, base: base.filter(Boolean).join(" ") };
+}
+
+/**
+ * @param {Block} parent
+ * @param {Block} child
+ * @param {Point} at
+ * @param {boolean} indented
+ */
+function wireOf({ shape }, child, at, indented) {
+  const [x, y] = [at.x + child.x, at.y + entranceOf(child)];
+  if (indented) return svg("path", { class: "wire", d: `M${at.x + 11} ${at.y + shape.height}V${y - 5}q0 5 5 5H${x}` });
+  const [left, top] = [at.x + shape.width, at.y + shape.y + shape.height / 2];
+  const half = (left + x) / 2 + 2;
+  return svg("path", { class: "wire", d: `M${left} ${top}C${half} ${top} ${half - 4} ${y} ${x} ${y}` });
+}
+
+/**
+ * @param {Route} route
+ * @param {Point} at
+ */
+function routeOf({ arrow, lines, points, label, dense }, at) {
+  const bends = points.slice(1, -1).map((point, i) => {
+    const next = points[i + 2];
+    return `Q${point.x} ${point.y} ${(point.x + next.x) / 2} ${(point.y + next.y) / 2}`;
+  });
+  const [first, last] = [points[0], points[points.length - 1]];
+  const top = label.y - label.height / 2;
+  return svg("g", { class: `route${arrow.forced ? " forced" : ""}${dense ? " dense" : ""}`, transform: `translate(${at.x} ${at.y})` },
+    svg("path", { d: `M${first.x} ${first.y}${bends.join("")}L${last.x} ${last.y}`, "marker-end": "url(#arrow)" }),
+    svg("rect", { x: label.x - label.width / 2, y: top, width: label.width, height: label.height, rx: 4 }),
+    ...lines.map((line, i) => svg("text", { x: label.x, y: top + (i + 1) * lineHeight - 1 }, line)));
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function set(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {View} view
+ */
+export function markScene(scene, { agent, moment, outline, statuses, selected }) {
+  const since = new Map(moment.statuses.map(({ node, frame }) => [node, frame]));
+  const scores = new Map(moment.readings.map(({ node, score }) => [node, score?.value ?? 0]));
+  const best = Math.max(1, ...scores.values());
+  const breakpoints = new Set(agent.breakpoints.map(({ node }) => node));
+  const active = (/** @type {number} */ node) => statuses[node] === "running" || statuses[node] === "suspended";
+  for (const [id, { element, symbol, badge, meter, wire, bounds, base }] of scene.figures) {
+    const node = outline.nodes[id];
+    const result = agent.results[node.key];
+    const answer = node.conditions.findLast((name) => Object.hasOwn(agent.conditions, name));
+    const forced = result ? (result === "failure" ? "off" : "forced") : answer === undefined ? "" : "forced";
+    const stale = !active(id) && moment.frame - (since.get(id) ?? -Infinity) > afterglow;
+    const marks = [base, statuses[id], stale && "stale", id === selected && "selected", breakpoints.has(node.key) && "breaks", forced];
+    set(element, "class", marks.filter(Boolean).join(" "));
+    set(symbol, "href", `#i-${statuses[id]}`);
+    set(meter, "width", ((Math.max(0, scores.get(id) ?? 0) / best) * (bounds.width - 8)).toFixed(1));
+    if (badge.textContent !== forced) badge.textContent = forced;
+    if (wire) set(wire, "class", active(id) ? "wire active" : "wire");
+  }
+  for (const { element, sources } of scene.routes) element.classList.toggle("armed", sources.some(active));
+}

@@ -1,0 +1,44 @@
+// Wording and measuring.
+
+/** @import { Node } from "./types.js" */
+
+/** @param {Node} node */
+export function labelOf(node) {
+  return node.name || node.kind;
+}
+
+/**
+ * The settings that are for people, without the samples of curves.
+ * @param {Node} node
+ */
+export function settingsOf(node) {
+  return node.params.filter(([name]) => !name.startsWith("curve "));
+}
+
+/**
+ * @param {string} text
+ * @param {number} most characters
+ */
+export function shorten(text, most) {
+  const characters = [...text.replace(/\s+/g, " ")];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : characters.join("");
+}
+
+/** @param {number | null} x null if it was not finite */
+export function figure(x) {
+  if (x === null) return "not finite";
+  return String(Math.abs(x) >= 1000 ? Math.round(x) : Number(x.toPrecision(3)));
+}
+
+export const family = getComputedStyle(document.body).fontFamily;
+const ruler = document.createElement("canvas").getContext("2d");
+
+/**
+ * @param {string} text
+ * @param {string} font its weight and size, as in diagram.css
+ */
+export function widthOf(text, font) {
+  if (!ruler) return text.length * 8;
+  ruler.font = `${font} ${family}`;
+  return Math.ceil(ruler.measureText(text).width);
+}

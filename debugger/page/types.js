@@ -1,0 +1,80 @@
+// The shapes of what the server sends. Each has a twin in the Go package.
+
+/**
+ * @typedef {object} Node
+ * @property {string} key lasts through a reload, unlike its index
+ * @property {string} kind
+ * @property {string} name
+ * @property {string} [source]
+ * @property {number} parent
+ * @property {number[]} children
+ * @property {boolean} [state]
+ * @property {boolean} [window]
+ * @property {[string, string][]} params
+ * @property {string[]} conditions
+ */
+
+/** @typedef {{host: number, from: number, to: number, label: string, forced?: boolean}} Edge */
+/** @typedef {{name: string, type: string, scope: number, shared?: boolean, editable?: boolean}} Variable */
+/** @typedef {{nodes: Node[], edges: Edge[], variables: Variable[], warnings: string[]}} Outline */
+
+/** @typedef {{cause: string, text: string, frame: number, because?: Reason[]}} Reason */
+/** @typedef {{node: number, path: string, text: string, frame: number, reasons: Reason[]}} Explanation */
+
+/** @typedef {{label: string, text: string, input: number | null, value: number | null}} Quantity */
+/** @typedef {{goal: number, steps: string[], done: number}} Plan */
+/** @typedef {{node: number, score: Quantity | null, measures: Quantity[], verdict: string, plan: Plan | null}} Reading */
+
+/**
+ * @typedef {object} Moment
+ * @property {number} first
+ * @property {number} last
+ * @property {number} frame
+ * @property {number} seconds
+ * @property {boolean} truncated
+ * @property {string} outlineId
+ * @property {Outline} [outline] left out if the page has it
+ * @property {{node: number, status: string, frame: number}[]} statuses
+ * @property {Reading[]} readings
+ * @property {(string | null)[]} variables
+ * @property {Explanation[]} why
+ */
+
+/**
+ * @typedef {object} Agent
+ * @property {number} id
+ * @property {string} name
+ * @property {boolean} live
+ * @property {{node: string, on: string}[]} breakpoints
+ * @property {Record<string, string>} results
+ * @property {Record<string, boolean>} conditions
+ */
+
+/**
+ * @typedef {object} State
+ * @property {number} revision
+ * @property {number} agents
+ * @property {boolean} paused
+ * @property {boolean} unserved
+ * @property {{node: string, on: string, agent: number, name: string, label: string, frame: number} | null} hit
+ * @property {Agent | null} agent
+ * @property {Moment | null} moment
+ */
+
+/** @typedef {{key: string, label: string, first: number, last: number, status: string}} Bar */
+/** @typedef {{frame: number, kind: string, text: string}} News */
+/** @typedef {{from: number, to: number, lanes: {name: string, bars: Bar[]}[], news: News[]}} Timeline */
+/** @typedef {{matches: number, rows: {id: number, name: string, doing: string}[]}} AgentList */
+
+/**
+ * What the diagram and the panels draw: one frame of one agent.
+ * @typedef {object} View
+ * @property {Agent} agent
+ * @property {Moment} moment
+ * @property {Outline} outline
+ * @property {string[]} statuses for each node, "idle" if it has none
+ * @property {number} selected a node, or -1
+ * @property {News[]} news
+ */
+
+export {};
