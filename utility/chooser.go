@@ -162,9 +162,10 @@ func (ch *Chooser[A]) work(c *brain.Context[A]) brain.Status {
 		picked = r.current(c)
 	case finish:
 		if e := r.current(c); e != nil {
-			if status = c.Run(e.node); status == brain.Failure {
+			if c.Run(e.node) == brain.Failure {
 				r.fail(c, e)
-				status = brain.Running
+			} else {
+				status = r.result(brain.Success)
 			}
 		}
 	default:

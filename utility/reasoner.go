@@ -29,6 +29,9 @@ type reasoner[A any] struct {
 // does not abort the run.
 type state struct {
 	Decided, Changed brain.Timer
+	// Idle says that the last decision found every option out, so that with
+	// nothing running the next still waits for the interval.
+	Idle bool
 	// Failures says whether the marks that options keep of their failures count.
 	// The marks are the options' own so that they follow them through a reload,
 	// and this spares each run from clearing them all.
@@ -84,16 +87,26 @@ func (r *reasoner[A]) update(c *brain.Context[A]) brain.Status {
 		r.forgive(c)
 	}
 	e := r.current(c)
-	if e == nil || r.due(c) {
+	if e == nil && !r.state.Get(c).Idle || r.due(c) {
 		e = r.choose(c, e)
+	} else if e == nil {
+		e = r.fallback
 	}
 	for ; e != nil; e = r.choose(c, nil) {
 		if status := c.Run(e.node); status != brain.Failure || e == r.fallback {
-			return status
+			return r.result(status)
 		}
 		r.fail(c, e)
 	}
-	return brain.Failure
+	return r.result(brain.Failure)
+}
+
+// result returns the reasoner's status, given that of what it chose.
+func (r *reasoner[A]) result(status brain.Status) brain.Status {
+	if r.once {
+		return status
+	}
+	return brain.Running
 }
 
 // due reports whether it is time for a decision, and tells observers if not.
@@ -125,6 +138,7 @@ func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
 		return current
 	}
 	s := r.state.Get(c)
+	s.Idle = v.winner == nil && !r.once
 	if c.Restart(&s.Decided); !v.kept {
 		s.Changed = s.Decided
 	}

@@ -129,7 +129,7 @@ func TestTheNextBestGetsItsTurn(t *testing.T) {
 
 func TestTheReasonerFailsWhenEveryOptionHasAndThenStartsFresh(t *testing.T) {
 	var r rig
-	r.start(t, facts{"X": 0.9, "Y": 0.8}, utility.Reasoner(r.option("X", "FS"), r.option("Y", "F")).RetryAfter(0))
+	r.start(t, facts{"X": 0.9, "Y": 0.8}, utility.Reasoner(r.option("X", "FS"), r.option("Y", "F")).RetryAfter(0).Once())
 	assert.Equal(t, "FS", r.Steps(2))
 	assert.Equal(t, "start X, update X, end X, start Y, update Y, end Y, start X, update X, end X", r.calls())
 }
@@ -137,7 +137,7 @@ func TestTheReasonerFailsWhenEveryOptionHasAndThenStartsFresh(t *testing.T) {
 func TestTheFallbackRunsWhileEveryOptionIsOut(t *testing.T) {
 	var r rig
 	x := r.option("X", "R").If(flag("armed")).If(flag("awake"))
-	r.start(t, facts{"X": 0.01, "armed": 1}, utility.Reasoner(x).Fallback(r.log.Leaf("rest", "RRF")).Margin(0.5).MinRun(time.Hour))
+	r.start(t, facts{"X": 0.01, "armed": 1}, utility.Reasoner(x).Fallback(r.log.Leaf("rest", "RRF")).Margin(0.5).MinRun(time.Hour).Once())
 	assert.Equal(t, "start rest, update rest", r.frame(nil))
 	assert.Equal(t, `awake: vetoed: "awake" does not hold`, r.why("X"))
 	assert.Len(t, r.told(brain.Tested, "X"), 2)
@@ -151,7 +151,7 @@ func TestTheFallbackRunsWhileEveryOptionIsOut(t *testing.T) {
 
 func TestWithNoFallbackAVetoAbortsAndFails(t *testing.T) {
 	var r rig
-	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "R")))
+	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "R")).Once())
 	r.frame(nil)
 	r.Agent["X"] = 0
 	assert.Equal(t, brain.Failure, r.Step())
@@ -202,7 +202,7 @@ func TestTheIntervalStandsStillWhileSuspended(t *testing.T) {
 
 func TestACooldownFollowsAnyEndAndGoesOnWhileSuspended(t *testing.T) {
 	var r rig
-	r.start(t, facts{"X": 0.9, "Y": 0.5}, utility.Reasoner(r.option("X", "RS").Cooldown(time.Second), r.option("Y", "R")))
+	r.start(t, facts{"X": 0.9, "Y": 0.5}, utility.Reasoner(r.option("X", "RS").Cooldown(time.Second), r.option("Y", "R")).Once())
 	r.frame(nil)
 	assert.Equal(t, "abort X, start Y, update Y", r.frame(facts{"Y": 1}))
 	assert.Equal(t, "update Y", r.frame(facts{"Y": 0.5}))
@@ -228,7 +228,7 @@ func TestAnOverrideSwitchesAnOptionOff(t *testing.T) {
 
 func TestOneReasonerInTwoPlacesHasSeparateState(t *testing.T) {
 	var r rig
-	shared := utility.Reasoner(r.option("X", "S").Cooldown(time.Hour))
+	shared := utility.Reasoner(r.option("X", "S").Cooldown(time.Hour)).Once()
 	r.start(t, facts{"X": 1}, bt.Sequence[facts](shared, shared))
 	assert.Equal(t, "SF", r.Steps(2))
 }

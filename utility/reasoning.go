@@ -22,26 +22,35 @@ type Reasoning[A any] struct {
 type settings struct {
 	margin, nearBest        float64
 	minRun, interval, retry time.Duration
+	once                    bool
 }
 
-// Reasoner runs the best of the options: of those that are not out, the one of
-// the highest rank, then of the highest score, then the first declared.
+// Reasoner runs the best of the options, and goes on choosing until it is
+// aborted. Of those that are not out, the best is the one of the highest rank,
+// then of the highest score, then the first declared.
 //
 // It decides each frame, before it updates the chosen option. When the choice
 // changes, the old option is aborted and the new one starts in that same frame,
 // unless the old one has a commit window open; then it goes on, and the reasoner
 // decides afresh next frame.
 //
-// When the chosen option succeeds, so does the reasoner; to go on choosing below
-// the root, put it in a loop. When the option fails, the next best starts in
-// that same frame. When all are out or have failed, the reasoner runs its
-// fallback, or else fails.
+// When the chosen option succeeds, the next frame decides again, and may start
+// the same one. When it fails, it sits out, and the next best starts in that
+// same frame. While all are out, the reasoner runs its fallback, or else idles.
 func Reasoner[A any](options ...*Option[A]) *Reasoning[A] {
 	return &Reasoning[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
 }
 
-// Fallback gives a behaviour to run while every option is out. It is aborted as
-// soon as one is not, and its result is the reasoner's.
+// Once makes the reasoner finish. It succeeds when an option does. When every
+// option is out it fails, or if it has a fallback, finishes as that does.
+func (r *Reasoning[A]) Once() *Reasoning[A] {
+	r.once = true
+	return r
+}
+
+// Fallback gives a behaviour to run while every option is out. It is aborted
+// when one is back. It starts again on the frame after it finishes, except under
+// Once, where its result is the reasoner's.
 func (r *Reasoning[A]) Fallback(behaviour brain.Behaviour[A]) *Reasoning[A] {
 	r.fallback, r.hasFallback = behaviour, true
 	return r
@@ -73,7 +82,7 @@ func (r *Reasoning[A]) MinRun(d time.Duration) *Reasoning[A] {
 
 // Interval makes the reasoner wait for d after each decision before the next,
 // reading nothing meanwhile, not even conditions. It still decides at once when
-// it starts or an option fails. The time stands still during a suspension.
+// it starts or an option ends. The time stands still during a suspension.
 func (r *Reasoning[A]) Interval(d time.Duration) *Reasoning[A] {
 	r.interval = d
 	return r
@@ -119,7 +128,7 @@ func (r *Reasoning[A]) build(b *brain.Builder[A], into *reasoner[A]) brain.Node[
 	into.lint(b)
 
 	n := brain.Node[A]{Kind: "reasoner", Params: r.params(), Update: into.update, End: into.end, Check: into.check}
-	run.Claim(run.DraftOf(b), n.Update, run.Claims{Finishes: finishes})
+	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !r.once, NeverFails: !r.once, Finishes: r.once && finishes})
 	return n
 }
 

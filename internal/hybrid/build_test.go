@@ -281,10 +281,13 @@ func (d dice) reasoner(s *sketch, children []behaviour) behaviour {
 		}
 		options = append(options, o)
 	}
-	if last := len(options) - 1; last > 0 && d.oneIn(3) {
-		return utility.Reasoner(options[:last]...).Fallback(children[last])
-	}
 	r := utility.Reasoner(options...)
+	if last := len(options) - 1; last > 0 && d.oneIn(3) {
+		r = utility.Reasoner(options[:last]...).Fallback(children[last])
+	}
+	if d.oneIn(2) {
+		r.Once()
+	}
 	switch d.IntN(6) {
 	case 0:
 		r.Margin(0.4)
