@@ -21,10 +21,17 @@ func (m *Moment) whyNot(node int) []Reason {
 	if at := lineage[blocked]; at != node && !strings.HasSuffix(m.name(at), " around "+m.name(node)) {
 		reasons = []Reason{m.fact(Order, at, "it is part of "+m.name(at)+", which is not running", reasons...)}
 	}
-	if blocked > depth && m.node(lineage[depth]).ended.page.frame < m.Frame {
-		reasons = append(reasons, m.instead(lineage[depth])...)
+	top := lineage[depth]
+	ended := m.node(top).ended
+	if blocked == depth || ended.page.frame == m.Frame {
+		return reasons
 	}
-	return reasons
+	if others := m.instead(top); len(others) > 0 || top == 0 {
+		return append(reasons, others...)
+	}
+	// Nothing has taken its place, as in a state whose behaviour has finished.
+	text := m.name(top) + " ended in " + ended.entry().status.String() + ", and " + m.name(lineage[depth-1]) + " has not run it again"
+	return append([]Reason{ended.reason(Result, text)}, reasons...)
 }
 
 // triedLately reports whether the latest news of a node is that it ran to a result.

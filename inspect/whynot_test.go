@@ -133,3 +133,15 @@ func TestWhyNotInASelectorThatHasMovedOn(t *testing.T) {
 		  the selector is running "patrol"`)
 	w.explains("sleep", "\"sleep\" is not running\n  the selector is running \"patrol\"")
 }
+
+func TestWhyNotInAStateWhoseBehaviourHasFinished(t *testing.T) {
+	w := watch(t, fsm.New(fsm.NewState("wary", bt.Sequence(sees, endless("chase")))))
+	w.Step()
+	w.Agent.sees = true
+	w.Step()
+	w.explains("chase", `
+		"chase" is not running
+		  the sequence ended in failure, and "wary" has not run it again (frame 1, at 100ms)
+		  the sequence stopped at "sees player" (frame 1, at 100ms)
+		    "sees player" was false`)
+}

@@ -39,7 +39,8 @@ export function gatherArrows({ nodes, edges }) {
       byEnds.set(`${from} ${to}`, arrow);
       if (!arrows.get(a)?.push(arrow)) arrows.set(a, [arrow]);
     }
-    const source = from === edge.from ? "" : `${labelOf(nodes[edge.from])}: `;
+    const inner = from === edge.from ? "" : `${labelOf(nodes[edge.from])}: `;
+    const source = edge.from === edge.host ? "any state: " : inner;
     const target = to === edge.to ? "" : ` → ${labelOf(nodes[edge.to])}`;
     addLine(arrow.lines, source + edge.label + (edge.forced ? ", forced" : "") + target);
     arrow.sources.push(edge.from);

@@ -81,12 +81,19 @@ export class Camera {
   }
 
   /**
-   * @param {Point & Size} bounds
+   * Centres on a part of the scene, as nearly as it can without showing what lies
+   * beyond the whole.
+   * @param {Point & Size} part
+   * @param {Size} whole
    * @param {number} scale
    */
-  centre({ x, y, width, height }, scale) {
+  centre({ x, y, width, height }, whole, scale) {
     const room = this.#room;
-    this.#go(margin.side + room.width / 2 - (x + width / 2) * scale, margin.top + room.height / 2 - (y + height / 2) * scale, scale);
+    const offset = (/** @type {number} */ middle, /** @type {number} */ space, /** @type {number} */ extent) => {
+      const spare = space - extent * scale;
+      return spare >= 0 ? spare / 2 : Math.max(spare, Math.min(0, space / 2 - middle * scale));
+    };
+    this.#go(margin.side + offset(x + width / 2, room.width, whole.width), margin.top + offset(y + height / 2, room.height, whole.height), scale);
   }
 
   /** @param {Point & Size} bounds */

@@ -78,7 +78,7 @@ function refold(anchor) {
 
 export function fit() {
   rebuild(styles);
-  camera.centre(whole, camera.scaleFor(whole));
+  camera.centre(whole, whole, camera.scaleFor(whole));
   camera.moved = false;
 }
 
@@ -114,7 +114,7 @@ function show(id, scale) {
     if (camera.scaleFor({ width, height }) < Math.min(scale, 1)) break;
     bounds = { x, y, width, height };
   }
-  camera.centre(bounds, scale);
+  camera.centre(bounds, whole, scale);
 }
 
 /** @param {number} id */

@@ -2,7 +2,7 @@
 
 /** @import { Outline } from "./types.js" */
 
-const shownAtFirst = 120;
+const shownAtFirst = 100;
 
 export class Folds {
   /**

@@ -96,9 +96,11 @@ function head(node, id, box, loops) {
  */
 function spread(block) {
   const { shape, children } = block;
+  // A tall fan of wires needs more room to be told apart.
+  const gap = columnGap + Math.min(90, children.reduce((sum, child) => sum + child.height, -children[0].height) / 12);
   let y = 0;
   for (const child of children) {
-    Object.assign(child, { x: shape.width + columnGap, y });
+    Object.assign(child, { x: shape.width + gap, y });
     y += child.height + rowGap;
     block.width = Math.max(block.width, child.x + child.width);
   }

@@ -32,12 +32,11 @@ export function buildScene(outline, top, indented) {
     const figure = figureOf(outline, block, at, wire);
     scene.figures.set(block.node, figure);
     const wires = block.children.map((child) => (block.box ? null : wireOf(block, child, at, indented)));
-    for (const part of [...wires, figure.element]) {
-      if (part) scene.root.append(part);
-    }
+    if (wires.some(Boolean)) scene.root.append(svg("g", {}, ...wires));
+    scene.root.append(figure.element);
     block.children.forEach((child, i) => add(child, at, wires[i]));
     for (const dot of block.dots) {
-      scene.root.append(svg("circle", { class: "dot", cx: at.x + dot.x, cy: at.y + dot.y, r: 5 }, svg("title", {}, "any state")));
+      scene.root.append(svg("circle", { class: "dot", cx: at.x + dot.x, cy: at.y + dot.y, r: 5 }));
     }
     for (const route of block.routes) {
       const element = routeOf(route, at);
@@ -76,7 +75,7 @@ function figureOf(outline, block, at, wire) {
       class: "fold", "data-do": "fold", "data-key": node.key,
       transform: block.box ? `translate(${width - 13} ${middle})` : `translate(${width} ${height / 2})`,
     }, svg("circle", { r: 6.5 }), svg("path", { d: block.folded ? "M-3 0h6M0-3v6" : "M-3 0h6" })));
-  const base = ["node", block.box ? "box" : "card", !node.name && "unnamed", block.folded && "folded", node.window && "window"];
+  const base = ["node", block.box ? "box" : "card", !node.name && "unnamed", block.folded && "folded", block.children.length === 0 && "leaf", node.window && "window"];
   return { element, symbol, badge, meter, wire, bounds, base: base.filter(Boolean).join(" ") };
 }
 
@@ -141,7 +140,11 @@ export function markScene(scene, { agent, moment, outline, statuses, selected })
     set(symbol, "href", `#i-${statuses[id]}`);
     set(meter, "width", ((Math.max(0, scores.get(id) ?? 0) / best) * (bounds.width - 8)).toFixed(1));
     if (badge.textContent !== forced) badge.textContent = forced;
-    if (wire) set(wire, "class", active(id) ? "wire active" : "wire");
+    if (wire && wire.classList.contains("active") !== active(id)) {
+      // Siblings share a trunk, and the active wire must be on top there.
+      if (wire.classList.toggle("active")) wire.parentNode?.append(wire);
+      else wire.parentNode?.prepend(wire);
+    }
   }
   for (const { element, sources } of scene.routes) element.classList.toggle("armed", sources.some(active));
 }

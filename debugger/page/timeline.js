@@ -117,7 +117,7 @@ function drawBar(pen, { key, label, status }, group, x, y, width) {
     pen.fillRect(x + width - 2, y, 2, laneHeight);
   }
   const text = status === "failure" ? `✕ ${label}` : label;
-  if (width > Math.min(48, pen.measureText(text).width + 8)) {
+  if (width > Math.min(36, pen.measureText(text).width + 8)) {
     pen.fillStyle = colour("text");
     pen.fillText(text, x + 5, y + laneHeight / 2);
   }

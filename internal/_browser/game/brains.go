@@ -58,7 +58,7 @@ func hybrid(idle string) (*brain.Definition[*boss], error) {
 	d.Action("fire").Needs(aimed.True()).Gives(beaten.Set()).Runs(lasting("beam", 500))
 
 	p1 := fsm.NewState("phase 1", tree)
-	p2 := fsm.NewState("phase 2", reasoner).OnEnter(func(c *context) { rage.Set(c, 1) })
+	p2 := fsm.NewState("phase 2", bt.Forever(reasoner)).OnEnter(func(c *context) { rage.Set(c, 1) })
 	p3 := fsm.NewState("phase 3", goap.Planner(d, d.Goal("win", beaten.True())))
 	dead := hfsm.Final[*boss]("dead")
 	fight := hfsm.Group("fight", p1, p2, p3)

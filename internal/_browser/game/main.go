@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"log"
 	"math"
@@ -36,8 +37,10 @@ type game struct {
 }
 
 func main() {
+	patience := flag.Duration("patience", time.Minute, "how long a silent page counts as open")
+	flag.Parse()
 	g := &game{boss: boss{hp: 1, distance: 8}, mind: must(hybrid("stalk")).New(1)}
-	dbg := debugger.New(debugger.Options{Patience: 3 * time.Second})
+	dbg := debugger.New(debugger.Options{Patience: *patience})
 	debugger.Attach(dbg, "warden", func() (*brain.Brain[*boss], *boss) { return g.mind, &g.boss }).Watch()
 	attach := func(name string, def *brain.Definition[int]) {
 		mind := def.New(1)

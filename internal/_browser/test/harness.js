@@ -27,7 +27,7 @@ export async function launch() {
   execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL("../game", import.meta.url)), stdio: "inherit" });
   const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
   return {
-    open: (viewport = { width: 1280, height: 720 }) => open(browser, program, viewport),
+    open: ({ width = 1280, height = 720, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
     async close() {
       await browser.close();
       rmSync(folder, { recursive: true });
@@ -37,11 +37,11 @@ export async function launch() {
 
 /**
  * @param {import("playwright-core").Browser} browser
- * @param {string} program
+ * @param {string[]} command
  * @param {{width: number, height: number}} viewport
  */
-async function open(browser, program, viewport) {
-  const game = spawn(program, { stdio: ["pipe", "pipe", "inherit"] });
+async function open(browser, command, viewport) {
+  const game = spawn(command[0], command.slice(1), { stdio: ["pipe", "pipe", "inherit"] });
   const answers = createInterface(game.stdout)[Symbol.asyncIterator]();
   const url = (await answers.next()).value;
   const page = await browser.newPage({ viewport });

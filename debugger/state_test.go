@@ -1,0 +1,76 @@
+package debugger
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/brain"
+)
+
+func TestStateOfAFrame(t *testing.T) {
+	g := open(t)
+	g.boss.near = true
+	g.ticks(1)
+	m := g.state("").Moment
+	assert.Contains(t, m.Statuses, statusView{g.node("stalk"), "aborted", 2})
+	assert.Equal(t, `"swing" is running`, m.Why[0].Text)
+
+	past := g.state(fmt.Sprintf("frame=1&node=%s&outline=%s", g.key("swing"), m.OutlineID)).Moment
+	assert.Contains(t, past.Why[0].String(), `"near" was false`)
+	assert.Empty(t, past.Outline)
+	assert.Equal(t, "the brain has not started", g.state("frame=-9").Moment.Why[0].Reasons[0].Text)
+
+	require.NoError(t, g.mind.Suspend(&g.boss))
+	assert.Contains(t, g.state("").Moment.Statuses, statusView{g.node("swing"), "suspended", 2})
+}
+
+func TestAReloadSendsTheNewOutline(t *testing.T) {
+	g := open(t)
+	old := g.state("").Moment.OutlineID
+	_, err := g.mind.Reload(&g.boss, hybrid(t, brain.Do("bow", func(*brain.Context[*boss]) {})))
+	require.NoError(t, err)
+	var outline outlineView
+	require.NoError(t, json.Unmarshal(g.state("outline="+old).Moment.Outline, &outline))
+	assert.Equal(t, "bow", outline.Nodes[g.node("bow")].Name)
+	assert.Contains(t, outline.Warnings[0], "never run")
+	assert.Contains(t, outline.Edges, edgeView{0, 1, 1, "on say", false})
+	assert.Equal(t, []variableView{{"rage", "int", -1, false, true}}, outline.Variables)
+}
+
+func TestAPollWaitsForNews(t *testing.T) {
+	g := newGame(t, Options{Patience: 16 * pace})
+	g.entry.Watch()
+	g.ticks(1)
+	seen, start := g.state("").Revision, time.Now()
+	assert.Equal(t, seen, g.state(fmt.Sprint("after=", seen)).Revision)
+	assert.GreaterOrEqual(t, time.Since(start), 4*pace)
+	g.ticks(1)
+	assert.Greater(t, g.state(fmt.Sprint("after=", seen)).Revision, seen)
+
+	g.served = g.served.Add(-time.Hour)
+	assert.True(t, g.state("").Unserved)
+}
+
+func TestReadings(t *testing.T) {
+	g := open(t)
+	g.do(command{Do: "send", Name: "next"})
+	g.ticks(1)
+	rod := reading{g.node("rod"), &quantity{Value: 0.25}, []quantity{{"distance", "", 2, 0.25}}, "is the best", nil}
+	assert.Contains(t, g.state("").Moment.Readings, rod)
+
+	g.do(command{Do: "send", Name: "next"})
+	g.ticks(1)
+	readings := g.state("").Moment.Readings
+	assert.NotContains(t, readings, rod)
+	assert.Contains(t, readings, reading{
+		Node: g.node("planner/planner"), Measures: []quantity{{"ready", "false", 0, 0}, {"won", "false", 0, 0}},
+		Plan: &plan{g.node("win"), []string{"aim, [slowly]", "fire"}, 0},
+	})
+	assert.Contains(t, g.state("node="+g.key("rod")).Moment.Readings, rod)
+	assert.Equal(t, []string{"a", "b"}, steps("[a], b", g.mind.Definition().Outline(), 0))
+}
