@@ -80,3 +80,17 @@ func TestForksWorkSideBySide(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+func TestAChooserForgetsFailuresOnSuccessOnlyUnderOnce(t *testing.T) {
+	both := func() *reasoning { return utility.Reasoner(bare("X"), bare("Y").Weight(0.5)) }
+	for want, r := range map[string]*reasoning{"XYY": both(), "XYX": both().Once()} {
+		ch, got := chooser(t, r), ""
+		for _, result := range []brain.Status{brain.Failure, brain.Success, brain.Success} {
+			choice, err := ch.Update(nil, tick)
+			require.NoError(t, err)
+			require.NoError(t, ch.Finish(result))
+			got += choice.Name
+		}
+		assert.Equal(t, want, got)
+	}
+}

@@ -27,9 +27,13 @@ func (r *reasoner[A]) ballot(c *brain.Context[A], current *entry[A]) ballot[A] {
 
 // excludes reports whether an option is out whatever it scores.
 func (b ballot[A]) excludes(c *brain.Context[A], e *entry[A]) bool {
-	return b.failures && *e.failed.Get(c) ||
+	return b.failed(c, e) ||
 		e.gated && (e.vetoer(c) != nil || b.cools(c, e)) ||
 		b.overrides && run.Of(c).Forced(int32(e.node))
+}
+
+func (b ballot[A]) failed(c *brain.Context[A], e *entry[A]) bool {
+	return b.failures && *e.failed.Get(c)
 }
 
 func (b ballot[A]) cools(c *brain.Context[A], e *entry[A]) bool {
@@ -92,16 +96,16 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 
 	floor, draws := r.floor(&v), r.nearBest < 1
 	first, end := 0, len(r.order) // those that may be in the draw
-	skims := !draws && !b.failures && !b.overrides
+	skims := !draws && !b.overrides
 	for i := 0; i < end; i++ {
 		var read bool
 		if skims {
 			var passed int
 			rank, bar := v.rank, floor
-			if e := r.order[i]; e.rank > rank {
-				rank, bar = e.rank, least
+			if d := &r.digests[i]; d.rank > rank {
+				rank, bar = d.rank, least
 			}
-			passed, read = skim(c.Agent, r.order[i:], b.running, rank, bar, &m, &w.inputs)
+			passed, read = skim(c.Agent, r.digests[i:], b.running, rank, bar, &m, &w.inputs)
 			if i += passed; i == end {
 				break
 			}
@@ -113,7 +117,7 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 		}
 		rank, score := e.rank, 0.0
 		switch {
-		case read:
+		case read && !b.failed(c, e):
 			w.weight = e.weight.fixed
 			score = e.total(&w, &w.inputs)
 		case e == b.running:

@@ -174,8 +174,12 @@ func TestNeitherAnObserverNorASaveChangesARun(t *testing.T) {
 			}
 			options = append(options, drawOption(t, fmt.Sprint(i), leaf).Cooldown(ticks("cooldown")))
 		}
-		def, err := brain.Compile[facts](utility.Reasoner(options...).Fallback(r.log.Leaf("rest", "RRS")).
-			NearBest(unit.Draw(t, "share")).MinRun(ticks("min run")).Interval(ticks("interval")).RetryAfter(ticks("retry")))
+		reasoner := utility.Reasoner(options...).Fallback(r.log.Leaf("rest", "RRS")).
+			NearBest(unit.Draw(t, "share")).MinRun(ticks("min run")).Interval(ticks("interval")).RetryAfter(ticks("retry"))
+		if rapid.Bool().Draw(t, "once") {
+			reasoner.Once()
+		}
+		def, err := brain.Compile[facts](reasoner)
 		require.NoError(t, err)
 
 		plain, watched := def.New(7), def.New(7)

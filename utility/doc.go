@@ -17,5 +17,6 @@
 // A [Chooser] makes the same decisions with no brain, and gives every [Score] on
 // request. In a brain, an observer is told every score and why each option lost.
 //
-// A decision allocates nothing, and gives the same result on every platform.
+// A decision gives the same result on every platform. It allocates nothing, but
+// for a queue the first time that sixteen options fail in one frame.
 package utility

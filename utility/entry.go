@@ -21,10 +21,9 @@ type entry[A any] struct {
 	weights  []float64 // the factors' fixed ones
 	formula  formula
 	weight   weight[A]
-	personal bool   // some weight comes from a callback
-	gated    bool   // it has conditions or a cooldown
-	plain    bool   // its score depends on nothing but inputs of the agent
-	cells    uint32 // a bit for the cell of each factor
+	personal bool // some weight comes from a callback
+	gated    bool // it has conditions or a cooldown
+	plain    bool // its score depends on nothing but inputs of the agent
 	targets  aimer[A]
 	rankFrom source[A, int]
 

@@ -17,12 +17,14 @@ type reasoner[A any] struct {
 	entries     []*entry[A] // the options as declared, and then the fallback
 	options     []*entry[A]
 	order       []*entry[A] // the options, the most promising first
+	digests     []digest[A] // of order
 	conditional []*entry[A]
 	fallback    *entry[A]
 	// standIn, for a Chooser, takes the place of every behaviour.
 	standIn brain.Behaviour[A]
 
 	state brain.Slot[A, state]
+	queue scratch[*queue] // if it queues
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -65,6 +67,10 @@ func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
 	})
 	r.order = append(r.order, fixed...)
 	share(r.order)
+	r.digests = digests(r.order)
+	if r.queues() {
+		r.queue = newScratch[*queue](b, "queue")
+	}
 }
 
 // current returns the entry that is running, or nil. One that a hold kept from
@@ -87,16 +93,17 @@ func (r *reasoner[A]) update(c *brain.Context[A]) brain.Status {
 		r.forgive(c)
 	}
 	e := r.current(c)
-	if e == nil && !r.state.Get(c).Idle || r.due(c) {
+	if e == nil && (r.once || !r.state.Get(c).Idle) || r.due(c) {
 		e = r.choose(c, e)
 	} else if e == nil {
 		e = r.fallback
 	}
-	for ; e != nil; e = r.choose(c, nil) {
+	for failures := 1; e != nil; failures++ {
 		if status := c.Run(e.node); status != brain.Failure || e == r.fallback {
 			return r.result(status)
 		}
 		r.fail(c, e)
+		e = r.successor(c, failures)
 	}
 	return r.result(brain.Failure)
 }
@@ -138,7 +145,7 @@ func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
 		return current
 	}
 	s := r.state.Get(c)
-	s.Idle = v.winner == nil && !r.once
+	s.Idle = v.winner == nil
 	if c.Restart(&s.Decided); !v.kept {
 		s.Changed = s.Decided
 	}

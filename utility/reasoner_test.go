@@ -10,6 +10,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/utility"
 )
 
@@ -127,7 +128,57 @@ func TestTheNextBestGetsItsTurn(t *testing.T) {
 	assert.Equal(t, "abort Z, start X, update X, end X", r.frame(nil))
 }
 
-func TestTheReasonerFailsWhenEveryOptionHasAndThenStartsFresh(t *testing.T) {
+func TestAReasonerInAStateGoesOnChoosing(t *testing.T) {
+	var r rig
+	r.start(t, facts{"X": 0.9, "Y": 0.5}, fsm.New(fsm.NewState("phase", utility.Reasoner(r.option("X", "S"), r.option("Y", "RS")))))
+	assert.Equal(t, "start X, update X, end X", r.frame(nil))
+	assert.Equal(t, "start X, update X, end X", r.frame(nil))
+	assert.Equal(t, "start Y, update Y", r.frame(facts{"Y": 1}))
+	assert.Equal(t, "update Y, end Y", r.frame(facts{"X": 0}))
+	assert.Empty(t, r.frame(facts{"Y": 0}))
+	assert.Equal(t, "start X, update X, end X", r.frame(facts{"X": 1}))
+}
+
+func TestAReasonerIdlesUntilAFailedOptionIsBack(t *testing.T) {
+	var r rig
+	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "FS")).RetryAfter(2*tick))
+	assert.Equal(t, "RR", r.Steps(2))
+	assert.Equal(t, "start X, update X, end X", r.calls())
+	assert.Equal(t, "R", r.Steps(1))
+	assert.Equal(t, "start X, update X, end X", r.calls())
+}
+
+func TestASuccessDoesNotBringBackAFailedOption(t *testing.T) {
+	var r rig
+	r.start(t, facts{"X": 1, "Y": 0.5}, utility.Reasoner(r.option("X", "F"), r.option("Y", "S")))
+	assert.Equal(t, "start X, update X, end X, start Y, update Y, end Y", r.frame(nil))
+	assert.Equal(t, "start Y, update Y, end Y", r.frame(nil))
+}
+
+func TestTheFallbackStartsAgainAndTheIntervalStillHolds(t *testing.T) {
+	var r rig
+	r.start(t, facts{}, utility.Reasoner(r.option("X", "R")).Fallback(r.log.Leaf("rest", "SFR")).Interval(3*tick))
+	assert.Equal(t, "start rest, update rest, end rest", r.frame(nil))
+	r.Agent["X"] = 1
+	assert.Equal(t, "RRR", r.Steps(3))
+	assert.Equal(t, "start rest, update rest, end rest, start rest, update rest, abort rest, start X, update X", r.calls())
+}
+
+func TestToolsAreToldWhetherAReasonerFinishes(t *testing.T) {
+	outline := func(r *reasoning) *brain.Outline {
+		def, err := brain.Compile(bt.Sequence[facts](r, idle))
+		require.NoError(t, err)
+		return def.Outline()
+	}
+	endless, once := outline(utility.Reasoner(idler("x"))), outline(utility.Reasoner(idler("x")).Once())
+	require.Len(t, endless.Warnings, 1)
+	assert.ErrorContains(t, endless.Warnings[0], "never")
+	assert.Empty(t, endless.Nodes[1].Params)
+	assert.Empty(t, once.Warnings)
+	assert.Equal(t, []brain.Param{{Name: "once", Value: "true"}}, once.Nodes[1].Params)
+}
+
+func TestOnceFailsWhenEveryOptionHasAndThenStartsFresh(t *testing.T) {
 	var r rig
 	r.start(t, facts{"X": 0.9, "Y": 0.8}, utility.Reasoner(r.option("X", "FS"), r.option("Y", "F")).RetryAfter(0).Once())
 	assert.Equal(t, "FS", r.Steps(2))
@@ -149,7 +200,7 @@ func TestTheFallbackRunsWhileEveryOptionIsOut(t *testing.T) {
 	assert.Equal(t, "abort X, start rest, update rest, end rest", r.calls())
 }
 
-func TestWithNoFallbackAVetoAbortsAndFails(t *testing.T) {
+func TestOnceWithNoFallbackAVetoAbortsAndFails(t *testing.T) {
 	var r rig
 	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "R")).Once())
 	r.frame(nil)

@@ -37,6 +37,10 @@ type settings struct {
 // When the chosen option succeeds, the next frame decides again, and may start
 // the same one. When it fails, it sits out, and the next best starts in that
 // same frame. While all are out, the reasoner runs its fallback, or else idles.
+//
+// After sixteen failures in one frame, a reasoner of more than sixteen options
+// that draws no lots scores the rest once and tries them in that order, testing
+// and scoring each again just before it starts.
 func Reasoner[A any](options ...*Option[A]) *Reasoning[A] {
 	return &Reasoning[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
 }

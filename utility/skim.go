@@ -25,16 +25,16 @@ func share[A any](options []*entry[A]) {
 	identify := func(f *factor[A]) input {
 		return input{*(*unsafe.Pointer)(unsafe.Pointer(&f.input.agent)), f.low, f.span}
 	}
-	each := func(visit func(*entry[A], *factor[A])) {
+	each := func(visit func(*factor[A])) {
 		for _, e := range options {
 			for i := 0; e.plain && i < len(e.factors); i++ {
-				visit(e, &e.factors[i])
+				visit(&e.factors[i])
 			}
 		}
 	}
 	uses, cells := map[input]int{}, map[input]uint8{}
-	each(func(_ *entry[A], f *factor[A]) { uses[identify(f)]++ })
-	each(func(e *entry[A], f *factor[A]) {
+	each(func(f *factor[A]) { uses[identify(f)]++ })
+	each(func(f *factor[A]) {
 		id := identify(f)
 		cell, ok := cells[id]
 		if !ok {
@@ -44,34 +44,83 @@ func share[A any](options []*entry[A]) {
 			}
 		}
 		f.cell = cell
-		e.cells |= 1 << cell
 	})
+}
+
+// A digest is what it takes to pass over an option. Entries and their factors
+// are large and scattered, so that thousands of them outgrow the processor's
+// caches; digests and their gauges are small, and lie in the order of reading.
+type digest[A any] struct {
+	entry   *entry[A]
+	ceiling float64
+	rank    int
+	cells   uint32 // a bit for the cell of each factor
+	plain   bool
+	gauges  []gauge // one for each factor, if the option is plain
+}
+
+// A gauge is a factor's cell and ceilings.
+type gauge struct {
+	cell     uint8
+	ceilings [buckets]uint16 // the upper half of each float32, rounded up
+}
+
+func (g *gauge) ceiling(bucket uint8) float64 {
+	return float64(math.Float32frombits(uint32(g.ceilings[bucket%buckets]) << 16))
+}
+
+func digests[A any](options []*entry[A]) []digest[A] {
+	count := 0
+	for _, e := range options {
+		if e.plain {
+			count += len(e.factors)
+		}
+	}
+	list, gauges := make([]digest[A], len(options)), make([]gauge, count)
+	for n, e := range options {
+		d := &list[n]
+		if *d = (digest[A]{entry: e, ceiling: e.ceiling, rank: e.rank, plain: e.plain}); !e.plain {
+			continue
+		}
+		d.gauges, gauges = gauges[:len(e.factors)], gauges[len(e.factors):]
+		for i := range e.factors {
+			f, g := &e.factors[i], &d.gauges[i]
+			g.cell = f.cell
+			d.cells |= 1 << f.cell
+			for bucket, ceiling := range f.ceilings {
+				g.ceilings[bucket] = uint16((math.Float32bits(ceiling) + math.MaxUint16) >> 16)
+			}
+		}
+	}
+	return list
 }
 
 // skim is the short way through a decision. It passes over the plain options at
 // the head of a list, for as long as they are of the rank and score below floor.
 // It returns how many those were, and whether inputs now holds all of the next.
-func skim[A any](agent A, list []*entry[A], running *entry[A], rank int, floor float64, m *memo, inputs *row) (int, bool) {
+func skim[A any](agent A, list []digest[A], running *entry[A], rank int, floor float64, m *memo, inputs *row) (int, bool) {
 options:
-	for n, e := range list {
-		ceiling, factors := e.ceiling, e.factors
-		if !e.plain || e.rank != rank || e == running || ceiling < floor {
+	for n := range list {
+		d := &list[n]
+		ceiling, gauges := d.ceiling, d.gauges
+		if !d.plain || d.rank != rank || d.entry == running || ceiling < floor {
 			return n, false
 		}
-		if e.cells&^m.known == 0 {
+		if d.cells&^m.known == 0 {
 			// With no call left to save, one test costs less than one for each factor.
-			for i := range factors {
-				f := &factors[i]
-				ceiling *= float64(f.ceilings[m.buckets[f.cell&unshared]%buckets])
+			for i := range gauges {
+				g := &gauges[i]
+				ceiling *= g.ceiling(m.buckets[g.cell&unshared])
 			}
 			if ceiling < floor {
 				continue
 			}
-			for i := range factors {
-				inputs[i%maxConsiderations] = m.inputs[factors[i].cell&unshared]
+			for i := range gauges {
+				inputs[i%maxConsiderations] = m.inputs[gauges[i].cell&unshared]
 			}
 			return n, true
 		}
+		factors := d.entry.factors
 		for i := range factors {
 			f := &factors[i]
 			var input float64

@@ -108,7 +108,7 @@ func (r *reasoner[A]) surveyOption(c *brain.Context[A], v *verdict[A], e *entry[
 	switch {
 	case v.cools(c, e):
 		s.explain("cooldown", "cooling down for %v more", e.cooling(c))
-	case v.failures && *e.failed.Get(c):
+	case v.failed(c, e):
 		s.explain("failure", "failed, and sits out for %v more", r.sittingOut(c))
 	}
 	return s
