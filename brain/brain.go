@@ -38,7 +38,18 @@ func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
 
 	var status Status
 	if s.Flags == run.Busy {
-		if status = c.run(0); s.Flags == run.Busy {
+		// With nothing to start, run would only cost a call and a branch that is hard to predict.
+		if root := &c.def.nodes[0]; root.fresh || root.start != nil {
+			status = c.run(0)
+		} else {
+			s.Node = 0
+			s.SetRunning(0)
+			if status = root.update(c); status != Running {
+				status = c.finish(0, root, status)
+			}
+			s.Node = 0
+		}
+		if s.Flags == run.Busy {
 			s.Flags, s.Delta = 0, 0
 			return status, nil
 		}

@@ -153,7 +153,7 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 	}
 
 	run.Verify(info, n.Update)
-	info.Update = n.Update
+	info.Update, info.Starts = n.Update, n.Start != nil
 	info.Windowed = info.Windowed || n.Window
 	info.Bare = stateless && !n.Window && n.Start == nil && n.End == nil && n.Unwind == nil &&
 		n.Suspend == nil && n.Resume == nil && n.Hear == nil

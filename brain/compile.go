@@ -65,6 +65,9 @@ func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], e
 	d.prog.Slots = b.draft.Slots
 	d.prog.LayOut(d.listeners)
 	d.prog.Drain = func(s *run.State) { (*Context[A])(unsafe.Pointer(s)).drain() }
+	d.prog.Finish = func(s *run.State, status uint8) uint8 {
+		return uint8((*Context[A])(unsafe.Pointer(s)).finish(s.Node, &d.nodes[s.Node], Status(status)))
+	}
 	d.prog.Forced = func(s *run.State, id int32) bool {
 		return (*Context[A])(unsafe.Pointer(s)).ext.overrides.Results[int(id)] != 0
 	}

@@ -41,6 +41,7 @@ type Info struct {
 
 	Update   any  // the node's func(*brain.Context[A]) brain.Status
 	Bare     bool // it has no callback but Update and Check, no per-run slot and no scope
+	Starts   bool // it has a Start
 	Windowed bool // it is a window, or has one beneath it
 }
 

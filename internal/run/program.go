@@ -27,6 +27,9 @@ type Program struct {
 
 	// Drain delivers the queued events.
 	Drain func(*State)
+	// Finish ends the current node, whose Update a host has called for itself and
+	// has returned a status other than Running. It returns the status that counts.
+	Finish func(s *State, status uint8) uint8
 	// Forced reports whether a node of an Overridden brain has a forced result.
 	Forced func(*State, int32) bool
 }
