@@ -112,7 +112,12 @@ func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits[A]) *step[A
 
 func (l *lowering[A]) leaf(id int32, at *place[A], to exits[A]) *step[A] {
 	st := step[A]{op: host, id: id, onTrue: to.success, onFalse: to.failure, place: at}
-	if info := l.infos[id]; info.Bare && l.prog.Nodes[id].End == id+1 {
+	info := l.infos[id]
+	st.update, st.starts = info.Update.(func(*brain.Context[A]) brain.Status), info.Starts || len(l.prog.Nodes[id].Fresh) > 0
+	if !st.starts {
+		st.marks = 1 << (id & 63)
+	}
+	if info.Bare && l.prog.Nodes[id].End == id+1 {
 		switch shortcut := info.Shortcut.(type) {
 		case run.Predicate:
 			if st.op, st.test = test, shortcut.Func.(func(A) bool); shortcut.Negated {
@@ -121,9 +126,8 @@ func (l *lowering[A]) leaf(id int32, at *place[A], to exits[A]) *step[A] {
 		case run.Effect:
 			st.op, st.do = do, shortcut.Func.(func(*brain.Context[A]))
 		default:
-			st.op, st.update = update, info.Update.(func(*brain.Context[A]) brain.Status)
+			st.op = update
 		}
-		st.marks = 1 << (id & 63)
 	}
 	for st.above = l.prog.Nodes[id].Parent; st.above != l.top.id && st.above>>6 == id>>6; {
 		st.marks |= 1 << (st.above & 63)

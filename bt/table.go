@@ -33,12 +33,13 @@ const (
 	test     op = iota // call a predicate
 	do                 // call an effect
 	update             // call the Update of a leaf that has nothing else
-	host               // run the leaf through the core
+	host               // run a leaf that the core must start or end
 	displace           // abort the later branch of a guard's selector
 )
 
 type step[A any] struct {
 	op              op
+	starts          bool  // starting it is more than marking it
 	id              int32 // the leaf's number, by which steps are in order
 	onTrue, onFalse *step[A]
 	test            func(A) bool
@@ -47,7 +48,7 @@ type step[A any] struct {
 
 	// marks are those on the way down to the leaf that share a word with its own,
 	// and above is the ancestor at which the rest begin. The top of the region is
-	// left out, and so is a leaf that the core marks.
+	// left out, and so is a leaf that the core must start.
 	marks uint64
 	above int32
 	index int32
@@ -102,17 +103,22 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 		for {
 			for st.id < stop {
 				s.Node = st.id
-				if st.op == test {
-					if st.test(c.Agent) {
-						st = st.onTrue
-					} else {
-						st = st.onFalse
-					}
-					continue
-				}
-
 				var status brain.Status
 				switch st.op {
+				case test:
+					// A loop of its own has few values to reload after each call.
+					for {
+						if st.test(c.Agent) {
+							st = st.onTrue
+						} else {
+							st = st.onFalse
+						}
+						if st.op != test || st.id >= stop {
+							break
+						}
+						s.Node = st.id
+					}
+					continue
 				case do:
 					st.do(c)
 					st = st.onTrue
@@ -120,10 +126,16 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 				case update:
 					status = st.update(c)
 				case host:
-					if s.Node = top; st != old {
+					if st != old {
 						st.mark(s, top)
 					}
-					if status = c.Run(brain.Child(st.id)); s.Flags&run.Careful != 0 {
+					if st.starts && st != old {
+						s.Node = top
+						status = c.Run(brain.Child(st.id))
+					} else if status = st.update(c); status != brain.Running {
+						status = brain.Status(s.Prog.Finish(s, uint8(status)))
+					}
+					if s.Flags&run.Careful != 0 {
 						return handOver(c, st.place, status)
 					}
 					if status != brain.Running && st != old {

@@ -80,6 +80,21 @@ func (k *puppetTask) End(c *wire, how brain.Status) {
 	c.Agent.expect(k.name(), how.String(), true, false)
 }
 
+// endOnly is a leaf with something to end and nothing to start.
+type endOnly struct{ leaf uint64 }
+
+func (e endOnly) Build(*brain.Builder[*puppet]) brain.Node[*puppet] {
+	name := fmt.Sprint(e.leaf)
+	return brain.Node[*puppet]{
+		Kind: "task", Name: name,
+		Update: func(c *wire) brain.Status {
+			c.Agent.expect(name, "update", c.Agent.open[name], true)
+			return c.Agent.result(e.leaf)
+		},
+		End: func(c *wire, how brain.Status) { c.Agent.expect(name, how.String(), true, false) },
+	}
+}
+
 // hooked is a user's wrapper, which keeps a node out of its parent's table.
 type hooked struct{ inner trick }
 
@@ -138,6 +153,9 @@ func (g *grower) leaf() trick {
 			}
 			return c.Agent.result(leaf)
 		})
+	}
+	if g.IntN(3) == 0 {
+		return bt.Sequence[*puppet](endOnly{leaf}) // a root can start with no Update
 	}
 	return brain.Task(name, &puppetTask{Leaf: leaf})
 }
