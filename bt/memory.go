@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -93,7 +94,13 @@ func Limit[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
 				}
 				return c.Run(body)
 			},
-			Check: func(c *brain.Context[A]) error { return checkCount(c, (*int32)(runs.Get(c)), int32(n)) },
+			Check: func(c *brain.Context[A]) error {
+				// A count past n is sound: it outlasts a patch that lowers n between runs.
+				if count := *runs.Get(c); count < 0 {
+					return fmt.Errorf("its count is %d, and cannot be negative", count)
+				}
+				return nil
+			},
 		})
 	})
 }

@@ -316,7 +316,7 @@ func TestImpossibleSavesAreRefused(t *testing.T) {
 		{bt.Once(busy), `"status":"running","children"`, `"status":"running","slots":{"result":1},"children"`, "kept running"},
 		{bt.Repeat(3, noop), `"count":1`, `"count":3`, "its count is 3, and can only be 0 to 2"},
 		{bt.Retry(3, no), `"count":1`, `"count":-1`, "its count is -1"},
-		{bt.Limit(2, busy), `"runs":1`, `"runs":3`, "its count is 3"},
+		{bt.Limit(2, busy), `"runs":1`, `"runs":-1`, "its count is -1"},
 		{bt.RandomSequence(busy), `"tried":false`, `"tried":true`, "has had its turn"},
 		{bt.RandomWait[agent](5, 5), `"duration":5`, `"duration":6`, "not between 5ns and 5ns"},
 		{bt.ForEach(numbers, number, busy), `"left":1`, `"left":-1`, "-1 items left"},

@@ -78,3 +78,16 @@ func TestAReloadThatChangesNothingDeliversNoEventSooner(t *testing.T) {
 	s.Step()
 	require.Equal(t, []string{"update first", "abort first"}, log.Take())
 }
+
+func TestALimitLoweredBetweenRunsStillSaves(t *testing.T) {
+	log := new(callLog)
+	s := braintest.New(t, new(agent), bt.Limit(3, log.Leaf("a", "S")))
+	require.Equal(t, "SSS", s.Steps(3))
+	lowered, err := brain.Compile(bt.Limit(1, log.Leaf("a", "S")))
+	require.NoError(t, err)
+	_, err = s.Brain.Reload(s.Agent, lowered)
+	require.NoError(t, err)
+	require.NoError(t, s.Brain.Start(s.Agent))
+	require.NoError(t, s.Brain.Load(saveOf(t, s.Brain)))
+	require.Equal(t, "F", s.Steps(1))
+}
