@@ -1,0 +1,154 @@
+// Package formula compiles the expressions of brain files to typed closures.
+//
+// Package expr parses them and says which operand types each operator takes.
+// Its virtual machine is not used, since that boxes every number. Nothing here
+// can change the agent but a method of the game's own, and the arithmetic gives
+// the same bits on every platform.
+package formula
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+)
+
+// Frame is what an expression is evaluated against. Only Agent means anything
+// here: it points to a value of [Scope.Agent]. The rest are for the values that
+// the scope supplies.
+type Frame struct {
+	Agent, Context, Target, Tests unsafe.Pointer
+}
+
+// Kind is a sort of value.
+type Kind uint8
+
+// The kinds. As what is wanted, Unknown means anything.
+const (
+	Unknown Kind = iota
+	Bool
+	Int
+	Float
+	Duration
+	Text
+	Other
+)
+
+// String names the kind as a designer would.
+func (k Kind) String() string {
+	return [...]string{"nil", "true or false", "a whole number", "a number", "a duration", "text", "an object"}[k]
+}
+
+// KindOf returns the kind that values of a type have.
+func KindOf(t reflect.Type) Kind {
+	switch k := t.Kind(); {
+	case t == reflect.TypeFor[time.Duration]():
+		return Duration
+	case k == reflect.Bool:
+		return Bool
+	case k >= reflect.Int && k <= reflect.Uint64:
+		return Int
+	case k == reflect.Float32 || k == reflect.Float64:
+		return Float
+	case k == reflect.String:
+		return Text
+	}
+	return Other
+}
+
+// Value is a compiled expression. The function for its kind is set; a Duration
+// uses Int.
+type Value struct {
+	Kind  Kind
+	Bool  func(Frame) bool
+	Int   func(Frame) int64
+	Float func(Frame) float64
+	Text  func(Frame) string
+
+	// Const says that the frame makes no difference.
+	Const bool
+	// Guessed says that its type is only a default, which a use may change.
+	Guessed bool
+	// Opaque says that it stands in for a value whose members are not known.
+	Opaque bool
+
+	// Type is the Go type of a value that is stored somewhere, and otherwise nil.
+	Type reflect.Type
+	at   place
+}
+
+// OfBool returns a value that is computed by a function, as do the other Of functions.
+func OfBool(f func(Frame) bool) Value { return Value{Kind: Bool, Bool: f} }
+
+// OfInt is OfBool for a whole number.
+func OfInt(f func(Frame) int64) Value { return Value{Kind: Int, Int: f} }
+
+// OfFloat is OfBool for a number.
+func OfFloat(f func(Frame) float64) Value { return Value{Kind: Float, Float: f} }
+
+// OfDuration is OfBool for nanoseconds.
+func OfDuration(f func(Frame) int64) Value { return Value{Kind: Duration, Int: f} }
+
+// OfText is OfBool for text.
+func OfText(f func(Frame) string) Value { return Value{Kind: Text, Text: f} }
+
+// Constant returns a value that is always v, which must be addressable.
+func Constant(v reflect.Value) Value { return At(v.Type(), always(v.Addr().UnsafePointer())).fold() }
+
+// fold evaluates a value once, and returns the constant.
+func (v Value) fold() Value {
+	switch v.Const = true; v.Kind {
+	case Bool:
+		v.Bool = always(v.Bool(Frame{}))
+	case Int, Duration:
+		v.Int = always(v.Int(Frame{}))
+	case Float:
+		v.Float = always(v.Float(Frame{}))
+	case Text:
+		v.Text = always(v.Text(Frame{}))
+	}
+	return v
+}
+
+func always[T any](v T) func(Frame) T { return func(Frame) T { return v } }
+
+// foldIf folds a value whose operands are all constant.
+func (v Value) foldIf(operands ...Value) Value {
+	for _, operand := range operands {
+		if !operand.Const {
+			return v
+		}
+	}
+	return v.fold()
+}
+
+func (v Value) numeric() bool { return v.Kind == Int || v.Kind == Float }
+
+// Number returns a function that gives the value as a float64: a duration in
+// seconds, and a truth as 0 or 1. It returns nil for any other kind.
+func (v Value) Number() func(Frame) float64 {
+	whole, truth := v.Int, v.Bool
+	switch v.Kind {
+	case Float:
+		return v.Float
+	case Int:
+		return func(f Frame) float64 { return float64(whole(f)) }
+	case Duration:
+		return func(f Frame) float64 { return float64(whole(f)) / float64(time.Second) }
+	case Bool:
+		return func(f Frame) float64 {
+			if truth(f) {
+				return 1
+			}
+			return 0
+		}
+	}
+	return nil
+}
+
+// Describe says what sort of value it is, for a message.
+func (v Value) Describe() string {
+	if v.Kind == Other {
+		return "a " + v.Type.String()
+	}
+	return v.Kind.String()
+}

@@ -1,0 +1,186 @@
+package load
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/syntax"
+)
+
+var (
+	besideName  = form{may("do", aBehaviour), may("variables", "variables")}
+	besideNodes = form{may("name", aName)}
+)
+
+// children reads one behaviour or a list of them.
+func (l *loader[A]) children(n *syntax.Node) (list []brain.Behaviour[A]) {
+	l.each(n, func(item *syntax.Node) { list = append(list, l.behaviour(item)) })
+	return list
+}
+
+// behaviour reads a behaviour. A list of several is a sequence.
+func (l *loader[A]) behaviour(n *syntax.Node) brain.Behaviour[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return placeholder[A]()
+	}
+	if n.Kind == syntax.List && len(n.Items) == 1 {
+		defer l.descend(n.Pos)()
+		return l.behaviour(n.Items[0])
+	}
+	defer l.enter(n.Pos, "sequence")()
+	p := &placed[A]{source: n.Pos.String(), behaviour: placeholder[A]()}
+	here := l.site
+	here.named, here.reads, here.writes = false, &p.reads, &p.writes
+	if n.Kind == syntax.List {
+		p.behaviour = bt.Sequence(l.children(n)...)
+		return p
+	}
+	here.label = l.label(n)
+	c, ok := l.readCall(n, "behaviour", behaviourWords, besideName, besideNodes)
+	if !ok {
+		return p
+	}
+	if n := c.fields["name"]; n != nil {
+		if p.name = l.text(n); p.name == "" && n.Kind == syntax.Scalar && n.Text == "" {
+			l.errorf(n.Pos, "the name is empty; give one, or remove it")
+		}
+		here.label, here.named = p.name, true
+	}
+	switch {
+	case c.word == nil:
+		p.behaviour = l.use(p, c.head, c.fields, n.Kind == syntax.Map)
+	case c.word.name() != "run":
+		p.behaviour = l.builtIn(c.word.name(), c.fields)
+	case c.fields["run"] != nil:
+		if name := l.text(c.fields["run"]); name != "" || !l.spoilt[p.source] && !l.loose {
+			p.behaviour = l.use(p, syntax.NewScalar(c.fields["run"].Pos, name), c.fields, false)
+		}
+	}
+	p.wraps = here.wraps
+	return p
+}
+
+// label says what to call a node in a path before it has been read.
+func (l *loader[A]) label(n *syntax.Node) string {
+	if i := l.head(n, behaviourWords); i >= 0 {
+		n = n.Pairs[i].Key
+		if word := l.keyword(n.Text, behaviourWords); word != nil {
+			return word.name()
+		}
+	}
+	if n.Kind != syntax.Scalar {
+		return "behaviour"
+	}
+	return n.Text
+}
+
+// use reads a use of a subtree or of a registered name. In the short form, a
+// host with no parameters has its children in their place.
+func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) brain.Behaviour[A] {
+	name, here := head.Text, l.site
+	if !here.named {
+		here.label, here.named = name, true
+	}
+	e, def := l.entries[name], l.doc.sections[subtrees].index[name]
+	// Inside a subtree, its own name means what the game has by that name.
+	if def != nil && (e == nil && !l.stubs || l.scope.subtree != def || f["with"] == nil && e == nil) {
+		l.refuse(f["do"], name, "children")
+		return l.subtree(def, head, f)
+	}
+	l.refuse(f["variables"], name, "variables")
+	with, do := f["with"], f["do"]
+	if e == nil && !l.isCondition(name) {
+		if e = l.unknown(head, with, do, short); e == nil {
+			if do == nil && with != nil && with.Kind == syntax.List {
+				do = with
+			}
+			return bt.Sequence(append(l.children(do), placeholder[A]())...)
+		}
+	}
+	if l.isCondition(name) {
+		l.refuse(do, name, "children")
+		return l.callCondition(head, with)
+	}
+	var hosted []brain.Behaviour[A]
+	switch e.role {
+	case RoleAction, RoleEffect:
+		l.refuse(do, name, "children")
+	case RoleComposite, RoleDecorator:
+		if do == nil && short {
+			with, do = nil, with
+		}
+		if do == nil {
+			l.errorf(head.Pos, "%q has no children; put them under \"do\"", name)
+			return placeholder[A]()
+		}
+		if e.role == RoleComposite {
+			hosted = l.children(do)
+		} else {
+			hosted = append(hosted, l.behaviour(do))
+		}
+	default:
+		l.errorf(head.Pos, "%q is registered as %s, and a behaviour is needed here; use one", name, an(e.role))
+		return placeholder[A]()
+	}
+	if p.name == "" {
+		p.name = name
+	}
+	args := l.arguments(e, head.Pos, with)
+	if e.role == RoleEffect {
+		return instant("action", e.effect(args), args.shown...)
+	}
+	if l.spoilt[p.source] {
+		// The game's code is not to be called with arguments that are wrong.
+		return bt.Sequence(append(hosted, placeholder[A]())...)
+	}
+	return e.behaviour(args, hosted)
+}
+
+func (l *loader[A]) refuse(n *syntax.Node, name, what string) {
+	if n != nil {
+		l.errorf(n.Pos, "%q takes no %s; remove them", name, what)
+	}
+}
+
+// unknown returns a stub for a name that nothing defines, or reports it and returns nil.
+func (l *loader[A]) unknown(head, with, do *syntax.Node, short bool) *entry[A] {
+	name := head.Text
+	_, bound := reference(head)
+	switch word := behaviourWords[syntax.Fold(name)]; {
+	case bound:
+		names := l.scope.list(func(b *binding[A]) bool { return b.variable == nil })
+		l.errorf(head.Pos, "%s is not a constant or a parameter that holds a behaviour; %s", head.Describe(), l.suggest(name[1:], names, "for a condition, write \"check:\" before it"))
+	case strings.ContainsAny(name, "<>=!&|") && !l.stubs || strings.Contains(name, " ") && strings.ContainsAny(name, "<>=!&|") && head.Pos == l.site.at:
+		l.errorf(head.Pos, "no action %s; if it is a condition, write \"check:\" before it", head.Describe())
+	case strings.Contains(name, ":") && behaviourWords[syntax.Fold(name[:strings.Index(name, ":")])] != nil:
+		l.errorf(head.Pos, "no action %s; put a space after the colon", head.Describe())
+	case l.stubs && name != "" && (do != nil || short && with != nil && with.Kind == syntax.List):
+		return l.stubEntry(name, RoleComposite)
+	case l.stubs && name != "":
+		return l.stubEntry(name, RoleAction)
+	case word != nil && head.Pos == l.site.at:
+		l.errorf(head.Pos, "%q is a keyword, and needs a value; put a colon and that after it", word.name())
+	default:
+		known := slices.Concat(l.names(RoleAction, RoleEffect, RoleCondition, RoleComposite, RoleDecorator), l.doc.Subtrees(), behaviourWords.names())
+		l.errorf(head.Pos, "no action %s; %s", head.Describe(), l.suggest(name, known, "have the game register it, or define it under \"subtrees\""))
+	}
+	return nil
+}
+
+// buildFunc is a behaviour that changes the node of another.
+type buildFunc[A any] func(*brain.Builder[A]) brain.Node[A]
+
+func (f buildFunc[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
+
+// instant is a [brain.Do] with no name, described as it is told.
+func instant[A any](kind string, do func(*brain.Context[A]), params ...brain.Param) brain.Behaviour[A] {
+	return buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+		n := b.Inline(brain.Do("", do))
+		n.Kind, n.Params = kind, params
+		return n
+	})
+}

@@ -1,0 +1,203 @@
+package load
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// conditions reads one condition or a list of them.
+func (l *loader[A]) conditions(n *syntax.Node) (list []brain.Condition[A]) {
+	l.each(n, func(item *syntax.Node) { list = append(list, l.condition(item)) })
+	return list
+}
+
+func (l *loader[A]) condition(n *syntax.Node) brain.Condition[A] { return l.conditionCalled("", n) }
+
+// conditionCalled reads a condition, and gives it a name if that is not empty.
+func (l *loader[A]) conditionCalled(name string, n *syntax.Node) brain.Condition[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return neverHolds[A]()
+	}
+	defer l.descend(n.Pos)()
+	var cond brain.Condition[A]
+	switch {
+	case n.Kind == syntax.List:
+		cond = brain.And(l.conditions(n)...)
+	case n.Kind == syntax.Scalar && (l.scope.find(n.Text) != nil || !l.isCondition(n.Text)):
+		return l.expression(name, n)
+	default:
+		c, ok := l.readCall(n, "condition", conditionWords, nil, nil)
+		if !ok {
+			return neverHolds[A]()
+		}
+		cond = l.conditionOf(c)
+	}
+	if name == "" {
+		return cond
+	}
+	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool { return b.Test(cond) })
+}
+
+func (l *loader[A]) isCondition(name string) bool {
+	e := l.entries[name]
+	return l.doc.sections[conditions].index[name] != nil || e != nil && e.role == RoleCondition
+}
+
+func (l *loader[A]) conditionOf(c call) brain.Condition[A] {
+	if c.word == nil {
+		return l.callCondition(c.head, c.fields["with"])
+	}
+	n := c.fields[c.word.name()]
+	if n == nil {
+		return neverHolds[A]()
+	}
+	switch c.word.name() {
+	case "all":
+		return brain.And(l.conditions(n)...)
+	case "any":
+		return brain.Or(l.conditions(n)...)
+	case "not":
+		return brain.Not(l.condition(n))
+	case "check":
+		return l.check(c.fields)
+	case "in state":
+		if s := l.enclosingState(n); s != nil {
+			return hfsm.In(s)
+		}
+	case "is set":
+		if v := l.variable(n); v != nil {
+			return l.typeOf(v).isSet(l.keyOf(v))
+		}
+	case "is empty":
+		if v := l.list(n); v != nil {
+			return l.typeOf(v).item.stack.isEmpty(l.keyOf(v))
+		}
+	}
+	return neverHolds[A]()
+}
+
+// check reads the long form, in which a name has its parameters under "with".
+func (l *loader[A]) check(f fields) brain.Condition[A] {
+	if n := f["check"]; n != nil && f["with"] != nil {
+		return l.callCondition(syntax.NewScalar(n.Pos, l.text(n)), f["with"])
+	}
+	return l.condition(f["check"])
+}
+
+// callCondition reads a use of a named condition, whose arguments may be nil.
+func (l *loader[A]) callCondition(head, with *syntax.Node) brain.Condition[A] {
+	name := head.Text
+	e, def := l.entries[name], l.doc.sections[conditions].index[name]
+	switch again := slices.Index(l.testing, name); {
+	case def != nil && again < 0:
+		l.arguments(&entry[A]{name: name}, head.Pos, with)
+		return l.namedCondition(def)
+	case e != nil && e.role == RoleCondition && e.described != nil:
+		l.arguments(e, head.Pos, with)
+		return l.stubCondition(name)
+	case e != nil && e.role == RoleCondition:
+		return e.condition(l.arguments(e, head.Pos, with))
+	case def != nil:
+		return l.selfReference(head, again)
+	case e != nil:
+		l.errorf(head.Pos, "%q is registered as %s, and a condition is needed here; use one", name, an(e.role))
+	case l.stubs && name != "":
+		l.arguments(l.stubEntry(name, RoleCondition), head.Pos, with)
+		return l.stubCondition(name)
+	default:
+		known := slices.Concat(l.names(RoleCondition), sortedKeys(l.doc.sections[conditions].index), conditionWords.names())
+		l.errorf(head.Pos, "no condition %q; %s", name, l.suggest(name, known, "have the game register it, or define it under \"conditions\""))
+	}
+	return neverHolds[A]()
+}
+
+// selfReference reads a name inside its own definition, as in "stunned: stunned".
+func (l *loader[A]) selfReference(head *syntax.Node, again int) brain.Condition[A] {
+	if _, field := formula.Find(formula.Members(l.agent.body()), head.Text); again == len(l.testing)-1 && (field || l.stubs || l.imported != nil) {
+		return l.expression("", head)
+	}
+	l.errorf(head.Pos, "the conditions go round in a cycle, %s; break it", cycle(l.testing[again:]))
+	return neverHolds[A]()
+}
+
+func an(role Role) string {
+	switch {
+	case role == RoleTargets:
+		return "a list of targets"
+	case strings.IndexAny(string(role), "aeiou") == 0:
+		return "an " + string(role)
+	}
+	return "a " + string(role)
+}
+
+func (l *loader[A]) namedCondition(def *definition) brain.Condition[A] {
+	l.used[def], l.testing = true, append(l.testing, def.name.Text)
+	defer func() { l.testing = l.testing[:len(l.testing)-1] }()
+	return l.conditionCalled(def.name.Text, def.value)
+}
+
+// expression reads a condition that is an expression. Its name is its text, unless one is given.
+func (l *loader[A]) expression(name string, n *syntax.Node) brain.Condition[A] {
+	uses := usage[A]{canTest: true}
+	v, ok := l.formula(n, unescape(n), formula.Bool, &uses)
+	if ok && v.Kind != formula.Bool {
+		l.errorf(n.Pos, "%s is %s, and a condition is needed here; compare it with something", n.Describe(), v.Describe())
+	}
+	if !ok || v.Kind != formula.Bool {
+		return neverHolds[A]()
+	}
+	if name == "" {
+		name = strings.Join(strings.Fields(unescape(n)), " ")
+	}
+	holds, in := v.Bool, l.agent
+	switch {
+	case v.Const:
+		answer := holds(formula.Frame{})
+		return brain.If(name, func(A) bool { return answer })
+	case !uses.context && in.pointer:
+		return brain.If(name, ofAgent[A](holds))
+	}
+	var keys []brain.Variable
+	for _, read := range uses.reads {
+		keys = append(keys, l.keyOf(read))
+	}
+	conds := uses.tests
+	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+		b.Reads(keys...)
+		var tests []func(*brain.Context[A]) bool
+		for _, cond := range conds {
+			tests = append(tests, b.Test(cond))
+		}
+		return func(c *brain.Context[A]) bool {
+			f := in.frame(c)
+			f.Tests = unsafe.Pointer(&tests)
+			return holds(f)
+		}
+	})
+}
+
+// test reads what an "if" or a "while" decides by: a condition, or any behaviour.
+func (l *loader[A]) test(n *syntax.Node) brain.Behaviour[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return placeholder[A]()
+	}
+	isCondition := n.Kind == syntax.Scalar && (l.isCondition(n.Text) || !l.defines(n.Text))
+	if i := l.head(n, conditionWords); i >= 0 {
+		word := l.keyword(n.Pairs[i].Key.Text, conditionWords)
+		isCondition = word != nil && word.name() != "check"
+	}
+	if isCondition {
+		n = syntax.NewMap(n.Pos).Put("check", n)
+	}
+	return l.behaviour(n)
+}

@@ -1,0 +1,314 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// usage is what an expression needs beyond the agent.
+type usage[A any] struct {
+	context, target bool
+	reads           []*variable[A]
+	// tests are the conditions that it calls, which only a condition can compile.
+	tests   []brain.Condition[A]
+	canTest bool
+}
+
+// declare leaves the variables for the node being built to declare.
+func (u *usage[A]) declare(l *loader[A]) {
+	for _, v := range u.reads {
+		l.read(v)
+	}
+}
+
+// errReported ends an expression whose mistake has been reported, or that an
+// unknown caller may supply.
+var errReported = errors.New("reported")
+
+// formula compiles text, which is the end of the scalar n.
+func (l *loader[A]) formula(n *syntax.Node, text string, want formula.Kind, uses *usage[A]) (formula.Value, bool) {
+	defer l.descend(n.Pos)()
+	l.spend(n.Pos, costOfExpression+min(len(text), formula.MaxLength)/2)
+	local := func(name string, want formula.Kind) (formula.Value, error) { return l.local(n.Pos, name, want, uses) }
+	missing := func(path string, want formula.Kind) (formula.Value, error) { return l.missing(path, want, uses) }
+
+	// A whole name may be one that an expression could not spell.
+	v, err := formula.Value{}, formula.ErrUndefined
+	if l.scope.find(text) != nil || l.defines(text) {
+		v, err = local(text, want)
+	} else if l.stubs && isPhrase(text) {
+		v, err = missing(text, want)
+	}
+	mistakes := []*formula.Error{{Err: err}}
+	switch {
+	case err == nil:
+		return v, true
+	case !errors.Is(err, formula.ErrUndefined):
+	case isPhrase(text):
+		mistakes[0].Err = fmt.Errorf("no condition, input, variable or constant %q; %s", text,
+			l.suggest(text, l.expressionNames(), "have the game register it, or write _ for each space in a name within an expression"))
+	default:
+		v, mistakes = formula.Compile(text, &formula.Scope{
+			Local: local, Missing: missing, Agent: l.agent.body(), Hidden: func(name string) bool { return l.hidden[name] },
+			Names: func() []string {
+				names := l.expressionNames()
+				for i, name := range names {
+					if text != name && !formula.IsName(text) {
+						names[i] = strings.ReplaceAll(name, " ", "_")
+					}
+				}
+				return names
+			},
+		}, want)
+	}
+	for _, m := range mistakes {
+		at := n.Pos
+		if at.Column += m.Offset + utf8.RuneCountInString(n.Text) - utf8.RuneCountInString(text); n.Quoted {
+			at.Column++
+		}
+		if !errors.Is(m, errReported) {
+			l.errorf(at, "%w", m.Err)
+		}
+	}
+	return v, len(mistakes) == 0
+}
+
+// isPhrase reports whether text is several words and no operator.
+func isPhrase(text string) bool {
+	words := strings.Fields(text)
+	operators := []string{"and", "or", "not", "in", "contains", "matches", "startswith", "endswith", "let", "if"}
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool {
+		return !formula.IsName("_"+word) || slices.Contains(operators, strings.ToLower(word))
+	}) && formula.IsName(words[0])
+}
+
+func (l *loader[A]) expressionNames() []string {
+	if l.found.full() {
+		return nil
+	}
+	names := slices.Concat(l.scope.list(func(*binding[A]) bool { return true }), sortedKeys(l.doc.sections[conditions].index),
+		l.names(RoleCondition, RoleInput, RoleTargetInput, RoleTargetCondition), []string{"now", "event"})
+	if l.imported != nil {
+		for _, f := range l.imported.Agent {
+			names = append(names, f.Name)
+		}
+	}
+	l.spent += len(names)
+	return names
+}
+
+// local resolves the names of the file and of the registry. An underscore can stand for a space.
+func (l *loader[A]) local(at syntax.Pos, name string, want formula.Kind, uses *usage[A]) (formula.Value, error) {
+	for _, name := range [...]string{name, strings.ReplaceAll(name, "_", " ")} {
+		if b := l.scope.find(name); b != nil {
+			return l.bound(at, name, b, want, uses)
+		}
+		if def := l.doc.sections[conditions].index[name]; def != nil && !slices.Contains(l.testing, name) {
+			return l.namedInFormula(def, uses)
+		}
+		if e := l.entries[name]; e != nil && (e.value.Kind != formula.Unknown || e.role == RoleCondition || e.described != nil && e.role != RoleAction && e.role != RoleEffect) {
+			return l.registered(at, e, uses)
+		}
+	}
+	return formula.Value{}, formula.ErrUndefined
+}
+
+func (l *loader[A]) bound(at syntax.Pos, name string, b *binding[A], want formula.Kind, uses *usage[A]) (formula.Value, error) {
+	if v := b.variable; v != nil {
+		if l.target != nil && l.target.variable == v {
+			uses.target, uses.context = true, true
+			return l.target.value, nil
+		}
+		if l.inSight(at, v) == nil {
+			return formula.Value{}, errReported
+		}
+		return l.readVariable(v, want, uses), nil
+	}
+	n, leave := l.open(name, b, at)
+	defer leave()
+	if n == nil {
+		return formula.Value{}, errReported
+	}
+	if text, ok := reference(n); ok {
+		return reported(l.formula(n, text, want, uses))
+	}
+	t := l.guessType(n)
+	if t == nil {
+		return formula.Value{}, fmt.Errorf("the constant %q is %s, which an expression cannot use; make it a number, a duration, text or a list of those", name, n.Describe())
+	}
+	value := reflect.New(t.goType).Elem()
+	ok := l.literal(n, value)
+	return reported(formula.Constant(value), ok)
+}
+
+func reported(v formula.Value, ok bool) (formula.Value, error) {
+	if !ok {
+		return v, errReported
+	}
+	return v, nil
+}
+
+func (l *loader[A]) readVariable(v *variable[A], want formula.Kind, uses *usage[A]) formula.Value {
+	if v.guess == nil {
+		v.guess = l.typeOfKind(want)
+	}
+	t := l.typeOf(v)
+	value := t.read(l.keyOf(v))
+	value.Guessed = v.firm == nil && v.guess == nil
+	value.Opaque = t.opaque || v.firm == nil && (v.stub || l.stubs && t.item == nil)
+	uses.context, uses.reads = true, append(uses.reads, v)
+	return value
+}
+
+func (l *loader[A]) namedInFormula(def *definition, uses *usage[A]) (formula.Value, error) {
+	if uses.canTest {
+		return uses.test(l.namedCondition(def)), nil
+	}
+	if def.value.Kind != syntax.Scalar {
+		return formula.Value{}, fmt.Errorf("the condition %s can be part of another condition only; write it as one expression to use it here", def.name.Describe())
+	}
+	l.used[def], l.testing = true, append(l.testing, def.name.Text)
+	defer func() { l.testing = l.testing[:len(l.testing)-1] }()
+	return reported(l.formula(def.value, def.value.Text, formula.Bool, uses))
+}
+
+func (u *usage[A]) test(cond brain.Condition[A]) formula.Value {
+	i := len(u.tests)
+	u.tests, u.context = append(u.tests, cond), true
+	return formula.OfBool(func(f formula.Frame) bool {
+		return (*(*[]func(*brain.Context[A]) bool)(f.Tests))[i](contextOf[A](f))
+	})
+}
+
+func (l *loader[A]) registered(at syntax.Pos, e *entry[A], uses *usage[A]) (formula.Value, error) {
+	perTarget := e.role == RoleTargetInput || e.role == RoleTargetCondition
+	switch {
+	case perTarget && (l.target == nil || e.described == nil && e.target != l.target.value.Type):
+		return formula.Value{}, fmt.Errorf("%q is read for each target; use it in the \"consider\" or \"where\" of an option that is \"for each\" target of its type", e.name)
+	case e.described != nil && (e.role == RoleCondition || e.role == RoleTargetCondition):
+		return l.readVariable(l.typedStub(e.name, "bool"), formula.Bool, uses), nil
+	case e.described != nil:
+		return l.readVariable(l.typedStub(e.name, "number"), formula.Float, uses), nil
+	case e.value.Kind != formula.Unknown:
+		uses.context, uses.target = uses.context || e.needsContext || perTarget, uses.target || perTarget
+		return e.value, nil
+	case !uses.canTest:
+		return formula.Value{}, fmt.Errorf("the condition %q can be part of another condition only; have the game register it with If to use it here", e.name)
+	}
+	return uses.test(e.condition(l.arguments(e, at, nil))), nil
+}
+
+// missing resolves what neither the file nor the agent has: the clock, the event, and stubs.
+func (l *loader[A]) missing(path string, want formula.Kind, uses *usage[A]) (formula.Value, error) {
+	var v formula.Value
+	switch strings.ToLower(path) {
+	case "now":
+		v = formula.OfDuration(func(f formula.Frame) int64 { return int64(contextOf[A](f).Now()) })
+	case "event.name":
+		v = formula.OfText(func(f formula.Frame) string { return contextOf[A](f).Event().Name })
+	case "event.value":
+		v = eventValue[A](want)
+	default:
+		stub, err := l.stubField(path)
+		if err != nil {
+			return v, err
+		}
+		return l.readVariable(stub, want, uses), nil
+	}
+	uses.context = true
+	return v, nil
+}
+
+// eventValue reads the value of the event as the kind that is wanted. It is zero if it is of another.
+func eventValue[A any](want formula.Kind) formula.Value {
+	get := func(f formula.Frame) reflect.Value { return reflect.ValueOf(contextOf[A](f).Event().Value) }
+	number := func(f formula.Frame) float64 {
+		switch v := get(f); {
+		case v.CanInt():
+			return float64(v.Int())
+		case v.CanUint():
+			return float64(v.Uint())
+		case v.CanFloat():
+			return v.Float()
+		}
+		return 0
+	}
+	switch want {
+	case formula.Bool:
+		return formula.OfBool(func(f formula.Frame) bool { v := get(f); return v.Kind() == reflect.Bool && v.Bool() })
+	case formula.Text:
+		return formula.OfText(func(f formula.Frame) string {
+			if v := get(f); v.Kind() == reflect.String {
+				return v.String()
+			}
+			return ""
+		})
+	case formula.Int, formula.Duration:
+		return formula.Value{Kind: want, Int: func(f formula.Frame) int64 {
+			if v := get(f); v.CanInt() {
+				return v.Int()
+			}
+			return formula.Whole(number(f))
+		}}
+	}
+	v := formula.OfFloat(number)
+	v.Guessed = want == formula.Unknown
+	return v
+}
+
+// input is a number that may depend on the agent.
+type input[A any] struct {
+	formula.Value
+	usage[A]
+	get func(formula.Frame) float64
+	// plain is set if it needs no Context.
+	plain func(A) float64
+}
+
+// input reads a number or an expression. After a mistake it is the constant 1.
+func (l *loader[A]) input(n *syntax.Node) input[A] {
+	in, ok := l.sensor(n, formula.Float)
+	if ok && in.get == nil {
+		l.errorf(n.Pos, "%s is %s, and a number is needed here; give one", n.Describe(), in.Describe())
+	}
+	if !ok || in.get == nil {
+		return input[A]{Value: formula.Value{Const: true}, get: func(formula.Frame) float64 { return 1 }}
+	}
+	return in
+}
+
+// sensor reads an expression of any kind, for the node being built to call.
+func (l *loader[A]) sensor(n *syntax.Node, want formula.Kind) (in input[A], ok bool) {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return in, false
+	}
+	if n.Kind != syntax.Scalar {
+		l.errorf(n.Pos, "an expression is needed here, not %s; write one", n.Describe())
+		return in, false
+	}
+	if kindOfLiteral(n) == formula.Float || kindOfLiteral(n) == formula.Int {
+		x := reflect.New(reflect.TypeFor[float64]()).Elem()
+		ok = l.literal(n, x)
+		in.Value = formula.Constant(x)
+	} else {
+		in.Value, ok = l.formula(n, unescape(n), want, &in.usage)
+	}
+	in.declare(l)
+	if in.get = in.Number(); in.get != nil && !in.context && l.agent.pointer {
+		in.plain = ofAgent[A](in.get)
+	}
+	if e := l.entries[n.Text]; e != nil && e.input != nil && l.scope.find(n.Text) == nil && !in.context && in.Kind == formula.Float {
+		in.plain = e.input
+	}
+	return in, ok
+}

@@ -1,0 +1,192 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// The limits on a brain, after includes, subtrees, constants and aliases have
+// been expanded. Work is counted in values, and a node is worth several.
+const (
+	maxNodes         = 50_000
+	maxDepth         = 200
+	costOfNode       = 10
+	costOfExpression = 10 // and one for each two bytes
+	maxWork          = 2 * maxNodes * costOfNode
+)
+
+// loader is one pass over a document.
+type loader[A any] struct {
+	*Registry[A]
+	*knowledge[A]
+	doc   *Document
+	agent access[A]
+
+	// scope gives names their meanings. It differs from running, where the
+	// nodes being built will look keys up, inside an argument of a subtree.
+	scope, running *scope[A]
+	site           *site
+	machines       []*stateIndex[A] // the enclosing ones, outermost first
+	target         *targeting[A]    // set inside the scoring of targets
+
+	declared int // variables so far
+	used     map[*definition]bool
+	testing  []string // the named conditions on the way down
+	loose    bool     // it is checking what nothing uses, so callers are unknown
+
+	found        mistakes
+	spoilt       map[string]bool // the sources of the nodes that had mistakes
+	nodes, spent int
+	depth        int
+	gaveUp       bool
+}
+
+func newLoader[A any](r *Registry[A], doc *Document, known *knowledge[A]) *loader[A] {
+	l := &loader[A]{
+		Registry: r, knowledge: known, doc: doc, agent: newAccess[A](),
+		site: &site{at: doc.root.Pos}, used: map[*definition]bool{}, spoilt: map[string]bool{},
+		found: mistakes{list: slices.Clone(doc.mistakes.list), more: doc.mistakes.more},
+	}
+	for _, err := range r.mistakes {
+		l.found.add(err)
+	}
+	return l
+}
+
+// surrender is the panic that ends a pass which is past a limit.
+type surrender struct{}
+
+func (l *loader[A]) pass(root func(*loader[A]) brain.Behaviour[A]) (b built[A]) {
+	defer func() {
+		if l.gaveUp {
+			_ = recover()
+		}
+	}()
+	l.forgetUses()
+	declarations := l.declareGlobals()
+	b.root = root(l)
+	b.variables = append(declarations(), l.stubDeclarations()...)
+	return b
+}
+
+func (l *loader[A]) giveUp(at syntax.Pos, format string, args ...any) {
+	l.found.list = l.found.list[:min(len(l.found.list), maxMistakes-1)]
+	l.errorf(at, format, args...)
+	l.gaveUp = true
+	panic(surrender{})
+}
+
+func (l *loader[A]) spend(at syntax.Pos, work int) {
+	if l.spent += work; l.spent > maxWork {
+		l.giveUp(at, "the brain is too large, counting each use of a subtree, a constant or an alias; the limit is about %d nodes with their values, so split it", maxNodes)
+	}
+}
+
+// descend counts a level of nesting, and returns what ends it.
+func (l *loader[A]) descend(at syntax.Pos) func() {
+	if l.depth++; l.depth > maxDepth {
+		l.giveUp(at, "the brain nests more than %d deep, counting subtrees and constants; flatten it", maxDepth)
+	}
+	return func() { l.depth-- }
+}
+
+// site is a node of the brain that is being built.
+type site struct {
+	parent *site
+	at     syntax.Pos
+	label  string
+	named  bool
+	// wraps says that it and its child are one node.
+	wraps bool
+	// The keys used by its hooks, inputs and parameters, which cannot declare them.
+	reads, writes *[]brain.Variable
+}
+
+// enter begins a node, and returns what ends it. Its keys count as its parent's.
+func (l *loader[A]) enter(at syntax.Pos, label string) (leave func()) {
+	if l.nodes++; l.nodes > maxNodes {
+		l.giveUp(at, "the brain has more than %d nodes, counting each use of a subtree or an alias; split it", maxNodes)
+	}
+	parent, ascend := l.site, l.descend(at)
+	l.site = &site{parent: parent, at: at, label: label, named: true, reads: parent.reads, writes: parent.writes}
+	return func() {
+		l.site = parent
+		ascend()
+	}
+}
+
+// path is as [brain.Outline.Path] would give, cut short in the middle if it is long.
+func (s *site) path() string {
+	var steps []string
+	var node *site
+	for ; s.parent != nil; s = s.parent {
+		if node == nil || s.named {
+			node = s
+		}
+		if s.parent.wraps {
+			continue
+		}
+		if s.parent.parent != nil || node.named || steps == nil {
+			steps = append(steps, node.label)
+		}
+		node = nil
+	}
+	slices.Reverse(steps)
+	if ends := 8; len(steps) > 2*ends {
+		steps = slices.Concat(steps[:ends], []string{"…"}, steps[len(steps)-ends:])
+	}
+	return strings.Join(steps, "/")
+}
+
+func (l *loader[A]) errorf(at syntax.Pos, format string, args ...any) {
+	l.spoilt[l.site.at.String()] = true
+	if l.found.more && l.found.full() {
+		return
+	}
+	l.spent += costOfExpression
+	l.found.add(&brain.Error{Source: at.String(), Path: l.site.path(), Err: fmt.Errorf(format, args...)})
+}
+
+// suggest returns a near miss if there is one, and otherwise the remedy.
+func (l *loader[A]) suggest(name string, candidates []string, remedy string) string {
+	if l.spent += len(candidates); l.found.full() {
+		return remedy
+	}
+	return near.Remedy(name, candidates, remedy)
+}
+
+// placed gives a behaviour its source and its name, and declares the keys of its site.
+type placed[A any] struct {
+	behaviour     brain.Behaviour[A]
+	source, name  string
+	reads, writes []brain.Variable
+	// wraps leaves the source to the behaviour inside.
+	wraps bool
+}
+
+func (p *placed[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	b.Reads(p.reads...)
+	b.Writes(p.writes...)
+	n := b.Inline(p.behaviour)
+	if n.Source == "" || !p.wraps {
+		n.Source = p.source
+	}
+	if p.name != "" {
+		n.Name = p.name
+	}
+	return n
+}
+
+// placeholder stands where there was a mistake, so that building can go on.
+func placeholder[A any]() brain.Behaviour[A] {
+	return brain.Action("mistake", func(*brain.Context[A]) brain.Status { return brain.Failure })
+}
+
+func neverHolds[A any]() brain.Condition[A] {
+	return brain.If("mistake", func(A) bool { return false })
+}

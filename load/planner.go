@@ -1,0 +1,282 @@
+package load
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// fact has one of its three kinds, or none after a mistake.
+type fact[A any] struct {
+	truth   *goap.Bool[A]
+	counter *goap.Int[A]
+	choice  *goap.Enum[A]
+	values  []string
+}
+
+// domain is a planner's domain while it is being read.
+type domain[A any] struct {
+	*goap.Domain[A]
+	facts map[string]fact[A]
+	// counted holds the facts that a clause treats as numbers, for the sake of
+	// sensors whose type is not known.
+	counted map[string]bool
+}
+
+func (l *loader[A]) planner(n *syntax.Node) brain.Behaviour[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	f := l.fields(n, "a planner", "planner")
+	d := &domain[A]{goap.NewDomain[A](), map[string]fact[A]{}, map[string]bool{}}
+	actions, wanted := l.named(f["actions"], "actions"), l.named(f["goals"], "goals")
+	for _, p := range slices.Concat(actions, wanted) {
+		for _, key := range []string{"needs", "gives", "wants"} {
+			l.each(p.Value.Get(key), func(clause *syntax.Node) {
+				if m := comparison.FindStringSubmatch(clause.Text); m != nil && strings.ContainsAny(m[3], "$0123456789") {
+					d.counted[m[1]] = true
+				}
+			})
+		}
+	}
+	for _, p := range l.named(f["facts"], "facts") {
+		d.facts[p.Key.Text] = l.fact(d, p.Key.Text, p.Value)
+	}
+	for _, p := range actions {
+		l.action(d, p.Key, p.Value)
+	}
+	var goals []*goap.Goal[A]
+	for _, p := range wanted {
+		goals = append(goals, l.goal(d, p.Key, p.Value))
+	}
+	p := goap.Planner(d.Domain, goals...)
+	given(f["fallback"], l.behaviour, p.Fallback)
+	given(f["margin"], l.number, p.Margin)
+	given(f["slice"], l.count, p.Slice)
+	if l.flag(f["once"]) {
+		p.Once()
+	}
+	return p
+}
+
+// fact reads a fact. Written short, it is a first value or else a sensor.
+func (l *loader[A]) fact(d *domain[A], name string, n *syntax.Node) (made fact[A]) {
+	n, leave := l.follow(n)
+	defer leave()
+	var f fields
+	switch {
+	case n == nil:
+		return made
+	case n.Kind == syntax.Scalar && (kindOfLiteral(n) == formula.Bool || kindOfLiteral(n) == formula.Int):
+		f = fields{"value": n}
+	case n.Kind == syntax.Scalar:
+		f = fields{"sense": n}
+	default:
+		f = l.fields(n, "a fact", "fact")
+	}
+	l.oneKey(f, "a fact", "sense", "value")
+	kind := formula.Bool
+	if t := l.guessType(f["value"]); f["values"] != nil {
+		kind = formula.Text
+	} else if t == nil && d.counted[name] || t != nil && t != l.types["bool"] {
+		kind = formula.Int
+	}
+	if f["sense"] != nil {
+		return l.sensed(d, name, f, kind)
+	}
+	switch kind {
+	case formula.Text:
+		made.values = l.texts(f["values"])
+		made.choice = d.Enum(name, made.values...)
+		if f["value"] != nil && made.values != nil {
+			d.Assume(made.choice.Set(l.choice(made, f["value"])))
+		}
+	case formula.Int:
+		made.counter = d.Int(name)
+		d.Assume(made.counter.Set(scalar(l, f["value"], 0)))
+	default:
+		if made.truth = d.Bool(name); l.flag(f["value"]) {
+			d.Assume(made.truth.Set())
+		}
+	}
+	return made
+}
+
+func (l *loader[A]) sensed(d *domain[A], name string, f fields, want formula.Kind) (made fact[A]) {
+	in, ok := l.sensor(f["sense"], want)
+	plain := !in.context && l.agent.pointer
+	switch {
+	case !ok:
+	case in.Kind == formula.Text && want == formula.Text:
+		made.values = l.texts(f["values"])
+		made.choice = d.Enum(name, made.values...)
+		sense(plain, in.Text, made.choice.Sense, made.choice.SenseContext)
+	case in.Kind == formula.Bool && want != formula.Text:
+		made.truth = d.Bool(name)
+		sense(plain, in.Bool, made.truth.Sense, made.truth.SenseContext)
+	case (in.Kind == formula.Int || in.Kind == formula.Float && in.Opaque) && want != formula.Text:
+		made.counter = d.Int(name)
+		get := func(f formula.Frame) int { return int(in.Int(f)) }
+		if in.Kind == formula.Float {
+			get = func(f formula.Frame) int { return int(formula.Whole(in.Float(f))) }
+		}
+		sense(plain, get, made.counter.Sense, made.counter.SenseContext)
+	default:
+		l.errorf(f["sense"].Pos, "%s is %s; a fact is true or false, a whole number, as int() gives, or text with its \"values\" listed", f["sense"].Describe(), in.Describe())
+	}
+	return made
+}
+
+func sense[A, T, R any](plain bool, get func(formula.Frame) T, byAgent func(func(A) T) R, byContext func(func(*brain.Context[A]) T) R) {
+	if plain {
+		byAgent(ofAgent[A](get))
+	} else {
+		byContext(ofContext[A](get))
+	}
+}
+
+func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
+	defer l.enter(name.Pos, name.Text)()
+	f := l.fields(n, "an action", "action")
+	a := d.Action(name.Text).Source(name.Pos.String()).Needs(l.needs(d, f["needs"])...)
+	l.each(f["gives"], func(item *syntax.Node) {
+		if c, ok := l.clause(d, item); ok {
+			a.Gives(l.gives(c)...)
+		}
+	})
+	if f["cost"] != nil {
+		setNumber(l.input(f["cost"]), a.Cost, a.CostFrom, a.CostFromContext)
+	}
+	for _, cond := range l.conditions(f["if"]) {
+		a.If(cond)
+	}
+	given(f["avoid for"], l.duration, a.AvoidFor)
+	a.Runs(l.behaviour(f["do"]))
+}
+
+func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
+	defer l.enter(name.Pos, name.Text)()
+	f := l.fields(n, "a goal", "goal")
+	g := d.Goal(name.Text, l.needs(d, f["wants"])...).Source(name.Pos.String())
+	given(f["priority"], l.count, g.Priority)
+	given(f["budget"], l.count, g.Budget)
+	given(f["within"], l.number, g.Within)
+	if f["score"] != nil {
+		setNumber(l.input(f["score"]), nil, g.Score, g.ScoreContext)
+	}
+	for _, cond := range l.conditions(f["if"]) {
+		g.If(cond)
+	}
+	return g
+}
+
+// clause is a condition or an effect on one fact. "x" and "not x" have the
+// operator "" and the operands true and false.
+type clause[A any] struct {
+	fact[A]
+	written, operand *syntax.Node
+	operator         string
+}
+
+var (
+	comparison = regexp.MustCompile(`^\s*(.+?)\s*(==|!=|<=|>=|\+=|-=|<|>|=)\s*(.+?)\s*$`)
+	negation   = regexp.MustCompile(`^(?i:not\s+|!\s*)(.+)$`)
+)
+
+func (l *loader[A]) clause(d *domain[A], n *syntax.Node) (c clause[A], ok bool) {
+	name := l.text(n)
+	if name == "" {
+		if n.Kind == syntax.Scalar && n.Text == "" {
+			l.errorf(n.Pos, "the name of a fact is empty; give one")
+		}
+		return c, false
+	}
+	l.spend(n.Pos, len(name)/4)
+	c = clause[A]{written: n, operand: syntax.NewScalar(n.Pos, "true")}
+	if _, whole := d.facts[name]; !whole {
+		if m := comparison.FindStringSubmatch(name); m != nil {
+			name, c.operator, c.operand.Text = m[1], m[2], strings.Trim(m[3], `"'`)
+		} else if m := negation.FindStringSubmatch(name); m != nil {
+			name, c.operand.Text = m[1], "false"
+		}
+	}
+	if c.fact, ok = d.facts[name]; !ok {
+		l.errorf(n.Pos, "no fact %q; %s", name, l.suggest(name, sortedKeys(d.facts), "add it under \"facts\""))
+	}
+	if b := l.scope.find(c.operand.Text); c.counter != nil && b != nil {
+		c.operand.Text = "$" + c.operand.Text
+	}
+	return c, c.truth != nil || c.counter != nil || c.choice != nil
+}
+
+func (l *loader[A]) choice(f fact[A], n *syntax.Node) string {
+	value := l.text(n)
+	if !slices.Contains(f.values, value) {
+		l.errorf(n.Pos, "the fact has no value %q; %s", value, l.suggest(value, f.values, oneOf(f.values)))
+	}
+	return value
+}
+
+func (l *loader[A]) needs(d *domain[A], n *syntax.Node) (conds []goap.Condition) {
+	l.each(n, func(item *syntax.Node) {
+		c, ok := l.clause(d, item)
+		op := c.operator
+		switch equality := op == "==" || op == "!="; {
+		case !ok:
+		case c.truth != nil && (equality || op == ""):
+			cond := c.truth.False()
+			if l.flag(c.operand) != (op == "!=") {
+				cond = c.truth.True()
+			}
+			conds = append(conds, cond)
+		case c.choice != nil && op == "==":
+			conds = append(conds, c.choice.Is(l.choice(c.fact, c.operand)))
+		case c.choice != nil && op == "!=":
+			conds = append(conds, c.choice.IsNot(l.choice(c.fact, c.operand)))
+		case c.counter != nil && (equality || strings.IndexAny(op, "<>") == 0):
+			conds = append(conds, map[string]func(int) goap.Condition{
+				"==": c.counter.Is, "!=": c.counter.IsNot, "<": c.counter.Below, "<=": c.counter.AtMost, ">": c.counter.Above, ">=": c.counter.AtLeast,
+			}[op](l.count(c.operand)))
+		default:
+			l.misfit(c, "test", `"x" or "not x"`, `"x >= 1", with any of == != < <= > >=`, `"x == value" or "x != value"`)
+		}
+	})
+	return conds
+}
+
+// gives returns the clause as an effect, or nothing after a mistake.
+func (l *loader[A]) gives(c clause[A]) []goap.Effect {
+	var effect goap.Effect
+	switch op := c.operator; {
+	case c.truth != nil && (op == "" || op == "="):
+		if effect = c.truth.Clear(); l.flag(c.operand) {
+			effect = c.truth.Set()
+		}
+	case c.choice != nil && op == "=":
+		effect = c.choice.Set(l.choice(c.fact, c.operand))
+	case c.counter != nil && op == "=":
+		effect = c.counter.Set(l.count(c.operand))
+	case c.counter != nil && op == "+=":
+		effect = c.counter.Add(l.count(c.operand))
+	case c.counter != nil && op == "-=":
+		effect = c.counter.Add(-l.count(c.operand))
+	default:
+		l.misfit(c, "change", `"x" or "not x"`, `"x = 1", "x += 1" or "x -= 1"`, `"x = value"`)
+		return nil
+	}
+	return []goap.Effect{effect}
+}
+
+func (l *loader[A]) misfit(c clause[A], verb, truth, counter, choice string) {
+	switch {
+	case c.counter != nil:
+		truth = counter
+	case c.choice != nil:
+		truth = choice
+	}
+	l.errorf(c.written.Pos, "%s is no way to %s this fact; write it as %s", c.written.Describe(), verb, truth)
+}

@@ -1,0 +1,241 @@
+package load
+
+import (
+	"time"
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/utility"
+)
+
+func (l *loader[A]) reasoner(n *syntax.Node) brain.Behaviour[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	f := l.fields(n, "a reasoner", "reasoner")
+	var options []*utility.Option[A]
+	for _, p := range l.named(f["options"], "options") {
+		options = append(options, l.option(p.Key, p.Value))
+	}
+	r := utility.Reasoner(options...)
+	given(f["margin"], l.number, r.Margin)
+	given(f["min run"], l.duration, r.MinRun)
+	given(f["interval"], l.duration, r.Interval)
+	given(f["near best"], l.number, r.NearBest)
+	given(f["retry after"], l.duration, r.RetryAfter)
+	given(f["fallback"], l.behaviour, r.Fallback)
+	return r
+}
+
+// targeting is the list that an option is scored over.
+type targeting[A any] struct {
+	list     targetList[A]
+	variable *variable[A]
+	key      brain.Variable
+	value    formula.Value // the target being scored
+}
+
+func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
+	defer l.enter(name.Pos, name.Text)()
+	f := l.fields(n, "an option", "option")
+	targets, sound := l.targets(name.Pos, f)
+	var considerations []utility.Consideration[A]
+	var filters []filter
+	if l.target = targets; sound {
+		l.each(f["consider"], func(item *syntax.Node) { considerations = append(considerations, l.consideration(item)) })
+		l.each(f["where"], func(item *syntax.Node) {
+			in, ok := l.sensor(item, formula.Bool)
+			if ok && in.Kind != formula.Bool {
+				l.errorf(item.Pos, "%s is %s, and a condition is needed here; compare it with something", item.Describe(), in.Describe())
+			}
+			filters = append(filters, filter{l.spell(item), in.Bool})
+		})
+	}
+	l.target = nil
+
+	do := l.behaviour(f["do"])
+	o := utility.NewOption(name.Text, do, considerations...)
+	if targets != nil {
+		o = targets.list.option(targets.key, filters, name.Text, do, considerations)
+	}
+	for _, cond := range l.conditions(f["if"]) {
+		o.If(cond)
+	}
+	o.Combine(utility.Combiner(l.word(f["combine"], "product", "sum", "minimum", "maximum")))
+	given(f["cooldown"], l.duration, o.Cooldown)
+	given(f["min run"], l.duration, o.MinRun)
+	if f["weight"] != nil {
+		setNumber(l.input(f["weight"]), o.Weight, o.WeightFrom, o.WeightFromContext)
+	}
+	if f["rank"] != nil {
+		l.rank(o, f["rank"])
+	}
+	return o.Source(name.Pos.String())
+}
+
+// setNumber passes an input to the cheapest of three methods that can take it.
+func setNumber[A, R any](in input[A], fixed func(float64) R, plain func(func(A) float64) R, full func(func(*brain.Context[A]) float64) R) R {
+	switch {
+	case in.Const && fixed != nil:
+		return fixed(in.get(formula.Frame{}))
+	case in.plain != nil:
+		return plain(in.plain)
+	}
+	return full(ofContext[A](in.get))
+}
+
+func (l *loader[A]) rank(o *utility.Option[A], n *syntax.Node) {
+	in := l.input(n)
+	get := func(f formula.Frame) int { return int(formula.Whole(in.get(f))) }
+	switch {
+	case in.Const && float64(get(formula.Frame{})) != in.get(formula.Frame{}):
+		l.errorf(n.Pos, "%s is not a whole number; give one", n.Describe())
+	case in.Const:
+		o.Rank(get(formula.Frame{}))
+	default:
+		o.RankFromContext(ofContext[A](get))
+	}
+}
+
+// targets returns nil for an option that has none, and false after a mistake.
+func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
+	if f["for each"] == nil && f["in"] == nil && f["where"] == nil {
+		return nil, true
+	}
+	if f["for each"] == nil || f["in"] == nil {
+		l.errorf(at, "an option with targets needs both \"for each\", a variable, and \"in\", a list of the game's; give both")
+		return nil, false
+	}
+	v, name := l.variable(f["for each"]), l.text(f["in"])
+	t := &targeting[A]{variable: v}
+	var item *varType[A]
+	switch e := l.entries[name]; {
+	case e != nil && e.role == RoleTargets && e.described == nil:
+		t.list, item = e.targets, l.typesOf[e.target]
+	case e != nil && e.role == RoleTargets:
+		item = l.types[e.described.Type]
+	case e == nil && l.stubs && v != nil:
+		if item = v.firm; item == nil {
+			item = l.stubType("target")
+		}
+	default:
+		l.errorf(f["in"].Pos, "no list of targets %q; %s", name, l.suggest(name, l.names(RoleTargets), "have the game register it with load.Targets"))
+	}
+	if v == nil || !l.insist(f["for each"].Pos, v, item) {
+		return nil, false
+	}
+	if t.list == nil {
+		list := l.stubVariable(name)
+		if !l.insist(f["in"].Pos, list, item.list) {
+			return nil, false
+		}
+		if t.list = listedBy[A](l.read(list)); t.list == nil {
+			l.errorf(f["in"].Pos, "cannot stand in for targets of type %s; register them with load.Targets", item.name)
+			return nil, false
+		}
+	}
+	t.key = l.keyOf(v)
+	t.value = formula.At(item.goType, func(f formula.Frame) unsafe.Pointer { return f.Target })
+	t.value.Opaque = item.opaque
+	return t, true
+}
+
+func (l *loader[A]) consideration(n *syntax.Node) utility.Consideration[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	f := fields{"input": n}
+	if n != nil && n.Kind != syntax.Scalar {
+		f = l.fields(n, "a consideration", "consideration")
+	}
+	in, name := l.input(f["input"]), l.spell(f["input"])
+	if f["name"] != nil {
+		name = l.text(f["name"])
+	}
+	var k utility.Consideration[A]
+	switch {
+	case in.target:
+		k = l.target.list.consider(name, in.get)
+	case in.plain != nil:
+		k = utility.Consider(name, in.plain)
+	default:
+		k = utility.ConsiderContext(name, ofContext[A](in.get))
+	}
+	if f["range"] != nil {
+		k = k.Range(l.span(f["range"], in.Kind))
+	}
+	if f["curve"] != nil {
+		k = k.Curve(l.curve(f["curve"]))
+	}
+	if f["weight"] != nil {
+		weight := l.input(f["weight"])
+		if weight.target {
+			l.errorf(f["weight"].Pos, "a weight cannot depend on the target; make that a consideration of its own")
+		}
+		k = setNumber(weight, k.Weight, k.WeightFrom, k.WeightFromContext)
+	}
+	return k
+}
+
+// span reads the range of an input, which for a duration is two durations.
+func (l *loader[A]) span(n *syntax.Node, of formula.Kind) (from, to float64) {
+	if t := l.guessType(n); of == formula.Duration || t != nil && t.item == l.types["duration"] {
+		span := scalar(l, n, [2]time.Duration{0, time.Second})
+		return float64(span[0]) / float64(time.Second), float64(span[1]) / float64(time.Second)
+	}
+	span := scalar(l, n, [2]float64{0, 1})
+	return span[0], span[1]
+}
+
+func (l *loader[A]) curve(n *syntax.Node) (c utility.Curve) {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return c
+	}
+	defer l.descend(n.Pos)()
+	if n.Kind == syntax.Scalar && syntax.Fold(n.Text) == "linear" {
+		return c
+	}
+	call, ok := l.readCall(n, "curve", curveWords, form{between}, nil)
+	if ok && call.word == nil {
+		l.errorf(call.head.Pos, "no curve %s, with its numbers; %s", call.head.Describe(), l.suggest(call.head.Text, curveWords.names(), oneOf(curveWords.names())+", as in {polynomial: 2}"))
+	}
+	if call.word == nil {
+		return c
+	}
+	c = l.shape(call.word.name(), call.fields[call.word.name()])
+	if n := call.fields["between"]; n != nil {
+		span := scalar(l, n, [2]float64{0, 1})
+		c = c.Between(span[0], span[1])
+	}
+	return c
+}
+
+func (l *loader[A]) shape(word string, n *syntax.Node) utility.Curve {
+	n, leave := l.follow(n)
+	defer leave()
+	switch word {
+	case "linear":
+		f := l.fields(n, "a linear curve", "linear")
+		return utility.Linear(l.number(f["slope"]), scalar(l, f["intercept"], 0.0))
+	case "polynomial":
+		return utility.Polynomial(l.number(n))
+	case "logistic":
+		f := l.fields(n, "a logistic curve", "logistic")
+		return utility.Logistic(l.number(f["steepness"]), l.number(f["midpoint"]))
+	case "logit":
+		f := l.fields(n, "a logit curve", "logistic")
+		return utility.Logit(l.number(f["steepness"]), l.number(f["midpoint"]))
+	case "bell":
+		f := l.fields(n, "a bell curve", "bell")
+		return utility.Bell(l.number(f["centre"]), l.number(f["width"]))
+	case "reciprocal":
+		return utility.Reciprocal(l.number(n))
+	case "step":
+		return utility.Step(l.number(n))
+	case "piecewise":
+		return utility.Piecewise(scalar(l, n, []utility.Point{{X: 0, Y: 0}, {X: 1, Y: 1}})...)
+	}
+	return utility.Inverse(l.curve(n))
+}

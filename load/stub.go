@@ -1,0 +1,289 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// Stub makes the registry stand in for whatever a file uses that it lacks, so
+// that a file can be checked, drawn and run with no game. It returns r.
+//
+//   - An action takes any parameters, and succeeds on its second frame.
+//   - A hook or an effect does nothing.
+//   - A composite or a decorator runs its children as a sequence.
+//   - A condition, an input, a field of the agent or a list of targets is a
+//     variable of its name, such as "sees player" or "target.hp", whose type is
+//     inferred from its uses. It reads as zero until [brain.Brain.SetVariable]
+//     sets it.
+//   - A type is text, and a shared variable is the brain's own.
+func (r *Registry[A]) Stub() *Registry[A] {
+	r.stubs = true
+	return r
+}
+
+// stubEntry stands in for a name that takes any parameters.
+func (l *loader[A]) stubEntry(name string, role Role) *entry[A] {
+	e := standIn[A](&Entry{Name: name, Role: role, open: true})
+	return &e
+}
+
+func standIn[A any](described *Entry) entry[A] {
+	return entry[A]{
+		name: described.Name, role: described.Role, described: described,
+		effect: func(arguments) func(*brain.Context[A]) { return func(*brain.Context[A]) {} },
+		behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
+			return buildFunc[A](func(b *brain.Builder[A]) (n brain.Node[A]) {
+				if described.Role == RoleAction {
+					n = b.Inline(brain.Task("", &stubTask[A]{}))
+				} else {
+					n = stubHost(b, children)
+				}
+				n.Kind, n.Params = string(described.Role), args.shown
+				return n
+			})
+		},
+	}
+}
+
+type stubTask[A any] struct{ waited bool }
+
+func (t *stubTask[A]) Update(*brain.Context[A]) brain.Status {
+	if t.waited {
+		return brain.Success
+	}
+	t.waited = true
+	return brain.Running
+}
+
+// stubHost is not a [bt.Sequence], whose warnings would be wrong of the game's own node.
+func stubHost[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) brain.Node[A] {
+	if len(behaviours) == 0 {
+		return b.Inline(bt.Sequence[A]())
+	}
+	children := make([]brain.Child, len(behaviours))
+	for i, behaviour := range behaviours {
+		children[i] = b.Add(behaviour)
+	}
+	return brain.Node[A]{Update: func(c *brain.Context[A]) brain.Status {
+		for _, child := range children[max(slices.Index(children, c.Current()), 0):] {
+			if status := c.Run(child); status != brain.Success {
+				return status
+			}
+		}
+		return brain.Success
+	}}
+}
+
+func (l *loader[A]) stubVariable(name string) *variable[A] {
+	// A variable of the file may have the name of a field or a condition.
+	for l.doc.sections[variables].index[name] != nil || l.variables[name] != nil {
+		name += "?"
+	}
+	if l.stubVariables[name] == nil {
+		l.stubVariables[name] = &variable[A]{name: name, stub: true, inference: new(inference[A])}
+	}
+	return l.stubVariables[name]
+}
+
+// typedStub returns a stub variable, and gives it the named type unless it has one.
+func (l *loader[A]) typedStub(name, typeName string) *variable[A] {
+	v := l.stubVariable(name)
+	v.firm = cmp.Or(v.firm, l.types[typeName])
+	return v
+}
+
+func (l *loader[A]) stubCondition(name string) brain.Condition[A] {
+	v := l.typedStub(name, "bool")
+	if !l.insist(l.site.at, v, l.types["bool"]) {
+		return neverHolds[A]()
+	}
+	key := keyOf[bool](l.keyOf(v))
+	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+		b.Reads(key)
+		return func(c *brain.Context[A]) bool { return key.Get(c) }
+	})
+}
+
+func (l *loader[A]) stubDeclarations() (declarations []brain.Variable) {
+	for _, name := range sortedKeys(l.stubVariables) {
+		if v := l.stubVariables[name]; v.used {
+			declarations = append(declarations, l.keyOf(v))
+		}
+	}
+	return declarations
+}
+
+// stubType returns a type of the game's, or a list of one, that is not registered.
+func (l *loader[A]) stubType(name string) *varType[A] {
+	itemName, isList := strings.CutPrefix(name, listOf)
+	if l.stubTypes[itemName] == nil {
+		l.stubTypes[itemName] = l.types["text"].renamed(itemName, true)
+	}
+	if isList {
+		return l.stubTypes[itemName].list
+	}
+	return l.stubTypes[itemName]
+}
+
+// renamed returns a distinct type, with its list, that is stored as t is.
+func (t *varType[A]) renamed(name string, opaque bool) *varType[A] {
+	item, list := *t, *t.list
+	item.name, item.opaque, item.list = name, opaque, &list
+	list.name, list.opaque, list.item = listOf+name, opaque, &item
+	return &item
+}
+
+// stubArguments checks the arguments of a name that is stood in for.
+func (l *loader[A]) stubArguments(e *Entry, n *syntax.Node) (args arguments) {
+	show := func(name string, value *syntax.Node) {
+		args.shown = append(args.shown, brain.Param{Name: name, Value: l.spell(value)})
+	}
+	if !e.open {
+		l.eachParameter(e.Name, n, fieldNames(e.Parameters), func(i int) bool { return e.Parameters[i].Required }, func(i int, value *syntax.Node) {
+			show(e.Parameters[i].Name, value)
+			l.checkField(e.Parameters[i], value)
+		})
+		return args
+	}
+	if n.Kind != syntax.Map {
+		n = syntax.NewMap(n.Pos).Put("value", n)
+	}
+	for _, p := range l.named(n, "parameters") {
+		show(p.Key.Text, p.Value)
+		l.checkValue(p.Value, "", true)
+	}
+	return args
+}
+
+func (l *loader[A]) checkField(f Field, n *syntax.Node) {
+	if !f.Key {
+		l.checkValue(n, f.Type, f.Bindable)
+	} else if v := l.variable(n); v != nil && l.insist(n.Pos, v, l.catalogued(n.Pos, f.Type)) {
+		l.read(v)
+		l.write(v)
+	}
+}
+
+// catalogued is typeFor for a type of the catalogue.
+func (l *loader[A]) catalogued(at syntax.Pos, name string) *varType[A] {
+	if l.types[name] == nil {
+		l.errorf(at, "files cannot have variables of type %s; have the game register it with load.Type", name)
+	}
+	return l.types[name]
+}
+
+// stubValue reads a literal of a type that is stood in for.
+func (l *loader[A]) stubValue(n *syntax.Node, typeName string, to reflect.Value) {
+	if l.checkValue(n, typeName, false); to.Kind() == reflect.String {
+		to.SetString(l.spell(n))
+	} else if to.Type() == reflect.TypeFor[[]string]() {
+		l.each(n, func(item *syntax.Node) { to.Set(reflect.Append(to, reflect.ValueOf(l.spell(item)))) })
+	}
+}
+
+// checkValue checks a value against a type of the catalogue. One that is not there takes anything.
+func (l *loader[A]) checkValue(n *syntax.Node, typeName string, bindable bool) {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return
+	}
+	defer l.descend(n.Pos)()
+	l.spend(n.Pos, 1)
+	t := l.imported.typeNamed(typeName)
+	text, bound := reference(n)
+	switch plain := l.types[t.Kind]; {
+	case plain != nil && (bound || !t.Text) && bindable:
+		l.literalOrBound(n, reflect.New(plain.goType).Elem())
+	case plain != nil && (bound || !t.Text):
+		l.literal(n, reflect.New(plain.goType).Elem())
+	case bound:
+		l.checkBound(n, text, t, bindable)
+	case t.Text && n.Kind == syntax.Scalar, t.Nullable && n.Kind == syntax.Null:
+	case t.Kind == "any" || t.Kind == "list" && n.Kind == syntax.List || t.Kind == "map" && n.Kind == syntax.Map:
+		for _, item := range n.Items {
+			l.checkField(Field{Type: t.Item, Key: t.Keys, Bindable: t.Kind == "any"}, item)
+		}
+		for _, p := range n.Pairs {
+			l.checkField(Field{Type: t.Item, Key: t.Keys, Bindable: t.Kind == "any"}, p.Value)
+		}
+	case t.Kind == "object" && n.Kind == syntax.Map:
+		l.stubArguments(&Entry{Name: t.Name, Parameters: t.parameters()}, n)
+	case t.Kind == "object" && n.Kind == syntax.List && len(n.Items) == len(t.parameters()):
+		for i, f := range t.parameters() {
+			l.checkField(f, n.Items[i])
+		}
+	default:
+		l.errorf(n.Pos, "%s is not of type %s; give that", n.Describe(), t.Name)
+	}
+}
+
+func (l *loader[A]) checkBound(n *syntax.Node, text string, t TypeInfo, bindable bool) {
+	v := l.boundTo(n)
+	switch {
+	case v != nil && !bindable:
+		l.errorf(n.Pos, "%s can change as the brain runs, and this value is fixed when the file loads; give a literal or a constant", n.Describe())
+	case v != nil && t.Kind == "any":
+		// There is no telling which of the two the game does.
+		l.read(v)
+		l.write(v)
+	case v != nil:
+		l.insist(n.Pos, v, l.catalogued(n.Pos, t.Name))
+		l.read(v)
+	default:
+		var uses usage[A]
+		l.formula(n, text, formula.Unknown, &uses)
+		uses.declare(l)
+	}
+}
+
+var bracketed = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]`)
+
+// stubField returns the variable that stands in for a path from the agent or from a variable.
+func (l *loader[A]) stubField(path string) (*variable[A], error) {
+	if l.imported == nil {
+		if !l.stubs {
+			return nil, formula.ErrUndefined
+		}
+		return l.stubVariable(path), nil
+	}
+	bare := path
+	for bracketed.MatchString(bare) {
+		bare = bracketed.ReplaceAllStringFunc(bare, func(group string) string { return map[byte]string{'[': ".#"}[group[0]] })
+	}
+	steps := strings.Split(bare, ".")
+	t := TypeInfo{Kind: "object", Fields: l.imported.Agent}
+	if b := l.scope.find(steps[0]); b != nil && b.variable != nil {
+		t, steps = l.imported.typeNamed(l.typeOf(b.variable).name), steps[1:]
+	} else if steps[0] == "len" && bare != path || strings.Contains(bare, " in ") {
+		return l.stubVariable(path), nil
+	}
+	for _, step := range steps {
+		names := fieldNames(t.Fields)
+		switch i := indexFolded(names, step); {
+		case i >= 0:
+			t = l.imported.typeNamed(t.Fields[i].Type)
+		case step == "#" && t.Kind == "list":
+			t = l.imported.typeNamed(t.Item)
+		case t.Kind == "any" || l.stubs:
+			return l.stubVariable(path), nil
+		case t.Name == "":
+			return nil, formula.ErrUndefined
+		default:
+			return nil, fmt.Errorf("a %s has no field %q; %s", t.Name, step, l.suggest(step, names, "use one that the game exports"))
+		}
+	}
+	if t.Text {
+		return l.stubVariable(path), nil
+	}
+	return l.typedStub(path, t.Kind), nil
+}

@@ -1,0 +1,351 @@
+package load
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// variable is a blackboard variable under one name.
+type variable[A any] struct {
+	*inference[A]
+	name   string
+	shared bool
+	key    brain.Variable // the game's own, if it registered one
+	stub   bool
+	used   bool
+}
+
+// inference is what is known of a variable's type. A firm type comes from a
+// declaration or from the game, and a guess from a literal or an expression.
+type inference[A any] struct {
+	firm, guess *varType[A]
+	isList      bool
+	// relied is the type that the first use in this pass was built with.
+	relied *varType[A]
+}
+
+// knowledge is what one pass leaves for the next.
+type knowledge[A any] struct {
+	inferences    []*inference[A] // in order of declaration
+	stubVariables map[string]*variable[A]
+	stubTypes     map[string]*varType[A]
+}
+
+func (l *loader[A]) forgetUses() {
+	for _, inf := range l.inferences {
+		inf.relied = nil
+	}
+	for _, v := range l.stubVariables {
+		v.relied, v.used = nil, false
+	}
+}
+
+func (l *loader[A]) unsettled() bool {
+	changed := func(inf *inference[A]) bool { return inf.relied != nil && inf.relied != l.typeNow(inf) }
+	for _, v := range l.stubVariables {
+		if changed(v.inference) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(l.inferences, changed)
+}
+
+func (l *loader[A]) typeNow(inf *inference[A]) *varType[A] {
+	if inf.isList {
+		return cmp.Or(inf.firm, inf.guess, l.types["text"].list)
+	}
+	return cmp.Or(inf.firm, inf.guess, l.types["text"])
+}
+
+// typeOf returns a variable's type, to build with.
+func (l *loader[A]) typeOf(v *variable[A]) *varType[A] {
+	t := l.typeNow(v.inference)
+	v.relied = cmp.Or(v.relied, t)
+	return t
+}
+
+func (l *loader[A]) keyOf(v *variable[A]) brain.Variable {
+	if v.used = true; v.key != nil {
+		return v.key
+	}
+	return l.typeOf(v).newKey(v.name, v.shared)
+}
+
+func (l *loader[A]) read(v *variable[A]) brain.Variable {
+	return note(l.site.reads, l.keyOf(v))
+}
+
+func (l *loader[A]) write(v *variable[A]) brain.Variable {
+	return note(l.site.writes, l.keyOf(v))
+}
+
+func note(keys *[]brain.Variable, key brain.Variable) brain.Variable {
+	if keys != nil {
+		*keys = append(*keys, key)
+	}
+	return key
+}
+
+// insist gives a variable a type, and reports whether that is now its type.
+func (l *loader[A]) insist(at syntax.Pos, v *variable[A], t *varType[A]) bool {
+	if t == nil {
+		return false
+	}
+	if v.firm = cmp.Or(v.firm, t); v.firm != t {
+		l.errorf(at, "the variable %q is of type %s, and %s is needed here; use another variable", v.name, v.firm.name, t.name)
+	}
+	return v.firm == t
+}
+
+// hint guesses a variable's type. A guess of int gives way to one of number.
+func (l *loader[A]) hint(v *variable[A], t *varType[A]) {
+	if v.guess == nil || v.guess == l.types["int"] && t == l.types["number"] || v.guess == l.types[listOf+"int"] && t == l.types[listOf+"number"] {
+		v.guess = t
+	}
+}
+
+// relate makes the type of a what of gives for the type of b, and the other way
+// round with back. Either gives nil if there is no such type.
+func (l *loader[A]) relate(at syntax.Pos, a, b *variable[A], of, back func(*varType[A]) *varType[A]) bool {
+	for _, way := range [...]struct {
+		to, from *variable[A]
+		convert  func(*varType[A]) *varType[A]
+	}{{a, b, of}, {b, a, back}} {
+		if from := way.from; from.firm != nil {
+			way.to.firm = cmp.Or(way.to.firm, way.convert(from.firm))
+		} else if from.guess != nil && way.convert(from.guess) != nil {
+			l.hint(way.to, way.convert(from.guess))
+		}
+	}
+	if l.typeOf(a) != of(l.typeOf(b)) {
+		l.errorf(at, "%q is of type %s and %q is of type %s, which do not go together here; change one", a.name, l.typeOf(a).name, b.name, l.typeOf(b).name)
+		return false
+	}
+	return true
+}
+
+func itself[A any](t *varType[A]) *varType[A]   { return t }
+func itemType[A any](t *varType[A]) *varType[A] { return t.item }
+func listType[A any](t *varType[A]) *varType[A] { return t.list }
+
+// typeFor returns the type of variable that holds a t, or reports that there is none.
+func (l *loader[A]) typeFor(at syntax.Pos, t reflect.Type) *varType[A] {
+	if l.typesOf[t] == nil {
+		l.errorf(at, "files cannot have variables of type %v; have the game register it with load.Type", t)
+	}
+	return l.typesOf[t]
+}
+
+var kindNames = [...]string{formula.Bool: "bool", formula.Int: "int", formula.Float: "number", formula.Duration: "duration", formula.Text: "text", formula.Other: ""}
+
+// typeOfKind returns nil for a kind that has no one type.
+func (l *loader[A]) typeOfKind(k formula.Kind) *varType[A] {
+	return l.types[kindNames[k]]
+}
+
+// typeNamed returns the type that a declaration names, or nil.
+func (l *loader[A]) typeNamed(n *syntax.Node) *varType[A] {
+	name := l.text(n)
+	if t := l.types[name]; t != nil || name == "" {
+		return t
+	}
+	names := sortedKeys(l.types)
+	if i := indexFolded(names, name); i >= 0 {
+		return l.types[names[i]]
+	}
+	if l.stubs {
+		return l.stubType(name)
+	}
+	names = slices.DeleteFunc(names, func(other string) bool { return strings.HasPrefix(other, listOf) != strings.HasPrefix(name, listOf) })
+	l.errorf(n.Pos, "no type %q; %s", name, l.suggest(name, names, oneOf(names)))
+	return nil
+}
+
+// guessType returns the type that a literal looks like, or nil.
+func (l *loader[A]) guessType(n *syntax.Node) *varType[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return nil
+	}
+	defer l.descend(n.Pos)()
+	l.spend(n.Pos, 1)
+	if text, ok := reference(n); ok {
+		v, _ := l.formula(n, text, formula.Unknown, new(usage[A]))
+		return l.typeOfKind(v.Kind)
+	}
+	switch n.Kind {
+	case syntax.Scalar:
+		return l.typeOfKind(kindOfLiteral(n))
+	case syntax.List:
+		if len(n.Items) == 0 {
+			return nil
+		}
+		items := &variable[A]{inference: new(inference[A])}
+		for _, item := range n.Items {
+			if t := l.guessType(item); t != nil {
+				l.hint(items, t)
+			}
+		}
+		return l.typeNow(items.inference).list
+	}
+	return nil
+}
+
+func (l *loader[A]) newVariable(name string) *variable[A] {
+	if l.declared == len(l.inferences) {
+		l.inferences = append(l.inferences, new(inference[A]))
+	}
+	l.declared++
+	return &variable[A]{name: name, inference: l.inferences[l.declared-1]}
+}
+
+// declaration reads how a variable is declared, and returns its first value, if any.
+func (l *loader[A]) declaration(v *variable[A], n *syntax.Node) (first *syntax.Node) {
+	if n.Kind == syntax.Null {
+		return nil
+	}
+	// A mapping with other keys than these is a value.
+	if n.Kind != syntax.Map || n.Get("type") == nil && n.Get("value") == nil && n.Get("shared") == nil && v.firm != nil {
+		return n
+	}
+	f := l.fields(n, "a variable's declaration", "declaration")
+	if f["type"] != nil {
+		l.insist(f["type"].Pos, v, l.typeNamed(f["type"]))
+	}
+	// With no game there is no board, and a scenario must be able to set the variable.
+	if l.flag(f["shared"]) {
+		v.shared = !l.stubs && l.imported == nil
+		if f["value"] != nil || l.scope.outer != nil {
+			l.errorf(f["shared"].Pos, "a shared variable belongs to the game's board, so it has no first value and is not a subtree's own; remove one or the other")
+			return nil
+		}
+	}
+	return f["value"]
+}
+
+// initial guesses a variable's type from its first value, and returns what
+// makes the declaration once the type is known.
+func (l *loader[A]) initial(v *variable[A], first *syntax.Node) func() brain.Variable {
+	if t := l.guessType(first); t != nil {
+		l.hint(v, t)
+	}
+	v.isList = v.isList || first != nil && first.Kind == syntax.List
+	written := l.scope
+	return func() brain.Variable {
+		if first == nil {
+			return l.keyOf(v)
+		}
+		outer := l.scope
+		l.scope = written
+		defer func() { l.scope = outer }()
+		t := l.typeOf(v)
+		return t.first(l.keyOf(v), l.valueOfType(first, t))
+	}
+}
+
+// declareGlobals opens the outermost scope. What it returns is for the end of the pass.
+func (l *loader[A]) declareGlobals() func() []brain.Variable {
+	global := &scope[A]{names: map[string]*binding[A]{}}
+	l.scope, l.running = global, global
+	for _, def := range l.doc.sections[constants].list {
+		if l.variables[def.name.Text] != nil || def.value.Kind == syntax.Null {
+			l.errorf(def.name.Pos, "the constant %s has no value, or has the name of one of the game's variables; give it a value and a name of its own", def.name.Describe())
+			global.names[def.name.Text] = new(binding[A])
+			continue
+		}
+		global.names[def.name.Text] = &binding[A]{constant: def.value, scope: global}
+	}
+	var all []*variable[A]
+	for _, name := range sortedKeys(l.variables) {
+		v := l.newVariable(name)
+		v.key, v.firm = l.variables[name].key, l.variables[name].firm
+		global.names[name], all = &binding[A]{variable: v}, append(all, v)
+	}
+	registered := len(all)
+	firsts := map[*variable[A]]func() brain.Variable{}
+	for _, def := range l.doc.sections[variables].list {
+		l.spend(def.name.Pos, costOfNode)
+		name := def.name.Text
+		if global.names[name] == nil {
+			v := l.newVariable(name)
+			global.names[name], all = &binding[A]{variable: v}, append(all, v)
+		}
+		v := global.names[name].variable
+		if first := l.declaration(v, def.value); first != nil {
+			firsts[v] = l.initial(v, first)
+		}
+	}
+	return func() (declarations []brain.Variable) {
+		for i, v := range all {
+			// One that is left for its readers to declare gets a warning if nothing writes it.
+			if first := firsts[v]; first != nil {
+				declarations = append(declarations, first())
+			} else if i < registered || !v.used || v.shared || l.stubs || l.imported != nil {
+				declarations = append(declarations, l.keyOf(v))
+			}
+		}
+		return declarations
+	}
+}
+
+// variable returns the variable that n names, with or without a $, or nil.
+func (l *loader[A]) variable(n *syntax.Node) *variable[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil {
+		return nil
+	}
+	name := strings.TrimPrefix(n.Text, "$")
+	switch b := l.scope.find(name); {
+	case n.Kind != syntax.Scalar || name == "":
+		l.errorf(n.Pos, "a variable is needed here, not %s; write its name, as in $target", n.Describe())
+	case b != nil && b.variable != nil:
+		return l.inSight(n.Pos, b.variable)
+	case b != nil && b.constant != nil:
+		l.errorf(n.Pos, "%q is a constant, and a variable is needed here; declare it under \"variables\", or pass a variable for it", name)
+	case b != nil:
+	case l.stubs:
+		return l.stubVariable(name)
+	default:
+		names := l.scope.list(func(b *binding[A]) bool { return b.variable != nil })
+		l.errorf(n.Pos, "no variable %q; %s", name, l.suggest(name, names, "declare it under \"variables\""))
+	}
+	return nil
+}
+
+// inSight returns v, unless the nodes being built would find another by its name.
+func (l *loader[A]) inSight(at syntax.Pos, v *variable[A]) *variable[A] {
+	for s := l.running; s != nil; s = s.around {
+		if b := s.names[v.name]; b != nil && b.variable == v {
+			break
+		} else if b != nil && b.variable != nil {
+			l.errorf(at, "this is used in a subtree whose own variable %q hides the one that is meant; rename one", v.name)
+			return nil
+		}
+	}
+	return v
+}
+
+// boundTo returns the variable that a value is a reference to, or nil.
+func (l *loader[A]) boundTo(n *syntax.Node) *variable[A] {
+	n, leave := l.follow(n)
+	defer leave()
+	name, ok := reference(n)
+	if !ok {
+		return nil
+	}
+	if b := l.scope.find(name); b != nil {
+		return l.inSight(n.Pos, b.variable)
+	}
+	if _, field := formula.Find(formula.Members(l.agent.body()), name); l.stubs && l.imported == nil && !field && l.entries[name] == nil && formula.IsName(name) {
+		return l.stubVariable(name)
+	}
+	return nil
+}
