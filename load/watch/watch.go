@@ -1,0 +1,202 @@
+// Package watch reloads a brain file into live agents when it is saved.
+//
+//	w, err := watch.New(reg, "brains", "guard.yaml", watch.Options{})
+//	defer w.Close()
+//	mind := w.Definition().New(seed)
+//
+//	// Once a frame:
+//	if _, err := w.Poll(); err != nil {
+//		log.Print(err) // a broken edit; the old definition goes on
+//	}
+//	// For each agent:
+//	_, err = w.Reload(mind, guard)
+//	_, err = mind.Update(guard, dt)
+//
+// Files are read and compiled on another goroutine, so a save does not hold up
+// a frame. Nothing that the game can see changes until it calls Poll.
+//
+// The package builds for js/wasm, where New returns an error.
+package watch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/load"
+)
+
+// Options are the settings of a Watcher. The zero Options are the defaults.
+type Options struct {
+	// Formats adds foreign formats to YAML and JSON.
+	Formats []load.Format
+	// Subtree names one subtree to compile in place of the file's brain.
+	Subtree string
+	// Settle is how long the files must be left alone before they are read, since
+	// an editor may save in several steps. The default is 100 ms.
+	Settle time.Duration
+}
+
+// Watcher follows a file and those that it includes. Poll is for one goroutine,
+// between frames; the other methods can be called from any.
+type Watcher[A any] struct {
+	current atomic.Pointer[brain.Definition[A]]
+	pending atomic.Pointer[outcome[A]]
+
+	registry     *load.Registry[A]
+	folder, name string
+	options      Options
+	events       *fsnotify.Watcher
+	done         chan struct{}
+	closing      sync.Once
+
+	// These belong to the goroutine that watches.
+	paths []string // of the files, and of where their links lead
+	seen  []sighting
+}
+
+// outcome is what has happened since the last Poll. A good save and then a
+// broken one leave both a definition and an error.
+type outcome[A any] struct {
+	def *brain.Definition[A]
+	err error
+}
+
+// New loads the file called name, a path within folder, and starts to watch it.
+// Includes cannot leave the folder. Nothing more may be registered in the
+// registry, whose functions that build behaviours are called on another goroutine.
+func New[A any](registry *load.Registry[A], folder, name string, options Options) (*Watcher[A], error) {
+	if options.Settle < 0 {
+		return nil, fmt.Errorf("watch: Settle is %v; give zero or more", options.Settle)
+	}
+	options.Settle, options.Formats = cmp.Or(options.Settle, 100*time.Millisecond), slices.Clone(options.Formats)
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, fmt.Errorf("watch: %w", err)
+	}
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, fmt.Errorf("watch: %w; load the file with Registry.Load instead", err)
+	}
+	w := &Watcher[A]{registry: registry, folder: folder, name: name, options: options, events: events, done: make(chan struct{})}
+	first, _ := w.load()
+	if first.err != nil {
+		return nil, errors.Join(first.err, events.Close())
+	}
+	w.current.Store(first.def)
+	go w.watch()
+	return w, nil
+}
+
+// Definition returns the latest definition that Poll has taken up, or the first.
+func (w *Watcher[A]) Definition() *brain.Definition[A] { return w.current.Load() }
+
+// Poll takes up the latest save that loaded, and reports whether there was one
+// since the last call. If the latest save of all did not load, Poll returns its
+// mistakes, once. It never waits, and costs next to nothing when there is no news.
+func (w *Watcher[A]) Poll() (changed bool, err error) {
+	if w.pending.Load() == nil {
+		return false, nil
+	}
+	news := w.pending.Swap(nil)
+	if news.def != nil {
+		w.current.Store(news.def)
+	}
+	return news.def != nil, news.err
+}
+
+// Reload moves a brain to [Watcher.Definition], as [brain.Brain.Reload] does,
+// unless it is there already. Call it between frames.
+func (w *Watcher[A]) Reload(mind *brain.Brain[A], agent A) (brain.Report, error) {
+	if def := w.current.Load(); mind.Definition() != def {
+		return mind.Reload(agent, def)
+	}
+	return brain.Report{}, nil
+}
+
+// Close stops watching, and waits for any load in progress. The definition stays usable.
+func (w *Watcher[A]) Close() (err error) {
+	w.closing.Do(func() {
+		err = w.events.Close()
+		<-w.done
+	})
+	return err
+}
+
+func (w *Watcher[A]) watch() {
+	defer close(w.done)
+	// The first look catches a save that came before the watches were in place.
+	settled := time.After(w.options.Settle)
+	for {
+		select {
+		case e, open := <-w.events.Events:
+			if !open {
+				return
+			}
+			if w.concerns(e.Name) {
+				settled = time.After(w.options.Settle)
+			}
+		case _, open := <-w.events.Errors:
+			if !open {
+				return
+			}
+			// Events may have been lost, and looking again makes up for that.
+			settled = time.After(w.options.Settle)
+		case <-settled:
+			if !w.unchanged() {
+				news, again := w.load()
+				if w.publish(news); again {
+					settled = time.After(w.options.Settle)
+				}
+			}
+		}
+	}
+}
+
+func (w *Watcher[A]) publish(news outcome[A]) {
+	if unread := w.pending.Load(); unread == nil || news.def != nil {
+		w.pending.Store(&news)
+	} else if !w.pending.CompareAndSwap(unread, &outcome[A]{unread.def, news.err}) {
+		w.pending.Store(&news)
+	}
+}
+
+// load reads and compiles the files, and reports whether it has begun to watch
+// a folder, in which a save may have been missed.
+func (w *Watcher[A]) load() (news outcome[A], again bool) {
+	recorder := &recorder{FS: os.DirFS(w.folder)}
+	doc, _ := load.Reader{FS: recorder, Formats: w.options.Formats}.Read(w.name) // compiling repeats the mistakes
+	w.seen = recorder.sightings(doc.Files())
+	again, err := w.follow(doc.Files())
+	news.def, news.err = w.compile(doc)
+	if err != nil {
+		news.err = errors.Join(news.err, err)
+	}
+	return news, again
+}
+
+func (w *Watcher[A]) compile(doc *load.Document) (def *brain.Definition[A], err error) {
+	// The game could not recover from a panic on this goroutine.
+	defer func() {
+		if cause := recover(); cause != nil {
+			def, err = nil, fmt.Errorf("watch: %s: building the brain panicked: %v", w.name, cause)
+		}
+	}()
+	if w.options.Subtree == "" {
+		return w.registry.Compile(doc)
+	}
+	root, variables, err := w.registry.Build(doc, w.options.Subtree)
+	if err != nil {
+		return nil, err
+	}
+	return brain.Compile(root, variables...)
+}
