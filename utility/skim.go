@@ -62,11 +62,11 @@ type digest[A any] struct {
 // A gauge is a factor's cell and ceilings.
 type gauge struct {
 	cell     uint8
-	ceilings [buckets]uint16 // the upper half of each float32, rounded up
+	ceilings [buckets]float32
 }
 
 func (g *gauge) ceiling(bucket uint8) float64 {
-	return float64(math.Float32frombits(uint32(g.ceilings[bucket%buckets]) << 16))
+	return float64(g.ceilings[bucket%buckets])
 }
 
 func digests[A any](options []*entry[A]) []digest[A] {
@@ -84,12 +84,9 @@ func digests[A any](options []*entry[A]) []digest[A] {
 		}
 		d.gauges, gauges = gauges[:len(e.factors)], gauges[len(e.factors):]
 		for i := range e.factors {
-			f, g := &e.factors[i], &d.gauges[i]
-			g.cell = f.cell
+			f := &e.factors[i]
+			d.gauges[i] = gauge{f.cell, f.ceilings}
 			d.cells |= 1 << f.cell
-			for bucket, ceiling := range f.ceilings {
-				g.ceilings[bucket] = uint16((math.Float32bits(ceiling) + math.MaxUint16) >> 16)
-			}
 		}
 	}
 	return list
