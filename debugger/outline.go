@@ -37,6 +37,7 @@ func isState(n *brain.NodeInfo) bool {
 type sketch struct {
 	outline *brain.Outline
 	keys    []string
+	groups  []int
 	id      string // a hash of data
 	data    json.RawMessage
 }
@@ -56,6 +57,7 @@ type nodeView struct {
 	Parent     int         `json:"parent"`
 	Children   []int       `json:"children"`
 	State      bool        `json:"state,omitempty"`
+	Move       bool        `json:"move,omitempty"`
 	Window     bool        `json:"window,omitempty"`
 	Params     [][2]string `json:"params"`
 	Conditions []string    `json:"conditions"`
@@ -78,13 +80,13 @@ type variableView struct {
 }
 
 func newSketch(o *brain.Outline) *sketch {
-	s := &sketch{outline: o, keys: keysOf(o)}
+	s := &sketch{outline: o, keys: keysOf(o), groups: groupsOf(o)}
 	view := outlineView{Edges: []edgeView{}, Variables: []variableView{}, Warnings: []string{}}
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
 		node := nodeView{
 			s.keys[id], n.Kind, n.Name, n.Source, n.Parent, append([]int{}, n.Children...),
-			isState(n), n.Window, [][2]string{}, append([]string{}, n.Conditions...),
+			isState(n), s.groups[id] == moves, n.Window, [][2]string{}, append([]string{}, n.Conditions...),
 		}
 		for _, p := range n.Params {
 			node.Params = append(node.Params, [2]string{p.Name, p.Value})

@@ -78,12 +78,11 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 func (d *Debugger) lanes(runs []inspect.Run, grain int64) []lane {
 	lanes := []lane{}
 	var s *sketch
-	var groups []int
 	for _, run := range runs {
 		if s == nil || s.outline != run.Outline {
-			s, groups = d.outlines.sketch(run.Outline), groupsOf(run.Outline)
+			s = d.outlines.sketch(run.Outline)
 		}
-		group := groups[run.Node]
+		group := s.groups[run.Node]
 		// A tree tries branches in every frame, and that is not news.
 		if group == hidden || run.First == run.Last && run.Status == brain.Failure {
 			continue
@@ -125,14 +124,21 @@ func (l *lane) add(b bar, grain int64) {
 	}
 }
 
-// groupsOf says in which group of lanes each node's runs go. A move is the
-// outermost named branch beneath the top of a tree, a reasoner or a planner.
+// groupsOf says in which group of lanes each node's runs go. A move is what a
+// designer would call one thing that the agent does: the innermost option or step
+// of a plan, or outside those the innermost branch that has a name.
 func groupsOf(o *brain.Outline) []int {
+	isChoice := func(n *brain.NodeInfo) bool { return n.Kind == "option" || n.Kind == "step" || n.Kind == "fallback" }
+	choiceBeneath, branchBeneath := make([]bool, len(o.Nodes)), make([]bool, len(o.Nodes))
+	for id := len(o.Nodes) - 1; id > 0; id-- {
+		n := &o.Nodes[id]
+		choiceBeneath[n.Parent] = choiceBeneath[n.Parent] || choiceBeneath[id] || isChoice(n) || isState(n)
+		branchBeneath[n.Parent] = branchBeneath[n.Parent] || branchBeneath[id] || n.Name != "" && len(n.Children) > 0
+	}
 	groups, inMove := make([]int, len(o.Nodes)), make([]bool, len(o.Nodes))
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
-		top := n.Parent < 0 || isState(&o.Nodes[n.Parent])
-		inMove[id] = !top && inMove[n.Parent]
+		inMove[id] = id > 0 && inMove[n.Parent]
 		switch {
 		case isState(n):
 			groups[id] = states
@@ -140,7 +146,7 @@ func groupsOf(o *brain.Outline) []int {
 			groups[id] = hidden
 		case len(n.Children) == 0:
 			groups[id] = actions
-		case n.Name != "" && !top && !inMove[id]:
+		case id > 0 && n.Name != "" && !inMove[id] && !choiceBeneath[id] && (isChoice(n) || !branchBeneath[id]):
 			groups[id], inMove[id] = moves, true
 		default:
 			groups[id] = hidden

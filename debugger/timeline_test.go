@@ -6,6 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/utility"
 )
 
 func spell(t timeline) (lanes []string) {
@@ -55,4 +59,21 @@ func TestALongTimelineIsBounded(t *testing.T) {
 	for _, l := range whole.Lanes {
 		assert.LessOrEqual(t, len(l.Bars), resolution)
 	}
+}
+
+func TestMovesAreTheInnermostChoicesOrNamedBranches(t *testing.T) {
+	branch := func(name string, children ...brain.Behaviour[*boss]) brain.Behaviour[*boss] {
+		return brain.Named(name, bt.Sequence(children...))
+	}
+	o := hybrid(t,
+		branch("combo", branch("jab", endless("a")), branch("hook", endless("b"))),
+		utility.Reasoner(utility.NewOption("fight", utility.Reasoner(utility.NewOption("kick", branch("spin", endless("c")))))),
+	).Outline()
+	var names []string
+	for id, group := range groupsOf(o) {
+		if group == moves {
+			names = append(names, o.Nodes[id].Name)
+		}
+	}
+	assert.Equal(t, []string{"jab", "hook", "kick", "melee", "rod", "aim, [slowly]", "fire"}, names)
 }

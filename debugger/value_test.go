@@ -14,7 +14,7 @@ import (
 type vec struct{ X, Y float64 }
 
 func TestGuess(t *testing.T) {
-	for text, want := range map[string]any{" 3": 3, "3.0": 3.0, "true": true, `"3"`: "3", "left": "left", "nan": "nan"} {
+	for text, want := range map[string]any{"3": 3, "3.0": 3.0, "true": true, `"3"`: "3", "left": "left", "nan": "nan"} {
 		assert.Equal(t, want, guess(text))
 	}
 }

@@ -36,4 +36,5 @@ func TestNamesStayText(t *testing.T) {
 		assert.False(t, strings.ContainsAny(diagram, "\x1b\u202e"))
 		assert.Contains(t, diagram, "я")
 	}
+	assert.Contains(t, inspect.Text(compile(t, endless("👩\u200d🔧")).Outline()), "👩\u200d🔧")
 }

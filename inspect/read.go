@@ -96,6 +96,8 @@ func (r *reader) take(text []byte) error {
 		switch err := json.Unmarshal(text, &l); {
 		case err != nil && string(text) == "{":
 			return fmt.Errorf("a recording has one JSON value to a line, so this was reformatted, or %w", errNotRecording)
+		case err != nil && bytes.Contains(text, []byte(formatName)):
+			return fmt.Errorf("the header has been altered (%w); it must be on a line of its own, as a Writer writes it", err)
 		case err != nil || l.Format != formatName || l.Version < 1:
 			return errNotRecording
 		case l.Version > formatVersion:
@@ -143,6 +145,10 @@ func (r *reader) use(l *line) (err error) {
 			record, err := l.Records[i].decode(r.outline)
 			if err != nil {
 				return err
+			}
+			// Each of these starts a page, and a line of thousands would take hours to follow.
+			if i > 0 && (record.Kind == brain.Synced || record.Kind == brain.FrameStarted || r.records[i-1].Kind == brain.FrameEnded) {
+				return fmt.Errorf("record %d, %q, belongs at the start of a line", i+1, record.Kind)
 			}
 			r.records = append(r.records, record)
 		}

@@ -160,6 +160,7 @@ const (
 )
 
 var damaged = map[string]string{
+	"[" + header:          "the header has been altered",
 	"":                    "line 1: this is not a wits recording",
 	"name: boss\n":        "line 1: this is not a wits recording",
 	"\xff\xfe{\x00":       "UTF-16",
@@ -179,6 +180,8 @@ var damaged = map[string]string{
 	start + `{"frames":1}`:             "unknown field",
 	start + "{\"frame\":1} 2\n":        "more after",
 	start + `{"frame":1,"again":true}`: "none to repeat",
+
+	start + `{"frame":1,"records":[{"kind":"synced"},{"kind":"synced"}]}`: "belongs at the start of a line",
 
 	start + `{"frame":1,"records":[{"kind":"flew"}]}`:                 `"flew" is not a kind`,
 	start + `{"frame":1,"records":[{"kind":"ended","status":"ok"}]}`:  `"ok" is not a status`,

@@ -22,7 +22,7 @@ func (m mark) isEdge() bool { return isEdge(m.page.outline, m.entry()) }
 // remark returns a record's text as the end of a sentence.
 func (m mark) remark() string {
 	if text := m.entry().text; text != "" {
-		return ": " + printable(text)
+		return ": " + tidy(text)
 	}
 	return ""
 }
@@ -105,7 +105,7 @@ func (m mark) decision() Reason {
 
 // verdict explains a Declined that a node made about itself or its child.
 func (m mark) verdict() Reason {
-	return m.reason(Choice, printable(m.entry().text), append(m.event(), m.grounds()...)...)
+	return m.reason(Choice, tidy(m.entry().text), append(m.event(), m.grounds()...)...)
 }
 
 // delivering reports whether someone has yet to take the last event sent.
@@ -170,7 +170,7 @@ func (m mark) measure(vetoed bool) Reason {
 func (m mark) notes() (reasons []Reason) {
 	for _, noted := range m.alike() {
 		if e := noted.entry(); e.text != "" {
-			reasons = append(reasons, noted.reason(Note, noted.name()+" notes: "+printable(strings.TrimPrefix(e.label+": "+e.text, ": "))))
+			reasons = append(reasons, noted.reason(Note, noted.name()+" notes: "+tidy(strings.TrimPrefix(e.label+": "+e.text, ": "))))
 		}
 	}
 	return reasons

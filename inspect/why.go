@@ -120,6 +120,9 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 			reasons = append(reasons, m.whyEnded(sibling, maxListed))
 		}
 	}
+	if siblings := o.Nodes[parent].Children; len(reasons) == 0 && len(siblings) > 1 && siblings[0] == node && o.Nodes[node].Name != "" {
+		return []Reason{started.reason(Order, m.name(node)+" comes first in "+m.name(parent))}
+	}
 	return reasons[max(0, len(reasons)-maxListed):]
 }
 

@@ -96,7 +96,7 @@ func TestWhyAborted(t *testing.T) {
 		  "patrol" was aborted
 		    it gave way to "pursuit"
 		      "sees player" was true
-		  "tactics" is running "pursuit"`)
+		  "tactics" is running "pursuit", which comes before it`)
 
 	w = watch(t, bt.ReactiveSequence(brain.Not(sees), endless("sneak")))
 	w.Step()

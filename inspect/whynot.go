@@ -132,6 +132,8 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 		if n.scored.after(m.node(parent).started) {
 			best := slices.MaxFunc(n.scored.alike(), func(a, b mark) int { return cmp.Compare(a.entry().value, b.entry().value) })
 			r.Text += ", which scored " + number(best.entry().value)
+		} else if sibling < node && !n.chosen.known() && !m.hasEdges(parent) {
+			r.Text += ", which comes before it"
 		}
 		reasons = append(reasons, r)
 	}

@@ -66,6 +66,9 @@ func TestWhyNotNamesTheCooldown(t *testing.T) {
 	w.explains("shout", `
 		"shout" is not running
 		  the cooldown around "shout" did not run it: cooling down, with 800ms left`)
+	w.Delta = time.Second / 60
+	w.Step()
+	assert.Contains(t, w.why("shout").String(), "with 783ms left")
 }
 
 func TestWhyNotNamesTheWindow(t *testing.T) {
@@ -131,7 +134,7 @@ func TestWhyNotInASelectorThatHasMovedOn(t *testing.T) {
 		  the sequence stopped at "sees player" (frame 1, at 100ms)
 		    "sees player" was false
 		  the selector is running "patrol"`)
-	w.explains("sleep", "\"sleep\" is not running\n  the selector is running \"patrol\"")
+	w.explains("sleep", "\"sleep\" is not running\n  the selector is running \"patrol\", which comes before it")
 }
 
 func TestWhyNotInAStateWhoseBehaviourHasFinished(t *testing.T) {

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,7 +14,8 @@ import (
 func printable(text string) string {
 	var b strings.Builder
 	for _, r := range text {
-		if unicode.IsGraphic(r) {
+		// Some scripts, and emoji, are spelt with the joiners.
+		if unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) {
 			b.WriteRune(r)
 		} else {
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
@@ -22,7 +24,22 @@ func printable(text string) string {
 	return b.String()
 }
 
-func quote(name string) string { return strconv.QuoteToGraphic(name) }
+var escapeQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace
+
+func quote(name string) string { return `"` + printable(escapeQuotes(name)) + `"` }
+
+var longDuration = regexp.MustCompile(`\b(\d+\.\d{4,}s|\d+\.\d{2,}ms)\b`)
+
+// tidy returns a host's text with its times to the millisecond. Frames of a
+// sixtieth of a second leave nine decimal places.
+func tidy(text string) string {
+	return printable(longDuration.ReplaceAllStringFunc(text, func(long string) string {
+		if d, err := time.ParseDuration(long); err == nil && d >= time.Millisecond {
+			return clock(d)
+		}
+		return long
+	}))
+}
 
 // title returns a node's kind, and its name if it has one.
 func title(n *brain.NodeInfo) string {

@@ -22,6 +22,8 @@ const styles = [
 const clearlyBetter = 1.1;
 /** Below the first scale text is too small to read, so the second is used. */
 const [unreadable, readable] = [0.62, 0.85];
+/** A larger brain will not fit whatever is folded, so it opens along what runs. */
+const mostToCompact = 300;
 
 const frame = byId("diagram", SVGSVGElement);
 const stage = byId("scene", SVGGElement);
@@ -82,9 +84,14 @@ export function fit() {
   camera.moved = false;
 }
 
-/** Fits the diagram, or if that is too small to read, shows what is running. */
+/** Fits the diagram, with its moves folded if need be, or else shows what is running. */
 function compose() {
+  folds.compact = false;
   fit();
+  if (camera.scale < readable && view && view.outline.nodes.length <= mostToCompact) {
+    folds.compact = true;
+    fit();
+  }
   followed = busiest();
   if (camera.scale < unreadable) show(followed, readable);
 }

@@ -15,6 +15,9 @@ export class Folds {
   /** @type {Outline["nodes"]} */
   #nodes = [];
 
+  /** Whether the insides of moves are folded away, even while they run. */
+  compact = false;
+
   /** @param {Outline} outline */
   use({ nodes }) {
     this.#nodes = nodes;
@@ -32,7 +35,8 @@ export class Folds {
 
   /** @param {number} id */
   has(id) {
-    return this.#chosen.get(this.#nodes[id].key) ?? !this.#open.has(id);
+    const { key, move = false } = this.#nodes[id];
+    return this.#chosen.get(key) ?? (!this.#open.has(id) || (this.compact && move));
   }
 
   /** @param {number} id */

@@ -38,6 +38,7 @@ const rowGap = 5;
 const columnGap = 26;
 const indent = 22;
 const dotSize = 10;
+const mostDetail = 24;
 
 /**
  * @param {Outline} outline
@@ -78,12 +79,14 @@ function head(node, id, box, loops) {
   const title = shorten(labelOf(node), 30);
   const obvious = !node.name || ["state", "task", "action", "condition", "option", "step"].includes(node.kind);
   const settings = settingsOf(node).filter(([name, value]) => value !== "false" && !/^(consider |senses$|keeps$|gives$|needs$|cost$)/.test(name));
-  const detail = [
-    node.window && "commit",
-    !obvious && node.kind,
-    ...settings.map(([name, value]) => (name === "duration" ? value : `${name} ${value}`)),
-  ].filter(Boolean).join(" · ");
-  const details = detail ? [shorten(detail, 30), ...loops] : loops;
+  const items = [
+    ...(node.window ? ["commit"] : []),
+    ...(obvious ? [] : [node.kind]),
+    ...settings.map(([name, value]) => (name === "duration" ? value : value === "true" ? name : `${name} ${value}`)),
+  ];
+  // The panel has the rest.
+  const brief = items.filter((_, i) => i === 0 || items.slice(0, i + 1).join(" · ").length <= mostDetail);
+  const details = brief.length > 0 ? [shorten(brief.join(" · "), mostDetail), ...loops] : loops;
   const text = Math.max(widthOf(title, box ? "600 13px" : "12px"), ...details.map((line) => widthOf(line, "10px")));
   const width = textInset + text + (node.children.length === 0 ? 10 : box ? 28 : 14);
   const height = headHeight + details.length * lineHeight - (box ? 0 : 2);

@@ -3,7 +3,7 @@
 /** @import { Plan, Reading, View } from "./types.js" */
 import { html, icon } from "./dom.js";
 import { hint, hostHeading, nodeLink, table } from "./parts.js";
-import { figure, labelOf } from "./text.js";
+import { figure, labelOf, tidy } from "./text.js";
 
 /** @param {View} view */
 export function planPanel(view) {
@@ -32,7 +32,7 @@ function plannerOf(view, { node, measures }, { goal, steps, done }) {
     })),
     html("h3", {}, "Goals"),
     html("div", {}, ...goals.map((id) => html("div", { class: "goal" },
-      nodeLink(view, id), html("p", { class: "muted" }, id === goal ? "being pursued" : verdicts.get(id))))),
+      nodeLink(view, id), html("p", { class: "muted" }, id === goal ? "being pursued" : tidy(verdicts.get(id) ?? ""))))),
     html("h3", {}, "Facts"),
     table(measures.map(({ label, text, value }) => [label, text || figure(value)])));
 }

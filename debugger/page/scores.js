@@ -3,7 +3,7 @@
 /** @import { Node, Quantity, Reading, View } from "./types.js" */
 import { html, svg } from "./dom.js";
 import { hint, hostHeading, nodeLink } from "./parts.js";
-import { figure } from "./text.js";
+import { figure, tidy } from "./text.js";
 
 const [width, height, inset] = [64, 36, 4];
 /** Past this many options, only the running and the selected ones show their curves. */
@@ -37,7 +37,7 @@ function optionOf(view, { node, score, measures, verdict }, best, inFull) {
   return html("div", { class: running ? "option chosen" : "option" },
     html("div", { class: "line" }, nodeLink(view, node), html("span", { class: "muted" }, score?.label), score && html("b", {}, figure(score.value))),
     score && svg("svg", { class: "bar" }, svg("rect", { height: "100%", width: `${(Math.max(0, score.value ?? 0) / best) * 100}%` })),
-    html("p", { class: "verdict", title: verdict }, verdict),
+    html("p", { class: "verdict", title: verdict }, tidy(verdict)),
     ...plotted.map((measure) => html("div", { class: "measure" },
       plotOf(view.outline.nodes[node], measure),
       html("div", {}, html("p", {}, measure.label), html("p", { class: "muted" }, `${figure(measure.input)} → ${figure(measure.value)}`)))));

@@ -30,6 +30,14 @@ export function figure(x) {
   return String(Math.abs(x) >= 1000 ? Math.round(x) : Number(x.toPrecision(3)));
 }
 
+/**
+ * Cuts the times in a host's text to the millisecond.
+ * @param {string} text
+ */
+export function tidy(text) {
+  return text.replace(/(\d\.\d{3})\d+(?=s\b)|(\d)\.\d+(?=ms\b)/g, "$1$2");
+}
+
 export const family = getComputedStyle(document.body).fontFamily;
 const ruler = document.createElement("canvas").getContext("2d");
 

@@ -3,9 +3,9 @@
 /** @import { Bar, Timeline, View } from "./types.js" */
 import { byId, on } from "./dom.js";
 import { focus, known, latest, look, scrub } from "./session.js";
-import { family } from "./text.js";
+import { family, shorten } from "./text.js";
 
-const [gutter, rightMargin, rulerHeight, laneHeight] = [66, 14, 20, 19];
+const [gutter, rightMargin, rulerHeight, laneHeight] = [66, 14, 25, 19];
 const [leastLanes, leastSpan] = [3, 20];
 
 const canvas = byId("timeline", HTMLCanvasElement);
@@ -93,7 +93,7 @@ function drawRuler(pen, { from, to, news }, x, scale) {
   for (const { frame, kind } of news) {
     if (kind === "transition" || kind === "dropped") continue;
     pen.fillStyle = colour(kind === "fault" ? "failure" : "suspended");
-    pen.fill(new Path2D(`M${x(frame)} 11l4 4l-4 4l-4-4z`));
+    pen.fill(new Path2D(`M${x(frame)} 16l4 4l-4 4l-4-4z`));
   }
 }
 
@@ -117,9 +117,10 @@ function drawBar(pen, { key, label, status }, group, x, y, width) {
     pen.fillRect(x + width - 2, y, 2, laneHeight);
   }
   const text = status === "failure" ? `✕ ${label}` : label;
-  if (width > Math.min(36, pen.measureText(text).width + 8)) {
+  const fitting = Math.floor((text.length * (width - 7)) / pen.measureText(text).width);
+  if (fitting >= Math.min(text.length, 5)) {
     pen.fillStyle = colour("text");
-    pen.fillText(text, x + 5, y + laneHeight / 2);
+    pen.fillText(fitting >= text.length ? text : shorten(text, fitting - 1), x + 4, y + laneHeight / 2);
   }
   pen.restore();
 }

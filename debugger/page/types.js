@@ -9,6 +9,7 @@
  * @property {number} parent
  * @property {number[]} children
  * @property {boolean} [state]
+ * @property {boolean} [move] it is one thing that the agent does, such as an attack
  * @property {boolean} [window]
  * @property {[string, string][]} params
  * @property {string[]} conditions

@@ -45,8 +45,15 @@ function pair(name, value) {
  * @param {View} view
  * @param {Explanation} why
  */
-function explanationOf({ statuses }, why) {
-  return html("section", { class: "why" }, html("h2", {}, icon(statuses[why.node]), html("span", {}, ...styled(why.text))), listOf(why.reasons, why.frame));
+function explanationOf({ outline, statuses, selected }, why) {
+  const names = [];
+  for (let above = outline.nodes[why.node].parent; above >= 0; above = outline.nodes[above].parent) {
+    if (outline.nodes[above].name) names.unshift(outline.nodes[above].name);
+  }
+  return html("section", { class: "why" },
+    selected < 0 && html("p", { class: "trail" }, [...new Set(names)].join(" › ")),
+    html("h2", {}, icon(statuses[why.node]), html("span", {}, ...styled(why.text))),
+    listOf(why.reasons, why.frame));
 }
 
 /**
@@ -56,7 +63,7 @@ function explanationOf({ statuses }, why) {
  */
 function listOf(reasons, frame) {
   return html("ul", {}, ...reasons.map((reason) => html("li", { class: reason.cause },
-    html("p", {}, ...styled(reason.text), reason.frame !== frame && frameLink(reason.frame)),
+    html("p", {}, ...styled(reason.text), " ", reason.frame !== frame && frameLink(reason.frame)),
     reason.because && listOf(reason.because, reason.frame))));
 }
 

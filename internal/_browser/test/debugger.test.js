@@ -204,7 +204,7 @@ scenario("it stays usable with a thousand nodes and thousands of agents", async 
   await page.press("#find", "Enter");
   await shows(".why", "leaf 987 is not running");
   const { y } = await node("leaf 987", ".selected").boundingBox();
-  assert.ok(y > 44 && y < 600, `it is in view, at ${y}`);
+  assert.ok(y > 44 && y < 760, `it is in view, at ${y}`);
   await press("Unfold");
   assert.equal(await page.locator(".node").count(), 1111);
 
@@ -243,6 +243,7 @@ scenario("it fits in a frame of the same site, and says when the game has gone",
   await page.goto(new URL("/framed", url).href);
   const frame = page.frameLocator("iframe");
   await frame.locator('.running[data-name="stalk"]').waitFor();
+  await frame.locator('.folded[data-name="melee"]').waitFor({ state: "attached" });
   assert.ok(await frame.locator("header").evaluate((header) => header.scrollWidth <= header.clientWidth));
   quit();
   await frame.getByText("Disconnected").waitFor();

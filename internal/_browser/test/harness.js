@@ -27,7 +27,7 @@ export async function launch() {
   execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL("../game", import.meta.url)), stdio: "inherit" });
   const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
   return {
-    open: ({ width = 1280, height = 720, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
+    open: ({ width = 1600, height = 900, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
     async close() {
       await browser.close();
       rmSync(folder, { recursive: true });
