@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -144,6 +145,7 @@ func TestAnyRingAgreesWithTheBrain(t *testing.T) {
 		b, mind := &boss{hp: 1}, defs[0].New(1)
 		mind.Observe(ring, whole)
 		var snapshot *brain.Snapshot
+		reloads := 0
 		for _, op := range rapid.SliceOfN(rapid.IntRange(0, 15), 1, 30).Draw(rt, "ops") {
 			var err error
 			switch {
@@ -156,7 +158,7 @@ func TestAnyRingAgreesWithTheBrain(t *testing.T) {
 				whole = new(inspect.Recorder)
 				mind.Observe(ring, whole)
 			case op == 2:
-				snapshot = nil
+				snapshot, reloads = nil, reloads+1
 				_, err = mind.Reload(b, defs[1-slices.Index(defs, mind.Definition())])
 			case op == 3:
 				err = mind.Send(b, "killed")
@@ -176,6 +178,14 @@ func TestAnyRingAgreesWithTheBrain(t *testing.T) {
 			}
 			require.Equal(rt, mind.Active(), running)
 			require.Equal(rt, latest(t, whole.Recording()).String(), m.String())
+		}
+		var file strings.Builder
+		require.NoError(rt, ring.Recording().Save(&file))
+		saved := read(t, file.String())
+		require.Equal(rt, latest(t, ring.Recording()).Explain()[0].String(), latest(t, saved).Explain()[0].String())
+		// After a reload there and back, the file may still know of ends that the ring forgot.
+		if reloads < 2 {
+			require.Equal(rt, strings.Join(story(t, ring.Recording()), ""), strings.Join(story(t, saved), ""))
 		}
 	})
 }

@@ -134,6 +134,9 @@ func (s *state) sync(p *page) {
 			}
 		}
 	}
+	if p.entries[0].kind != brain.Synced {
+		return // among saved causes, the page of a reload itself may be left out
+	}
 	for id := range s.nodes {
 		n := &s.nodes[id]
 		// An event after the snapshot was taken may have ended a run that is now back.

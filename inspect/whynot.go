@@ -121,8 +121,10 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 	siblings := m.Outline.Nodes[parent].Children
 	for _, sibling := range siblings {
 		n, info := m.node(sibling), &m.Outline.Nodes[sibling]
-		// A group's own behaviour runs beside its states, and not instead of them.
-		if sibling == node || !n.running || len(reasons) == maxListed || isState(info) != isState(&m.Outline.Nodes[node]) {
+		// A group's own behaviour runs beside its states, and a goal beside its steps.
+		own := &m.Outline.Nodes[node]
+		beside := isState(info) != isState(own) || (info.Kind == "goal") != (own.Kind == "goal")
+		if sibling == node || !n.running || beside || len(reasons) == maxListed {
 			continue
 		}
 		r := m.fact(Order, sibling, m.name(parent)+" is running "+m.name(sibling))
@@ -157,7 +159,9 @@ func (m *Moment) waysInto(node, goal int) []Reason {
 				shut = append(shut, r)
 				continue
 			}
-			r.Text += " has not fired"
+			if r.Text += " has not fired"; m.node(to).chosen.after(m.node(from).started) {
+				r.Text += " since"
+			}
 			if refusal := m.state.refusal(e); refusal.after(m.node(from).started) {
 				r = refusal.decision()
 			}

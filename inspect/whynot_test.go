@@ -107,7 +107,10 @@ func TestWhyNotNamesThePrecondition(t *testing.T) {
 	w := watch(t, hybrid())
 	w.Agent.hp = 0.1
 	w.Steps(3)
-	assert.Contains(t, w.why("cut").String(), `"slash" was passed over: it needs [has blade], and has blade is false`)
+	w.explains("slash", `
+		"slash" is not running
+		  "slash" was passed over: it needs [has blade], and has blade is false
+		  the planner is running "arm"`)
 }
 
 func TestWhyNotNamesAnOverride(t *testing.T) {
