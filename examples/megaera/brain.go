@@ -16,7 +16,7 @@ var paradigms = map[string]func(phase int) brain.Behaviour[*Boss]{"bt": tree, "u
 
 // megaera returns her whole brain, with a paradigm for each phase.
 func megaera(phases [3]string) brain.Behaviour[*Boss] {
-	moves := func(phase int) brain.Behaviour[*Boss] { return bt.Forever(paradigms[phases[phase]](phase)) }
+	moves := func(phase int) brain.Behaviour[*Boss] { return paradigms[phases[phase]](phase) }
 
 	waiting := fsm.NewState[*Boss]("waiting", nil)
 	p1 := fsm.NewState("phase 1", moves(0)).OnEnter(enrage)
@@ -41,7 +41,7 @@ func tree(phase int) brain.Behaviour[*Boss] {
 		bt.Repeat(2, brain.Named("pattern B", bt.Sequence(wave, rod, tail))),
 		bt.Repeat(5, brain.Named("pattern C", bt.Sequence(tail, wave, rod))),
 	}
-	return bt.Sequence(pattern[phase], rest)
+	return bt.Forever(bt.Sequence(pattern[phase], rest))
 }
 
 var (
@@ -78,5 +78,5 @@ func planner(int) brain.Behaviour[*Boss] {
 	d.Action("rest in cover").Needs(covered.True()).Gives(breath.Add(70)).Runs(rest)
 	d.Action("rest").Gives(breath.Add(70)).Cost(6).Runs(rest)
 
-	return goap.Planner(d, d.Goal("wound the player", damage.AtLeast(20))).Once()
+	return bt.Forever(goap.Planner(d, d.Goal("wound the player", damage.AtLeast(20))).Once())
 }

@@ -58,16 +58,7 @@ func (f *Fight) step(in arena.Input) error {
 	w, boss := &f.World, &f.World.Boss
 	swings := boss.Swings
 
-	var heard error
-	switch blow := w.Begin(in); {
-	case boss.HP <= 0:
-		heard = f.mind.Send(boss, "killed")
-	case blow == arena.Light:
-		heard = f.mind.Send(boss, "hit.light")
-	case blow == arena.Heavy:
-		heard = f.mind.Send(boss, "hit.heavy")
-	}
-	_, thought := f.mind.Update(boss, arena.Tick)
+	err := think(f.mind, boss, eventOf(w.Begin(in), boss))
 	w.End()
 
 	if boss.Swings != swings {
@@ -77,10 +68,33 @@ func (f *Fight) step(in arena.Input) error {
 		now.Frame, now.HP = w.Frame, boss.HP
 		f.Reached = append(f.Reached, now)
 	}
-	if err := errors.Join(heard, thought); err != nil {
+	if err != nil {
 		return fmt.Errorf("frame %d: %w", w.Frame, err)
 	}
 	return nil
+}
+
+// eventOf returns what the brain is told of a blow, if anything.
+func eventOf(blow arena.Act, boss *Boss) string {
+	switch {
+	case boss.HP <= 0:
+		return "killed"
+	case blow == arena.Light:
+		return "hit.light"
+	case blow == arena.Heavy:
+		return "hit.heavy"
+	}
+	return ""
+}
+
+// think is the brain's part of a frame.
+func think(mind *brain.Brain[*Boss], boss *Boss, event string) error {
+	var heard error
+	if event != "" {
+		heard = mind.Send(boss, event)
+	}
+	_, err := mind.Update(boss, arena.Tick)
+	return errors.Join(heard, err)
 }
 
 // stepBot plays one frame with the bot's input.

@@ -5,16 +5,20 @@
 //
 //	go run ./examples/megaera
 //	go run ./examples/megaera -seed 7 -phases goap,bt,utility -json
+//	go run ./examples/megaera -web 127.0.0.1:8080
 //	go run ./examples/megaera -help
 package main
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
 
 	"github.com/wits/wits/brain"
@@ -41,11 +45,17 @@ func run(args []string, out, errs io.Writer) error {
 		if saved, err = readSave(o.load); err != nil {
 			return err
 		}
-		o.setup = saved.Setup
+		file := cmp.Or(o.File, saved.Setup.File) // it may have moved
+		o.setup, o.File = saved.Setup, file
 	}
 	def, err := o.compile()
 	if err != nil {
 		return err
+	}
+	if o.web != "" {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		defer stop()
+		return serve(ctx, def, o, out)
 	}
 	if o.fights > 0 {
 		return reportFights(def, o, out, errs)
@@ -64,6 +74,9 @@ func run(args []string, out, errs io.Writer) error {
 }
 
 func (s setup) compile() (*brain.Definition[*Boss], error) {
+	if s.File != "" {
+		return loadFile(s.File)
+	}
 	// A save may come from a build that had other paradigms.
 	phases, err := parsePhases(strings.Join(s.Phases[:], ","))
 	if err != nil {

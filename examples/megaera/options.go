@@ -17,6 +17,7 @@ const (
 type setup struct {
 	Seed   uint64 `json:",string"`
 	Phases [3]string
+	File   string `json:",omitempty"` // a brain file, in place of Phases
 }
 
 type options struct {
@@ -27,11 +28,14 @@ type options struct {
 	rollback   int
 	fights     int
 	why        int64
+	web        string
 }
 
 // conflicts lists, for each flag, those that make no sense beside it.
 var conflicts = [][]string{
 	{"load", "seed", "phases"},
+	{"file", "phases"},
+	{"web", "json", "save", "load", "rollback", "fights", "why"},
 	{"fights", "save", "load", "rollback", "why"},
 	{"why", "save", "rollback"},
 }
@@ -48,6 +52,8 @@ func parseOptions(args []string, usage io.Writer) (o options, err error) {
 	flags.IntVar(&o.rollback, "rollback", 0, "on every frame, go back this many `frames` and play them again")
 	flags.IntVar(&o.fights, "fights", 0, "play this `many` fights, with seeds from -seed up, and report on them")
 	flags.Int64Var(&o.why, "why", 0, "explain what she was doing in this `frame`, and why")
+	flags.StringVar(&o.File, "file", "", "read her brain from this `file`; with -web, saving it changes the fight")
+	flags.StringVar(&o.web, "web", "", "serve the arena and the debugger at this `address`, such as 127.0.0.1:8080")
 	if err := flags.Parse(args); err != nil {
 		return o, reported{err}
 	}
@@ -61,7 +67,7 @@ func parseOptions(args []string, usage io.Writer) (o options, err error) {
 			}
 		}
 	}
-	for _, name := range [...]string{"save", "load"} {
+	for _, name := range [...]string{"save", "load", "file", "web"} {
 		if given[name] && flags.Lookup(name).Value.String() == "" {
 			return o, fmt.Errorf("-%s is empty; give it a value", name)
 		}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/watch"
+)
+
+// registry returns what a brain file can use, besides the fields of Boss.
+func registry() *load.Registry[*Boss] {
+	r := load.NewRegistry[*Boss]()
+	load.Task(r, "strike", &Strike{Move: "strike"})
+	load.Task(r, "approach", &Approach{Range: 2})
+	load.Task(r, "dash", &Dash{Speed: 11})
+	load.Task(r, "pose", &Pose{Doing: "poses"})
+	r.Do("enrage", enrage)
+	r.Do("collapse", collapse)
+	return r
+}
+
+// loadFile compiles a brain file. It can include others from its own folder down.
+func loadFile(path string) (*brain.Definition[*Boss], error) {
+	dir := filepath.Dir(path)
+	reader := load.Reader{FS: os.DirFS(dir), Label: func(name string) string { return filepath.Join(dir, name) }}
+	doc, _ := reader.Read(filepath.Base(path)) // Compile reports these mistakes with its own
+	return registry().Compile(doc)
+}
+
+// follow has the show take up each save of its brain file, if it has one. The
+// game loop calls poll between frames, and stop at the end.
+func (s *show) follow() (poll func(), stop func() error, err error) {
+	if s.File == "" {
+		return func() {}, func() error { return nil }, nil
+	}
+	w, err := watch.New(registry(), filepath.Dir(s.File), filepath.Base(s.File), watch.Options{})
+	if err != nil {
+		return nil, nil, err
+	}
+	s.def = w.Definition()
+	s.begin()
+	return func() {
+		changed, err := w.Poll()
+		if changed {
+			s.notice = "Reloaded " + s.File + "."
+			err = errors.Join(err, s.adopt(w.Definition()))
+		}
+		if err != nil {
+			s.notice = "She goes on with the last brain that loaded.\n" + err.Error()
+		}
+	}, w.Close, nil
+}
