@@ -22,8 +22,10 @@ type Definition[A any] struct {
 	globals   *scope
 	variables []*variable // as in outline.Variables
 	listeners int
-	latches   bool // the root stays running when it has finished
-	saving    lazyPlan
+	// soleListener is the root's Hear, if no other node has one.
+	soleListener func(*Context[A], Event) bool
+	latches      bool // the root stays running when it has finished
+	saving       lazyPlan
 }
 
 // node holds a Node's callbacks.
@@ -72,6 +74,9 @@ func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], e
 		return (*Context[A])(unsafe.Pointer(s)).ext.overrides.Results[int(id)] != 0
 	}
 	d.latches = b.draft.Infos[0].Latches
+	if d.listeners == 1 {
+		d.soleListener = d.nodes[0].hear
+	}
 	d.attachSlots()
 	d.indexNames()
 	for _, finish := range b.draft.Finish {

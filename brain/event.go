@@ -32,7 +32,7 @@ func (m *Brain[A]) SendValue(agent A, name string, value any) error {
 	c := &m.c
 	s := &c.s
 	d := c.def
-	if s.Flags != 0 || d == nil || d.listeners != 1 || d.nodes[0].hear == nil || !s.Running(0) || name == "" {
+	if s.Flags != 0 || d == nil || d.soleListener == nil || !s.Running(0) || name == "" {
 		return m.sendCarefully(agent, name, value)
 	}
 
@@ -44,7 +44,7 @@ func (m *Brain[A]) SendValue(agent A, name string, value any) error {
 	if value != nil {
 		offer.Value = value
 	}
-	d.nodes[0].hear(c, Event{name, value})
+	d.soleListener(c, Event{name, value})
 	if offer.Name = ""; value != nil {
 		offer.Value = nil
 	}

@@ -41,9 +41,17 @@ func Build[A any](b *brain.Builder[A], root *State[A]) brain.Node[A] {
 	self.Latches, self.Vigilant = true, m.forces
 
 	n.Kind, n.Edges = "machine", k.edges()
-	n.Start, n.Update = m.start, m.update
-	if slices.ContainsFunc(m.states, func(st *state[A]) bool { return st.handlers != nil || st.eventless != nil }) {
-		n.Hear = m.hear
+	n.Start, n.Update, n.Hear = m.start, m.update, m.hear
+	if m.hasPath() {
+		hint := k.draft.Reserve(value.For[uint32](), run.Scratch, "hint")
+		n.Update, n.Hear = m.updater(), m.hearer()
+		k.draft.Finish = append(k.draft.Finish, func(prog *run.Program) {
+			m.hint = hint.Offset
+			k.pave(prog)
+		})
+	}
+	if !slices.ContainsFunc(m.states, func(st *state[A]) bool { return st.handlers != nil || st.eventless != nil }) {
+		n.Hear = nil
 	}
 	ends := func(kind Kind) bool {
 		return slices.ContainsFunc(m.root.children, func(st *state[A]) bool { return st.kind == kind })
@@ -119,7 +127,6 @@ func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
 		st.pause = brain.Reserve[brain.Timer](b, "interrupted")
 	}
 	m.works = m.works || st.behaviour != 0 || st.interruptions != nil
-	st.light = st.behaviour == 0 && st.interruptions == nil
 
 	st.inner = int32(len(k.draft.Infos))
 	for i := st.index + 1; i <= st.last; i = k.states[i].last + 1 {
@@ -233,24 +240,16 @@ func (k *compiler[A]) edges() []brain.Edge {
 }
 
 // finish works out what only a sound chart allows.
-func (k *compiler[A]) finish(prog *run.Program) {
+func (k *compiler[A]) finish(*run.Program) {
 	m := k.chart
 	m.at = make([]*state[A], m.root.end-m.root.node)
-	m.simple = !m.eventless && !m.forces && prog.TakenAt == 0 && !k.draft.Infos[m.root.node].Windowed
 	listening := k.listening()
 	for _, st := range m.states {
 		for id := st.node; id < st.inner; id++ {
 			m.at[id-m.root.node] = st
 		}
-		st.fresh = prog.Nodes[st.node].Fresh != nil
-		m.simple = m.simple && st.kind != Parallel && st.histories == nil && st.interruptions == nil
 		if st.children != nil && st != m.root && listening("done.state."+st.name) {
 			st.done = "done.state." + st.name
-		}
-	}
-	for _, t := range m.transitions {
-		if t.trigger != Initial && t.targets != nil {
-			t.entries = fixedEntries(t)
 		}
 	}
 }

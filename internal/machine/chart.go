@@ -24,21 +24,31 @@ type chart[A any] struct {
 	picks     *run.Slot             // a []pick; only if too many regions for the stack
 
 	polls, eventless, forces, works bool // whether any state does
-	// simple charts have one active leaf, and nothing to do on an event but take
-	// the first transition that matches.
-	simple bool
+
+	// The rest is for a chart that has a path.
+
+	leaves []*state[A] // without the final states
+	// hint is the offset of the slot that holds the active leaf's index in leaves.
+	// That is not part of the brain's state, so it may be wrong.
+	hint uintptr
+	wary bool // it has interruptions, or the brain has other listeners
 }
 
 type state[A any] struct {
 	// The nodes of its child states are [inner, end).
 	node, inner, end int32
 	kind             Kind
-	// light states have nothing to tidy up but their mark.
-	light       bool
-	fresh       bool // it has per-run slots
-	parent      *state[A]
-	enter, exit func(*brain.Context[A])
-	handlers    []*transition[A]
+	// On being left, a light state has nothing to tidy up but its mark, and a heavy
+	// one has more than its behaviour.
+	light, heavy bool
+	fresh        bool // it has per-run slots
+	parent       *state[A]
+	enter, exit  func(*brain.Context[A])
+	handlers     []*transition[A]
+	// pollers and workers are the states from the root down to this one that have
+	// polled transitions, and behaviours.
+	pollers, workers []*state[A]
+	hint             uint32 // a leaf's index in chart.leaves
 
 	polled, eventless []*transition[A]
 	initial           *transition[A] // of a group, or the default of a history state
@@ -67,13 +77,19 @@ type memo[A any] struct {
 
 type transition[A any] struct {
 	events []string // without any ".*"; "" matches every event
+	event  string   // the first of them
+	// A bare transition fires if its event comes, or is open if its guard holds,
+	// with nothing else to look at.
+	bare   bool
 	guard  func(*brain.Context[A]) bool
 	source *state[A]
 	// domain is the state that it stays within, or nil if it leaves none. That of
 	// an interruption is its source.
 	domain *state[A]
-	// entries are the states that it enters, if those are always the same few.
+	// entries are the states that it enters, if those are always the same and end in
+	// a leaf, and hint is that leaf's.
 	entries []*state[A]
+	hint    uint32
 
 	before, effect, after func(*brain.Context[A])
 

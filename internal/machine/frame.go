@@ -24,30 +24,37 @@ func (m *chart[A]) start(c *brain.Context[A]) {
 // behaviours of the states that it is in.
 func (m *chart[A]) update(c *brain.Context[A]) brain.Status {
 	s := run.Of(c)
-	status := m.frame(c, s)
-	s.Node = m.root.node
-	return status
-}
-
-func (m *chart[A]) frame(c *brain.Context[A], s *run.State) brain.Status {
 	if unsettled := m.unsettled.Get(c); *unsettled {
 		*unsettled = false
 		m.mend(c, s, m.root)
 		if s.Drain(); !s.Running(m.root.node) {
+			s.Node = m.root.node
 			return brain.Running
 		}
 	}
 	if (m.polls || m.eventless) && m.outcome(s, m.root) == 0 && m.move(c, s) {
 		s.Drain()
 	}
-	if !s.Running(m.root.node) || s.Suspended(m.root.node) {
+	return m.workAll(c, s)
+}
+
+// workAll is the rest of a frame after its transitions.
+func (m *chart[A]) workAll(c *brain.Context[A], s *run.State) brain.Status {
+	if s.Node = m.root.node; !s.Running(m.root.node) || s.Suspended(m.root.node) {
 		return brain.Running
 	}
+	return m.workFrom(c, s, m.root.node)
+}
+
+// workFrom gives their frame to the active states from a node on, and returns
+// the machine's status.
+func (m *chart[A]) workFrom(c *brain.Context[A], s *run.State, from int32) brain.Status {
 	if m.works {
-		for st := m.root; st != nil; {
+		for st := m.next(s, from, m.root.end); st != nil; {
 			st = m.next(s, m.work(c, s, st), m.root.end)
 		}
 	}
+	s.Node = m.root.node
 	if status := m.outcome(s, m.root); status != 0 {
 		return status
 	}
@@ -65,15 +72,15 @@ func (m *chart[A]) move(c *brain.Context[A], s *run.State) bool {
 		*last = s.Frame
 	}
 	var stack [stackPicks]pick
-	picks := m.poll(c, s, m.root, false, m.room(s, &stack))
+	picks := m.poll(c, s, m.root, m.root.polled, false, m.room(s, &stack))
 	moved := len(picks) > 0 && m.step(c, s, picks)
 	return m.eventless && m.settle(c, s) || moved
 }
 
-// poll adds the first open transition of st or, failing that, of each region
-// beneath it. Behind one that is held, only forced ones count.
-func (m *chart[A]) poll(c *brain.Context[A], s *run.State, st *state[A], behindHeld bool, picks []pick) []pick {
-	for _, t := range st.polled {
+// poll adds the first open one of some transitions of st or, failing that, of each
+// region beneath it. Behind one that is held, only forced ones count.
+func (m *chart[A]) poll(c *brain.Context[A], s *run.State, st *state[A], own []*transition[A], behindHeld bool, picks []pick) []pick {
+	for _, t := range own {
 		if !t.forced && behindHeld {
 			t.decline(c, "an earlier transition is held")
 			continue
@@ -96,7 +103,7 @@ func (m *chart[A]) poll(c *brain.Context[A], s *run.State, st *state[A], behindH
 	}
 	if st.children != nil {
 		for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
-			if picks = m.poll(c, s, child, behindHeld, picks); st.kind != Parallel {
+			if picks = m.poll(c, s, child, child.polled, behindHeld, picks); st.kind != Parallel {
 				break
 			}
 		}
@@ -147,6 +154,13 @@ func (m *chart[A]) open(c *brain.Context[A], s *run.State, t *transition[A]) boo
 		return false
 	}
 	return true
+}
+
+// leadsDown reports whether all of a transition's targets lie beneath its source.
+func (t *transition[A]) leadsDown() bool {
+	return t.targets != nil && !slices.ContainsFunc(t.targets, func(target *state[A]) bool {
+		return target == t.source || !t.source.contains(target)
+	})
 }
 
 // arrived reports whether a transition leads down from its source to states

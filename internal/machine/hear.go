@@ -7,71 +7,16 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// hear is the machine's Hear. For a simple chart in a brain where nothing is
-// unusual it does the work in line.
+// hear is the machine's Hear.
 func (m *chart[A]) hear(c *brain.Context[A], e brain.Event) bool {
-	s, root := run.Of(c), m.root
-	if !m.simple || s.Flags&^(run.Queued|run.Drained) != run.Busy|run.Delivering {
-		return m.hearCarefully(c, s, e.Name)
-	}
-	leaf := m.at[s.Last(root.node, root.end)-root.node]
-	if leaf.kind != Leaf {
-		return m.hearCarefully(c, s, e.Name)
-	}
-	for st := leaf; st != nil; st = st.parent {
-		for _, t := range st.handlers {
-			if t.matches(e.Name) && t.allowed(c, s) {
-				m.take(c, s, t, leaf)
-				s.Node = root.node
-				return true
-			}
-		}
-	}
-	s.Node = root.node
-	return false
-}
-
-// take is step for one transition of a simple chart.
-func (m *chart[A]) take(c *brain.Context[A], s *run.State, t *transition[A], leaf *state[A]) {
-	if t.entries == nil || t.before != nil || t.after != nil {
-		m.step(c, s, []pick{{t.index, -1}})
-		return
-	}
-	for st := leaf; st != t.domain; st = st.parent {
-		if !st.light {
-			s.Node = st.parent.node
-			c.Abort(brain.Child(st.node))
-			continue
-		}
-		if s.ClearRunning(st.node); st.exit != nil {
-			s.Node = st.node
-			st.exit(c)
-		}
-	}
-	if t.effect != nil {
-		s.Node = t.source.node
-		t.effect(c)
-	}
-	for _, st := range t.entries {
-		if st.fresh || st.kind.final() {
-			m.enter(c, s, st)
-			continue
-		}
-		if s.SetRunning(st.node); st.enter != nil {
-			s.Node = st.node
-			st.enter(c)
-		}
-	}
-}
-
-func (m *chart[A]) hearCarefully(c *brain.Context[A], s *run.State, event string) bool {
+	s := run.Of(c)
 	if *m.unsettled.Get(c) {
 		m.mend(c, s, m.root)
 	}
 	var picks []pick
 	if m.outcome(s, m.root) == 0 {
 		var stack [stackPicks]pick
-		picks = m.chooseInScope(c, s, event, m.room(s, &stack))
+		picks = m.chooseInScope(c, s, e.Name, m.room(s, &stack))
 		m.step(c, s, picks)
 		m.settle(c, s)
 	}

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -191,30 +190,6 @@ func label[A any](t *Transition[A]) string {
 		text += " if " + guard
 	}
 	return text
-}
-
-// fixedEntries returns the states that a transition enters, or nil if that
-// takes more than going down a short chain of groups.
-func fixedEntries[A any](t *transition[A]) []*state[A] {
-	const most = 16
-	var entries []*state[A]
-	st, targets := t.domain, t.targets
-	for st.children != nil {
-		if st.kind == Parallel || st.histories != nil || len(entries) == most {
-			return nil
-		}
-		next := toward(st, targets)
-		if next == nil && st.initial != nil {
-			if st.initial.effect != nil {
-				return nil
-			}
-			targets = st.initial.targets
-			next = toward(st, targets)
-		}
-		st = cmp.Or(next, st.children[0])
-		entries = append(entries, st)
-	}
-	return entries
 }
 
 // toward returns the child of st that is, or leads to, one of the targets.

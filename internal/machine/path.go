@@ -1,0 +1,210 @@
+package machine
+
+import (
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// In a chart with no regions and no eventless transitions, the active states are
+// one path from the root to a leaf, and a step takes one transition. While nothing
+// is unusual about the brain, the functions here go along that path instead of
+// searching the marks. They make the same calls as frame and hear.
+
+// hinted returns the leaf that the hint names, if that is active.
+func (m *chart[A]) hinted(s *run.State) *state[A] {
+	if i := uint(*(*uint32)(s.At(m.hint))); i < uint(len(m.leaves)) {
+		if leaf := m.leaves[i]; s.Running(leaf.node) {
+			return leaf
+		}
+	}
+	return nil
+}
+
+// find returns the active leaf, and mends the hint. There is none in a final
+// state, nor where a patch has taken it away.
+func (m *chart[A]) find(s *run.State) *state[A] {
+	id := s.Last(m.root.node, m.root.end)
+	if id < 0 {
+		return nil
+	}
+	leaf := m.at[id-m.root.node]
+	if leaf.kind != Leaf {
+		return nil
+	}
+	*(*uint32)(s.At(m.hint)) = leaf.hint
+	return leaf
+}
+
+// updater returns the Update of a chart that has a path. The compiler inlines
+// nothing into a closure whose maker it has inlined.
+//
+//go:noinline
+func (m *chart[A]) updater() func(*brain.Context[A]) brain.Status {
+	return func(c *brain.Context[A]) brain.Status {
+		s := run.Of(c)
+		if s.Flags&run.Careful != 0 || *m.unsettled.Get(c) {
+			return m.update(c)
+		}
+		leaf := m.hinted(s)
+		if leaf == nil {
+			leaf = m.find(s)
+		}
+		if leaf == nil || leaf.interrupted(c) {
+			return m.update(c)
+		}
+		if m.polledAt != nil {
+			last := m.polledAt.Get(c)
+			if *last == s.Frame {
+				return m.update(c)
+			}
+			*last = s.Frame
+		}
+
+	polling:
+		for _, st := range leaf.pollers {
+			for i, t := range st.polled {
+				if s.Node = st.node; t.bare {
+					if !t.guard(c) {
+						continue
+					}
+				} else if !m.open(c, s, t) {
+					continue
+				}
+				if at, _ := m.obstacle(s, t); at < 0 {
+					if t.trigger == After {
+						c.Restart(t.timer.Get(c))
+					}
+					m.take(c, s, t, leaf)
+				} else if !m.pollBehind(c, s, pick{t.index, at}, st.polled[i+1:]) {
+					break polling
+				}
+				s.Drain()
+				if leaf = m.hinted(s); leaf == nil || s.Flags&run.Careful != 0 || leaf.interrupted(c) {
+					return m.workAll(c, s)
+				}
+				break polling
+			}
+		}
+
+		for _, st := range leaf.workers {
+			if result := st.result.Get(c); *result == 0 {
+				s.Node = st.node
+				if status := c.Run(st.behaviour); status != brain.Running {
+					*result = status
+				}
+				if s.Flags&run.Drained != 0 {
+					return m.workFrom(c, s, st.inner)
+				}
+			}
+		}
+		s.Node = m.root.node
+		return brain.Running
+	}
+}
+
+// pollBehind is the rest of move once a transition is found to be held. Later
+// are those of the same state that come after it.
+func (m *chart[A]) pollBehind(c *brain.Context[A], s *run.State, held pick, later []*transition[A]) bool {
+	stack := [stackPicks]pick{held}
+	return m.step(c, s, m.poll(c, s, m.transitions[held.index].source, later, true, stack[:1]))
+}
+
+// hearer returns the Hear of a chart that has a path.
+//
+//go:noinline
+func (m *chart[A]) hearer() func(*brain.Context[A], brain.Event) bool {
+	return func(c *brain.Context[A], e brain.Event) bool {
+		s := run.Of(c)
+		leaf := m.hinted(s)
+		if leaf == nil {
+			leaf = m.find(s)
+		}
+		if leaf == nil || s.Flags&^(run.Queued|run.Drained) != run.Busy|run.Delivering || m.wary && m.disturbed(c, s, leaf) {
+			return m.hear(c, e)
+		}
+		for st := leaf; st != nil; st = st.parent {
+			for _, t := range st.handlers {
+				// A name is most often the very constant that the transition was given.
+				same := unsafe.StringData(t.event) == unsafe.StringData(e.Name) && len(t.event) == len(e.Name)
+				switch {
+				case !same && !t.matches(e.Name):
+				case t.bare:
+					m.take(c, s, t, leaf)
+					return true
+				default:
+					return m.weigh(c, s, st, leaf, e.Name)
+				}
+			}
+		}
+		return false
+	}
+}
+
+// disturbed reports whether an event needs the whole algorithm for a reason
+// that the brain's flags do not show.
+func (m *chart[A]) disturbed(c *brain.Context[A], s *run.State, leaf *state[A]) bool {
+	return leaf.interrupted(c) || *m.unsettled.Get(c) || s.Offer().Scope != run.Everywhere
+}
+
+// weigh deals with an event that st is the first on the path to listen for.
+func (m *chart[A]) weigh(c *brain.Context[A], s *run.State, st, leaf *state[A], event string) bool {
+	p, ok := m.handler(c, s, st, event)
+	if t := m.transitions[p.index]; ok && p.heldAt >= 0 {
+		m.hold(c, s, t, p.heldAt)
+	} else if ok {
+		m.take(c, s, t, leaf)
+	}
+	s.Node = m.root.node
+	return ok
+}
+
+// take is step for one transition that is not held. It leaves the root as the
+// current node.
+func (m *chart[A]) take(c *brain.Context[A], s *run.State, t *transition[A], leaf *state[A]) {
+	if t.entries == nil {
+		m.step(c, s, []pick{{t.index, -1}})
+		s.Node = m.root.node
+		return
+	}
+	for st := leaf; st != t.domain; st = st.parent {
+		if !st.light && !m.vacate(c, s, st, t.domain) {
+			break
+		}
+		if s.ClearRunning(st.node); st.exit != nil {
+			s.Node = st.node
+			st.exit(c)
+		}
+	}
+	if t.effect != nil {
+		s.Node = t.source.node
+		t.effect(c)
+	}
+	for _, st := range t.entries {
+		if st.fresh {
+			s.Begin(st.node)
+		} else {
+			s.SetRunning(st.node)
+		}
+		if st.enter != nil {
+			s.Node = st.node
+			st.enter(c)
+		}
+	}
+	*(*uint32)(s.At(m.hint)) = t.hint
+	s.Node = m.root.node
+}
+
+// vacate aborts the behaviour of a state that is being left. If there is more to
+// tidy up, it has the core end every state beneath the domain, and reports false.
+func (m *chart[A]) vacate(c *brain.Context[A], s *run.State, st, domain *state[A]) bool {
+	if st.heavy {
+		s.Node = domain.node
+		c.Abort(brain.Child(m.child(s, domain).node))
+		return false
+	}
+	s.Node = st.node
+	c.Abort(st.behaviour)
+	return true
+}
