@@ -103,7 +103,7 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 	}
 	if l.isCondition(name) {
 		l.refuse(do, name, "children")
-		return l.callCondition(head, with)
+		return l.calledCondition(head, with)
 	}
 	var hosted []brain.Behaviour[A]
 	switch e.role {
@@ -131,13 +131,13 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 	}
 	args := l.arguments(e, head.Pos, with)
 	if e.role == RoleEffect {
-		return instant("action", e.effect(args), args.shown...)
+		return l.called(name, with, args, nil, itsOwn(instant("action", e.effect(args), args.shown...)))
 	}
 	if l.spoilt[p.source] {
 		// The game's code is not to be called with arguments that are wrong.
 		return bt.Sequence(append(hosted, placeholder[A]())...)
 	}
-	return e.behaviour(args, hosted)
+	return l.called(name, with, args, hosted, func(children []brain.Behaviour[A]) brain.Behaviour[A] { return e.behaviour(args, children) })
 }
 
 func (l *loader[A]) refuse(n *syntax.Node, name, what string) {

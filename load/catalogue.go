@@ -32,6 +32,8 @@ type Entry struct {
 	Parameters []Field `json:"parameters,omitempty"`
 	// Type is that of the targets, for the roles that have them.
 	Type string `json:"type,omitempty"`
+	// Plain marks a condition that any expression can use, and not only another condition.
+	Plain bool `json:"plain,omitempty"`
 
 	open bool // it takes any parameters
 }
@@ -56,6 +58,8 @@ type TypeInfo struct {
 	Name string `json:"name"`
 	// Kind is bool, int, number, duration, text, list, map, object or any.
 	Kind string `json:"kind"`
+	// Width is how Go stores a whole number, as in "uint8".
+	Width string `json:"width,omitempty"`
 	// Item is the type in a list or a map, and Keys says that each is a variable of that type.
 	Item   string  `json:"item,omitempty"`
 	Keys   bool    `json:"keys,omitempty"`
@@ -71,6 +75,16 @@ type TypeInfo struct {
 
 func (t TypeInfo) parameters() []Field {
 	return slices.DeleteFunc(slices.Clone(t.Fields), func(f Field) bool { return f.ReadOnly })
+}
+
+// storage returns the type to check a literal with, given that of the type's kind.
+func (t TypeInfo) storage(ofKind reflect.Type) reflect.Type {
+	for _, sample := range []any{int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0)} {
+		if sized := reflect.TypeOf(sample); sized.Name() == t.Width {
+			return sized
+		}
+	}
+	return ofKind
 }
 
 func fieldNames(fields []Field) []string {
@@ -164,7 +178,7 @@ func (s *survey[A]) name(t reflect.Type, depth int) string {
 }
 
 func (s *survey[A]) entry(e *entry[A]) Entry {
-	described := Entry{Name: e.name, Role: e.role, Help: s.about[e.name]}
+	described := Entry{Name: e.name, Role: e.role, Help: s.about[e.name], Plain: e.role == RoleCondition && e.value.Kind == formula.Bool}
 	if e.target != nil {
 		described.Type = s.name(e.target, 0)
 	}
@@ -204,7 +218,9 @@ func (s *survey[A]) describe(t reflect.Type, depth int) TypeInfo {
 	info.Text = reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 	switch kind := formula.KindOf(t); {
 	case kind != formula.Other && !info.Nullable:
-		info.Kind = kindNames[kind]
+		if info.Kind = kindNames[kind]; kind == formula.Int {
+			info.Width = t.Kind().String()
+		}
 	case depth > surveyDepth:
 		return info
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:

@@ -76,6 +76,8 @@ func (l *loader[A]) conditionOf(c call) brain.Condition[A] {
 		if v := l.variable(n); v != nil {
 			return l.typeOf(v).isSet(l.keyOf(v))
 		}
+	case "equal":
+		return l.equal(l.variable(n), c.fields["to"])
 	case "is empty":
 		if v := l.list(n); v != nil {
 			return l.typeOf(v).item.stack.isEmpty(l.keyOf(v))

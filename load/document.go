@@ -124,6 +124,7 @@ func (d *Document) merge(f fields, first int, own bool) {
 			switch {
 			case other == nil:
 				s.list, s.index[p.Key.Text] = append(s.list, def), def
+			case other.name.Pos == p.Key.Pos && same(other.value, p.Value): // a foreign file that two others take in
 			case other == s.index[p.Key.Text] && i == variables && (p.Value.Kind == syntax.Null || same(other.value, p.Value)):
 			case other == s.index[p.Key.Text] && (i == variables && other.value.Kind == syntax.Null || other.serial >= first && other.serial < included):
 				*other = *def

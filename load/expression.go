@@ -114,7 +114,7 @@ func (l *loader[A]) local(at syntax.Pos, name string, want formula.Kind, uses *u
 		if def := l.doc.sections[conditions].index[name]; def != nil && !slices.Contains(l.testing, name) {
 			return l.namedInFormula(def, uses)
 		}
-		if e := l.entries[name]; e != nil && (e.value.Kind != formula.Unknown || e.role == RoleCondition || e.described != nil && e.role != RoleAction && e.role != RoleEffect) {
+		if e := l.entries[name]; e != nil && (e.role == RoleCondition || e.role == RoleInput || e.role == RoleTargetInput || e.role == RoleTargetCondition) {
 			return l.registered(at, e, uses)
 		}
 	}
@@ -125,7 +125,11 @@ func (l *loader[A]) bound(at syntax.Pos, name string, b *binding[A], want formul
 	if v := b.variable; v != nil {
 		if l.target != nil && l.target.variable == v {
 			uses.target, uses.context = true, true
-			return l.target.value, nil
+			value := l.target.value
+			if value.Guessed = v.firm == nil && v.guess == nil; value.Guessed {
+				v.guess = l.typeOfKind(want)
+			}
+			return value, nil
 		}
 		if l.inSight(at, v) == nil {
 			return formula.Value{}, errReported
@@ -193,6 +197,8 @@ func (l *loader[A]) registered(at syntax.Pos, e *entry[A], uses *usage[A]) (form
 	switch {
 	case perTarget && (l.target == nil || e.described == nil && e.target != l.target.value.Type):
 		return formula.Value{}, fmt.Errorf("%q is read for each target; use it in the \"consider\" or \"where\" of an option that is \"for each\" target of its type", e.name)
+	case e.role == RoleCondition && !uses.canTest && e.value.Kind == formula.Unknown && (e.described == nil || !e.described.Plain):
+		return formula.Value{}, fmt.Errorf("the condition %q can be part of another condition only; have the game register it with If to use it here", e.name)
 	case e.described != nil && (e.role == RoleCondition || e.role == RoleTargetCondition):
 		return l.readVariable(l.typedStub(e.name, "bool"), formula.Bool, uses), nil
 	case e.described != nil:
@@ -200,8 +206,6 @@ func (l *loader[A]) registered(at syntax.Pos, e *entry[A], uses *usage[A]) (form
 	case e.value.Kind != formula.Unknown:
 		uses.context, uses.target = uses.context || e.needsContext || perTarget, uses.target || perTarget
 		return e.value, nil
-	case !uses.canTest:
-		return formula.Value{}, fmt.Errorf("the condition %q can be part of another condition only; have the game register it with If to use it here", e.name)
 	}
 	return uses.test(e.condition(l.arguments(e, at, nil))), nil
 }

@@ -119,6 +119,7 @@ var conditionWords = index([]keyword{
 	{"Holds when it does not.", form{need("not", aCondition)}},
 	{"Holds while a state of an enclosing machine is active.", form{need("in state", aName)}},
 	{"Holds when a variable is set.", form{need("is set", aName)}},
+	{"Holds when a variable is set, and to a value or to that of another.", form{need("equal", aName), need("to", anything)}},
 	{"Holds when a list has no items.", form{need("is empty", aName)}},
 	{"Holds when what the game has registered does, whatever its name.", form{need("check", aCondition), may("with", anything)}},
 })
@@ -162,7 +163,7 @@ var forms = map[shape]form{
 
 	"reasoner": {
 		need("options", "options"), may("margin", aNumber), may("min run", aDuration), may("interval", aDuration),
-		may("near best", aNumber), may("retry after", aDuration), may("fallback", aBehaviour),
+		may("near best", aNumber), may("retry after", aDuration), may("fallback", aBehaviour), may("once", aFlag),
 	},
 	"option": {
 		do, may("consider", "considerations"), may("if", "conditions"), may("weight", anInput), may("rank", anInput), may("combine", "combiner"),

@@ -134,7 +134,7 @@ func (l *loader[A]) literal(n *syntax.Node, to reflect.Value) bool {
 			to.Set(reflect.ValueOf(u).Elem())
 			return true
 		}
-		err = fmt.Errorf("is not a %v: %w", t, err)
+		err = fmt.Errorf("is not a %v (%w); correct it", t, err)
 	case n.Kind == syntax.Null && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
 		to.SetZero()
 		return true
@@ -171,6 +171,9 @@ func (l *loader[A]) key(n *syntax.Node, of reflect.Type, to reflect.Value) bool 
 // which is the template's.
 func (l *loader[A]) compound(n *syntax.Node, to reflect.Value) (ok bool) {
 	t, ok := to.Type(), true
+	if kind := t.Kind(); kind == reflect.Slice || kind == reflect.Array || kind == reflect.Struct {
+		n = splitAtSemicolons(n, kind == reflect.Slice)
+	}
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer:
 		fresh := reflect.New(t.Elem())

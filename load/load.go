@@ -42,18 +42,21 @@ func (r *Registry[A]) Check(doc *Document) error {
 // brain if the name is empty. It is for compiling alone or as part of a brain
 // built in Go; pass the variables to [brain.Compile].
 func (r *Registry[A]) Build(doc *Document, subtree string) (brain.Behaviour[A], []brain.Variable, error) {
-	b, err := r.build(doc, func(l *loader[A]) brain.Behaviour[A] {
-		name := syntax.Compose(subtree)
-		if def := doc.sections[subtrees].index[name]; def != nil {
-			return l.behaviour(syntax.NewMap(def.name.Pos).Put("run", syntax.NewScalar(def.name.Pos, name)))
-		}
-		if name == "" {
-			return l.whole()
-		}
-		l.errorf(doc.root.Pos, "no subtree %q; %s", name, l.suggest(name, doc.Subtrees(), "define it under \"subtrees\""))
-		return placeholder[A]()
-	})
+	b, err := r.build(doc, func(l *loader[A]) brain.Behaviour[A] { return l.part(subtree) })
 	return b.root, b.variables, err
+}
+
+// part builds a subtree with its default parameters, or the brain if the name is empty.
+func (l *loader[A]) part(subtree string) brain.Behaviour[A] {
+	name := syntax.Compose(subtree)
+	if def := l.doc.sections[subtrees].index[name]; def != nil {
+		return l.behaviour(syntax.NewMap(def.name.Pos).Put("run", syntax.NewScalar(def.name.Pos, name)))
+	}
+	if name == "" {
+		return l.whole()
+	}
+	l.errorf(l.doc.root.Pos, "no subtree %q; %s", name, l.suggest(name, l.doc.Subtrees(), "define it under \"subtrees\""))
+	return placeholder[A]()
 }
 
 // built is what a load gives.

@@ -16,7 +16,7 @@ const (
 	maxNodes         = 50_000
 	maxDepth         = 200
 	costOfNode       = 10
-	costOfExpression = 10 // and one for each two bytes
+	costOfExpression = 40 // and one for each two bytes
 	maxWork          = 2 * maxNodes * costOfNode
 )
 
@@ -33,6 +33,7 @@ type loader[A any] struct {
 	site           *site
 	machines       []*stateIndex[A] // the enclosing ones, outermost first
 	target         *targeting[A]    // set inside the scoring of targets
+	trial          *trial[A]        // set by Registry.Try
 
 	declared int // variables so far
 	used     map[*definition]bool
@@ -148,7 +149,7 @@ func (l *loader[A]) errorf(at syntax.Pos, format string, args ...any) {
 	if l.found.more && l.found.full() {
 		return
 	}
-	l.spent += costOfExpression
+	l.spent += costOfNode
 	l.found.add(&brain.Error{Source: at.String(), Path: l.site.path(), Err: fmt.Errorf(format, args...)})
 }
 

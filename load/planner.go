@@ -31,7 +31,11 @@ type domain[A any] struct {
 func (l *loader[A]) planner(n *syntax.Node) brain.Behaviour[A] {
 	n, leave := l.follow(n)
 	defer leave()
-	f := l.fields(n, "a planner", "planner")
+	return l.trial.planner(l, l.fields(n, "a planner", "planner"))
+}
+
+// planning builds a planner, with the values given for some of its facts.
+func (l *loader[A]) planning(f fields, values map[string]*syntax.Node) brain.Behaviour[A] {
 	d := &domain[A]{goap.NewDomain[A](), map[string]fact[A]{}, map[string]bool{}}
 	actions, wanted := l.named(f["actions"], "actions"), l.named(f["goals"], "goals")
 	for _, p := range slices.Concat(actions, wanted) {
@@ -44,7 +48,11 @@ func (l *loader[A]) planner(n *syntax.Node) brain.Behaviour[A] {
 		}
 	}
 	for _, p := range l.named(f["facts"], "facts") {
-		d.facts[p.Key.Text] = l.fact(d, p.Key.Text, p.Value)
+		if name := p.Key.Text; values[name] != nil {
+			d.facts[name] = l.assumed(d, name, p.Value, values[name])
+		} else {
+			d.facts[name] = l.fact(d, name, p.Value)
+		}
 	}
 	for _, p := range actions {
 		l.action(d, p.Key, p.Value)

@@ -27,6 +27,9 @@ type Reader struct {
 	Formats []Format
 	// Label, if set, gives what messages and sources call a file of FS.
 	Label func(name string) string
+	// Locate, if set, gives the file of FS that a file means by an include, as
+	// where there are links to follow. The default is to join the paths.
+	Locate func(from, include string) string
 }
 
 // Read reads a file and all that it includes, and checks what can be checked
@@ -80,6 +83,9 @@ func (s *reading) open(name string) (syntax.File, error) {
 		relative = strings.ReplaceAll(relative, `\`, "/")
 		if path.IsAbs(relative) || len(relative) > 1 && relative[1] == ':' {
 			return syntax.File{}, errors.New("the path is absolute; give it from the folder of the file that includes it")
+		}
+		if s.Locate != nil {
+			return s.open(s.Locate(name, relative))
 		}
 		return s.open(path.Join(path.Dir(name), relative))
 	}

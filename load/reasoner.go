@@ -25,6 +25,9 @@ func (l *loader[A]) reasoner(n *syntax.Node) brain.Behaviour[A] {
 	given(f["near best"], l.number, r.NearBest)
 	given(f["retry after"], l.duration, r.RetryAfter)
 	given(f["fallback"], l.behaviour, r.Fallback)
+	if l.flag(f["once"]) {
+		r.Once()
+	}
 	return r
 }
 
@@ -116,28 +119,26 @@ func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
 	case e != nil && e.role == RoleTargets:
 		item = l.types[e.described.Type]
 	case e == nil && l.stubs && v != nil:
-		if item = v.firm; item == nil {
-			item = l.stubType("target")
-		}
+		item = l.typeOf(v)
 	default:
 		l.errorf(f["in"].Pos, "no list of targets %q; %s", name, l.suggest(name, l.names(RoleTargets), "have the game register it with load.Targets"))
 	}
-	if v == nil || !l.insist(f["for each"].Pos, v, item) {
+	if v == nil || (l.entries[name] != nil || !l.stubs) && !l.insist(f["for each"].Pos, v, item) {
 		return nil, false
 	}
 	if t.list == nil {
 		list := l.stubVariable(name)
-		if !l.insist(f["in"].Pos, list, item.list) {
-			return nil, false
+		if list.guess = item.list; item.list != nil && l.typeOf(list) == item.list {
+			t.list = listedBy[A](l.read(list))
 		}
-		if t.list = listedBy[A](l.read(list)); t.list == nil {
+		if t.list == nil {
 			l.errorf(f["in"].Pos, "cannot stand in for targets of type %s; register them with load.Targets", item.name)
 			return nil, false
 		}
 	}
 	t.key = l.keyOf(v)
 	t.value = formula.At(item.goType, func(f formula.Frame) unsafe.Pointer { return f.Target })
-	t.value.Opaque = item.opaque
+	t.value.Opaque = item.opaque || v.firm == nil
 	return t, true
 }
 
@@ -179,7 +180,12 @@ func (l *loader[A]) consideration(n *syntax.Node) utility.Consideration[A] {
 
 // span reads the range of an input, which for a duration is two durations.
 func (l *loader[A]) span(n *syntax.Node, of formula.Kind) (from, to float64) {
-	if t := l.guessType(n); of == formula.Duration || t != nil && t.item == l.types["duration"] {
+	l.each(n, func(end *syntax.Node) {
+		if l.guessType(end) == l.types["duration"] {
+			of = formula.Duration
+		}
+	})
+	if of == formula.Duration {
 		span := scalar(l, n, [2]time.Duration{0, time.Second})
 		return float64(span[0]) / float64(time.Second), float64(span[1]) / float64(time.Second)
 	}

@@ -50,7 +50,6 @@ type entry[A any] struct {
 	// value is what the name means in an expression, if it can be called directly.
 	value        formula.Value
 	needsContext bool
-	holds        func(A) bool
 	input        func(A) float64
 
 	target  reflect.Type // of a list of targets, or of what reads one
@@ -130,7 +129,7 @@ func leaf[A any](behaviour brain.Behaviour[A]) entry[A] {
 func (r *Registry[A]) If(name string, holds func(A) bool) {
 	in := newAccess[A]()
 	r.add(name, holds == nil, entry[A]{
-		role: RoleCondition, holds: holds,
+		role:      RoleCondition,
 		condition: func(arguments) brain.Condition[A] { return brain.If(name, holds) },
 		value:     formula.OfBool(func(f formula.Frame) bool { return holds(in.agent(f)) }),
 	})

@@ -201,11 +201,14 @@ func (l *loader[A]) checkValue(n *syntax.Node, typeName string, bindable bool) {
 	l.spend(n.Pos, 1)
 	t := l.imported.typeNamed(typeName)
 	text, bound := reference(n)
+	if !bound && !t.Text && (t.Kind == "list" || t.Kind == "object") {
+		n = splitAtSemicolons(n, t.Kind == "list")
+	}
 	switch plain := l.types[t.Kind]; {
 	case plain != nil && (bound || !t.Text) && bindable:
-		l.literalOrBound(n, reflect.New(plain.goType).Elem())
+		l.literalOrBound(n, reflect.New(t.storage(plain.goType)).Elem())
 	case plain != nil && (bound || !t.Text):
-		l.literal(n, reflect.New(plain.goType).Elem())
+		l.literal(n, reflect.New(t.storage(plain.goType)).Elem())
 	case bound:
 		l.checkBound(n, text, t, bindable)
 	case t.Text && n.Kind == syntax.Scalar, t.Nullable && n.Kind == syntax.Null:

@@ -75,6 +75,7 @@ func (l *loader[A]) body(o *opening[A], name string, n *syntax.Node, always bool
 	wraps := !always && o.declarations == nil && (n == nil || !l.isNamed(n))
 	l.site.wraps = wraps
 	var body brain.Behaviour[A]
+	closed := l.trial.scope()
 	l.inside(o.scope, func() { body = l.behaviour(n) })
 	if wraps {
 		return brain.Named(name, body)
@@ -83,6 +84,7 @@ func (l *loader[A]) body(o *opening[A], name string, n *syntax.Node, always bool
 	for i, declare := range o.declarations {
 		variables[i] = declare()
 	}
+	closed(name, variables)
 	return bt.Subtree(name, body, variables...)
 }
 

@@ -87,9 +87,17 @@ func ofTarget[A, T, R any](get func(formula.Frame) R) func(*brain.Context[A], T)
 func listedBy[A any](list brain.Variable) targetList[A] {
 	switch key := list.(type) {
 	case brain.Key[[]string]:
-		return targetsOf[A, string]{listContext: func(c *brain.Context[A]) []string { return key.Get(c) }}
+		return targetsIn[A](key)
 	case brain.Key[[]int]:
-		return targetsOf[A, int]{listContext: func(c *brain.Context[A]) []int { return key.Get(c) }}
+		return targetsIn[A](key)
+	case brain.Key[[]float64]:
+		return targetsIn[A](key)
+	case brain.Key[[]bool]:
+		return targetsIn[A](key)
 	}
 	return nil
+}
+
+func targetsIn[A any, T comparable](key brain.Key[[]T]) targetList[A] {
+	return targetsOf[A, T]{listContext: func(c *brain.Context[A]) []T { return key.Get(c) }}
 }

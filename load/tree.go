@@ -39,6 +39,9 @@ func (l *loader[A]) builtIn(word string, f fields) brain.Behaviour[A] {
 	case "guard":
 		return bt.Guard(l.condition(n), l.behaviour(f["do"]))
 	case "check":
+		if n != nil && f["with"] != nil {
+			return l.calledCondition(syntax.NewScalar(n.Pos, l.text(n)), f["with"])
+		}
 		return l.check(f)
 	case "chance":
 		return bt.Chance(l.number(n), l.behaviour(f["do"]))

@@ -77,6 +77,7 @@ type operations[A any] interface {
 	from(key, outer brain.Variable) brain.Variable
 	read(key brain.Variable) formula.Value
 	isSet(key brain.Variable) brain.Condition[A]
+	equals(name string, key, other brain.Variable, v reflect.Value) brain.Condition[A]
 
 	set(key brain.Variable, v reflect.Value) brain.Behaviour[A]
 	copy(to, from brain.Variable) brain.Behaviour[A]

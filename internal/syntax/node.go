@@ -73,6 +73,15 @@ func NewNull(at Pos) *Node { return &Node{Pos: at} }
 // NewScalar returns a scalar that is not quoted.
 func NewScalar(at Pos, text string) *Node { return &Node{Pos: at, Kind: Scalar, Text: text} }
 
+// NewText returns a quoted scalar that a brain file reads as just that text: a
+// leading $, which would make it a reference, is doubled.
+func NewText(at Pos, text string) *Node {
+	if strings.HasPrefix(text, "$") {
+		text = "$" + text
+	}
+	return &Node{Pos: at, Kind: Scalar, Text: text, Quoted: true}
+}
+
 // NewList returns a list.
 func NewList(at Pos, items ...*Node) *Node { return &Node{Pos: at, Kind: List, Items: items} }
 

@@ -1,0 +1,81 @@
+package load
+
+import (
+	"strings"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// called returns what host makes of the children, with a [brain.Call] on its node.
+func (l *loader[A]) called(name string, with *syntax.Node, args arguments, children []brain.Behaviour[A], host func([]brain.Behaviour[A]) brain.Behaviour[A]) brain.Behaviour[A] {
+	params := l.asWritten(with, args)
+	if children == nil {
+		host = itsOwn(host(nil))
+	}
+	return buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+		// The host may put the children anywhere beneath it, so each notes where it lands.
+		call := &brain.Call{Name: name, Params: params}
+		var noting []brain.Behaviour[A]
+		for i, child := range children {
+			call.Children = append(call.Children, 0)
+			noting = append(noting, buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+				call.Children[i] = brain.Child(run.DraftOf(b).Node)
+				return b.Inline(child)
+			}))
+		}
+		n := b.Inline(host(noting))
+		n.Call = call
+		return n
+	})
+}
+
+// itsOwn is a host that has no use for children.
+func itsOwn[A any](behaviour brain.Behaviour[A]) func([]brain.Behaviour[A]) brain.Behaviour[A] {
+	return func([]brain.Behaviour[A]) brain.Behaviour[A] { return behaviour }
+}
+
+// calledCondition reads a use of a named condition as a behaviour.
+func (l *loader[A]) calledCondition(head, with *syntax.Node) brain.Behaviour[A] {
+	cond := l.callCondition(head, with)
+	if l.doc.sections[conditions].index[head.Text] != nil || with != nil && with.Kind != syntax.Map {
+		return cond
+	}
+	return l.called(head.Text, with, arguments{}, nil, itsOwn[A](cond))
+}
+
+// asWritten returns the parameters under the names that the file gave, with
+// constants replaced. Text that begins with $ keeps its second one.
+func (l *loader[A]) asWritten(with *syntax.Node, args arguments) (params []brain.Param) {
+	with, leave := l.follow(with)
+	defer leave()
+	if with == nil || with.Kind != syntax.Map {
+		return args.shown
+	}
+	for _, p := range with.Pairs {
+		value, leave := l.follow(p.Value)
+		if value != nil && value.Kind == syntax.Scalar {
+			params = append(params, brain.Param{Name: p.Key.Text, Value: value.Text})
+		} else {
+			params = append(params, brain.Param{Name: p.Key.Text, Value: l.spell(value)})
+		}
+		leave()
+	}
+	return params
+}
+
+// splitAtSemicolons returns a scalar such as 3;4 as a list, and anything else as
+// it is. With single, a quoted scalar is a list even if it has no semicolon.
+func splitAtSemicolons(n *syntax.Node, single bool) *syntax.Node {
+	if n.Kind != syntax.Scalar || !strings.Contains(n.Text, ";") && (!single || !n.Quoted) {
+		return n
+	}
+	list := syntax.NewList(n.Pos)
+	if text := strings.TrimSuffix(strings.TrimSpace(unescape(n)), ";"); text != "" {
+		for _, item := range strings.Split(text, ";") {
+			list.Items = append(list.Items, syntax.NewText(n.Pos, strings.TrimSpace(item)))
+		}
+	}
+	return list
+}

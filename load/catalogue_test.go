@@ -1,0 +1,182 @@
+package load_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/load"
+)
+
+// goodFiles returns every whole file of these tests and of the manual.
+func goodFiles(t testing.TB) (texts []string) {
+	for text := range twins() {
+		texts = append(texts, "wits: 1\n"+twinVariables+"brain: "+text)
+	}
+	for _, c := range runs {
+		texts = append(texts, "wits: 1\n"+c.file)
+	}
+	manual, err := os.ReadFile("../docs/file-format.md")
+	require.NoError(t, err)
+	for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(manual, -1) {
+		texts = append(texts, string(block[1]))
+	}
+	slices.Sort(texts)
+	return append(texts, wardenText(t))
+}
+
+func wardenText(t testing.TB) string {
+	text, err := os.ReadFile("testdata/warden.yaml")
+	require.NoError(t, err)
+	return string(text)
+}
+
+func read(t testing.TB, text string) *load.Document {
+	doc, _ := load.Reader{FS: files("b.yaml", text, "warden.yaml", wardenText(t))}.Read("b.yaml")
+	return doc
+}
+
+// exported returns the catalogue as it would come from a file.
+func exported(t testing.TB) *load.Catalogue {
+	r := registry()
+	load.Variable(r, score)
+	c, err := r.Catalogue()
+	require.NoError(t, err)
+	text, err := json.Marshal(c)
+	require.NoError(t, err)
+	var again load.Catalogue
+	require.NoError(t, json.Unmarshal(text, &again))
+	return &again
+}
+
+func TestGoodFilesPassWithOrWithoutTheGame(t *testing.T) {
+	game, imported, stubs := registry(), load.NewRegistry[struct{}]().Import(exported(t)), load.NewRegistry[struct{}]().Stub()
+	for _, text := range goodFiles(t) {
+		doc := read(t, text)
+		assert.NoError(t, game.Check(doc), "with the game: %s", text)
+		assert.NoError(t, imported.Check(doc), "with its catalogue: %s", text)
+		assert.NoError(t, stubs.Check(doc), "with stubs: %s", text)
+	}
+}
+
+func TestCatalogueFindsWhatTheGameWould(t *testing.T) {
+	c := exported(t)
+	imported := load.NewRegistry[struct{}]().Import(c)
+	// Only the game's code can read a mood.
+	for text := range wrongFiles {
+		if !strings.Contains(text, "mood") {
+			assert.Error(t, imported.Check(read(t, "wits: 1\n"+text)), text)
+		}
+	}
+	assert.ErrorContains(t, imported.Check(read(t, "wits: 1\nbrain: {check: target.nmae == 'x'}")), `did you mean "name"?`)
+	assert.ErrorContains(t, imported.Check(read(t, "wits: 1\nbrain: {set: score, to: high}")), `is not a whole number`)
+	again, err := imported.Catalogue()
+	require.NoError(t, err)
+	assert.Equal(t, c, again)
+	assert.Contains(t, c.Entries, load.Entry{Name: "swing", Role: load.RoleAction, Help: "Strike once.", Parameters: []load.Field{
+		{Name: "damage", Type: "int", Default: "1", Bindable: true}, {Name: "for", Type: "duration", Bindable: true},
+	}})
+}
+
+func TestStubsCanBeDriven(t *testing.T) {
+	def, err := load.NewRegistry[struct{}]().Stub().Compile(read(t, `
+wits: 1
+variables: {prey: {type: Enemy, value: {id: 3}}, pack: {type: list of Enemy, value: [a]}}
+brain:
+  - wait until: sees player
+  - wait until: hp < 0.5 && !stunned && target != nil && target.name == "orc" && idle_for > 2s && prey.near
+  - pipeline:
+      - {rate: {hz: 1}, do: {move to: {goal: $goal}}}
+      - bite`))
+	require.NoError(t, err)
+	mind := def.New(1)
+	frame := func() brain.Status {
+		status, err := mind.Update(struct{}{}, time.Second)
+		require.NoError(t, err)
+		return status
+	}
+	assert.Equal(t, brain.Running, frame())
+	for name, value := range map[string]any{
+		"sees player": true, "hp": 0.2, "stunned": false, "target": true, "target.name": "orc", "idle_for": time.Minute, "prey.near": true, "goal": "home",
+	} {
+		i := slices.IndexFunc(def.Outline().Variables, func(v brain.VariableInfo) bool { return v.Name == name })
+		require.NoError(t, mind.SetVariable(i, value), name)
+	}
+	assert.Equal(t, brain.Running, frame())
+	assert.True(t, mind.Running("move to") && mind.Running("rate") && mind.Running("pipeline"))
+	assert.Equal(t, brain.Running, frame())
+	assert.True(t, mind.Running("bite"))
+	assert.Equal(t, brain.Success, frame())
+	assert.Empty(t, def.Outline().Warnings)
+}
+
+func TestSchema(t *testing.T) {
+	text, err := exported(t).Schema()
+	require.NoError(t, err)
+	parse := func(text []byte) any {
+		v, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+		require.NoError(t, err)
+		return v
+	}
+	compiler := jsonschema.NewCompiler()
+	require.NoError(t, compiler.AddResource("urn:wits", parse(text)))
+	schema, err := compiler.Compile("urn:wits")
+	require.NoError(t, err)
+	validate := func(file string) error {
+		text, err := read(t, file).JSON()
+		require.NoError(t, err)
+		return schema.Validate(parse(text))
+	}
+	usual := strings.NewReplacer("DAMAGE", "damage", "0x10", "16")
+	for _, file := range goodFiles(t) {
+		assert.NoError(t, validate(usual.Replace(file)), file)
+	}
+	for _, file := range []string{
+		"brain: {repeat: 2}", "brain: {repeat: 1.5, do: roar}", "brain: {wait: 2}", "brain: {wait: 1s, forever: roar}",
+		"brain: [{forever: {swing: {damge: 1}}}]", "brain: {swing: {for: soon}}", "brain: {say: {}}", "brain: {show: {to: {z: 1}}}",
+		"brain: {again: {tmes: 1}, do: roar}", state("final: sucess"), state("transitions: [{on: e, got: a}]"),
+		option("consider: {input: hp, curve: {bel: 1}}"), action("cots: 1"),
+	} {
+		assert.Error(t, validate("wits: 1\n"+file), file)
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, text := range goodFiles(f) {
+		f.Add(text)
+	}
+	for text := range wrongFiles {
+		f.Add("wits: 1\n" + text)
+	}
+	game, imported, stubs := load.NewRegistry[*boss](), load.NewRegistry[*boss]().Import(exported(f)), load.NewRegistry[*boss]().Stub()
+	load.Task(game, "show", &show{})
+	load.Task(game, "swing", &swing{})
+	game.Do("roar", roar)
+	game.Action("idle", idle)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, r := range []*load.Registry[*boss]{game, imported, stubs} {
+			def, err := r.Load(files("b.yaml", text), "b.yaml")
+			if err != nil {
+				require.Regexp(t, `^b\.yaml:\d+:\d+: `, err.Error())
+				continue
+			}
+			b, mind := newBoss(), def.New(1)
+			for range 3 {
+				if _, err := mind.Update(b, time.Second); err != nil {
+					require.NotContains(t, err.Error(), "is not declared")
+					require.NotContains(t, err.Error(), "but declared for")
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,155 @@
+package load
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// Trial picks one planner out of a document, and says what to ask it. The zero
+// Trial is the brain's first planner, as it is written.
+type Trial struct {
+	// Subtree names a subtree to look in, in place of the brain.
+	Subtree string
+	// Planner counts the planners that come before it in the outline.
+	Planner int
+	// Facts gives facts a value, as a file would write it, in place of their
+	// sensors and first values.
+	Facts map[string]string
+	// Goal names the only goal, which is wanted whatever its conditions and its
+	// score. With Wants, it is a new goal of those clauses, such as "ammo >= 1".
+	Goal  string
+	Wants []string
+	// Budget, if it is positive, replaces that of each goal.
+	Budget int
+}
+
+// Try compiles one planner alone, for tools that ask what it would plan. It keeps
+// the parameters and variables of the subtrees around it, and finishes each
+// search within a frame.
+func (r *Registry[A]) Try(doc *Document, t Trial) (*brain.Definition[A], error) {
+	// Planners are not read in the order of the outline, so a first build finds that.
+	survey := &trial[A]{Trial: t, serial: -1}
+	if _, err := r.build(doc, survey.root); err != nil {
+		return nil, err
+	}
+	if t.Planner < 0 || t.Planner >= len(survey.order) {
+		return nil, doc.root.Errorf("there are %d planners, and none is number %d; count from zero", len(survey.order), t.Planner)
+	}
+	b, err := r.build(doc, (&trial[A]{Trial: t, serial: survey.order[t.Planner]}).root)
+	return b.def, err
+}
+
+// trial is a Trial during a build. Its hooks do nothing if it is nil.
+type trial[A any] struct {
+	Trial
+	serial, seen int   // of the planners as they are read
+	order        []int // their serials, as they are compiled
+	alone        brain.Behaviour[A]
+}
+
+func (t *trial[A]) root(l *loader[A]) brain.Behaviour[A] {
+	l.trial, t.seen, t.alone = t, 0, nil
+	whole := l.part(t.Subtree)
+	if t.alone == nil {
+		return whole
+	}
+	return t.alone
+}
+
+// planner reads a planner, and keeps it if it is the one on trial.
+func (t *trial[A]) planner(l *loader[A], f fields) brain.Behaviour[A] {
+	if t == nil {
+		return l.planning(f, nil)
+	}
+	serial, here := t.seen, l.site
+	if t.seen++; serial != t.serial {
+		p := l.planning(f, nil)
+		return buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+			t.order = append(t.order, serial)
+			return b.Inline(p)
+		})
+	}
+	var names []string
+	for _, p := range l.named(f["facts"], "facts") {
+		names = append(names, p.Key.Text)
+	}
+	given := map[string]*syntax.Node{}
+	for _, name := range sortedKeys(t.Facts) {
+		if i, err := (Value{syntax.NewScalar(here.at, syntax.Compose(name))}).Among("fact", names); err != nil {
+			l.found.add(err)
+		} else {
+			given[names[i]] = syntax.NewScalar(here.at, syntax.Compose(t.Facts[name]))
+		}
+	}
+	p := l.planning(fields{"facts": f["facts"], "actions": f["actions"], "goals": t.goals(l, f["goals"])}, given)
+	t.alone = &placed[A]{behaviour: p, source: here.at.String(), reads: *here.reads, writes: *here.writes}
+	return p
+}
+
+func (t *trial[A]) goals(l *loader[A], written *syntax.Node) *syntax.Node {
+	at, goal := l.site.at, syntax.Compose(t.Goal)
+	goals := syntax.NewMap(at)
+	if len(t.Wants) > 0 {
+		clauses := syntax.NewList(at)
+		for _, clause := range t.Wants {
+			clauses.Items = append(clauses.Items, syntax.NewScalar(at, syntax.Compose(clause)))
+		}
+		written = syntax.NewMap(at).Put(goal, syntax.NewMap(at).Put("wants", clauses))
+	}
+	var names []string
+	for _, p := range l.named(written, "goals") {
+		if names = append(names, p.Key.Text); goal != "" && goal != p.Key.Text {
+			continue
+		}
+		changed := *p.Value
+		changed.Pairs = slices.DeleteFunc(slices.Clone(changed.Pairs), func(q syntax.Pair) bool {
+			key := syntax.Fold(q.Key.Text)
+			return goal != "" && (key == "if" || key == "score") || t.Budget > 0 && key == "budget"
+		})
+		if t.Budget > 0 {
+			changed.Put("budget", syntax.NewScalar(at, strconv.Itoa(t.Budget)))
+		}
+		goals.Pairs = append(goals.Pairs, syntax.Pair{Key: p.Key, Value: &changed})
+	}
+	if goals.Pairs == nil {
+		_, err := Value{syntax.NewScalar(at, goal)}.Among("goal", names)
+		l.found.add(err)
+		return written
+	}
+	return goals
+}
+
+// assumed reads a fact for its kind alone, and makes it one that is kept from a value.
+func (l *loader[A]) assumed(d *domain[A], name string, n, value *syntax.Node) fact[A] {
+	made := l.fact(&domain[A]{Domain: goap.NewDomain[A](), counted: d.counted}, name, n)
+	defer l.enter(value.Pos, name)()
+	switch {
+	case made.choice != nil:
+		made.choice = d.Enum(name, made.values...)
+		d.Assume(made.choice.Set(made.values[max(slices.Index(made.values, l.choice(made, value)), 0)]))
+	case made.counter != nil:
+		made.counter = d.Int(name)
+		d.Assume(made.counter.Set(l.count(value)))
+	default:
+		if made.truth = d.Bool(name); l.flag(value) {
+			d.Assume(made.truth.Set())
+		}
+	}
+	return made
+}
+
+// scope is called as a scope opens, and returns what keeps its variables around
+// the planner on trial if that was inside.
+func (t *trial[A]) scope() func(name string, variables []brain.Variable) {
+	outside := t == nil || t.alone != nil
+	return func(name string, variables []brain.Variable) {
+		if !outside && t.alone != nil {
+			t.alone = bt.Subtree(name, t.alone, variables...)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// Value is YAML or JSON that is not a brain, such as a saved [Catalogue] or a
+// tool's own input. It is read by the rules of brain files, and its mistakes
+// have their places. The zero Value is one that was not given.
+type Value struct{ node *syntax.Node }
+
+// Value reads a whole file, with no includes and no foreign formats.
+func (r Reader) Value(name string) (Value, error) {
+	s := &reading{Reader: r, doc: &Document{}, files: map[string]syntax.File{}}
+	file, err := s.open(path.Clean(strings.ReplaceAll(name, `\`, "/")))
+	if err != nil {
+		return Value{}, syntax.Pos{File: file.Label}.Errorf("%w", err)
+	}
+	root, err := syntax.Parse(file)
+	if err != nil {
+		return Value{}, err
+	}
+	return Value{root}, nil
+}
+
+// NewValue returns text that came from somewhere else, such as a flag, which
+// messages call source.
+func NewValue(source, text string) Value {
+	return Value{syntax.NewScalar(syntax.Pos{File: source}, syntax.Compose(text))}
+}
+
+func (v Value) read() *syntax.Node { return cmp.Or(v.node, syntax.NewNull(syntax.Pos{})) }
+
+// Errorf returns a mistake at the value's place.
+func (v Value) Errorf(format string, args ...any) *brain.Error {
+	return v.read().Errorf(format, args...)
+}
+
+// Among returns the value's index among the names of some sort of thing, or an
+// error that suggests one.
+func (v Value) Among(what string, names []string) (int, error) {
+	n := v.read()
+	if i := slices.Index(names, n.Text); i >= 0 && n.Kind == syntax.Scalar {
+		return i, nil
+	}
+	if n.Kind != syntax.Scalar {
+		return -1, n.Errorf("the %s is %s; give a name", what, n.Describe())
+	}
+	return -1, n.Errorf("no %s %s; %s", what, n.Describe(), near.Remedy(n.Text, names, oneOf(names)))
+}
+
+// Decode stores the value in what into points to, and reports every mistake.
+//
+//   - A number, a duration, a bool or a string is written as in a brain file. An
+//     interface takes whichever of those the text looks like.
+//   - A struct is a mapping, by the names in its json tags or else its fields'.
+//     Unknown and duplicate keys are mistakes.
+//   - A slice is a list, or one item. A [][2]Value is a mapping's keys and values.
+//   - A Value is kept as it is, to be decoded later.
+func (v Value) Decode(into any) error {
+	to := reflect.ValueOf(into)
+	if to.Kind() != reflect.Pointer || to.IsNil() {
+		return errors.New("load: Decode has nowhere to store the value; pass a pointer")
+	}
+	var d decoder
+	d.decode(v.read(), to.Elem(), "the file")
+	return d.join()
+}
+
+type decoder struct{ mistakes }
+
+func (d *decoder) errorf(at syntax.Pos, format string, args ...any) {
+	d.add(&brain.Error{Source: at.String(), Err: fmt.Errorf(format, args...)})
+}
+
+var likelyTypes = map[formula.Kind]any{formula.Bool: false, formula.Int: 0, formula.Float: 0.0, formula.Text: ""}
+
+// decode calls a struct what.
+func (d *decoder) decode(n *syntax.Node, to reflect.Value, what string) {
+	switch t := to.Type(); {
+	case d.more:
+	case t == reflect.TypeFor[Value]():
+		to.Set(reflect.ValueOf(Value{n}))
+	case t == reflect.TypeFor[[][2]Value]():
+		var pairs [][2]Value
+		for _, p := range readEntries(d, n, "entries") {
+			pairs = append(pairs, [2]Value{{p.Key}, {p.Value}})
+		}
+		to.Set(reflect.ValueOf(pairs))
+	case t.Kind() == reflect.Slice:
+		items := oneOrMany(n)
+		to.Set(reflect.MakeSlice(t, len(items), len(items)))
+		for i, item := range items {
+			d.decode(item, to.Index(i), "this item")
+		}
+	case t.Kind() == reflect.Struct:
+		d.fields(n, to, what)
+	case t.Kind() == reflect.Interface && t.NumMethod() == 0 && n.Kind == syntax.Scalar:
+		like := reflect.New(cmp.Or(reflect.TypeOf(likelyTypes[kindOfLiteral(n)]), reflect.TypeFor[time.Duration]())).Elem()
+		d.decode(n, like, what)
+		to.Set(like)
+	case n.Kind != syntax.Scalar || formula.KindOf(t) == formula.Other:
+		d.errorf(n.Pos, "the value is %s; give %s", n.Describe(), wanted(t))
+	default:
+		if err := setScalar(to, n.Text); err != nil {
+			d.errorf(n.Pos, "%s %w", n.Describe(), err)
+		}
+	}
+}
+
+func wanted(t reflect.Type) string {
+	if t.Kind() == reflect.Interface {
+		return "a number, a duration, true, false or text"
+	}
+	return describeType(t)
+}
+
+func (d *decoder) fields(n *syntax.Node, to reflect.Value, what string) {
+	var known form
+	var places []reflect.Value
+	for i := range to.NumField() {
+		if f := to.Type().Field(i); f.IsExported() {
+			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+			key := may(cmp.Or(name, strings.ToLower(f.Name)), aName)
+			if f.Type.Kind() == reflect.Slice {
+				key.shape = anything // which may be empty
+			}
+			known, places = append(known, key), append(places, to.Field(i))
+		}
+	}
+	given := readFields(d, n, what, known)
+	for i, k := range known {
+		if given[k.key] != nil {
+			d.decode(given[k.key], places[i], syntax.Quote(k.key))
+		}
+	}
+}
