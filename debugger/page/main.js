@@ -30,7 +30,18 @@ function excuse() {
   return known.state?.unserved ? "Waiting for the game to call Debugger.Proceed." : "Waiting for the agent's brain.";
 }
 
+/** @type {number | null} */
+let announced = null;
+
+/** Tells the page that frames this one, if any, where the timeline stands. */
+function announce() {
+  if (parent === window || focus.frame === announced) return;
+  announced = focus.frame;
+  parent.postMessage({ wits: "frame", frame: announced }, location.origin);
+}
+
 function draw() {
+  announce();
   const view = currentView();
   empty.hidden = view !== null;
   empty.textContent = view ? "" : excuse();

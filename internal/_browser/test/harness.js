@@ -20,14 +20,19 @@ function findBrowser() {
   return found;
 }
 
-/** Starts the browser. The result opens pages, and must be closed. */
-export async function launch() {
+/** Builds a program and starts the browser. The result opens pages, and must be closed. */
+export async function launch(source = "../game") {
   const folder = mkdtempSync(join(tmpdir(), "wits-browser-"));
   const program = join(folder, "game");
-  execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL("../game", import.meta.url)), stdio: "inherit" });
+  execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL(source, import.meta.url)), stdio: "inherit" });
   const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
   return {
     open: ({ width = 1600, height = 900, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
+    /** Opens the arena, if the program is Megaera. */
+    async fight(args = [], viewport = { width: 1280, height: 720 }) {
+      const session = await open(browser, [program, "-web", "127.0.0.1:0", ...args], viewport);
+      return { ...session, mind: session.page.frameLocator("#debugger") };
+    },
     async close() {
       await browser.close();
       rmSync(folder, { recursive: true });
@@ -43,7 +48,7 @@ export async function launch() {
 async function open(browser, command, viewport) {
   const game = spawn(command[0], command.slice(1), { stdio: ["pipe", "pipe", "inherit"] });
   const answers = createInterface(game.stdout)[Symbol.asyncIterator]();
-  const url = (await answers.next()).value;
+  const [url] = (await answers.next()).value.match(/http:\S+\//);
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(30_000);
   const problems = [];
@@ -73,7 +78,7 @@ async function open(browser, command, viewport) {
     quit: () => game.stdin.end(),
     async close() {
       await page.close();
-      game.stdin.end();
+      game.kill();
       assert.deepEqual(problems, []);
     },
   };
