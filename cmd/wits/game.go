@@ -1,0 +1,139 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/load"
+)
+
+// agent is what brains are run for. Its fields are stood in for by variables.
+type agent struct{}
+
+// gameFlags say what is known of the game.
+type gameFlags struct {
+	Stub      bool   `help:"Stand in for any action, condition or field that the game would register."`
+	Catalogue string `placeholder:"FILE" aliases:"catalog" help:"Check names against the catalogue that the game exported."`
+}
+
+// game is a registry that has none of the game's code.
+type game struct {
+	*load.Registry[agent]
+	// unknown says that there are neither stubs nor a catalogue.
+	unknown bool
+}
+
+func (f gameFlags) game(d *disk) (game, error) {
+	g := game{load.NewRegistry[agent](), !f.Stub && f.Catalogue == ""}
+	if f.Stub {
+		g.Stub()
+	}
+	if f.Catalogue == "" {
+		return g, nil
+	}
+	const remedy = "save what Registry.Catalogue returns as JSON"
+	file, err := d.reader().Value(d.name(f.Catalogue))
+	if err != nil {
+		return g, err
+	}
+	var catalogue load.Catalogue
+	if err := file.Decode(&catalogue); catalogue.Entries == nil {
+		return g, file.Errorf(`the file has no "entries", so it is not a catalogue; %s`, remedy)
+	} else if err != nil {
+		return g, err
+	}
+	_, err = g.Import(&catalogue).Catalogue()
+	var placed []error
+	for _, e := range split(err) {
+		placed = append(placed, file.Errorf("%w", e.Err))
+	}
+	return g, errors.Join(placed...)
+}
+
+var errUnknownGame = errors.New("the game's own names are not known here; add --stub to stand in for them, or --catalogue FILE to check them")
+
+// check returns a document's mistakes, and errUnknownGame too if stubs would mend any.
+func (g game) check(doc *load.Document) error {
+	err := g.Check(doc)
+	if err == nil || !g.unknown {
+		return err
+	}
+	remaining := map[string]bool{}
+	for _, e := range split(load.NewRegistry[agent]().Stub().Check(doc)) {
+		remaining[e.Error()] = true
+	}
+	for _, e := range split(err) {
+		if !remaining[e.Error()] {
+			return errors.Join(err, errUnknownGame)
+		}
+	}
+	return err
+}
+
+// brainFile is a file that has been read and has no mistakes.
+type brainFile struct {
+	game
+	doc  *load.Document
+	path string
+}
+
+func (g game) open(d *disk, path string) (*brainFile, error) {
+	if isRecording(path) {
+		return nil, mistakeIn(path, `this is a recording, and not a brain; open it with "wits debug"`)
+	}
+	doc, _ := d.reader().Read(d.name(path)) // checking repeats the mistakes
+	if err := g.check(doc); err != nil {
+		return nil, err
+	}
+	return &brainFile{g, doc, path}, nil
+}
+
+// open reads a brain file to be run.
+func (f gameFlags) open(d *disk, path string) (*brainFile, error) {
+	g, err := f.game(d)
+	if err != nil {
+		return nil, err
+	}
+	file, err := g.open(d, path)
+	if g.unknown {
+		g.Stub() // for the board of any shared variables
+	}
+	return file, err
+}
+
+// compile compiles a subtree, or the brain if the name is empty.
+func (f *brainFile) compile(subtree string) (*brain.Definition[agent], error) {
+	if subtree == "" && !f.doc.HasBrain() {
+		if names := f.doc.Subtrees(); len(names) > 0 {
+			return nil, mistakeIn(f.path, "the file has subtrees and no brain; choose one, as in --subtree %q", names[0])
+		}
+	}
+	root, variables, err := f.Build(f.doc, subtree)
+	if err != nil {
+		return nil, err
+	}
+	return brain.Compile(root, variables...)
+}
+
+// outlines describes the brain, or else each subtree. One that makes sense only
+// with what a caller gives it is a single node.
+func (f *brainFile) outlines() ([]*brain.Outline, error) {
+	names := f.doc.Subtrees()
+	if f.doc.HasBrain() {
+		names = []string{""}
+	}
+	var all []*brain.Outline
+	for _, name := range names {
+		switch def, err := f.compile(name); {
+		case err == nil:
+			all = append(all, def.Outline())
+		case name == "":
+			return nil, err
+		default:
+			all = append(all, &brain.Outline{Nodes: []brain.NodeInfo{{
+				Kind: "subtree", Name: name, Parent: -1, Params: []brain.Param{{Name: "not drawn", Value: "it needs what a caller gives it"}},
+			}}})
+		}
+	}
+	return all, nil
+}

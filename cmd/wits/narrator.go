@@ -1,0 +1,169 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wits/wits/brain"
+)
+
+// narrator is an observer that prints what a brain does.
+type narrator struct {
+	c             *console
+	json, verbose bool
+	begun         bool
+}
+
+// happening is a line of the output.
+type happening struct {
+	Frame  int64    `json:"frame"`
+	Time   float64  `json:"time"` // in seconds
+	Kind   string   `json:"kind"`
+	Path   string   `json:"path,omitempty"`
+	Label  string   `json:"label,omitempty"`
+	Status string   `json:"status,omitempty"`
+	Text   string   `json:"text"`
+	Active []string `json:"active,omitempty"`
+}
+
+// Observe prints a record if it is news.
+func (n *narrator) Observe(r brain.Record) {
+	text := tell(r, n.verbose)
+	if text == "" {
+		return
+	}
+	h := happening{Frame: r.Frame, Kind: r.Kind.String(), Label: r.Label, Text: text}
+	if !slices.Contains([]brain.Kind{brain.Written, brain.Sent, brain.Dropped}, r.Kind) {
+		h.Path = r.Outline.Path(r.Node)
+	}
+	if r.Kind == brain.Ended || r.Kind == brain.Tested {
+		h.Status = r.Status.String()
+	}
+	n.print(h, r.Time)
+}
+
+func (n *narrator) print(h happening, now time.Duration) {
+	if h.Time = now.Seconds(); n.json {
+		_, _ = n.c.Write(encode(h, ""))
+		return
+	}
+	if !n.begun {
+		n.begun = true
+		n.c.printf("frame     time")
+	}
+	n.c.printf("%5d %7.3fs  %s", h.Frame, h.Time, h.Text)
+}
+
+// conclude prints how a run stands at its end.
+func (n *narrator) conclude(p *player, status brain.Status) {
+	o, active := p.mind.Definition().Outline(), p.mind.Active()
+	h := happening{Frame: p.frame, Kind: "finished", Status: status.String(), Text: "the run ends with " + status.String()}
+	var trails []string
+	for i, node := range active {
+		if o.Nodes[node].Kind != "goal" && (i == len(active)-1 || o.Nodes[active[i+1]].Parent != node) {
+			h.Active, trails = append(h.Active, o.Path(node)), append(trails, trail(o, node))
+		}
+	}
+	if status == brain.Running && trails != nil {
+		h.Text = "the run ends in " + strings.Join(trails, " and ")
+	}
+	n.print(h, p.now)
+}
+
+func isState(o *brain.Outline, node int) bool {
+	n := &o.Nodes[node]
+	if n.Kind == "parallel" { // trees have one too
+		return slices.ContainsFunc(n.Children, func(child int) bool { return isState(o, child) })
+	}
+	return slices.Contains([]string{"state", "group", "final", "history"}, n.Kind)
+}
+
+// isTransition reports whether a choice is a machine's.
+func isTransition(r brain.Record) bool {
+	return r.Kind == brain.Chosen && r.Label != "" && r.Outline.Nodes[r.Node].Kind != "goal" &&
+		r.Outline.Nodes[r.Node].Kind != "option" && (isState(r.Outline, r.Other) || r.Outline.Nodes[r.Other].Kind == "machine")
+}
+
+// trail is a node's path by the names alone, with none twice in a row.
+func trail(o *brain.Outline, node int) string {
+	labels := []string{o.Nodes[node].Label()}
+	for node = o.Nodes[node].Parent; node >= 0; node = o.Nodes[node].Parent {
+		if name := o.Nodes[node].Name; name != "" {
+			labels = append(labels, name)
+		}
+	}
+	slices.Reverse(labels)
+	return strings.Join(slices.Compact(labels), "/")
+}
+
+var endings = map[brain.Status]string{brain.Success: "succeed", brain.Failure: "fail", brain.Aborted: "abort"}
+
+// tell puts a record into words, or returns "" if it is not worth telling.
+func tell(r brain.Record, verbose bool) string {
+	switch r.Kind {
+	case brain.Synced, brain.Present, brain.FrameStarted, brain.FrameEnded, brain.Faulted:
+		return ""
+	case brain.Written:
+		if r.Status != brain.Success {
+			return say("clear", r.Label)
+		}
+		return say("set", r.Label+" = "+r.Text)
+	case brain.Sent:
+		return say("event", r.Label, r.Text)
+	case brain.Dropped:
+		return say("drop", r.Label, "nothing is listening")
+	}
+	node, name := &r.Outline.Nodes[r.Node], trail(r.Outline, r.Node)
+	state, chosen := isState(r.Outline, r.Node), node.Kind == "option" || node.Kind == "goal"
+	leaf := len(node.Children) == 0 && !state && !chosen && node.Kind != "condition"
+	switch {
+	case r.Kind == brain.Started && state:
+		return say("enter", name)
+	case r.Kind == brain.Ended && state:
+		return say("exit", name)
+	case r.Kind == brain.Started && (leaf || verbose):
+		return say("start", name)
+	case r.Kind == brain.Ended && (leaf || verbose || r.Node == 0 || node.Kind == "goal"):
+		return say(endings[r.Status], name)
+	case r.Kind == brain.Suspended && (leaf || verbose):
+		return say("suspend", name)
+	case r.Kind == brain.Resumed && (leaf || verbose):
+		return say("resume", name)
+	case isTransition(r):
+		return say("go to", name, r.Label)
+	case r.Kind == brain.Chosen && (node.Kind == "goal" || verbose):
+		return say("choose", name, r.Text)
+	case r.Kind == brain.Started && node.Kind == "option":
+		return say("choose", name)
+	case verbose:
+		return detail(r, name)
+	}
+	return ""
+}
+
+func detail(r brain.Record, name string) string {
+	switch r.Kind {
+	case brain.Tested:
+		return say("test", name, fmt.Sprintf("%s is %t", r.Label, r.Status == brain.Success))
+	case brain.Held:
+		return say("hold", name, "it waits for "+trail(r.Outline, r.Other))
+	case brain.Declined:
+		return say("pass", name, r.Label, r.Text)
+	case brain.Scored:
+		return say("score", name, r.Label, fmt.Sprintf("%.4g", r.Value))
+	case brain.Measured:
+		if r.Text == "" {
+			r.Text = fmt.Sprintf("%.4g gives %.4g", r.Input, r.Value)
+		}
+		return say("measure", name, r.Label, r.Text)
+	case brain.Taken:
+		return say("take", name, r.Label)
+	}
+	return say("note", name, r.Label, r.Text)
+}
+
+func say(verb string, parts ...string) string {
+	return fmt.Sprintf("%-7s %s", verb, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+}
