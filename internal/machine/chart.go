@@ -38,13 +38,13 @@ type state[A any] struct {
 	// The nodes of its child states are [inner, end).
 	node, inner, end int32
 	kind             Kind
-	// On being left, a light state has nothing to tidy up but its mark, and a heavy
-	// one has more than its behaviour.
-	light, heavy bool
-	fresh        bool // it has per-run slots
-	parent       *state[A]
-	enter, exit  func(*brain.Context[A])
-	handlers     []*transition[A]
+	// heavy says that leaving it or a state above takes more than moves can do.
+	heavy       bool
+	parent      *state[A]
+	enter, exit func(*brain.Context[A])
+	handlers    []*transition[A]
+	// exits are the moves that leave it and every state above it but the root.
+	exits []move[A]
 	// pollers and workers are the states from the root down to this one that have
 	// polled transitions, and behaviours.
 	pollers, workers []*state[A]
@@ -78,18 +78,19 @@ type memo[A any] struct {
 type transition[A any] struct {
 	events []string // without any ".*"; "" matches every event
 	event  string   // the first of them
-	// A bare transition fires if its event comes, or is open if its guard holds,
-	// with nothing else to look at.
-	bare   bool
-	guard  func(*brain.Context[A]) bool
-	source *state[A]
+	// A bare handler needs only its event to be chosen, and a bare polled transition
+	// only its guard. A holdable one may then find a window in its way. Taking a
+	// direct one is just playing its moves.
+	bare, holdable, direct bool
+	guard                  func(*brain.Context[A]) bool
+	source                 *state[A]
 	// domain is the state that it stays within, or nil if it leaves none. That of
 	// an interruption is its source.
 	domain *state[A]
-	// entries are the states that it enters, if those are always the same and end in
-	// a leaf, and hint is that leaf's.
-	entries []*state[A]
-	hint    uint32
+	// moves, if it has any, are all that it does once the states beneath its source
+	// are left, and hint is that of the leaf in which they end.
+	moves []move[A]
+	hint  uint32
 
 	before, effect, after func(*brain.Context[A])
 

@@ -10,7 +10,7 @@ import (
 // In a chart with no regions and no eventless transitions, the active states are
 // one path from the root to a leaf, and a step takes one transition. While nothing
 // is unusual about the brain, the functions here go along that path instead of
-// searching the marks. They make the same calls as frame and hear.
+// searching the marks. They make the same calls as update and hear.
 
 // hinted returns the leaf that the hint names, if that is active.
 func (m *chart[A]) hinted(s *run.State) *state[A] {
@@ -130,7 +130,11 @@ func (m *chart[A]) hearer() func(*brain.Context[A], brain.Event) bool {
 				same := unsafe.StringData(t.event) == unsafe.StringData(e.Name) && len(t.event) == len(e.Name)
 				switch {
 				case !same && !t.matches(e.Name):
-				case t.bare:
+				case t.direct:
+					play(c, s, t.moves)
+					*(*uint32)(s.At(m.hint)), s.Node = t.hint, m.root.node
+					return true
+				case t.bare && (!t.holdable || s.Window(t.domain.node+1, t.domain.end) < 0):
 					m.take(c, s, t, leaf)
 					return true
 				default:
@@ -163,48 +167,14 @@ func (m *chart[A]) weigh(c *brain.Context[A], s *run.State, st, leaf *state[A], 
 // take is step for one transition that is not held. It leaves the root as the
 // current node.
 func (m *chart[A]) take(c *brain.Context[A], s *run.State, t *transition[A], leaf *state[A]) {
-	if t.entries == nil {
+	if t.moves == nil || leaf.heavy {
 		m.step(c, s, []pick{{t.index, -1}})
-		s.Node = m.root.node
-		return
-	}
-	for st := leaf; st != t.domain; st = st.parent {
-		if !st.light && !m.vacate(c, s, st, t.domain) {
-			break
+	} else {
+		if leaf != t.source {
+			play(c, s, leaf.exitsTo(t.source))
 		}
-		if s.ClearRunning(st.node); st.exit != nil {
-			s.Node = st.node
-			st.exit(c)
-		}
+		play(c, s, t.moves)
+		*(*uint32)(s.At(m.hint)) = t.hint
 	}
-	if t.effect != nil {
-		s.Node = t.source.node
-		t.effect(c)
-	}
-	for _, st := range t.entries {
-		if st.fresh {
-			s.Begin(st.node)
-		} else {
-			s.SetRunning(st.node)
-		}
-		if st.enter != nil {
-			s.Node = st.node
-			st.enter(c)
-		}
-	}
-	*(*uint32)(s.At(m.hint)) = t.hint
 	s.Node = m.root.node
-}
-
-// vacate aborts the behaviour of a state that is being left. If there is more to
-// tidy up, it has the core end every state beneath the domain, and reports false.
-func (m *chart[A]) vacate(c *brain.Context[A], s *run.State, st, domain *state[A]) bool {
-	if st.heavy {
-		s.Node = domain.node
-		c.Abort(brain.Child(m.child(s, domain).node))
-		return false
-	}
-	s.Node = st.node
-	c.Abort(st.behaviour)
-	return true
 }
