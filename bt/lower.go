@@ -8,12 +8,12 @@ import (
 	"github.com/wits/wits/internal/value"
 )
 
-// lower returns the composite's Update. Unless it has a window beneath it, that
+// lower returns the composite's Update. Unless a window can hold it, that
 // runs a table, which takes in the tables of the plain composites among its
 // children. So only the top of each region is left with one to fill, and with a
 // hint. The children's slots begin at firstSlot.
 func (p *plain[A]) lower(b *brain.Builder[A], firstSlot int) func(*brain.Context[A]) brain.Status {
-	if slices.ContainsFunc(p.children, func(child brain.Child) bool { return infoOf(b, child).Windowed }) {
+	if p.reactive && slices.ContainsFunc(p.children, func(child brain.Child) bool { return infoOf(b, child).Windowed }) {
 		return p.walk
 	}
 	draft := run.DraftOf(b)
@@ -21,7 +21,7 @@ func (p *plain[A]) lower(b *brain.Builder[A], firstSlot int) func(*brain.Context
 	spare := map[*run.Slot]bool{}
 	for i, child := range p.children {
 		info := infoOf(b, child)
-		if inner, ok := info.Shortcut.(*plain[A]); ok && info.Bare {
+		if inner, ok := info.Shortcut.(*plain[A]); ok && info.Bare && inner.hint != nil {
 			p.inner[i], spare[inner.hint], inner.hint = inner, true, nil
 		}
 	}
