@@ -17,6 +17,8 @@ type Node[A any] struct {
 	Name string
 	// Source is where the node was written, as in "boss.yaml:14:11".
 	Source string
+	// Call is set if a file made the node from a name that the game registered.
+	Call *Call
 	// Params and Edges describe the node to diagrams and the debugger.
 	Params []Param
 	Edges  []Edge
@@ -56,6 +58,17 @@ type Child int32
 // Param is one of a node's settings, as people should see it.
 type Param struct {
 	Name, Value string
+}
+
+// Call is a file's use of a name that the game registered. It lets a tool write
+// that use again, whatever the game built from it and whatever the node is named.
+type Call struct {
+	Name string
+	// Params are as the file gave them: "$name" is a variable, and "[1, 2]" a list.
+	Params []Param
+	// Children are the nodes of the behaviours that the file gave it. Each is
+	// the node itself if that was inlined, and zero if it was not used.
+	Children []Child
 }
 
 // Edge is a way from one of a node's descendants to another, such as a

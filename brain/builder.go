@@ -180,7 +180,7 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 
 	o := b.info()
 	o.Kind, o.Name, o.Source, o.Window = n.Kind, n.Name, n.Source, n.Window
-	o.Params, o.Edges = slices.Clone(n.Params), slices.Clone(n.Edges)
+	o.Params, o.Edges, o.Call = slices.Clone(n.Params), slices.Clone(n.Edges), n.Call
 }
 
 // info returns the description of the node being built. The next Add moves it.

@@ -20,6 +20,7 @@ type Outline struct {
 // NodeInfo describes one node. See [Node] for the fields that they share.
 type NodeInfo struct {
 	Kind, Name, Source string
+	Call               *Call
 	Params             []Param
 	Edges              []Edge
 	Window             bool
@@ -47,6 +48,8 @@ type VariableInfo struct {
 	Type   reflect.Type
 	Scope  int  // the node whose own it is, or -1
 	Shared bool // it lives on a [Board]
+	// First is its first value, as people should see it, or nil if it starts not set.
+	First *string
 }
 
 // Path returns the labels from the root down to a node, as in

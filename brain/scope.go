@@ -215,7 +215,12 @@ func (b *Builder[A]) declare(in *scope, d declaration, owner int) *variable {
 	v := &variable{key: d.key, index: len(def.variables), first: d.first, shared: d.key.shared, reader: -1}
 	in.bind(d.key, v)
 	def.variables = append(def.variables, v)
-	def.outline.Variables = append(def.outline.Variables, VariableInfo{Name: v.name, Type: v.valueType(), Scope: owner})
+	info := VariableInfo{Name: v.name, Type: v.valueType(), Scope: owner}
+	if d.first != nil {
+		first := d.binding().Value
+		info.First = &first
+	}
+	def.outline.Variables = append(def.outline.Variables, info)
 	return v
 }
 
