@@ -104,11 +104,18 @@ func (m *Moment) busy(node int) bool {
 	return status == brain.Running || status == brain.Success && frame == m.Frame && m.Outline.Nodes[node].Kind != "condition"
 }
 
-// String returns a heading and the text of [Moment.Explain].
+// String returns a heading, the path of each thing that the brain is doing, and
+// the text of [Moment.Explain].
 func (m *Moment) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "frame %d, at %s\n", m.Frame, clock(m.Time))
-	for _, e := range m.Explain() {
+	all := m.Explain()
+	for _, e := range all {
+		if e.Running {
+			fmt.Fprintf(&b, "in %q\n", e.Path)
+		}
+	}
+	for _, e := range all {
 		b.WriteString("\n" + e.String())
 	}
 	return b.String()
