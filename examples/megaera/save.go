@@ -28,12 +28,19 @@ type saveFile struct {
 	Setup   setup
 	State   State
 	Brain   brain.Save
-	Sum     string // of the rest, so that a damaged fight is not played on
+	Sum     string // so that a damaged fight is not played on
 }
 
-func (s saveFile) sum() (string, error) {
-	s.Sum = ""
-	data, err := json.Marshal(s)
+func sumOf(how setup, f *Fight) (string, error) {
+	mind, err := f.mind.Checksum()
+	if err != nil {
+		return "", err
+	}
+	data, err := json.Marshal(struct {
+		setup
+		State
+		Mind uint64
+	}{how, f.State, mind})
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8]), err
 }
@@ -43,7 +50,7 @@ func saveFight(path string, how setup, f *Fight) (err error) {
 	if s.Brain, err = f.mind.Save(); err != nil {
 		return err
 	}
-	if s.Sum, err = s.sum(); err != nil {
+	if s.Sum, err = sumOf(how, f); err != nil {
 		return err
 	}
 	data, err := json.MarshalIndent(s, "", " ")
@@ -77,7 +84,7 @@ func writeAtomically(path string, data []byte) error {
 	return os.Rename(tmp.Name(), path)
 }
 
-// readSave reads and checks a saved fight.
+// readSave reads a saved fight.
 func readSave(path string) (s saveFile, err error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -108,9 +115,6 @@ func readSave(path string) (s saveFile, err error) {
 	if err := json.Unmarshal(data, &s); err != nil {
 		return s, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	if sum, err := s.sum(); err != nil || sum != s.Sum || s.State.Moves == nil || s.State.World.Frame < 0 {
-		return s, fmt.Errorf("%s is damaged: its contents do not match their sum; use another save", path)
-	}
 	return s, nil
 }
 
@@ -120,5 +124,8 @@ func (s saveFile) resume(f *Fight) error {
 		return err
 	}
 	f.State = s.State
+	if sum, err := sumOf(s.Setup, f); err != nil || sum != s.Sum || f.Moves == nil || f.World.Frame < 0 {
+		return errors.New("it is damaged: its contents do not match their sum; use another save")
+	}
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -40,6 +41,16 @@ func TestDamagedSavesAreRefused(t *testing.T) {
 	require.NoError(t, err)
 	assert.ErrorContains(t, run([]string{"-load", file, "-save", file, "-at", "9"}, io.Discard, io.Discard), "at frame 500 already")
 	assert.ErrorContains(t, run([]string{"-save", dir, "-at", "9"}, io.Discard, io.Discard), "not a regular file")
+
+	// A tool that tidies JSON does no damage.
+	var tree map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(good))
+	decoder.UseNumber()
+	require.NoError(t, decoder.Decode(&tree))
+	sorted, err := json.Marshal(tree)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(file, sorted, 0o600))
+	assert.Equal(t, resultOf(t), resultOf(t, "-load", file))
 
 	for want, data := range map[string][]byte{
 		"unexpected end":   good[:len(good)/2],
