@@ -32,7 +32,7 @@ func (l *loader[A]) behaviour(n *syntax.Node) brain.Behaviour[A] {
 		return l.behaviour(n.Items[0])
 	}
 	defer l.enter(n.Pos, "sequence")()
-	p := &placed[A]{source: n.Pos.String(), behaviour: placeholder[A]()}
+	p := &placed[A]{source: n.Source(), behaviour: placeholder[A]()}
 	here := l.site
 	here.named, here.reads, here.writes = false, &p.reads, &p.writes
 	if n.Kind == syntax.List {
@@ -150,18 +150,19 @@ func (l *loader[A]) refuse(n *syntax.Node, name, what string) {
 func (l *loader[A]) unknown(head, with, do *syntax.Node, short bool) *entry[A] {
 	name := head.Text
 	_, bound := reference(head)
+	beforeColon, _, glued := strings.Cut(name, ":")
 	switch word := behaviourWords[syntax.Fold(name)]; {
 	case bound:
 		names := l.scope.list(func(b *binding[A]) bool { return b.variable == nil })
 		l.errorf(head.Pos, "%s is not a constant or a parameter that holds a behaviour; %s", head.Describe(), l.suggest(name[1:], names, "for a condition, write \"check:\" before it"))
 	case strings.ContainsAny(name, "<>=!&|") && !l.stubs || strings.Contains(name, " ") && strings.ContainsAny(name, "<>=!&|") && head.Pos == l.site.at:
 		l.errorf(head.Pos, "no action %s; if it is a condition, write \"check:\" before it", head.Describe())
-	case strings.Contains(name, ":") && behaviourWords[syntax.Fold(name[:strings.Index(name, ":")])] != nil:
+	case glued && behaviourWords[syntax.Fold(beforeColon)] != nil:
 		l.errorf(head.Pos, "no action %s; put a space after the colon", head.Describe())
 	case l.stubs && name != "" && (do != nil || short && with != nil && with.Kind == syntax.List):
-		return l.stubEntry(name, RoleComposite)
+		return l.doubted(l.stubEntry(name, RoleComposite))
 	case l.stubs && name != "":
-		return l.stubEntry(name, RoleAction)
+		return l.doubted(l.stubEntry(name, RoleAction))
 	case word != nil && head.Pos == l.site.at:
 		l.errorf(head.Pos, "%q is a keyword, and needs a value; put a colon and that after it", word.name())
 	default:

@@ -35,7 +35,8 @@ type Entry struct {
 	// Plain marks a condition that any expression can use, and not only another condition.
 	Plain bool `json:"plain,omitempty"`
 
-	open bool // it takes any parameters
+	open  bool   // it takes any parameters
+	doubt string // the name that it may be a slip for
 }
 
 // Field describes a parameter, a variable, or a field or a method of a type.

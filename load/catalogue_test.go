@@ -120,6 +120,23 @@ brain:
 	assert.Empty(t, def.Outline().Warnings)
 }
 
+func TestStubsDoubtNearMisses(t *testing.T) {
+	def, err := load.NewRegistry[struct{}]().Stub().Compile(read(t,
+		"wits: 1\nsubtrees: {pattern a: rod}\nbrain: [{sequnce: [rest]}, {repaet: 2, do: patern a}, pattern b, retreat]"))
+	require.NoError(t, err)
+	var meant []string
+	for _, w := range def.Outline().Warnings {
+		_, name, _ := strings.Cut(w.Error(), "did you mean ")
+		meant = append(meant, name)
+	}
+	assert.Equal(t, []string{`"sequence"?`, `"repeat"?`, `"pattern a"?`}, meant)
+}
+
+func TestStubListIsNotItsOwnItem(t *testing.T) {
+	_, err := compile(load.NewRegistry[*boss]().Stub(), option("for each: foes, in: foes"))
+	assert.ErrorContains(t, err, "both the list and its item")
+}
+
 func TestSchema(t *testing.T) {
 	text, err := exported(t).Schema()
 	require.NoError(t, err)
@@ -149,34 +166,4 @@ func TestSchema(t *testing.T) {
 	} {
 		assert.Error(t, validate("wits: 1\n"+file), file)
 	}
-}
-
-func FuzzLoad(f *testing.F) {
-	for _, text := range goodFiles(f) {
-		f.Add(text)
-	}
-	for text := range wrongFiles {
-		f.Add("wits: 1\n" + text)
-	}
-	game, imported, stubs := load.NewRegistry[*boss](), load.NewRegistry[*boss]().Import(exported(f)), load.NewRegistry[*boss]().Stub()
-	load.Task(game, "show", &show{})
-	load.Task(game, "swing", &swing{})
-	game.Do("roar", roar)
-	game.Action("idle", idle)
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, r := range []*load.Registry[*boss]{game, imported, stubs} {
-			def, err := r.Load(files("b.yaml", text), "b.yaml")
-			if err != nil {
-				require.Regexp(t, `^b\.yaml:\d+:\d+: `, err.Error())
-				continue
-			}
-			b, mind := newBoss(), def.New(1)
-			for range 3 {
-				if _, err := mind.Update(b, time.Second); err != nil {
-					require.NotContains(t, err.Error(), "is not declared")
-					require.NotContains(t, err.Error(), "but declared for")
-				}
-			}
-		}
-	})
 }

@@ -42,6 +42,7 @@ type section struct {
 
 type definition struct {
 	name, value *syntax.Node
+	folded      []rune // the name
 	serial      int
 	own         bool // it is in the first file
 }
@@ -113,7 +114,7 @@ func (d *Document) merge(f fields, first int, own bool) {
 	for i, key := range sectionKeys {
 		s := &d.sections[i]
 		for _, p := range readEntries(d, f[key], key) {
-			def := &definition{p.Key, p.Value, d.count, own}
+			def := &definition{p.Key, p.Value, []rune(syntax.Fold(p.Key.Text)), d.count, own}
 			d.count++
 			other := s.index[p.Key.Text]
 			if other == nil && i == variables {
@@ -135,7 +136,7 @@ func (d *Document) merge(f fields, first int, own bool) {
 	}
 	if n := f["brain"]; n != nil {
 		d.brains = slices.DeleteFunc(d.brains, func(other *definition) bool { return other.serial >= first })
-		d.brains = append(d.brains, &definition{n, n, d.count, own})
+		d.brains = append(d.brains, &definition{name: n, value: n, serial: d.count, own: own})
 		d.count++
 	}
 }

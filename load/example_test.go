@@ -23,7 +23,7 @@ type Chase struct {
 	Speed float64
 }
 
-func (ch *Chase) Update(c *brain.Context[*Guard]) brain.Status {
+func (ch *Chase) Update(*brain.Context[*Guard]) brain.Status {
 	fmt.Println("chase at", ch.Speed)
 	return brain.Running
 }
@@ -95,7 +95,7 @@ func ExampleRegistry_Build() {
 		log.Fatal(err)
 	}
 	def, err := brain.Compile(bt.Timeout(time.Minute, hunt), variables...)
-	fmt.Println(def.Outline().Path(2), err)
+	fmt.Println(def.Outline().Path(3), err)
 	// Output: hunt/chase <nil>
 }
 

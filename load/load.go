@@ -96,7 +96,7 @@ func (r *Registry[A]) build(doc *Document, root func(*loader[A]) brain.Behaviour
 		b.def, err = brain.Compile(b.root, b.variables...)
 		for _, e := range flatten(err) {
 			if e.Source == "" {
-				e.Source = doc.root.Pos.String()
+				e.Source = doc.root.Source()
 			}
 			// What stands in for a mistake may itself be wrong.
 			if !l.spoilt[e.Source] {

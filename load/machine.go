@@ -56,7 +56,7 @@ func (l *loader[A]) makeStates(index *stateIndex[A], parent *state[A], n *syntax
 			ending = above.name.Text + "/" + ending
 		}
 		s.State = l.makeState(index, s)
-		(*machine.State[A])(s.State).SetSource(p.Key.Pos.String())
+		(*machine.State[A])(s.State).SetSource(p.Key.Source())
 		parent.children, made = append(parent.children, s), append(made, s.State)
 		leave()
 	}

@@ -150,7 +150,7 @@ func sense[A, T, R any](plain bool, get func(formula.Frame) T, byAgent func(func
 func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "an action", "action")
-	a := d.Action(name.Text).Source(name.Pos.String()).Needs(l.needs(d, f["needs"])...)
+	a := d.Action(name.Text).Source(name.Source()).Needs(l.needs(d, f["needs"])...)
 	l.each(f["gives"], func(item *syntax.Node) {
 		if c, ok := l.clause(d, item); ok {
 			a.Gives(l.gives(c)...)
@@ -169,7 +169,7 @@ func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
 func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "a goal", "goal")
-	g := d.Goal(name.Text, l.needs(d, f["wants"])...).Source(name.Pos.String())
+	g := d.Goal(name.Text, l.needs(d, f["wants"])...).Source(name.Source())
 	given(f["priority"], l.count, g.Priority)
 	given(f["budget"], l.count, g.Budget)
 	given(f["within"], l.number, g.Within)

@@ -74,7 +74,7 @@ func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
 	if f["rank"] != nil {
 		l.rank(o, f["rank"])
 	}
-	return o.Source(name.Pos.String())
+	return o.Source(name.Source())
 }
 
 // setNumber passes an input to the cheapest of three methods that can take it.
@@ -128,6 +128,10 @@ func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
 	}
 	if t.list == nil {
 		list := l.stubVariable(name)
+		if list == v {
+			l.errorf(f["in"].Pos, "%q is both the list and its item; give \"for each\" a variable of its own", name)
+			return nil, false
+		}
 		if list.guess = item.list; item.list != nil && l.typeOf(list) == item.list {
 			t.list = listedBy[A](l.read(list))
 		}

@@ -25,6 +25,8 @@ import (
 //     inferred from its uses. It reads as zero until [brain.Brain.SetVariable]
 //     sets it.
 //   - A type is text, and a shared variable is the brain's own.
+//
+// A name that looks like a misspelt keyword or subtree gets a warning.
 func (r *Registry[A]) Stub() *Registry[A] {
 	r.stubs = true
 	return r
@@ -34,6 +36,41 @@ func (r *Registry[A]) Stub() *Registry[A] {
 func (l *loader[A]) stubEntry(name string, role Role) *entry[A] {
 	e := standIn[A](&Entry{Name: name, Role: role, open: true})
 	return &e
+}
+
+// doubted has a stub warn if its name is one slip from a keyword or a subtree,
+// since nothing else would notice.
+func (l *loader[A]) doubted(e *entry[A]) *entry[A] {
+	l.spend(l.site.at, len(l.doc.sections[subtrees].list)/8)
+	typed := []rune(syntax.Fold(e.name))
+	for folded, word := range behaviourWords {
+		if oneSlip(typed, []rune(folded)) {
+			e.described.doubt = max(e.described.doubt, word.name())
+		}
+	}
+	for _, def := range l.doc.sections[subtrees].list {
+		if oneSlip(typed, def.folded) {
+			e.described.doubt = def.name.Text
+		}
+	}
+	return e
+}
+
+// oneSlip reports whether two names of some length differ by a letter or a swap
+// before their ends. Those that differ only at the end are often a family.
+func oneSlip(a, b []rune) bool {
+	const shortest = 6
+	if len(b) < shortest || max(len(a)-len(b), len(b)-len(a)) > 1 {
+		return false
+	}
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if len(a) == 0 || len(b) == 0 || len(a)+len(b) == 2 {
+		return false
+	}
+	return slices.Equal(a[1:], b) || slices.Equal(a, b[1:]) || slices.Equal(a[1:], b[1:]) ||
+		len(a) == len(b) && a[0] == b[1] && a[1] == b[0] && slices.Equal(a[2:], b[2:])
 }
 
 func standIn[A any](described *Entry) entry[A] {
@@ -46,6 +83,9 @@ func standIn[A any](described *Entry) entry[A] {
 					n = b.Inline(brain.Task("", &stubTask[A]{}))
 				} else {
 					n = stubHost(b, children)
+				}
+				if described.doubt != "" {
+					b.Warnf("%q is taken for one of the game's names; did you mean %q?", described.Name, described.doubt)
 				}
 				n.Kind, n.Params = string(described.Role), args.shown
 				return n

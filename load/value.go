@@ -75,7 +75,7 @@ func (v Value) Decode(into any) error {
 		return errors.New("load: Decode has nowhere to store the value; pass a pointer")
 	}
 	var d decoder
-	d.decode(v.read(), to.Elem(), "the file")
+	d.decode(v.read(), to.Elem(), "this mapping")
 	return d.join()
 }
 
@@ -103,7 +103,7 @@ func (d *decoder) decode(n *syntax.Node, to reflect.Value, what string) {
 		items := oneOrMany(n)
 		to.Set(reflect.MakeSlice(t, len(items), len(items)))
 		for i, item := range items {
-			d.decode(item, to.Index(i), "this item")
+			d.decode(item, to.Index(i), "this mapping")
 		}
 	case t.Kind() == reflect.Struct:
 		d.fields(n, to, what)

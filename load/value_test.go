@@ -42,7 +42,7 @@ func TestAValueIsReadAsABrainFileIs(t *testing.T) {
 func TestAValueReportsEveryMistakeInPlace(t *testing.T) {
 	assert.EqualError(t, decodeFile("wait for: 1,5\nsize: 1\nsizes: [[]]\nany: [{}]", new(toolInput)),
 		`v:1:11: "1,5" has a comma, which could be a decimal point or separate thousands; write 1.5 or 1500
-v:2:1: the file has no key "size"; did you mean "sizes"?
+v:2:1: this mapping has no key "size"; did you mean "sizes"?
 v:3:9: the value is a list; give a whole number
 v:4:7: the value is a mapping; give a number, a duration, true, false or text`)
 	assert.ErrorContains(t, decodeFile("a:\n\tb: 1", new(toolInput)), "v:2:1: the line is indented with a tab")

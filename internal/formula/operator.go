@@ -327,7 +327,7 @@ func combine[T int64 | float64](op string, a, b func(Frame) T) func(Frame) T {
 	case "-":
 		return func(f Frame) T { return a(f) - b(f) }
 	}
-	return func(f Frame) T { return T(a(f) * b(f)) }
+	return func(f Frame) T { return a(f) * b(f) }
 }
 
 // in compiles a search of a list that is written out, a range, or a slice.

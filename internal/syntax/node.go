@@ -106,6 +106,9 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
+// Source returns the node's place, as [brain.Node] has it.
+func (n *Node) Source() string { return n.String() }
+
 // Describe says what a node is, for a message.
 func (n *Node) Describe() string {
 	return [...]string{"nothing", Quote(n.Text), "a list", "a mapping"}[n.Kind]

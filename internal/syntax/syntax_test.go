@@ -43,7 +43,7 @@ func TestPositionsCountCharacters(t *testing.T) {
 		}
 		n, err := parse(name, text)
 		require.NoError(t, err)
-		assert.Equal(t, name+":2:17", n.Get("go_to").Items[1].Pos.String())
+		assert.Equal(t, name+":2:17", n.Get("go_to").Items[1].Source())
 		assert.Equal(t, Pos{name, 1, 7}, n.Get("Я").Pos)
 		assert.Nil(t, n.Get("x"))
 	}
