@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -119,7 +120,7 @@ func (l *loader[A]) whole() brain.Behaviour[A] {
 	case len(brains) > 1:
 		l.errorf(l.doc.root.Pos, "the file has no brain, and includes several, at %v and %v; give it its own", brains[0].value.Pos, brains[1].value.Pos)
 	case l.doc.mistakes.list == nil:
-		l.errorf(l.doc.root.Pos, "the file has no brain; put a behaviour under \"brain:\"")
+		l.errorf(l.doc.root.Pos, "the file has no brain; %s", cmp.Or(l.doc.root.NoBrain, `put a behaviour under "brain:"`))
 	}
 	l.checkUnused()
 	return root

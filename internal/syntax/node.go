@@ -62,6 +62,8 @@ type Node struct {
 	Items  []*Node
 	// Pairs are in the order written, duplicates included.
 	Pairs []Pair
+	// NoBrain, on the root of a translated file that has no brain, says how its format gives one.
+	NoBrain string
 }
 
 // Pair is an entry of a mapping. Its key is a scalar.
