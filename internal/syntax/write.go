@@ -11,6 +11,9 @@ import (
 
 var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?)$`)
 
+// yamlLiteral also matches such spellings as True and .5, which quotation marks would turn into text.
+var yamlLiteral = regexp.MustCompile(`^(?i:true|false|[-+]?\.?\d[\w.+-]*)$`)
+
 // literal reports whether a scalar is a number or a truth value in both YAML and JSON.
 func (n *Node) literal() bool { return !n.Quoted && jsonLiteral.MatchString(n.Text) }
 
@@ -84,7 +87,7 @@ func (n *Node) toYAML() *yaml.Node {
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
 	case Scalar:
 		y := &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text}
-		if !n.literal() {
+		if n.Quoted || !yamlLiteral.MatchString(n.Text) {
 			y.Tag = "!!str"
 		}
 		if Printable(n.Text) != n.Text || n.Text == "<<" || strings.TrimSpace(n.Text) != n.Text {
