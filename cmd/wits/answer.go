@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -21,18 +22,16 @@ const (
 
 // answer is what a planner would do.
 type answer struct {
-	Planner string    `json:"planner"`
-	Outcome outcome   `json:"outcome"`
-	Goal    string    `json:"goal,omitempty"`
-	Steps   []string  `json:"steps"`
-	Cost    float64   `json:"cost"`
-	Facts   []fact    `json:"facts"`
-	Goals   []verdict `json:"goals"`
-}
+	Planner string   `json:"planner"`
+	Outcome outcome  `json:"outcome"`
+	Goal    string   `json:"goal,omitempty"`
+	Steps   []string `json:"steps"`
+	Cost    float64  `json:"cost"`
+	// Facts are booleans, numbers and strings.
+	Facts map[string]json.RawMessage `json:"facts"`
+	Goals []verdict                  `json:"goals"`
 
-type fact struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	spelt []string // the facts in order, as "near = true"
 }
 
 type verdict struct {
@@ -54,7 +53,10 @@ func (l *listener) Observe(r brain.Record) {
 	n := &r.Outline.Nodes[r.Node]
 	switch goal := n.Kind == "goal" && n.Parent == l.planner; {
 	case r.Kind == brain.Measured && r.Node == l.planner:
-		l.Facts = append(l.Facts, fact{r.Label, r.Text})
+		l.spelt = append(l.spelt, r.Label+" = "+r.Text)
+		if l.Facts[r.Label] = []byte(r.Text); !json.Valid([]byte(r.Text)) {
+			l.Facts[r.Label] = encode(r.Text, "")
+		}
 	case r.Kind == brain.Noted && r.Node == l.planner && r.Label == "plan":
 		l.length = int(r.Value)
 	case r.Kind == brain.Chosen && goal:
@@ -111,11 +113,7 @@ func regroup(pieces []string, count int, names map[string]bool, failed map[[2]in
 }
 
 func (a *answer) print(c *console) {
-	var facts []string
-	for _, f := range a.Facts {
-		facts = append(facts, f.Name+" = "+f.Value)
-	}
-	c.printf("facts: %s", strings.Join(facts, ", "))
+	c.printf("facts: %s", strings.Join(a.spelt, ", "))
 	for _, v := range a.Goals {
 		switch v.Outcome {
 		case found:

@@ -82,7 +82,11 @@ func (cmd *debugCommand) attach(c *console, dbg *debugger.Debugger) (serve func(
 
 func (cmd *debugCommand) listen(dbg *debugger.Debugger) (*debugger.Server, error) {
 	if cmd.Port != nil {
-		return debugger.Listen(fmt.Sprint(":", *cmd.Port), dbg)
+		server, err := debugger.Listen(fmt.Sprint(":", *cmd.Port), dbg)
+		if err != nil {
+			return nil, mistakeIn("--port", "%s", strings.TrimPrefix(err.Error(), "debugger: "))
+		}
+		return server, nil
 	}
 	if server, err := debugger.Listen(fmt.Sprint(":", defaultPort), dbg); err == nil {
 		return server, nil

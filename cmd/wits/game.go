@@ -78,6 +78,9 @@ type brainFile struct {
 }
 
 func (g game) open(d *disk, path string) (*brainFile, error) {
+	if path == "" {
+		return nil, errors.New("the name of the file is empty; give one")
+	}
 	if isRecording(path) {
 		return nil, mistakeIn(path, `this is a recording, and not a brain; open it with "wits debug"`)
 	}

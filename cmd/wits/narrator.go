@@ -30,11 +30,14 @@ type happening struct {
 
 // Observe prints a record if it is news.
 func (n *narrator) Observe(r brain.Record) {
-	text := tell(r, n.verbose)
-	if text == "" {
+	said := tell(r, n.verbose)
+	if said.verb == "" {
 		return
 	}
-	h := happening{Frame: r.Frame, Kind: r.Kind.String(), Label: r.Label, Text: text}
+	if !n.json {
+		said.verb = fmt.Sprintf("%-7s", said.verb)
+	}
+	h := happening{Frame: r.Frame, Kind: r.Kind.String(), Label: r.Label, Text: said.verb + " " + said.rest}
 	if !slices.Contains([]brain.Kind{brain.Written, brain.Sent, brain.Dropped}, r.Kind) {
 		h.Path = r.Outline.Path(r.Node)
 	}
@@ -58,11 +61,12 @@ func (n *narrator) print(h happening, now time.Duration) {
 
 // conclude prints how a run stands at its end.
 func (n *narrator) conclude(p *player, status brain.Status) {
-	o, active := p.mind.Definition().Outline(), p.mind.Active()
+	o := p.mind.Definition().Outline()
+	active := slices.DeleteFunc(p.mind.Active(), func(node int) bool { return o.Nodes[node].Kind == "goal" })
 	h := happening{Frame: p.frame, Kind: "finished", Status: status.String(), Text: "the run ends with " + status.String()}
 	var trails []string
 	for i, node := range active {
-		if o.Nodes[node].Kind != "goal" && (i == len(active)-1 || o.Nodes[active[i+1]].Parent != node) {
+		if i == len(active)-1 || o.Nodes[active[i+1]].Parent != node {
 			h.Active, trails = append(h.Active, o.Path(node)), append(trails, trail(o, node))
 		}
 	}
@@ -100,11 +104,13 @@ func trail(o *brain.Outline, node int) string {
 
 var endings = map[brain.Status]string{brain.Success: "succeed", brain.Failure: "fail", brain.Aborted: "abort"}
 
-// tell puts a record into words, or returns "" if it is not worth telling.
-func tell(r brain.Record, verbose bool) string {
+type phrase struct{ verb, rest string }
+
+// tell puts a record into words, of which there are none if it is not worth telling.
+func tell(r brain.Record, verbose bool) phrase {
 	switch r.Kind {
 	case brain.Synced, brain.Present, brain.FrameStarted, brain.FrameEnded, brain.Faulted:
-		return ""
+		return phrase{}
 	case brain.Written:
 		if r.Status != brain.Success {
 			return say("clear", r.Label)
@@ -137,20 +143,20 @@ func tell(r brain.Record, verbose bool) string {
 		return say("choose", name, r.Text)
 	case r.Kind == brain.Started && node.Kind == "option":
 		return say("choose", name)
-	case verbose:
+	case verbose, r.Kind == brain.Declined && strings.HasPrefix(r.Text, "overridden"):
 		return detail(r, name)
 	}
-	return ""
+	return phrase{}
 }
 
-func detail(r brain.Record, name string) string {
+func detail(r brain.Record, name string) phrase {
 	switch r.Kind {
 	case brain.Tested:
 		return say("test", name, fmt.Sprintf("%s is %t", r.Label, r.Status == brain.Success))
 	case brain.Held:
 		return say("hold", name, "it waits for "+trail(r.Outline, r.Other))
 	case brain.Declined:
-		return say("pass", name, r.Label, r.Text)
+		return say("skip", name, r.Label, r.Text)
 	case brain.Scored:
 		return say("score", name, r.Label, fmt.Sprintf("%.4g", r.Value))
 	case brain.Measured:
@@ -164,6 +170,6 @@ func detail(r brain.Record, name string) string {
 	return say("note", name, r.Label, r.Text)
 }
 
-func say(verb string, parts ...string) string {
-	return fmt.Sprintf("%-7s %s", verb, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+func say(verb string, parts ...string) phrase {
+	return phrase{verb, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")}
 }

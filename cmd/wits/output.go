@@ -15,6 +15,13 @@ import (
 // is written through, a file keeps its permissions, and a device is written to.
 func writeFile(path string, write func(io.Writer) error) error {
 	target := realPath(path)
+	// A link may lead to a file that is yet to be made.
+	if beyond, err := os.Readlink(target); err == nil {
+		if !filepath.IsAbs(beyond) {
+			beyond = filepath.Join(filepath.Dir(target), beyond)
+		}
+		target = beyond
+	}
 	old, err := os.Stat(path)
 	switch {
 	case err != nil:

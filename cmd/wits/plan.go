@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,7 +62,7 @@ func (cmd *planCommand) Run(c *console) error {
 	}
 	s, err := scenarioFlags{Set: cmd.Set}.scenario(d, def.Outline(), "")
 	if err != nil {
-		return err
+		return errors.Join(err, errors.New("--set is for what sensors and costs read; give a fact itself with --fact"))
 	}
 	a, err := ask(newPlayer(def, s))
 	if err != nil {
@@ -122,7 +124,7 @@ func (cmd *planCommand) trial(o *brain.Outline) (load.Trial, string, error) {
 func ask(p *player) (*answer, error) {
 	o := p.mind.Definition().Outline()
 	l := &listener{
-		answer:  answer{Facts: []fact{}, Steps: []string{}, Goals: []verdict{}},
+		answer:  answer{Facts: map[string]json.RawMessage{}, Steps: []string{}, Goals: []verdict{}},
 		planner: slices.IndexFunc(o.Nodes, func(n brain.NodeInfo) bool { return n.Kind == "planner" }),
 	}
 	p.mind.Observe(l)

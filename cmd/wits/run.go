@@ -1,13 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
+	"github.com/wits/wits/load"
 )
 
 // maxFrames is about two days at sixty frames a second.
@@ -42,7 +45,7 @@ Examples:
 
 func (cmd *runCommand) Validate() error {
 	if cmd.Node != "" && cmd.Why == nil {
-		return fmt.Errorf("--node needs a frame to explain; add --why FRAME")
+		return errors.New("--node needs a frame to explain; add --why FRAME")
 	}
 	return nil
 }
@@ -97,6 +100,8 @@ func (r *rehearsal) prepare(d *disk) (err error) {
 	switch {
 	case r.frames > maxFrames:
 		return fmt.Errorf("%v in frames of %v is more than %d frames; shorten the length, or raise dt", r.length, r.dt, maxFrames)
+	case r.length > math.MaxInt64-r.dt:
+		return fmt.Errorf("%v is more than a brain's clock can count; shorten the length, or lower dt", r.length)
 	case r.Why != nil && (*r.Why < 1 || *r.Why > r.frames):
 		return mistakeIn("--why", "there is no frame %d; choose one from 1 to %d, or raise --length", *r.Why, r.frames)
 	case r.Record == "-":
@@ -107,8 +112,8 @@ func (r *rehearsal) prepare(d *disk) (err error) {
 		}
 		return mistakeIn(r.Record, "the file exists and is not a recording; choose another name, or remove it")
 	case r.Node != "":
-		if r.node, err = inspect.Find(r.mind.Definition().Outline(), r.Node); err != nil {
-			return mistakeIn("--node", "%s", strings.TrimPrefix(err.Error(), "inspect: "))
+		if r.node, err = findNode(r.mind.Definition().Outline(), r.Node); err != nil {
+			return err
 		}
 	}
 	for _, s := range r.steps {
@@ -118,6 +123,21 @@ func (r *rehearsal) prepare(d *disk) (err error) {
 		}
 	}
 	return nil
+}
+
+func findNode(o *brain.Outline, path string) (int, error) {
+	node, err := inspect.Find(o, path)
+	if err == nil {
+		return node, nil
+	}
+	labels := index{of: map[string][]int{}}
+	for i := range o.Nodes {
+		labels.add(o.Nodes[i].Label(), i)
+	}
+	if _, unknown := load.NewValue("--node", path).Among("node", labels.names); unknown != nil && !strings.Contains(path, "/") {
+		return 0, unknown
+	}
+	return 0, mistakeIn("--node", "%s", strings.TrimPrefix(err.Error(), "inspect: "))
 }
 
 func (r *rehearsal) play(observers ...brain.Observer) error {

@@ -182,7 +182,10 @@ func (f scenarioFlags) scenario(d *disk, o *brain.Outline, length string) (*scen
 	s.length = b.duration("--length", length, file.Length, 1, max(last, last+aftermath))
 
 	all := split(errors.Join(b.mistakes...))
-	slices.SortStableFunc(all, func(x, y *brain.Error) int { return cmp.Compare(find(x, "").Line, find(y, "").Line) })
+	slices.SortStableFunc(all, func(x, y *brain.Error) int {
+		p, q := find(x, ""), find(y, "")
+		return cmp.Or(cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+	})
 	var errs []error
 	for _, e := range all {
 		errs = append(errs, e)
