@@ -1,14 +1,69 @@
 package btcpp
 
 import (
-	"errors"
+	"bytes"
+	"path"
+	"strings"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
 )
 
 // Format returns the format, to pass to [load.Registry.Load] or a [load.Reader].
-func Format() load.Format { return load.Format{} }
+// It takes any file whose name ends in .xml or that begins with a tag.
+func Format() load.Format { return load.Format{Claims: claims, Translate: translate} }
 
-// Export returns a tree as XML of format 4.
-func Export(*brain.Outline) ([]byte, error) { return nil, errors.ErrUnsupported }
+func claims(file syntax.File) bool {
+	// The bytes that are not blanks come from byte-order marks and UTF-16.
+	start := bytes.TrimLeft(file.Data, " \t\r\n\x00\ufeff\xff")
+	return strings.EqualFold(path.Ext(file.Name), ".xml") || bytes.HasPrefix(start, []byte("<"))
+}
+
+// translate turns a file and all that it includes into one brain file, because
+// in BehaviorTree.CPP any tree can use any other, and its keys depend on theirs.
+func translate(file syntax.File) (*syntax.Node, error) {
+	p := &project{
+		trees: map[string]*tree{}, models: map[string]*model{}, signatures: map[string]*model{},
+		files: map[string]bool{}, taken: map[string]bool{},
+	}
+	first := p.read(file, 0)
+	if p.broken {
+		return nil, p.mistakes.Err()
+	}
+	p.survey()
+	main := p.main(first)
+	subtrees, variables := syntax.NewMap(first.Pos), syntax.NewMap(first.Pos)
+	for _, t := range p.order {
+		t.isMain = t == main
+	}
+	for _, t := range p.order {
+		p.translateTree(t, t.Pos)
+		subtrees.Put(p.nameOf(t), t.definition())
+	}
+	if p.broken {
+		return nil, p.mistakes.Err()
+	}
+	globals := p.globals
+	if main != nil {
+		globals = main.keys
+		for _, k := range p.globals.list {
+			globals.use(k.name, k.at)
+		}
+	}
+	for _, k := range globals.list {
+		variables.Put(k.name, k.declaration())
+	}
+	root := syntax.NewMap(first.Pos).Put("wits", syntax.NewScalar(first.Pos, "1"))
+	if variables.Pairs != nil {
+		root.Put("variables", variables)
+	}
+	if subtrees.Pairs != nil {
+		root.Put("subtrees", subtrees)
+	}
+	if main != nil {
+		root.Put("brain", p.use(main, main.Pos))
+	} else {
+		root.NoBrain = "name the tree to run with main_tree_to_execute, on <root>"
+	}
+	return root, p.mistakes.Err()
+}

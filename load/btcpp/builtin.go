@@ -1,0 +1,198 @@
+package btcpp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wits/wits/internal/syntax"
+)
+
+// builtIn is a node that comes with BehaviorTree.CPP.
+type builtIn struct {
+	id          string
+	least, most int      // children
+	ports       []string // one that ends in ? can be left out
+	since4      bool
+	// translate is nil for a node that is refused, and refusal then goes on from its ID.
+	translate func(use) *syntax.Node
+	refusal   string
+}
+
+// builtIns are by their IDs in lower case. They are set by init, because translating leads back to them.
+var builtIns = map[string]*builtIn{}
+
+func init() {
+	const (
+		script  = "runs a script, and scripts are not supported; use an action or a condition of the game's"
+		queue   = "is not supported; use a decorator of the game's, or \"for each\" in a YAML file"
+		updates = "is not supported, since writes to a key are not counted; use a condition of the game's, or an event"
+	)
+	all := []builtIn{
+		{id: "Sequence", least: 1, most: many, translate: composite("sequence")},
+		{id: "Fallback", least: 1, most: many, translate: composite("selector")},
+		{id: "ReactiveSequence", least: 1, most: many, ports: []string{guardMark + "?"}, translate: use.reactiveSequence},
+		{id: "ReactiveFallback", least: 1, most: many, translate: composite("reactive selector")},
+		{id: "SequenceWithMemory", least: 1, most: many, since4: true, translate: composite("memory sequence")},
+		{id: "SequenceStar", least: 1, most: many, translate: composite("memory sequence")},
+		{id: "Parallel", least: 1, most: many, translate: use.parallel,
+			ports: []string{"success_count?", "failure_count?", "success_threshold?", "failure_threshold?", "threshold?"}},
+		{id: "ParallelAll", least: 1, most: many, ports: []string{"max_failures?"}, since4: true, translate: use.parallelAll},
+		{id: "IfThenElse", least: 2, most: 3, translate: branching("if", "then")},
+		{id: "WhileDoElse", least: 2, most: 3, translate: branching("while", "do")},
+		{id: "TryCatch", least: 2, most: many, ports: []string{"catch_on_halt?"}, since4: true, translate: use.tryCatch},
+
+		{id: "Inverter", least: 1, most: 1, translate: wrapper("invert")},
+		{id: "ForceSuccess", least: 1, most: 1, translate: wrapper("succeed")},
+		{id: "ForceFailure", least: 1, most: 1, translate: wrapper("fail")},
+		{id: "KeepRunningUntilFailure", least: 1, most: 1, translate: wrapper("keep running")},
+		{id: "Repeat", least: 1, most: 1, ports: []string{"num_cycles"}, translate: use.repeat},
+		{id: "RetryUntilSuccessful", least: 1, most: 1, ports: []string{"num_attempts"}, translate: use.retry},
+		{id: "RetryUntilSuccesful", least: 1, most: 1, ports: []string{"num_attempts"}, translate: use.retry}, //nolint:misspell // as format 3 spelt it
+		{id: "Timeout", least: 1, most: 1, ports: []string{"msec"}, translate: use.timeout},
+		{id: "Delay", least: 1, most: 1, ports: []string{"delay_msec"}, translate: func(u use) *syntax.Node {
+			return u.word("delay", u.milliseconds("delay_msec")).Put("do", u.parts[0])
+		}},
+		{id: "RunOnce", least: 1, most: 1, ports: []string{"then_skip?"}, since4: true, translate: use.runOnce},
+
+		{id: "AlwaysSuccess", translate: func(u use) *syntax.Node { return always(u.Pos, true) }},
+		{id: "AlwaysFailure", translate: func(u use) *syntax.Node { return always(u.Pos, false) }},
+		{id: "Sleep", ports: []string{"msec"}, since4: true, translate: func(u use) *syntax.Node { return u.word("wait", u.milliseconds("msec")) }},
+		{id: "SetBlackboard", ports: []string{"output_key", "value"}, translate: func(u use) *syntax.Node {
+			return u.word("set", u.variable("output_key")).Put("to", u.operand("value"))
+		}},
+		{id: "UnsetBlackboard", ports: []string{"key"}, since4: true, translate: func(u use) *syntax.Node { return u.word("clear", u.variable("key")) }},
+
+		{id: "AsyncSequence", since4: true, refusal: "is not supported, since a sequence here never yields between children; use Sequence"},
+		{id: "AsyncFallback", since4: true, refusal: "is not supported, since a selector here never yields between children; use Fallback"},
+		{id: "ManualSelector", refusal: "asks at a terminal, and is not supported; use a Switch2, or a control of the game's"},
+	}
+	for refusal, ids := range map[string][]string{
+		script:  {"Script", "ScriptCondition", "Precondition"},
+		queue:   {"LoopInt", "LoopBool", "LoopDouble", "LoopString"},
+		updates: {"WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate"},
+	} {
+		for _, id := range ids {
+			all = append(all, builtIn{id: id, since4: true, refusal: refusal})
+		}
+	}
+	for _, of := range []string{"Int", "Double", "String", "Bool"} {
+		all = append(all, builtIn{id: "BlackboardCheck" + of, least: 1, most: 1, ports: []string{"value_A", "value_B", "return_on_mismatch?"}, translate: use.blackboardCheck})
+	}
+	for cases, ports := 1, []string{"variable"}; cases <= maxCases; cases++ {
+		if ports = append(slices.Clip(ports), "case_"+strconv.Itoa(cases)); cases > 1 {
+			all = append(all, builtIn{id: "Switch" + strconv.Itoa(cases), least: cases + 1, most: cases + 1, ports: ports, translate: use.cases})
+		}
+	}
+	for i := range all {
+		builtIns[strings.ToLower(all[i].id)] = &all[i]
+	}
+}
+
+// maxCases is the number in the name of the largest Switch.
+const maxCases = 6
+
+// use is a built-in node whose children and ports have been checked.
+type use struct {
+	node
+	in     *tree
+	parent *node
+	parts  []*syntax.Node // its children, translated
+	given  map[string]*attribute
+}
+
+func (t *tree) builtIn(n node, parent *node) *syntax.Node {
+	b := n.builtIn
+	u := use{node: n, in: t, parent: parent, parts: t.translateChildren(n), given: map[string]*attribute{}}
+	if b.translate == nil {
+		t.errorf(n.Pos, "%s %s", b.id, b.refusal)
+		return u.word("sequence", u.list(append(u.parts, always(n.Pos, true))...))
+	}
+	sound, stray := t.arity(n, b.least, b.most), false
+	names := make([]string, len(b.ports))
+	for i, name := range b.ports {
+		names[i] = strings.TrimSuffix(name, "?")
+	}
+	for _, a := range t.ports(n, names...) {
+		switch i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, a.name) }); {
+		case i < 0:
+			stray = true
+			t.errorf(a.Pos, "%s has no port %s; %s", b.id, syntax.Quote(a.name), t.project.suggest(a.name, names, "remove it"))
+		case u.given[names[i]] != nil:
+			t.errorf(a.Pos, "the port %s is given twice; remove one", syntax.Quote(a.name))
+		default:
+			u.given[names[i]] = a
+		}
+	}
+	for i, name := range names {
+		if name == b.ports[i] && u.given[name] == nil {
+			if sound = false; !stray {
+				t.errorf(n.Pos, "%s needs the port %q; give it", b.id, name)
+			}
+		}
+	}
+	if !sound {
+		return u.word("sequence", u.list(append(u.parts, always(n.Pos, true))...))
+	}
+	return b.translate(u)
+}
+
+func (u use) word(keyword string, value *syntax.Node) *syntax.Node {
+	return word(u.Pos, keyword, value)
+}
+func (u use) list(items ...*syntax.Node) *syntax.Node { return syntax.NewList(u.Pos, items...) }
+func (u use) number(n int) *syntax.Node               { return syntax.NewScalar(u.Pos, strconv.Itoa(n)) }
+
+// whole reads a port, which may be left out or empty, as a number in a range.
+func (u use) whole(name string, otherwise, least, most int) int {
+	a := u.given[name]
+	if a.trimmed() == "" && slices.Contains(u.builtIn.ports, name+"?") {
+		return otherwise
+	}
+	n, err := strconv.Atoi(a.trimmed())
+	if _, braced := keyIn(a); braced {
+		u.in.errorf(a.valueAt, "%s is fixed when the file loads, so it cannot be a key; give a number", name)
+	} else if err != nil || n < least || n > most {
+		u.in.errorf(a.valueAt, "%s is %s; give a whole number from %d to %d, in digits alone", name, syntax.Quote(a.value), least, most)
+	} else {
+		return n
+	}
+	return otherwise
+}
+
+// constant returns the key of a port that is fixed at load, or nil if it is
+// given a literal. Only a subtree that is passed a literal can have such a key.
+func (u use) constant(name string) *key {
+	a := u.given[name]
+	text, braced := keyIn(a)
+	if !braced || u.in.isMain || strings.HasPrefix(text, "@") {
+		return nil
+	}
+	k := u.in.key(text, a.valueAt)
+	k.fixed = true
+	return k
+}
+
+const maxCount = 1<<31 - 1
+
+func (u use) milliseconds(name string) *syntax.Node {
+	at := u.given[name].valueAt
+	if k := u.constant(name); k != nil {
+		return syntax.NewScalar(at, "$("+k.name+" * 1ms)")
+	}
+	return syntax.NewScalar(at, strconv.Itoa(u.whole(name, 1, 0, maxCount))+"ms")
+}
+
+// variable reads a port that names a key, with or without braces.
+func (u use) variable(name string) *syntax.Node {
+	a := u.given[name]
+	return u.in.key(keyOrName(a), a.valueAt).reference(a.valueAt)
+}
+
+// operand reads a port that is a key or a literal.
+func (u use) operand(name string) *syntax.Node {
+	if _, braced := keyIn(u.given[name]); braced {
+		return u.variable(name)
+	}
+	return syntax.NewText(u.given[name].valueAt, u.given[name].value)
+}

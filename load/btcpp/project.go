@@ -1,0 +1,284 @@
+package btcpp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/syntax"
+)
+
+// project is a file and all that it includes.
+type project struct {
+	trees      map[string]*tree
+	order      []*tree
+	models     map[string]*model // of the game's nodes, by ID
+	signatures map[string]*model // of subtrees
+	files      map[string]bool
+	chain      []syntax.File   // the files on the way down to the one being read
+	mains      []*attribute    // the main_tree_to_execute of each included file
+	taken      map[string]bool // the IDs of the game's nodes that are used
+	globals    keys            // those written as {@key} outside the main tree
+	calling    []*tree
+	spent      int
+
+	mistakes syntax.Mistakes
+	broken   bool // part of it is missing, so building it would only mislead
+}
+
+// tree is a <BehaviorTree>.
+type tree struct {
+	*element
+	id           string
+	format       int
+	used, isMain bool
+
+	body    *syntax.Node
+	keys    keys
+	uses    map[string]int // how often it has used a subtree under each label
+	project *project
+}
+
+func (p *project) errorf(at syntax.Pos, format string, args ...any) {
+	if !p.mistakes.Full() {
+		p.mistakes.Add(at.Errorf(format, args...))
+	}
+}
+
+func (p *project) fail(err error) {
+	p.mistakes.Add(err)
+	p.broken = true
+}
+
+// suggest returns a near miss if there is one, and otherwise the remedy.
+func (p *project) suggest(name string, candidates []string, remedy string) string {
+	if p.mistakes.Full() {
+		return remedy
+	}
+	return near.Remedy(name, candidates[:min(len(candidates), 500)], remedy)
+}
+
+// only reports any text in an element, and any attribute that is not known.
+func (p *project) only(e *element, known ...string) {
+	p.noText(e)
+	for i := range e.attributes {
+		a := &e.attributes[i]
+		at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, a.name) })
+		switch {
+		case at < 0 && (strings.HasPrefix(a.name, "xmlns") || strings.HasPrefix(a.name, "xsi:") || isNote(a)):
+		case at < 0:
+			p.errorf(a.Pos, "<%s> has no attribute %s; %s", brief(e.tag), syntax.Quote(a.name), p.suggest(a.name, known, "remove it"))
+		case !p.mistakes.Full() && e.get(known[at]) != a:
+			p.errorf(a.Pos, "the attribute %s is given twice; remove one", syntax.Quote(a.name))
+		}
+	}
+}
+
+func (p *project) noText(e *element) {
+	if e.text != nil {
+		p.errorf(*e.text, "there is text inside <%s>, which holds only elements; remove it, or make it a comment", brief(e.tag))
+	}
+}
+
+// read adds a file, whose includer is of a format unless that is 0, and returns its <root>.
+func (p *project) read(file syntax.File, format int) *element {
+	p.files[file.Name] = true
+	root, err := parse(file)
+	if err != nil {
+		p.fail(err)
+		return nil
+	}
+	if !root.is("root") {
+		p.fail(root.Errorf(`the top element is <%s>; put it inside <root BTCPP_format="4">`, brief(root.tag)))
+		return nil
+	}
+	p.only(root, "BTCPP_format", "main_tree_to_execute", "project_name")
+	switch a := root.get("BTCPP_format"); {
+	case a.trimmed() == "3" || a.trimmed() == "4":
+		format = int(a.trimmed()[0] - '0')
+	case a != nil:
+		p.fail(a.valueAt.Errorf("the format is %s, and this release reads 3 and 4; write one of those, or use a newer release", syntax.Quote(a.value)))
+		return nil
+	case usesAutoremap(root):
+		format = 4
+	case format == 0:
+		format = 3
+	}
+	if a := root.get("main_tree_to_execute"); a != nil && len(p.chain) > 0 {
+		p.mains = append(p.mains, a)
+	}
+	p.chain = append(p.chain, file)
+	for _, e := range root.children {
+		switch {
+		case e.is("include"):
+			p.include(file, e, format)
+		case e.is("BehaviorTree"):
+			p.addTree(e, format)
+		case e.is("TreeNodesModel"):
+			p.addModels(e)
+		default:
+			p.errorf(e.Pos, "<root> cannot hold <%s>; %s", brief(e.tag),
+				p.suggest(e.tag, []string{"include", "BehaviorTree", "TreeNodesModel"}, "put nodes inside a <BehaviorTree>"))
+		}
+	}
+	p.chain = p.chain[:len(p.chain)-1]
+	return root
+}
+
+// usesAutoremap reports whether anything has the attribute that only format 4 has.
+func usesAutoremap(e *element) bool {
+	return e.get("_autoremap") != nil || slices.ContainsFunc(e.children, usesAutoremap)
+}
+
+func (p *project) include(from syntax.File, e *element, format int) {
+	p.only(e, "path", "ros_pkg")
+	name := e.get("path")
+	switch {
+	case p.mistakes.Full():
+		p.broken = true
+		return
+	case e.get("ros_pkg") != nil:
+		p.fail(e.get("ros_pkg").Errorf("ros_pkg is not supported; give the path from this file's folder"))
+		return
+	case name.trimmed() == "" || e.children != nil:
+		p.fail(e.Errorf(`<include> takes a path and nothing else; write <include path="file.xml"/>`))
+		return
+	}
+	file, err := from.Open(name.trimmed())
+	switch again := slices.IndexFunc(p.chain, func(f syntax.File) bool { return f.Name == file.Name }); {
+	case err != nil:
+		p.fail(name.valueAt.Errorf("cannot include %s: %w", syntax.Quote(name.value), err))
+	case again >= 0:
+		p.fail(name.valueAt.Errorf("the includes go round in a cycle, %s; remove one", cycle(p.chain[again:], func(f syntax.File) string { return f.Label })))
+	case !p.files[file.Name]:
+		p.read(file, format)
+	}
+}
+
+func cycle[T any](steps []T, name func(T) string) string {
+	var text strings.Builder
+	for _, step := range steps {
+		text.WriteString(syntax.Quote(name(step)) + " -> ")
+	}
+	return text.String() + syntax.Quote(name(steps[0]))
+}
+
+func (p *project) addTree(e *element, format int) {
+	p.only(e, "ID", "name")
+	t := &tree{element: e, id: e.get("ID").trimmed(), format: format, project: p, uses: map[string]int{}}
+	if t.id == "" {
+		t.id = "BehaviorTree"
+	}
+	if other := p.trees[t.id]; other != nil {
+		p.errorf(e.Pos, "the tree %s is already defined, at %v; give each tree an ID of its own", syntax.Quote(t.id), other.Pos)
+		return
+	}
+	p.trees[t.id], p.order = t, append(p.order, t)
+}
+
+// survey notes which trees are used, and which IDs are those of the game's nodes.
+func (p *project) survey() {
+	var visit func(*tree, *element)
+	visit = func(t *tree, e *element) {
+		switch n := t.classify(e); {
+		case n.sort == gameNode:
+			p.taken[n.id] = true
+		case n.sort == subtreeNode && p.trees[n.id] != nil:
+			p.trees[n.id].used = true
+		}
+		for _, child := range e.children {
+			visit(t, child)
+		}
+	}
+	for _, t := range p.order {
+		for _, e := range t.children {
+			visit(t, e)
+		}
+	}
+}
+
+// main returns the tree to run, or nil if nothing singles one out.
+func (p *project) main(first *element) *tree {
+	if a := first.get("main_tree_to_execute"); a.trimmed() != "" {
+		return p.treeNamed(a.trimmed(), a.valueAt)
+	}
+	var own, named, free []*tree
+	for _, t := range p.order {
+		if t.used {
+			continue
+		}
+		if free = append(free, t); t.File == first.File {
+			own = append(own, t)
+		}
+		if slices.ContainsFunc(p.mains, func(a *attribute) bool { return a.trimmed() == t.id }) {
+			named = append(named, t)
+		}
+	}
+	for _, candidates := range [][]*tree{own, named, free} {
+		if len(candidates) == 1 {
+			return candidates[0]
+		} else if len(candidates) > 1 {
+			break
+		}
+	}
+	return nil
+}
+
+func (p *project) treeNamed(id string, at syntax.Pos) *tree {
+	if p.trees[id] == nil && !p.mistakes.Full() {
+		var ids []string
+		for _, t := range p.order {
+			ids = append(ids, t.id)
+		}
+		p.errorf(at, "no tree %s; %s", syntax.Quote(id), p.suggest(id, ids, "define it, or include the file that does"))
+	}
+	return p.trees[id]
+}
+
+// nameOf returns a tree's name as a subtree, which must not hide a node of the game's.
+func (p *project) nameOf(t *tree) string {
+	if p.taken[t.id] {
+		return t.id + " (tree)"
+	}
+	return t.id
+}
+
+// use returns a use of a tree, with no keys passed.
+func (p *project) use(t *tree, at syntax.Pos) *syntax.Node {
+	return syntax.NewMap(at).Put("run", syntax.NewText(at, p.nameOf(t)))
+}
+
+// translateTree gives a tree its body and its keys, once. It reports false if
+// the use at a place makes a cycle, or is too deep.
+func (p *project) translateTree(t *tree, at syntax.Pos) bool {
+	switch again := slices.Index(p.calling, t); {
+	case t.body != nil:
+		return true
+	case again >= 0:
+		p.errorf(at, "the subtrees go round in a cycle, %s; loop with Repeat", cycle(p.calling[again:], func(t *tree) string { return t.id }))
+		return false
+	case len(p.calling) == maxDepth:
+		p.fail(at.Errorf("the subtrees nest more than %d deep; flatten them", maxDepth))
+		return false
+	}
+	p.calling = append(p.calling, t)
+	body := always(t.Pos, true)
+	if len(t.children) != 1 {
+		t.errorf(t.Pos, "the tree has %d top nodes; give it one, such as a <Sequence>", len(t.children))
+	}
+	for _, e := range t.children {
+		body = t.node(e, nil)
+	}
+	t.body, p.calling = body, p.calling[:len(p.calling)-1]
+	return true
+}
+
+// errorf reports a mistake with the tree's ID as its path.
+func (t *tree) errorf(at syntax.Pos, format string, args ...any) {
+	if t.project.mistakes.Full() {
+		return
+	}
+	err := at.Errorf(format, args...)
+	err.Path = brief(t.id)
+	t.project.mistakes.Add(err)
+}

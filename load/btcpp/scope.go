@@ -1,0 +1,130 @@
+package btcpp
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/brain"
+)
+
+// scope is a subtree that is being exported.
+type scope struct {
+	outer *scope
+	// stands maps each of its variables to the outer one that it stands for, or to nothing.
+	stands map[string]string
+	// used lists the keys that its XML names, in order.
+	used []string
+	uses map[string]bool
+}
+
+// resolve returns the name of the variable that a name stands for, and whether that is the brain's own.
+func (s *scope) resolve(name string) (string, bool) {
+	for ; s != nil; s = s.outer {
+		if outer, own := s.stands[name]; own && outer == "" {
+			return name, false
+		} else if own {
+			name = outer
+		}
+	}
+	return name, true
+}
+
+// among reports whether a name means one of some variables here.
+func (x *exporter) among(variables []int, name string) bool {
+	name, _ = x.scope.resolve(name)
+	return slices.ContainsFunc(variables, func(i int) bool { return x.Variables[i].Name == name })
+}
+
+var notInPort = regexp.MustCompile(`^[^A-Za-z]+|[^\w-]`)
+
+// key returns what the XML here calls a variable. In a subtree that must do as the name of a port.
+func (x *exporter) key(name string) string {
+	s := x.scope
+	if s == nil {
+		if name != strings.TrimSpace(name) || name == "=" || strings.ContainsAny(name, "{}") || strings.IndexAny(name, "$@") == 0 {
+			x.refuse("%q cannot name a key in XML; rename it, with no braces and no leading $ or @", name)
+		}
+		return name
+	}
+	if !s.uses[name] {
+		s.uses[name], s.used = true, append(s.used, name)
+	}
+	if isPortName(name) {
+		return name
+	}
+	if x.portOf[name] == "" {
+		x.portOf[name] = unique("key_"+strings.TrimLeft(notInPort.ReplaceAllString(name, "_"), "_"), x.names)
+	}
+	return x.portOf[name]
+}
+
+func (x *exporter) braced(name string) string { return "{" + x.key(name) + "}" }
+
+var keptSuffix = regexp.MustCompile(`(\[\d+\])?/$`)
+
+// subtree writes a tree, and returns the use of it, which remaps each key that the tree names.
+func (x *exporter) subtree(n *brain.NodeInfo) *element {
+	s := &scope{outer: x.scope, stands: map[string]string{}, uses: map[string]bool{}}
+	own := map[string]*string{}
+	for _, v := range x.Variables {
+		if v.Scope == x.at {
+			own[v.Name] = v.First
+		}
+	}
+	x.scope = s
+	// Its own variables are fresh in each run, and a subtree's keys are not.
+	var fresh []*element
+	for _, p := range n.Params {
+		first, isOwn := own[p.Name]
+		switch s.stands[p.Name] = ""; {
+		case !isOwn:
+			s.stands[p.Name] = strings.TrimSuffix(strings.TrimPrefix(p.Value, "{"), "}")
+			if isPortName(p.Name) {
+				x.key(p.Name) // the game's own code may read it
+			}
+		case first != nil:
+			fresh = append(fresh, x.set(p.Name, x.described(*first)))
+		default:
+			fresh = append(fresh, newElement("UnsetBlackboard").with("key", x.key(p.Name)))
+		}
+	}
+	body := x.node(n.Children[0])
+	if fresh != nil {
+		body = newElement("Sequence", append(fresh, body)...)
+	}
+	ports := make([]string, len(s.used))
+	for i, name := range s.used {
+		ports[i] = x.key(name)
+	}
+	x.scope = s.outer
+	e := newElement(subTree).with("ID", x.addTree(n.Name, body))
+	for i, name := range s.used {
+		if value, ok := x.remap(n, s, name); ok {
+			e.with(ports[i], value)
+		}
+	}
+	return e
+}
+
+// remap returns what a subtree's use gives one of its keys, if it gives it anything.
+func (x *exporter) remap(n *brain.NodeInfo, s *scope, name string) (string, bool) {
+	outer, declared := s.stands[name]
+	if !declared {
+		return x.braced(name), true
+	} else if outer == "" {
+		return "", false
+	}
+	// A key that reading kept for this very use goes back into it.
+	final, global := s.resolve(name)
+	owner, kept := strings.CutSuffix(outer, name)
+	if v := x.globals[final]; kept && global && v != nil && n.Source != "" && strings.HasSuffix(owner, "/") && keptSuffix.ReplaceAllString(owner, "") == n.Name {
+		if v.First == nil {
+			return "", false
+		} else if *v.First != "" {
+			x.given[final] = true
+			return x.described(*v.First), true
+		}
+	}
+	return x.braced(outer), true
+}
