@@ -71,6 +71,10 @@ brain:
   - tell: "$(weak ? nerve + twice_low : 0)"
   - wait until: late && now > pause
   - tell: $frames`, []string{"1.2", "3"}},
+	{"numbers in quotation marks", `
+constants: {code: "7"}
+variables: {n: "2"}
+brain: [{check: code == "7" && code > n}, {tell: $(n + code)}]`, []string{"9"}},
 	{"stacks", `
 variables: {todo: [], item: }
 brain:

@@ -122,14 +122,14 @@ brain:
 
 func TestStubsDoubtNearMisses(t *testing.T) {
 	def, err := load.NewRegistry[struct{}]().Stub().Compile(read(t,
-		"wits: 1\nsubtrees: {pattern a: rod}\nbrain: [{sequnce: [rest]}, {repaet: 2, do: patern a}, pattern b, retreat]"))
+		"wits: 1\nsubtrees: {pattern a: rod}\nbrain: [{sequnce: [rest]}, {repaet: 2, do: patern a}, pattern b, retreat, Pattern A]"))
 	require.NoError(t, err)
 	var meant []string
 	for _, w := range def.Outline().Warnings {
 		_, name, _ := strings.Cut(w.Error(), "did you mean ")
 		meant = append(meant, name)
 	}
-	assert.Equal(t, []string{`"sequence"?`, `"repeat"?`, `"pattern a"?`}, meant)
+	assert.Equal(t, []string{`"sequence"?`, `"repeat"?`, `"pattern a"?`, `"pattern a"?`}, meant)
 }
 
 func TestStubListIsNotItsOwnItem(t *testing.T) {

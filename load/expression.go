@@ -144,6 +144,16 @@ func (l *loader[A]) bound(at syntax.Pos, name string, b *binding[A], want formul
 	if text, ok := reference(n); ok {
 		return reported(l.formula(n, text, want, uses))
 	}
+	if quotedNumber(n) && want != formula.Text {
+		n = syntax.NewScalar(n.Pos, n.Text)
+		v, err := l.constant(name, n)
+		v.Guessed = want == formula.Unknown
+		return v, err
+	}
+	return l.constant(name, n)
+}
+
+func (l *loader[A]) constant(name string, n *syntax.Node) (formula.Value, error) {
 	t := l.guessType(n)
 	if t == nil {
 		return formula.Value{}, fmt.Errorf("the constant %q is %s, which an expression cannot use; make it a number, a duration, text or a list of those", name, n.Describe())

@@ -159,7 +159,7 @@ type call struct {
 func (l *loader[A]) readCall(n *syntax.Node, what string, words vocabulary, named, common form) (call, bool) {
 	l.spend(n.Pos, costOfNode+len(n.Pairs))
 	if n.Kind == syntax.Scalar {
-		return call{head: n, fields: fields{}}, true
+		return call{head: syntax.NewScalar(n.Pos, strings.TrimSpace(n.Text)), fields: fields{}}, true
 	}
 	at := l.head(n, words)
 	if at < 0 {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -299,6 +300,11 @@ func setWhole(to reflect.Value, text string, x float64) bool {
 	n, err := strconv.ParseInt(text, base, to.Type().Bits())
 	to.SetInt(n)
 	return err == nil
+}
+
+// quotedNumber reports whether only its use can say if a scalar is a number or text.
+func quotedNumber(n *syntax.Node) bool {
+	return n != nil && n.Quoted && slices.Contains([]formula.Kind{formula.Int, formula.Float}, kindOfLiteral(&syntax.Node{Text: n.Text}))
 }
 
 // kindOfLiteral says what a scalar looks like, where nothing says what it must be.

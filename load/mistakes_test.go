@@ -133,6 +133,7 @@ var wrongFiles = map[string]string{
 	option("for each: v, in: fose"):                                      `did you mean "foes"?`,
 	option("for each: v, in: foes, where: v.hp"):                         `a condition is needed`,
 	option("for each: v, in: foes, consider: {input: hp, weight: v.hp}"): `cannot depend on the target`,
+	strings.Replace(action("gives: b"), "b: false", "b: hrut", 1):        `did you mean "hurt"?`,
 	action("gives: [b, bb]"):                                             `no fact "bb"`,
 	action("gives: [b, n > 1]"):                                          `"x += 1"`,
 	action("gives: b, needs: e > 1"):                                     `"x == value"`,

@@ -79,7 +79,7 @@ func (l *loader[A]) fact(d *domain[A], name string, n *syntax.Node) (made fact[A
 	switch {
 	case n == nil:
 		return made
-	case n.Kind == syntax.Scalar && (kindOfLiteral(n) == formula.Bool || kindOfLiteral(n) == formula.Int):
+	case n.Kind == syntax.Scalar && (kindOfLiteral(n) <= formula.Float || quotedNumber(n)):
 		f = fields{"value": n}
 	case n.Kind == syntax.Scalar:
 		f = fields{"sense": n}
@@ -218,7 +218,10 @@ func (l *loader[A]) clause(d *domain[A], n *syntax.Node) (c clause[A], ok bool) 
 	if b := l.scope.find(c.operand.Text); c.counter != nil && b != nil {
 		c.operand.Text = "$" + c.operand.Text
 	}
-	return c, c.truth != nil || c.counter != nil || c.choice != nil
+	if ok = c.truth != nil || c.counter != nil || c.choice != nil; !ok {
+		l.spoilt[l.site.at.String()] = true // by the fact's own mistake
+	}
+	return c, ok
 }
 
 func (l *loader[A]) choice(f fact[A], n *syntax.Node) string {

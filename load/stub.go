@@ -49,7 +49,7 @@ func (l *loader[A]) doubted(e *entry[A]) *entry[A] {
 		}
 	}
 	for _, def := range l.doc.sections[subtrees].list {
-		if oneSlip(typed, def.folded) {
+		if oneSlip(typed, def.folded) || slices.Equal(typed, def.folded) && e.name != def.name.Text {
 			e.described.doubt = def.name.Text
 		}
 	}

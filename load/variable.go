@@ -233,7 +233,7 @@ func (l *loader[A]) declaration(v *variable[A], n *syntax.Node) (first *syntax.N
 // initial guesses a variable's type from its first value, and returns what
 // makes the declaration once the type is known.
 func (l *loader[A]) initial(v *variable[A], first *syntax.Node) func() brain.Variable {
-	if t := l.guessType(first); t != nil {
+	if t := l.guessType(first); t != nil && !quotedNumber(first) {
 		l.hint(v, t)
 	}
 	v.isList = v.isList || first != nil && first.Kind == syntax.List

@@ -52,6 +52,8 @@ func (r *jsonReader) explain(wrong *json.SyntaxError) error {
 		return tooDeep(at)
 	case strings.Contains(wrong.Error(), "unexpected end"):
 		return at.Errorf("the JSON ends too soon; close each bracket and quotation mark")
+	case starts("`"):
+		return at.Errorf("%s", fence)
 	case starts("/#"):
 		return at.Errorf("JSON has no comments; remove this one, or write the file as YAML")
 	case starts("]}") && strings.HasSuffix(before, ","):
@@ -115,6 +117,7 @@ func (r *jsonReader) members(n *Node, object bool, depth int) error {
 
 const (
 	digits       = "0123456789"
+	fence        = "this is the fence of a Markdown code block; remove it, and its partner"
 	decimalComma = "a comma splits this number in two; write a decimal point, as in 1.5, and no separator for thousands"
 )
 

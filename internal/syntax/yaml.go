@@ -34,6 +34,11 @@ func parseYAML(file, text string) (*Node, error) {
 			return nil, Pos{file, i + 1, len(line) - len(rest) + 1}.Errorf("the line is indented with a non-breaking or wide space, which YAML takes for a letter; use plain spaces")
 		}
 	}
+	for i, line := range lines {
+		if before, _, ok := strings.Cut(line, ":\u00a0"); ok && !strings.ContainsAny(before, "#\"':") {
+			return nil, Pos{file, i + 1, utf8.RuneCountInString(before) + 2}.Errorf("a non-breaking space follows the colon, and YAML takes it for a letter; use a plain space")
+		}
+	}
 	documents, err := decodeYAML(text)
 	switch {
 	case err != nil:
@@ -215,6 +220,8 @@ func explainYAML(file string, lines []string, err error) error {
 	case strings.Contains(indent, "\t"):
 		at.Column = strings.Index(indent, "\t") + 1
 		return at.Errorf("the line is indented with a tab, which YAML does not allow; use spaces")
+	case strings.HasPrefix(line, "```"):
+		return at.Errorf("%s", fence)
 	case found != nil:
 		at.Column = utf8.RuneCountInString(line[:found[1]])
 		return at.Errorf("%s", leadingBang)
