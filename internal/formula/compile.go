@@ -22,6 +22,10 @@ import (
 // MaxLength is the most bytes in an expression.
 const MaxLength = 2000
 
+// maxWork is the most operations in an expression. Its length alone does not
+// bound them, since the x of "0 < x < 1" or of "x in [1, 2]" is used twice.
+const maxWork = 4 * MaxLength
+
 // ErrUndefined is what a [Scope] returns for a name that it does not know.
 var ErrUndefined = errors.New("undefined")
 
@@ -56,6 +60,7 @@ type compiler struct {
 	*rules
 	durations map[int]time.Duration // by offset
 	mistakes  []*Error
+	work      int
 }
 
 // Compile compiles an expression, and returns every mistake in it. The value
@@ -71,6 +76,9 @@ func Compile(text string, scope *Scope, want Kind) (Value, []*Error) {
 		return Value{}, []*Error{explain(text, err)}
 	}
 	v, _ := c.compile(tree.Node, want)
+	if c.work > maxWork {
+		return Value{}, []*Error{{Err: errors.New("the expression repeats its parts too often; simplify it")}}
+	}
 	return v, c.mistakes
 }
 
@@ -141,6 +149,9 @@ func (c *compiler) refuse(n ast.Node, what string) (Value, bool) {
 }
 
 func (c *compiler) compile(node ast.Node, want Kind) (Value, bool) {
+	if c.work++; c.work > maxWork {
+		return Value{}, false
+	}
 	switch n := node.(type) {
 	case *ast.NilNode:
 		return Value{Const: true}, true

@@ -187,7 +187,9 @@ func TestMistakes(t *testing.T) {
 		"hp[0]": "cannot index", "has()": "takes 1", "has(hp)": "cannot take", "hp ? 1 : 2": "the test is", "hurt ? 1 : name": "cannot choose",
 		"1 in hp": "cannot look in", "hurt in tags": "cannot look for", "len(hp)": "a list or text", "seconds(1)": "a duration",
 		"min(1)": "two or more", "max(1, name)": "two or more", "clamp(1)": "its least", "sqrt(name)": "one number",
-		strings.Repeat("1+", MaxLength): "longer than",
+		strings.Repeat("(0<", 40) + "hp" + strings.Repeat("<1?1:0)", 40):      "too often",
+		strings.Repeat("(", 40) + "hp" + strings.Repeat(" in [1,2]?1:0)", 40): "too often",
+		strings.Repeat("1+", MaxLength):                                       "longer than",
 	} {
 		_, errs := Compile(text, scope(), Bool)
 		if assert.Len(t, errs, 1, text) {

@@ -385,7 +385,9 @@ func search[T comparable](list Value, item, sought func(Frame) T) Value {
 
 // among compares the left operand with each item, and joins the answers.
 func (c *compiler) among(n *ast.BinaryNode, items []ast.Node, ops []string, join string) (all Value, ok bool) {
+	before := c.work
 	l, r, ok := c.pair(n.Left, items[0], Unknown)
+	c.work += (c.work - before) * (len(items) - 1)
 	for i := 0; ok && i < len(items); i++ {
 		if i > 0 {
 			if r, ok = c.compile(items[i], l.Kind); !ok {
