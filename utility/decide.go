@@ -94,10 +94,20 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 	v := verdict[A]{ballot: b, rank: math.MinInt, rand: run.Of(c).Rand}
 	retargeted := r.defend(c, &v, &w)
 
-	floor, draws := r.floor(&v), r.nearBest < 1
-	first, end := 0, len(r.order) // those that may be in the draw
+	draws := r.nearBest < 1
 	skims := !draws && !b.overrides
-	for i := 0; i < end; i++ {
+	i := 0
+	for n := 0; skims && !b.failures && n < len(r.heats); n++ {
+		h := &r.heats[n]
+		if !h.mayBeat(&v) || !h.settle(c, &v, &m, &w) {
+			break
+		}
+		i += len(h.options)
+	}
+
+	floor := r.floor(&v)
+	first, end := 0, len(r.order) // those that may be in the draw
+	for ; i < end; i++ {
 		var read bool
 		if skims {
 			var passed int
@@ -136,11 +146,10 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 		if draws {
 			*e.ticket.in(run.Of(c)) = score
 		}
-		if score > 0 && (rank > v.rank || score > v.best || score == v.best && e.index < v.leader.index) {
-			if rank > v.rank {
+		if before := v.rank; v.challenge(e, rank, score) {
+			if rank > before {
 				first = i
 			}
-			v.leader, v.rank, v.best, v.kept = e, rank, score, false
 			floor = r.floor(&v)
 		}
 	}
@@ -154,6 +163,16 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 		v.draw(c, r.order[first:end], floor)
 	}
 	return v
+}
+
+// challenge makes an option the leader if it beats the present one, whose rank
+// is no higher unless the score is zero, and reports whether it does.
+func (v *verdict[A]) challenge(e *entry[A], rank int, score float64) bool {
+	beats := score > 0 && (rank > v.rank || score > v.best || score == v.best && e.index < v.leader.index)
+	if beats {
+		v.leader, v.rank, v.best, v.kept = e, rank, score, false
+	}
+	return beats
 }
 
 // defend makes the run in progress the leader, unless it is out. It returns the

@@ -18,6 +18,7 @@ type reasoner[A any] struct {
 	options     []*entry[A]
 	order       []*entry[A] // the options, the most promising first
 	digests     []digest[A] // of order
+	heats       []heat[A]   // of the head of digests
 	conditional []*entry[A]
 	fallback    *entry[A]
 	// standIn, for a Chooser, takes the place of every behaviour.
@@ -68,6 +69,7 @@ func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
 	r.order = append(r.order, fixed...)
 	share(r.order)
 	r.digests = digests(r.order)
+	r.heats = heats(r.digests)
 	if r.queues() {
 		r.queue = newScratch[*queue](b, "queue")
 	}

@@ -68,7 +68,7 @@ func (c *Curve) rare(x float64) float64 {
 			}
 			return 0
 		}
-		return c.Q + log(x/(1-x))/c.P
+		return c.Q + Log(x/(1-x))/c.P
 	case Bell:
 		z := (x - c.P) / c.Q
 		return exp(float64(-0.5 * z * z))

@@ -52,8 +52,8 @@ func exp(x float64) float64 {
 	return scale + float64(scale*tail)
 }
 
-// log returns the natural logarithm of a positive, finite x, to about 15 digits.
-func log(x float64) float64 {
+// Log returns the natural logarithm of a positive, finite x, to about 15 digits.
+func Log(x float64) float64 {
 	m, e := math.Frexp(x)
 	if m < math.Sqrt2/2 {
 		m, e = m+m, e-1
@@ -78,5 +78,5 @@ func pow(x, k float64) float64 {
 	case k == 1 || x == 0:
 		return x
 	}
-	return exp(float64(k * log(x)))
+	return exp(float64(k * Log(x)))
 }

@@ -22,11 +22,11 @@ func TestExpAtItsEdges(t *testing.T) {
 }
 
 func TestLogAgreesWithThePlatform(t *testing.T) {
-	assert.Equal(t, 0.0, log(1))
+	assert.Equal(t, 0.0, Log(1))
 	for x := 1e-300; x < 1e300; x *= 1.0371 {
-		require.InEpsilon(t, math.Log(x), log(x), 2e-15, "log(%v)", x)
+		require.InEpsilon(t, math.Log(x), Log(x), 2e-15, "Log(%v)", x)
 	}
-	assert.InEpsilon(t, -1074*math.Ln2, log(math.SmallestNonzeroFloat64), 2e-15)
+	assert.InEpsilon(t, -1074*math.Ln2, Log(math.SmallestNonzeroFloat64), 2e-15)
 }
 
 func TestPowAgreesWithThePlatform(t *testing.T) {
