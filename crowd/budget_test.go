@@ -3,6 +3,7 @@ package crowd_test
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -88,4 +89,18 @@ func TestPlannersShareTheBudgetAndSurviveASave(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, second.Load(save))
 	assert.Equal(t, want, startFrames(second))
+}
+
+func TestMembersThatWaitForTheBudgetHoldNoSearch(t *testing.T) {
+	const members = 2000
+	d := goap.NewDomain[*ant]()
+	crumbs := d.Int("crumbs").Sense(func(*ant) int { return 0 })
+	d.Action("gather").Gives(crumbs.Add(1)).Runs(script{}.task())
+	c := newColony(t, compile(t, goap.Planner(d, d.Goal("feast", crumbs.AtLeast(20)))), members, options{Expansions: 1})
+	before := heap()
+	c.run(3)
+	each := (heap() - before) / members
+	t.Log(each, "bytes a member")
+	assert.Less(t, each, int64(400))
+	runtime.KeepAlive(c)
 }

@@ -43,7 +43,7 @@ func (f *frame[A]) seek(goal int) bool {
 	if fresh && !f.begin(goal) {
 		return false
 	}
-	status := f.advance(goal)
+	status := f.advance(goal, fresh)
 	switch status {
 	case search.Open:
 		f.reportSearch(goal)
@@ -109,8 +109,15 @@ func (f *frame[A]) begin(goal int) bool {
 }
 
 // advance spends what it may of this frame's expansions on the frozen search.
-func (f *frame[A]) advance(goal int) search.Status {
-	frozen, g, w := &f.st.search, &f.goals[goal], f.s.work
+// A search holds a workspace only once it has expanded a state, since in a crowd
+// most of them may be waiting for their first.
+func (f *frame[A]) advance(goal int, fresh bool) search.Status {
+	frozen, g, w, lane := &f.st.search, &f.goals[goal], f.s.work, run.Of(f.c)
+	allowed := min(f.left, lane.Allowance())
+	if !fresh && allowed == 0 && frozen.expanded == 0 {
+		lane.Spend(0, f.left > 0)
+		return search.Open
+	}
 	// After a restore, the workspace may hold another search or a later moment.
 	if w == nil || w.goal != goal || w.Expanded() > frozen.expanded ||
 		!slices.Equal(w.start, frozen.start) || !slices.Equal(w.costs, frozen.costs) {
@@ -121,15 +128,17 @@ func (f *frame[A]) advance(goal int) search.Status {
 		w.start, w.costs = append(w.start[:0], frozen.start...), append(w.costs[:0], frozen.costs...)
 		w.Begin(g.task, w.start, w.costs, g.limits)
 	}
+	// Catching up is free, or a restored search would end on a later frame.
 	w.Run(frozen.expanded - w.Expanded())
 
-	lane := run.Of(f.c)
-	before, allowed := w.Expanded(), min(f.left, lane.Allowance())
+	before := w.Expanded()
 	status := w.Run(allowed)
 	spent := w.Expanded() - before
 	lane.Spend(spent, status == search.Open && allowed < f.left)
 	f.left -= spent
-	frozen.expanded = w.Expanded()
+	if frozen.expanded = w.Expanded(); frozen.expanded == 0 && status == search.Open {
+		f.release(f.s)
+	}
 	return status
 }
 
