@@ -43,6 +43,8 @@ type state[A any] struct {
 	parent      *state[A]
 	enter, exit func(*brain.Context[A])
 	handlers    []*transition[A]
+	// direct are the handlers of a leaf that, given their first event, just play their moves.
+	direct []*transition[A]
 	// exits are the moves that leave it and every state above it but the root.
 	exits []move[A]
 	// pollers and workers are the states from the root down to this one that have
@@ -79,11 +81,10 @@ type transition[A any] struct {
 	events []string // without any ".*"; "" matches every event
 	event  string   // the first of them
 	// A bare handler needs only its event to be chosen, and a bare polled transition
-	// only its guard. A holdable one may then find a window in its way. Taking a
-	// direct one is just playing its moves.
-	bare, holdable, direct bool
-	guard                  func(*brain.Context[A]) bool
-	source                 *state[A]
+	// only its guard. A holdable one may then find a window in its way.
+	bare, holdable bool
+	guard          func(*brain.Context[A]) bool
+	source         *state[A]
 	// domain is the state that it stays within, or nil if it leaves none. That of
 	// an interruption is its source.
 	domain *state[A]

@@ -117,33 +117,43 @@ func (m *chart[A]) pollBehind(c *brain.Context[A], s *run.State, held pick, late
 func (m *chart[A]) hearer() func(*brain.Context[A], brain.Event) bool {
 	return func(c *brain.Context[A], e brain.Event) bool {
 		s := run.Of(c)
-		leaf := m.hinted(s)
-		if leaf == nil {
-			leaf = m.find(s)
-		}
-		if leaf == nil || s.Flags&^(run.Queued|run.Drained) != run.Busy|run.Delivering || m.wary && m.disturbed(c, s, leaf) {
-			return m.hear(c, e)
-		}
-		for st := leaf; st != nil; st = st.parent {
-			for _, t := range st.handlers {
+		if leaf := m.hinted(s); leaf != nil && s.Flags == run.Busy|run.Delivering && !m.wary {
+			for _, t := range leaf.direct {
 				// A name is most often the very constant that the transition was given.
-				same := unsafe.StringData(t.event) == unsafe.StringData(e.Name) && len(t.event) == len(e.Name)
-				switch {
-				case !same && !t.matches(e.Name):
-				case t.direct:
+				if unsafe.StringData(t.event) == unsafe.StringData(e.Name) && len(t.event) == len(e.Name) {
+					*(*uint32)(s.At(m.hint)) = t.hint
 					play(c, s, t.moves)
-					*(*uint32)(s.At(m.hint)), s.Node = t.hint, m.root.node
+					s.Node = m.root.node
 					return true
-				case t.bare && (!t.holdable || s.Window(t.domain.node+1, t.domain.end) < 0):
-					m.take(c, s, t, leaf)
-					return true
-				default:
-					return m.weigh(c, s, st, leaf, e.Name)
 				}
 			}
 		}
-		return false
+		return m.climb(c, s, e.Name)
 	}
+}
+
+// climb offers an event to the states on the path, from the leaf up.
+func (m *chart[A]) climb(c *brain.Context[A], s *run.State, event string) bool {
+	leaf := m.hinted(s)
+	if leaf == nil {
+		leaf = m.find(s)
+	}
+	if leaf == nil || s.Flags&^(run.Queued|run.Drained) != run.Busy|run.Delivering || m.wary && m.disturbed(c, s, leaf) {
+		return m.hear(c, brain.Event{Name: event})
+	}
+	for st := leaf; st != nil; st = st.parent {
+		for _, t := range st.handlers {
+			switch {
+			case !t.matches(event):
+			case t.bare && (!t.holdable || s.Window(t.domain.node+1, t.domain.end) < 0):
+				m.take(c, s, t, leaf)
+				return true
+			default:
+				return m.weigh(c, s, st, leaf, event)
+			}
+		}
+	}
+	return false
 }
 
 // disturbed reports whether an event needs the whole algorithm for a reason

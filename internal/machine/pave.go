@@ -9,7 +9,7 @@ import (
 const (
 	// maxPath is the deepest nesting for which each state has lists of its ancestors.
 	maxPath = 32
-	// maxRivals is how many forced handlers are compared with each one beneath them.
+	// maxRivals is how many handlers that might take its event one is compared with.
 	maxRivals = 16
 )
 
@@ -62,7 +62,14 @@ func (k *compiler[A]) pave(prog *run.Program) {
 	for _, t := range m.transitions {
 		t.script(prog)
 		t.holdable = !t.forced && t.domain != nil && k.draft.Infos[t.domain.node].Windowed
-		t.direct = t.bare && !t.holdable && t.moves != nil && t.source.kind == Leaf
+	}
+	for _, leaf := range m.leaves {
+		for i, t := range leaf.handlers[:min(len(leaf.handlers), maxRivals)] {
+			shadowed := slices.ContainsFunc(leaf.handlers[:i], t.overlaps)
+			if t.bare && !t.holdable && t.moves != nil && !shadowed {
+				leaf.direct = append(leaf.direct, t)
+			}
+		}
 	}
 }
 

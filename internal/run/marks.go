@@ -30,7 +30,17 @@ func (s *State) Marks(at uintptr) Marks {
 }
 
 // Next returns the first running node in [from, to), or -1.
-func (s *State) Next(from, to int32) int32 { return s.Marks(0).Next(from, to) }
+func (s *State) Next(from, to int32) int32 {
+	for ; from < to; from = from | 63 + 1 {
+		if w := *s.Word(from) >> (from & 63); w != 0 {
+			if from += int32(bits.TrailingZeros64(w)); from < to {
+				return from
+			}
+			break
+		}
+	}
+	return -1
+}
 
 // Last returns the last running node in [from, to), or -1.
 func (s *State) Last(from, to int32) int32 {
