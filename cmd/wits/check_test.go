@@ -31,6 +31,11 @@ func TestWarningsFailOnlyAStrictCheck(t *testing.T) {
 	succeeds(t, "check --stub --strict guard.yaml")
 }
 
+func TestAStubDoesNotHideAMisspeltSubtree(t *testing.T) {
+	inFolder(t, files{"b.yaml": "wits: 1\nsubtrees: {attack: stab}\nbrain: [atack]"})
+	refuses(t, "check --stub --strict b.yaml", "b.yaml:3:9: warning: ", `did you mean "attack"?`)
+}
+
 func TestCheckAsJSON(t *testing.T) {
 	inFolder(t, files{"bad.yaml": twoMistakes, "lint.yaml": unreachable})
 	r := wits("check --stub --json bad.yaml lint.yaml gone.yaml")

@@ -146,11 +146,7 @@ func (v *conversion) export(root *yaml.Node) ([]byte, error) {
 	if _, err := v.reread(result); err != nil {
 		return nil, err
 	}
-	written := map[string]bool{}
-	for _, n := range def.Outline().Nodes {
-		written[n.Name] = true
-	}
-	if left := slices.DeleteFunc(v.file.doc.Subtrees(), func(name string) bool { return written[name] }); len(left) > 0 {
+	if left := v.file.unusedSubtrees(def.Outline()); len(left) > 0 {
 		v.notef("XML holds one tree, so any of these subtrees that it does not use is left out: %q", left)
 	}
 	if v.Subtree != "" && v.file.doc.HasBrain() {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/load"
@@ -45,7 +47,7 @@ func (f gameFlags) game(d *disk) (game, error) {
 	_, err = g.Import(&catalogue).Catalogue()
 	var placed []error
 	for _, e := range split(err) {
-		placed = append(placed, file.Errorf("%w", e.Err))
+		placed = append(placed, file.Errorf("%s", strings.TrimPrefix(e.Err.Error(), "Import: ")))
 	}
 	return g, errors.Join(placed...)
 }
@@ -139,4 +141,13 @@ func (f *brainFile) outlines() ([]*brain.Outline, error) {
 		}
 	}
 	return all, nil
+}
+
+// unusedSubtrees returns the subtrees that no node of an outline is named for.
+func (f *brainFile) unusedSubtrees(o *brain.Outline) []string {
+	named := map[string]bool{}
+	for _, n := range o.Nodes {
+		named[n.Name] = true
+	}
+	return slices.DeleteFunc(f.doc.Subtrees(), func(name string) bool { return named[name] })
 }

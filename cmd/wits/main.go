@@ -130,8 +130,8 @@ type versionCommand struct{}
 func (versionCommand) Help() string { return "Example:\n\n  wits version" }
 
 func (versionCommand) Run(c *console) error {
-	c.printf("%s", version())
-	return nil
+	_, err := fmt.Fprintln(c, version())
+	return err
 }
 
 func version() string {
