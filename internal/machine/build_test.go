@@ -46,6 +46,7 @@ func TestMistakesInTransitions(t *testing.T) {
 		`g/x: the transition "when yes" does nothing`:                            func(s parts) { s.x.When(yes) },
 		`"on e" both interrupts and goes`:                                        func(s parts) { s.a.On("e").Interrupt(wait).GoTo(s.g) },
 		`a/behaviour: the behaviour is nil`:                                      func(s parts) { s.a.On("e").Interrupt(nil) },
+		`"on e" restarts and does not interrupt`:                                 func(s parts) { s.a.On("e").Restart().GoTo(s.g) },
 		`goes to both "x" and "y"`:                                               func(s parts) { s.a.On("e").GoTo(s.x, s.y) },
 		`goes to both "p" and "r1"`:                                              func(s parts) { s.a.On("e").GoTo(s.p, s.r1) },
 		`goes to both "h" and "x"`:                                               func(s parts) { s.a.On("e").GoTo(s.h, s.x) },

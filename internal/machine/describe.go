@@ -137,7 +137,7 @@ func (t *Transition[A]) Internal() { t.internal = true }
 
 // Interrupt makes the transition run a behaviour in place of its source's.
 func (t *Transition[A]) Interrupt(b brain.Behaviour[A]) {
-	t.interrupts, t.restarts, t.interruption = true, false, b
+	t.interrupts, t.interruption = true, b
 }
 
 // Restart makes an interruption abort what it interrupts instead of freezing it.

@@ -127,7 +127,7 @@ func (k *sketcher) link(from *fsm.State[*diary]) {
 		t = from.When(k.condition())
 	case k.rarely(8):
 		t = from.After(time.Duration(1 + k.IntN(3)))
-	case k.rarely(4):
+	case k.rarely(3):
 		t = from.On(k.event()).If(k.condition())
 	default:
 		t = from.On(k.event())
@@ -139,7 +139,7 @@ func (k *sketcher) link(from *fsm.State[*diary]) {
 	case k.rarely(20):
 		t.Interrupt(k.work("stun"))
 	case k.rarely(30):
-		t.InterruptAndRestart(k.work("stagger"))
+		t.Interrupt(k.work("stagger")).Restart()
 	case k.rarely(12):
 		t.Do(k.hook("stay"))
 	case k.IntN(3) == 0:

@@ -65,6 +65,8 @@ func (k *compiler[A]) aim(t *transition[A], from *Transition[A]) {
 		}
 		t.interruption, t.domain = k.b.Add(from.interruption), t.source
 		t.source.interruptions = append(t.source.interruptions, t.interruption)
+	case from.restarts:
+		k.wrong(t, "restarts and does not interrupt; add Interrupt, or remove Restart")
 	case from.targets == nil && from.effects == nil && from.before == nil && from.after == nil && !from.exact:
 		k.wrong(t, "does nothing; finish it with GoTo, Do or Interrupt")
 	case t.targets != nil:
