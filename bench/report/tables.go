@@ -1,0 +1,133 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A comparison is a row of the main table. Its subject and its rival are the
+// ends of two benchmarks' names.
+type comparison struct {
+	name, subject, rival string
+	// Its target is to be so many times as fast, or to take at most so many times
+	// as long. It may have neither.
+	faster, atMost float64
+}
+
+var comparisons = []comparison{
+	{name: "Tree/agents=1000", subject: "by=wits", rival: "by=hand", atMost: 4},
+	{name: "Tree/agents=100000", subject: "by=wits", rival: "by=hand", atMost: 4},
+	{name: "Machine/shape=flat", subject: "by=wits", rival: "by=looplab", faster: 20},
+	{name: "Machine/shape=flat", subject: "by=wits", rival: "by=stateless"},
+	{name: "Machine/shape=flat", subject: "by=wits", rival: "by=hand"},
+	{name: "Machine/shape=nested", subject: "by=wits", rival: "by=stateless", faster: 25},
+	{name: "Machine/shape=nested", subject: "by=wits", rival: "by=hand"},
+	{name: "Score", subject: "by=wits", rival: "by=hand", atMost: 1},
+	{name: "Plan/task=soldier", subject: "by=wits", rival: "by=dijkstra", faster: 5},
+	{name: "Plan/task=craft", subject: "by=wits", rival: "by=dijkstra", faster: 5},
+	{name: "Plan/task=gripper", subject: "by=wits", rival: "by=dijkstra", faster: 2.5},
+	{name: "Plan/task=clutter", subject: "by=wits", rival: "by=dijkstra", faster: 1000},
+	{name: "Crowd", subject: "workers=2", rival: "workers=1", faster: 1.7},
+	{name: "Resume", subject: "nodes=3000", rival: "nodes=30", atMost: 1.5},
+}
+
+var bossOps = [][2]string{
+	{"frame", "an `Update`"},
+	{"observed", "the same, with an observer that counts records"},
+	{"recorded", "the same, with an `inspect.Recorder`"},
+	{"send", "a `Send` that leaves or enters the fight"},
+	{"snapshot", "`Snapshot`, into one that is reused"},
+	{"restore", "`Restore`"},
+	{"save", "`Save` and `MarshalBinary`"},
+	{"load", "`UnmarshalBinary` and `Load`"},
+}
+
+var growths = []struct {
+	of    string
+	usual int
+	ops   []string
+}{
+	{"nodes", 300, []string{"compile", "spawn", "update"}},
+	{"states", 100, []string{"compile", "spawn", "update"}},
+	{"options", 16, []string{"compile", "spawn", "update"}},
+	{"agents", 10_000, []string{"spawn", "update"}},
+}
+
+// tables returns the figures as Markdown.
+func (r *results) tables(goVersion string) (string, error) {
+	var out strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
+
+	line("\nMeasured on %s with %s cores, %s/%s, %s. Each figure is the fastest of %d runs.\n",
+		r.machine["cpu"], r.cores, r.machine["goos"], r.machine["goarch"], goVersion, r.of("Score/by=wits").runs)
+	line("| Benchmark | Time | Allocations | Against | Its time | Ratio | Target |\n|---|--:|--:|---|--:|---|---|")
+	for _, c := range comparisons {
+		subject, rival := r.of(c.name+"/"+c.subject), r.of(c.name+"/"+c.rival)
+		line("| `%s/%s` | %s | %d | `%s` | %s | %s | %s |",
+			c.name, c.subject, duration(subject.ns), subject.allocs, c.rival, duration(rival.ns), ratio(subject.ns, rival.ns), c.verdict(subject.ns, rival.ns))
+	}
+
+	line("\n### A boss\n\n| `Boss/op=` | What is timed | Time | Allocations |\n|---|---|--:|--:|")
+	for _, op := range bossOps {
+		got := r.of("Boss/op=" + op[0])
+		line("| `%s` | %s | %s | %d |", op[0], op[1], duration(got.ns), got.allocs)
+	}
+
+	line("\n### Growth\n\n| `Growth/op=` | Size | Time | At ten times the size | Ratio |\n|---|---|--:|--:|--:|")
+	for _, g := range growths {
+		for _, op := range g.ops {
+			at := func(size int) float64 { return r.of(fmt.Sprintf("Growth/op=%s/%s=%d", op, g.of, size)).ns }
+			small, large := at(g.usual), at(10*g.usual)
+			line("| `%s` | %s %s | %s | %s | %.1f |", op, figure(float64(g.usual)), g.of, duration(small), duration(large), large/small)
+		}
+	}
+	if len(r.missing) > 0 {
+		slices.Sort(r.missing)
+		return "", fmt.Errorf("there is no result for %s; run every benchmark", strings.Join(slices.Compact(r.missing), ", "))
+	}
+	return out.String() + "\n", nil
+}
+
+func (c comparison) verdict(subject, rival float64) string {
+	outcome := map[bool]string{true: "met", false: "**missed**"}
+	switch {
+	case c.faster > 0:
+		return figure(c.faster) + "× as fast: " + outcome[subject*c.faster <= rival]
+	case c.atMost > 0:
+		return "at most " + figure(c.atMost) + "× as long: " + outcome[subject <= rival*c.atMost]
+	}
+	return ""
+}
+
+func ratio(subject, rival float64) string {
+	if subject < rival {
+		return figure(rival/subject) + "× as fast"
+	}
+	return figure(subject/rival) + "× as long"
+}
+
+func duration(ns float64) string {
+	for _, unit := range []string{"ns", "µs", "ms"} {
+		if ns < 999.5 {
+			return figure(ns) + " " + unit
+		}
+		ns /= 1000
+	}
+	return figure(ns) + " s"
+}
+
+// figure gives x to three significant digits, with commas between thousands.
+func figure(x float64) string {
+	if x < 999.5 {
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	}
+	unit := math.Pow10(int(math.Log10(x)) - 2)
+	digits := strconv.FormatFloat(math.Round(x/unit)*unit, 'f', 0, 64)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
