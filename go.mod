@@ -3,6 +3,7 @@ module github.com/wits/wits
 go 1.22
 
 require (
+	github.com/alecthomas/kong v1.12.1
 	github.com/expr-lang/expr v1.17.8
 	github.com/fsnotify/fsnotify v1.9.0
 	github.com/looplab/fsm v1.0.3
@@ -14,7 +15,6 @@ require (
 )
 
 require (
-	github.com/alecthomas/kong v1.12.1 // indirect
 	github.com/davecgh/go-spew v1.1.1 // indirect
 	github.com/pmezard/go-difflib v1.0.0 // indirect
 	golang.org/x/sys v0.13.0 // indirect
