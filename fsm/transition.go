@@ -62,10 +62,10 @@ func (t *Transition[A]) Interrupt(behaviour brain.Behaviour[A]) *Transition[A] {
 	return t
 }
 
-// InterruptAndRestart is like Interrupt, but aborts the behaviours in its state,
-// so that they start afresh afterwards. The machine stays in the states that it
-// was in. It waits for open windows unless it is forced.
-func (t *Transition[A]) InterruptAndRestart(behaviour brain.Behaviour[A]) *Transition[A] {
-	t.Interrupt(behaviour).engine().Restart()
+// Restart makes an interruption abort the behaviours in its state instead of
+// suspending them, so that they start afresh afterwards. The machine stays in the
+// states that it was in. It then waits for open windows, unless it is forced.
+func (t *Transition[A]) Restart() *Transition[A] {
+	t.engine().Restart()
 	return t
 }

@@ -125,7 +125,7 @@ func TestAnInterruptionCanRestart(t *testing.T) {
 	first, second := r.state("first", nil), r.state("second", bt.Sequence(brain.Commit(r.Leaf("swing", "RS")), r.Leaf("rest", "R")))
 	first.After(0).GoTo(second)
 	fight := hfsm.Group("fight", first, second).Runs(r.Leaf("glare", "R"))
-	fight.On("hit").InterruptAndRestart(r.Leaf("fall", "S"))
+	fight.On("hit").Interrupt(r.Leaf("fall", "S")).Restart()
 	s := r.start(t, fsm.New(fight))
 
 	s.Send("hit")

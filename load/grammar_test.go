@@ -146,7 +146,7 @@ func machineInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour 
 	lb.OnFailure().If(hfsm.In(ra)).GoTo(back)
 	rb.After(time.Second).GoTo(ra)
 	right.On("z").GoTo(rb).Internal()
-	both.On("stun").InterruptAndRestart(idles)
+	both.On("stun").Interrupt(idles).Restart()
 	both.OnFinish().GoTo(won)
 	hfsm.Eventless(both).If(hurt).GoTo(la, ra)
 	both.On("again").GoTo(deep).Do(roar)

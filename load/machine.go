@@ -147,7 +147,7 @@ func (l *loader[A]) transition(from *state[A], n *syntax.Node) {
 	effectsOf(l, f["do"], t.Do)
 	switch restart := l.flag(f["restart"]); {
 	case f["interrupt"] != nil && restart:
-		t.InterruptAndRestart(l.behaviour(f["interrupt"]))
+		t.Interrupt(l.behaviour(f["interrupt"])).Restart()
 	case f["interrupt"] != nil:
 		t.Interrupt(l.behaviour(f["interrupt"]))
 	case restart:

@@ -392,7 +392,9 @@ func (c *chart) state(s *sketch, above []string) *fsm.State[*agent] {
 	}
 	if s.stun != nil {
 		cause, stun := d.cause(state), build(s.stun, above)
-		oneOf(d, cause.Interrupt, cause.Interrupt, cause.InterruptAndRestart)(stun)
+		if cause.Interrupt(stun); oneOf(d, false, false, true) {
+			cause.Restart()
+		}
 	}
 	if s.kind != "final" {
 		c.links = append(c.links, func() {
