@@ -21,8 +21,8 @@ type Board struct {
 	err       error
 }
 
-// NewBoard returns a board that has these variables: each a [Key], or [Key.Is]
-// to give it a first value.
+// NewBoard returns a board that has these variables: each a key made by
+// [NewSharedKey], or its [Key.Is] to give it a first value.
 func NewBoard(variables ...Variable) (*Board, error) {
 	b := new(Board)
 	var errs []error
@@ -45,6 +45,8 @@ func (b *Board) declare(declared Variable) error {
 		return err
 	case d.outer != nil:
 		return fmt.Errorf("the key %q is bound with From, which only a scope can do; declare it plainly or with Is", d.key.name)
+	case !d.key.shared:
+		return fmt.Errorf("the key %q is each agent's own, so no brain would look for it on a board; make it with NewSharedKey", d.key.name)
 	case b.scope.own(d.key) != nil:
 		return fmt.Errorf("the key %q is declared twice; remove one", d.key.name)
 	}

@@ -18,6 +18,7 @@ func boardOf(t *testing.T, variables ...brain.Variable) *brain.Board {
 
 func TestABoardHasItsOwnSnapshots(t *testing.T) {
 	alarm := brain.NewSharedKey[int]("alarm")
+	route := brain.NewSharedKey[[]string]("route")
 	board := boardOf(t, alarm.Is(1), route.Is([]string{"a"}))
 	mind := marched(t, 0, strikes("a", 1), alarm)
 	mind.Share(board)
@@ -40,6 +41,8 @@ func TestABoardHasItsOwnSnapshots(t *testing.T) {
 }
 
 func TestABoardHasItsOwnSaves(t *testing.T) {
+	loot, prey := brain.NewSharedKey[int]("loot"), brain.NewSharedKey[*village]("prey")
+	route := brain.NewSharedKey[[]string]("route")
 	board := boardOf(t, loot, prey)
 	prey.Set(board, villages[1])
 	_, err := board.Save()
@@ -61,4 +64,9 @@ func TestABoardHasItsOwnSaves(t *testing.T) {
 	assert.Equal(t, "kept  $prey\nfresh $loot: it is no longer in the definition\nfresh $route: it is new\n", report.String())
 	assert.Same(t, villages[1], prey.Get(patched))
 	require.ErrorContains(t, midCampaign(t).Load(save), "of a wits board")
+}
+
+func TestABoardRefusesAKeyThatIsNotShared(t *testing.T) {
+	_, err := brain.NewBoard(brain.NewKey[bool]("alarm").Is(true))
+	assert.EqualError(t, err, `brain: NewBoard: the key "alarm" is each agent's own, so no brain would look for it on a board; make it with NewSharedKey`)
 }

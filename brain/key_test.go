@@ -81,7 +81,7 @@ func TestMisusingAKeyIsAFaultFromTheNextCall(t *testing.T) {
 		s.Step()
 		assert.Empty(t, anything.Get(s.Brain))
 
-		board, err := brain.NewBoard(anything)
+		board, err := brain.NewBoard(brain.NewSharedKey[[]any]("anything"))
 		require.NoError(t, err)
 		test.use(board)
 		assert.ErrorContains(t, board.Err(), test.want)

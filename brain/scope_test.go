@@ -54,11 +54,12 @@ func TestManyVariablesStayApart(t *testing.T) {
 func TestCompileFindsTheMistakesInVariables(t *testing.T) {
 	k, circle := brain.NewKey[int]("k"), make([]any, 1)
 	circle[0] = circle
+	shared := brain.NewSharedKey[int]("shared")
 	for _, test := range []struct {
 		want      string
 		variables []brain.Variable
 	}{
-		{"declared twice", []brain.Variable{k, k.Is(1)}},
+		{"declared twice", []brain.Variable{shared, shared}},
 		{"the zero Key", []brain.Variable{nil}},
 		{"the zero Key", []brain.Variable{k.From(brain.Key[int]{})}},
 		{"has no name", []brain.Variable{brain.NewKey[int]("")}},
