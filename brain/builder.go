@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
+	"time"
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
@@ -152,6 +154,8 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 		}
 	}
 
+	b.warnOfUnits(n.Params)
+
 	run.Verify(info, n.Update)
 	info.Update, info.Starts = n.Update, n.Start != nil
 	info.Windowed = info.Windowed || n.Window
@@ -181,6 +185,19 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 	o := b.info()
 	o.Kind, o.Name, o.Source, o.Window = n.Kind, n.Name, n.Source, n.Window
 	o.Params, o.Edges, o.Call = slices.Clone(n.Params), slices.Clone(n.Edges), n.Call
+}
+
+// warnOfUnits warns of durations such as that of Wait(2). Going by the settings
+// covers every kind of node, and the fields of the game's tasks.
+func (b *Builder[A]) warnOfUnits(params []Param) {
+	for _, p := range params {
+		if !strings.HasSuffix(p.Value, "ns") && !strings.HasSuffix(p.Value, "µs") {
+			continue
+		}
+		if d, err := time.ParseDuration(p.Value); err == nil && run.LacksUnit(d) {
+			b.Warnf("its %s of %v %s", p.Name, d, run.UnitRemedy)
+		}
+	}
 }
 
 // info returns the description of the node being built. The next Add moves it.

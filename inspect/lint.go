@@ -12,6 +12,9 @@ import (
 //   - a state that cannot be reached
 //   - a transition or a branch that an earlier one shadows
 //   - a behaviour that finishes in a state with no way out
+//   - a transition that waits for a result which its state's behaviour never
+//     gives, or for an event that has the name of a result
+//   - a duration so short that it must lack its unit, as in Wait(2)
 //   - an option that can never win
 //   - a goal that nothing achieves
 //   - a key that is read and never written

@@ -1,6 +1,10 @@
 package machine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/wits/wits/internal/run"
+)
 
 // lint warns of what is allowed but probably not meant.
 func (k *compiler[A]) lint() {
@@ -18,12 +22,50 @@ func (k *compiler[A]) lint() {
 		if st.behaviour != 0 && st.children == nil && k.draft.Infos[st.behaviour].Finishes && !canLeave(st) {
 			k.b.Warnf("its behaviour finishes and the state has no way out; add a transition, or repeat the behaviour")
 		}
+		k.warnOfResults(st)
+		for _, t := range st.polled {
+			if t.trigger == After && run.LacksUnit(t.delay) {
+				k.b.Warnf("the transition %q %s", t.label, run.UnitRemedy)
+			}
+		}
 		for _, list := range [...][]*transition[A]{st.polled, st.handlers, st.eventless} {
 			k.warnOfShadows(list)
 		}
 	}
 	k.draft.Node = machine
 }
+
+// warnOfResults warns of transitions that are meant to follow the end of a
+// state's behaviour, and cannot.
+func (k *compiler[A]) warnOfResults(st *state[A]) {
+	if st.behaviour == 0 || st.children != nil {
+		return
+	}
+	known := k.draft.Infos[st.behaviour]
+	endless := known.NeverSucceeds && known.NeverFails
+	for _, t := range st.polled {
+		if t.trigger != OnSuccess && t.trigger != OnFailure && t.trigger != OnFinish {
+			continue
+		}
+		switch {
+		case endless:
+			k.b.Warnf("the transition %q is never taken, because the state's behaviour never finishes; "+
+				"a reasoner or a planner needs Once (\"once: true\" in a file), and a machine a final state", t.label)
+		case known.NeverSucceeds && t.trigger == OnSuccess:
+			k.b.Warnf("the transition %q is never taken, because the state's behaviour never succeeds; change the trigger, or the behaviour", t.label)
+		}
+	}
+	for _, t := range st.handlers {
+		for _, event := range t.events {
+			if method := resultMethods[event]; method != "" && !endless {
+				k.b.Warnf("the transition %q waits for an event of that name, and not for the state's behaviour; "+
+					"for that, use %s (\"after: %s\" in a file), or else rename the event", t.label, method, event)
+			}
+		}
+	}
+}
+
+var resultMethods = map[string]string{"success": "OnSuccess", "failure": "OnFailure", "finish": "OnFinish"}
 
 // reachable returns, for each state, whether some chain of transitions enters it.
 func (k *compiler[A]) reachable() []bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
 )
 
@@ -74,4 +75,37 @@ func TestNoFalseAlarms(t *testing.T) {
 	s.a.After(time.Minute).GoTo(s.g)
 	hfsm.Initial(s.h).GoTo(s.x)
 	assert.Empty(t, warnings(t, s))
+}
+
+func TestTransitionsThatWaitInVain(t *testing.T) {
+	wait := bt.Wait[int](time.Second)
+	type trigger = func(*fsm.State[int]) *fsm.Transition[int]
+	on := func(event string) trigger {
+		return func(s *fsm.State[int]) *fsm.Transition[int] { return s.On(event) }
+	}
+	for _, test := range []struct {
+		runs brain.Behaviour[int]
+		when trigger
+		want string
+	}{
+		{bt.Forever(wait), (*fsm.State[int]).OnFinish, `"on finish" is never taken, because the state's behaviour never finishes`},
+		{fsm.New(fsm.NewState[int]("in", nil)), (*fsm.State[int]).OnFailure, "never finishes"},
+		{bt.Fail(wait), (*fsm.State[int]).OnSuccess, "never succeeds"},
+		{wait, on("success"), `use OnSuccess ("after: success" in a file)`},
+		{wait, func(s *fsm.State[int]) *fsm.Transition[int] { return s.After(3) }, `"after 3ns" looks like a number with no unit`},
+		{wait, (*fsm.State[int]).OnFinish, ""},
+		{bt.Fail(wait), (*fsm.State[int]).OnFailure, ""},
+		{bt.Forever(wait), on("finish"), ""},
+		{nil, on("success"), ""},
+	} {
+		a, b := fsm.NewState("a", test.runs), fsm.NewState[int]("b", nil)
+		test.when(a).GoTo(b)
+		def, err := brain.Compile[int](fsm.New(a, b))
+		require.NoError(t, err)
+		if got := def.Outline().Warnings; test.want == "" {
+			assert.Empty(t, got)
+		} else if assert.Len(t, got, 1, test.want) {
+			assert.Contains(t, got[0].Error(), test.want)
+		}
+	}
 }
