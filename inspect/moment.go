@@ -1,9 +1,7 @@
 package inspect
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -91,28 +89,4 @@ func (m mark) alike() []mark {
 	}
 	slices.Reverse(marks)
 	return marks
-}
-
-// Find returns the node with a path, or else the only one whose path ends with
-// it, as in "rod" or "phase 2/rod".
-func Find(o *brain.Outline, path string) (node int, err error) {
-	var paths []string
-	for id := range o.Nodes {
-		if !strings.Contains(path, o.Nodes[id].Label()) {
-			continue
-		}
-		switch whole := o.Path(id); {
-		case whole == path:
-			return id, nil
-		case strings.HasSuffix(whole, "/"+path):
-			node, paths = id, append(paths, quote(whole))
-		}
-	}
-	switch len(paths) {
-	case 0:
-		return 0, fmt.Errorf("inspect: there is no node %s; give a name or the end of a path, as the text diagram shows them", quote(path))
-	case 1:
-		return node, nil
-	}
-	return 0, fmt.Errorf("inspect: %d nodes are called %s; give more of the path, as in %s", len(paths), quote(path), strings.Join(paths[:2], " or "))
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
-	"github.com/wits/wits/inspect"
 )
 
 func TestMoment(t *testing.T) {
@@ -49,15 +48,4 @@ func TestAScopedVariableEndsWithItsScope(t *testing.T) {
 	w.Stop()
 	_, set := w.now().Variable(1)
 	assert.False(t, set)
-}
-
-func TestFind(t *testing.T) {
-	o := compile(t, bt.Sequence(brain.Named("a", bt.Sequence(near, endless("go"))), brain.Named("b", bt.Invert(endless("go"))), near, near)).Outline()
-	for path, want := range map[string]int{"a/go": 3, "b": 4, "near": 6, "near[2]": 7, "sequence": 0} {
-		assert.Equal(t, want, find(t, o, path), path)
-	}
-	_, err := inspect.Find(o, "go")
-	assert.EqualError(t, err, `inspect: 2 nodes are called "go"; give more of the path, as in "a/go" or "b/go"`)
-	_, err = inspect.Find(o, "gone")
-	assert.ErrorContains(t, err, `there is no node "gone"`)
 }

@@ -141,37 +141,3 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 	}
 	return reasons
 }
-
-// waysInto explains each edge that enters a node from outside it, those from a
-// running source first.
-func (m *Moment) waysInto(node, goal int) []Reason {
-	o := m.Outline
-	var open, shut []Reason
-	for host := o.Nodes[node].Parent; host >= 0; host = o.Nodes[host].Parent {
-		for _, e := range o.Nodes[host].Edges {
-			from, to := ends(host, e)
-			if e.To == 0 || !within(o, to, node) || within(o, from, node) {
-				continue
-			}
-			r := m.fact(Transition, to, edgeTitle(o, from, to, e))
-			if r.Label = e.Label; !m.node(from).running {
-				r.Text += " cannot be taken: " + m.name(from) + " is not running"
-				shut = append(shut, r)
-				continue
-			}
-			if r.Text += " has not fired"; m.node(to).chosen.after(m.node(from).started) {
-				r.Text += " since"
-			}
-			if refusal := m.state.refusal(e); refusal.after(m.node(from).started) {
-				r = refusal.decision()
-			}
-			if within(o, goal, to) {
-				open = slices.Insert(open, 0, r)
-			} else {
-				open = append(open, r)
-			}
-		}
-	}
-	ways := slices.Concat(open, shut)
-	return ways[:min(len(ways), maxListed)]
-}
