@@ -10,6 +10,7 @@
 package braintest
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -27,11 +28,15 @@ type Stepper[A any] struct {
 }
 
 // New compiles a behaviour and returns a stepper for a brain of it, seeded with 1.
+// The definition's warnings go to the test's log.
 func New[A any](t testing.TB, agent A, root brain.Behaviour[A], variables ...brain.Variable) *Stepper[A] {
 	t.Helper()
 	def, err := brain.Compile(root, variables...)
 	if err != nil {
 		t.Fatalf("Compile: %v", err)
+	}
+	for _, warning := range def.Outline().Warnings {
+		t.Logf("warning: %v", warning)
 	}
 	return &Stepper[A]{Brain: def.New(1), Agent: agent, Delta: 100 * time.Millisecond, t: t}
 }
@@ -59,6 +64,27 @@ func (s *Stepper[A]) Steps(n int) string {
 func (s *Stepper[A]) Send(name string) {
 	s.t.Helper()
 	s.check("Send", s.Brain.Send(s.Agent, name))
+}
+
+// Share gives the brain a new board, in place of any others, and returns it. The
+// variables are as for [brain.NewBoard].
+func (s *Stepper[A]) Share(variables ...brain.Variable) *brain.Board {
+	s.t.Helper()
+	board, err := brain.NewBoard(variables...)
+	s.check("Share", err)
+	s.Brain.Share(board)
+	return board
+}
+
+// Running reports whether any state or other node of that name is running. It
+// fails the test if none has the name, so a misspelt one cannot pass for false.
+func (s *Stepper[A]) Running(name string) bool {
+	s.t.Helper()
+	nodes := s.Brain.Definition().Outline().Nodes
+	if name == "" || !slices.ContainsFunc(nodes, func(n brain.NodeInfo) bool { return n.Name == name }) {
+		s.t.Fatalf("Running: no node is called %q; give the name of a state, a task or a Named behaviour", name)
+	}
+	return s.Brain.Running(name)
 }
 
 // Stop stops the brain.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/braintest"
+	"github.com/wits/wits/bt"
 )
 
 // doomed is a test whose failure is a panic with the message.
@@ -33,4 +34,32 @@ func TestAStepperFailsTheTestOnAnyError(t *testing.T) {
 	s := braintest.New(doomed{t}, 0, brain.Do("a", func(c *brain.Context[int]) { c.Fault(errors.New("odd")) }))
 	assert.PanicsWithValue(t, "Update: a: odd", func() { s.Step() })
 	assert.PanicsWithValue(t, "Send: a: the event has no name; give one", func() { s.Send("") })
+}
+
+func TestAStepperRefusesANameThatNoNodeHas(t *testing.T) {
+	log := new(braintest.Log[int])
+	s := braintest.New(doomed{t}, 0, bt.Sequence(log.Leaf("search", "R"), log.Leaf("rest", "R")))
+	s.Step()
+	assert.True(t, s.Running("search"))
+	assert.False(t, s.Running("rest"))
+	assert.PanicsWithValue(t, `Running: no node is called "serach"; give the name of a state, a task or a Named behaviour`,
+		func() { s.Running("serach") })
+}
+
+// chatty is a test that keeps its log.
+type chatty struct {
+	testing.TB
+	lines []string
+}
+
+func (c *chatty) Logf(format string, args ...any) {
+	c.lines = append(c.lines, fmt.Sprintf(format, args...))
+}
+
+func TestAStepperLogsWarnings(t *testing.T) {
+	test := &chatty{TB: t}
+	braintest.New(test, 0, bt.Wait[int](2))
+	if assert.Len(t, test.lines, 1) {
+		assert.Contains(t, test.lines[0], "warning: wait: its duration of 2ns")
+	}
 }
