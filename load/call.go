@@ -39,10 +39,14 @@ func itsOwn[A any](behaviour brain.Behaviour[A]) func([]brain.Behaviour[A]) brai
 // calledCondition reads a use of a named condition as a behaviour.
 func (l *loader[A]) calledCondition(head, with *syntax.Node) brain.Behaviour[A] {
 	cond := l.callCondition(head, with)
-	if l.doc.sections[conditions].index[head.Text] != nil || with != nil && with.Kind != syntax.Map {
+	if l.doc.sections[conditions].index[head.Text] != nil {
 		return cond
 	}
-	return l.called(head.Text, with, arguments{}, nil, itsOwn[A](cond))
+	var args arguments
+	if e := l.entries[head.Text]; e != nil && with != nil && with.Kind != syntax.Map {
+		args = l.arguments(e, head.Pos, with) // for the name of its one parameter
+	}
+	return l.called(head.Text, with, args, nil, itsOwn[A](cond))
 }
 
 // asWritten returns the parameters under the names that the file gave, with
@@ -50,8 +54,11 @@ func (l *loader[A]) calledCondition(head, with *syntax.Node) brain.Behaviour[A] 
 func (l *loader[A]) asWritten(with *syntax.Node, args arguments) (params []brain.Param) {
 	with, leave := l.follow(with)
 	defer leave()
-	if with == nil || with.Kind != syntax.Map {
+	if with == nil || with.Kind != syntax.Map && len(args.shown) != 1 {
 		return args.shown
+	}
+	if with.Kind != syntax.Map {
+		with = syntax.NewMap(with.Pos).Put(args.shown[0].Name, with)
 	}
 	for _, p := range with.Pairs {
 		value, leave := l.follow(p.Value)

@@ -18,7 +18,8 @@ import (
 //
 // A node that came from a file keeps the name that it is registered under, and
 // the parameters that the file gave it. One built in Go has its own name as its
-// ID, and as ports the exported fields of its template that are not zero.
+// ID, and as ports the exported fields of its template that are not zero. A
+// node of the game's own kind has that as its ID, and its Params as ports.
 //
 // What XML cannot express, such as a machine, a cooldown or a commit window, is
 // refused. Each such node is a [*brain.Error] with its path, up to 200, joined
@@ -76,6 +77,8 @@ func newExporter(o *brain.Outline) *exporter {
 			x.ids[n.Call.Name] = true
 		} else if n.Kind == "task" || n.Kind == "action" {
 			x.ids[n.Name] = true
+		} else if n.Kind != "subtree" {
+			x.ids[n.Kind] = true
 		}
 		for _, name := range n.Conditions {
 			x.ids[name] = true
@@ -216,7 +219,7 @@ func (x *exporter) call(n *brain.NodeInfo) *element {
 		}
 		children = append(children, x.node(int(child)))
 	}
-	role := [...]string{action, decorator, control}[min(len(children), 2)]
+	role := roleFor(len(children))
 	if n.Kind == "condition" {
 		role = condition
 	}
@@ -226,6 +229,8 @@ func (x *exporter) call(n *brain.NodeInfo) *element {
 	}
 	return x.game(role, n.Call.Name, ports, children)
 }
+
+func roleFor(children int) string { return [...]string{action, decorator, control}[min(children, 2)] }
 
 // game writes one of the game's nodes, and adds to its model.
 func (x *exporter) game(role, id string, ports []attribute, children []*element) *element {

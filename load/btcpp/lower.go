@@ -17,6 +17,13 @@ var tags = map[string]string{
 	"invert": "Inverter", "succeed": "ForceSuccess", "fail": "ForceFailure", "keep running": "KeepRunningUntilFailure",
 }
 
+// unmatched are the kinds of package bt that it lacks. Any other kind is one of the game's.
+var unmatched = []string{
+	"random sequence", "random selector", "weighted selector", "chance", "random wait", "service", "interrupt",
+	"cooldown", "cooldown on failure", "cooldown on end", "limit", "reset on leaving",
+	"for each", "push", "pop", "wait for event", "receive", "send", "send value",
+}
+
 func param(n *brain.NodeInfo, name string) string {
 	if i := slices.IndexFunc(n.Params, func(p brain.Param) bool { return p.Name == name }); i >= 0 {
 		return n.Params[i].Value
@@ -83,11 +90,15 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	case "clear":
 		return newElement("UnsetBlackboard").with("key", x.key(param(n, "key")))
 	}
-	x.refuse("XML has no equivalent of %q; register it under a name and use that from a file, or keep the brain in Go or YAML", n.Kind)
-	if n.Edges == nil && !slices.Contains([]string{"machine", "reasoner", "planner"}, n.Kind) {
+	paradigm := n.Edges != nil || slices.Contains([]string{"machine", "reasoner", "planner"}, n.Kind)
+	if !paradigm && !slices.Contains(unmatched, n.Kind) {
+		return x.game(roleFor(len(n.Children)), n.Kind, x.fields(n), x.nodes(n.Children))
+	}
+	refused := x.refuse("XML has no equivalent of %q; register it under a name and use that from a file, or keep the brain in Go or YAML", n.Kind)
+	if !paradigm {
 		x.nodes(n.Children) // for their own mistakes
 	}
-	return newElement("AlwaysFailure")
+	return refused
 }
 
 // preempts reports whether a node is a guard that aborts a later branch before it starts its own.

@@ -104,7 +104,23 @@ func (x *exporter) subtree(n *brain.NodeInfo) *element {
 			e.with(ports[i], value)
 		}
 	}
+	x.describeSubtree(e.attributes[0].value, e.attributes[1:])
 	return e
+}
+
+// describeSubtree gives a tree's model the ports that its latest use has in
+// common with the others. A port that has no default must be remapped by all.
+func (x *exporter) describeSubtree(id string, use []attribute) {
+	_, known := x.modelOf[[2]string{id, "true"}]
+	m := x.model(subTree, id)
+	for _, a := range use {
+		if !known {
+			addPort(m, a)
+		}
+	}
+	m.children = slices.DeleteFunc(m.children, func(p *element) bool {
+		return !slices.ContainsFunc(use, func(a attribute) bool { return a.name == p.exact("name").value })
+	})
 }
 
 // remap returns what a subtree's use gives one of its keys, if it gives it anything.

@@ -1,0 +1,94 @@
+package btcpp_test
+
+import "testing"
+
+const (
+	yes     = `<Act gives="S"/>`
+	no      = `<Act gives="F"/>`
+	busy    = `<Act gives="R"/>`
+	slow    = `<Act gives="RS"/>`
+	flicker = `<Is gives="SFS"/>`
+)
+
+func TestBuiltInNodes(t *testing.T) {
+	plays(t, map[string]string{
+		`<Sequence>` + yes + slow + `</Sequence>`:                                        "S, RS =R | RS =S",
+		`<Control ID="Fallback">` + no + slow + `</Control>`:                             "F, RS =R | RS =S",
+		`<ReactiveSequence>` + flicker + busy + `</ReactiveSequence>`:                    "R =R | abort R =F",
+		`<ReactiveFallback><Act gives="FS"/>` + busy + `</ReactiveFallback>`:             "FS, R =R | FS, abort R =S",
+		`<SequenceWithMemory>` + yes + `<Act gives="FS"/></SequenceWithMemory>`:          "S, FS =F | FS =S",
+		v3(`<SequenceStar>` + yes + `<Act gives="FS"/></SequenceStar>`):                  "S, FS =F | FS =S",
+		`<Parallel>` + slow + yes + `</Parallel>`:                                        "RS, S =R | RS =S",
+		`<Parallel success_count="1">` + busy + no + `</Parallel>`:                       "R, F, abort R =F",
+		`<Parallel success_count="-2" failure_count="-1">` + no + slow + `</Parallel>`:   "F, RS =R | RS =S",
+		v3(`<Parallel success_threshold="1" failure_threshold="">` + no + `</Parallel>`): "F =F",
+		v3(`<Parallel threshold="1">` + no + slow + `</Parallel>`):                       "F, RS =R | RS =S",
+		`<ParallelAll>` + no + slow + `</ParallelAll>`:                                   "F, RS =R | RS =F",
+		`<ParallelAll max_failures="2">` + no + slow + `</ParallelAll>`:                  "F, RS =R | RS =S | F, RS =S",
+		`<IfThenElse>` + flicker + busy + no + `</IfThenElse>`:                           "R =R | R =R",
+		`<IfThenElse>` + flicker + yes + `</IfThenElse>`:                                 "S =S | =F",
+		`<WhileDoElse>` + flicker + busy + yes + `</WhileDoElse>`:                        "R =R | abort R, S =S",
+		`<WhileDoElse>` + flicker + busy + `</WhileDoElse>`:                              "R =R | abort R =F",
+		`<TryCatch><Act gives="SF"/>` + yes + `<Say/></TryCatch>`:                        "SF, S =S | SF, say nothing =F",
+
+		`<Inverter><AlwaysSuccess/></Inverter>`:                                            "=F",
+		`<ForceSuccess><AlwaysFailure/></ForceSuccess>`:                                    "=S",
+		`<Decorator ID="ForceFailure">` + slow + `</Decorator>`:                            "RS =R | RS =F",
+		`<KeepRunningUntilFailure>` + flicker + `</KeepRunningUntilFailure>`:               "=R | =F",
+		`<Repeat num_cycles="2">` + yes + `</Repeat>`:                                      "S =R | S =S",
+		`<Repeat num_cycles="-1"><Is gives="SSF"/></Repeat>`:                               "=R | =R | =F",
+		`<RetryUntilSuccessful num_attempts="2">` + no + `</RetryUntilSuccessful>`:         "F =R | F =F",
+		`<RetryUntilSuccessful num_attempts="-1"><Is gives="FFS"/></RetryUntilSuccessful>`: "=R | =R | =S",
+		`<Timeout msec="150">` + busy + `</Timeout>`:                                       "R =R | R =R | abort R =F",
+		`<Timeout msec="0">` + busy + `</Timeout>`:                                         "R =R | R =R",
+		`<Delay delay_msec="100">` + no + `</Delay>`:                                       "=R | F =F",
+		`<Sleep msec="200"/>`:                                                              "=R | =R | =S",
+		`<RunOnce then_skip="false">` + no + `</RunOnce>`:                                  "F =F | =F",
+		`<Sequence><RunOnce>` + no + `</RunOnce><Say/></Sequence>`:                         "F =F | say nothing =S",
+		`<Sequence><RunOnce>` + slow + `</RunOnce><Say/></Sequence>`:                       "RS =R | RS, say nothing =S | say nothing =S",
+		`<Fallback><RunOnce>` + yes + `</RunOnce>` + no + `</Fallback>`:                    "S =S | F =F",
+		`<Fallback><RunOnce>` + no + `</RunOnce>` + yes + `</Fallback>`:                    "F, S =S | S =S",
+
+		`<Sequence><SetBlackboard output_key="a" value="$5"/><Say text="$x"/></Sequence>`:                                                "say $x =S",
+		`<Sequence><SetBlackboard output_key="a" value="007"/><SetBlackboard output_key="{b}" value="{a}"/><Say text="{b}"/></Sequence>`: "say 007 =S",
+		`<Sequence><Count key="{n}"/><Count key="{n}"/><UnsetBlackboard key="n"/></Sequence>`:                                            "count 1, count 2 =S | count 1, count 2 =S",
+
+		`<Sequence><Count key="{n}"/><Switch2 variable="{n}" case_1="1" case_2="2">` + yes + no + busy + `</Switch2></Sequence>`:                                "count 1, S =S | count 2, F =F | count 3, R =R",
+		`<Switch2 variable="{unset}" case_1="" case_2="0">` + yes + no + busy + `</Switch2>`:                                                                    "R =R",
+		`<Switch2 variable="2" case_1="1" case_2="2.0">` + yes + no + busy + `</Switch2>`:                                                                       "F =F",
+		v3(`<Sequence><Count key="{n}"/><BlackboardCheckInt value_A="2" value_B="{n}" return_on_mismatch="SUCCESS">` + no + `</BlackboardCheckInt></Sequence>`): "count 1 =S | count 2, F =F",
+		v3(`<Sequence><Count key="{a}"/><Count key="{b}"/><BlackboardCheckInt value_A="{a}" value_B="{b}">` + yes + `</BlackboardCheckInt></Sequence>`):         "count 1, count 1, S =S",
+		v3(`<BlackboardCheckString value_A="a" value_B="b" return_on_mismatch="RUNNING">` + no + `</BlackboardCheckString>`):                                    "=R | =R",
+	})
+}
+
+func TestWhatIsRefused(t *testing.T) {
+	refuses(t, map[string]string{
+		v4(`<Script code="a := b < 3 && c"/>`):                        `2:1: Main: Script runs a script, and scripts are not supported`,
+		v4(`<Condition ID="ScriptCondition" code="a"/>`):              `2:1: Main: ScriptCondition runs a script`,
+		v4(`<Precondition if="a">` + yes + `</Precondition>`):         `2:1: Main: Precondition runs a script`,
+		v4(`<LoopInt queue="1;2">` + yes + `</LoopInt>`):              `2:1: Main: LoopInt is not supported`,
+		v4(`<WasEntryUpdated entry="a"/>`):                            `2:1: Main: WasEntryUpdated is not supported`,
+		v4(`<AsyncSequence>` + yes + `</AsyncSequence>`):              `2:1: Main: AsyncSequence is not supported`,
+		v4(`<Say _skipIf="a" _while=""/>`):                            `2:6: Main: _skipIf is a script`,
+		v4(`<Sequence _onHalted="a">` + yes + `</Sequence>`):          `2:11: Main: _onHalted is a script`,
+		v4(`<SubTree ID="A" _post="a"/>`, tree("A", yes)):             `2:17: Main: _post is a script`,
+		v4(`<Say _odd="a" _uid="3"/>`):                                `2:6: Main: the attribute "_odd" is not supported`,
+		v4(`<RunOnce>` + yes + `</RunOnce>`):                          `2:1: Main: RunOnce can be skipped only`,
+		v4(`<Sequence><RunOnce>` + yes + `</RunOnce></Sequence>`):     `2:11: Main: RunOnce can be skipped only`,
+		v4(`<TryCatch catch_on_halt="1">` + yes + no + `</TryCatch>`): `2:11: Main: catch_on_halt is not supported`,
+
+		v4(`<Sequence/>`):                                                         `2:1: Main: "Sequence" has the wrong number of children, 0; give it at least 1`,
+		v4(`<IfThenElse>` + yes + `</IfThenElse>`):                                `2:1: Main: "IfThenElse" has the wrong number of children, 1; give it 2 or 3`,
+		v4(`<Sleep/>`):                                                            `2:1: Main: Sleep needs the port "msec"`,
+		v4(`<Sleep msecs="3"/>`):                                                  `2:8: Main: Sleep has no port "msecs"; did you mean "msec"?`,
+		v4(`<Sleep msec="3" MSEC="4"/>`):                                          `2:17: Main: the port "MSEC" is given twice`,
+		v4(`<Sleep msec="1,5"/>`):                                                 `2:14: Main: msec is "1,5"; give a whole number from 0`,
+		v4(`<Sleep msec="{t}"/>`):                                                 `2:14: Main: msec is fixed when the file loads`,
+		v4(`<Parallel success_count="2">` + yes + `</Parallel>`):                  `2:26: Main: success_count is "2"; give a whole number from -1 to 1`,
+		v4(`<Parallel success_count="0">` + yes + `</Parallel>`):                  `2:26: Main: success_count is 0`,
+		v4(`<Parallel success_count="1" threshold="1">` + yes + `</Parallel>`):    `2:29: Main: threshold is another name for success_count`,
+		v4(`<ReactiveSequence _wits="guard">` + yes + no + `</ReactiveSequence>`): `2:19: Main: _wits="guard" needs two children`,
+		v3(`<BlackboardCheckInt value_A="1" value_B="1" return_on_mismatch="x">` + no + `</BlackboardCheckInt>`): `2:65: Main: return_on_mismatch is "x"`,
+	})
+}

@@ -1,0 +1,229 @@
+package btcpp_test
+
+import (
+	"encoding/xml"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/load/btcpp"
+	"github.com/wits/wits/utility"
+)
+
+var keys = []brain.Key[int]{brain.NewKey[int]("a"), brain.NewKey[int]("b"), brain.NewKey[int]("two words")}
+
+func anyCondition(t *rapid.T, depth int) brain.Condition[*robot] {
+	switch rapid.IntRange(0, 3*min(depth, 1)).Draw(t, "condition") {
+	case 1:
+		return brain.Not(anyCondition(t, depth-1))
+	case 2:
+		return brain.And(anyCondition(t, depth-1), anyCondition(t, depth-1), anyCondition(t, 0))
+	case 3:
+		return brain.Or(anyCondition(t, depth-1), anyCondition(t, depth-1))
+	}
+	return often(rapid.IntRange(2, 4).Draw(t, "divisor"))
+}
+
+// anyTree draws from every node that can be exported.
+func anyTree(t *rapid.T, depth int) behaviour {
+	child := func() behaviour { return anyTree(t, depth-1) }
+	key := func() brain.Key[int] { return rapid.SampledFrom(keys).Draw(t, "key") }
+	small := func() int { return rapid.IntRange(1, 2).Draw(t, "number") }
+	period := func() time.Duration { return time.Duration(small()) * 150 * time.Millisecond }
+	test := func() brain.Condition[*robot] { return anyCondition(t, 2) }
+	makers := []func() behaviour{
+		func() behaviour { return brain.Task("Act", &act{rapid.StringMatching(`[RSF]{8}`).Draw(t, "results")}) },
+		func() behaviour { return brain.Task("Count", &count{key()}) },
+		func() behaviour { return brain.Task("Move", &move{To: point{1, -2.5}, Via: []int{small()}, Run: true}) },
+		func() behaviour {
+			return brain.Task("Say", &say{rapid.StringMatching(`[a<&"'$ \n]{1,3}`).Draw(t, "text")})
+		},
+		func() behaviour { return test() },
+		func() behaviour { return bt.Equals[*robot](key(), small()) },
+		func() behaviour { return bt.Wait[*robot](period()) },
+		func() behaviour { return bt.WaitUntil(test()) },
+		func() behaviour { return bt.Set[*robot](key(), small()) },
+		func() behaviour { return bt.Copy[*robot](key(), key()) },
+		func() behaviour { return bt.Clear[*robot](key()) },
+	}
+	if depth > 0 {
+		makers = makers[:2]
+		for _, host := range []func(...behaviour) behaviour{
+			bt.Sequence[*robot], bt.Selector[*robot], bt.ReactiveSequence[*robot], bt.ReactiveSelector[*robot], bt.MemorySequence[*robot],
+		} {
+			makers = append(makers, func() behaviour { return host(child(), child()) })
+		}
+		for _, host := range []func(behaviour) behaviour{
+			bt.Invert[*robot], bt.Succeed[*robot], bt.Fail[*robot], bt.Once[*robot], bt.Forever[*robot], bt.UntilFailure[*robot], bt.UntilSuccess[*robot], bt.KeepRunning[*robot],
+		} {
+			makers = append(makers, func() behaviour { return host(child()) })
+		}
+		makers = append(makers,
+			func() behaviour {
+				return brain.Named(rapid.SampledFrom([]string{"Act", "a <b>"}).Draw(t, "name"), bt.Sequence(child()))
+			},
+			func() behaviour { return bt.Parallel(child(), child()).SucceedAt(small()).FailAt(small()) },
+			func() behaviour { return bt.IfThenElse(child(), child(), child()) },
+			func() behaviour { return bt.WhileDoElse(child(), child(), child()) },
+			func() behaviour { return bt.Guard(test(), child()) },
+			func() behaviour { return bt.ReactiveSelector(bt.Guard(test(), child()), child()) },
+			func() behaviour { return bt.Switch(bt.Case(test(), child()), bt.Case(test(), child())) },
+			func() behaviour {
+				return bt.Switch(bt.Case(bt.Equals[*robot](key(), 1), child()), bt.Case(bt.Equals[*robot](key(), 2), child()), bt.Default(child()))
+			},
+			func() behaviour { return bt.Repeat(small(), child()) },
+			func() behaviour { return bt.Retry(small(), child()) },
+			func() behaviour { return bt.Timeout(period(), child()) },
+			func() behaviour { return bt.Delay(period(), child()) },
+			func() behaviour { return bt.Subtree("sub", child(), key().From(key())) },
+			func() behaviour { return bt.Subtree("sub", child(), keys[0].Is(small()), keys[2]) },
+		)
+	}
+	return makers[rapid.IntRange(0, len(makers)-1).Draw(t, "node")]()
+}
+
+func TestAnExportReadsBackToTheSameBehaviour(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		def, err := brain.Compile(anyTree(t, 4), keys[1].Is(1))
+		require.NoError(t, err)
+		want := play(t, def, 8)
+		for range 2 { // the second export is of a tree that came from a file
+			exported, err := btcpp.Export(def.Outline())
+			require.NoError(t, err)
+			require.NoError(t, xml.Unmarshal(exported, new(struct{})))
+			def = mustRead(t, string(exported))
+			require.Equal(t, want, play(t, def, 8), string(exported))
+		}
+	})
+}
+
+func TestExportKeepsRemappingsAndRegisteredNames(t *testing.T) {
+	def := mustRead(t, v4(`<Backwards name="top"><A p="5" q="{g}"/><A p="6" q="{g}"/></Backwards>`,
+		tree("A", `<Sequence><Say name="talk" Text="{p}"/><Count key="{q}"/><Count key="{own}"/></Sequence>`)))
+	exported, err := btcpp.Export(def.Outline())
+	require.NoError(t, err)
+	assert.Equal(t, `<?xml version="1.0" encoding="UTF-8"?>
+<root BTCPP_format="4" main_tree_to_execute="Main">
+  <BehaviorTree ID="Main">
+    <Control ID="Backwards" name="top">
+      <SubTree ID="A" p="5" q="{g}"/>
+      <SubTree ID="A" p="6" q="{g}"/>
+    </Control>
+  </BehaviorTree>
+  <BehaviorTree ID="A">
+    <Sequence>
+      <Action ID="Say" name="talk" Text="{p}"/>
+      <Action ID="Count" key="{q}"/>
+      <Action ID="Count" key="{own}"/>
+    </Sequence>
+  </BehaviorTree>
+  <TreeNodesModel>
+    <Action ID="Say" editable="true">
+      <inout_port name="Text"/>
+    </Action>
+    <Action ID="Count" editable="true">
+      <inout_port name="key"/>
+    </Action>
+    <SubTree ID="A" editable="true">
+      <input_port name="p"/>
+      <inout_port name="q"/>
+    </SubTree>
+    <Control ID="Backwards" editable="true"/>
+  </TreeNodesModel>
+</root>
+`, string(exported))
+}
+
+// passing is a node of the game's own kind.
+type passing struct{ child behaviour }
+
+func (r passing) Build(b *brain.Builder[*robot]) brain.Node[*robot] {
+	child := b.Add(r.child)
+	return brain.Node[*robot]{Kind: "Times", Params: []brain.Param{{Name: "n", Value: "1"}}, Update: func(c *context) brain.Status { return c.Run(child) }}
+}
+
+func TestExportOfTheGamesOwnKindOfNode(t *testing.T) {
+	def, err := brain.Compile[*robot](passing{brain.Task("Act", &act{"RF"})})
+	require.NoError(t, err)
+	exported, err := btcpp.Export(def.Outline())
+	require.NoError(t, err)
+	assert.Contains(t, string(exported), `<Decorator ID="Times" n="1">`)
+	assert.Equal(t, "RF =R | RF =F", play(t, mustRead(t, string(exported)), 2))
+}
+
+type labelled struct {
+	ID    int
+	Words []string
+}
+
+func (*labelled) Update(*context) brain.Status { return brain.Success }
+
+func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
+	ok := brain.Task("Say", &say{})
+	deep := ok
+	for range 300 {
+		deep = bt.Succeed(deep)
+	}
+	for want, b := range map[string]behaviour{
+		`sequence/cooldown: XML has no equivalent of "cooldown"`: bt.Selector(bt.Sequence(bt.Cooldown(time.Second, ok))),
+		`XML has no equivalent of "reasoner"`:                    utility.Reasoner(utility.NewOption("idle", ok)),
+		`XML has no equivalent of "machine"`:                     fsm.New(fsm.NewState("idle", ok)),
+		`Say: XML has no commit windows`:                         brain.Commit(ok),
+		`the wait is 1.5ms, and XML takes whole milliseconds`:    bt.Wait[*robot](1500 * time.Microsecond),
+		`the timeout is 0s`:                                      bt.Timeout(0, ok),
+		`XML can test "a is set" only with a script`:             bt.IsSet[*robot](keys[0]),
+		`XML cannot guard with a comparison`:                     bt.ReactiveSelector(bt.Guard(bt.Equals[*robot](keys[0], 1), ok)),
+		`the variable "s" is shared`:                             bt.Clear[*robot](brain.NewSharedKey[int]("s")),
+		`"@k" cannot name a key`:                                 bt.Clear[*robot](brain.NewKey[int]("@k")),
+		`"Sleep" is the ID of a node`:                            brain.Task("Sleep", &say{}),
+		`the name " x" cannot be an ID`:                          brain.Task(" x", &say{}),
+		`"often 2" names two nodes of different kinds`:           bt.Sequence(often(2), brain.Task("often 2", &say{})),
+		`the parameter "ID" cannot be a port`:                    brain.Task("x", &labelled{ID: 1}),
+		`the value "[a b]" cannot be written`:                    brain.Task("x", &labelled{Words: []string{"a b"}}),
+		`…" cannot be written`:                                   brain.Task("Say", &say{strings.Repeat("x", 300)}),
+		`the value "=" would be read as a key`:                   brain.Task("Say", &say{"="}),
+		`has a character that XML cannot hold`:                   brain.Task("Say", &say{"\a"}),
+		`would nest more than 200 deep`:                          deep,
+	} {
+		def, err := brain.Compile(b)
+		require.NoError(t, err)
+		exported, err := btcpp.Export(def.Outline())
+		assert.ErrorContains(t, err, want)
+		assert.Nil(t, exported)
+	}
+	_, err := btcpp.Export(nil)
+	assert.ErrorContains(t, err, "the outline is nil")
+}
+
+func TestExportOfAYAMLFile(t *testing.T) {
+	export := func(behaviour string) (*definition, string, error) {
+		def, err := game().Load(folder("b.yaml", "wits: 1\nvariables: {n: 4, m: 4}\nbrain: "+behaviour), "b.yaml")
+		require.NoError(t, err)
+		exported, err := btcpp.Export(def.Outline())
+		return def, string(exported), err
+	}
+	def, exported, err := export(`[{check: n == 4}, {Count: n}, {Move: {to: [1, 2]}}, {Say: $$5}, {Is: S}, {check: often 2}]`)
+	require.NoError(t, err)
+	assert.Equal(t, play(t, def, 3), play(t, mustRead(t, exported), 3), exported)
+
+	for behaviour, want := range map[string]string{
+		`{check: level > 3}`:         `b.yaml:3:8: level > 3: XML can test "level > 3" only with a script`,
+		`{check: n == m}`:            `XML can test "n == m"`,
+		`{check: n == level}`:        `XML can test "n == level"`,
+		`{Move: {speed: $level}}`:    `"$level" is worked out as the brain runs`,
+		`{set: n, to: $(n + 1)}`:     `"$(n + 1)" is worked out as the brain runs`,
+		`{Move: {to: {x: 1, y: 2}}}`: `write a struct as a list of its fields`,
+		`{Move: {via: []}}`:          `the list "[]" cannot be written`,
+		`{Committed: [Say]}`:         `"Committed" makes no node of its own`,
+	} {
+		_, _, err := export(behaviour)
+		assert.ErrorContains(t, err, want)
+	}
+}

@@ -1,0 +1,53 @@
+package btcpp_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/load/btcpp"
+)
+
+var models = model(`
+<Action ID="Move" editable="true">
+  <input_port name="speed" type="double" default="1.5">How fast</input_port>
+  <input_port name="run" type="bool"/>
+  <input_port name="via" type="unsigned int"/>
+  <MetadataFields><Metadata author="x"/></MetadataFields>
+</Action>
+<Action ID="Say"><input_port name="text" type="std::string"/></Action>
+<Action ID="Count"><output_port name="key" type="int" default="{total}"/></Action>
+<Action ID="Sleep"><input_port name="msec"/></Action>
+<SubTree ID="A"><input_port name="p" default="hello"/><inout_port name="_autoremap" default="false"/></SubTree>
+<SubTree ID="B"><input_port name="p"/></SubTree>`)
+
+func TestModels(t *testing.T) {
+	echo := `<Say text="{p}"/>`
+	plays(t, map[string]string{
+		v4(`<Move run="1"/>`, models):                                     "move {{0 0} [] 1.5 true} =S",
+		v4(`<Move speed="" via="2"/>`, models, models):                    "move {{0 0} [2] 1.5 false} =S",
+		v4(`<Say text=""/>`, models):                                      "say  =S",
+		v4(`<Sequence><Count/><Count key="{total}"/></Sequence>`, models): "count 1, count 2 =S",
+		v3(`<Sequence><Count/><Count key="total"/></Sequence>`, models):   "count 1, count 2 =S",
+		v4(`<SubTree ID="A"/>`, tree("A", echo), models):                  "say hello =S",
+		v4(`<SubTree ID="A" p="bye"/>`, tree("A", echo), models):          "say bye =S",
+		v4(`<Sleep msec="0"/>`, models):                                   "=S",
+	})
+	refuses(t, map[string]string{
+		v4(`<Move sped="1"/>`, models):                                     `2:7: Main: the model of "Move" has no port "sped"; did you mean "speed"?`,
+		v4(`<Move run="maybe"/>`, models):                                  `2:12: Main: run is "maybe"; write true or false`,
+		v4(`<Move via="-1"/>`, models):                                     `2:12: Main: the model says that the port "via" is a whole number that is not negative`,
+		v4(`<Count key="n"/>`, models):                                     `2:13: Main: the port "key" is an output`,
+		v4(`<SubTree ID="B"/>`, tree("B", echo), models):                   `2:1: Main: the model of "B" has a port "p" with no default`,
+		v4(`<Sequence><Count/><Move speed="{total}"/></Sequence>`, models): `2:32: Main: the key "total" is a whole number for an earlier port, and a number`,
+		v4(yes, model(`<Act/>`)):                                           `3:32: <Act> is not a model`,
+		v4(yes, model(`<Action ID="X"><port/></Action>`)):                  `3:47: <port> is not a port`,
+	})
+}
+
+func TestInFormat3AModelClaimsALaterName(t *testing.T) {
+	def, err := game().Stub().Load(folder("t.xml", v3(`<Sleep msec="5"/>`, models)), "t.xml", btcpp.Format())
+	require.NoError(t, err)
+	assert.Equal(t, "Sleep", def.Outline().Nodes[0].Call.Name)
+}
