@@ -31,6 +31,9 @@ func (l *loader[A]) conditionCalled(name string, n *syntax.Node) brain.Condition
 	switch {
 	case n.Kind == syntax.List:
 		cond = brain.And(l.conditions(n)...)
+	case n.Kind == syntax.Scalar && l.negatesCondition(n.Text):
+		// As an expression it would hide the condition from observers and overrides.
+		cond = brain.Not(l.condition(syntax.NewScalar(n.Pos, strings.TrimPrefix(n.Text, "not "))))
 	case n.Kind == syntax.Scalar && (l.scope.find(n.Text) != nil || !l.isCondition(n.Text)):
 		return l.expression(name, n)
 	default:
@@ -49,6 +52,12 @@ func (l *loader[A]) conditionCalled(name string, n *syntax.Node) brain.Condition
 func (l *loader[A]) isCondition(name string) bool {
 	e := l.entries[name]
 	return l.doc.sections[conditions].index[name] != nil || e != nil && e.role == RoleCondition
+}
+
+// negatesCondition reports whether text is "not" and the name of a condition.
+func (l *loader[A]) negatesCondition(text string) bool {
+	name, ok := strings.CutPrefix(text, "not ")
+	return ok && l.isCondition(name) && !l.isCondition(text) && l.scope.find(text) == nil
 }
 
 func (l *loader[A]) conditionOf(c call) brain.Condition[A] {

@@ -54,7 +54,7 @@ func (l *loader[A]) formula(n *syntax.Node, text string, want formula.Kind, uses
 	case !errors.Is(err, formula.ErrUndefined):
 	case isPhrase(text):
 		mistakes[0].Err = fmt.Errorf("no condition, input, variable or constant %q; %s", text,
-			l.suggest(text, l.expressionNames(), "have the game register it, or write _ for each space in a name within an expression"))
+			l.suggest(text, l.expressionNames(), "declare it, or have the game register it"))
 	default:
 		v, mistakes = formula.Compile(text, &formula.Scope{
 			Local: local, Missing: missing, Agent: l.agent.body(), Hidden: func(name string) bool { return l.hidden[name] },

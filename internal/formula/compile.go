@@ -71,10 +71,11 @@ func Compile(text string, scope *Scope, want Kind) (Value, []*Error) {
 	}
 	c := &compiler{Scope: scope, rules: rulebooks.Get().(*rules)}
 	defer rulebooks.Put(c.rules)
-	tree, err := parser.Parse(c.prepare(text))
+	tree, err := parser.Parse(joinWords(c.prepare(text)))
 	if err != nil {
 		return Value{}, []*Error{explain(text, err)}
 	}
+	ast.Walk(&tree.Node, spelling([]rune(text)))
 	v, _ := c.compile(tree.Node, want)
 	if c.work > maxWork {
 		return Value{}, []*Error{{Err: errors.New("the expression repeats its parts too often; simplify it")}}
@@ -116,7 +117,7 @@ func explain(text string, err error) *Error {
 	if placed := new(file.Error); errors.As(err, &placed) {
 		e.Offset, problem = placed.From, placed.Message
 	}
-	remedy := "check its operators and brackets, and write _ for each space in a name"
+	remedy := "check its operators and brackets"
 	switch {
 	case comma.MatchString(text):
 		remedy = "write a decimal point and not a comma, as in 1.5"
