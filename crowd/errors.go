@@ -3,6 +3,8 @@ package crowd
 import (
 	"errors"
 	"fmt"
+	"path"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -77,6 +79,8 @@ func (t *troubles) caught(h Handle, recovered any) {
 	switch cause := recovered.(type) {
 	case nil:
 		e.Err = errGoexit
+	case runtime.Error:
+		e.Err = fmt.Errorf("panic%s: %w", culprit(), cause)
 	case error:
 		e.Err = fmt.Errorf("panic: %w", cause)
 	default:
@@ -86,6 +90,23 @@ func (t *troubles) caught(h Handle, recovered any) {
 		e.Stack, t.traced = debug.Stack(), true
 	}
 	t.errs = append(t.errs, e)
+}
+
+// culprit names the function whose panic is being recovered, as " in game.Sees".
+// The runtime's own errors, such as a nil pointer's, give no other clue.
+func culprit() string {
+	var calls [16]uintptr
+	frames := runtime.CallersFrames(calls[:runtime.Callers(1, calls[:])])
+	for panicking := false; ; {
+		frame, more := frames.Next()
+		own := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/")
+		if panicking && !own {
+			return " in " + path.Base(frame.Function)
+		}
+		if panicking = panicking || own; !more {
+			return ""
+		}
+	}
 }
 
 // try runs the game's code for a member, and records its error or its panic.

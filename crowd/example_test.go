@@ -137,6 +137,6 @@ func ExampleErrors() {
 	}
 	fmt.Println(horde.Len(), zombies[2].X)
 	// Output:
-	// member 1#1: panic: runtime error: invalid memory address or nil pointer dereference
+	// member 1#1: panic in crowd_test.shamble: runtime error: invalid memory address or nil pointer dereference
 	// 2 1
 }

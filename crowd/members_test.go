@@ -102,7 +102,7 @@ func TestRemoveFreesAMemberThatCannotBeStoppedOrHasNoAgent(t *testing.T) {
 	c.run(1)
 	require.ErrorContains(t, c.Remove(c.handles[0]), "panic: never")
 	c.ants = nil
-	require.ErrorContains(t, c.Remove(c.handles[1]), "member 1#1: panic: runtime error")
+	require.ErrorContains(t, c.Remove(c.handles[1]), "member 1#1: panic in crowd_test.")
 	assert.Zero(t, c.Len())
 }
 
