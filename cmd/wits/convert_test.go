@@ -27,7 +27,7 @@ func TestConvertKeepsTheBrain(t *testing.T) {
 			assert.Equal(t, succeeds(t, "run --stub", from), succeeds(t, "run --stub", to), to)
 		}
 	}
-	refuses(t, "convert odd.yaml --to json", `this would change: the variable "a"`)
+	refuses(t, "convert odd.yaml --to json", `this would change: the variable "b"`)
 	assert.Equal(t, read(t, "a.json"), succeeds(t, "convert guard.yaml --to json"))
 	assert.Equal(t, read(t, "b.yml"), succeeds(t, "convert a.json"))
 	assert.Contains(t, succeeds(t, "convert guard.yaml --subtree attack --to xml"), `<Action ID="chase"/>`)
