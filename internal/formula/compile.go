@@ -58,6 +58,7 @@ func (e *Error) Unwrap() error { return e.Err }
 type compiler struct {
 	*Scope
 	*rules
+	text      []rune
 	durations map[int]time.Duration // by offset
 	mistakes  []*Error
 	work      int
@@ -69,13 +70,12 @@ func Compile(text string, scope *Scope, want Kind) (Value, []*Error) {
 	if len(text) > MaxLength {
 		return Value{}, []*Error{{Err: fmt.Errorf("the expression is longer than %d bytes; name its parts under conditions", MaxLength)}}
 	}
-	c := &compiler{Scope: scope, rules: rulebooks.Get().(*rules)}
+	c := &compiler{Scope: scope, text: []rune(text), rules: rulebooks.Get().(*rules)}
 	defer rulebooks.Put(c.rules)
 	tree, err := parser.Parse(joinWords(c.prepare(text)))
 	if err != nil {
 		return Value{}, []*Error{explain(text, err)}
 	}
-	ast.Walk(&tree.Node, spelling([]rune(text)))
 	v, _ := c.compile(tree.Node, want)
 	if c.work > maxWork {
 		return Value{}, []*Error{{Err: errors.New("the expression repeats its parts too often; simplify it")}}
@@ -252,6 +252,7 @@ func (c *compiler) path(node ast.Node, want Kind) (Value, bool) {
 	if !ok {
 		return c.refuse(node, "a member of anything but a name")
 	}
+	path[0].name = c.asWritten(path[0])
 	return c.walk(path, want)
 }
 

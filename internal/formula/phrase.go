@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/expr-lang/expr/ast"
 )
 
 // reserved are the words of expr that are not among the keywords.
@@ -31,18 +29,15 @@ func joinWords(text string) string {
 	return string(out)
 }
 
-// spelling is the text of an expression. It gives the names that [joinWords]
-// made their spaces back.
-type spelling []rune
-
-func (text spelling) Visit(node *ast.Node) {
-	name, ok := (*node).(*ast.IdentifierNode)
-	if !ok {
-		return
+// asWritten returns the first name of a path with the spaces that [joinWords] took.
+func (c *compiler) asWritten(first step) string {
+	rest := c.text[min(first.node.Location().From, len(c.text)):]
+	if len(rest) > 0 && rest[0] == '$' {
+		rest = rest[1:]
 	}
-	from := min(name.Location().From, len(text))
-	written := string(text[from:min(from+utf8.RuneCountInString(name.Value), len(text))])
-	if strings.ReplaceAll(written, " ", "_") == name.Value {
-		name.Value = written
+	written := string(rest[:min(utf8.RuneCountInString(first.name), len(rest))])
+	if strings.ReplaceAll(written, " ", "_") != first.name {
+		return first.name
 	}
+	return written
 }
