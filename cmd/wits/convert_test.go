@@ -19,7 +19,7 @@ func TestConvertKeepsTheBrain(t *testing.T) {
 		"odd.yaml":   "wits: 1\nvariables: {a: .5, b: True, c: 0x10, d: +3, e: 1_000, f: 010, g: 1., h: '5'}\nbrain: {hop: {by: $(a + 1)}}",
 	})
 	for from, targets := range map[string][]string{
-		"guard.yaml": {"a.json", "b.yml"}, "odd.yaml": {"o.yaml"}, "patrol.xml": {"c.yaml", "d.json"}, "tree.json": {"f.yaml", "g.json"},
+		"guard.yaml": {"a.json", "b.yml"}, "odd.yaml": {"o.yaml"}, "patrol.xml": {"c.yaml", "d.json", "e.xml"}, "tree.json": {"f.yaml", "g.json"},
 	} {
 		for _, to := range targets {
 			assert.Empty(t, succeeds(t, "convert", from, "-o", to))

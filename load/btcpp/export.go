@@ -108,7 +108,8 @@ func (x *exporter) document() *element {
 	if n := &x.Nodes[0]; top != 0 {
 		name = n.Name
 	} else if a := body.exact("name"); a != nil && body.tag != subTree && !x.ids[a.value] {
-		name, body.attributes = a.value, slices.DeleteFunc(body.attributes, func(a attribute) bool { return a.name == "name" })
+		name = a.value // before the deletion moves what a points to
+		body.attributes = slices.DeleteFunc(body.attributes, func(a attribute) bool { return a.name == "name" })
 	}
 	var firsts []*element
 	for _, v := range x.Variables {
