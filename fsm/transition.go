@@ -56,7 +56,8 @@ func (t *Transition[A]) Internal() *Transition[A] {
 // it was, and is updated from the next frame. It does not wait for windows.
 //
 // Meanwhile only forced transitions fire in the state and those inside it. A
-// forced interruption takes the place of the one in progress.
+// forced interruption takes the place of the one in progress, except that one
+// made by [State.When] does not take its own.
 func (t *Transition[A]) Interrupt(behaviour brain.Behaviour[A]) *Transition[A] {
 	t.engine().Interrupt(behaviour)
 	return t

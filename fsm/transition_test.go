@@ -191,6 +191,45 @@ func TestAForcedTransitionInsideItsStateEndsAnInterruption(t *testing.T) {
 	r.expect(t, "suspend walk", "start reel", "update reel", "abort reel", "abort walk", "exit a", "enter dead", "start lie", "update lie")
 }
 
+func TestFinishingEndsAnInterruptionOfTheWholeMachine(t *testing.T) {
+	r := new(rig)
+	a, dead := r.state("a", r.Leaf("walk", "R")), hfsm.Final[world]("dead").OnEnter(r.Hook("enter dead"))
+	m := fsm.New(a, dead)
+	m.Any().On("hit").Interrupt(r.Leaf("reel", "R"))
+	a.On("killed").Force().GoTo(dead)
+	s := r.start(t, m)
+
+	s.Send("hit")
+	s.Step()
+	s.Send("killed")
+	assert.Equal(t, "SS", s.Steps(2))
+	r.expect(t, "suspend walk", "start reel", "update reel", "abort reel", "abort walk", "exit a", "enter dead")
+}
+
+func TestAForcedConditionLetsItsOwnInterruptionFinish(t *testing.T) {
+	r := new(rig)
+	a := r.state("a", brain.Commit(r.Leaf("swing", "R")))
+	recovers := brain.Do("recover", func(c *context) { c.Agent["off balance"] = false })
+	a.When(flag("off balance")).Force().Interrupt(bt.Sequence(r.Leaf("reel", "RS"), recovers)).Restart()
+	s := r.start(t, fsm.New(a))
+
+	s.Agent["off balance"] = true
+	s.Steps(3)
+	r.expect(t, "abort swing", "start reel", "update reel", "update reel", "end reel", "start swing", "update swing")
+}
+
+func TestAFinishedGroupMustBeLeftOrMovedOn(t *testing.T) {
+	for _, finish := range []func(*fsm.Transition[world]){
+		func(tr *fsm.Transition[world]) { tr.Do(send("cheer")) },
+		func(tr *fsm.Transition[world]) { tr.Interrupt(bt.Wait[world](time.Second)) },
+	} {
+		group := hfsm.Group("group", hfsm.Final[world]("done"))
+		finish(group.OnSuccess())
+		_, err := brain.Compile(fsm.New(group))
+		assert.ErrorContains(t, err, "does not leave the state, so it would fire every frame")
+	}
+}
+
 func TestACutSceneTakesTheAgentOverAndHandsItBack(t *testing.T) {
 	r := new(rig)
 	a, b, dead := r.state("a", r.Leaf("walk", "R")), r.state("b", nil), r.state("dead", r.Leaf("lie", "R"))

@@ -126,7 +126,7 @@ func (m *chart[A]) loses(t *transition[A], picks []pick) bool {
 func (m *chart[A]) open(c *brain.Context[A], s *run.State, t *transition[A]) bool {
 	switch t.trigger {
 	case When:
-		if t.arrived(s) {
+		if t.arrived(s) || t.underWay(c) {
 			return false
 		}
 	case After:
@@ -175,6 +175,12 @@ func (t *transition[A]) arrived(s *run.State) bool {
 		}
 	}
 	return t.targets != nil
+}
+
+// underWay reports whether a transition's own interruption is in progress. Taking
+// it would start that again every frame, so that it never finished.
+func (t *transition[A]) underWay(c *brain.Context[A]) bool {
+	return t.interruption != 0 && *t.source.interruption.Get(c) == t.interruption
 }
 
 // result returns how a state has finished, or zero: as its behaviour did, or

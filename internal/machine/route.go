@@ -142,7 +142,7 @@ func (k *compiler[A]) vetPolled(t *transition[A]) {
 		k.wrong(t, "is on Any, which never finishes; put it on a state")
 	case finish && source.behaviour == 0 && source.children == nil:
 		k.wrong(t, "waits for a behaviour that the state does not have; give it one, or use After")
-	case finish && k.written[source.index].behaviour != nil && (t.domain == nil || t.domain == source):
+	case finish && (t.targets == nil || t.domain == source && k.written[source.index].behaviour != nil):
 		k.wrong(t, "does not leave the state, so it would fire every frame; go to a state, which may be this one")
 	}
 }

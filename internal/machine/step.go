@@ -100,18 +100,24 @@ func (m *chart[A]) leave(c *brain.Context[A], s *run.State, t *transition[A]) {
 	case t.interruption != 0:
 		m.interrupt(c, s, t)
 	case t.domain != nil:
-		// A state's own transition ends its interruption, even one that stays inside it.
-		interrupted := t.domain == t.source && t.source.interrupted(c)
+		// A state's own transition ends its interruption, even one that stays inside
+		// it. Nor does an interruption outlast its machine's finish.
+		interrupted := t.domain.interrupted(c) && (t.domain == t.source || t.finishes())
 		if s.Node = t.domain.node; interrupted {
-			c.Abort(*t.source.interruption.Get(c))
+			c.Abort(*t.domain.interruption.Get(c))
 		}
 		if child := m.child(s, t.domain); child != nil {
 			c.Abort(brain.Child(child.node))
 		}
 		if interrupted {
-			m.resume(c, s, t.source)
+			m.resume(c, s, t.domain)
 		}
 	}
+}
+
+// finishes reports whether a transition leads to a final state at the top level.
+func (t *transition[A]) finishes() bool {
+	return t.targets[0].kind.final() && t.targets[0].parent.parent == nil
 }
 
 // hold keeps a transition waiting for a window, and its event if it has one.
