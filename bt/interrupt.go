@@ -30,8 +30,8 @@ func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A]
 
 // On adds an event as a cause, matched as by [WaitForEvent]. The child is
 // suspended as the event is delivered, and the reaction starts on the next
-// Update. An event that comes during the reaction starts the reaction again,
-// once that has no open window.
+// Update. An event that comes during the reaction is not taken, unless the
+// interrupt is forced.
 func (i *InterruptBehaviour[A]) On(event string) *InterruptBehaviour[A] {
 	i.events = append(i.events, event)
 	return i
@@ -54,7 +54,8 @@ func (i *InterruptBehaviour[A]) Restart() *InterruptBehaviour[A] {
 	return i
 }
 
-// Force makes its aborts cut through open windows.
+// Force makes its aborts cut through open windows, and lets an event that comes
+// during the reaction start the reaction again.
 func (i *InterruptBehaviour[A]) Force() *InterruptBehaviour[A] {
 	i.force = true
 	return i
@@ -102,6 +103,9 @@ func (in *interrupt[A]) hear(c *brain.Context[A], e brain.Event) bool {
 		return false
 	}
 	state := in.state.Get(c)
+	if state.Reacting && !in.force {
+		return false
+	}
 	state.Heard = true
 	state.Reacting = state.Reacting || in.makeWay(c)
 	return true

@@ -28,16 +28,17 @@ func TestAnInterruptedWaitStandsStill(t *testing.T) {
 	assert.Equal(t, "RRRRS", s.Steps(5))
 }
 
-func TestASecondEventStartsTheReactionAgain(t *testing.T) {
+func TestASecondEventStartsTheReactionAgainOnlyIfForced(t *testing.T) {
 	l := new(log)
+	stun := l.Leaf("stun", "RSR")
 	for _, row := range []struct {
-		reaction tree
-		want     []string
+		root tree
+		want []string
 	}{
-		{l.Leaf("stun", "R"), []string{"R: abort stun, start stun, update stun"}},
-		{brain.Commit(l.Leaf("stun", "RSR")), []string{"R: update stun, end stun", "R: start stun, update stun"}},
+		{bt.Interrupt(busy, stun).On("hit"), []string{"R: update stun, end stun", "R:"}},
+		{bt.Interrupt(busy, brain.Commit(stun)).On("hit").Force(), []string{"R: abort stun, start stun, update stun, end stun"}},
 	} {
-		s := stage(t, l, bt.Interrupt(busy, row.reaction).On("hit"))
+		s := stage(t, l, row.root)
 		s.Send("hit")
 		s.frames("R: start stun, update stun")
 		s.Send("hit")
