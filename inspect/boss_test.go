@@ -23,14 +23,6 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")
 
-// TestMain fixes the seed. To explore, pass -rapid.seed=0 and more -rapid.checks.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
-
 type boss struct {
 	hp, distance       float64
 	sees, armed, blade bool

@@ -1,0 +1,3 @@
+package curve
+
+import _ "github.com/wits/wits/internal/seeded"

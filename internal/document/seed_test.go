@@ -1,0 +1,3 @@
+package document
+
+import _ "github.com/wits/wits/internal/seeded"

@@ -1,0 +1,3 @@
+package formula
+
+import _ "github.com/wits/wits/internal/seeded"

@@ -1,0 +1,3 @@
+package value
+
+import _ "github.com/wits/wits/internal/seeded"
