@@ -56,10 +56,10 @@ func (g *graft) outcome(kept bool, node int32, name, note string) {
 		return
 	}
 	if node == run.Blackboard {
-		g.others.add(kept, Outcome{Path: name, Note: note})
+		g.others.add(kept, Fate{Path: name, Note: note})
 		return
 	}
-	g.others.add(kept, Outcome{Path: g.im.path(node), Note: strings.TrimSuffix(name+": "+note, ": ")})
+	g.others.add(kept, Fate{Path: g.im.path(node), Note: strings.TrimSuffix(name+": "+note, ": ")})
 }
 
 func isVariable(name string) bool { return strings.HasPrefix(name, "$") }

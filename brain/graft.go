@@ -199,14 +199,14 @@ func (g *graft) post() error {
 		case err != nil && g.fatal(err):
 			return fmt.Errorf("the event %q: %w", e.name, err)
 		case err != nil:
-			g.others.add(false, Outcome{Path: "event " + e.name, Note: err.Error()})
+			g.others.add(false, Fate{Path: "event " + e.name, Note: err.Error()})
 			continue
 		case i < len(g.im.held):
 			g.s.Post().Held = append(g.s.Post().Held, held)
 		default:
 			g.s.Enqueue(held.Offer)
 		}
-		g.others.add(true, Outcome{Path: "event " + e.name})
+		g.others.add(true, Fate{Path: "event " + e.name})
 	}
 	return nil
 }
@@ -251,7 +251,7 @@ func (g *graft) report() (r Report) {
 	}
 	for i := range g.im.nodes {
 		if n := &g.im.nodes[i]; n.started() {
-			o := Outcome{Path: g.im.path(int32(i)), Running: true}
+			o := Fate{Path: g.im.path(int32(i)), Running: true}
 			if g.kept(i) {
 				o.Note = strings.Join(g.notes[g.matches[i]], "; ")
 			} else {

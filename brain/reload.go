@@ -39,7 +39,7 @@ func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
 // reload grafts again after each round of aborts, since an End may change what
 // is carried over.
 func (c *Context[A]) reload(def *Definition[A]) Report {
-	var aborted []Outcome
+	var aborted []Fate
 	for {
 		g, into := c.graftOnto(def, patched)
 		g.veto = func(from, to int32) error { return c.lostKey(from, def.nodes[to].scope) }
@@ -56,7 +56,7 @@ func (c *Context[A]) reload(def *Definition[A]) Report {
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
 		}
-		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Outcome) bool { return !o.Running })...)
+		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Fate) bool { return !o.Running })...)
 	}
 }
 

@@ -111,7 +111,7 @@ func TestAHeldEventOutlastsItsWindow(t *testing.T) {
 	require.NoError(t, mind.Send(nil, "retreat"))
 	calls, report := reloadOnto(t, mind, obeying(strikes("b", 9)))
 	assert.Equal(t, []string{"aborted a", "heard retreat <nil>"}, calls)
-	assert.Contains(t, report.Kept, brain.Outcome{Path: "event retreat"})
+	assert.Contains(t, report.Kept, brain.Fate{Path: "event retreat"})
 }
 
 func TestASuspensionOutlastsAReload(t *testing.T) {
@@ -136,7 +136,7 @@ func TestATaskDoesNotOutliveItsKey(t *testing.T) {
 	_, report := reloadOnto(t, mind, brain.Task("stash", &stash{gold}), loot)
 	assert.Equal(t, "fresh $gold: it is new\n", brain.Report{Fresh: report.Fresh}.String())
 	_, report = reloadOnto(t, marched(t, 1, brain.Task("stash", &stash{loot})), brain.Task("stash", &stash{gold}))
-	assert.Equal(t, brain.Outcome{Path: "stash", Note: `it uses the key "loot", which is gone`, Running: true}, report.Fresh[0])
+	assert.Equal(t, brain.Fate{Path: "stash", Note: `it uses the key "loot", which is gone`, Running: true}, report.Fresh[0])
 
 	// The run still has the first template, whose key the next reload takes away.
 	_, report = reloadOnto(t, mind, brain.Task("stash", &stash{gold}))

@@ -6,13 +6,13 @@ import "strings"
 // definition. Nodes that had no state are not in it.
 type Report struct {
 	// Kept is what goes on as it was.
-	Kept []Outcome
+	Kept []Fate
 	// Fresh is what could not be carried over, and variables that are new.
-	Fresh []Outcome
+	Fresh []Fate
 }
 
-// Outcome is what became of one node, variable or event.
-type Outcome struct {
+// Fate is what became of one node, variable or event.
+type Fate struct {
 	// Path is a node's path as it was before the change, "$" and a variable's
 	// name, or "event " and an event's.
 	Path string
@@ -23,11 +23,11 @@ type Outcome struct {
 	Running bool
 }
 
-// String returns a line for each outcome.
+// String returns a line for each fate.
 func (r Report) String() string {
 	var text strings.Builder
-	list := func(verdict string, outcomes []Outcome) {
-		for _, o := range outcomes {
+	list := func(verdict string, fates []Fate) {
+		for _, o := range fates {
 			text.WriteString(verdict + o.Path)
 			if o.Note != "" {
 				text.WriteString(": " + o.Note)
@@ -40,7 +40,7 @@ func (r Report) String() string {
 	return text.String()
 }
 
-func (r *Report) add(kept bool, o Outcome) {
+func (r *Report) add(kept bool, o Fate) {
 	if kept {
 		r.Kept = append(r.Kept, o)
 	} else {

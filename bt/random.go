@@ -22,20 +22,20 @@ func RandomSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
 	return shuffled("random selector", brain.Failure, children)
 }
 
-// Choice is a child of a [WeightedSelector]. Make one with [Weight].
-type Choice[A any] struct {
+// Weighted is a child of a [WeightedSelector]. Make one with [Weight].
+type Weighted[A any] struct {
 	weight float64
 	child  brain.Behaviour[A]
 }
 
 // Weight gives a child its share of the draws. With a weight of zero it never runs.
-func Weight[A any](weight float64, child brain.Behaviour[A]) Choice[A] {
-	return Choice[A]{weight, child}
+func Weight[A any](weight float64, child brain.Behaviour[A]) Weighted[A] {
+	return Weighted[A]{weight, child}
 }
 
 // WeightedSelector is a [RandomSelector] that draws each child, from those that
 // it has not tried in this run, with a chance in proportion to its weight.
-func WeightedSelector[A any](choices ...Choice[A]) brain.Behaviour[A] {
+func WeightedSelector[A any](choices ...Weighted[A]) brain.Behaviour[A] {
 	var children []brain.Behaviour[A]
 	var weights []float64
 	for _, choice := range choices {

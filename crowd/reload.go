@@ -55,7 +55,7 @@ func (m member[A]) reload(def *brain.Definition[A]) (report brain.Report) {
 	}
 	if m.brain().Definition() != def {
 		m.renew(s.Rand)
-		return brain.Report{Fresh: []brain.Outcome{{Note: "the member could not be reloaded, and has a new brain", Running: true}}}
+		return brain.Report{Fresh: []brain.Fate{{Note: "the member could not be reloaded, and has a new brain", Running: true}}}
 	}
 	if home := m.memory(); s.Mem != home {
 		s.Prog.Move(home, s.Mem)

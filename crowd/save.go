@@ -173,7 +173,7 @@ func (p *packer) unpackAll(saved []fileLetter) (letters []letter, err error) {
 	return letters, nil
 }
 
-func (p *packer) unpack(data []byte, into *any) (lost []brain.Outcome, err error) {
+func (p *packer) unpack(data []byte, into *any) (lost []brain.Fate, err error) {
 	if len(data) == 0 {
 		return nil, nil
 	}

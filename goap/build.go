@@ -13,7 +13,7 @@ import (
 	"github.com/wits/wits/internal/value"
 )
 
-// A planner is a Planning in one place of a definition. Its children are the
+// A planner is a PlannerBehaviour in one place of a definition. Its children are the
 // actions, then any fallback, then the goals, so that an action ends before its
 // goal and is the one that Context.Current finds.
 type planner[A any] struct {
@@ -55,7 +55,7 @@ type buildFunc[A any] func(*brain.Builder[A]) brain.Node[A]
 func (f buildFunc[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
 
 // Build implements [brain.Behaviour].
-func (p *Planning[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+func (p *PlannerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	if p.slice < 1 {
 		b.Errorf("Slice is %d; give at least 1 expansion a frame", p.slice)
 	}

@@ -36,7 +36,7 @@ func TestCompileReportsEveryMistakeInItsPlace(t *testing.T) {
 	r.action("lost", "", "", "S").CostFrom(nil).Needs(goap.Condition{}, e.Is("z")).Gives(newRig(t).fact("other").Set())
 	_, err := brain.Compile(goap.Planner(r.Domain,
 		r.Goal("torn", n.Above(3), n.Below(4)).Source("ai.yaml:9:5"),
-		r.Goal("empty").Budget(0).Within(0.5).Score(nil),
+		r.Goal("empty").Budget(0).Within(0.5).ScoreFrom(nil),
 	).Slice(0).Margin(-1).Fallback(nil))
 	assertLines(t, err,
 		"planner: Slice is 0", "planner: Margin is -1",
@@ -63,7 +63,7 @@ func TestMissingParts(t *testing.T) {
 		n *goap.Int[world]
 		e *goap.Enum[world]
 	)
-	for want, p := range map[string]*goap.Planning[world]{
+	for want, p := range map[string]*goap.PlannerBehaviour[world]{
 		"the domain is nil":        goap.Planner[world](nil),
 		"a goal is missing":        goap.Planner(d),
 		"a goal is missing or nil": goap.Planner(d, nil),
@@ -134,7 +134,7 @@ func TestTheOutlineDescribesTheSettings(t *testing.T) {
 	n, m, at := r.Int("n"), r.Int("m"), r.Enum("at", "home", "town")
 	r.Assume(n.Set(3))
 	r.action("go", "Fit", "!Fit", "S").Needs(n.AtMost(5)).Gives(n.Add(-2), m.Add(1), at.Set("town")).Cost(2.5).AvoidFor(time.Minute)
-	r.start(goap.Planner(r.Domain, r.Goal("visit", at.Is("town")).Priority(2).Score(reading("s")).Budget(50).Within(1.5)).
+	r.start(goap.Planner(r.Domain, r.Goal("visit", at.Is("town")).Priority(2).ScoreFrom(reading("s")).Budget(50).Within(1.5)).
 		Slice(9).Margin(0.1).Once())
 	var lines []string
 	for _, node := range r.Brain.Definition().Outline().Nodes {

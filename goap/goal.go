@@ -34,16 +34,16 @@ func (g *Goal[A]) Priority(priority int) *Goal[A] {
 	return g
 }
 
-// Score makes score, which a Planner reads each frame, rank the goal among
+// ScoreFrom makes score, which a Planner reads each frame, rank the goal among
 // those of its priority. The default is 1. At zero or less the goal is not
 // wanted, and NaN is an [ErrScore].
-func (g *Goal[A]) Score(score func(A) float64) *Goal[A] {
+func (g *Goal[A]) ScoreFrom(score func(A) float64) *Goal[A] {
 	g.score = fromAgent(score)
 	return g
 }
 
-// ScoreContext is Score for a function of the Context.
-func (g *Goal[A]) ScoreContext(score func(*brain.Context[A]) float64) *Goal[A] {
+// ScoreFromContext is ScoreFrom for a function of the Context.
+func (g *Goal[A]) ScoreFromContext(score func(*brain.Context[A]) float64) *Goal[A] {
 	g.score = fromContext(score)
 	return g
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/wits/wits/brain"
 )
 
-// Planning is the behaviour that [Planner] returns, with its options.
-type Planning[A any] struct {
+// PlannerBehaviour is what [Planner] returns: a behaviour with settings to
+// change. Its methods change it and return it.
+type PlannerBehaviour[A any] struct {
 	domain      *Domain[A]
 	goals       []*Goal[A]
 	slice       int
@@ -40,15 +41,15 @@ type Planning[A any] struct {
 //
 // The actions and the goals are the node's children, under their own names. A
 // goal runs while it is pursued.
-func Planner[A any](d *Domain[A], goals ...*Goal[A]) *Planning[A] {
-	return &Planning[A]{domain: d, goals: slices.Clone(goals), slice: math.MaxInt}
+func Planner[A any](d *Domain[A], goals ...*Goal[A]) *PlannerBehaviour[A] {
+	return &PlannerBehaviour[A]{domain: d, goals: slices.Clone(goals), slice: math.MaxInt}
 }
 
 // Once makes the planner finish. It succeeds when it finds that the goal it was
 // pursuing is met, or that every wanted goal is. It fails when no goal is
 // wanted, or none that is wanted and unmet has a plan. Under Slice, "no plan"
 // is of the facts as they were when the search began.
-func (p *Planning[A]) Once() *Planning[A] {
+func (p *PlannerBehaviour[A]) Once() *PlannerBehaviour[A] {
 	p.once = true
 	return p
 }
@@ -57,21 +58,21 @@ func (p *Planning[A]) Once() *Planning[A] {
 // states in one. Meanwhile a plan that is still good carries on. A search works
 // from the facts and costs of its first frame, so its plan is checked against
 // the world before it runs, and searched for again if it is out of date.
-func (p *Planning[A]) Slice(expansions int) *Planning[A] {
+func (p *PlannerBehaviour[A]) Slice(expansions int) *PlannerBehaviour[A] {
 	p.slice = expansions
 	return p
 }
 
 // Margin is added to the score of the goal being pursued, so that goals of like
 // score do not take turns. The default is 0.
-func (p *Planning[A]) Margin(margin float64) *Planning[A] {
+func (p *PlannerBehaviour[A]) Margin(margin float64) *PlannerBehaviour[A] {
 	p.margin = margin
 	return p
 }
 
 // Fallback gives a behaviour to run while there is no plan to follow. It starts
 // again on the frame after it finishes, and is aborted when a plan is found.
-func (p *Planning[A]) Fallback(behaviour brain.Behaviour[A]) *Planning[A] {
+func (p *PlannerBehaviour[A]) Fallback(behaviour brain.Behaviour[A]) *PlannerBehaviour[A] {
 	p.fallback, p.hasFallback = behaviour, true
 	return p
 }

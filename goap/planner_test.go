@@ -196,9 +196,9 @@ func TestGoalsCompete(t *testing.T) {
 	r.action("sleep", "", "Rested", "R")
 	r.action("run", "Way", "Safe", "R")
 	r.start(goap.Planner(r.Domain,
-		r.goal("food", "Fed").Score(reading("hunger")),
-		r.goal("rest", "Rested").ScoreContext(func(c ctx) float64 { return c.Agent["fatigue"] }),
-		r.goal("safety", "Safe").Priority(1).If(while("danger")).Score(func(world) float64 { return 0.001 }),
+		r.goal("food", "Fed").ScoreFrom(reading("hunger")),
+		r.goal("rest", "Rested").ScoreFromContext(func(c ctx) float64 { return c.Agent["fatigue"] }),
+		r.goal("safety", "Safe").Priority(1).If(while("danger")).ScoreFrom(func(world) float64 { return 0.001 }),
 	).Margin(0.1))
 	r.expect("")
 	r.w["hunger"], r.w["fatigue"] = 0.5, 0.5
@@ -410,7 +410,7 @@ func TestFaultsAreNamedAndLeaveTheBrainUsable(t *testing.T) {
 	gold := r.Int("gold").Sense(func(w world) int { return math.MaxInt * int(w["gold"]) })
 	r.action("loot", "", "Rich", "S").CostFrom(reading("cost")).Gives(gold.Add(1))
 	r.w["score"] = 1
-	r.start(goap.Planner(r.Domain, r.goal("wealth", "Rich").Score(reading("score"))))
+	r.start(goap.Planner(r.Domain, r.goal("wealth", "Rich").ScoreFrom(reading("score"))))
 	for _, c := range []struct {
 		name  string
 		value float64

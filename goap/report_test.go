@@ -53,7 +53,7 @@ func TestAnObserverSeesTheWholeDecision(t *testing.T) {
 	r.action("eat", "", "fed", "R")
 	r.start(goap.Planner(r.Domain,
 		r.goal("safety", "safe").Priority(1), r.goal("kill", "dead"),
-		r.goal("food", "fed").Score(func(world) float64 { return 0.5 })))
+		r.goal("food", "fed").ScoreFrom(func(world) float64 { return 0.5 })))
 	step := r.watch()
 	assert.Equal(t, []string{
 		"started planner",
@@ -87,7 +87,7 @@ func TestAnObserverIsToldWhyAGoalWaits(t *testing.T) {
 	r.action("fly", "", "up", "R").CostFrom(func(world) float64 { return math.Inf(1) })
 	top := r.ladder(3, "")
 	r.start(goap.Planner(r.Domain,
-		r.goal("met", "!Cold"), r.goal("unwanted", "up").If(while("wings")), r.goal("dull", "up").Score(reading("fun")),
+		r.goal("met", "!Cold"), r.goal("unwanted", "up").If(while("wings")), r.goal("dull", "up").ScoreFrom(reading("fun")),
 		r.goal("flight", "up"), r.goal("hasty", top).Budget(1), r.goal("slow", top), r.goal("twin", top)).Slice(2))
 	assert.Subset(t, r.watch()(), []string{
 		"declined met: it is met already",

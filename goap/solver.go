@@ -63,7 +63,7 @@ type Solver[A any] struct {
 
 // NewSolver compiles a domain for the goals, and reports every mistake in them.
 // A Solver has no Context, so it refuses sensors, costs and an action's If that
-// need one. It ignores behaviours, and the goals' Priority, Score and If.
+// need one. It ignores behaviours, and the goals' Priority, ScoreFrom and If.
 func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
 	m, mistakes := compile(d, goals)
 	var errs []error

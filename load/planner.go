@@ -174,7 +174,7 @@ func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
 	given(f["budget"], l.count, g.Budget)
 	given(f["within"], l.number, g.Within)
 	if f["score"] != nil {
-		setNumber(l.input(f["score"]), nil, g.Score, g.ScoreContext)
+		setNumber(l.input(f["score"]), nil, g.ScoreFrom, g.ScoreFromContext)
 	}
 	for _, cond := range l.conditions(f["if"]) {
 		g.If(cond)

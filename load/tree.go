@@ -153,7 +153,7 @@ func (l *loader[A]) commit(n *syntax.Node) brain.Behaviour[A] {
 }
 
 func (l *loader[A]) weighted(n *syntax.Node) brain.Behaviour[A] {
-	var choices []bt.Choice[A]
+	var choices []bt.Weighted[A]
 	l.each(n, func(item *syntax.Node) {
 		f := l.fields(item, "a choice", "choice")
 		choices = append(choices, bt.Weight(l.number(f["weight"]), l.behaviour(f["do"])))

@@ -61,7 +61,7 @@ var errBusy = errors.New("utility: the Chooser is in the middle of a call; do no
 
 // NewChooser compiles a reasoner, and reports every mistake in it. The seed and
 // the variables are those of [brain.Definition.New] and [brain.Compile].
-func NewChooser[A any](r *Reasoning[A], seed uint64, variables ...brain.Variable) (*Chooser[A], error) {
+func NewChooser[A any](r *ReasonerBehaviour[A], seed uint64, variables ...brain.Variable) (*Chooser[A], error) {
 	if r == nil {
 		return nil, errors.New("utility: NewChooser: the reasoner is nil; make one with Reasoner")
 	}
@@ -112,8 +112,8 @@ func (ch *Chooser[A]) Update(agent A, dt time.Duration) (Choice, error) {
 }
 
 // Finish ends the option that Update picked, if any, with Success or Failure.
-// After a failure it sits out, as [Reasoning.RetryAfter] says. Under
-// [Reasoning.Once], a success ends the run, as does an Update that finds no option.
+// After a failure it sits out, as [ReasonerBehaviour.RetryAfter] says. Under
+// [ReasonerBehaviour.Once], a success ends the run, as does an Update that finds no option.
 func (ch *Chooser[A]) Finish(result brain.Status) error {
 	if result != brain.Success && result != brain.Failure {
 		return fmt.Errorf("utility: Finish: the result is %v; pass Success or Failure", result)

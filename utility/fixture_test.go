@@ -16,7 +16,7 @@ type facts map[string]float64
 
 type (
 	option    = utility.Option[facts]
-	reasoning = utility.Reasoning[facts]
+	reasoning = utility.ReasonerBehaviour[facts]
 	context   = brain.Context[facts]
 )
 

@@ -94,7 +94,7 @@ func (o *Option[A]) Cooldown(d time.Duration) *Option[A] {
 }
 
 // MinRun gives the option a least running time of its own, in place of that of
-// [Reasoning.MinRun].
+// [ReasonerBehaviour.MinRun].
 func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
 	o.minRun = &d
 	return o

@@ -11,7 +11,7 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// A reasoner is a compiled Reasoning.
+// A reasoner is a compiled ReasonerBehaviour.
 type reasoner[A any] struct {
 	settings
 	entries     []*entry[A] // the options as declared, and then the fallback

@@ -10,9 +10,9 @@ import (
 
 const defaultRetry = 3 * time.Second
 
-// Reasoning describes a reasoner, and is a [brain.Behaviour]. [Reasoner] makes
-// one. Its methods change it and return it.
-type Reasoning[A any] struct {
+// ReasonerBehaviour is what [Reasoner] returns: a behaviour with settings to
+// change. Its methods change it and return it.
+type ReasonerBehaviour[A any] struct {
 	options     []*Option[A]
 	fallback    brain.Behaviour[A]
 	hasFallback bool
@@ -41,13 +41,13 @@ type settings struct {
 // After sixteen failures in one frame, a reasoner of more than sixteen options
 // that draws no lots scores the rest once and tries them in that order, testing
 // and scoring each again just before it starts.
-func Reasoner[A any](options ...*Option[A]) *Reasoning[A] {
-	return &Reasoning[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
+func Reasoner[A any](options ...*Option[A]) *ReasonerBehaviour[A] {
+	return &ReasonerBehaviour[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
 }
 
 // Once makes the reasoner finish. It succeeds when an option does. When every
 // option is out it fails, or if it has a fallback, finishes as that does.
-func (r *Reasoning[A]) Once() *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) Once() *ReasonerBehaviour[A] {
 	r.once = true
 	return r
 }
@@ -55,7 +55,7 @@ func (r *Reasoning[A]) Once() *Reasoning[A] {
 // Fallback gives a behaviour to run while every option is out. It is aborted
 // when one is back. It starts again on the frame after it finishes, except under
 // Once, where its result is the reasoner's.
-func (r *Reasoning[A]) Fallback(behaviour brain.Behaviour[A]) *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) Fallback(behaviour brain.Behaviour[A]) *ReasonerBehaviour[A] {
 	r.fallback, r.hasFallback = behaviour, true
 	return r
 }
@@ -64,14 +64,14 @@ func (r *Reasoning[A]) Fallback(behaviour brain.Behaviour[A]) *Reasoning[A] {
 // that score at least share times the best, with chances in proportion to their
 // scores. At 0 all of them are in the draw; at 1, the default, there is none.
 // The running option is kept for as long as it would be in the draw.
-func (r *Reasoning[A]) NearBest(share float64) *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) NearBest(share float64) *ReasonerBehaviour[A] {
 	r.nearBest = share
 	return r
 }
 
 // Margin is added to the score of the running option, unless that is out, so
 // that two close scores do not make the agent dither.
-func (r *Reasoning[A]) Margin(margin float64) *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) Margin(margin float64) *ReasonerBehaviour[A] {
 	r.margin = margin
 	return r
 }
@@ -79,7 +79,7 @@ func (r *Reasoning[A]) Margin(margin float64) *Reasoning[A] {
 // MinRun keeps a better score from replacing an option until it has run for d.
 // A veto or a higher rank still does; to hold those too, use [brain.Commit]. The
 // time stands still during a suspension.
-func (r *Reasoning[A]) MinRun(d time.Duration) *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) MinRun(d time.Duration) *ReasonerBehaviour[A] {
 	r.minRun = d
 	return r
 }
@@ -87,7 +87,7 @@ func (r *Reasoning[A]) MinRun(d time.Duration) *Reasoning[A] {
 // Interval makes the reasoner wait for d after each decision before the next,
 // reading nothing meanwhile, not even conditions. It still decides at once when
 // it starts or an option ends. The time stands still during a suspension.
-func (r *Reasoning[A]) Interval(d time.Duration) *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
 	r.interval = d
 	return r
 }
@@ -95,17 +95,17 @@ func (r *Reasoning[A]) Interval(d time.Duration) *Reasoning[A] {
 // RetryAfter says how long options that have failed sit out: until d has passed
 // on the agent's clock with no further failure, or until the reasoner's run
 // ends. The default is three seconds. At zero they are back next frame.
-func (r *Reasoning[A]) RetryAfter(d time.Duration) *Reasoning[A] {
+func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A] {
 	r.retry = d
 	return r
 }
 
 // Build compiles the reasoner, with a child for each option and the fallback.
-func (r *Reasoning[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+func (r *ReasonerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return r.build(b, new(reasoner[A]))
 }
 
-func (r *Reasoning[A]) build(b *brain.Builder[A], into *reasoner[A]) brain.Node[A] {
+func (r *ReasonerBehaviour[A]) build(b *brain.Builder[A], into *reasoner[A]) brain.Node[A] {
 	r.check(b)
 	into.settings = r.settings
 	finishes := true
@@ -136,7 +136,7 @@ func (r *Reasoning[A]) build(b *brain.Builder[A], into *reasoner[A]) brain.Node[
 	return n
 }
 
-func (r *Reasoning[A]) check(b *brain.Builder[A]) {
+func (r *ReasonerBehaviour[A]) check(b *brain.Builder[A]) {
 	if len(r.options) == 0 {
 		b.Errorf("the reasoner has no options; give it at least one")
 	}

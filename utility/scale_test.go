@@ -11,7 +11,7 @@ import (
 )
 
 // crowded returns n options of four considerations that all give one result.
-func crowded(n int, result brain.Status, change func(*utility.Option[*vector])) *utility.Reasoning[*vector] {
+func crowded(n int, result brain.Status, change func(*utility.Option[*vector])) *utility.ReasonerBehaviour[*vector] {
 	var inputs [8]utility.Consideration[*vector]
 	for k := range inputs {
 		inputs[k] = utility.Consider(fmt.Sprint("input ", k), func(v *vector) float64 { return v.input[k] })

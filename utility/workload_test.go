@@ -33,7 +33,7 @@ func vectors() []vector {
 	return all
 }
 
-func workload() *utility.Reasoning[*vector] {
+func workload() *utility.ReasonerBehaviour[*vector] {
 	var inputs [8]utility.Consideration[*vector]
 	for n := range inputs {
 		inputs[n] = utility.Consider(fmt.Sprint("input ", n), func(v *vector) float64 { return v.input[n] })

@@ -234,7 +234,7 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 }
 
 func weighted(children ...behaviour) behaviour {
-	var choices []bt.Choice[*agent]
+	var choices []bt.Weighted[*agent]
 	for i, child := range children {
 		choices = append(choices, bt.Weight(float64(1+i), child))
 	}
@@ -329,7 +329,7 @@ func (d dice) planner(s *sketch, children []behaviour) behaviour {
 	}
 	goals := []*goap.Goal[*agent]{domain.Goal("finish", progress.AtLeast(2+d.IntN(8))).Budget(40)}
 	if d.oneIn(2) {
-		goals = append(goals, domain.Goal("prepare", oneOf(d, ready, armed).True()).Score(d.input()).Priority(d.IntN(2)).Budget(40))
+		goals = append(goals, domain.Goal("prepare", oneOf(d, ready, armed).True()).ScoreFrom(d.input()).Priority(d.IntN(2)).Budget(40))
 	}
 	p := goap.Planner(domain, goals...).Slice(oneOf(d, 1, 2, 3, 1000))
 	if fallback != nil {

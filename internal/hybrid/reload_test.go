@@ -59,7 +59,7 @@ func TestMigratingReportsEveryRunThatItDrops(t *testing.T) {
 		tr.t.Log(report)
 		require.NoError(tr.t, err)
 		for name := range tr.audit.open {
-			if slices.ContainsFunc(report.Fresh, func(o brain.Outcome) bool { return o.Running && strings.HasSuffix("/"+o.Path, "/"+name) }) {
+			if slices.ContainsFunc(report.Fresh, func(o brain.Fate) bool { return o.Running && strings.HasSuffix("/"+o.Path, "/"+name) }) {
 				delete(tr.audit.open, name)
 			}
 		}
