@@ -28,7 +28,7 @@ func (c *Context[A]) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
 		if p := c.onBoards(v); p != nil {
 			return p, v
 		}
-		c.faultf("the key %q is shared, and no board of this brain has it as a %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
+		c.faultf("the key %q is shared, and no board of this brain has it with type %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
 	}
 	return nil, nil
 }
@@ -132,7 +132,7 @@ func (m *Brain[A]) SetVariable(i int, to any) error {
 		return fmt.Errorf("brain: SetVariable: %q does not exist at present; its scope is not running, or its board is not shared", v.name)
 	}
 	if to != nil && !reflect.TypeOf(to).AssignableTo(v.valueType()) {
-		return fmt.Errorf("brain: SetVariable: %q holds a %v, not a %T", v.name, v.valueType(), to)
+		return fmt.Errorf("brain: SetVariable: %q has type %v, not %T", v.name, v.valueType(), to)
 	}
 	to, err := deepCopy(to)
 	if err != nil {

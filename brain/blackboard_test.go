@@ -23,7 +23,7 @@ func TestToolsReachVariablesByIndex(t *testing.T) {
 	require.NoError(t, mind.SetVariable(0, mine))
 	mine[0] = mine
 	require.ErrorContains(t, mind.SetVariable(0, mine), "contains itself")
-	require.ErrorContains(t, mind.SetVariable(0, "text"), "not a string")
+	require.ErrorContains(t, mind.SetVariable(0, "text"), "not string")
 	require.ErrorContains(t, mind.SetVariable(2, 1), "there is no variable 2")
 	assert.Equal(t, []any{1}, list.Get(mind))
 	require.NoError(t, mind.SetVariable(0, nil))

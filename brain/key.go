@@ -69,7 +69,7 @@ var (
 func keyError(k *key, err error) error { return fmt.Errorf("the key %q: %w", k.name, err) }
 
 func wrongType(k *key, v *variable) error {
-	return fmt.Errorf("the key %q is used for a %v but declared for a %v; give it one type, or use two names", k.name, k.valueType(), v.valueType())
+	return fmt.Errorf("the key %q is used for type %v but declared for type %v; give it one type, or use two names", k.name, k.valueType(), v.valueType())
 }
 
 // NewKey returns the key of a variable that each agent has its own of.

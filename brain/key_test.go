@@ -66,7 +66,7 @@ func TestMisusingAKeyIsAFaultFromTheNextCall(t *testing.T) {
 		{`"lost" is not `, func(on brain.Blackboard) { brain.Push(on, lost, 1) }},
 		{`"lost" is not `, func(on brain.Blackboard) { brain.Pop(on, lost) }},
 		{"the zero Key", func(on brain.Blackboard) { brain.Key[int]{}.Set(on, 1) }},
-		{"is used for a int but declared for a []interface {}", func(on brain.Blackboard) { brain.NewKey[int]("anything").Get(on) }},
+		{"is used for type int but declared for type []interface {}", func(on brain.Blackboard) { brain.NewKey[int]("anything").Get(on) }},
 		{"contains itself", func(on brain.Blackboard) { anything.Set(on, circle) }},
 		{"contains itself", func(on brain.Blackboard) { brain.Push[any](on, anything, circle) }},
 	} {

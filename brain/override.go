@@ -29,7 +29,7 @@ func (m *Brain[A]) Override(o Overrides) error {
 			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(c.def.nodes))
 		}
 		if c.def.nodes[id].update == nil {
-			return c.def.outline.errorAt(id, fmt.Errorf("a %s has no result to override; override its behaviour or a condition", c.def.outline.Nodes[id].Kind))
+			return c.def.outline.errorAt(id, fmt.Errorf("this %s has no result to override; override its behaviour or a condition", c.def.outline.Nodes[id].Kind))
 		}
 		if status != Success && status != Failure {
 			return c.def.outline.errorAt(id, fmt.Errorf("cannot override the result with %v; use Success or Failure", status))

@@ -93,7 +93,7 @@ func TestAnEventsValueNeedsItsTypeNamed(t *testing.T) {
 	mind := marched(t, 1, obeying(brain.Commit(strikes("a", 2))))
 	require.NoError(t, mind.SendValue(nil, "burn", village{"Ash"}))
 	_, err := mind.Save()
-	require.ErrorContains(t, err, `the event "burn": value: a brain_test.village is held in an interface`)
+	require.ErrorContains(t, err, `the event "burn": value: type brain_test.village is held in an interface`)
 
 	codec := brain.PlainCodec[village]("place")
 	save, err := mind.Save(codec)

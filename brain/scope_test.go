@@ -74,7 +74,7 @@ func TestCompileFindsTheMistakesInVariables(t *testing.T) {
 	assert.ErrorContains(t, err, "only a scope")
 	assert.Contains(t, compileMistake(t, idling(), k.From(k)), "only a scope")
 	assert.Contains(t, compileMistake(t, idling(), brain.NewSharedKey[int]("s").Is(1)), "pass that to NewBoard")
-	assert.Contains(t, compileMistake(t, reading(brain.NewKey[bool]("k")), k), "idle: the key \"k\" is used for a bool")
+	assert.Contains(t, compileMistake(t, reading(brain.NewKey[bool]("k")), k), "idle: the key \"k\" is used for type bool")
 }
 
 func TestAKeyThatIsOnlyReadGetsAWarning(t *testing.T) {

@@ -51,7 +51,7 @@ func Equals[A any, T comparable](key brain.Key[T], v T) brain.Condition[A] {
 	name := key.String() + " == " + spell(v)
 	if !reflect.ValueOf(&v).Elem().Comparable() {
 		return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
-			b.Errorf("a %T cannot be compared with ==; test %q with brain.IfContext", v, key)
+			b.Errorf("type %T cannot be compared with ==; test %q with brain.IfContext", v, key)
 			return func(*brain.Context[A]) bool { return false }
 		})
 	}

@@ -55,7 +55,7 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 		{utility.Targets[facts, int]{}.Option("x", idle), "the targets have no list"},
 		{enemies().Where("odd", nil).Option("x", idle), `the targets' filter "odd" needs`},
 		{enemies().Option("x", idle, utility.ConsiderTarget[facts, string]("void", nil)), `"void" has no input`},
-		{enemies().Option("x", idle, utility.ConsiderTarget[facts, int]("id", nil)), `"id" is not of a string`},
+		{enemies().Option("x", idle, utility.ConsiderTarget[facts, int]("id", nil)), `"id" is not of type string`},
 	} {
 		options, wants = append(options, tc.option), append(wants, tc.want)
 	}

@@ -122,7 +122,7 @@ func (t Targets[A, T]) compile(b *brain.Builder[A], e *entry[A], considerations 
 	for _, k := range considerations {
 		input, ok := k.ofTarget.(targetSource[A, T, float64])
 		if !ok {
-			b.Errorf("the consideration %q is not of a %v, as the targets are; change its function", k.name, reflect.TypeFor[T]())
+			b.Errorf("the consideration %q is not of type %v, as the targets are; change its function", k.name, reflect.TypeFor[T]())
 		} else if input.missing() {
 			b.Errorf("the consideration %q has no input; give a function", k.name)
 		}

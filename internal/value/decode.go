@@ -173,7 +173,7 @@ func (d *Decoder) fields(r *document.Reader, t *Type, p unsafe.Pointer, depth in
 	for i := range t.fields {
 		if f := &t.fields[i]; !seen[i] && !f.setting {
 			if strangers && !slices.Contains(seen, true) {
-				return failf("a %s has no field in common with what was saved", t)
+				return failf("type %s has no field in common with what was saved", t)
 			}
 			if err := d.changed(t, strconv.Quote(f.name), "is new"); err != nil {
 				return err

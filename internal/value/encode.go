@@ -132,7 +132,7 @@ func (e *Encoder) composite(t *Type, at place) *Error {
 	inner, p := t.held(at.p)
 	c := cmp.Or(e.Codecs.of(inner), basics.of(inner))
 	if c == nil {
-		return failf("a %s is held in an interface, so loading could not tell its type; pass a codec for it", inner)
+		return failf("type %s is held in an interface, so loading could not tell what it is; pass a codec for it", inner)
 	}
 	within := place{p: p, depth: at.depth, loose: true}
 	if at.fresh != nil {

@@ -41,8 +41,8 @@ func TestForm(t *testing.T) {
 
 func TestWhatCannotBeSaved(t *testing.T) {
 	for want, v := range map[string]everything{
-		".held: a *int is held in an interface":       {held: new(int)},
-		`.held["k"][0]: a value.enemy is held`:        {held: map[string]any{"k": []any{enemy{}}}},
+		".held: type *int is held in an interface":    {held: new(int)},
+		`.held["k"][0]: type value.enemy is held`:     {held: map[string]any{"k": []any{enemy{}}}},
 		`.target: codec "enemy": dead`:                {target: &enemy{-1}},
 		`.threat[key]: codec "enemy": dead`:           {threat: map[*enemy]float64{{-1}: 0}},
 		".byPlace[{NaN 0}]: two keys are saved alike": {byPlace: map[point]bool{{X: math.NaN()}: true, {X: math.NaN()}: false}},
