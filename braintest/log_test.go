@@ -37,7 +37,7 @@ func TestABadScriptIsAMistake(t *testing.T) {
 	}
 }
 
-func ExampleLog() {
+func Example() {
 	log := new(braintest.Log[string])
 	def, err := brain.Compile(log.Leaf("walk", "RS"))
 	if err != nil {

@@ -83,7 +83,7 @@ func TestWarnings(t *testing.T) {
 		{reasoner: utility.Reasoner(idler("x"), idler("y")).NearBest(0.9)},
 		{reasoner: utility.Reasoner(idler("x", weak), idler("y", sure)).NearBest(0.5)},
 		{reasoner: utility.Reasoner(idler("x", weak), idler("y", sure).If(flag("a")))},
-		{reasoner: utility.Reasoner(idler("x", weak), idler("y", sure).Cooldown(1))},
+		{reasoner: utility.Reasoner(idler("x", weak), idler("y", sure).Cooldown(tick))},
 		{reasoner: utility.Reasoner(idler("x", weak), enemies().Option("y", idle))},
 		{reasoner: utility.Reasoner(idler("x", weak).WeightFrom(read("a")), idler("y", sure))},
 		{reasoner: utility.Reasoner(idler("x", weak).RankFrom(func(facts) int { return 1 }), idler("y", sure))},
