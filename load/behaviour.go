@@ -107,9 +107,9 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 	}
 	var hosted []brain.Behaviour[A]
 	switch e.role {
-	case RoleAction, RoleEffect:
+	case roleAction, roleEffect:
 		l.refuse(do, name, "children")
-	case RoleComposite, RoleDecorator:
+	case roleComposite, roleDecorator:
 		if do == nil && short {
 			with, do = nil, with
 		}
@@ -117,7 +117,7 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 			l.errorf(head.Pos, "%q has no children; put them under \"do\"", name)
 			return placeholder[A]()
 		}
-		if e.role == RoleComposite {
+		if e.role == roleComposite {
 			hosted = l.children(do)
 		} else {
 			hosted = append(hosted, l.behaviour(do))
@@ -130,7 +130,7 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 		p.name = name
 	}
 	args := l.arguments(e, head.Pos, with)
-	if e.role == RoleEffect {
+	if e.role == roleEffect {
 		return l.called(name, with, args, nil, itsOwn(instant("action", e.effect(args), args.shown...)))
 	}
 	if l.spoilt[p.source] {
@@ -160,13 +160,13 @@ func (l *loader[A]) unknown(head, with, do *syntax.Node, short bool) *entry[A] {
 	case glued && behaviourWords[syntax.Fold(beforeColon)] != nil:
 		l.errorf(head.Pos, "no action %s; put a space after the colon", head.Describe())
 	case l.stubs && name != "" && (do != nil || short && with != nil && with.Kind == syntax.List):
-		return l.doubted(l.stubEntry(name, RoleComposite))
+		return l.doubted(l.stubEntry(name, roleComposite))
 	case l.stubs && name != "":
-		return l.doubted(l.stubEntry(name, RoleAction))
+		return l.doubted(l.stubEntry(name, roleAction))
 	case word != nil && head.Pos == l.site.at:
 		l.errorf(head.Pos, "%q is a keyword, and needs a value; put a colon and that after it", word.name())
 	default:
-		known := slices.Concat(l.names(RoleAction, RoleEffect, RoleCondition, RoleComposite, RoleDecorator), l.doc.Subtrees(), behaviourWords.names())
+		known := slices.Concat(l.names(roleAction, roleEffect, roleCondition, roleComposite, roleDecorator), l.doc.Subtrees(), behaviourWords.names())
 		l.errorf(head.Pos, "no action %s; %s", head.Describe(), l.suggest(name, known, "have the game register it, or define it under \"subtrees\""))
 	}
 	return nil

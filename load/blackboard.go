@@ -194,14 +194,14 @@ func (l *loader[A]) effect(n *syntax.Node) func(*brain.Context[A]) {
 	name := c.head.Text
 	e := l.entries[name]
 	switch {
-	case e != nil && e.role == RoleEffect:
+	case e != nil && e.role == roleEffect:
 	case l.defines(name) || c.word == nil && n.Kind == syntax.Map && behaviourWords[name] != nil:
 		l.errorf(c.head.Pos, "%q cannot be a hook or an effect, which is done at once; put it under a state's \"do\", or have the game register it with Do", name)
 		return nil
 	case l.stubs:
-		e = l.stubEntry(name, RoleEffect)
+		e = l.stubEntry(name, roleEffect)
 	default:
-		l.errorf(c.head.Pos, "no effect %q; %s", name, l.suggest(name, append(l.names(RoleEffect), effectWords.names()...), "have the game register it with Do"))
+		l.errorf(c.head.Pos, "no effect %q; %s", name, l.suggest(name, append(l.names(roleEffect), effectWords.names()...), "have the game register it with Do"))
 		return nil
 	}
 	return e.effect(l.arguments(e, c.head.Pos, c.fields["with"]))

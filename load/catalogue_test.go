@@ -83,9 +83,16 @@ func TestCatalogueFindsWhatTheGameWould(t *testing.T) {
 	again, err := imported.Catalogue()
 	require.NoError(t, err)
 	assert.Equal(t, c, again)
-	assert.Contains(t, c.Entries, load.Entry{Name: "swing", Role: load.RoleAction, Help: "Strike once.", Parameters: []load.Field{
-		{Name: "damage", Type: "int", Default: "1", Bindable: true}, {Name: "for", Type: "duration", Bindable: true},
-	}})
+	saved, err := json.Marshal(c)
+	require.NoError(t, err)
+	assert.Contains(t, string(saved), `{"name":"swing","role":"action","help":"Strike once.","parameters":[`+
+		`{"name":"damage","type":"int","default":"1","bindable":true},{"name":"for","type":"duration","bindable":true}]}`)
+
+	assert.Error(t, json.Unmarshal([]byte(`{"entries": 3}`), c))
+	require.NoError(t, json.Unmarshal([]byte(`{"entries": [{"name": "other"}]}`), c))
+	kept, err := imported.Catalogue()
+	require.NoError(t, err)
+	assert.Equal(t, exported(t), kept, "reading into a catalogue leaves alone what imported it")
 }
 
 func TestStubsCanBeDriven(t *testing.T) {

@@ -51,7 +51,7 @@ func (l *loader[A]) conditionCalled(name string, n *syntax.Node) brain.Condition
 
 func (l *loader[A]) isCondition(name string) bool {
 	e := l.entries[name]
-	return l.doc.sections[conditions].index[name] != nil || e != nil && e.role == RoleCondition
+	return l.doc.sections[conditions].index[name] != nil || e != nil && e.role == roleCondition
 }
 
 // negatesCondition reports whether text is "not" and the name of a condition.
@@ -111,20 +111,20 @@ func (l *loader[A]) callCondition(head, with *syntax.Node) brain.Condition[A] {
 	case def != nil && again < 0:
 		l.arguments(&entry[A]{name: name}, head.Pos, with)
 		return l.namedCondition(def)
-	case e != nil && e.role == RoleCondition && e.described != nil:
+	case e != nil && e.role == roleCondition && e.described != nil:
 		l.arguments(e, head.Pos, with)
 		return l.stubCondition(name)
-	case e != nil && e.role == RoleCondition:
+	case e != nil && e.role == roleCondition:
 		return e.condition(l.arguments(e, head.Pos, with))
 	case def != nil:
 		return l.selfReference(head, again)
 	case e != nil:
 		l.errorf(head.Pos, "%q is registered as %s, and a condition is needed here; use one", name, an(e.role))
 	case l.stubs && name != "":
-		l.arguments(l.stubEntry(name, RoleCondition), head.Pos, with)
+		l.arguments(l.stubEntry(name, roleCondition), head.Pos, with)
 		return l.stubCondition(name)
 	default:
-		known := slices.Concat(l.names(RoleCondition), sortedKeys(l.doc.sections[conditions].index), conditionWords.names())
+		known := slices.Concat(l.names(roleCondition), sortedKeys(l.doc.sections[conditions].index), conditionWords.names())
 		l.errorf(head.Pos, "no condition %q; %s", name, l.suggest(name, known, "have the game register it, or define it under \"conditions\""))
 	}
 	return neverHolds[A]()
@@ -139,9 +139,9 @@ func (l *loader[A]) selfReference(head *syntax.Node, again int) brain.Condition[
 	return neverHolds[A]()
 }
 
-func an(role Role) string {
+func an(role role) string {
 	switch {
-	case role == RoleTargets:
+	case role == roleTargets:
 		return "a list of targets"
 	case strings.IndexAny(string(role), "aeiou") == 0:
 		return "an " + string(role)

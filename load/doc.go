@@ -18,7 +18,7 @@
 //	    - patrol
 //
 // A [Registry] holds what the game offers to files. Their expressions can also
-// read the agent's exported fields and methods. A file turns into the nodes
+// read the agent's exported fields, and call its [Methods]. A file turns into the nodes
 // that the Go API would give, under the names in the file.
 //
 // Loading reports every mistake at once, each as a [*brain.Error] with the

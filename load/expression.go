@@ -57,7 +57,7 @@ func (l *loader[A]) formula(n *syntax.Node, text string, want formula.Kind, uses
 			l.suggest(text, l.expressionNames(), "declare it, or have the game register it"))
 	default:
 		v, mistakes = formula.Compile(text, &formula.Scope{
-			Local: local, Missing: missing, Agent: l.agent.body(), Hidden: func(name string) bool { return l.hidden[name] },
+			Local: local, Missing: missing, Agent: l.agent.body(), Exposed: l.exposes,
 			Names: func() []string {
 				names := l.expressionNames()
 				for i, name := range names {
@@ -95,7 +95,7 @@ func (l *loader[A]) expressionNames() []string {
 		return nil
 	}
 	names := slices.Concat(l.scope.list(func(*binding[A]) bool { return true }), sortedKeys(l.doc.sections[conditions].index),
-		l.names(RoleCondition, RoleInput, RoleTargetInput, RoleTargetCondition), []string{"now", "event"})
+		l.names(roleCondition, roleInput, roleTargetInput, roleTargetCondition), []string{"now", "event"})
 	if l.imported != nil {
 		for _, f := range l.imported.Agent {
 			names = append(names, f.Name)
@@ -114,7 +114,7 @@ func (l *loader[A]) local(at syntax.Pos, name string, want formula.Kind, uses *u
 		if def := l.doc.sections[conditions].index[name]; def != nil && !slices.Contains(l.testing, name) {
 			return l.namedInFormula(def, uses)
 		}
-		if e := l.entries[name]; e != nil && (e.role == RoleCondition || e.role == RoleInput || e.role == RoleTargetInput || e.role == RoleTargetCondition) {
+		if e := l.entries[name]; e != nil && (e.role == roleCondition || e.role == roleInput || e.role == roleTargetInput || e.role == roleTargetCondition) {
 			return l.registered(at, e, uses)
 		}
 	}
@@ -203,13 +203,13 @@ func (u *usage[A]) test(cond brain.Condition[A]) formula.Value {
 }
 
 func (l *loader[A]) registered(at syntax.Pos, e *entry[A], uses *usage[A]) (formula.Value, error) {
-	perTarget := e.role == RoleTargetInput || e.role == RoleTargetCondition
+	perTarget := e.role == roleTargetInput || e.role == roleTargetCondition
 	switch {
 	case perTarget && (l.target == nil || e.described == nil && e.target != l.target.value.Type):
 		return formula.Value{}, fmt.Errorf("%q is read for each target; use it in the \"consider\" or \"where\" of an option that is \"for each\" target of its type", e.name)
-	case e.role == RoleCondition && !uses.canTest && e.value.Kind == formula.Unknown && (e.described == nil || !e.described.Plain):
+	case e.role == roleCondition && !uses.canTest && e.value.Kind == formula.Unknown && (e.described == nil || !e.described.Plain):
 		return formula.Value{}, fmt.Errorf("the condition %q can be part of another condition only; have the game register it with If to use it here", e.name)
-	case e.described != nil && (e.role == RoleCondition || e.role == RoleTargetCondition):
+	case e.described != nil && (e.role == roleCondition || e.role == roleTargetCondition):
 		return l.readVariable(l.typedStub(e.name, "bool"), formula.Bool, uses), nil
 	case e.described != nil:
 		return l.readVariable(l.typedStub(e.name, "number"), formula.Float, uses), nil

@@ -148,7 +148,7 @@ func registry() *load.Registry[*boss] {
 	r.InputContext("frames", func(c *ctx) float64 { return float64(c.Frame()) })
 	r.Composite("in turn", bt.Sequence[*boss])
 	r.Decorator("twice", func(child behaviour) behaviour { return bt.Repeat(2, child) })
-	r.Hide("Fire")
+	load.Methods[boss](r, "Hurt")
 
 	type words struct {
 		Text string `load:",required"`

@@ -82,7 +82,7 @@ var wrongFiles = map[string]string{
 	"brain: {check: hp < 1 && stuned}":              `b.yaml:2:26: check: no field, variable, constant, condition or input "stuned"; did you mean "stunned"?`,
 	"brain: {check: is hrut}":                       `did you mean "is hurt"?`,
 	"brain: {check: hp}":                            `compare it with something`,
-	"brain: {check: fire()}":                        `no field, variable`,
+	"brain: {check: fire()}":                        `have the game call load.Methods[load_test.boss](registry, "Fire")`,
 	"brain: {check: weakness > 1}":                  `is read for each target`,
 	"brain: {check: {witin: 3}}":                    `did you mean "within"?`,
 	"brain: {check: {roar: 3}}":                     `a condition is needed`,
@@ -184,7 +184,7 @@ func TestMistakesInRegistering(t *testing.T) {
 	r.Action("nil", nil)
 	r.If("$x", (*boss).Hurt)
 	r.Describe("nobody", "")
-	r.Hide("Nothing")
+	load.Methods[boss](r, "Nothing")
 	load.Type[int](r, "vec")
 	load.Variable(r, brain.Key[int]{})
 	load.DoWith(r, "plain", 3, func(*ctx, int) {})

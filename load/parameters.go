@@ -27,7 +27,7 @@ func Task[A, T any, P interface {
 	*T
 	Update(*brain.Context[A]) brain.Status
 }](r *Registry[A], name string, template P) {
-	e := entry[A]{role: RoleAction, live: true, behaviour: func(args arguments, _ []brain.Behaviour[A]) brain.Behaviour[A] {
+	e := entry[A]{role: roleAction, live: true, behaviour: func(args arguments, _ []brain.Behaviour[A]) brain.Behaviour[A] {
 		task := brain.Task[A, T, P](name, (*T)(args.value.UnsafePointer()))
 		if args.fills == nil {
 			return task
@@ -44,7 +44,7 @@ func Task[A, T any, P interface {
 // DoWith is [Registry.Do] with parameters: the fields of defaults, as for a
 // [Task]. Those that are bound are read at each call.
 func DoWith[A, P any](r *Registry[A], name string, defaults P, do func(*brain.Context[A], P)) {
-	addWith(r, name, do == nil, defaults, entry[A]{role: RoleEffect, live: true, effect: func(args arguments) func(*brain.Context[A]) {
+	addWith(r, name, do == nil, defaults, entry[A]{role: roleEffect, live: true, effect: func(args arguments) func(*brain.Context[A]) {
 		get := getter[A, P](args)
 		return func(c *brain.Context[A]) { do(c, get(c)) }
 	}})
@@ -52,7 +52,7 @@ func DoWith[A, P any](r *Registry[A], name string, defaults P, do func(*brain.Co
 
 // IfWith registers a condition with parameters, as [DoWith] does an effect.
 func IfWith[A, P any](r *Registry[A], name string, defaults P, holds func(*brain.Context[A], P) bool) {
-	addWith(r, name, holds == nil, defaults, entry[A]{role: RoleCondition, live: true, condition: func(args arguments) brain.Condition[A] {
+	addWith(r, name, holds == nil, defaults, entry[A]{role: roleCondition, live: true, condition: func(args arguments) brain.Condition[A] {
 		get := getter[A, P](args)
 		return brain.IfContext(args.title(name), func(c *brain.Context[A]) bool { return holds(c, get(c)) })
 	}})
@@ -62,21 +62,21 @@ func IfWith[A, P any](r *Registry[A], name string, defaults P, holds func(*brain
 // as for a [Task]. Build is called while loading, so only a field that is a
 // [brain.Key] can take a variable.
 func BehaviourWith[A, P any](r *Registry[A], name string, defaults P, build func(P) brain.Behaviour[A]) {
-	addWith(r, name, build == nil, defaults, entry[A]{role: RoleAction, behaviour: func(args arguments, _ []brain.Behaviour[A]) brain.Behaviour[A] {
+	addWith(r, name, build == nil, defaults, entry[A]{role: roleAction, behaviour: func(args arguments, _ []brain.Behaviour[A]) brain.Behaviour[A] {
 		return build(fixed[P](args))
 	}})
 }
 
 // CompositeWith is [Registry.Composite] with parameters, as for [BehaviourWith].
 func CompositeWith[A, P any](r *Registry[A], name string, defaults P, host func(P, ...brain.Behaviour[A]) brain.Behaviour[A]) {
-	addWith(r, name, host == nil, defaults, entry[A]{role: RoleComposite, behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
+	addWith(r, name, host == nil, defaults, entry[A]{role: roleComposite, behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
 		return host(fixed[P](args), children...)
 	}})
 }
 
 // DecoratorWith is [Registry.Decorator] with parameters, as for [BehaviourWith].
 func DecoratorWith[A, P any](r *Registry[A], name string, defaults P, host func(P, brain.Behaviour[A]) brain.Behaviour[A]) {
-	addWith(r, name, host == nil, defaults, entry[A]{role: RoleDecorator, behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
+	addWith(r, name, host == nil, defaults, entry[A]{role: roleDecorator, behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
 		return host(fixed[P](args), children[0])
 	}})
 }

@@ -114,14 +114,14 @@ func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
 	t := &targeting[A]{variable: v}
 	var item *varType[A]
 	switch e := l.entries[name]; {
-	case e != nil && e.role == RoleTargets && e.described == nil:
+	case e != nil && e.role == roleTargets && e.described == nil:
 		t.list, item = e.targets, l.typesOf[e.target]
-	case e != nil && e.role == RoleTargets:
+	case e != nil && e.role == roleTargets:
 		item = l.types[e.described.Type]
 	case e == nil && l.stubs && v != nil:
 		item = l.typeOf(v)
 	default:
-		l.errorf(f["in"].Pos, "no list of targets %q; %s", name, l.suggest(name, l.names(RoleTargets), "have the game register it with load.Targets"))
+		l.errorf(f["in"].Pos, "no list of targets %q; %s", name, l.suggest(name, l.names(roleTargets), "have the game register it with load.Targets"))
 	}
 	if v == nil || (l.entries[name] != nil || !l.stubs) && !l.insist(f["for each"].Pos, v, item) {
 		return nil, false

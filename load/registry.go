@@ -24,24 +24,24 @@ type Registry[A any] struct {
 	types     map[string]*varType[A]
 	typesOf   map[reflect.Type]*varType[A]
 	variables map[string]*variable[A]
-	hidden    map[string]bool
+	methods   map[method]bool
 	about     map[string]string
 	mistakes  []error
 
 	stubs    bool
-	imported *Catalogue
+	imported *contents
 }
 
 // entry is one registered name. Its role says which of the functions are set.
 type entry[A any] struct {
 	name string
-	role Role
+	role role
 	// template points to the struct of parameters, if there is one.
 	template reflect.Value
 	// live says that a plain parameter can be bound to a variable.
 	live bool
 	// described is set in place of the template for a name that is stood in for.
-	described *Entry
+	described *entryInfo
 
 	behaviour func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A]
 	effect    func(args arguments) func(*brain.Context[A])
@@ -56,27 +56,27 @@ type entry[A any] struct {
 	targets targetList[A]
 }
 
-// Role says what a registered name is for.
-type Role string
+// role says what a registered name is for.
+type role string
 
 // The roles.
 const (
-	RoleAction          Role = "action"
-	RoleEffect          Role = "effect" // an action that is done at once, and can be a hook
-	RoleCondition       Role = "condition"
-	RoleComposite       Role = "composite"
-	RoleDecorator       Role = "decorator"
-	RoleInput           Role = "input"
-	RoleTargets         Role = "targets"
-	RoleTargetInput     Role = "target input"
-	RoleTargetCondition Role = "target condition"
+	roleAction          role = "action"
+	roleEffect          role = "effect" // an action that is done at once, and can be a hook
+	roleCondition       role = "condition"
+	roleComposite       role = "composite"
+	roleDecorator       role = "decorator"
+	roleInput           role = "input"
+	roleTargets         role = "targets"
+	roleTargetInput     role = "target input"
+	roleTargetCondition role = "target condition"
 )
 
 // NewRegistry returns a registry that has only the built-in types of variable.
 func NewRegistry[A any]() *Registry[A] {
 	r := &Registry[A]{
 		entries: map[string]*entry[A]{}, types: map[string]*varType[A]{}, typesOf: map[reflect.Type]*varType[A]{},
-		variables: map[string]*variable[A]{}, hidden: map[string]bool{}, about: map[string]string{},
+		variables: map[string]*variable[A]{}, methods: map[method]bool{}, about: map[string]string{},
 	}
 	Type[bool](r, "bool")
 	Type[int](r, "int")
@@ -113,7 +113,7 @@ func (r *Registry[A]) Action(name string, update func(*brain.Context[A]) brain.S
 
 // Do registers a [brain.Do], which can also be a state's hook or a transition's effect.
 func (r *Registry[A]) Do(name string, do func(*brain.Context[A])) {
-	r.add(name, do == nil, entry[A]{role: RoleEffect, effect: func(arguments) func(*brain.Context[A]) { return do }})
+	r.add(name, do == nil, entry[A]{role: roleEffect, effect: func(arguments) func(*brain.Context[A]) { return do }})
 }
 
 // Behaviour registers a behaviour built in Go, whose node takes the name.
@@ -122,14 +122,14 @@ func (r *Registry[A]) Behaviour(name string, behaviour brain.Behaviour[A]) {
 }
 
 func leaf[A any](behaviour brain.Behaviour[A]) entry[A] {
-	return entry[A]{role: RoleAction, behaviour: func(arguments, []brain.Behaviour[A]) brain.Behaviour[A] { return behaviour }}
+	return entry[A]{role: roleAction, behaviour: func(arguments, []brain.Behaviour[A]) brain.Behaviour[A] { return behaviour }}
 }
 
 // If registers a [brain.If].
 func (r *Registry[A]) If(name string, holds func(A) bool) {
 	in := newAccess[A]()
 	r.add(name, holds == nil, entry[A]{
-		role:      RoleCondition,
+		role:      roleCondition,
 		condition: func(arguments) brain.Condition[A] { return brain.If(name, holds) },
 		value:     formula.OfBool(func(f formula.Frame) bool { return holds(in.agent(f)) }),
 	})
@@ -138,14 +138,14 @@ func (r *Registry[A]) If(name string, holds func(A) bool) {
 // Condition registers any condition, under its own name. Unlike one from
 // [Registry.If], it cannot be part of an expression that is not a condition.
 func (r *Registry[A]) Condition(cond brain.Condition[A]) {
-	r.add(cond.String(), false, entry[A]{role: RoleCondition, condition: func(arguments) brain.Condition[A] { return cond }})
+	r.add(cond.String(), false, entry[A]{role: roleCondition, condition: func(arguments) brain.Condition[A] { return cond }})
 }
 
 // Input registers a number for considerations, costs, scores and expressions.
 func (r *Registry[A]) Input(name string, input func(A) float64) {
 	in := newAccess[A]()
 	r.add(name, input == nil, entry[A]{
-		role: RoleInput, input: input,
+		role: roleInput, input: input,
 		value: formula.OfFloat(func(f formula.Frame) float64 { return input(in.agent(f)) }),
 	})
 }
@@ -153,21 +153,21 @@ func (r *Registry[A]) Input(name string, input func(A) float64) {
 // InputContext is [Registry.Input] for a function of the Context.
 func (r *Registry[A]) InputContext(name string, input func(*brain.Context[A]) float64) {
 	r.add(name, input == nil, entry[A]{
-		role: RoleInput, needsContext: true,
+		role: roleInput, needsContext: true,
 		value: formula.OfFloat(func(f formula.Frame) float64 { return input(contextOf[A](f)) }),
 	})
 }
 
 // Composite registers a host of any number of children, whose node takes the name.
 func (r *Registry[A]) Composite(name string, host func(children ...brain.Behaviour[A]) brain.Behaviour[A]) {
-	r.add(name, host == nil, entry[A]{role: RoleComposite, behaviour: func(_ arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
+	r.add(name, host == nil, entry[A]{role: roleComposite, behaviour: func(_ arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
 		return host(children...)
 	}})
 }
 
 // Decorator registers a host of one child, whose node takes the name.
 func (r *Registry[A]) Decorator(name string, host func(child brain.Behaviour[A]) brain.Behaviour[A]) {
-	r.add(name, host == nil, entry[A]{role: RoleDecorator, behaviour: func(_ arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
+	r.add(name, host == nil, entry[A]{role: roleDecorator, behaviour: func(_ arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
 		return host(children[0])
 	}})
 }
@@ -180,20 +180,8 @@ func (r *Registry[A]) Describe(name, help string) {
 	r.about[name] = help
 }
 
-// Hide keeps fields or methods of the agent out of expressions. Hide any method
-// that both gives a result and changes something.
-func (r *Registry[A]) Hide(members ...string) {
-	for _, name := range members {
-		m, ok := formula.Find(formula.Members(reflect.TypeFor[A]()), name)
-		if !ok {
-			r.wrong("Hide: the agent has no field or method %q that an expression could read; remove it", name)
-		}
-		r.hidden[m.Name] = true
-	}
-}
-
 // names lists the entries that have one of the roles, or all if none is given.
-func (r *Registry[A]) names(roles ...Role) []string {
+func (r *Registry[A]) names(roles ...role) []string {
 	return slices.DeleteFunc(sortedKeys(r.entries), func(name string) bool {
 		return roles != nil && !slices.Contains(roles, r.entries[name].role)
 	})

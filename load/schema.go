@@ -74,7 +74,9 @@ func (f form) schema() *schema {
 // check keywords, the catalogue's names and their parameters. It describes the
 // usual spelling of each keyword. It cannot know the names that a file defines
 // or check expressions; [Registry.Check] does both.
-func (c *Catalogue) Schema() ([]byte, error) {
+func (c *Catalogue) Schema() ([]byte, error) { return c.contents.schema() }
+
+func (c *contents) schema() ([]byte, error) {
 	root := forms["file"].schema()
 	root.Schema, root.Required = "http://json-schema.org/draft-07/schema#", []string{"wits"}
 	root.Definitions = map[string]*schema{}
@@ -91,7 +93,7 @@ func (c *Catalogue) Schema() ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-func (c *Catalogue) shapes() map[shape]*schema {
+func (c *contents) shapes() map[shape]*schema {
 	text := func(pattern string) *schema { return &schema{Type: []string{"string"}, Pattern: pattern} }
 	scalar, null := ofType("string", "number", "boolean"), ofType("null")
 	types := []string{"text"}
@@ -100,7 +102,7 @@ func (c *Catalogue) shapes() map[shape]*schema {
 			types = append(types, t.Name)
 		}
 	}
-	behaviours := []Role{RoleAction, RoleEffect, RoleCondition, RoleComposite, RoleDecorator}
+	behaviours := []role{roleAction, roleEffect, roleCondition, roleComposite, roleDecorator}
 	state := forms["state"].schema()
 	state.Type = append(state.Type, "null")
 	return map[shape]*schema{
@@ -114,7 +116,7 @@ func (c *Catalogue) shapes() map[shape]*schema {
 		aNumber:     orReference(ofType("number")),
 		aDuration:   orReference(text(`^(0|-?([0-9.]+ ?[a-zµ]+ ?)+)$`), &schema{Const: new(int)}),
 		twoNumbers:  pairOf(refer(aNumber)),
-		anInput:     c.offer(scalar, RoleInput, RoleTargetInput),
+		anInput:     c.offer(scalar, roleInput, roleTargetInput),
 
 		"two durations": pairOf(refer(aDuration)),
 		"range":         anyOf(refer(twoNumbers), refer("two durations")),
@@ -127,10 +129,10 @@ func (c *Catalogue) shapes() map[shape]*schema {
 
 		aBehaviour:   anyOf(c.offer(scalar, behaviours...), arrayOf(refer(aBehaviour)), c.calls(behaviourWords, besideName, besideNodes, behaviours...)),
 		children:     refer(aBehaviour),
-		aCondition:   anyOf(c.offer(scalar, RoleCondition), arrayOf(refer(aCondition)), c.calls(conditionWords, nil, nil, RoleCondition)),
+		aCondition:   anyOf(c.offer(scalar, roleCondition), arrayOf(refer(aCondition)), c.calls(conditionWords, nil, nil, roleCondition)),
 		"conditions": refer(aCondition),
 		aTest:        anyOf(refer(aCondition), refer(aBehaviour)),
-		"effect":     anyOf(c.offer(scalar, RoleEffect), c.calls(effectWords, nil, nil, RoleEffect)),
+		"effect":     anyOf(c.offer(scalar, roleEffect), c.calls(effectWords, nil, nil, roleEffect)),
 		effects:      anyOf(oneOrList(refer("effect")), null),
 		"curve":      anyOf(words("linear"), closed(c.calls(curveWords, nil, nil))),
 
@@ -153,7 +155,7 @@ func (c *Catalogue) shapes() map[shape]*schema {
 }
 
 // offer allows what others does, and has an editor offer the names of the roles.
-func (c *Catalogue) offer(others *schema, roles ...Role) *schema {
+func (c *contents) offer(others *schema, roles ...role) *schema {
 	s := anyOf()
 	for _, e := range c.Entries {
 		if slices.Contains(roles, e.Role) {
@@ -170,7 +172,7 @@ func closed(s *schema) *schema {
 }
 
 // calls is a mapping that has one of the keywords, or a name. See loader.readCall.
-func (c *Catalogue) calls(keywords vocabulary, named, common form, roles ...Role) *schema {
+func (c *contents) calls(keywords vocabulary, named, common form, roles ...role) *schema {
 	s := &schema{Type: []string{"object"}, Properties: map[string]*schema{"about": {}}, Least: 1}
 	// Each value is checked once, here, or checking would double with each level.
 	shapes := map[string][]shape{}
@@ -207,12 +209,12 @@ func (c *Catalogue) calls(keywords vocabulary, named, common form, roles ...Role
 }
 
 // argumentsSchema is the value of a registered name in the mapping call.
-func (c *Catalogue) argumentsSchema(e Entry, call *schema) *schema {
+func (c *contents) argumentsSchema(e entryInfo, call *schema) *schema {
 	arguments := orReference(c.fieldsSchema(e.Parameters), ofType("null"))
 	if len(e.Parameters) == 1 {
 		arguments.AnyOf = append(arguments.AnyOf, &schema{Not: ofType("object"), AllOf: []*schema{c.fieldSchema(e.Parameters[0])}})
 	}
-	if e.Role != RoleComposite && e.Role != RoleDecorator {
+	if e.Role != roleComposite && e.Role != roleDecorator {
 		return arguments
 	}
 	call.AllOf = append(call.AllOf, &schema{
@@ -221,7 +223,7 @@ func (c *Catalogue) argumentsSchema(e Entry, call *schema) *schema {
 	return anyOf(arguments, refer(aBehaviour))
 }
 
-func (c *Catalogue) fieldsSchema(fields []Field) *schema {
+func (c *contents) fieldsSchema(fields []fieldInfo) *schema {
 	s := &schema{Type: []string{"object"}, Properties: map[string]*schema{}, Others: nothing()}
 	for _, f := range fields {
 		help := f.Type
@@ -238,18 +240,18 @@ func (c *Catalogue) fieldsSchema(fields []Field) *schema {
 	return s
 }
 
-func (c *Catalogue) fieldSchema(f Field) *schema {
+func (c *contents) fieldSchema(f fieldInfo) *schema {
 	switch {
 	case f.Key:
 		return ofType("string")
-	case !slices.ContainsFunc(c.Types, func(t TypeInfo) bool { return t.Name == f.Type }):
+	case !slices.ContainsFunc(c.Types, func(t typeInfo) bool { return t.Name == f.Type }):
 		return &schema{}
 	}
 	return refer(shape("type " + f.Type))
 }
 
-func (c *Catalogue) typeSchema(t TypeInfo) *schema {
-	item := c.fieldSchema(Field{Type: t.Item, Key: t.Keys})
+func (c *contents) typeSchema(t typeInfo) *schema {
+	item := c.fieldSchema(fieldInfo{Type: t.Item, Key: t.Keys})
 	s := map[string]*schema{
 		"bool": refer(aFlag), "int": refer(aCount), "number": refer(aNumber), "duration": refer(aDuration), "text": refer(aName),
 		"list": arrayOf(item), "map": {Type: []string{"object"}, Others: item}, "object": anyOf(c.fieldsSchema(t.parameters()), ofType("array")),

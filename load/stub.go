@@ -33,8 +33,8 @@ func (r *Registry[A]) Stub() *Registry[A] {
 }
 
 // stubEntry stands in for a name that takes any parameters.
-func (l *loader[A]) stubEntry(name string, role Role) *entry[A] {
-	e := standIn[A](&Entry{Name: name, Role: role, open: true})
+func (l *loader[A]) stubEntry(name string, role role) *entry[A] {
+	e := standIn[A](&entryInfo{Name: name, Role: role, open: true})
 	return &e
 }
 
@@ -73,13 +73,13 @@ func oneSlip(a, b []rune) bool {
 		len(a) == len(b) && a[0] == b[1] && a[1] == b[0] && slices.Equal(a[2:], b[2:])
 }
 
-func standIn[A any](described *Entry) entry[A] {
+func standIn[A any](described *entryInfo) entry[A] {
 	return entry[A]{
 		name: described.Name, role: described.Role, described: described,
 		effect: func(arguments) func(*brain.Context[A]) { return func(*brain.Context[A]) {} },
 		behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
 			return buildFunc[A](func(b *brain.Builder[A]) (n brain.Node[A]) {
-				if described.Role == RoleAction {
+				if described.Role == roleAction {
 					n = b.Inline(brain.Task("", &stubTask[A]{}))
 				} else {
 					n = stubHost(b, children)
@@ -183,7 +183,7 @@ func (t *varType[A]) renamed(name string, opaque bool) *varType[A] {
 }
 
 // stubArguments checks the arguments of a name that is stood in for.
-func (l *loader[A]) stubArguments(e *Entry, n *syntax.Node) (args arguments) {
+func (l *loader[A]) stubArguments(e *entryInfo, n *syntax.Node) (args arguments) {
 	show := func(name string, value *syntax.Node) {
 		args.shown = append(args.shown, brain.Param{Name: name, Value: l.spell(value)})
 	}
@@ -204,7 +204,7 @@ func (l *loader[A]) stubArguments(e *Entry, n *syntax.Node) (args arguments) {
 	return args
 }
 
-func (l *loader[A]) checkField(f Field, n *syntax.Node) {
+func (l *loader[A]) checkField(f fieldInfo, n *syntax.Node) {
 	if !f.Key {
 		l.checkValue(n, f.Type, f.Bindable)
 	} else if v := l.variable(n); v != nil && l.insist(n.Pos, v, l.catalogued(n.Pos, f.Type)) {
@@ -254,13 +254,13 @@ func (l *loader[A]) checkValue(n *syntax.Node, typeName string, bindable bool) {
 	case t.Text && n.Kind == syntax.Scalar, t.Nullable && n.Kind == syntax.Null:
 	case t.Kind == "any" || t.Kind == "list" && n.Kind == syntax.List || t.Kind == "map" && n.Kind == syntax.Map:
 		for _, item := range n.Items {
-			l.checkField(Field{Type: t.Item, Key: t.Keys, Bindable: t.Kind == "any"}, item)
+			l.checkField(fieldInfo{Type: t.Item, Key: t.Keys, Bindable: t.Kind == "any"}, item)
 		}
 		for _, p := range n.Pairs {
-			l.checkField(Field{Type: t.Item, Key: t.Keys, Bindable: t.Kind == "any"}, p.Value)
+			l.checkField(fieldInfo{Type: t.Item, Key: t.Keys, Bindable: t.Kind == "any"}, p.Value)
 		}
 	case t.Kind == "object" && n.Kind == syntax.Map:
-		l.stubArguments(&Entry{Name: t.Name, Parameters: t.parameters()}, n)
+		l.stubArguments(&entryInfo{Name: t.Name, Parameters: t.parameters()}, n)
 	case t.Kind == "object" && n.Kind == syntax.List && len(n.Items) == len(t.parameters()):
 		for i, f := range t.parameters() {
 			l.checkField(f, n.Items[i])
@@ -270,7 +270,7 @@ func (l *loader[A]) checkValue(n *syntax.Node, typeName string, bindable bool) {
 	}
 }
 
-func (l *loader[A]) checkBound(n *syntax.Node, text string, t TypeInfo, bindable bool) {
+func (l *loader[A]) checkBound(n *syntax.Node, text string, t typeInfo, bindable bool) {
 	v := l.boundTo(n)
 	switch {
 	case v != nil && !bindable:
@@ -304,7 +304,7 @@ func (l *loader[A]) stubField(path string) (*variable[A], error) {
 		bare = bracketed.ReplaceAllStringFunc(bare, func(group string) string { return map[byte]string{'[': ".#"}[group[0]] })
 	}
 	steps := strings.Split(bare, ".")
-	t := TypeInfo{Kind: "object", Fields: l.imported.Agent}
+	t := typeInfo{Kind: "object", Fields: l.imported.Agent}
 	if b := l.scope.find(steps[0]); b != nil && b.variable != nil {
 		t, steps = l.imported.typeNamed(l.typeOf(b.variable).name), steps[1:]
 	} else if steps[0] == "len" && bare != path || strings.Contains(bare, " in ") {

@@ -13,19 +13,19 @@ import (
 // [utility.NewTargets]. The option's expressions can read the fields and
 // methods of each target.
 func Targets[A any, T comparable](r *Registry[A], name string, list func(A) []T) {
-	r.add(name, list == nil, entry[A]{role: RoleTargets, target: ensureType[T](r).goType, targets: targetsOf[A, T]{list: list}})
+	r.add(name, list == nil, entry[A]{role: roleTargets, target: ensureType[T](r).goType, targets: targetsOf[A, T]{list: list}})
 }
 
 // TargetsContext is [Targets] for a function of the Context.
 func TargetsContext[A any, T comparable](r *Registry[A], name string, list func(*brain.Context[A]) []T) {
-	r.add(name, list == nil, entry[A]{role: RoleTargets, target: ensureType[T](r).goType, targets: targetsOf[A, T]{listContext: list}})
+	r.add(name, list == nil, entry[A]{role: roleTargets, target: ensureType[T](r).goType, targets: targetsOf[A, T]{listContext: list}})
 }
 
 // TargetInput registers a number that is read for each target.
 func TargetInput[A any, T comparable](r *Registry[A], name string, input func(A, T) float64) {
 	in := newAccess[A]()
 	r.add(name, input == nil, entry[A]{
-		role: RoleTargetInput, target: reflect.TypeFor[T](),
+		role: roleTargetInput, target: reflect.TypeFor[T](),
 		value: formula.OfFloat(func(f formula.Frame) float64 { return input(in.agent(f), *(*T)(f.Target)) }),
 	})
 }
@@ -34,7 +34,7 @@ func TargetInput[A any, T comparable](r *Registry[A], name string, input func(A,
 func TargetIf[A any, T comparable](r *Registry[A], name string, holds func(A, T) bool) {
 	in := newAccess[A]()
 	r.add(name, holds == nil, entry[A]{
-		role: RoleTargetCondition, target: reflect.TypeFor[T](),
+		role: roleTargetCondition, target: reflect.TypeFor[T](),
 		value: formula.OfBool(func(f formula.Frame) bool { return holds(in.agent(f), *(*T)(f.Target)) }),
 	})
 }

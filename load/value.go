@@ -68,6 +68,7 @@ func (v Value) Among(what string, names []string) (int, error) {
 //   - A struct is a mapping, by the names in its json tags or else its fields'.
 //     Unknown and duplicate keys are mistakes.
 //   - A slice is a list, or one item. A [][2]Value is a mapping's keys and values.
+//   - A [Catalogue] is its JSON.
 //   - A Value is kept as it is, to be decoded later.
 func (v Value) Decode(into any) error {
 	to := reflect.ValueOf(into)
@@ -93,6 +94,14 @@ func (d *decoder) decode(n *syntax.Node, to reflect.Value, what string) {
 	case d.more:
 	case t == reflect.TypeFor[Value]():
 		to.Set(reflect.ValueOf(Value{n}))
+	case t == reflect.TypeFor[Catalogue]():
+		if n.Get("entries") == nil {
+			d.errorf(n.Pos, `the file has no "entries", so it is not a catalogue; save what Registry.Catalogue returns as JSON`)
+			return
+		}
+		var c contents
+		d.fields(n, reflect.ValueOf(&c).Elem(), what)
+		to.Set(reflect.ValueOf(Catalogue{c}))
 	case t == reflect.TypeFor[[][2]Value]():
 		var pairs [][2]Value
 		for _, p := range readEntries(d, n, "entries") {

@@ -65,6 +65,7 @@ func TestASavedCatalogueDecodes(t *testing.T) {
 	again, err := json.Marshal(got)
 	require.NoError(t, err)
 	assert.JSONEq(t, string(saved), string(again))
+	assert.ErrorContains(t, decodeFile("wits: 1", &got), "not a catalogue")
 }
 
 func TestLocateFindsIncludes(t *testing.T) {

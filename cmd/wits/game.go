@@ -33,15 +33,12 @@ func (f gameFlags) game(d *disk) (game, error) {
 	if f.Catalogue == "" {
 		return g, nil
 	}
-	const remedy = "save what Registry.Catalogue returns as JSON"
 	file, err := d.reader().Value(d.name(f.Catalogue))
 	if err != nil {
 		return g, err
 	}
 	var catalogue load.Catalogue
-	if err := file.Decode(&catalogue); catalogue.Entries == nil {
-		return g, file.Errorf(`the file has no "entries", so it is not a catalogue; %s`, remedy)
-	} else if err != nil {
+	if err := file.Decode(&catalogue); err != nil {
 		return g, err
 	}
 	_, err = g.Import(&catalogue).Catalogue()

@@ -34,9 +34,10 @@ var ErrUndefined = errors.New("undefined")
 type Scope struct {
 	// Local is asked first about a name.
 	Local func(name string, want Kind) (Value, error)
-	// Agent's members come second, but for those that Hidden refuses.
-	Agent  reflect.Type
-	Hidden func(name string) bool
+	// Agent's members come second.
+	Agent reflect.Type
+	// Exposed reports whether a method of a type may be called.
+	Exposed func(of reflect.Type, method string) bool
 	// Missing is asked last, about a whole path such as "target.hp".
 	Missing func(path string, want Kind) (Value, error)
 	// Names lists what Local and Missing know, for suggestions.
@@ -265,7 +266,7 @@ func (c *compiler) walk(path []step, want Kind) (Value, bool) {
 	if len(first.args) == 0 {
 		v, err = c.Local(first.name, wantFirst)
 	}
-	if _, ok := Find(c.visible(), first.name); ok && errors.Is(err, ErrUndefined) {
+	if _, ok := Find(Members(c.Agent), first.name); ok && errors.Is(err, ErrUndefined) {
 		v, err, rest = stored(c.Agent, place{}), nil, path
 	}
 	if errors.Is(err, ErrUndefined) || err == nil && v.Opaque && len(rest) > 0 {
@@ -273,7 +274,7 @@ func (c *compiler) walk(path []step, want Kind) (Value, bool) {
 		rest = nil
 	}
 	if errors.Is(err, ErrUndefined) {
-		names := slices.Concat(c.Names(), Names(c.visible()), functions)
+		names := slices.Concat(c.Names(), Names(c.visible(c.Agent)), functions)
 		return c.fail(first.node, "no field, variable, constant, condition or input %s; %s", syntax.Quote(first.name),
 			near.Remedy(first.name, names, "declare it, or have the game export or register it"))
 	} else if err != nil {
@@ -288,8 +289,12 @@ func (c *compiler) walk(path []step, want Kind) (Value, bool) {
 	return v, true
 }
 
-func (c *compiler) visible() []Member {
-	return slices.DeleteFunc(slices.Clone(Members(c.Agent)), func(m Member) bool { return c.Hidden(m.Name) })
+// visible returns a type's fields, and those of its methods that may be called.
+func (c *compiler) visible(t reflect.Type) []Member {
+	if t == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(Members(t)), func(m Member) bool { return m.IsMethod() && !c.Exposed(t, m.Name) })
 }
 
 func (c *compiler) member(v Value, s step) (Value, bool) {
@@ -307,15 +312,15 @@ func (c *compiler) member(v Value, s step) (Value, bool) {
 		return v.element(index.Int), true
 	}
 	var list []Member
-	if v.Type == c.Agent {
-		list = c.visible()
-	} else if v.Type != nil {
+	if v.Type != nil {
 		list = Members(v.Type)
 	}
 	m, ok := Find(list, s.name)
 	switch {
 	case !ok:
-		return c.fail(s.node, "%s has no field %s; %s", v.Describe(), syntax.Quote(s.name), near.Remedy(s.name, Names(list), "use one that the game exports"))
+		return c.fail(s.node, "%s has no field %s; %s", v.Describe(), syntax.Quote(s.name), near.Remedy(s.name, Names(c.visible(v.Type)), "use one that the game exports"))
+	case m.IsMethod() && !c.Exposed(v.Type, m.Name):
+		return c.fail(s.node, "%s is a method, which might change something; if it does not, have the game call load.Methods[%v](registry, %q)", m.Name, v.Type, m.method.Name)
 	case len(s.args) != len(m.Arguments):
 		return c.fail(s.node, "%s takes %d in brackets, and has %d; match them", m.Name, len(m.Arguments), len(s.args))
 	case !m.IsMethod():

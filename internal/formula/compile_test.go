@@ -53,7 +53,6 @@ type unit struct {
 	Shape     interface{ Sum() float64 }
 	Renamed   int `load:"alias"`
 	Secret    int `load:"-"`
-	Hidden    int
 }
 
 func (u *unit) Hurt() bool                  { return u.HP < 0.5 }
@@ -72,6 +71,7 @@ func (u *unit) Is(name string) bool         { return u.Name == name }
 func (u *unit) Towards(p point, k int) point {
 	return point{(p.X - u.At.X) * float64(k), p.Y}
 }
+func (u *unit) Fire() bool  { u.Ammo--; return true }
 func (u *unit) Save() error { return nil }
 
 func sample() *unit {
@@ -86,9 +86,9 @@ func sample() *unit {
 func scope() *Scope {
 	held := *sample()
 	return &Scope{
-		Agent:  reflect.TypeFor[unit](),
-		Hidden: func(name string) bool { return name == "hidden" },
-		Names:  func() []string { return []string{"held"} },
+		Agent:   reflect.TypeFor[unit](),
+		Exposed: func(_ reflect.Type, method string) bool { return method != "fire" },
+		Names:   func() []string { return []string{"held"} },
 		Local: func(name string, _ Kind) (Value, error) {
 			switch name {
 			case "held":
@@ -178,7 +178,7 @@ func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"hp < 0,5": "decimal point", "hp = 1": "compare with ==", "name == “a”": "straight quotation", "hp <": "cannot read",
 		"stuned": `did you mean "stunned"?`, "foe.hpp": `did you mean "hp"?`, "wrong": "it is wrong",
-		"secret": "no field", "hidden": "no field", "foe.hidden": "no field", "save()": "no field", "renamed": "no field",
+		"secret": "no field", "fire": "is a method", "foe.fire()": "is a method", "save()": "no field", "renamed": "no field",
 		"hp && hurt": "cannot apply &&", "!hp": "cannot apply !", "-name": "cannot apply -", "rest > 2": "give each duration a unit",
 		"name + name": "cannot apply +", `mood == "sad"`: "cannot apply ==", "at == at": "cannot apply ==", "hurt < hurt": "cannot apply <",
 		"ammo % ammo": "% by anything but", "2 ** hp": "a power other than", `name matches "x"`: "operator matches", "foe ?? foe": "operator ??",

@@ -20,7 +20,7 @@ var exact = map[string]func(float64) float64{
 
 // function compiles a call by a bare name: one of ours, or a method of the agent.
 func (c *compiler) function(n ast.Node, name string, nodes []ast.Node, want Kind) (Value, bool) {
-	_, method := Find(c.visible(), name)
+	_, method := Find(c.visible(c.Agent), name)
 	lower := strings.ToLower(name)
 	if _, builtin := n.(*ast.BuiltinNode); builtin && !method && !slices.Contains(functions, lower) {
 		return c.refuse(n, "the function "+name)
