@@ -65,6 +65,7 @@ type Param struct {
 type Call struct {
 	Name string
 	// Params are as the file gave them: "$name" is a variable, and "[1, 2]" a list.
+	// Text that begins with a square bracket or a quotation mark is quoted, as in Go.
 	Params []Param
 	// Children are the nodes of the behaviours that the file gave it. Each is
 	// the node itself if that was inlined, and zero if it was not used.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/wits/wits/brain"
@@ -62,11 +63,16 @@ func (l *loader[A]) asWritten(with *syntax.Node, args arguments) (params []brain
 	}
 	for _, p := range with.Pairs {
 		value, leave := l.follow(p.Value)
-		if value != nil && value.Kind == syntax.Scalar {
-			params = append(params, brain.Param{Name: p.Key.Text, Value: value.Text})
-		} else {
-			params = append(params, brain.Param{Name: p.Key.Text, Value: l.spell(value)})
+		var text string
+		switch {
+		case value == nil || value.Kind != syntax.Scalar:
+			text = l.spell(value)
+		case strings.IndexAny(value.Text, `["`) == 0:
+			text = strconv.Quote(value.Text)
+		default:
+			text = value.Text
 		}
+		params = append(params, brain.Param{Name: p.Key.Text, Value: text})
 		leave()
 	}
 	return params

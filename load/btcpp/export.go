@@ -28,6 +28,9 @@ func Export(outline *brain.Outline) ([]byte, error) {
 	if outline == nil || len(outline.Nodes) == 0 {
 		return nil, errors.New("btcpp: the outline is nil or empty; get one from Definition.Outline")
 	}
+	if slices.ContainsFunc(outline.Variables, func(v brain.VariableInfo) bool { return v.Type == nil }) {
+		return nil, errors.New("btcpp: the outline is a recording's, which lacks the variables' types and first values; get one from Definition.Outline")
+	}
 	x := newExporter(outline)
 	root := x.document()
 	if err := x.mistakes.Err(); err != nil {
@@ -116,7 +119,7 @@ func (x *exporter) document() *element {
 		if v.Shared {
 			x.refuse("the variable %q is shared between agents, which XML cannot say; make it the brain's own", v.Name)
 		} else if v.Scope < 0 && v.First != nil && !x.given[v.Name] {
-			firsts = append(firsts, x.set(v.Name, x.described(*v.First)))
+			firsts = append(firsts, x.set(v.Name, x.described(*v.First, v.Type)))
 		}
 	}
 	if firsts != nil {
@@ -226,7 +229,7 @@ func (x *exporter) call(n *brain.NodeInfo) *element {
 	}
 	var ports []attribute
 	for _, p := range n.Call.Params {
-		ports = append(ports, attribute{name: p.Name, value: x.written(n, p.Value)})
+		ports = append(ports, attribute{name: p.Name, value: x.written(n, p)})
 	}
 	return x.game(role, n.Call.Name, ports, children)
 }

@@ -43,7 +43,7 @@ func anyTree(t *rapid.T, depth int) behaviour {
 		func() behaviour { return brain.Task("Count", &count{key()}) },
 		func() behaviour { return brain.Task("Move", &move{To: point{1, -2.5}, Via: []int{small()}, Run: true}) },
 		func() behaviour {
-			return brain.Task("Say", &say{rapid.StringMatching(`[a<&"'$ \n]{1,3}`).Draw(t, "text")})
+			return brain.Task("Say", &say{rapid.StringMatching(`[a<&"'$ \n]{1,3}|\[1 2\]|\[1, 2\]|"a"`).Draw(t, "text")})
 		},
 		func() behaviour { return test() },
 		func() behaviour { return bt.Equals[*robot](key(), small()) },
@@ -165,6 +165,32 @@ type labelled struct {
 
 func (*labelled) Update(*context) brain.Status { return brain.Success }
 
+type captioned struct {
+	Key  brain.Key[int]
+	Text string
+}
+
+func (*captioned) Update(*context) brain.Status { return brain.Success }
+
+func TestTextThatLooksLikeAListStaysText(t *testing.T) {
+	word := brain.NewKey[string]("word")
+	def, err := brain.Compile(bt.Sequence(brain.Task("Say", &say{"[1 2]"}), bt.Set[*robot](word, "[3 4]")), word.Is("[5 6]"))
+	require.NoError(t, err)
+	for range 2 { // the second export is of a tree that came from a file
+		exported, err := btcpp.Export(def.Outline())
+		require.NoError(t, err)
+		for _, want := range []string{`Text="[1 2]"`, `value="[3 4]"`, `value="[5 6]"`} {
+			assert.Contains(t, string(exported), want)
+		}
+		def = mustRead(t, string(exported))
+	}
+
+	def, err = brain.Compile(bt.Clear[*robot](word), word.Is(strings.Repeat("я", 150)))
+	require.NoError(t, err)
+	_, err = btcpp.Export(def.Outline())
+	assert.ErrorContains(t, err, "an outline keeps only its start")
+}
+
 func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 	ok := brain.Task("Say", &say{})
 	deep := ok
@@ -188,6 +214,8 @@ func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 		`the parameter "ID" cannot be a port`:                    brain.Task("x", &labelled{ID: 1}),
 		`the value "[a b]" cannot be written`:                    brain.Task("x", &labelled{Words: []string{"a b"}}),
 		`…" cannot be written`:                                   brain.Task("Say", &say{strings.Repeat("x", 300)}),
+		`an outline keeps only its start`:                        brain.Task("Say", &say{strings.Repeat("я", 150)}),
+		`Key and Text are both "a"`:                              brain.Task("x", &captioned{keys[0], "a"}),
 		`the value "=" would be read as a key`:                   brain.Task("Say", &say{"="}),
 		`has a character that XML cannot hold`:                   brain.Task("Say", &say{"\a"}),
 		`would nest more than 200 deep`:                          deep,
@@ -200,6 +228,8 @@ func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 	}
 	_, err := btcpp.Export(nil)
 	assert.ErrorContains(t, err, "the outline is nil")
+	_, err = btcpp.Export(&brain.Outline{Nodes: []brain.NodeInfo{{Kind: "action", Name: "x", Parent: -1}}, Variables: []brain.VariableInfo{{Name: "v", Scope: -1}}})
+	assert.ErrorContains(t, err, "is a recording's")
 }
 
 func TestExportOfAYAMLFile(t *testing.T) {

@@ -84,7 +84,7 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 		if value := param(n, "value"); n.Source != "" && isReference(value) {
 			return x.refuse("%q is worked out as the brain runs, which XML can do only with a script; use an action of the game's", value)
 		}
-		return x.set(param(n, "key"), x.described(param(n, "value")))
+		return x.set(param(n, "key"), x.described(param(n, "value"), x.typeOf(n.Writes)))
 	case "copy":
 		return x.set(param(n, "to"), x.braced(param(n, "from")))
 	case "clear":
@@ -133,6 +133,14 @@ func (x *exporter) milliseconds(n *brain.NodeInfo, least time.Duration) string {
 		x.refuse("the %s is %s, and XML takes whole milliseconds from %d to %d; give such a time", n.Kind, param(n, "duration"), int64(least), maxCount)
 	}
 	return strconv.FormatInt(d.Milliseconds(), 10)
+}
+
+// typeOf returns the type of a node's one variable, or nil.
+func (x *exporter) typeOf(variables []int) reflect.Type {
+	if len(variables) != 1 {
+		return nil
+	}
+	return x.Variables[variables[0]].Type
 }
 
 func (x *exporter) set(name, value string) *element {
@@ -194,7 +202,7 @@ func (x *exporter) comparison(n *brain.NodeInfo) (variable, value string, ok boo
 	case len(n.Reads) > 1 || x.Nodes[0].Source != "" && !isLiteral(value, x.Variables[n.Reads[0]].Type):
 		return "", "", false
 	}
-	return variable, x.described(value), true
+	return variable, x.described(value, x.typeOf(n.Reads)), true
 }
 
 // isLiteral reports whether what follows == in a file's condition is a value of

@@ -66,25 +66,25 @@ var keptSuffix = regexp.MustCompile(`(\[\d+\])?/$`)
 // subtree writes a tree, and returns the use of it, which remaps each key that the tree names.
 func (x *exporter) subtree(n *brain.NodeInfo) *element {
 	s := &scope{outer: x.scope, stands: map[string]string{}, uses: map[string]bool{}}
-	own := map[string]*string{}
+	own := map[string]brain.VariableInfo{}
 	for _, v := range x.Variables {
 		if v.Scope == x.at {
-			own[v.Name] = v.First
+			own[v.Name] = v
 		}
 	}
 	x.scope = s
 	// Its own variables are fresh in each run, and a subtree's keys are not.
 	var fresh []*element
 	for _, p := range n.Params {
-		first, isOwn := own[p.Name]
+		v, isOwn := own[p.Name]
 		switch s.stands[p.Name] = ""; {
 		case !isOwn:
 			s.stands[p.Name] = strings.TrimSuffix(strings.TrimPrefix(p.Value, "{"), "}")
 			if isPortName(p.Name) {
 				x.key(p.Name) // the game's own code may read it
 			}
-		case first != nil:
-			fresh = append(fresh, x.set(p.Name, x.described(*first)))
+		case v.First != nil:
+			fresh = append(fresh, x.set(p.Name, x.described(*v.First, v.Type)))
 		default:
 			fresh = append(fresh, newElement("UnsetBlackboard").with("key", x.key(p.Name)))
 		}
@@ -139,7 +139,7 @@ func (x *exporter) remap(n *brain.NodeInfo, s *scope, name string) (string, bool
 			return "", false
 		} else if *v.First != "" {
 			x.given[final] = true
-			return x.described(*v.First), true
+			return x.described(*v.First, v.Type), true
 		}
 	}
 	return x.braced(outer), true
