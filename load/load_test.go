@@ -34,11 +34,11 @@ func wardenInGo(t testing.TB) *brain.Definition[*boss] {
 	d.Action("strike").Needs(near.True()).Gives(blows.Add(1)).Runs(hit(20, 30*ms))
 
 	p1 := fsm.NewState("phase 1", bt.Forever(bt.RandomSelector(combo(2, 5), combo(3, 2))))
-	p2 := fsm.NewState("phase 2", bt.Forever[*boss](utility.Reasoner(
+	p2 := fsm.NewState[*boss]("phase 2", utility.Reasoner(
 		utility.NewOption("lunge", hit(9, 80*ms),
 			utility.Consider("distance", func(b *boss) float64 { return b.Distance }).Range(10, 0).Curve(utility.Polynomial(2))),
 		utility.NewOption("taunt", bt.Sequence(brain.Do("roar", roar), bt.Wait[*boss](60*ms))).Weight(0.3),
-	).Margin(0.1))).OnEnter(roar).OnEnter(func(c *ctx) { rage.Set(c, rage.Get(c)+1) })
+	).Margin(0.1)).OnEnter(roar).OnEnter(func(c *ctx) { rage.Set(c, rage.Get(c)+1) })
 	p3 := fsm.NewState[*boss]("phase 3", goap.Planner(d, d.Goal("finish it", blows.AtLeast(3))))
 	fight, dead := hfsm.Group("fight", p1, p2, p3), hfsm.Final[*boss]("dead").OnEnter(roar)
 	p1.When(brain.If("hp < wounded_at", func(b *boss) bool { return b.HP < 0.66 })).GoTo(p2)

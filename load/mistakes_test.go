@@ -163,9 +163,9 @@ func TestAllMistakesComeAtOnce(t *testing.T) {
 	for i, want := range []string{
 		`b.yaml:10:3: "rage" is given twice`,
 		`b.yaml:13:28: fight/phase 2: no field, variable, constant, condition or input "stunnd"; did you mean "stunned"?`,
-		`b.yaml:43:17: fight/phase 2/forever/reasoner: `,
-		`b.yaml:58:24: fight/phase 2: no state "phase3" in this machine; did you mean "phase 3"?`,
-		`b.yaml:68:25: fight/phase 3/planner/close in/aproach: no action "aproach"; did you mean "approach"?`,
+		`b.yaml:42:15: fight/phase 2/reasoner: `,
+		`b.yaml:57:24: fight/phase 2: no state "phase3" in this machine; did you mean "phase 3"?`,
+		`b.yaml:67:25: fight/phase 3/planner/close in/aproach: no action "aproach"; did you mean "approach"?`,
 	} {
 		assert.True(t, strings.HasPrefix(lines[i], want), "%s\nshould begin\n%s", lines[i], want)
 	}
@@ -201,6 +201,17 @@ func TestMistakesInRegistering(t *testing.T) {
 	assert.ErrorContains(t, err, "register it with load.Type")
 }
 
+func TestTooManyIncludesAreRefused(t *testing.T) {
+	var all, names []string
+	for i := range 1500 {
+		names = append(names, fmt.Sprint(i, ".yaml"))
+		all = append(all, names[i], "wits: 1")
+	}
+	all = append(all, "b.yaml", "wits: 1\nbrain: roar\ninclude: ["+strings.Join(names, ", ")+"]")
+	_, err := registry().Load(files(all...), "b.yaml")
+	assert.ErrorContains(t, err, "1000 files")
+}
+
 func TestLimitsAreMetQuickly(t *testing.T) {
 	chain := func(head, first, link, tail string, n int) string {
 		var text strings.Builder
@@ -220,6 +231,8 @@ func TestLimitsAreMetQuickly(t *testing.T) {
 		"brackets":    {"brain: " + strings.Repeat("[", 100_000), "nests more than"},
 		"size":        {"#" + strings.Repeat("x", 3<<20), "2 MiB"},
 		"expression":  {"brain: {check: " + strings.Repeat("(", 5000) + "}", "longer than"},
+		"nodes":       {"brain: [" + strings.Repeat("roar,", 400_000) + "]", "split it"},
+		"values":      {"brain: [" + strings.Repeat("x,", 1_000_000) + "]", "values"},
 		"many errors": {"brain: [" + strings.Repeat("x, ", 5000) + "]", "more than these 200"},
 	} {
 		began := time.Now()

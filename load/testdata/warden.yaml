@@ -38,20 +38,19 @@ brain:
           phase 2:
             enter: [roar, {set: rage, to: $(rage + 1)}]
             do:
-              forever:
-                reasoner:
-                  margin: 0.1
-                  options:
-                    lunge:
-                      do:
-                        swing: {damage: 9, for: 80ms}
-                      consider:
-                        - input: distance
-                          range: [10, 0]
-                          curve: {polynomial: 2}
-                    taunt:
-                      do: [roar, wait: 60ms]
-                      weight: 0.3
+              reasoner:
+                margin: 0.1
+                options:
+                  lunge:
+                    do:
+                      swing: {damage: 9, for: 80ms}
+                    consider:
+                      - input: distance
+                        range: [10, 0]
+                        curve: {polynomial: 2}
+                  taunt:
+                    do: [roar, wait: 60ms]
+                    weight: 0.3
             transitions:
               - when: desperate
                 go to: phase 3
