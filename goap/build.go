@@ -125,7 +125,7 @@ func tests[A any](b *brain.Builder[A], conds []brain.Condition[A]) (list []test[
 func (p *planner[A]) buildAction(b *brain.Builder[A], i int, sound bool) brain.Node[A] {
 	a := &p.actions[i]
 	p.actionNodes = append(p.actionNodes, actionNode[A]{tests(b, a.usable), brain.Remember[time.Duration](b, "avoided until")})
-	n := brain.Node[A]{Kind: "step", Name: a.name, Source: a.source}
+	n := brain.Node[A]{Kind: "step", Name: a.name, Source: run.SourceOf(a.origin)}
 	if a.behaviour == nil {
 		b.Errorf("the action has no behaviour; give it one with Runs")
 		n.Update = func(*brain.Context[A]) brain.Status { return brain.Failure }
@@ -138,7 +138,7 @@ func (p *planner[A]) buildAction(b *brain.Builder[A], i int, sound bool) brain.N
 			"needs", join(p.rules[i].Pre, p.condText),
 			"gives", join(p.rules[i].Effects, p.effectText),
 			"cost", either(a.computed.given, "computed", fmt.Sprint(a.cost)),
-			"avoid for", either(a.avoid != defaultAvoid, a.avoid.String(), ""))
+			"retry after", either(a.avoid != defaultAvoid, a.avoid.String(), ""))
 	}
 	return n
 }
@@ -147,7 +147,7 @@ func (p *planner[A]) buildAction(b *brain.Builder[A], i int, sound bool) brain.N
 func (p *planner[A]) buildGoal(b *brain.Builder[A], i int, sound bool) brain.Node[A] {
 	g := &p.goals[i]
 	p.goalNodes = append(p.goalNodes, goalNode[A]{wanted: tests(b, g.wanted), stuck: brain.Remember[setback](b, "no plan")})
-	n := brain.Node[A]{Kind: "goal", Name: g.name, Source: g.source}
+	n := brain.Node[A]{Kind: "goal", Name: g.name, Source: run.SourceOf(g.origin)}
 	n.Update = func(c *brain.Context[A]) brain.Status { return p.scratchOf(c).verdict }
 	if sound {
 		p.lintGoal(b, g)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/run"
 )
 
 // assertLines checks that err has a line that starts with each of want, in order, and no more.
@@ -31,11 +32,11 @@ func TestCompileReportsEveryMistakeInItsPlace(t *testing.T) {
 	r.Enum("n")
 	r.Bool("").Sense(nil)
 	r.Assume(r.fact("Seen").Set())
-	r.Action("idle").Source("ai.yaml:3:5").AvoidFor(-1)
+	run.Place(r.Action("idle"), "ai.yaml:3:5").RetryAfter(-1)
 	r.action("dear", "", "x !x", "S").Cost(math.NaN()).If(brain.Condition[world]{})
 	r.action("lost", "", "", "S").CostFrom(nil).Needs(goap.Condition{}, e.Is("z")).Gives(newRig(t).fact("other").Set())
 	_, err := brain.Compile(goap.Planner(r.Domain,
-		r.Goal("torn", n.Above(3), n.Below(4)).Source("ai.yaml:9:5"),
+		run.Place(r.Goal("torn", n.Above(3), n.Below(4)), "ai.yaml:9:5"),
 		r.Goal("empty").Budget(0).Within(0.5).ScoreFrom(nil),
 	).Slice(0).Margin(-1).Fallback(nil))
 	assertLines(t, err,
@@ -44,7 +45,7 @@ func TestCompileReportsEveryMistakeInItsPlace(t *testing.T) {
 		`planner: fact "n": another fact has this name`, `planner: fact "n": it has 0 values`,
 		`planner: fact "": it has no name`, `planner: fact "": its sensor is a nil function`,
 		`planner: in Assume: fact "Seen" has a sensor`,
-		"ai.yaml:3:5: idle: AvoidFor is -1ns", "ai.yaml:3:5: idle: the action has no behaviour",
+		"ai.yaml:3:5: idle: RetryAfter is -1ns", "ai.yaml:3:5: idle: the action has no behaviour",
 		`dear: contradiction: it has two effects on "x"`, "dear: bad cost: it costs NaN", "dear: the condition is missing",
 		"lost: unknown fact: a condition or effect has no fact", `lost: unknown fact: "e" has no value "z"`,
 		`lost: unknown fact: "other" is not among`, "lost: its cost is a nil function",
@@ -133,7 +134,7 @@ func TestTheOutlineDescribesTheSettings(t *testing.T) {
 	r := newRig(t)
 	n, m, at := r.Int("n"), r.Int("m"), r.Enum("at", "home", "town")
 	r.Assume(n.Set(3))
-	r.action("go", "Fit", "!Fit", "S").Needs(n.AtMost(5)).Gives(n.Add(-2), m.Add(1), at.Set("town")).Cost(2.5).AvoidFor(time.Minute)
+	r.action("go", "Fit", "!Fit", "S").Needs(n.AtMost(5)).Gives(n.Add(-2), m.Add(1), at.Set("town")).Cost(2.5).RetryAfter(time.Minute)
 	r.start(goap.Planner(r.Domain, r.Goal("visit", at.Is("town")).Priority(2).ScoreFrom(reading("s")).Budget(50).Within(1.5)).
 		Slice(9).Margin(0.1).Once())
 	var lines []string
@@ -142,7 +143,7 @@ func TestTheOutlineDescribesTheSettings(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"planner [{senses Fit} {keeps n = 3, m = 0, at = home} {slice 9} {margin 0.1} {once true}]",
-		"step go[{needs Fit, n <= 5} {gives not Fit, n -= 2, m += 1, at = town} {cost 2.5} {avoid for 1m0s}]",
+		"step go[{needs Fit, n <= 5} {gives not Fit, n -= 2, m += 1, at = town} {cost 2.5} {retry after 1m0s}]",
 		"task go[]",
 		"goal visit[{wants at == town} {priority 2} {score computed} {budget 50} {within 1.5}]",
 	}, lines)

@@ -204,7 +204,7 @@ func (c *compiler[A]) addAction(p place, a Action[A]) {
 		c.errorf(p, "%w: it costs %v; give a finite cost of zero or more", ErrCost, a.cost)
 	}
 	if a.avoid < 0 {
-		c.errorf(p, "AvoidFor is %v; give zero or more", a.avoid)
+		c.errorf(p, "RetryAfter is %v; give zero or more", a.avoid)
 	}
 	c.checkCallback(p, "cost", a.computed.form())
 	a.needs, a.gives, a.usable = nil, nil, slices.Clone(a.usable)

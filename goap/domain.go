@@ -69,8 +69,8 @@ func (d *Domain[A]) Action(name string) *Action[A] {
 
 // An Action describes one step that a plan may take. [Domain.Action] makes one.
 type Action[A any] struct {
+	origin
 	name      string
-	source    string
 	avoid     time.Duration
 	needs     []Condition
 	gives     []Effect
@@ -122,18 +122,11 @@ func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
 	return a
 }
 
-// AvoidFor is how long a Planner leaves the action out of its plans once it has
+// RetryAfter is how long a Planner leaves the action out of its plans once it has
 // failed. The default is a second. Like a cooldown, the time passes during a
 // suspension and between the Planner's runs.
-func (a *Action[A]) AvoidFor(d time.Duration) *Action[A] {
+func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
 	a.avoid = d
-	return a
-}
-
-// Source says where the action was written, as in "boss.yaml:14:11", for a
-// Planner's errors and for the debugger.
-func (a *Action[A]) Source(source string) *Action[A] {
-	a.source = source
 	return a
 }
 

@@ -4,16 +4,20 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/search"
 )
 
 const defaultBudget = 100_000
 
+// origin is embedded under this name so that it is not exported.
+type origin = run.Origin
+
 // A Goal describes a state of the world to bring about, how much it is wanted,
 // and how hard to search for it. [Domain.Goal] makes one.
 type Goal[A any] struct {
+	origin
 	name     string
-	source   string
 	wants    []Condition
 	priority int
 	score    source[A, float64]
@@ -66,11 +70,5 @@ func (g *Goal[A]) Budget(expansions int) *Goal[A] {
 // shortens the search. The default, and the least, is 1.
 func (g *Goal[A]) Within(factor float64) *Goal[A] {
 	g.limits.Weight = factor
-	return g
-}
-
-// Source says where the goal was written, as [Action.Source] does.
-func (g *Goal[A]) Source(source string) *Goal[A] {
-	g.source = source
 	return g
 }

@@ -178,8 +178,8 @@ func TestANeedlessStepIsSkipped(t *testing.T) {
 
 func TestAFailedActionIsAvoidedForAWhile(t *testing.T) {
 	r := newRig(t)
-	r.action("door", "", "In", "F").AvoidFor(300 * time.Millisecond)
-	r.action("window", "", "In", "F").Cost(2).AvoidFor(math.MaxInt64)
+	r.action("door", "", "In", "F").RetryAfter(300 * time.Millisecond)
+	r.action("window", "", "In", "F").Cost(2).RetryAfter(math.MaxInt64)
 	r.start(goap.Planner(r.Domain, r.goal("enter", "In")))
 	r.expect(whole("door"), whole("window"), "", whole("door"))
 
@@ -453,7 +453,7 @@ func busyDefinition(t *testing.T, slice int) *brain.Definition[*int] {
 	phase := d.Int("phase").SenseContext(func(c *brain.Context[*int]) int { return int(c.Frame() / 8 % 3) })
 	at, n := d.Enum("at", "here", "there"), d.Int("n")
 	act := func(name string, k int) *goap.Action[*int] {
-		return d.Action(name).AvoidFor(2 * time.Second).Runs(brain.Action(name, func(c *brain.Context[*int]) brain.Status {
+		return d.Action(name).RetryAfter(2 * time.Second).Runs(brain.Action(name, func(c *brain.Context[*int]) brain.Status {
 			*c.Agent = *c.Agent*31 + k
 			return []brain.Status{brain.Success, brain.Running, brain.Success, brain.Success, brain.Failure}[c.Frame()%5]
 		}))

@@ -39,7 +39,7 @@ func newMine(t require.TestingT, slice int) *mine {
 		return false
 	})
 	act := func(name string) *Action[*miner] {
-		return d.Action(name).AvoidFor(2 * time.Second).Runs(brain.Commit(brain.Action(name, func(c ctx) brain.Status {
+		return d.Action(name).RetryAfter(2 * time.Second).Runs(brain.Commit(brain.Action(name, func(c ctx) brain.Status {
 			c.Agent.calls = append(c.Agent.calls, name)
 			return []brain.Status{brain.Success, brain.Running, brain.Running, brain.Success, brain.Running, brain.Success, brain.Failure}[c.Frame()%7]
 		})))

@@ -179,7 +179,7 @@ var forms = map[shape]form{
 		may("fallback", aBehaviour), may("margin", aNumber), may("slice", aCount), may("once", aFlag),
 	},
 	"fact":   {may("sense", aCondition), may("value", aName), may("values", someNames)},
-	"action": {do, may("needs", someNames), may("gives", someNames), may("cost", anInput), may("if", "conditions"), may("avoid for", aDuration)},
+	"action": {do, may("needs", someNames), may("gives", someNames), may("cost", anInput), may("if", "conditions"), may("retry after", aDuration)},
 	"goal": {
 		need("wants", someNames), may("priority", aCount), may("score", anInput), may("if", "conditions"), may("budget", aCount), may("within", aNumber),
 	},

@@ -221,7 +221,7 @@ const twinPlanner = `
         gives: [wood += 2, ammo -= 1, tired, not is armed, place = gate]
         cost: 2
         if: is hurt
-        avoid for: 3s
+        retry after: 3s
         do: roar
       burn: {needs: tired != false, gives: [wood = 0, tired = false], cost: distance, do: idle}
     goals:
@@ -235,7 +235,7 @@ func plannerInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour 
 	d.Assume(armed.Set(), wood.Set(3), stance.Set("high"))
 	d.Action("chop").
 		Needs(armed.True(), tired.False(), wood.Below(9), wood.AtMost(8), wood.IsNot(7), ammo.Above(0), ammo.Is(2), place.Is("keep"), stance.IsNot("low")).
-		Gives(wood.Add(2), ammo.Add(-1), tired.Set(), armed.Clear(), place.Set("gate")).Cost(2).If(hurt).AvoidFor(3 * time.Second).Runs(roars)
+		Gives(wood.Add(2), ammo.Add(-1), tired.Set(), armed.Clear(), place.Set("gate")).Cost(2).If(hurt).RetryAfter(3 * time.Second).Runs(roars)
 	d.Action("burn").Needs(tired.True()).Gives(wood.Set(0), tired.Clear()).CostFrom(func(b *boss) float64 { return b.Distance }).Runs(idles)
 	stock := d.Goal("stock", wood.AtLeast(4)).Priority(1).ScoreFrom(func(b *boss) float64 { return b.HP }).If(hurt).Budget(99).Within(1.5)
 	return goap.Planner(d, stock).Fallback(idles).Margin(0.2).Slice(50).Once()

@@ -8,6 +8,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -150,7 +151,7 @@ func sense[A, T, R any](plain bool, get func(formula.Frame) T, byAgent func(func
 func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "an action", "action")
-	a := d.Action(name.Text).Source(name.Source()).Needs(l.needs(d, f["needs"])...)
+	a := run.Place(d.Action(name.Text), name.Source()).Needs(l.needs(d, f["needs"])...)
 	l.each(f["gives"], func(item *syntax.Node) {
 		if c, ok := l.clause(d, item); ok {
 			a.Gives(l.gives(c)...)
@@ -162,14 +163,14 @@ func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
 	for _, cond := range l.conditions(f["if"]) {
 		a.If(cond)
 	}
-	given(f["avoid for"], l.duration, a.AvoidFor)
+	given(f["retry after"], l.duration, a.RetryAfter)
 	a.Runs(l.behaviour(f["do"]))
 }
 
 func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "a goal", "goal")
-	g := d.Goal(name.Text, l.needs(d, f["wants"])...).Source(name.Source())
+	g := run.Place(d.Goal(name.Text, l.needs(d, f["wants"])...), name.Source())
 	given(f["priority"], l.count, g.Priority)
 	given(f["budget"], l.count, g.Budget)
 	given(f["within"], l.number, g.Within)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/utility"
 )
@@ -74,7 +75,7 @@ func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
 	if f["rank"] != nil {
 		l.rank(o, f["rank"])
 	}
-	return o.Source(name.Source())
+	return run.Place(o, name.Source())
 }
 
 // setNumber passes an input to the cheapest of three methods that can take it.

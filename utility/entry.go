@@ -93,7 +93,7 @@ func (e *entry[A]) build(b *brain.Builder[A], o *Option[A], r *reasoner[A]) brai
 	e.reserve(b, r)
 
 	n := e.host(b, r.behaviourOf(o.behaviour))
-	n.Kind, n.Source, n.Params = "option", o.source, e.params(considerations)
+	n.Kind, n.Source, n.Params = "option", run.SourceOf(o.origin), e.params(considerations)
 	if e.targets != nil {
 		n.Start = e.targets.start
 	}

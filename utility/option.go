@@ -5,12 +5,17 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
+
+// origin is embedded under this name so that it is not exported.
+type origin = run.Origin
 
 // An Option describes one thing that a [Reasoner] can choose, and how to score
 // it. Its methods change it and return it. An option that scores zero is out.
 type Option[A any] struct {
-	name, source   string
+	origin
+	name           string
 	behaviour      brain.Behaviour[A]
 	considerations []Consideration[A]
 	conditions     []brain.Condition[A]
@@ -97,13 +102,6 @@ func (o *Option[A]) Cooldown(d time.Duration) *Option[A] {
 // [ReasonerBehaviour.MinRun].
 func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
 	o.minRun = &d
-	return o
-}
-
-// Source says where the option was written, as in "boss.yaml:14:11", for errors
-// and tools to show.
-func (o *Option[A]) Source(place string) *Option[A] {
-	o.source = place
 	return o
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/utility"
 )
 
@@ -100,7 +101,7 @@ func TestANestedReasonerReactsInTheSameFrame(t *testing.T) {
 func TestANaNPutsItsOptionOutAndIsNamed(t *testing.T) {
 	for _, observed := range []bool{false, true} {
 		var r rig
-		r.start(t, facts{"X": 1, "Y": 0.5}, brain.Named[facts]("mind", utility.Reasoner(r.option("X", "R").Source("a.yaml:3:1"), r.option("Y", "R"))))
+		r.start(t, facts{"X": 1, "Y": 0.5}, brain.Named[facts]("mind", utility.Reasoner(run.Place(r.option("X", "R"), "a.yaml:3:1"), r.option("Y", "R"))))
 		if !observed {
 			r.Brain.Observe()
 		}

@@ -320,7 +320,7 @@ func (d dice) planner(s *sketch, children []behaviour) behaviour {
 		case what == 1:
 			action.Needs(armed.True()).Gives(progress.Add(2), armed.Clear())
 		case what == 2:
-			action.Needs(ready.True()).Gives(progress.Add(2)).AvoidFor(d.span())
+			action.Needs(ready.True()).Gives(progress.Add(2)).RetryAfter(d.span())
 		case what == 3:
 			action.Gives(armed.Set()).If(d.condition())
 		default:
