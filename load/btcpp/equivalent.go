@@ -18,7 +18,7 @@ func wrapper(keyword string) func(use) *syntax.Node {
 
 func branching(keyword, first string) func(use) *syntax.Node {
 	return func(u use) *syntax.Node {
-		parts := append(u.parts, always(u.Pos, false))
+		parts := append(slices.Clone(u.parts), always(u.Pos, false))
 		return u.word(keyword, parts[0]).Put(first, parts[1]).Put("else", parts[2])
 	}
 }

@@ -76,11 +76,12 @@ func newExporter(o *brain.Outline) *exporter {
 		for _, p := range n.Params {
 			x.names[p.Name] = x.names[p.Name] || n.Kind == "subtree"
 		}
-		if n.Call != nil {
+		switch {
+		case n.Call != nil:
 			x.ids[n.Call.Name] = true
-		} else if n.Kind == "task" || n.Kind == "action" {
+		case n.Kind == "task" || n.Kind == "action":
 			x.ids[n.Name] = true
-		} else if n.Kind != "subtree" {
+		case n.Kind != "subtree":
 			x.ids[n.Kind] = true
 		}
 		for _, name := range n.Conditions {
