@@ -24,7 +24,7 @@ func TestItMountsAnywhere(t *testing.T) {
 		}
 	}
 	assert.Equal(t, "./ai/", request(http.StripPrefix("/debug/ai", d), http.MethodGet, "/debug/ai", "").Header().Get("Location"))
-	for _, path := range []string{"/favicon.ico", "/_wits/", "/_wits/vendor", "/_wits/../handler.go", "/_wits/gone.js"} {
+	for _, path := range []string{"/favicon.ico", "/_wits/", "/_wits/dagre", "/_wits/../handler.go", "/_wits/gone.js"} {
 		assert.Equal(t, http.StatusNotFound, request(d, http.MethodGet, path, "").Code, path)
 	}
 	assert.Equal(t, http.StatusMethodNotAllowed, request(d, http.MethodGet, "/_wits/command", "").Code)

@@ -177,6 +177,9 @@ func TestAgentThatIsNotAPointer(t *testing.T) {
 }
 
 func TestFramesDoNotAllocate(t *testing.T) {
+	if poolsForget {
+		t.Skip("the race detector empties pools")
+	}
 	def := mustCompile(t, `
 variables: {n: 0, spot: {type: vec}, victim: , word: hi, way: [1, 2]}
 brain:

@@ -1,6 +1,6 @@
 // Placing the states of one machine or group, and routing its transitions.
 
-import { Graph, layout } from "./vendor/dagre.js";
+import { Graph, layout } from "./dagre/dagre.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{width: number, height: number}} Size */

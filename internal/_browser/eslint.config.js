@@ -3,7 +3,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/vendor/", "**/node_modules/", ".cache/"] },
+  { ignores: ["**/dagre/", "**/node_modules/", ".cache/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
