@@ -2,9 +2,10 @@ package arena
 
 // The size of the arena and of what stands in it, in metres.
 const (
-	Width, Height = 20.0, 14.0
-	PillarRadius  = 0.9
-	BodyRadius    = 0.5
+	Width        = 20.0
+	Height       = 14.0
+	PillarRadius = 0.9
+	BodyRadius   = 0.5
 )
 
 // Pillars are the cover.
