@@ -1,6 +1,6 @@
 module github.com/wits/wits
 
-go 1.22
+go 1.24
 
 require (
 	github.com/alecthomas/kong v1.12.1

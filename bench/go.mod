@@ -1,6 +1,6 @@
 module github.com/wits/wits/bench
 
-go 1.22
+go 1.24
 
 require (
 	github.com/looplab/fsm v1.0.3
