@@ -24,7 +24,7 @@ func Do[A any](name string, do func(*Context[A])) Behaviour[A] {
 			do(c)
 			return Success
 		}
-		run.Claim(&b.draft, update, run.Claims{Shortcut: run.Effect{Func: do}, NeverFails: true, Finishes: true})
+		run.Claim(&b.core.draft, update, run.Claims{Shortcut: run.Effect{Func: run.Erase(do)}, NeverFails: true, Finishes: true})
 		return Node[A]{Kind: "action", Name: name, Update: update}
 	})
 }

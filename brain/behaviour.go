@@ -1,5 +1,7 @@
 package brain
 
+import "unsafe"
+
 // Behaviour describes something that an agent of type A can do.
 type Behaviour[A any] interface {
 	// Build is called by Compile, once for each place where the behaviour is
@@ -48,6 +50,24 @@ type Node[A any] struct {
 	// There is no agent, and it must not run or abort children.
 	Check func(*Context[A]) error
 }
+
+// built is a Node whose callbacks take the core. The two are laid out alike.
+type built struct {
+	Kind, Name, Source string
+	Call               *Call
+	Params             []Param
+	Edges              []Edge
+	Window             bool
+
+	Start                   func(*core)
+	Update                  func(*core) Status
+	End                     func(*core, Status)
+	Unwind, Suspend, Resume func(*core)
+	Hear                    func(*core, Event) bool
+	Check                   func(*core) error
+}
+
+func erase[A any](n *Node[A]) *built { return (*built)(unsafe.Pointer(n)) }
 
 // Child is a host's handle on a behaviour that it added. It is also the child's
 // number in the [Outline]. The zero Child means none.

@@ -6,13 +6,20 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 func (c *Context[A]) find(k *key) (unsafe.Pointer, *variable) {
-	return c.findIn(c.def.nodes[c.s.Node].scope, k)
+	return c.core.findIn(c.core.def.nodes[c.core.s.Node].scope, k)
 }
 
-func (c *Context[A]) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
+func (c *Context[A]) postpones(v *variable) *run.State { return c.core.postpones(v) }
+
+func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
+	c.core.changed(v, cell, err)
+}
+
+func (c *core) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
 	if k == nil {
 		c.Fault(errZeroKey)
 		return nil, nil
@@ -34,7 +41,7 @@ func (c *Context[A]) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
 }
 
 // cellOf returns a variable's cell, or nil if it has none at present.
-func (c *Context[A]) cellOf(v *variable) unsafe.Pointer {
+func (c *core) cellOf(v *variable) unsafe.Pointer {
 	switch {
 	case v.slot == nil:
 		return c.onBoards(v)
@@ -44,7 +51,7 @@ func (c *Context[A]) cellOf(v *variable) unsafe.Pointer {
 	return c.s.At(v.slot.Offset)
 }
 
-func (c *Context[A]) onBoards(v *variable) unsafe.Pointer {
+func (c *core) onBoards(v *variable) unsafe.Pointer {
 	for _, boards := range c.boards() {
 		for _, board := range boards {
 			if on := board.scope.own(v.key); on != nil && on.cell == v.cell {
@@ -56,7 +63,7 @@ func (c *Context[A]) onBoards(v *variable) unsafe.Pointer {
 }
 
 // boards returns the brain's own boards, and those of its crowd.
-func (c *Context[A]) boards() (boards [2][]*Board) {
+func (c *core) boards() (boards [2][]*Board) {
 	if c.ext != nil {
 		boards[0] = c.ext.boards
 	}
@@ -66,14 +73,14 @@ func (c *Context[A]) boards() (boards [2][]*Board) {
 	return boards
 }
 
-func (c *Context[A]) postpones(v *variable) *run.State {
+func (c *core) postpones(v *variable) *run.State {
 	if v.slot == nil && c.s.Lane != nil && c.s.Lane.Postponing {
 		return &c.s
 	}
 	return nil
 }
 
-func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
+func (c *core) changed(v *variable, cell unsafe.Pointer, err error) {
 	if err != nil {
 		c.Fault(keyError(v.key, err))
 	} else if c.Observed() {
@@ -81,7 +88,7 @@ func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
 	}
 }
 
-func (c *Context[A]) written(v *variable, cell unsafe.Pointer) {
+func (c *core) written(v *variable, cell unsafe.Pointer) {
 	now := v.show(cell)
 	if v.slot == nil {
 		if c.ext.shown == nil {
@@ -93,20 +100,23 @@ func (c *Context[A]) written(v *variable, cell unsafe.Pointer) {
 }
 
 func (m *Brain[A]) find(k *key) (unsafe.Pointer, *variable) {
-	if m.c.def == nil {
+	if m.c.core.def == nil {
 		return nil, nil // its next call says what is wrong
 	}
-	return m.c.findIn(m.c.def.globals, k)
+	return m.c.core.findIn(m.c.core.def.globals, k)
 }
 
-func (m *Brain[A]) postpones(v *variable) *run.State { return m.c.postpones(v) }
+func (m *Brain[A]) postpones(v *variable) *run.State { return m.c.core.postpones(v) }
 
-func (m *Brain[A]) changed(v *variable, cell unsafe.Pointer, err error) { m.c.changed(v, cell, err) }
+func (m *Brain[A]) changed(v *variable, cell unsafe.Pointer, err error) {
+	m.c.core.changed(v, cell, err)
+}
 
 // Variable returns the value of Outline.Variables[i], and whether it is set. It
 // is for tools, which do not have the [Key].
-func (m *Brain[A]) Variable(i int) (v any, ok bool) {
-	c := &m.c
+func (m *Brain[A]) Variable(i int) (v any, ok bool) { return m.c.core.Variable(i) }
+
+func (c *core) Variable(i int) (v any, ok bool) {
 	if c.def == nil || i < 0 || i >= len(c.def.variables) {
 		return nil, false
 	}
@@ -118,9 +128,10 @@ func (m *Brain[A]) Variable(i int) (v any, ok bool) {
 }
 
 // SetVariable sets Outline.Variables[i] between frames, or clears it if to is nil.
-func (m *Brain[A]) SetVariable(i int, to any) error {
-	c := &m.c
-	if err := m.ready("SetVariable"); err != nil {
+func (m *Brain[A]) SetVariable(i int, to any) error { return m.c.core.SetVariable(i, to) }
+
+func (c *core) SetVariable(i int, to any) error {
+	if err := c.ready("SetVariable"); err != nil {
 		return err
 	}
 	if i < 0 || i >= len(c.def.variables) {
@@ -134,7 +145,7 @@ func (m *Brain[A]) SetVariable(i int, to any) error {
 	if to != nil && !reflect.TypeOf(to).AssignableTo(v.valueType()) {
 		return fmt.Errorf("brain: SetVariable: %q has type %v, not %T", v.name, v.valueType(), to)
 	}
-	to, err := deepCopy(to)
+	to, err := value.CopyOf(to)
 	if err != nil {
 		return fmt.Errorf("brain: SetVariable: %w", keyError(v.key, err))
 	}

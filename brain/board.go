@@ -62,12 +62,16 @@ func (b *Board) Err() error { return b.err }
 
 // Share replaces the boards on which the brain looks for shared keys. The first
 // board that has a key serves it.
-func (m *Brain[A]) Share(boards ...*Board) {
-	m.c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
+func (m *Brain[A]) Share(boards ...*Board) { m.c.core.Share(boards...) }
+
+func (c *core) Share(boards ...*Board) {
+	c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
 }
 
 // Boards returns the boards that were given to Share. Do not change the slice.
-func (m *Brain[A]) Boards() []*Board { return m.c.boards()[0] }
+func (m *Brain[A]) Boards() []*Board { return m.c.core.Boards() }
+
+func (c *core) Boards() []*Board { return c.boards()[0] }
 
 func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
 	if k == nil {

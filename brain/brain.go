@@ -3,6 +3,7 @@ package brain
 import (
 	"fmt"
 	"time"
+	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -24,15 +25,15 @@ type Brain[A any] struct {
 // Aborted if a callback asked for a stop. A root that has finished starts again
 // on the next Update, except that a machine stays in its final state.
 func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
-	c := &m.c
+	c := &m.c.core
 	s := &c.s
 	now := s.Now + dt
 	if s.Flags&(run.Busy|run.Panicked) != 0 || dt|now < 0 || c.def == nil {
-		return 0, m.refuseUpdate(dt)
+		return 0, c.refuseUpdate(dt)
 	}
 	s.Flags |= run.Busy
-	c.Agent = agent
-	defer c.leave()
+	m.c.Agent = agent
+	defer m.leave()
 	s.Now, s.Delta = now, dt
 	s.Frame++
 
@@ -59,17 +60,17 @@ func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
 	return c.endFrame(status)
 }
 
-func (m *Brain[A]) refuseUpdate(dt time.Duration) error {
-	if err := m.ready("Update"); err != nil {
+func (c *core) refuseUpdate(dt time.Duration) error {
+	if err := c.ready("Update"); err != nil {
 		return err
 	}
 	if dt < 0 {
 		return fmt.Errorf("brain: Update: dt is %v; time cannot go back, so pass zero or restore a snapshot", dt)
 	}
-	return fmt.Errorf("brain: Update: a dt of %v overflows the clock, which is at %v; pass the time since the last frame", dt, m.c.s.Now)
+	return fmt.Errorf("brain: Update: a dt of %v overflows the clock, which is at %v; pass the time since the last frame", dt, c.s.Now)
 }
 
-func (c *Context[A]) carefulFrame() Status {
+func (c *core) carefulFrame() Status {
 	s := &c.s
 	c.notify(Record{Kind: FrameStarted})
 	if s.Flags&run.Deferred != 0 {
@@ -82,7 +83,7 @@ func (c *Context[A]) carefulFrame() Status {
 	return c.runCarefully(0)
 }
 
-func (c *Context[A]) endFrame(status Status) (Status, error) {
+func (c *core) endFrame(status Status) (Status, error) {
 	s := &c.s
 	if s.Flags&run.Suspending != 0 {
 		c.keepVigil()
@@ -98,32 +99,33 @@ func (c *Context[A]) endFrame(status Status) (Status, error) {
 // state. A root that is running, or in a final state, is stopped first.
 // Update and Send start the root themselves, so most games never call it.
 func (m *Brain[A]) Start(agent A) error {
-	return m.call("Start", agent, func(c *Context[A]) {
-		c.stop()
-		c.startRoot()
-	})
+	return m.call("Start", agent, (*core).restart)
 }
 
 // Stop aborts whatever is running, open windows included, and drops the events
 // that were waiting. Cooldowns, history and the blackboard are kept.
 func (m *Brain[A]) Stop(agent A) error {
-	if m.c.s.Flags&(run.Busy|run.Panicked) == run.Panicked {
-		m.c.s.Flags &^= run.Panicked
-		m.sync() // the panic may have cut off a record
+	if c := &m.c.core; c.s.Flags&(run.Busy|run.Panicked) == run.Panicked {
+		c.s.Flags &^= run.Panicked
+		c.sync() // the panic may have cut off a record
 	}
-	return m.call("Stop", agent, (*Context[A]).stop)
+	return m.call("Stop", agent, (*core).stop)
 }
 
 // Definition returns what the brain runs.
-func (m *Brain[A]) Definition() *Definition[A] { return m.c.def }
+func (m *Brain[A]) Definition() *Definition[A] {
+	return (*Definition[A])(unsafe.Pointer(m.c.core.def))
+}
 
 // Running reports whether any state or other node of that name is running.
-func (m *Brain[A]) Running(name string) bool {
-	if m.c.def == nil {
+func (m *Brain[A]) Running(name string) bool { return m.c.core.runs(name) }
+
+func (c *core) runs(name string) bool {
+	if c.def == nil {
 		return false
 	}
-	for _, id := range m.c.def.named[name] {
-		if m.c.s.Started(id) {
+	for _, id := range c.def.named[name] {
+		if c.s.Started(id) {
 			return true
 		}
 	}
@@ -131,12 +133,14 @@ func (m *Brain[A]) Running(name string) bool {
 }
 
 // Active returns the nodes that are running, as indexes into the [Outline].
-func (m *Brain[A]) Active() []int {
-	if m.c.def == nil {
+func (m *Brain[A]) Active() []int { return m.c.core.Active() }
+
+func (c *core) Active() []int {
+	if c.def == nil {
 		return nil
 	}
 	var active []int
-	s, end := &m.c.s, int32(len(m.c.def.nodes))
+	s, end := &c.s, int32(len(c.def.nodes))
 	for id := s.Next(0, end); id >= 0; id = s.Next(id+1, end) {
 		if s.Started(id) {
 			active = append(active, int(id))
@@ -146,14 +150,14 @@ func (m *Brain[A]) Active() []int {
 }
 
 // ready returns the reason why the brain cannot take a call, if there is one.
-func (m *Brain[A]) ready(method string) error {
+func (c *core) ready(method string) error {
 	var cause error
 	switch {
-	case m.c.def == nil:
+	case c.def == nil:
 		cause = errNoDefinition
-	case m.c.s.Flags&run.Busy != 0:
+	case c.s.Flags&run.Busy != 0:
 		cause = ErrBusy
-	case m.c.s.Flags&run.Panicked != 0:
+	case c.s.Flags&run.Panicked != 0:
 		cause = ErrPanicked
 	default:
 		return nil
@@ -162,27 +166,27 @@ func (m *Brain[A]) ready(method string) error {
 }
 
 // call does the work of a method that runs callbacks.
-func (m *Brain[A]) call(method string, agent A, work func(*Context[A])) error {
-	if err := m.ready(method); err != nil {
+func (m *Brain[A]) call(method string, agent A, work func(*core)) error {
+	c := &m.c.core
+	if err := c.ready(method); err != nil {
 		return err
 	}
-	c := &m.c
 	c.s.Flags |= run.Busy
-	c.Agent = agent
-	defer c.leave()
+	m.c.Agent = agent
+	defer m.leave()
 	work(c)
 	return c.settle()
 }
 
 // settle ends a call.
-func (c *Context[A]) settle() error {
+func (c *core) settle() error {
 	c.conclude()
 	return c.release()
 }
 
 // conclude delivers what is left in the queue, and carries out a request to
 // stop. It reports whether that aborted the root.
-func (c *Context[A]) conclude() (aborted bool) {
+func (c *core) conclude() (aborted bool) {
 	c.drain()
 	if c.s.Flags&run.StopAsked == 0 {
 		return false
@@ -193,7 +197,7 @@ func (c *Context[A]) conclude() (aborted bool) {
 }
 
 // release forgets what lasts only for a call, and returns the call's faults.
-func (c *Context[A]) release() error {
+func (c *core) release() error {
 	s := &c.s
 	if s.Flags&run.Holding != 0 {
 		clear(s.Marks(s.Prog.HeldAt))
@@ -207,15 +211,15 @@ func (c *Context[A]) release() error {
 }
 
 // leave is deferred by every call that runs callbacks.
-func (c *Context[A]) leave() {
+func (m *Brain[A]) leave() {
 	var none A
-	c.Agent = none
-	if c.s.Flags&run.Busy != 0 {
-		c.panicked()
+	m.c.Agent = none
+	if m.c.core.s.Flags&run.Busy != 0 {
+		m.c.core.panicked()
 	}
 }
 
-func (c *Context[A]) panicked() {
+func (c *core) panicked() {
 	if c.s.Flags&run.Delivering != 0 {
 		c.endDelivery()
 	}
@@ -224,13 +228,18 @@ func (c *Context[A]) panicked() {
 	_ = c.release() // the panic is the news
 }
 
-func (c *Context[A]) startRoot() {
+func (c *core) startRoot() {
 	if c.begin(0); c.s.Pauses > 0 {
 		c.freeze(0)
 	}
 }
 
-func (c *Context[A]) stop() {
+func (c *core) restart() {
+	c.stop()
+	c.startRoot()
+}
+
+func (c *core) stop() {
 	c.abort(0)
 	c.s.Flags &^= run.StopAsked
 	c.drain() // nobody is left to hear, but observers are told what is dropped

@@ -21,8 +21,14 @@ const (
 // Builder is what a [Behaviour] builds its [Node] with. It is valid only
 // during the call to Build.
 type Builder[A any] struct {
+	_    [0]*A
+	core builder // at the start, for run.DraftOf
+}
+
+// builder is a Builder for any type of agent.
+type builder struct {
 	draft run.Draft // first, for run.DraftOf
-	def   *Definition[A]
+	def   *definition
 
 	mistakes, warnings []remark
 	scope              *scope
@@ -45,15 +51,32 @@ type reference struct {
 
 // Add builds a behaviour as the next child of the node being built.
 func (b *Builder[A]) Add(child Behaviour[A]) Child {
+	at, ok := b.core.open()
+	if !ok {
+		return 0
+	}
+	n := b.Inline(child)
+	return b.core.close(at, erase(&n))
+}
+
+// opening is how things stood when a node was begun.
+type opening struct {
+	parent int32
+	scope  *scope
+	slots  int
+}
+
+// open makes a new child the node being built, unless a limit has been passed.
+func (b *builder) open() (at opening, ok bool) {
 	d := b.def
-	id, parent, outer := int32(len(d.nodes)), b.draft.Node, b.scope
+	id, parent := int32(len(d.nodes)), b.draft.Node
 	if id == maxNodes {
 		b.overflow("there are more than %d nodes, counting each use of a behaviour; split the brain", maxNodes)
 	}
 	if b.overflowed {
-		return 0
+		return at, false
 	}
-	d.nodes = append(d.nodes, node[A]{})
+	d.nodes = append(d.nodes, node{})
 	d.prog.Nodes = append(d.prog.Nodes, run.Node{Parent: parent})
 	d.outline.Nodes = append(d.outline.Nodes, NodeInfo{Parent: int(parent)})
 	if parent >= 0 {
@@ -61,48 +84,64 @@ func (b *Builder[A]) Add(child Behaviour[A]) Child {
 		*siblings = append(*siblings, int(id))
 	}
 	b.draft.Infos = append(b.draft.Infos, new(run.Info))
-
 	b.draft.Node = id
-	slots := len(b.draft.Slots)
-	n := b.Inline(child)
-	b.place(n, b.scope == outer && !b.hasRunSlot(slots))
-	b.draft.Node, b.scope = parent, outer
+	return opening{parent, b.scope, len(b.draft.Slots)}, true
+}
+
+// close finishes the node being built, and goes back to its parent.
+func (b *builder) close(at opening, n *built) Child {
+	id := b.draft.Node
+	b.place(n, b.scope == at.scope && !b.hasRunSlot(at.slots))
+	b.draft.Node, b.scope = at.parent, at.scope
 	return Child(id)
 }
 
 // Inline builds a behaviour in the place of the node being built, for a wrapper
 // that changes a node instead of hosting it, as [Named] does.
 func (b *Builder[A]) Inline(behaviour Behaviour[A]) Node[A] {
-	placeholder := Node[A]{Kind: "behaviour", Update: fail[A]}
+	ref, ok := b.core.descend(behaviour)
+	if !ok {
+		return Node[A]{Kind: "behaviour", Update: fail[A]}
+	}
+	n := behaviour.Build(b)
+	b.core.ascend(ref)
+	return n
+}
+
+// descend notes that a behaviour is about to be built, or reports why it cannot be.
+func (b *builder) descend(behaviour any) (ref reference, ok bool) {
 	if b.depth == maxDepth {
 		b.overflow("behaviours nest more than %d deep, or one contains itself; loop with a transition or a repeat", maxDepth)
 	}
 	if b.overflowed {
-		return placeholder
+		return ref, false
 	}
 	v := reflect.ValueOf(behaviour)
 	if kind := v.Kind(); behaviour == nil || (kind == reflect.Pointer || kind == reflect.Func) && v.IsNil() {
 		b.Errorf("the behaviour is nil; give one, or remove it")
-		return placeholder
+		return ref, false
 	}
 	if v.Kind() == reflect.Pointer {
-		ref := reference{v.Type(), v.UnsafePointer()}
-		if b.building[ref] {
+		if ref = (reference{v.Type(), v.UnsafePointer()}); b.building[ref] {
 			b.Errorf("the behaviour contains itself; loop with a transition or a repeat")
-			return placeholder
+			return ref, false
 		}
 		b.building[ref] = true
-		defer delete(b.building, ref)
 	}
 	b.depth++
-	n := behaviour.Build(b)
+	return ref, true
+}
+
+func (b *builder) ascend(ref reference) {
 	b.depth--
-	return n
+	delete(b.building, ref)
 }
 
 // Errorf reports a mistake in the node being built. Building goes on, so that
 // Compile can report every mistake at once. Say what is wrong and what to do.
-func (b *Builder[A]) Errorf(format string, args ...any) {
+func (b *Builder[A]) Errorf(format string, args ...any) { b.core.Errorf(format, args...) }
+
+func (b *builder) Errorf(format string, args ...any) {
 	if !b.overflowed {
 		b.mistakes = append(b.mistakes, remark{b.draft.Node, fmt.Errorf(format, args...)})
 	}
@@ -110,12 +149,14 @@ func (b *Builder[A]) Errorf(format string, args ...any) {
 
 // Warnf notes in [Outline.Warnings] something about the node being built that
 // is allowed but probably not meant.
-func (b *Builder[A]) Warnf(format string, args ...any) {
+func (b *Builder[A]) Warnf(format string, args ...any) { b.core.Warnf(format, args...) }
+
+func (b *builder) Warnf(format string, args ...any) {
 	b.warnings = append(b.warnings, remark{b.draft.Node, fmt.Errorf(format, args...)})
 }
 
 // overflow gives up on a definition that is past a limit.
-func (b *Builder[A]) overflow(format string, args ...any) {
+func (b *builder) overflow(format string, args ...any) {
 	// The first steps of the path show where; a thousand would hide it.
 	const shown = 8
 	at := b.draft.Node
@@ -130,14 +171,14 @@ func (b *Builder[A]) overflow(format string, args ...any) {
 
 // hasRunSlot reports whether the node being built has reserved a per-run slot
 // since there were only so many.
-func (b *Builder[A]) hasRunSlot(since int) bool {
+func (b *builder) hasRunSlot(since int) bool {
 	return slices.ContainsFunc(b.draft.Slots[since:], func(s *run.Slot) bool {
 		return s.Host == b.draft.Node && s.Life == run.PerRun && s.Type.Size() > 0
 	})
 }
 
 // place stores the node that has just been built.
-func (b *Builder[A]) place(n Node[A], stateless bool) {
+func (b *builder) place(n *built, stateless bool) {
 	d, id, info := b.def, b.draft.Node, b.draft.Self()
 	end := int32(len(d.nodes))
 	if n.Update == nil && !info.Passive {
@@ -156,8 +197,8 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 
 	b.warnOfUnits(n.Params)
 
-	run.Verify(info, n.Update)
-	info.Update, info.Starts = n.Update, n.Start != nil
+	info.Settle(run.Erase(n.Update))
+	info.Starts = n.Start != nil
 	info.Windowed = info.Windowed || n.Window
 	info.Bare = stateless && !n.Window && n.Start == nil && n.End == nil && n.Unwind == nil &&
 		n.Suspend == nil && n.Resume == nil && n.Hear == nil
@@ -165,7 +206,7 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 		b.draft.Infos[parent].Windowed = true
 	}
 
-	d.nodes[id] = node[A]{
+	d.nodes[id] = node{
 		start: n.Start, update: n.Update, end: n.End, unwind: n.Unwind,
 		suspend: n.Suspend, resume: n.Resume, hear: n.Hear, check: n.Check,
 		scope: b.scope, last: end - 1, test: info.Test,
@@ -189,7 +230,7 @@ func (b *Builder[A]) place(n Node[A], stateless bool) {
 
 // warnOfUnits warns of durations such as that of Wait(2). Going by the settings
 // covers every kind of node, and the fields of the game's tasks.
-func (b *Builder[A]) warnOfUnits(params []Param) {
+func (b *builder) warnOfUnits(params []Param) {
 	for _, p := range params {
 		if !strings.HasSuffix(p.Value, "ns") && !strings.HasSuffix(p.Value, "µs") {
 			continue
@@ -201,4 +242,4 @@ func (b *Builder[A]) warnOfUnits(params []Param) {
 }
 
 // info returns the description of the node being built. The next Add moves it.
-func (b *Builder[A]) info() *NodeInfo { return &b.def.outline.Nodes[b.draft.Node] }
+func (b *builder) info() *NodeInfo { return &b.def.outline.Nodes[b.draft.Node] }

@@ -72,7 +72,7 @@ func popLater[T any](s *run.State, p unsafe.Pointer, pop popping[T]) (item T, ok
 	}
 	if item = (*cell[[]T])(p).Value[pop.height]; value.For[T]().Deep {
 		// Other workers may be given the same item.
-		copied, err := deepCopy(item)
+		copied, err := value.CopyOf(item)
 		if err != nil {
 			pop.on.changed(pop.v, p, err)
 			return *new(T), false

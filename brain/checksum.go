@@ -13,11 +13,13 @@ import (
 // Checksum returns a hash of the brain's state, between frames. It is the same
 // on every platform, so peers can compare it to find that they have drifted
 // apart. Of a reference it covers only whether it is nil.
-func (m *Brain[A]) Checksum() (uint64, error) {
-	if err := m.ready("Checksum"); err != nil {
+func (m *Brain[A]) Checksum() (uint64, error) { return m.c.core.Checksum() }
+
+func (c *core) Checksum() (uint64, error) {
+	if err := c.ready("Checksum"); err != nil {
 		return 0, err
 	}
-	sum, err := m.c.def.plan().checksum(&m.c.s)
+	sum, err := c.def.plan().checksum(&c.s)
 	return sum, failed("Checksum", err)
 }
 

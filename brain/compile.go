@@ -15,7 +15,13 @@ const maxMistakes = 200
 // Definition is a compiled behaviour. It never changes, so any number of agents
 // and goroutines can share it.
 type Definition[A any] struct {
-	nodes     []node[A]
+	_    [0]*A
+	core definition
+}
+
+// definition is a Definition for any type of agent.
+type definition struct {
+	nodes     []node
 	prog      run.Program
 	outline   Outline
 	named     map[string][]int32
@@ -23,25 +29,27 @@ type Definition[A any] struct {
 	variables []*variable // as in outline.Variables
 	listeners int
 	// soleListener is the root's Hear, if no other node has one.
-	soleListener func(*Context[A], Event) bool
+	soleListener func(*core, Event) bool
 	latches      bool // the root stays running when it has finished
 	saving       lazyPlan
+	// blank returns the core of a new Context, which a callback can be given.
+	blank func() *core
 }
 
 // node holds a Node's callbacks.
-type node[A any] struct {
-	update func(*Context[A]) Status
-	start  func(*Context[A])
-	end    func(*Context[A], Status)
+type node struct {
+	update func(*core) Status
+	start  func(*core)
+	end    func(*core, Status)
 	last   int32 // its last descendant, or itself
 	fresh  bool  // it has per-run slots
 	refs   bool  // some of which hold pointers
 	test   bool  // see run.Claims
 	scope  *scope
 
-	unwind, suspend, resume func(*Context[A])
-	hear                    func(*Context[A], Event) bool
-	check                   func(*Context[A]) error
+	unwind, suspend, resume func(*core)
+	hear                    func(*core, Event) bool
+	check                   func(*core) error
 }
 
 // Compile checks a behaviour and turns it into a definition. It reports every
@@ -53,25 +61,40 @@ type node[A any] struct {
 //
 // A definition can have 250,000 nodes and a million conditions, nested 1,000 deep.
 func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], error) {
-	d := &Definition[A]{globals: new(scope)}
-	b := &Builder[A]{draft: run.Draft{Node: -1}, def: d, scope: d.globals, building: map[reference]bool{}}
-	b.declareGlobals(variables)
+	d, b := new(Definition[A]), new(Builder[A])
+	d.core.blank = func() *core { return &new(Context[A]).core }
+	b.core.begin(&d.core, variables)
 	b.Add(root)
+	if err := b.core.finish(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (b *builder) begin(d *definition, variables []Variable) {
+	d.globals = new(scope)
+	*b = builder{draft: run.Draft{Node: -1}, def: d, scope: d.globals, building: map[reference]bool{}}
+	b.declareGlobals(variables)
+}
+
+// finish completes the definition once its nodes are built.
+func (b *builder) finish() error {
+	d := b.def
 	b.placeGlobals()
 	b.checkSlots()
 	d.outline.countOccurrences()
 	if len(b.mistakes) > 0 {
-		return nil, b.failure()
+		return b.failure()
 	}
 
 	d.prog.Slots = b.draft.Slots
 	d.prog.LayOut(d.listeners)
-	d.prog.Drain = func(s *run.State) { (*Context[A])(unsafe.Pointer(s)).drain() }
+	d.prog.Drain = func(s *run.State) { (*core)(unsafe.Pointer(s)).drain() }
 	d.prog.Finish = func(s *run.State, status uint8) uint8 {
-		return uint8((*Context[A])(unsafe.Pointer(s)).finish(s.Node, &d.nodes[s.Node], Status(status)))
+		return uint8((*core)(unsafe.Pointer(s)).finish(s.Node, &d.nodes[s.Node], Status(status)))
 	}
 	d.prog.Forced = func(s *run.State, id int32) bool {
-		return (*Context[A])(unsafe.Pointer(s)).ext.overrides.Results[int(id)] != 0
+		return (*core)(unsafe.Pointer(s)).ext.overrides.Results[int(id)] != 0
 	}
 	d.latches = b.draft.Infos[0].Latches
 	if d.listeners == 1 {
@@ -85,22 +108,26 @@ func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], e
 	for _, w := range inOrder(b.warnings) {
 		d.outline.Warnings = append(d.outline.Warnings, d.outline.errorAt(int(w.node), w.err))
 	}
-	return d, nil
+	return nil
 }
 
 // Outline describes the definition.
-func (d *Definition[A]) Outline() *Outline { return &d.outline }
+func (d *Definition[A]) Outline() *Outline { return &d.core.outline }
 
 // New returns a brain for one agent. Brains with the same seed that are given
 // the same calls do the same things, on every platform.
 func (d *Definition[A]) New(seed uint64) *Brain[A] {
-	m := &Brain[A]{c: Context[A]{def: d}}
-	m.c.s = run.State{Mem: d.prog.Alloc(1), Prog: &d.prog, Rand: uint64(*NewRand(seed))}
-	d.prog.Init(m.c.s.Mem)
+	m := new(Brain[A])
+	m.c.core.init(&d.core, seed)
 	return m
 }
 
-func (d *Definition[A]) indexNames() {
+func (c *core) init(d *definition, seed uint64) {
+	c.def, c.s = d, run.State{Mem: d.prog.Alloc(1), Prog: &d.prog, Rand: uint64(*NewRand(seed))}
+	d.prog.Init(c.s.Mem)
+}
+
+func (d *definition) indexNames() {
 	d.named = map[string][]int32{}
 	for id := range d.outline.Nodes {
 		if name := d.outline.Nodes[id].Name; name != "" {
@@ -109,7 +136,7 @@ func (d *Definition[A]) indexNames() {
 	}
 }
 
-func (b *Builder[A]) failure() error {
+func (b *builder) failure() error {
 	var errs []error
 	for i, m := range inOrder(b.mistakes) {
 		if i == maxMistakes {

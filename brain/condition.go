@@ -1,8 +1,9 @@
 package brain
 
 import (
-	"slices"
+	"cmp"
 	"strings"
+	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -15,83 +16,117 @@ const maxMadeName = 1000
 // nothing. It serves as a transition's test, a guard or a veto, and as a
 // behaviour that succeeds or fails at once. The zero Condition is invalid.
 type Condition[A any] struct {
-	def *condition[A] `wits:"shared"`
+	def *conditionOf[A] `wits:"shared"`
 }
 
-type condition[A any] struct {
+// conditionOf keeps one agent's Condition from being converted to another's.
+type conditionOf[A any] condition
+
+func typed[A any](d *condition) Condition[A] { return Condition[A]{(*conditionOf[A])(d)} }
+
+// condition is a Condition for any type of agent. It is nil for the zero one.
+type condition struct {
 	name     string
 	compound bool // its name needs brackets inside another
-	build    func(*Builder[A]) func(*Context[A]) bool
-	// plain, if set, gives the same answer as the test, or the opposite if negated.
-	plain   func(A) bool
+	build    func(*builder) func(*core) bool
+
+	// plain is a func(A) bool, if there is one that gives the test's answer, or the
+	// opposite if negated. Then direct returns a test that calls it in line, and
+	// calls the one that it is given only for a brain that is watched.
+	plain   any
 	negated bool
+	direct  func(negated bool, watched func(*core) bool) func(*core) bool
 }
+
+// watched are the flags under which each answer goes through core.tested.
+const watched = run.Observed | run.Overridden
 
 // If makes a condition from a function of the agent, such as a method:
 //
 //	brain.If("sees player", (*Guard).Sees)
 func If[A any](name string, holds func(A) bool) Condition[A] {
-	return Condition[A]{&condition[A]{name: name, plain: holds, build: func(*Builder[A]) func(*Context[A]) bool {
-		if holds == nil {
-			return nil
+	if holds == nil {
+		return typed[A](&condition{name: name})
+	}
+	d := fixedCondition(name, func(c *core) bool { return holds((*Context[A])(unsafe.Pointer(c)).Agent) })
+	d.plain, d.direct = holds, func(negated bool, slow func(*core) bool) func(*core) bool {
+		return func(c *core) bool {
+			if c.s.Flags&watched != 0 {
+				return slow(c)
+			}
+			return holds((*Context[A])(unsafe.Pointer(c)).Agent) != negated
 		}
-		return func(c *Context[A]) bool { return holds(c.Agent) }
-	}}}
+	}
+	return typed[A](d)
 }
 
 // IfContext makes a condition that can also read the clock, the blackboard and
 // the event being delivered.
 func IfContext[A any](name string, holds func(*Context[A]) bool) Condition[A] {
-	return BuildCondition(name, func(*Builder[A]) func(*Context[A]) bool { return holds })
+	return typed[A](fixedCondition(name, run.As[func(*core) bool](run.Erase(holds))))
+}
+
+func fixedCondition(name string, test func(*core) bool) *condition {
+	return &condition{name: name, build: func(*builder) func(*core) bool { return test }}
 }
 
 // BuildCondition makes a condition that has something to do when it is
 // compiled, such as declaring the keys that it reads. Build is called once for
 // each place where the condition is used, and returns the test.
 func BuildCondition[A any](name string, build func(*Builder[A]) func(*Context[A]) bool) Condition[A] {
-	return Condition[A]{&condition[A]{name: name, build: build}}
+	return typed[A](&condition{name: name, build: run.As[func(*builder) func(*core) bool](run.Erase(build))})
 }
 
 // Not holds when cond does not.
-func Not[A any](cond Condition[A]) Condition[A] {
-	not := BuildCondition(shorten("not "+cond.operand(), maxMadeName), func(b *Builder[A]) func(*Context[A]) bool {
-		test := b.Test(cond)
-		return func(c *Context[A]) bool { return !test(c) }
-	})
-	if cond.def != nil {
-		not.def.plain, not.def.negated = cond.def.plain, !cond.def.negated
+func Not[A any](cond Condition[A]) Condition[A] { return typed[A](not((*condition)(cond.def))) }
+
+func not(d *condition) *condition {
+	opposite := &condition{name: shorten("not "+d.operand(), maxMadeName), build: func(b *builder) func(*core) bool {
+		test, _ := b.test(d)
+		return func(c *core) bool { return !test(c) }
+	}}
+	if d != nil {
+		opposite.plain, opposite.direct, opposite.negated = d.plain, d.direct, !d.negated
 	}
-	return not
+	return opposite
 }
 
 // And holds when all of the conditions do. It stops at the first that does not.
-func And[A any](conds ...Condition[A]) Condition[A] { return combine("and", false, conds) }
+func And[A any](conds ...Condition[A]) Condition[A] {
+	return typed[A](combine("and", false, untyped(conds)))
+}
 
 // Or holds when any of the conditions does. It stops at the first that does.
-func Or[A any](conds ...Condition[A]) Condition[A] { return combine("or", true, conds) }
+func Or[A any](conds ...Condition[A]) Condition[A] {
+	return typed[A](combine("or", true, untyped(conds)))
+}
 
-func combine[A any](word string, decisive bool, conds []Condition[A]) Condition[A] {
-	conds = slices.Clone(conds)
-	if len(conds) == 1 {
-		return conds[0]
-	}
-	names := make([]string, len(conds))
+func untyped[A any](conds []Condition[A]) []*condition {
+	parts := make([]*condition, len(conds))
 	for i, cond := range conds {
-		names[i] = cond.operand()
+		parts[i] = (*condition)(cond.def)
 	}
-	name := shorten(strings.Join(names, " "+word+" "), maxMadeName)
-	if name == "" {
-		name = word
+	return parts
+}
+
+func combine(word string, decisive bool, parts []*condition) *condition {
+	if len(parts) == 1 {
+		return parts[0]
 	}
-	whole := BuildCondition(name, func(b *Builder[A]) func(*Context[A]) bool {
-		if len(conds) == 0 {
+	names := make([]string, len(parts))
+	for i, part := range parts {
+		names[i] = part.operand()
+	}
+	name := cmp.Or(shorten(strings.Join(names, " "+word+" "), maxMadeName), word)
+	return &condition{name: name, compound: true, build: func(b *builder) func(*core) bool {
+		if len(parts) == 0 {
 			b.Errorf("%q has no conditions to combine; give at least one", word)
 		}
-		tests := make([]func(*Context[A]) bool, len(conds))
-		for i, cond := range conds {
-			tests[i] = b.Test(cond)
+		tests := make([]func(*core) bool, len(parts))
+		for i, part := range parts {
+			tests[i], _ = b.test(part)
 		}
-		return func(c *Context[A]) bool {
+		return func(c *core) bool {
 			for _, test := range tests {
 				if test(c) == decisive {
 					return decisive
@@ -99,9 +134,7 @@ func combine[A any](word string, decisive bool, conds []Condition[A]) Condition[
 			}
 			return !decisive
 		}
-	})
-	whole.def.compound = true
-	return whole
+	}}
 }
 
 // String returns the condition's name.
@@ -112,30 +145,65 @@ func (cond Condition[A]) String() string {
 	return cond.def.name
 }
 
-func (cond Condition[A]) operand() string {
-	if cond.def != nil && cond.def.compound {
-		return "(" + cond.def.name + ")"
+// operand returns the name for use inside another.
+func (d *condition) operand() string {
+	switch {
+	case d == nil:
+		return ""
+	case d.compound:
+		return "(" + d.name + ")"
 	}
-	return cond.String()
+	return d.name
 }
 
 // Build makes the condition a leaf.
 func (cond Condition[A]) Build(b *Builder[A]) Node[A] {
-	test := b.Test(cond)
-	update := func(c *Context[A]) Status { return statusOf(test(c)) }
-	claims := run.Claims{Test: true, Finishes: true}
-	if d := cond.def; d != nil && d.plain != nil {
-		claims.Shortcut = run.Predicate{Func: d.plain, Negated: d.negated}
+	n := Node[A]{Kind: "condition", Name: cond.String()}
+	erase(&n).Update = b.core.leaf((*condition)(cond.def))
+	return n
+}
+
+// leaf returns the Update of a condition's node.
+func (b *builder) leaf(d *condition) func(*core) Status {
+	test, unwatched := b.test(d)
+	update := func(c *core) Status { return statusOf(test(c)) }
+	shortcut := run.Predicate{Func: run.Erase(unwatched)}
+	if d != nil {
+		shortcut.Plain, shortcut.Negated = d.plain, d.negated
 	}
-	run.Claim(&b.draft, update, claims)
-	return Node[A]{Kind: "condition", Name: cond.String(), Update: update}
+	run.Claim(&b.draft, update, run.Claims{Shortcut: shortcut, Test: true, Finishes: true})
+	return update
 }
 
 // Test compiles a condition for the node being built to call. Observers are
 // told of each answer.
 func (b *Builder[A]) Test(cond Condition[A]) func(*Context[A]) bool {
-	never := func(*Context[A]) bool { return false }
-	d := cond.def
+	test, _ := b.core.test((*condition)(cond.def))
+	return run.As[func(*Context[A]) bool](run.Erase(test))
+}
+
+// test compiles a condition. Unwatched serves a brain that is known not to be watched.
+func (b *builder) test(d *condition) (test, unwatched func(*core) bool) {
+	if unwatched = b.buildTest(d); unwatched == nil {
+		never := func(*core) bool { return false }
+		return never, never
+	}
+	name, holds := d.name, unwatched
+	b.info().Conditions = append(b.info().Conditions, name)
+	test = func(c *core) bool {
+		if c.s.Flags&watched != 0 {
+			return c.tested(name, holds(c))
+		}
+		return holds(c)
+	}
+	if d.direct != nil {
+		test = d.direct(d.negated, test)
+	}
+	return test, unwatched
+}
+
+// buildTest returns nil after a mistake.
+func (b *builder) buildTest(d *condition) (test func(*core) bool) {
 	switch b.tests++; {
 	case b.overflowed:
 	case b.tests > maxTests:
@@ -144,16 +212,15 @@ func (b *Builder[A]) Test(cond Condition[A]) func(*Context[A]) bool {
 		b.overflow("conditions and behaviours nest more than %d deep, or a condition contains itself; flatten it", maxDepth)
 	}
 	if b.overflowed {
-		return never
+		return nil
 	}
 	if d == nil {
 		b.Errorf("the condition is missing; make one with brain.If")
-		return never
+		return nil
 	}
 	if d.name == "" {
 		b.Errorf("a condition has no name; give one, so that explanations can mention it")
 	}
-	var test func(*Context[A]) bool
 	if d.build != nil {
 		b.depth++
 		test = d.build(b)
@@ -161,30 +228,12 @@ func (b *Builder[A]) Test(cond Condition[A]) func(*Context[A]) bool {
 	}
 	if test == nil {
 		b.Errorf("the condition %q has no function; give one", d.name)
-		return never
 	}
-	name := d.name
-	b.info().Conditions = append(b.info().Conditions, name)
-
-	const watched = run.Observed | run.Overridden
-	if plain, negated := d.plain, d.negated; plain != nil {
-		return func(c *Context[A]) bool {
-			if c.s.Flags&watched != 0 {
-				return c.tested(name, test(c))
-			}
-			return plain(c.Agent) != negated
-		}
-	}
-	return func(c *Context[A]) bool {
-		if c.s.Flags&watched != 0 {
-			return c.tested(name, test(c))
-		}
-		return test(c)
-	}
+	return test
 }
 
 // tested reports a condition's answer, and returns the one that counts.
-func (c *Context[A]) tested(name string, holds bool) bool {
+func (c *core) tested(name string, holds bool) bool {
 	r := Record{Kind: Tested, Label: name}
 	if forced, ok := c.ext.overrides.Conditions[name]; ok {
 		holds, r.Text = forced, "overridden"

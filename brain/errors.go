@@ -46,7 +46,9 @@ const maxFaults = 16
 // Fault reports something that should not happen, such as a score that is NaN.
 // The frame goes on, and the call in progress returns err with the path of the
 // node. Merely failing at a task is not a fault: return Failure.
-func (c *Context[A]) Fault(err error) {
+func (c *Context[A]) Fault(err error) { c.core.Fault(err) }
+
+func (c *core) Fault(err error) {
 	if err == nil {
 		return
 	}
@@ -59,10 +61,10 @@ func (c *Context[A]) Fault(err error) {
 	c.s.Flags |= run.Faulted
 }
 
-func (c *Context[A]) faultf(format string, args ...any) { c.Fault(fmt.Errorf(format, args...)) }
+func (c *core) faultf(format string, args ...any) { c.Fault(fmt.Errorf(format, args...)) }
 
 // takeFaults returns the faults met so far, and forgets them.
-func (c *Context[A]) takeFaults() error {
+func (c *core) takeFaults() error {
 	if c.s.Flags&run.Faulted == 0 {
 		return nil
 	}

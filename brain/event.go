@@ -29,7 +29,7 @@ func (m *Brain[A]) Send(agent A, name string) error { return m.SendValue(agent, 
 // SendValue is [Brain.Send] with a value, which guards, effects and entry hooks
 // can read from [Context.Event].
 func (m *Brain[A]) SendValue(agent A, name string, value any) error {
-	c := &m.c
+	c := &m.c.core
 	s := &c.s
 	d := c.def
 	if s.Flags != 0 || d == nil || d.soleListener == nil || !s.Running(0) || name == "" {
@@ -37,8 +37,8 @@ func (m *Brain[A]) SendValue(agent A, name string, value any) error {
 	}
 
 	// The root is the only listener, and nothing is unusual.
-	s.Flags, c.Agent = run.Busy|run.Delivering, agent
-	defer c.leave()
+	s.Flags, m.c.Agent = run.Busy|run.Delivering, agent
+	defer m.leave()
 	offer := s.Offer()
 	offer.Name, offer.Scope = name, run.Everywhere
 	if value != nil {
@@ -57,30 +57,35 @@ func (m *Brain[A]) SendValue(agent A, name string, value any) error {
 }
 
 func (m *Brain[A]) sendCarefully(agent A, name string, value any) error {
-	if m.c.s.Flags&run.Busy != 0 {
-		m.c.SendValue(name, value)
+	if m.c.core.s.Flags&run.Busy != 0 {
+		m.c.core.SendValue(name, value)
 		return nil
 	}
-	return m.call("Send", agent, func(c *Context[A]) {
-		if name == "" {
-			c.Fault(errNoEventName)
-			return
-		}
-		if !c.s.Running(0) {
-			c.startRoot()
-			c.drain()
-		}
-		c.deliver(run.Offer{Name: name, Value: value, Scope: run.Everywhere})
-	})
+	return m.call("Send", agent, func(c *core) { c.receive(name, value) })
+}
+
+// receive delivers an event from outside.
+func (c *core) receive(name string, value any) {
+	if name == "" {
+		c.Fault(errNoEventName)
+		return
+	}
+	if !c.s.Running(0) {
+		c.startRoot()
+		c.drain()
+	}
+	c.deliver(run.Offer{Name: name, Value: value, Scope: run.Everywhere})
 }
 
 // Send queues an event for this brain. The queue is delivered after a machine's
 // next transition, or else at the end of the call in progress. It holds 1,024
 // events; one more is a fault.
-func (c *Context[A]) Send(name string) { c.SendValue(name, nil) }
+func (c *Context[A]) Send(name string) { c.core.SendValue(name, nil) }
 
 // SendValue is [Context.Send] with a value.
-func (c *Context[A]) SendValue(name string, value any) {
+func (c *Context[A]) SendValue(name string, value any) { c.core.SendValue(name, value) }
+
+func (c *core) SendValue(name string, value any) {
 	switch {
 	case name == "":
 		c.Fault(errNoEventName)
@@ -90,7 +95,9 @@ func (c *Context[A]) SendValue(name string, value any) {
 }
 
 // Event returns the event that is being delivered, or the zero Event.
-func (c *Context[A]) Event() Event {
+func (c *Context[A]) Event() Event { return c.core.Event() }
+
+func (c *core) Event() Event {
 	if c.s.Flags&run.Delivering == 0 || c.def.listeners == 0 {
 		return Event{}
 	}
@@ -99,7 +106,7 @@ func (c *Context[A]) Event() Event {
 }
 
 // drain delivers the queued events, and the held ones whose time has come.
-func (c *Context[A]) drain() {
+func (c *core) drain() {
 	s := &c.s
 	for n := 0; s.Flags&(run.Queued|run.Deferred) != 0 && s.Flags&run.StopAsked == 0; n++ {
 		offer, ok := s.Dequeue()
@@ -115,7 +122,7 @@ func (c *Context[A]) drain() {
 	}
 }
 
-func (c *Context[A]) deliver(offer run.Offer) {
+func (c *core) deliver(offer run.Offer) {
 	s := &c.s
 	if c.Observed() {
 		c.notify(Record{Kind: Sent, Label: offer.Name, Text: describe(offer.Value)})
@@ -137,7 +144,7 @@ func (c *Context[A]) deliver(offer run.Offer) {
 	}
 }
 
-func (c *Context[A]) endDelivery() {
+func (c *core) endDelivery() {
 	s := &c.s
 	s.Flags &^= run.Delivering
 	*s.Offer() = run.Offer{}
@@ -147,7 +154,7 @@ func (c *Context[A]) endDelivery() {
 }
 
 // offerWithin offers an event to the listeners in [from, to), innermost first.
-func (c *Context[A]) offerWithin(from, to int32, e Event) (taken bool) {
+func (c *core) offerWithin(from, to int32, e Event) (taken bool) {
 	s := &c.s
 	for id := s.NextOf(s.Prog.Listeners, from, to); id >= 0; id = s.NextOf(s.Prog.Listeners, from, to) {
 		from = s.Prog.Nodes[id].End
@@ -158,7 +165,7 @@ func (c *Context[A]) offerWithin(from, to int32, e Event) (taken bool) {
 }
 
 // offerAbove offers an event to the listeners from its scope upwards.
-func (c *Context[A]) offerAbove(offer run.Offer, e Event) (taken bool) {
+func (c *core) offerAbove(offer run.Offer, e Event) (taken bool) {
 	prog := c.s.Prog
 	for id := offer.Scope; id >= 0; id = prog.Nodes[id].Parent {
 		if prog.Listeners.Has(id) {
@@ -170,7 +177,7 @@ func (c *Context[A]) offerAbove(offer run.Offer, e Event) (taken bool) {
 	return taken
 }
 
-func (c *Context[A]) offer(id int32, e Event, takenBeneath bool) bool {
+func (c *core) offer(id int32, e Event, takenBeneath bool) bool {
 	s := &c.s
 	if !s.Started(id) || (takenBeneath || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
 		return false

@@ -8,7 +8,9 @@ import "github.com/wits/wits/internal/run"
 // A child that is suspended, or that a hold keeps from starting, is left alone
 // and counts as Running. So does any child once an event has ended or suspended
 // the host in the middle of its Update.
-func (c *Context[A]) Run(child Child) Status {
+func (c *Context[A]) Run(child Child) Status { return c.core.Run(child) }
+
+func (c *core) Run(child Child) Status {
 	switch host := c.s.Node; {
 	case int32(child) <= host || int32(child) > c.def.nodes[host].last: // hosts is too big to inline
 		c.stranger(child)
@@ -22,7 +24,7 @@ func (c *Context[A]) Run(child Child) Status {
 }
 
 // tooLate is Run for a host that has ended, whose child nothing would ever end.
-func (c *Context[A]) tooLate() Status {
+func (c *core) tooLate() Status {
 	if c.s.Flags&run.Drained == 0 {
 		c.faultf("a child was run after its host had ended; run children in Update")
 	}
@@ -31,7 +33,9 @@ func (c *Context[A]) tooLate() Status {
 
 // Abort ends a child's run at once, whatever windows it has open. It does
 // nothing to a child that is not running, or to the zero Child.
-func (c *Context[A]) Abort(child Child) {
+func (c *Context[A]) Abort(child Child) { c.core.Abort(child) }
+
+func (c *core) Abort(child Child) {
 	if child != 0 && c.hosts(child) {
 		c.abort(int32(child))
 	}
@@ -40,7 +44,9 @@ func (c *Context[A]) Abort(child Child) {
 // TryAbort aborts a child unless it has an open window, and reports whether it
 // is out of the way. If not, the child is held as by [Context.Hold]: go on
 // running it, and decide afresh next frame.
-func (c *Context[A]) TryAbort(child Child) bool {
+func (c *Context[A]) TryAbort(child Child) bool { return c.core.TryAbort(child) }
+
+func (c *core) TryAbort(child Child) bool {
 	if c.Hold(child) {
 		return false
 	}
@@ -51,7 +57,9 @@ func (c *Context[A]) TryAbort(child Child) bool {
 // Hold reports whether a child has an open window. If so, then for the rest of
 // this call nothing beneath the child starts outside an open window, so that a
 // string of windows cannot keep the host waiting for ever.
-func (c *Context[A]) Hold(child Child) bool {
+func (c *Context[A]) Hold(child Child) bool { return c.core.Hold(child) }
+
+func (c *core) Hold(child Child) bool {
 	s := &c.s
 	if s.Prog.Windows == nil || child == 0 || !c.hosts(child) {
 		return false
@@ -70,23 +78,29 @@ func (c *Context[A]) Hold(child Child) bool {
 // Held reports whether a hold further up keeps the current node from starting
 // children. A host that would abort one child to start another should then go
 // on with the one that it has.
-func (c *Context[A]) Held() bool { return c.s.Barred(c.s.Node) >= 0 }
+func (c *Context[A]) Held() bool { return c.core.Held() }
+
+func (c *core) Held() bool { return c.s.Barred(c.s.Node) >= 0 }
 
 // Running reports whether a child has started and not yet ended.
-func (c *Context[A]) Running(child Child) bool {
+func (c *Context[A]) Running(child Child) bool { return c.core.Running(child) }
+
+func (c *core) Running(child Child) bool {
 	return child > 0 && int(child) < len(c.def.nodes) && c.s.Started(int32(child))
 }
 
 // Current returns the first child for which the last Run gave Running and that
 // has not been aborted since, or zero. A host that runs one child at a time can
 // use it for its cursor, and need no slot.
-func (c *Context[A]) Current() Child {
+func (c *Context[A]) Current() Child { return c.core.Current() }
+
+func (c *core) Current() Child {
 	s := &c.s
 	return Child(max(0, s.Next(s.Node+1, c.def.nodes[s.Node].last+1)))
 }
 
 // hosts reports whether child lies beneath the current node, and faults if not.
-func (c *Context[A]) hosts(child Child) bool {
+func (c *core) hosts(child Child) bool {
 	if host := c.s.Node; int32(child) > host && int32(child) <= c.def.nodes[host].last {
 		return true
 	}
@@ -94,12 +108,12 @@ func (c *Context[A]) hosts(child Child) bool {
 	return false
 }
 
-func (c *Context[A]) stranger(child Child) {
+func (c *core) stranger(child Child) {
 	c.faultf("node %d is not one of its children; use a Child that Add returned to this Build", child)
 }
 
 // run is Run for a brain in which nothing is unusual.
-func (c *Context[A]) run(id int32) Status {
+func (c *core) run(id int32) Status {
 	s, n := &c.s, &c.def.nodes[id]
 	host := s.Node
 	s.Node = id
@@ -122,7 +136,7 @@ func (c *Context[A]) run(id int32) Status {
 	return status
 }
 
-func (c *Context[A]) runCarefully(id int32) Status {
+func (c *core) runCarefully(id int32) Status {
 	s := &c.s
 	if s.Flags&run.Delivering != 0 {
 		c.faultf("a child was run while an event was being delivered; note the event, and run the child in Update")
@@ -152,12 +166,12 @@ func (c *Context[A]) runCarefully(id int32) Status {
 
 // overtaken reports whether an event has ended or suspended a node in the
 // middle of one of its callbacks.
-func (c *Context[A]) overtaken(id int32) bool {
+func (c *core) overtaken(id int32) bool {
 	return c.s.Flags&run.Drained != 0 && (!c.s.Running(id) || c.s.Suspended(id))
 }
 
 // begin starts a node without updating it.
-func (c *Context[A]) begin(id int32) {
+func (c *core) begin(id int32) {
 	s := &c.s
 	s.Begin(id)
 	c.notify(Record{Kind: Started, Node: int(id)})
@@ -165,7 +179,7 @@ func (c *Context[A]) begin(id int32) {
 }
 
 // callAs calls one of a node's callbacks, if it has it.
-func (c *Context[A]) callAs(id int32, callback func(*Context[A])) {
+func (c *core) callAs(id int32, callback func(*core)) {
 	if callback != nil {
 		host := c.s.Node
 		c.s.Node = id
@@ -175,7 +189,7 @@ func (c *Context[A]) callAs(id int32, callback func(*Context[A])) {
 }
 
 // finish ends the current node, whose Update has returned status.
-func (c *Context[A]) finish(id int32, n *node[A], status Status) Status {
+func (c *core) finish(id int32, n *node, status Status) Status {
 	if status != Success && status != Failure {
 		c.faultf("Update returned %v; return Running, Success or Failure", status)
 		status = Failure
@@ -189,7 +203,7 @@ func (c *Context[A]) finish(id int32, n *node[A], status Status) Status {
 	return status
 }
 
-func (c *Context[A]) abort(id int32) {
+func (c *core) abort(id int32) {
 	s := &c.s
 	switch {
 	case !s.Running(id):
@@ -205,7 +219,7 @@ func (c *Context[A]) abort(id int32) {
 }
 
 // end ends the run of the current node, children first.
-func (c *Context[A]) end(id int32, n *node[A], how Status) {
+func (c *core) end(id int32, n *node, how Status) {
 	s := &c.s
 	if n.unwind != nil {
 		n.unwind(c)

@@ -132,7 +132,7 @@ func (k Key[T]) store(on Blackboard, to cell[T]) {
 	}
 	if to.Set && k.k.cell.Deep {
 		var err error
-		if to, err = deepCopy(to); err != nil {
+		if to, err = value.CopyOf(to); err != nil {
 			on.changed(v, p, err)
 			return
 		}
@@ -169,7 +169,7 @@ func Push[T any](on Blackboard, stack Key[[]T], item T) {
 	}
 	if value.For[T]().Deep {
 		var err error
-		if item, err = deepCopy(item); err != nil {
+		if item, err = value.CopyOf(item); err != nil {
 			on.changed(v, p, err)
 			return
 		}
@@ -200,12 +200,4 @@ func Pop[T any](on Blackboard, stack Key[[]T]) (item T, ok bool) {
 	item = items[len(items)-1]
 	popping[T]{target{on, v}, len(items) - 1}.Apply(p)
 	return item, true
-}
-
-// deepCopy is kept out of line so that only the values that need it escape.
-//
-//go:noinline
-func deepCopy[T any](v T) (copied T, err error) {
-	err = value.For[T]().Copy(unsafe.Pointer(&copied), unsafe.Pointer(&v))
-	return copied, err
 }

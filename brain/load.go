@@ -17,8 +17,10 @@ var ErrChanged = value.ErrChanged
 // though their settings may differ. A save that does not fit, or that describes
 // a state which the brain could not have been in, is an error that leaves the
 // brain as it was.
-func (m *Brain[A]) Load(save Save, codecs ...Codec) error {
-	_, err := m.load("Load", exact, save, codecs)
+func (m *Brain[A]) Load(save Save, codecs ...Codec) error { return m.c.core.Load(save, codecs...) }
+
+func (c *core) Load(save Save, codecs ...Codec) error {
+	_, err := c.load("Load", exact, save, codecs)
 	return err
 }
 
@@ -29,30 +31,35 @@ func (m *Brain[A]) Load(save Save, codecs ...Codec) error {
 // since its code may be gone. A struct may have gained or lost fields; the new
 // ones have the values that a new run would give them.
 func (m *Brain[A]) Migrate(save Save, codecs ...Codec) (Report, error) {
-	return m.load("Migrate", patched, save, codecs)
+	return m.c.core.Migrate(save, codecs...)
 }
 
-func (m *Brain[A]) load(method string, mode fit, save Save, codecs []Codec) (Report, error) {
-	if err := m.readyToReplace(method); err != nil {
+func (c *core) Migrate(save Save, codecs ...Codec) (Report, error) {
+	return c.load("Migrate", patched, save, codecs)
+}
+
+func (c *core) load(method string, mode fit, save Save, codecs []Codec) (Report, error) {
+	if err := c.readyToReplace(method); err != nil {
 		return Report{}, err
 	}
-	g, into := m.c.graftOnto(m.c.def, mode)
+	g, into := c.graftOnto(c.def, mode)
 	err := func() error {
-		defer m.occupy()()
+		defer c.occupy()()
 		return g.load(save, codecs)
 	}()
 	if err != nil {
 		return Report{}, failed(method, err)
 	}
-	g.plan.restore(&m.c.s, &into.s)
-	m.sync()
+	g.plan.restore(&c.s, &into.s)
+	c.sync()
 	return g.report(), nil
 }
 
 // graftOnto returns a graft that builds a state of a definition in a spare
 // context, which has the boards of c.
-func (c *Context[A]) graftOnto(def *Definition[A], mode fit) (*graft, *Context[A]) {
-	spare := &Context[A]{def: def}
+func (c *core) graftOnto(def *definition, mode fit) (*graft, *core) {
+	spare := def.blank()
+	spare.def = def
 	if boards := c.boards(); boards[0] != nil || boards[1] != nil {
 		spare.extend().boards = slices.Concat(boards[:]...)
 	}
@@ -64,7 +71,7 @@ func (c *Context[A]) graftOnto(def *Definition[A], mode fit) (*graft, *Context[A
 }
 
 // check calls a node's Check.
-func (c *Context[A]) check(id int32) error {
+func (c *core) check(id int32) error {
 	c.s.Node = id
 	err := c.def.nodes[id].check(c)
 	c.s.Node = 0

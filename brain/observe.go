@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Observer is told what a brain does, as it does it and on the same goroutine.
@@ -100,45 +101,52 @@ func (k Kind) String() string {
 
 // Observe replaces the brain's observers, and gives the new ones its present
 // state. With none, the brain does no work for them.
-func (m *Brain[A]) Observe(observers ...Observer) {
-	c := &m.c
+func (m *Brain[A]) Observe(observers ...Observer) { m.c.core.Observe(observers...) }
+
+func (c *core) Observe(observers ...Observer) {
 	observers = slices.DeleteFunc(slices.Clone(observers), func(o Observer) bool { return o == nil })
 	c.extend().observers = observers
 	if c.s.Flags &^= run.Observed; len(observers) > 0 && c.def != nil {
 		c.s.Flags |= run.Observed
-		m.sync()
+		c.sync()
 	}
 }
 
 // Observers returns the brain's observers, so that a tool can add its own and
 // keep the game's. The slice must not be changed.
-func (m *Brain[A]) Observers() []Observer {
-	if m.c.ext == nil {
+func (m *Brain[A]) Observers() []Observer { return m.c.core.Observers() }
+
+func (c *core) Observers() []Observer {
+	if c.ext == nil {
 		return nil
 	}
-	return slices.Clip(m.c.ext.observers)
+	return slices.Clip(c.ext.observers)
 }
 
 // Observed reports whether anyone is watching. Test it before doing work for
 // [Context.Report].
-func (c *Context[A]) Observed() bool { return c.s.Flags&run.Observed != 0 }
+func (c *Context[A]) Observed() bool { return c.core.Observed() }
+
+func (c *core) Observed() bool { return c.s.Flags&run.Observed != 0 }
 
 // Report tells the observers something about a child, or about the current node
 // if that is zero. It fills in Node, Frame, Time and Outline.
-func (c *Context[A]) Report(about Child, r Record) {
+func (c *Context[A]) Report(about Child, r Record) { c.core.Report(about, r) }
+
+func (c *core) Report(about Child, r Record) {
 	if r.Node = int(about); about <= 0 || int(about) >= len(c.def.nodes) {
 		r.Node = int(c.s.Node)
 	}
 	c.notify(r)
 }
 
-func (c *Context[A]) notify(r Record) {
+func (c *core) notify(r Record) {
 	if c.s.Flags&run.Observed != 0 {
 		c.broadcast(r)
 	}
 }
 
-func (c *Context[A]) broadcast(r Record) {
+func (c *core) broadcast(r Record) {
 	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, &c.def.outline
 	for _, o := range c.ext.observers {
 		o.Observe(r)
@@ -150,7 +158,7 @@ func (c *Context[A]) broadcast(r Record) {
 
 // reportUnwritten reports the changes that no write by this brain makes: the
 // first values of a scope that starts, and what others have done to a board.
-func (c *Context[A]) reportUnwritten(r Record) {
+func (c *core) reportUnwritten(r Record) {
 	for _, v := range c.def.variables {
 		switch {
 		case r.Kind == Started && v.first != nil && v.slot != nil && int(v.slot.Host) == r.Node:
@@ -177,14 +185,13 @@ func (v *variable) show(cell unsafe.Pointer) shown {
 }
 
 // sync gives the observers the whole state of the brain.
-func (m *Brain[A]) sync() {
-	c := &m.c
+func (c *core) sync() {
 	if !c.Observed() {
 		return
 	}
 	clear(c.ext.shown)
 	c.notify(Record{Kind: Synced})
-	for _, id := range m.Active() {
+	for _, id := range c.Active() {
 		c.notify(Record{Kind: Present, Node: id})
 		if c.s.Suspended(int32(id)) {
 			c.notify(Record{Kind: Suspended, Node: id})
@@ -236,6 +243,6 @@ func shorten(text string, limit int) string {
 
 // containsItself reports whether printing v would never end.
 func containsItself(v any) bool {
-	_, err := deepCopy(v)
+	_, err := value.CopyOf(v)
 	return err != nil
 }

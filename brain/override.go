@@ -19,9 +19,10 @@ type Overrides struct {
 }
 
 // Override replaces the brain's overrides. The zero Overrides lifts them all.
-func (m *Brain[A]) Override(o Overrides) error {
-	c := &m.c
-	if err := m.ready("Override"); err != nil {
+func (m *Brain[A]) Override(o Overrides) error { return m.c.core.Override(o) }
+
+func (c *core) Override(o Overrides) error {
+	if err := c.ready("Override"); err != nil {
 		return err
 	}
 	for id, status := range o.Results {
@@ -44,17 +45,19 @@ func (m *Brain[A]) Override(o Overrides) error {
 
 // Overrides returns a copy of the brain's overrides, which follow their nodes
 // through a reload.
-func (m *Brain[A]) Overrides() Overrides {
-	if m.c.ext == nil {
+func (m *Brain[A]) Overrides() Overrides { return m.c.core.Overrides() }
+
+func (c *core) Overrides() Overrides {
+	if c.ext == nil {
 		return Overrides{}
 	}
-	o := m.c.ext.overrides
+	o := c.ext.overrides
 	return Overrides{maps.Clone(o.Results), maps.Clone(o.Conditions)}
 }
 
 // forcedResult returns what a node is overridden to give, or zero. If there is
 // such a result, the node is no longer running.
-func (c *Context[A]) forcedResult(id int32) Status {
+func (c *core) forcedResult(id int32) Status {
 	if c.s.Flags&run.Overridden == 0 {
 		return 0
 	}

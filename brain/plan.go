@@ -63,7 +63,7 @@ type lazyPlan struct {
 	plan *plan
 }
 
-func (d *Definition[A]) plan() *plan {
+func (d *definition) plan() *plan {
 	d.saving.once.Do(func() { d.saving.plan = newPlan(&d.prog, &d.outline, d.variables) })
 	return d.saving.plan
 }

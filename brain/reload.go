@@ -25,20 +25,20 @@ import (
 // An error that is a fault of a callback does not undo the reload. Snapshots
 // from before it can no longer be restored.
 func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
-	if def == nil || len(def.nodes) == 0 {
+	if def == nil || len(def.core.nodes) == 0 {
 		return Report{}, failed("Reload", errors.New("the definition is nil or zero; pass one from Compile"))
 	}
 	var report Report
-	err := m.call("Reload", agent, func(c *Context[A]) {
-		report = c.reload(def)
-		m.sync()
+	err := m.call("Reload", agent, func(c *core) {
+		report = c.reload(&def.core)
+		c.sync()
 	})
 	return report, err
 }
 
 // reload grafts again after each round of aborts, since an End may change what
 // is carried over.
-func (c *Context[A]) reload(def *Definition[A]) Report {
+func (c *core) reload(def *definition) Report {
 	var aborted []Fate
 	for {
 		g, into := c.graftOnto(def, patched)
@@ -62,7 +62,7 @@ func (c *Context[A]) reload(def *Definition[A]) Report {
 
 // lostKey refuses a run that has among its fields a key which it could not use
 // in its next scope.
-func (c *Context[A]) lostKey(id int32, next *scope) (err error) {
+func (c *core) lostKey(id int32, next *scope) (err error) {
 	for _, slot := range c.s.Prog.Nodes[id].Refs {
 		eachKey(reflect.NewAt(slot.Type.Type, c.s.At(slot.Offset)).Elem(), func(k *key) {
 			if v := next.find(k); v == nil || v.cell != k.cell {
@@ -94,7 +94,7 @@ func eachKey(v reflect.Value, visit func(*key)) {
 }
 
 // adopt takes over the definition and the state of a spare context.
-func (c *Context[A]) adopt(spare *Context[A]) {
+func (c *core) adopt(spare *core) {
 	flags := c.s.Flags & (attachments | run.Busy | run.StopAsked)
 	if flags&run.Overridden != 0 {
 		results := map[int]Status{}

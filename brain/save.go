@@ -32,19 +32,21 @@ var errEmptySave = errors.New("the save is empty; get one from Save, or unmarsha
 // Save returns the brain's state, between frames. The agent is the game's to
 // save. What cannot be saved, such as a pointer that has no codec, is an error
 // that names the node and the field.
-func (m *Brain[A]) Save(codecs ...Codec) (Save, error) {
-	if err := m.ready("Save"); err != nil {
+func (m *Brain[A]) Save(codecs ...Codec) (Save, error) { return m.c.core.Save(codecs...) }
+
+func (c *core) Save(codecs ...Codec) (Save, error) {
+	if err := c.ready("Save"); err != nil {
 		return Save{}, err
 	}
-	defer m.occupy()()
-	save, err := m.c.def.plan().save(&m.c.s, codecs)
+	defer c.occupy()()
+	save, err := c.def.plan().save(&c.s, codecs)
 	return save, failed("Save", err)
 }
 
 // occupy keeps the game's codecs from using the brain, until the call that it returns.
-func (m *Brain[A]) occupy() (vacate func()) {
-	m.c.s.Flags |= run.Busy
-	return func() { m.c.s.Flags &^= run.Busy }
+func (c *core) occupy() (vacate func()) {
+	c.s.Flags |= run.Busy
+	return func() { c.s.Flags &^= run.Busy }
 }
 
 // MarshalBinary returns the binary form, which has a checksum of its own.

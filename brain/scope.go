@@ -120,7 +120,9 @@ func (s *scope) bind(k *key, to *variable) {
 // Scope gives the node being built variables of its own, which it and the
 // children added from now on see in place of any others of the same names.
 // They last for one run of the node. Other names are looked up outside.
-func (b *Builder[A]) Scope(variables ...Variable) {
+func (b *Builder[A]) Scope(variables ...Variable) { b.core.Scope(variables...) }
+
+func (b *builder) Scope(variables ...Variable) {
 	inner := &scope{outer: b.scope}
 	for _, d := range b.declarations(variables) {
 		self := b.draft.Self()
@@ -140,7 +142,9 @@ func (b *Builder[A]) Scope(variables ...Variable) {
 }
 
 // Reads declares that the node being built reads these keys.
-func (b *Builder[A]) Reads(keys ...Variable) {
+func (b *Builder[A]) Reads(keys ...Variable) { b.core.Reads(keys...) }
+
+func (b *builder) Reads(keys ...Variable) {
 	for _, d := range b.declarations(keys) {
 		v := b.resolve(d.key)
 		if v.reader < 0 {
@@ -151,7 +155,9 @@ func (b *Builder[A]) Reads(keys ...Variable) {
 }
 
 // Writes declares that the node being built changes these keys.
-func (b *Builder[A]) Writes(keys ...Variable) {
+func (b *Builder[A]) Writes(keys ...Variable) { b.core.Writes(keys...) }
+
+func (b *builder) Writes(keys ...Variable) {
 	for _, d := range b.declarations(keys) {
 		v := b.resolve(d.key)
 		v.written = true
@@ -167,7 +173,7 @@ func addIndex(indexes []int, i int) []int {
 }
 
 // declarations returns the sound ones, and reports the rest.
-func (b *Builder[A]) declarations(variables []Variable) (sound []declaration) {
+func (b *builder) declarations(variables []Variable) (sound []declaration) {
 	for _, v := range variables {
 		if d, err := declarationOf(v); err != nil {
 			b.Errorf("%w", err)
@@ -198,7 +204,7 @@ func declarationOf(v Variable) (declaration, error) {
 }
 
 // resolve returns the variable that a key means here, declaring it if need be.
-func (b *Builder[A]) resolve(k *key) *variable {
+func (b *builder) resolve(k *key) *variable {
 	v := b.scope.find(k)
 	if v == nil {
 		return b.declare(b.def.globals, declaration{key: k}, run.Blackboard)
@@ -210,7 +216,7 @@ func (b *Builder[A]) resolve(k *key) *variable {
 	return v
 }
 
-func (b *Builder[A]) declare(in *scope, d declaration, owner int) *variable {
+func (b *builder) declare(in *scope, d declaration, owner int) *variable {
 	def := b.def
 	v := &variable{key: d.key, index: len(def.variables), first: d.first, shared: d.key.shared, reader: -1}
 	in.bind(d.key, v)
@@ -224,7 +230,7 @@ func (b *Builder[A]) declare(in *scope, d declaration, owner int) *variable {
 	return v
 }
 
-func (b *Builder[A]) declareGlobals(variables []Variable) {
+func (b *builder) declareGlobals(variables []Variable) {
 	for _, d := range b.declarations(variables) {
 		switch {
 		case d.outer != nil:
@@ -241,7 +247,7 @@ func (b *Builder[A]) declareGlobals(variables []Variable) {
 
 // placeGlobals gives memory to the variables outside any scope. Only now is it
 // known which of them are shared.
-func (b *Builder[A]) placeGlobals() {
+func (b *builder) placeGlobals() {
 	for _, v := range b.def.variables {
 		b.def.outline.Variables[v.index].Shared = v.shared
 		if v.slot != nil || v.shared {
@@ -258,7 +264,7 @@ func (b *Builder[A]) placeGlobals() {
 	}
 }
 
-func (b *Builder[A]) reserveVariable(v *variable, life run.Life) {
+func (b *builder) reserveVariable(v *variable, life run.Life) {
 	v.slot = b.draft.Reserve(v.cell, life, "$"+v.name)
 	if v.first != nil {
 		v.slot.Reset = copier(v.cell, v.first)

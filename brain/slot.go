@@ -19,7 +19,7 @@ type Slot[A, T any] struct {
 // run. The name identifies it in saves.
 func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
 	t := value.For[T]()
-	slot := b.draft.Reserve(t, run.PerRun, name)
+	slot := b.core.draft.Reserve(t, run.PerRun, name)
 	if !t.Deep {
 		slot.Reset = func(p unsafe.Pointer) {
 			var zero T
@@ -32,21 +32,21 @@ func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
 // Remember is like [Reserve], for a value that is zero in a new brain and is
 // kept from run to run, as a cooldown's deadline is.
 func Remember[T, A any](b *Builder[A], name string) Slot[A, T] {
-	return Slot[A, T]{b.draft.Reserve(value.For[T](), run.Lasting, name)}
+	return Slot[A, T]{b.core.draft.Reserve(value.For[T](), run.Lasting, name)}
 }
 
 // Get returns the agent's own value. The pointer is good until the callback
 // returns. Get panics if the slot was made for another definition.
 func (s Slot[A, T]) Get(c *Context[A]) *T {
-	if s.slot.Prog != c.s.Prog {
+	if s.slot.Prog != c.core.s.Prog {
 		panic("brain: the slot belongs to another definition; keep slots in the closures that Build makes, not in the behaviour")
 	}
-	return (*T)(unsafe.Add(c.s.Mem, s.slot.Offset))
+	return (*T)(unsafe.Add(c.core.s.Mem, s.slot.Offset))
 }
 
 // checkSlots reports the slots whose types cannot work, and makes the names of
 // each node's slots distinct.
-func (b *Builder[A]) checkSlots() {
+func (b *builder) checkSlots() {
 	type place struct {
 		owner int32
 		name  string
@@ -71,7 +71,7 @@ func (b *Builder[A]) checkSlots() {
 	}
 }
 
-func (b *Builder[A]) checkSlot(slot *run.Slot) bool {
+func (b *builder) checkSlot(slot *run.Slot) bool {
 	timers, nested := slot.Type.Find(timerType)
 	switch err := slot.Type.CheckTags(); {
 	case err != nil:
@@ -88,7 +88,7 @@ func (b *Builder[A]) checkSlot(slot *run.Slot) bool {
 
 // attachSlots tells each node what to reset when it starts and to let go of
 // when it ends.
-func (d *Definition[A]) attachSlots() {
+func (d *definition) attachSlots() {
 	timers := map[*value.Type][]uintptr{}
 	for _, slot := range d.prog.Slots {
 		if slot.Life != run.PerRun || slot.Type.Size() == 0 {

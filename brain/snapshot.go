@@ -31,35 +31,39 @@ var (
 
 // Snapshot copies the brain's state into a snapshot, between frames. If a value
 // contains itself, it returns an error and leaves the snapshot empty.
-func (m *Brain[A]) Snapshot(into *Snapshot) error {
-	if err := m.ready("Snapshot"); err != nil {
+func (m *Brain[A]) Snapshot(into *Snapshot) error { return m.c.core.Snapshot(into) }
+
+func (c *core) Snapshot(into *Snapshot) error {
+	if err := c.ready("Snapshot"); err != nil {
 		return err
 	}
-	return failed("Snapshot", into.take(m.c.def.plan(), &m.c.s))
+	return failed("Snapshot", into.take(c.def.plan(), &c.s))
 }
 
 // Restore puts the brain back as it was at a snapshot. It calls nothing: runs in
 // progress get no End, and those restored no Start, so restore the agent too.
 // It mends a brain whose callback has panicked. Observers, overrides and boards
 // stay attached. A snapshot of another definition is an error, and changes nothing.
-func (m *Brain[A]) Restore(from *Snapshot) error {
-	if err := m.readyToReplace("Restore"); err != nil {
+func (m *Brain[A]) Restore(from *Snapshot) error { return m.c.core.Restore(from) }
+
+func (c *core) Restore(from *Snapshot) error {
+	if err := c.readyToReplace("Restore"); err != nil {
 		return err
 	}
 	if err := from.usable(); err != nil {
 		return failed("Restore", err)
 	}
-	if from.plan != m.c.def.plan() {
+	if from.plan != c.def.plan() {
 		return failed("Restore", errors.New("the snapshot is of another definition; only a save can cross from one to another"))
 	}
-	from.plan.restore(&m.c.s, &from.s)
-	m.sync()
+	from.plan.restore(&c.s, &from.s)
+	c.sync()
 	return nil
 }
 
 // readyToReplace is ready for a method that leaves nothing of a panic.
-func (m *Brain[A]) readyToReplace(method string) error {
-	if err := m.ready(method); !errors.Is(err, ErrPanicked) {
+func (c *core) readyToReplace(method string) error {
+	if err := c.ready(method); !errors.Is(err, ErrPanicked) {
 		return err
 	}
 	return nil

@@ -13,7 +13,9 @@ import (
 //
 // A host suspends a child once: a second call does nothing. Suspensions by
 // different hosts nest, and tasks hear only the first and the last.
-func (c *Context[A]) Suspend(child Child) {
+func (c *Context[A]) Suspend(child Child) { c.core.Suspend(child) }
+
+func (c *core) Suspend(child Child) {
 	s, id := &c.s, int32(child)
 	if child == 0 || !c.hosts(child) || !s.Running(id) {
 		return
@@ -27,7 +29,9 @@ func (c *Context[A]) Suspend(child Child) {
 }
 
 // Resume undoes [Context.Suspend]. It does nothing to any other child.
-func (c *Context[A]) Resume(child Child) {
+func (c *Context[A]) Resume(child Child) { c.core.Resume(child) }
+
+func (c *core) Resume(child Child) {
 	s, id := &c.s, int32(child)
 	if child == 0 || !c.hosts(child) || !s.Marks(s.Prog.SuspendedAt).Has(id) {
 		return
@@ -41,36 +45,36 @@ func (c *Context[A]) Resume(child Child) {
 // Suspend freezes the whole brain, as for a cut-scene, until a matching
 // [Brain.Resume]. Calls nest, and outlast Stop. Keep calling Update meanwhile:
 // cooldowns go on, and forced transitions still fire.
-func (m *Brain[A]) Suspend(agent A) error {
-	return m.call("Suspend", agent, func(c *Context[A]) {
-		if c.s.Pauses == math.MaxUint16 {
-			c.faultf("the brain is suspended %d times over; match each Suspend with a Resume", c.s.Pauses)
-			return
-		}
-		c.s.Flags |= run.Suspending
-		if c.s.Pauses++; c.s.Pauses == 1 && c.s.Running(0) {
-			c.freeze(0)
-		}
-	})
+func (m *Brain[A]) Suspend(agent A) error { return m.call("Suspend", agent, (*core).pause) }
+
+func (c *core) pause() {
+	if c.s.Pauses == math.MaxUint16 {
+		c.faultf("the brain is suspended %d times over; match each Suspend with a Resume", c.s.Pauses)
+		return
+	}
+	c.s.Flags |= run.Suspending
+	if c.s.Pauses++; c.s.Pauses == 1 && c.s.Running(0) {
+		c.freeze(0)
+	}
 }
 
 // Resume undoes one [Brain.Suspend]. To have the agent begin again instead of
 // going on where it was, call Stop first.
-func (m *Brain[A]) Resume(agent A) error {
-	return m.call("Resume", agent, func(c *Context[A]) {
-		if c.s.Pauses == 0 {
-			c.Fault(errors.New("the brain is not suspended; match each Resume with a Suspend"))
-			return
-		}
-		if c.s.Pauses--; c.s.Pauses == 0 && c.s.Running(0) {
-			c.thaw(0)
-		}
-	})
+func (m *Brain[A]) Resume(agent A) error { return m.call("Resume", agent, (*core).unpause) }
+
+func (c *core) unpause() {
+	if c.s.Pauses == 0 {
+		c.Fault(errors.New("the brain is not suspended; match each Resume with a Suspend"))
+		return
+	}
+	if c.s.Pauses--; c.s.Pauses == 0 && c.s.Running(0) {
+		c.thaw(0)
+	}
 }
 
 // freeze tells a subtree that it is suspended, children first.
-func (c *Context[A]) freeze(id int32) {
-	c.eachAwakeChild(id, (*Context[A]).freeze)
+func (c *core) freeze(id int32) {
+	c.eachAwakeChild(id, (*core).freeze)
 	if c.s.Started(id) {
 		c.s.FreezeTimers(id)
 		c.callAs(id, c.def.nodes[id].suspend)
@@ -79,7 +83,7 @@ func (c *Context[A]) freeze(id int32) {
 }
 
 // thaw tells a subtree that it goes on, parents first.
-func (c *Context[A]) thaw(id int32) {
+func (c *core) thaw(id int32) {
 	if c.s.Started(id) {
 		c.notify(Record{Kind: Resumed, Node: int(id)})
 		// The children have not been told yet, so to this callback they must
@@ -90,11 +94,11 @@ func (c *Context[A]) thaw(id int32) {
 		marks.Clear(id)
 		c.s.ThawTimers(id)
 	}
-	c.eachAwakeChild(id, (*Context[A]).thaw)
+	c.eachAwakeChild(id, (*core).thaw)
 }
 
 // eachAwakeChild visits the running children that their host has not suspended.
-func (c *Context[A]) eachAwakeChild(id int32, visit func(*Context[A], int32)) {
+func (c *core) eachAwakeChild(id int32, visit func(*core, int32)) {
 	s := &c.s
 	end := s.Prog.Nodes[id].End
 	for child := s.Next(id+1, end); child >= 0; child = s.Next(s.Prog.Nodes[child].End, end) {
@@ -105,7 +109,7 @@ func (c *Context[A]) eachAwakeChild(id int32, visit func(*Context[A], int32)) {
 }
 
 // keepVigil lets the suspended machines test their forced transitions.
-func (c *Context[A]) keepVigil() {
+func (c *core) keepVigil() {
 	s := &c.s
 	end := int32(len(c.def.nodes))
 	for id := s.NextOf(s.Prog.Vigilant, 0, end); id >= 0; id = s.NextOf(s.Prog.Vigilant, id+1, end) {

@@ -36,86 +36,94 @@ func Task[A, T any, P interface {
 }](name string, template P) Behaviour[A] {
 	return buildFunc[A](func(b *Builder[A]) Node[A] {
 		n := Node[A]{Kind: "task", Name: name, Update: fail[A]}
-		if template == nil {
-			b.Errorf("the template is nil; pass a pointer to a value, as in &%s{}", reflect.TypeFor[T]().Name())
+		slot, frozen := b.core.task(erase(&n), template, reflect.TypeFor[*Context[A]]())
+		if slot == nil {
 			return n
 		}
-		slot := reserveCopy(b, (*T)(template))
-		n.Params = b.describeFields(reflect.ValueOf(template).Elem())
+		if !slot.Type.Deep {
+			slot.Reset = func(p unsafe.Pointer) { *(*T)(p) = *(*T)(frozen) }
+		}
 		// Once this function is inlined, nothing is inlined into its closures, not even State.At.
-		n.Update = func(c *Context[A]) Status { return P((*T)(unsafe.Add(c.s.Mem, slot.Offset))).Update(c) }
-
-		// Constant names let the linker drop the methods that nothing calls.
-		t := reflect.TypeFor[P]()
-		n.Start = hook[A, T, P](b, slot, found(t.MethodByName("Start")))
-		n.Suspend = hook[A, T, P](b, slot, found(t.MethodByName("Suspend")))
-		n.Resume = hook[A, T, P](b, slot, found(t.MethodByName("Resume")))
-		if end, ok := method[func(P, *Context[A], Status)](b, found(t.MethodByName("End"))); ok {
-			n.End = func(c *Context[A], how Status) { end((*T)(unsafe.Add(c.s.Mem, slot.Offset)), c, how) }
-		}
-		if hear, ok := method[func(P, *Context[A], Event) bool](b, found(t.MethodByName("Hear"))); ok {
-			n.Hear = func(c *Context[A], e Event) bool { return hear((*T)(c.s.At(slot.Offset)), c, e) }
-		}
+		n.Update = func(c *Context[A]) Status { return P((*T)(unsafe.Add(c.core.s.Mem, slot.Offset))).Update(c) }
 		return n
 	})
 }
 
-// reserveCopy makes a slot that each run starts as a copy of the template.
-func reserveCopy[A, T any](b *Builder[A], template *T) *run.Slot {
-	t, frozen := value.For[T](), new(T)
-	if err := t.Copy(unsafe.Pointer(frozen), unsafe.Pointer(template)); err != nil {
+// task gives a task's node all but its Update. It returns the slot that each run
+// starts as a copy of frozen, or nil if there is no template.
+func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.Slot, frozen unsafe.Pointer) {
+	v := reflect.ValueOf(template)
+	if v.IsNil() {
+		b.Errorf("the template is nil; pass a pointer to a value, as in &%s{}", v.Type().Elem().Name())
+		return nil, nil
+	}
+	t := value.Of(v.Type().Elem())
+	frozen = t.New()
+	if err := t.Copy(frozen, v.UnsafePointer()); err != nil {
 		b.Errorf("cannot copy the template: %w", err)
 	}
-	slot := b.draft.Reserve(t, run.PerRun, "task")
-	slot.Reset = func(p unsafe.Pointer) { *(*T)(p) = *frozen }
-	if t.Deep {
-		slot.Reset = copier(t, unsafe.Pointer(frozen))
-	}
-	return slot
+	slot = b.draft.Reserve(t, run.PerRun, "task")
+	slot.Reset = copier(t, frozen)
+	n.Params = b.describeFields(v.Elem())
+	b.attachMethods(n, slot, v.Type(), context)
+	return slot, frozen
 }
 
-func found(m reflect.Method, ok bool) *reflect.Method {
-	if !ok {
-		return nil
+// attachMethods gives a node the optional methods of its task, whose type is t.
+func (b *builder) attachMethods(n *built, slot *run.Slot, t, context reflect.Type) {
+	hook := func(m reflect.Method, found bool) func(*core) {
+		f := method[func(unsafe.Pointer, *core)](b, m, found, context)
+		if f == nil {
+			return nil
+		}
+		return func(c *core) { f(c.s.At(slot.Offset), c) }
 	}
-	return &m
+	// Constant names let the linker drop the methods that nothing calls.
+	n.Start = hook(t.MethodByName("Start"))
+	n.Suspend = hook(t.MethodByName("Suspend"))
+	n.Resume = hook(t.MethodByName("Resume"))
+	m, found := t.MethodByName("End")
+	if end := method[func(unsafe.Pointer, *core, Status)](b, m, found, context); end != nil {
+		n.End = func(c *core, how Status) { end(c.s.At(slot.Offset), c, how) }
+	}
+	m, found = t.MethodByName("Hear")
+	if hear := method[func(unsafe.Pointer, *core, Event) bool](b, m, found, context); hear != nil {
+		n.Hear = func(c *core, e Event) bool { return hear(c.s.At(slot.Offset), c, e) }
+	}
 }
 
-// method returns an optional method as a function of type F, whose first
-// argument is the receiver.
-func method[F, A any](b *Builder[A], m *reflect.Method) (f F, ok bool) {
-	if m == nil {
-		return f, false
+// method returns an optional method as an F, whose first two arguments stand for
+// the receiver and the Context. It returns nil if the method is missing or unfit.
+func method[F any](b *builder, m reflect.Method, found bool, context reflect.Type) (f F) {
+	if !found {
+		return f
 	}
-	if f, ok = m.Func.Interface().(F); !ok {
-		b.Errorf("the method %s is %v, so it would never be called; make it %v, or rename it",
-			m.Name, withoutReceiver(m.Type), withoutReceiver(reflect.TypeFor[F]()))
+	in, out := signature(reflect.TypeFor[F]())
+	in[0] = context
+	want := reflect.FuncOf(in, out, false)
+	in, out = signature(m.Type)
+	if got := reflect.FuncOf(in, out, m.Type.IsVariadic()); got != want {
+		b.Errorf("the method %s is %v, so it would never be called; make it %v, or rename it", m.Name, got, want)
+		return f
 	}
-	return f, ok
+	reflect.NewAt(m.Type, unsafe.Pointer(&f)).Elem().Set(m.Func)
+	return f
 }
 
-func hook[A, T any, P interface{ *T }](b *Builder[A], slot *run.Slot, m *reflect.Method) func(*Context[A]) {
-	f, ok := method[func(P, *Context[A])](b, m)
-	if !ok {
-		return nil
-	}
-	return func(c *Context[A]) { f((*T)(c.s.At(slot.Offset)), c) }
-}
-
-func withoutReceiver(t reflect.Type) reflect.Type {
-	var in, out []reflect.Type
+// signature returns the arguments of a method after its receiver, and its results.
+func signature(t reflect.Type) (in, out []reflect.Type) {
 	for i := 1; i < t.NumIn(); i++ {
 		in = append(in, t.In(i))
 	}
 	for i := range t.NumOut() {
 		out = append(out, t.Out(i))
 	}
-	return reflect.FuncOf(in, out, t.IsVariadic())
+	return in, out
 }
 
 // describeFields declares the keys among a template's fields, and returns the
 // exported fields that are set.
-func (b *Builder[A]) describeFields(template reflect.Value) (params []Param) {
+func (b *builder) describeFields(template reflect.Value) (params []Param) {
 	if template.Kind() != reflect.Struct {
 		return nil
 	}
@@ -151,7 +159,7 @@ func describeField(v reflect.Value) string {
 
 // declareKeys declares a field that is a key, or a slice or an array of keys,
 // and reports whether it is.
-func (b *Builder[A]) declareKeys(field reflect.Value) bool {
+func (b *builder) declareKeys(field reflect.Value) bool {
 	if key, ok := field.Interface().(Variable); ok {
 		// There is no telling which of the two the task does.
 		b.Reads(key)

@@ -20,7 +20,7 @@ type Timer struct {
 var timerType = value.For[Timer]()
 
 // Elapsed returns the time that a timer has counted.
-func (c *Context[A]) Elapsed(t Timer) time.Duration { return c.s.Elapsed(t.mark) }
+func (c *Context[A]) Elapsed(t Timer) time.Duration { return c.core.s.Elapsed(t.mark) }
 
 // Restart sets one of the current node's timers back to zero.
-func (c *Context[A]) Restart(t *Timer) { t.mark = c.s.Zero(c.s.Node) }
+func (c *Context[A]) Restart(t *Timer) { t.mark = c.core.s.Zero(c.core.s.Node) }

@@ -3,10 +3,10 @@ package bt
 import (
 	"fmt"
 	"reflect"
-	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Send queues an event for the agent's own brain, as [brain.Context.Send] does,
@@ -21,9 +21,12 @@ func Send[A any](event string) brain.Behaviour[A] {
 // if the variable is not set.
 func SendValue[A, T any](event string, from brain.Key[T]) brain.Behaviour[A] {
 	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
+		deep := value.For[T]().Deep
 		return withValue(b, "send value", from, func(c *brain.Context[A], v T) {
 			// The event may be delivered after the variable has been edited.
-			if own, err := copyOf(v); err != nil {
+			if !deep {
+				c.SendValue(event, v)
+			} else if own, err := value.CopyOf(v); err != nil {
 				c.Fault(fmt.Errorf("cannot send %q: %w", event, err))
 			} else {
 				c.SendValue(event, own)
@@ -66,12 +69,12 @@ func Receive[A, T any](event string, to brain.Key[T]) brain.Behaviour[A] {
 
 // listen makes a leaf that waits for the first matching event that accept takes.
 func listen[A any](b *brain.Builder[A], kind, event string, accept func(*brain.Context[A], brain.Event) bool, params ...brain.Param) brain.Node[A] {
-	heard := brain.Reserve[bool](b, "heard")
+	wanted, heard := patternOf(b, event), brain.Reserve[bool](b, "heard")
 	return claim(b, run.Claims{NeverFails: true}, brain.Node[A]{
 		Kind: kind, Params: append([]brain.Param{eventParam(b, event)}, params...),
 		Update: func(c *brain.Context[A]) brain.Status { return succeedIf(*heard.Get(c)) },
 		Hear: func(c *brain.Context[A], e brain.Event) bool {
-			if *heard.Get(c) || !matches(event, e.Name) || !accept(c, e) {
+			if *heard.Get(c) || !wanted.matches(e.Name) || !accept(c, e) {
 				return false
 			}
 			*heard.Get(c) = true
@@ -80,9 +83,19 @@ func listen[A any](b *brain.Builder[A], kind, event string, accept func(*brain.C
 	})
 }
 
-func matches(pattern, name string) bool {
-	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(pattern, ".*"))
-	return pattern == "*" || ok && (rest == "" || rest[0] == '.')
+// pattern is what an event must be, or begin with up to a dot.
+type pattern string
+
+func patternOf[A any](b *brain.Builder[A], event string) pattern {
+	prefix, ok := run.Prefix(event)
+	if !ok {
+		b.Errorf("there is a * inside the event %q; %s", event, run.PatternRemedy)
+	}
+	return pattern(prefix)
+}
+
+func (p pattern) matches(event string) bool {
+	return event == string(p) || run.Continues(string(p), event)
 }
 
 func eventParam[A any](b *brain.Builder[A], event string) brain.Param {

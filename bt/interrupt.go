@@ -67,15 +67,16 @@ func (i *InterruptBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 		b.Errorf("nothing interrupts it; add a cause with On or When")
 	}
 	in := &interrupt[A]{
-		child: b.Add(i.child), reaction: b.Add(i.reaction), events: slices.Clone(i.events),
+		child: b.Add(i.child), reaction: b.Add(i.reaction),
 		restart: i.restart, force: i.force, state: brain.Reserve[interruption](b, "interruption"),
 	}
 	for _, cond := range i.conds {
 		in.tests = append(in.tests, b.Add(cond))
 	}
 	n := brain.Node[A]{Kind: "interrupt", Update: in.update, Check: in.check}
-	for _, event := range in.events {
+	for _, event := range i.events {
 		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear
+		in.events = append(in.events, patternOf(b, event))
 	}
 	n.Params = append(n.Params,
 		brain.Param{Name: "restart", Value: strconv.FormatBool(i.restart)},
@@ -86,7 +87,7 @@ func (i *InterruptBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 type interrupt[A any] struct {
 	child, reaction brain.Child
 	tests           []brain.Child
-	events          []string
+	events          []pattern
 	restart, force  bool
 	state           brain.Slot[A, interruption]
 }
@@ -99,7 +100,7 @@ type interruption struct {
 }
 
 func (in *interrupt[A]) hear(c *brain.Context[A], e brain.Event) bool {
-	if !slices.ContainsFunc(in.events, func(event string) bool { return matches(event, e.Name) }) {
+	if !slices.ContainsFunc(in.events, func(p pattern) bool { return p.matches(e.Name) }) {
 		return false
 	}
 	state := in.state.Get(c)

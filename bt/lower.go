@@ -113,18 +113,21 @@ func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits[A]) *step[A
 func (l *lowering[A]) leaf(id int32, at *place[A], to exits[A]) *step[A] {
 	st := step[A]{op: host, id: id, onTrue: to.success, onFalse: to.failure, place: at}
 	info := l.infos[id]
-	st.update, st.starts = info.Update.(func(*brain.Context[A]) brain.Status), info.Starts || len(l.prog.Nodes[id].Fresh) > 0
+	st.update, st.starts = run.As[func(*brain.Context[A]) brain.Status](info.Update), info.Starts || len(l.prog.Nodes[id].Fresh) > 0
 	if !st.starts {
 		st.marks = 1 << (id & 63)
 	}
 	if info.Bare && l.prog.Nodes[id].End == id+1 {
 		switch shortcut := info.Shortcut.(type) {
 		case run.Predicate:
-			if st.op, st.test = test, shortcut.Func.(func(A) bool); shortcut.Negated {
+			plain, ok := shortcut.Plain.(func(A) bool)
+			if !ok {
+				st.op, st.ask = ask, run.As[func(*brain.Context[A]) bool](shortcut.Func)
+			} else if st.op, st.test = test, plain; shortcut.Negated {
 				st.onTrue, st.onFalse = st.onFalse, st.onTrue
 			}
 		case run.Effect:
-			st.op, st.do = do, shortcut.Func.(func(*brain.Context[A]))
+			st.op, st.do = do, run.As[func(*brain.Context[A])](shortcut.Func)
 		default:
 			st.op = update
 		}

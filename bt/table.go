@@ -30,7 +30,8 @@ const none = -1
 type op uint8
 
 const (
-	test     op = iota // call a predicate
+	test     op = iota // call a predicate of the agent
+	ask                // call a predicate of the Context
 	do                 // call an effect
 	update             // call the Update of a leaf that has nothing else
 	host               // run a leaf that the core must start or end
@@ -43,6 +44,7 @@ type step[A any] struct {
 	id              int32 // the leaf's number, by which steps are in order
 	onTrue, onFalse *step[A]
 	test            func(A) bool
+	ask             func(*brain.Context[A]) bool
 	do              func(*brain.Context[A])
 	update          func(*brain.Context[A]) brain.Status
 
@@ -117,6 +119,13 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 							break
 						}
 						s.Node = st.id
+					}
+					continue
+				case ask:
+					if st.ask(c) {
+						st = st.onTrue
+					} else {
+						st = st.onFalse
 					}
 					continue
 				case do:

@@ -3,7 +3,6 @@ package bt
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
@@ -14,7 +13,7 @@ import (
 func Set[A, T any](key brain.Key[T], v T) brain.Behaviour[A] {
 	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
 		b.Writes(key)
-		own, err := copyOf(v)
+		own, err := value.CopyOf(v)
 		if err != nil {
 			b.Errorf("cannot copy the value for %q: %w", key, err)
 			return effect(b, "set", func(*brain.Context[A]) {})
@@ -93,17 +92,6 @@ func withValue[A, T any](b *brain.Builder[A], kind string, from brain.Key[T], do
 
 func keyParam[T any](name string, key brain.Key[T]) brain.Param {
 	return brain.Param{Name: name, Value: key.String()}
-}
-
-// copyOf returns v with slices and maps of its own.
-func copyOf[T any](v T) (T, error) {
-	t := value.For[T]()
-	if !t.Deep {
-		return v, nil
-	}
-	pair := &[2]T{v}
-	err := t.Copy(unsafe.Pointer(&pair[1]), unsafe.Pointer(&pair[0]))
-	return pair[1], err
 }
 
 // spell returns a value as text, or its type if the text would have an address

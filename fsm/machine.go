@@ -2,6 +2,7 @@ package fsm
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 )
 
@@ -14,11 +15,11 @@ type Machine[A any] struct {
 // New returns a machine that starts in the first of the states. Transitions
 // can be added before or after, until the machine is compiled.
 func New[A any](states ...*State[A]) *Machine[A] {
-	children := make([]*machine.State[A], len(states))
+	children := make([]*machine.State, len(states))
 	for i, s := range states {
 		children[i] = s.engine()
 	}
-	return &Machine[A]{(*State[A])(machine.NewState(machine.Group, "", children))}
+	return &Machine[A]{(*State[A])(machine.TypedState[A](machine.NewState(machine.Group, "", children)))}
 }
 
 // Any returns the state that encloses all the others. Its transitions lead out
@@ -33,8 +34,9 @@ func (m *Machine[A]) Any() *State[A] {
 
 // Build makes the machine a [brain.Behaviour].
 func (m *Machine[A]) Build(b *brain.Builder[A]) brain.Node[A] {
-	if m.root == nil {
-		return New[A]().Build(b)
+	root := m.root
+	if root == nil {
+		root = New[A]().root
 	}
-	return machine.Build(b, m.root.engine())
+	return erased.TypedNode[A](machine.Build(erased.BuilderOf(b), root.engine()))
 }

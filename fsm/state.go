@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 )
 
@@ -12,35 +13,35 @@ import (
 // The transitions made by When, After, OnSuccess, OnFailure and OnFinish are
 // polled: tested once a frame, those of outer states first and then in the
 // order in which they were made, until one is open.
-type State[A any] machine.State[A]
+type State[A any] machine.StateOf[A]
 
 // NewState returns a state that runs a behaviour, or nothing if that is nil.
 // The behaviour starts at its first Update, so a state that is only passed
 // through calls just its hooks. Once finished, it is not run again until the
 // state is entered again.
 func NewState[A any](name string, behaviour brain.Behaviour[A]) *State[A] {
-	return (*State[A])(machine.NewState[A](machine.Leaf, name, nil)).Runs(behaviour)
+	return (*State[A])(machine.TypedState[A](machine.NewState(machine.Leaf, name, nil))).Runs(behaviour)
 }
 
-func (s *State[A]) engine() *machine.State[A] { return (*machine.State[A])(s) }
+func (s *State[A]) engine() *machine.State { return (*machine.StateOf[A])(s).Untyped() }
 
 // Runs replaces the state's behaviour. That of a group runs alongside those of
 // the states inside it, and before them.
 func (s *State[A]) Runs(behaviour brain.Behaviour[A]) *State[A] {
-	s.engine().SetBehaviour(behaviour)
+	s.engine().SetBehaviour(erased.BehaviourOf(behaviour))
 	return s
 }
 
 // OnEnter adds a hook to call when the state is entered.
 func (s *State[A]) OnEnter(hook func(*brain.Context[A])) *State[A] {
-	s.engine().OnEnter(hook)
+	s.engine().OnEnter(erased.CallbackOf(hook))
 	return s
 }
 
 // OnExit adds a hook to call when the state is left, or its machine ends. By
 // then its behaviour has ended.
 func (s *State[A]) OnExit(hook func(*brain.Context[A])) *State[A] {
-	s.engine().OnExit(hook)
+	s.engine().OnExit(erased.CallbackOf(hook))
 	return s
 }
 
@@ -54,7 +55,7 @@ func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
 // After adds a transition that opens when the state has been active for d, not
 // counting suspensions. If it does not leave the state, it fires every d.
 func (s *State[A]) After(d time.Duration) *Transition[A] {
-	return (*Transition[A])(s.engine().After(d))
+	return typed[A](s.engine().After(d))
 }
 
 // OnSuccess adds a transition that opens once the state's behaviour has
@@ -72,9 +73,9 @@ func (s *State[A]) OnFinish() *Transition[A] { return s.add(machine.OnFinish) }
 // matches all. An inner state's transition overrides an outer one's, unless the
 // outer is forced.
 func (s *State[A]) On(events ...string) *Transition[A] {
-	return (*Transition[A])(s.engine().On(events...))
+	return typed[A](s.engine().On(events...))
 }
 
 func (s *State[A]) add(trigger machine.Trigger) *Transition[A] {
-	return (*Transition[A])(s.engine().Add(trigger))
+	return typed[A](s.engine().Add(trigger))
 }

@@ -2,6 +2,7 @@ package fsm
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 )
 
@@ -12,13 +13,17 @@ import (
 // A transition that would abort an open [brain.Commit] window is held. If it is
 // polled, it is tested afresh each frame and blocks the later ones that are not
 // forced. If an event caused it, that is offered again when the window closes.
-type Transition[A any] machine.Transition[A]
+type Transition[A any] machine.TransitionOf[A]
 
-func (t *Transition[A]) engine() *machine.Transition[A] { return (*machine.Transition[A])(t) }
+func typed[A any](t *machine.Transition) *Transition[A] {
+	return (*Transition[A])(machine.TypedTransition[A](t))
+}
+
+func (t *Transition[A]) engine() *machine.Transition { return (*machine.TransitionOf[A])(t).Untyped() }
 
 // If adds a guard: the transition is open only while cond holds.
 func (t *Transition[A]) If(cond brain.Condition[A]) *Transition[A] {
-	t.engine().If(cond)
+	t.engine().If(erased.ConditionOf(cond))
 	return t
 }
 
@@ -33,7 +38,7 @@ func (t *Transition[A]) GoTo(targets ...*State[A]) *Transition[A] {
 
 // Do adds an effect. A transition with effects and no target disturbs nothing.
 func (t *Transition[A]) Do(effect func(*brain.Context[A])) *Transition[A] {
-	t.engine().Do(effect)
+	t.engine().Do(erased.CallbackOf(effect))
 	return t
 }
 
@@ -59,7 +64,7 @@ func (t *Transition[A]) Internal() *Transition[A] {
 // forced interruption takes the place of the one in progress, except that one
 // made by [State.When] does not take its own.
 func (t *Transition[A]) Interrupt(behaviour brain.Behaviour[A]) *Transition[A] {
-	t.engine().Interrupt(behaviour)
+	t.engine().Interrupt(erased.BehaviourOf(behaviour))
 	return t
 }
 

@@ -20,6 +20,7 @@ package hfsm
 import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 )
 
@@ -66,7 +67,7 @@ func DeepHistory[A any](name string) *fsm.State[A] {
 // It can go to any states inside the group. Its effects are called after the
 // group's entry hook.
 func Initial[A any](s *fsm.State[A]) *fsm.Transition[A] {
-	return (*fsm.Transition[A])(engine(s).Add(machine.Initial))
+	return (*fsm.Transition[A])(machine.TypedTransition[A](engine(s).Add(machine.Initial)))
 }
 
 // Eventless adds a transition of SCXML's eventless kind. It is tested after
@@ -74,19 +75,21 @@ func Initial[A any](s *fsm.State[A]) *fsm.Transition[A] {
 // machine takes any number in a row, so it suits a state that only chooses the
 // next. More than 1,000 in a row are a fault.
 func Eventless[A any](s *fsm.State[A]) *fsm.Transition[A] {
-	return (*fsm.Transition[A])(engine(s).Add(machine.Eventless))
+	return (*fsm.Transition[A])(machine.TypedTransition[A](engine(s).Add(machine.Eventless)))
 }
 
 // In returns a condition that holds while a state is active. It can be used
 // anywhere inside that state's machine, behaviours included.
-func In[A any](s *fsm.State[A]) brain.Condition[A] { return machine.In(engine(s)) }
+func In[A any](s *fsm.State[A]) brain.Condition[A] {
+	return erased.TypedCondition[A](machine.In(engine(s)))
+}
 
-func engine[A any](s *fsm.State[A]) *machine.State[A] { return (*machine.State[A])(s) }
+func engine[A any](s *fsm.State[A]) *machine.State { return (*machine.StateOf[A])(s).Untyped() }
 
 func newState[A any](kind machine.Kind, name string, children []*fsm.State[A]) *fsm.State[A] {
-	inner := make([]*machine.State[A], len(children))
+	inner := make([]*machine.State, len(children))
 	for i, child := range children {
 		inner[i] = engine(child)
 	}
-	return (*fsm.State[A])(machine.NewState(kind, name, inner))
+	return (*fsm.State[A])(machine.TypedState[A](machine.NewState(kind, name, inner)))
 }

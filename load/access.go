@@ -4,50 +4,43 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 )
 
-// access carries an agent into and out of the frame of an expression. The frame
-// holds an agent that is a pointer, and points to any other kind in its Context.
-type access[A any] struct{ pointer bool }
-
-func newAccess[A any]() access[A] {
-	return access[A]{reflect.TypeFor[A]().Kind() == reflect.Pointer}
+// access carries an agent into the frame of an expression. The frame holds an
+// agent that is a pointer, and points to any other kind in its Context.
+type access struct {
+	of      reflect.Type
+	pointer bool
 }
+
+func accessTo(agent reflect.Type) access { return access{agent, agent.Kind() == reflect.Pointer} }
 
 // body is the type that a frame's Agent points to.
-func (in access[A]) body() reflect.Type {
+func (in access) body() reflect.Type {
 	if in.pointer {
-		return reflect.TypeFor[A]().Elem()
+		return in.of.Elem()
 	}
-	return reflect.TypeFor[A]()
+	return in.of
 }
 
-func (in access[A]) frame(c *brain.Context[A]) formula.Frame {
-	f := formula.Frame{Agent: unsafe.Pointer(&c.Agent), Context: unsafe.Pointer(c)}
+func (in access) frame(c *erased.Context) formula.Frame {
+	f := formula.Frame{Agent: unsafe.Add(unsafe.Pointer(c), unsafe.Offsetof(c.Agent)), Context: unsafe.Pointer(c)}
 	if in.pointer {
 		f.Agent = *(*unsafe.Pointer)(f.Agent)
 	}
 	return f
 }
 
-func (in access[A]) agent(f formula.Frame) A {
-	if in.pointer {
-		return *(*A)(unsafe.Pointer(&f.Agent))
-	}
-	return *(*A)(f.Agent)
-}
+func contextOf(f formula.Frame) *erased.Context { return (*erased.Context)(f.Context) }
 
-func contextOf[A any](f formula.Frame) *brain.Context[A] { return (*brain.Context[A])(f.Context) }
+func agentOf[A any](f formula.Frame) A { return erased.TypedContext[A](contextOf(f)).Agent }
 
-// ofAgent turns an expression that needs no Context into a function of an agent
-// that is a pointer.
-func ofAgent[A, T any](get func(formula.Frame) T) func(A) T {
-	return func(agent A) T { return get(formula.Frame{Agent: *(*unsafe.Pointer)(unsafe.Pointer(&agent))}) }
-}
-
-func ofContext[A, T any](get func(formula.Frame) T) func(*brain.Context[A]) T {
-	in := newAccess[A]()
-	return func(c *brain.Context[A]) T { return get(in.frame(c)) }
+// ofContext turns an expression into a function of the Context. The compiler
+// inlines nothing into a closure whose maker it has inlined.
+//
+//go:noinline
+func ofContext[T any](in access, get func(formula.Frame) T) func(*erased.Context) T {
+	return func(c *erased.Context) T { return get(in.frame(c)) }
 }

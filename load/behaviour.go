@@ -6,6 +6,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -15,24 +16,24 @@ var (
 )
 
 // children reads one behaviour or a list of them.
-func (l *loader[A]) children(n *syntax.Node) (list []brain.Behaviour[A]) {
+func (l *loader) children(n *syntax.Node) (list []erased.Behaviour) {
 	l.each(n, func(item *syntax.Node) { list = append(list, l.behaviour(item)) })
 	return list
 }
 
 // behaviour reads a behaviour. A list of several is a sequence.
-func (l *loader[A]) behaviour(n *syntax.Node) brain.Behaviour[A] {
+func (l *loader) behaviour(n *syntax.Node) erased.Behaviour {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
-		return placeholder[A]()
+		return placeholder()
 	}
 	if n.Kind == syntax.List && len(n.Items) == 1 {
 		defer l.descend(n.Pos)()
 		return l.behaviour(n.Items[0])
 	}
 	defer l.enter(n.Pos, "sequence")()
-	p := &placed[A]{source: n.Source(), behaviour: placeholder[A]()}
+	p := &placed{source: n.Source(), behaviour: placeholder()}
 	here := l.site
 	here.named, here.reads, here.writes = false, &p.reads, &p.writes
 	if n.Kind == syntax.List {
@@ -65,7 +66,7 @@ func (l *loader[A]) behaviour(n *syntax.Node) brain.Behaviour[A] {
 }
 
 // label says what to call a node in a path before it has been read.
-func (l *loader[A]) label(n *syntax.Node) string {
+func (l *loader) label(n *syntax.Node) string {
 	if i := l.head(n, behaviourWords); i >= 0 {
 		n = n.Pairs[i].Key
 		if word := l.keyword(n.Text, behaviourWords); word != nil {
@@ -80,7 +81,7 @@ func (l *loader[A]) label(n *syntax.Node) string {
 
 // use reads a use of a subtree or of a registered name. In the short form, a
 // host with no parameters has its children in their place.
-func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) brain.Behaviour[A] {
+func (l *loader) use(p *placed, head *syntax.Node, f fields, short bool) erased.Behaviour {
 	name, here := head.Text, l.site
 	if !here.named {
 		here.label, here.named = name, true
@@ -98,14 +99,14 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 			if do == nil && with != nil && with.Kind == syntax.List {
 				do = with
 			}
-			return bt.Sequence(append(l.children(do), placeholder[A]())...)
+			return bt.Sequence(append(l.children(do), placeholder())...)
 		}
 	}
 	if l.isCondition(name) {
 		l.refuse(do, name, "children")
 		return l.calledCondition(head, with)
 	}
-	var hosted []brain.Behaviour[A]
+	var hosted []erased.Behaviour
 	switch e.role {
 	case roleAction, roleEffect:
 		l.refuse(do, name, "children")
@@ -115,7 +116,7 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 		}
 		if do == nil {
 			l.errorf(head.Pos, "%q has no children; put them under \"do\"", name)
-			return placeholder[A]()
+			return placeholder()
 		}
 		if e.role == roleComposite {
 			hosted = l.children(do)
@@ -124,7 +125,7 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 		}
 	default:
 		l.errorf(head.Pos, "%q is registered as %s, and a behaviour is needed here; use one", name, an(e.role))
-		return placeholder[A]()
+		return placeholder()
 	}
 	if p.name == "" {
 		p.name = name
@@ -135,25 +136,25 @@ func (l *loader[A]) use(p *placed[A], head *syntax.Node, f fields, short bool) b
 	}
 	if l.spoilt[p.source] {
 		// The game's code is not to be called with arguments that are wrong.
-		return bt.Sequence(append(hosted, placeholder[A]())...)
+		return bt.Sequence(append(hosted, placeholder())...)
 	}
-	return l.called(name, with, args, hosted, func(children []brain.Behaviour[A]) brain.Behaviour[A] { return e.behaviour(args, children) })
+	return l.called(name, with, args, hosted, func(children []erased.Behaviour) erased.Behaviour { return e.behaviour(args, children) })
 }
 
-func (l *loader[A]) refuse(n *syntax.Node, name, what string) {
+func (l *loader) refuse(n *syntax.Node, name, what string) {
 	if n != nil {
 		l.errorf(n.Pos, "%q takes no %s; remove them", name, what)
 	}
 }
 
 // unknown returns a stub for a name that nothing defines, or reports it and returns nil.
-func (l *loader[A]) unknown(head, with, do *syntax.Node, short bool) *entry[A] {
+func (l *loader) unknown(head, with, do *syntax.Node, short bool) *entry {
 	name := head.Text
 	_, bound := reference(head)
 	beforeColon, _, glued := strings.Cut(name, ":")
 	switch word := behaviourWords[syntax.Fold(name)]; {
 	case bound:
-		names := l.scope.list(func(b *binding[A]) bool { return b.variable == nil })
+		names := l.scope.list(func(b *binding) bool { return b.variable == nil })
 		l.errorf(head.Pos, "%s is not a constant or a parameter that holds a behaviour; %s", head.Describe(), l.suggest(name[1:], names, "for a condition, write \"check:\" before it"))
 	case strings.ContainsAny(name, "<>=!&|") && !l.stubs || strings.Contains(name, " ") && strings.ContainsAny(name, "<>=!&|") && head.Pos == l.site.at:
 		l.errorf(head.Pos, "no action %s; if it is a condition, write \"check:\" before it", head.Describe())
@@ -173,13 +174,13 @@ func (l *loader[A]) unknown(head, with, do *syntax.Node, short bool) *entry[A] {
 }
 
 // buildFunc is a behaviour that changes the node of another.
-type buildFunc[A any] func(*brain.Builder[A]) brain.Node[A]
+type buildFunc func(*erased.Builder) erased.Node
 
-func (f buildFunc[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
+func (f buildFunc) Build(b *erased.Builder) erased.Node { return f(b) }
 
 // instant is a [brain.Do] with no name, described as it is told.
-func instant[A any](kind string, do func(*brain.Context[A]), params ...brain.Param) brain.Behaviour[A] {
-	return buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+func instant(kind string, do func(*erased.Context), params ...brain.Param) erased.Behaviour {
+	return buildFunc(func(b *erased.Builder) erased.Node {
 		n := b.Inline(brain.Do("", do))
 		n.Kind, n.Params = kind, params
 		return n

@@ -1,14 +1,17 @@
 package load
 
 import (
+	"unsafe"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // blackboard builds the behaviours that deal in variables and events. It returns nil after a mistake.
-func (l *loader[A]) blackboard(word string, f fields) brain.Behaviour[A] {
+func (l *loader) blackboard(word string, f fields) erased.Behaviour {
 	switch n := f[word]; word {
 	case "set":
 		return l.set(f)
@@ -19,7 +22,7 @@ func (l *loader[A]) blackboard(word string, f fields) brain.Behaviour[A] {
 	case "send":
 		event := l.text(n)
 		if f["value"] == nil {
-			return bt.Send[A](event)
+			return bt.Send[erased.Agent](event)
 		}
 		if v := l.boundTo(f["value"]); v != nil {
 			return l.typeOf(v).send(event, l.keyOf(v))
@@ -28,7 +31,7 @@ func (l *loader[A]) blackboard(word string, f fields) brain.Behaviour[A] {
 	case "wait for event":
 		event := l.text(n)
 		if f["into"] == nil {
-			return bt.WaitForEvent[A](event)
+			return bt.WaitForEvent[erased.Agent](event)
 		}
 		if v := l.variable(f["into"]); v != nil {
 			return l.typeOf(v).receive(event, l.keyOf(v))
@@ -59,7 +62,7 @@ func (l *loader[A]) blackboard(word string, f fields) brain.Behaviour[A] {
 }
 
 // computed builds an effect as a behaviour, which shows two of the fields under other names.
-func (l *loader[A]) computed(word string, f fields, name1, key1, name2, key2 string) brain.Behaviour[A] {
+func (l *loader) computed(word string, f fields, name1, key1, name2, key2 string) erased.Behaviour {
 	effect := l.builtInEffect(word, f)
 	if effect == nil {
 		return nil
@@ -67,13 +70,13 @@ func (l *loader[A]) computed(word string, f fields, name1, key1, name2, key2 str
 	return instant(word, effect, brain.Param{Name: name1, Value: l.spell(f[key1])}, brain.Param{Name: name2, Value: l.spell(f[key2])})
 }
 
-func (l *loader[A]) set(f fields) brain.Behaviour[A] {
+func (l *loader) set(f fields) erased.Behaviour {
 	v, to := l.variable(f["set"]), f["to"]
 	if v == nil || to == nil {
 		return nil
 	}
 	if from := l.boundTo(to); from != nil && (from.firm == nil || v.firm == nil || from.firm == v.firm) {
-		if !l.relate(to.Pos, v, from, itself[A], itself[A]) {
+		if !l.relate(to.Pos, v, from, itself, itself) {
 			return nil
 		}
 		return l.typeOf(v).copy(l.keyOf(v), l.keyOf(from))
@@ -83,13 +86,13 @@ func (l *loader[A]) set(f fields) brain.Behaviour[A] {
 	if leave(); bound {
 		return l.computed("set", f, "key", "set", "value", "to")
 	}
-	l.learn(v, f["to"], itself[A])
+	l.learn(v, f["to"], itself)
 	t := l.typeOf(v)
 	return t.set(l.keyOf(v), l.valueOfType(f["to"], t))
 }
 
 // list returns the variable that n names, if it is a list.
-func (l *loader[A]) list(n *syntax.Node) *variable[A] {
+func (l *loader) list(n *syntax.Node) *variable {
 	v := l.variable(n)
 	if v == nil {
 		return nil
@@ -104,16 +107,16 @@ func (l *loader[A]) list(n *syntax.Node) *variable[A] {
 }
 
 // listOf is list for one that must hold such items as a variable does, which may be nil.
-func (l *loader[A]) listOf(n *syntax.Node, item *variable[A]) *variable[A] {
+func (l *loader) listOf(n *syntax.Node, item *variable) *variable {
 	list := l.list(n)
-	if list == nil || item == nil || !l.relate(n.Pos, item, list, itemType[A], listType[A]) {
+	if list == nil || item == nil || !l.relate(n.Pos, item, list, itemType, listType) {
 		return nil
 	}
 	return list
 }
 
 // learn infers a variable's type from a value, whose own type gives it by way of convert.
-func (l *loader[A]) learn(v *variable[A], n *syntax.Node, convert func(*varType[A]) *varType[A]) {
+func (l *loader) learn(v *variable, n *syntax.Node, convert func(*varType) *varType) {
 	if v.firm != nil {
 		return
 	}
@@ -128,7 +131,7 @@ func (l *loader[A]) learn(v *variable[A], n *syntax.Node, convert func(*varType[
 }
 
 // typeOfValue returns the type that a value seems to have, or nil, and whether that is certain.
-func (l *loader[A]) typeOfValue(n *syntax.Node) (t *varType[A], firm bool) {
+func (l *loader) typeOfValue(n *syntax.Node) (t *varType, firm bool) {
 	if v := l.boundTo(n); v != nil {
 		if v.firm == nil && v.guess == nil {
 			return nil, false
@@ -141,7 +144,7 @@ func (l *loader[A]) typeOfValue(n *syntax.Node) (t *varType[A], firm bool) {
 	if !bound {
 		return l.guessType(n), false
 	}
-	v, _ := l.formula(n, text, formula.Unknown, new(usage[A]))
+	v, _ := l.formula(n, text, formula.Unknown, new(usage))
 	if v.Kind == formula.Other {
 		return l.typeFor(n.Pos, v.Type), true
 	}
@@ -151,32 +154,35 @@ func (l *loader[A]) typeOfValue(n *syntax.Node) (t *varType[A], firm bool) {
 	return l.typeOfKind(v.Kind), false
 }
 
-// storeFor compiles a literal or a reference for a variable's type. It returns nil after a mistake.
-func (l *loader[A]) storeFor(n *syntax.Node, t *varType[A]) store {
+// storeFor compiles a literal or a reference for a variable's type. What it returns is of no use after a mistake.
+func (l *loader) storeFor(n *syntax.Node, t *varType) liveStore {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
 		return nil
 	}
+	var put store
 	if text, bound := reference(n); bound {
-		put, _ := l.storeOf(n, text, t.goType)
-		return put
+		put, _ = l.storeOf(n, text, t.goType)
+	} else {
+		put = formula.Constant(l.valueOfType(n, t)).Store(t.goType)
 	}
-	return formula.Constant(l.valueOfType(n, t)).Store(t.goType)
+	in := l.agent
+	return func(c *erased.Context, to unsafe.Pointer) { put(in.frame(c), to) }
 }
 
 // effectsOf reads hooks or the effects of a transition, and passes each to add.
-func effectsOf[A, R any](l *loader[A], n *syntax.Node, add func(func(*brain.Context[A])) R) {
+func effectsOf[R any](l *loader, n *syntax.Node, add func(func(*erased.Context)) R) {
 	l.each(n, func(item *syntax.Node) {
 		effect := l.effect(item)
 		if effect == nil {
-			effect = func(*brain.Context[A]) {}
+			effect = func(*erased.Context) {}
 		}
 		add(effect)
 	})
 }
 
-func (l *loader[A]) effect(n *syntax.Node) func(*brain.Context[A]) {
+func (l *loader) effect(n *syntax.Node) func(*erased.Context) {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
@@ -208,7 +214,7 @@ func (l *loader[A]) effect(n *syntax.Node) func(*brain.Context[A]) {
 }
 
 // builtInEffect returns nil after a mistake.
-func (l *loader[A]) builtInEffect(word string, f fields) func(*brain.Context[A]) {
+func (l *loader) builtInEffect(word string, f fields) func(*erased.Context) {
 	switch n := f[word]; word {
 	case "send":
 		return l.sender(l.text(n), f["value"])
@@ -218,13 +224,13 @@ func (l *loader[A]) builtInEffect(word string, f fields) func(*brain.Context[A])
 		}
 	case "set":
 		if v := l.variable(n); v != nil {
-			l.learn(v, f["to"], itself[A])
+			l.learn(v, f["to"], itself)
 			t := l.typeOf(v)
 			return t.setter(l.write(v), l.storeFor(f["to"], t))
 		}
 	case "push":
 		if v := l.list(f["onto"]); v != nil {
-			l.learn(v, n, listType[A])
+			l.learn(v, n, listType)
 			if item, key := l.typeOf(v).item, l.write(v); item != nil {
 				return item.stack.pusher(key, l.storeFor(n, item))
 			}
@@ -233,9 +239,9 @@ func (l *loader[A]) builtInEffect(word string, f fields) func(*brain.Context[A])
 	return nil
 }
 
-func (l *loader[A]) sender(event string, value *syntax.Node) func(*brain.Context[A]) {
+func (l *loader) sender(event string, value *syntax.Node) func(*erased.Context) {
 	if value == nil {
-		return func(c *brain.Context[A]) { c.Send(event) }
+		return func(c *erased.Context) { c.Send(event) }
 	}
 	t, _ := l.typeOfValue(value)
 	if t == nil {

@@ -5,23 +5,24 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // called returns what host makes of the children, with a [brain.Call] on its node.
-func (l *loader[A]) called(name string, with *syntax.Node, args arguments, children []brain.Behaviour[A], host func([]brain.Behaviour[A]) brain.Behaviour[A]) brain.Behaviour[A] {
+func (l *loader) called(name string, with *syntax.Node, args arguments, children []erased.Behaviour, host func([]erased.Behaviour) erased.Behaviour) erased.Behaviour {
 	params := l.asWritten(with, args)
 	if children == nil {
 		host = itsOwn(host(nil))
 	}
-	return buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+	return buildFunc(func(b *erased.Builder) erased.Node {
 		// The host may put the children anywhere beneath it, so each notes where it lands.
 		call := &brain.Call{Name: name, Params: params}
-		var noting []brain.Behaviour[A]
+		var noting []erased.Behaviour
 		for i, child := range children {
 			call.Children = append(call.Children, 0)
-			noting = append(noting, buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+			noting = append(noting, buildFunc(func(b *erased.Builder) erased.Node {
 				call.Children[i] = brain.Child(run.DraftOf(b).Node)
 				return b.Inline(child)
 			}))
@@ -33,12 +34,12 @@ func (l *loader[A]) called(name string, with *syntax.Node, args arguments, child
 }
 
 // itsOwn is a host that has no use for children.
-func itsOwn[A any](behaviour brain.Behaviour[A]) func([]brain.Behaviour[A]) brain.Behaviour[A] {
-	return func([]brain.Behaviour[A]) brain.Behaviour[A] { return behaviour }
+func itsOwn(behaviour erased.Behaviour) func([]erased.Behaviour) erased.Behaviour {
+	return func([]erased.Behaviour) erased.Behaviour { return behaviour }
 }
 
 // calledCondition reads a use of a named condition as a behaviour.
-func (l *loader[A]) calledCondition(head, with *syntax.Node) brain.Behaviour[A] {
+func (l *loader) calledCondition(head, with *syntax.Node) erased.Behaviour {
 	cond := l.callCondition(head, with)
 	if l.doc.sections[conditions].index[head.Text] != nil {
 		return cond
@@ -47,12 +48,12 @@ func (l *loader[A]) calledCondition(head, with *syntax.Node) brain.Behaviour[A] 
 	if e := l.entries[head.Text]; e != nil && with != nil && with.Kind != syntax.Map {
 		args = l.arguments(e, head.Pos, with) // for the name of its one parameter
 	}
-	return l.called(head.Text, with, args, nil, itsOwn[A](cond))
+	return l.called(head.Text, with, args, nil, itsOwn(cond))
 }
 
 // asWritten returns the parameters under the names that the file gave, with
 // constants replaced. Text that begins with $ keeps its second one.
-func (l *loader[A]) asWritten(with *syntax.Node, args arguments) (params []brain.Param) {
+func (l *loader) asWritten(with *syntax.Node, args arguments) (params []brain.Param) {
 	with, leave := l.follow(with)
 	defer leave()
 	if with == nil || with.Kind != syntax.Map && len(args.shown) != 1 {

@@ -124,9 +124,14 @@ func (c *contents) typeNamed(name string) typeInfo {
 // Files are then checked against the game's real names, parameters and types,
 // and run as they do under [Registry.Stub]. A registry can import one catalogue.
 func (r *Registry[A]) Import(catalogue *Catalogue) *Registry[A] {
+	r.core.adopt(catalogue)
+	return r
+}
+
+func (r *registry) adopt(catalogue *Catalogue) {
 	if catalogue == nil || catalogue.contents.Version != version || r.imported != nil {
 		r.wrong("Import: the catalogue is missing, is not of version %d, or is a second one; export one with Registry.Catalogue", version)
-		return r
+		return
 	}
 	c := catalogue.contents
 	r.imported = &c
@@ -151,14 +156,13 @@ func (r *Registry[A]) Import(catalogue *Catalogue) *Registry[A] {
 		if !slices.Contains(roles, e.Role) || e.Role == roleTargets && r.types[e.Type] == nil {
 			r.wrong("Import: %q has an unknown role or type; export the catalogue again", e.Name)
 		}
-		r.add(e.Name, false, standIn[A](&c.Entries[i]))
+		r.add(e.Name, false, standIn(&c.Entries[i]))
 	}
 	for _, v := range c.Variables {
 		if t := r.types[v.Type]; t != nil && v.Name != "" {
-			r.variables[v.Name] = &variable[A]{name: v.Name, key: t.newKey(v.Name, false), inference: &inference[A]{firm: t}}
+			r.variables[v.Name] = &variable{name: v.Name, key: t.newKey(v.Name, false), inference: &inference{firm: t}}
 		} else {
 			r.wrong("Import: the variable %q has no name or an unknown type; export the catalogue again", v.Name)
 		}
 	}
-	return r
 }

@@ -7,27 +7,28 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // conditions reads one condition or a list of them.
-func (l *loader[A]) conditions(n *syntax.Node) (list []brain.Condition[A]) {
+func (l *loader) conditions(n *syntax.Node) (list []erased.Condition) {
 	l.each(n, func(item *syntax.Node) { list = append(list, l.condition(item)) })
 	return list
 }
 
-func (l *loader[A]) condition(n *syntax.Node) brain.Condition[A] { return l.conditionCalled("", n) }
+func (l *loader) condition(n *syntax.Node) erased.Condition { return l.conditionCalled("", n) }
 
 // conditionCalled reads a condition, and gives it a name if that is not empty.
-func (l *loader[A]) conditionCalled(name string, n *syntax.Node) brain.Condition[A] {
+func (l *loader) conditionCalled(name string, n *syntax.Node) erased.Condition {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
-		return neverHolds[A]()
+		return neverHolds()
 	}
 	defer l.descend(n.Pos)()
-	var cond brain.Condition[A]
+	var cond erased.Condition
 	switch {
 	case n.Kind == syntax.List:
 		cond = brain.And(l.conditions(n)...)
@@ -39,34 +40,34 @@ func (l *loader[A]) conditionCalled(name string, n *syntax.Node) brain.Condition
 	default:
 		c, ok := l.readCall(n, "condition", conditionWords, nil, nil)
 		if !ok {
-			return neverHolds[A]()
+			return neverHolds()
 		}
 		cond = l.conditionOf(c)
 	}
 	if name == "" {
 		return cond
 	}
-	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool { return b.Test(cond) })
+	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool { return b.Test(cond) })
 }
 
-func (l *loader[A]) isCondition(name string) bool {
+func (l *loader) isCondition(name string) bool {
 	e := l.entries[name]
 	return l.doc.sections[conditions].index[name] != nil || e != nil && e.role == roleCondition
 }
 
 // negatesCondition reports whether text is "not" and the name of a condition.
-func (l *loader[A]) negatesCondition(text string) bool {
+func (l *loader) negatesCondition(text string) bool {
 	name, ok := strings.CutPrefix(text, "not ")
 	return ok && l.isCondition(name) && !l.isCondition(text) && l.scope.find(text) == nil
 }
 
-func (l *loader[A]) conditionOf(c call) brain.Condition[A] {
+func (l *loader) conditionOf(c call) erased.Condition {
 	if c.word == nil {
 		return l.callCondition(c.head, c.fields["with"])
 	}
 	n := c.fields[c.word.name()]
 	if n == nil {
-		return neverHolds[A]()
+		return neverHolds()
 	}
 	switch c.word.name() {
 	case "all":
@@ -92,11 +93,11 @@ func (l *loader[A]) conditionOf(c call) brain.Condition[A] {
 			return l.typeOf(v).item.stack.isEmpty(l.keyOf(v))
 		}
 	}
-	return neverHolds[A]()
+	return neverHolds()
 }
 
 // check reads the long form, in which a name has its parameters under "with".
-func (l *loader[A]) check(f fields) brain.Condition[A] {
+func (l *loader) check(f fields) erased.Condition {
 	if n := f["check"]; n != nil && f["with"] != nil {
 		return l.callCondition(syntax.NewScalar(n.Pos, l.text(n)), f["with"])
 	}
@@ -104,12 +105,12 @@ func (l *loader[A]) check(f fields) brain.Condition[A] {
 }
 
 // callCondition reads a use of a named condition, whose arguments may be nil.
-func (l *loader[A]) callCondition(head, with *syntax.Node) brain.Condition[A] {
+func (l *loader) callCondition(head, with *syntax.Node) erased.Condition {
 	name := head.Text
 	e, def := l.entries[name], l.doc.sections[conditions].index[name]
 	switch again := slices.Index(l.testing, name); {
 	case def != nil && again < 0:
-		l.arguments(&entry[A]{name: name}, head.Pos, with)
+		l.arguments(&entry{name: name}, head.Pos, with)
 		return l.namedCondition(def)
 	case e != nil && e.role == roleCondition && e.described != nil:
 		l.arguments(e, head.Pos, with)
@@ -127,16 +128,16 @@ func (l *loader[A]) callCondition(head, with *syntax.Node) brain.Condition[A] {
 		known := slices.Concat(l.names(roleCondition), sortedKeys(l.doc.sections[conditions].index), conditionWords.names())
 		l.errorf(head.Pos, "no condition %q; %s", name, l.suggest(name, known, "have the game register it, or define it under \"conditions\""))
 	}
-	return neverHolds[A]()
+	return neverHolds()
 }
 
 // selfReference reads a name inside its own definition, as in "stunned: stunned".
-func (l *loader[A]) selfReference(head *syntax.Node, again int) brain.Condition[A] {
+func (l *loader) selfReference(head *syntax.Node, again int) erased.Condition {
 	if _, field := formula.Find(formula.Members(l.agent.body()), head.Text); again == len(l.testing)-1 && (field || l.stubs || l.imported != nil) {
 		return l.expression("", head)
 	}
 	l.errorf(head.Pos, "the conditions go round in a cycle, %s; break it", cycle(l.testing[again:]))
-	return neverHolds[A]()
+	return neverHolds()
 }
 
 func an(role role) string {
@@ -149,45 +150,41 @@ func an(role role) string {
 	return "a " + string(role)
 }
 
-func (l *loader[A]) namedCondition(def *definition) brain.Condition[A] {
+func (l *loader) namedCondition(def *definition) erased.Condition {
 	l.used[def], l.testing = true, append(l.testing, def.name.Text)
 	defer func() { l.testing = l.testing[:len(l.testing)-1] }()
 	return l.conditionCalled(def.name.Text, def.value)
 }
 
 // expression reads a condition that is an expression. Its name is its text, unless one is given.
-func (l *loader[A]) expression(name string, n *syntax.Node) brain.Condition[A] {
-	uses := usage[A]{canTest: true}
+func (l *loader) expression(name string, n *syntax.Node) erased.Condition {
+	uses := usage{canTest: true}
 	v, ok := l.formula(n, unescape(n), formula.Bool, &uses)
 	if ok && v.Kind != formula.Bool {
 		l.errorf(n.Pos, "%s is %s, and a condition is needed here; compare it with something", n.Describe(), v.Describe())
 	}
 	if !ok || v.Kind != formula.Bool {
-		return neverHolds[A]()
+		return neverHolds()
 	}
 	if name == "" {
 		name = strings.Join(strings.Fields(unescape(n)), " ")
 	}
 	holds, in := v.Bool, l.agent
-	switch {
-	case v.Const:
-		answer := holds(formula.Frame{})
-		return brain.If(name, func(A) bool { return answer })
-	case !uses.context && in.pointer:
-		return brain.If(name, ofAgent[A](holds))
+	if len(uses.reads)+len(uses.tests) == 0 {
+		return brain.IfContext(name, ofContext(in, holds))
 	}
 	var keys []brain.Variable
 	for _, read := range uses.reads {
 		keys = append(keys, l.keyOf(read))
 	}
 	conds := uses.tests
-	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
 		b.Reads(keys...)
-		var tests []func(*brain.Context[A]) bool
+		var tests []func(*erased.Context) bool
 		for _, cond := range conds {
 			tests = append(tests, b.Test(cond))
 		}
-		return func(c *brain.Context[A]) bool {
+		return func(c *erased.Context) bool {
 			f := in.frame(c)
 			f.Tests = unsafe.Pointer(&tests)
 			return holds(f)
@@ -196,11 +193,11 @@ func (l *loader[A]) expression(name string, n *syntax.Node) brain.Condition[A] {
 }
 
 // test reads what an "if" or a "while" decides by: a condition, or any behaviour.
-func (l *loader[A]) test(n *syntax.Node) brain.Behaviour[A] {
+func (l *loader) test(n *syntax.Node) erased.Behaviour {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
-		return placeholder[A]()
+		return placeholder()
 	}
 	isCondition := n.Kind == syntax.Scalar && (l.isCondition(n.Text) || !l.defines(n.Text))
 	if i := l.head(n, conditionWords); i >= 0 {

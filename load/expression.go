@@ -8,22 +8,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // usage is what an expression needs beyond the agent.
-type usage[A any] struct {
-	context, target bool
-	reads           []*variable[A]
+type usage struct {
+	target bool
+	reads  []*variable
 	// tests are the conditions that it calls, which only a condition can compile.
-	tests   []brain.Condition[A]
+	tests   []erased.Condition
 	canTest bool
 }
 
 // declare leaves the variables for the node being built to declare.
-func (u *usage[A]) declare(l *loader[A]) {
+func (u *usage) declare(l *loader) {
 	for _, v := range u.reads {
 		l.read(v)
 	}
@@ -34,7 +34,7 @@ func (u *usage[A]) declare(l *loader[A]) {
 var errReported = errors.New("reported")
 
 // formula compiles text, which is the end of the scalar n.
-func (l *loader[A]) formula(n *syntax.Node, text string, want formula.Kind, uses *usage[A]) (formula.Value, bool) {
+func (l *loader) formula(n *syntax.Node, text string, want formula.Kind, uses *usage) (formula.Value, bool) {
 	defer l.descend(n.Pos)()
 	l.spend(n.Pos, costOfExpression+min(len(text), formula.MaxLength)/2)
 	local := func(name string, want formula.Kind) (formula.Value, error) { return l.local(n.Pos, name, want, uses) }
@@ -90,11 +90,11 @@ func isPhrase(text string) bool {
 	}) && formula.IsName(words[0])
 }
 
-func (l *loader[A]) expressionNames() []string {
+func (l *loader) expressionNames() []string {
 	if l.found.full() {
 		return nil
 	}
-	names := slices.Concat(l.scope.list(func(*binding[A]) bool { return true }), sortedKeys(l.doc.sections[conditions].index),
+	names := slices.Concat(l.scope.list(func(*binding) bool { return true }), sortedKeys(l.doc.sections[conditions].index),
 		l.names(roleCondition, roleInput, roleTargetInput, roleTargetCondition), []string{"now", "event"})
 	if l.imported != nil {
 		for _, f := range l.imported.Agent {
@@ -106,7 +106,7 @@ func (l *loader[A]) expressionNames() []string {
 }
 
 // local resolves the names of the file and of the registry. An underscore can stand for a space.
-func (l *loader[A]) local(at syntax.Pos, name string, want formula.Kind, uses *usage[A]) (formula.Value, error) {
+func (l *loader) local(at syntax.Pos, name string, want formula.Kind, uses *usage) (formula.Value, error) {
 	for _, name := range [...]string{name, strings.ReplaceAll(name, "_", " ")} {
 		if b := l.scope.find(name); b != nil {
 			return l.bound(at, name, b, want, uses)
@@ -121,10 +121,10 @@ func (l *loader[A]) local(at syntax.Pos, name string, want formula.Kind, uses *u
 	return formula.Value{}, formula.ErrUndefined
 }
 
-func (l *loader[A]) bound(at syntax.Pos, name string, b *binding[A], want formula.Kind, uses *usage[A]) (formula.Value, error) {
+func (l *loader) bound(at syntax.Pos, name string, b *binding, want formula.Kind, uses *usage) (formula.Value, error) {
 	if v := b.variable; v != nil {
 		if l.target != nil && l.target.variable == v {
-			uses.target, uses.context = true, true
+			uses.target = true
 			value := l.target.value
 			if value.Guessed = v.firm == nil && v.guess == nil; value.Guessed {
 				v.guess = l.typeOfKind(want)
@@ -153,7 +153,7 @@ func (l *loader[A]) bound(at syntax.Pos, name string, b *binding[A], want formul
 	return l.constant(name, n)
 }
 
-func (l *loader[A]) constant(name string, n *syntax.Node) (formula.Value, error) {
+func (l *loader) constant(name string, n *syntax.Node) (formula.Value, error) {
 	t := l.guessType(n)
 	if t == nil {
 		return formula.Value{}, fmt.Errorf("the constant %q is %s, which an expression cannot use; make it a number, a duration, text or a list of those", name, n.Describe())
@@ -170,7 +170,7 @@ func reported(v formula.Value, ok bool) (formula.Value, error) {
 	return v, nil
 }
 
-func (l *loader[A]) readVariable(v *variable[A], want formula.Kind, uses *usage[A]) formula.Value {
+func (l *loader) readVariable(v *variable, want formula.Kind, uses *usage) formula.Value {
 	if v.guess == nil {
 		v.guess = l.typeOfKind(want)
 	}
@@ -178,11 +178,11 @@ func (l *loader[A]) readVariable(v *variable[A], want formula.Kind, uses *usage[
 	value := t.read(l.keyOf(v))
 	value.Guessed = v.firm == nil && v.guess == nil
 	value.Opaque = t.opaque || v.firm == nil && (v.stub || l.stubs && t.item == nil)
-	uses.context, uses.reads = true, append(uses.reads, v)
+	uses.reads = append(uses.reads, v)
 	return value
 }
 
-func (l *loader[A]) namedInFormula(def *definition, uses *usage[A]) (formula.Value, error) {
+func (l *loader) namedInFormula(def *definition, uses *usage) (formula.Value, error) {
 	if uses.canTest {
 		return uses.test(l.namedCondition(def)), nil
 	}
@@ -194,15 +194,15 @@ func (l *loader[A]) namedInFormula(def *definition, uses *usage[A]) (formula.Val
 	return reported(l.formula(def.value, def.value.Text, formula.Bool, uses))
 }
 
-func (u *usage[A]) test(cond brain.Condition[A]) formula.Value {
+func (u *usage) test(cond erased.Condition) formula.Value {
 	i := len(u.tests)
-	u.tests, u.context = append(u.tests, cond), true
+	u.tests = append(u.tests, cond)
 	return formula.OfBool(func(f formula.Frame) bool {
-		return (*(*[]func(*brain.Context[A]) bool)(f.Tests))[i](contextOf[A](f))
+		return (*(*[]func(*erased.Context) bool)(f.Tests))[i](contextOf(f))
 	})
 }
 
-func (l *loader[A]) registered(at syntax.Pos, e *entry[A], uses *usage[A]) (formula.Value, error) {
+func (l *loader) registered(at syntax.Pos, e *entry, uses *usage) (formula.Value, error) {
 	perTarget := e.role == roleTargetInput || e.role == roleTargetCondition
 	switch {
 	case perTarget && (l.target == nil || e.described == nil && e.target != l.target.value.Type):
@@ -214,22 +214,22 @@ func (l *loader[A]) registered(at syntax.Pos, e *entry[A], uses *usage[A]) (form
 	case e.described != nil:
 		return l.readVariable(l.typedStub(e.name, "number"), formula.Float, uses), nil
 	case e.value.Kind != formula.Unknown:
-		uses.context, uses.target = uses.context || e.needsContext || perTarget, uses.target || perTarget
+		uses.target = uses.target || perTarget
 		return e.value, nil
 	}
 	return uses.test(e.condition(l.arguments(e, at, nil))), nil
 }
 
 // missing resolves what neither the file nor the agent has: the clock, the event, and stubs.
-func (l *loader[A]) missing(path string, want formula.Kind, uses *usage[A]) (formula.Value, error) {
+func (l *loader) missing(path string, want formula.Kind, uses *usage) (formula.Value, error) {
 	var v formula.Value
 	switch strings.ToLower(path) {
 	case "now":
-		v = formula.OfDuration(func(f formula.Frame) int64 { return int64(contextOf[A](f).Now()) })
+		v = formula.OfDuration(func(f formula.Frame) int64 { return int64(contextOf(f).Now()) })
 	case "event.name":
-		v = formula.OfText(func(f formula.Frame) string { return contextOf[A](f).Event().Name })
+		v = formula.OfText(func(f formula.Frame) string { return contextOf(f).Event().Name })
 	case "event.value":
-		v = eventValue[A](want)
+		v = eventValue(want)
 	default:
 		stub, err := l.stubField(path)
 		if err != nil {
@@ -237,13 +237,12 @@ func (l *loader[A]) missing(path string, want formula.Kind, uses *usage[A]) (for
 		}
 		return l.readVariable(stub, want, uses), nil
 	}
-	uses.context = true
 	return v, nil
 }
 
 // eventValue reads the value of the event as the kind that is wanted. It is zero if it is of another.
-func eventValue[A any](want formula.Kind) formula.Value {
-	get := func(f formula.Frame) reflect.Value { return reflect.ValueOf(contextOf[A](f).Event().Value) }
+func eventValue(want formula.Kind) formula.Value {
+	get := func(f formula.Frame) reflect.Value { return reflect.ValueOf(contextOf(f).Event().Value) }
 	number := func(f formula.Frame) float64 {
 		switch v := get(f); {
 		case v.CanInt():
@@ -279,28 +278,31 @@ func eventValue[A any](want formula.Kind) formula.Value {
 }
 
 // input is a number that may depend on the agent.
-type input[A any] struct {
+type input struct {
 	formula.Value
-	usage[A]
+	usage
 	get func(formula.Frame) float64
-	// plain is set if it needs no Context.
-	plain func(A) float64
+	// read is get for a caller that has the Context.
+	read func(*erased.Context) float64
 }
 
 // input reads a number or an expression. After a mistake it is the constant 1.
-func (l *loader[A]) input(n *syntax.Node) input[A] {
+func (l *loader) input(n *syntax.Node) input {
 	in, ok := l.sensor(n, formula.Float)
 	if ok && in.get == nil {
 		l.errorf(n.Pos, "%s is %s, and a number is needed here; give one", n.Describe(), in.Describe())
 	}
 	if !ok || in.get == nil {
-		return input[A]{Value: formula.Value{Const: true}, get: func(formula.Frame) float64 { return 1 }}
+		in = input{Value: formula.Value{Const: true}, get: func(formula.Frame) float64 { return 1 }}
+	}
+	if in.read == nil {
+		in.read = ofContext(l.agent, in.get)
 	}
 	return in
 }
 
 // sensor reads an expression of any kind, for the node being built to call.
-func (l *loader[A]) sensor(n *syntax.Node, want formula.Kind) (in input[A], ok bool) {
+func (l *loader) sensor(n *syntax.Node, want formula.Kind) (in input, ok bool) {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
@@ -318,11 +320,9 @@ func (l *loader[A]) sensor(n *syntax.Node, want formula.Kind) (in input[A], ok b
 		in.Value, ok = l.formula(n, unescape(n), want, &in.usage)
 	}
 	in.declare(l)
-	if in.get = in.Number(); in.get != nil && !in.context && l.agent.pointer {
-		in.plain = ofAgent[A](in.get)
-	}
-	if e := l.entries[n.Text]; e != nil && e.input != nil && l.scope.find(n.Text) == nil && !in.context && in.Kind == formula.Float {
-		in.plain = e.input
+	in.get = in.Number()
+	if e := l.entries[n.Text]; e != nil && e.input != nil && l.scope.find(n.Text) == nil && in.Kind == formula.Float {
+		in.read = e.input
 	}
 	return in, ok
 }

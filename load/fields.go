@@ -121,14 +121,14 @@ func oneOrMany(n *syntax.Node) []*syntax.Node {
 	return []*syntax.Node{n}
 }
 
-func (l *loader[A]) fields(n *syntax.Node, what string, s shape) fields {
+func (l *loader) fields(n *syntax.Node, what string, s shape) fields {
 	if n != nil {
 		l.spend(n.Pos, costOfNode)
 	}
 	return readFields(l, n, what, forms[s])
 }
 
-func (l *loader[A]) named(n *syntax.Node, what string) []syntax.Pair {
+func (l *loader) named(n *syntax.Node, what string) []syntax.Pair {
 	if n != nil {
 		l.spend(n.Pos, len(n.Items)+len(n.Pairs))
 	}
@@ -136,7 +136,7 @@ func (l *loader[A]) named(n *syntax.Node, what string) []syntax.Pair {
 }
 
 // each visits a value, or each item if it is a list, through any constants.
-func (l *loader[A]) each(n *syntax.Node, visit func(*syntax.Node)) {
+func (l *loader) each(n *syntax.Node, visit func(*syntax.Node)) {
 	n, leave := l.follow(n)
 	defer leave()
 	for _, item := range oneOrMany(n) {
@@ -156,7 +156,7 @@ type call struct {
 
 // readCall finds the key that says what a mapping is, and checks the others. A
 // name can have the keys of named, and anything those of common.
-func (l *loader[A]) readCall(n *syntax.Node, what string, words vocabulary, named, common form) (call, bool) {
+func (l *loader) readCall(n *syntax.Node, what string, words vocabulary, named, common form) (call, bool) {
 	l.spend(n.Pos, costOfNode+len(n.Pairs))
 	if n.Kind == syntax.Scalar {
 		return call{head: syntax.NewScalar(n.Pos, strings.TrimSpace(n.Text)), fields: fields{}}, true
@@ -190,7 +190,7 @@ func (l *loader[A]) readCall(n *syntax.Node, what string, words vocabulary, name
 
 // keyword returns the keyword that a key is. One that is not in its usual
 // spelling gives way to a name that is spelt just so.
-func (l *loader[A]) keyword(key string, words vocabulary) *keyword {
+func (l *loader) keyword(key string, words vocabulary) *keyword {
 	word := words[syntax.Fold(key)]
 	if word != nil && key != word.name() && l.defines(key) {
 		return nil
@@ -198,13 +198,13 @@ func (l *loader[A]) keyword(key string, words vocabulary) *keyword {
 	return word
 }
 
-func (l *loader[A]) defines(name string) bool {
+func (l *loader) defines(name string) bool {
 	return l.entries[name] != nil || l.doc.sections[subtrees].index[name] != nil || l.doc.sections[conditions].index[name] != nil
 }
 
 // head returns the place of the first keyword, or else of the first known name,
 // or else of the first key that only a name could be, or else -1.
-func (l *loader[A]) head(n *syntax.Node, words vocabulary) int {
+func (l *loader) head(n *syntax.Node, words vocabulary) int {
 	for _, is := range []func(key string) bool{
 		func(key string) bool { return l.keyword(key, words) != nil },
 		func(key string) bool { return l.defines(key) && !companions[key] },

@@ -255,7 +255,10 @@ func TestFilesGiveTheNodesThatGoDoes(t *testing.T) {
 // notInFiles lists what a file has no use for, or writes in another way.
 var notInFiles = []string{
 	"bt.Equals", "hfsm.New", // "x == 1", and fsm.New
-	"utility.ConsiderTarget", "utility.Targets.Where", "utility.Option.RankFrom", // their Context forms serve
+	// The Context forms of these serve.
+	"utility.Consider", "utility.ConsiderTarget", "utility.NewTargets", "utility.Targets.Where",
+	"utility.Consideration.WeightFrom", "utility.Option.WeightFrom", "utility.Option.RankFrom",
+	"goap.Action.CostFrom", "goap.Goal.ScoreFrom", "goap.Bool.Sense", "goap.Int.Sense", "goap.Enum.Sense",
 	"utility.NewChooser", "utility.Chooser.", "utility.Curve.At", "goap.NewSolver", "goap.Solver.", // for use with no brain
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // scalar reads a value that is fixed at load, and gives otherwise if it is missing or wrong.
-func scalar[T, A any](l *loader[A], n *syntax.Node, otherwise T) T {
+func scalar[T any](l *loader, n *syntax.Node, otherwise T) T {
 	var v T
 	if n == nil || !l.literal(n, reflect.ValueOf(&v).Elem()) {
 		return otherwise
@@ -25,20 +25,20 @@ func scalar[T, A any](l *loader[A], n *syntax.Node, otherwise T) T {
 	return v
 }
 
-func (l *loader[A]) text(n *syntax.Node) string            { return scalar(l, n, "") }
-func (l *loader[A]) flag(n *syntax.Node) bool              { return scalar(l, n, false) }
-func (l *loader[A]) count(n *syntax.Node) int              { return scalar(l, n, 1) }
-func (l *loader[A]) number(n *syntax.Node) float64         { return scalar(l, n, 1.0) }
-func (l *loader[A]) duration(n *syntax.Node) time.Duration { return scalar(l, n, time.Second) }
+func (l *loader) text(n *syntax.Node) string            { return scalar(l, n, "") }
+func (l *loader) flag(n *syntax.Node) bool              { return scalar(l, n, false) }
+func (l *loader) count(n *syntax.Node) int              { return scalar(l, n, 1) }
+func (l *loader) number(n *syntax.Node) float64         { return scalar(l, n, 1.0) }
+func (l *loader) duration(n *syntax.Node) time.Duration { return scalar(l, n, time.Second) }
 
 // texts reads one text or a list of them.
-func (l *loader[A]) texts(n *syntax.Node) (texts []string) {
+func (l *loader) texts(n *syntax.Node) (texts []string) {
 	l.each(n, func(item *syntax.Node) { texts = append(texts, l.text(item)) })
 	return texts
 }
 
 // word reads one of a few words, and returns its place among them, or 0 if it is none.
-func (l *loader[A]) word(n *syntax.Node, words ...string) int {
+func (l *loader) word(n *syntax.Node, words ...string) int {
 	text := scalar(l, n, words[0])
 	i := indexFolded(words, text)
 	if i < 0 {
@@ -49,7 +49,7 @@ func (l *loader[A]) word(n *syntax.Node, words ...string) int {
 
 // literalOrBound is literal, except that for a variable, or an expression that
 // is not constant, it returns what stores the value at run time.
-func (l *loader[A]) literalOrBound(n *syntax.Node, to reflect.Value) store {
+func (l *loader) literalOrBound(n *syntax.Node, to reflect.Value) store {
 	n, leave := l.follow(n)
 	defer leave()
 	text, bound := reference(n)
@@ -66,7 +66,7 @@ func (l *loader[A]) literalOrBound(n *syntax.Node, to reflect.Value) store {
 }
 
 // storeOf compiles a reference for a destination of type t. It returns nil after a mistake.
-func (l *loader[A]) storeOf(n *syntax.Node, text string, t reflect.Type) (put store, constant bool) {
+func (l *loader) storeOf(n *syntax.Node, text string, t reflect.Type) (put store, constant bool) {
 	if v := l.boundTo(n); v != nil && v.firm == nil {
 		if formula.KindOf(t) == formula.Other {
 			if !l.insist(n.Pos, v, l.typeFor(n.Pos, t)) {
@@ -77,7 +77,7 @@ func (l *loader[A]) storeOf(n *syntax.Node, text string, t reflect.Type) (put st
 			v.guess = l.typeOfKind(formula.KindOf(t))
 		}
 	}
-	var uses usage[A]
+	var uses usage
 	v, ok := l.formula(n, text, formula.KindOf(t), &uses)
 	if !ok {
 		return nil, false
@@ -95,7 +95,7 @@ func describeType(t reflect.Type) string {
 }
 
 // valueOfType reads a literal for a variable.
-func (l *loader[A]) valueOfType(n *syntax.Node, t *varType[A]) reflect.Value {
+func (l *loader) valueOfType(n *syntax.Node, t *varType) reflect.Value {
 	v := reflect.New(t.goType).Elem()
 	if t.opaque || l.stubs && t == l.types["text"] && n.Kind != syntax.Scalar {
 		l.stubValue(n, t.name, v)
@@ -106,7 +106,7 @@ func (l *loader[A]) valueOfType(n *syntax.Node, t *varType[A]) reflect.Value {
 }
 
 // literal reads a value that is fixed at load into to, and reports whether it could.
-func (l *loader[A]) literal(n *syntax.Node, to reflect.Value) bool {
+func (l *loader) literal(n *syntax.Node, to reflect.Value) bool {
 	t := to.Type()
 	if of := keyType(t); of != nil {
 		return l.key(n, of, to)
@@ -158,7 +158,7 @@ func (l *loader[A]) literal(n *syntax.Node, to reflect.Value) bool {
 }
 
 // key reads the name of a variable into a brain.Key of a type.
-func (l *loader[A]) key(n *syntax.Node, of reflect.Type, to reflect.Value) bool {
+func (l *loader) key(n *syntax.Node, of reflect.Type, to reflect.Value) bool {
 	v := l.variable(n)
 	if v == nil || !l.insist(n.Pos, v, l.typeFor(n.Pos, of)) {
 		return false
@@ -170,7 +170,7 @@ func (l *loader[A]) key(n *syntax.Node, of reflect.Type, to reflect.Value) bool 
 
 // compound reads what is not a scalar. It changes nothing that to refers to,
 // which is the template's.
-func (l *loader[A]) compound(n *syntax.Node, to reflect.Value) (ok bool) {
+func (l *loader) compound(n *syntax.Node, to reflect.Value) (ok bool) {
 	t, ok := to.Type(), true
 	if kind := t.Kind(); kind == reflect.Slice || kind == reflect.Array || kind == reflect.Struct {
 		n = splitAtSemicolons(n, kind == reflect.Slice)

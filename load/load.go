@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -22,20 +23,13 @@ func (r *Registry[A]) Load(fsys fs.FS, name string, formats ...Format) (*brain.D
 // Compile compiles a document's brain. It also checks the subtrees and
 // conditions of the first file that the brain does not use.
 func (r *Registry[A]) Compile(doc *Document) (*brain.Definition[A], error) {
-	b, err := r.build(doc, (*loader[A]).whole)
-	return b.def, err
+	return r.compile(func(compile compiler) error { return buildWhole(r.untyped(), doc, compile) })
 }
 
 // Check reports the mistakes that Compile would, except that the document need
 // not have a brain.
 func (r *Registry[A]) Check(doc *Document) error {
-	_, err := r.build(doc, func(l *loader[A]) brain.Behaviour[A] {
-		if doc.HasBrain() {
-			return l.whole()
-		}
-		l.checkUnused()
-		return placeholder[A]()
-	})
+	_, err := r.compile(func(compile compiler) error { return buildChecked(r.untyped(), doc, compile) })
 	return err
 }
 
@@ -43,12 +37,67 @@ func (r *Registry[A]) Check(doc *Document) error {
 // brain if the name is empty. It is for compiling alone or as part of a brain
 // built in Go; pass the variables to [brain.Compile].
 func (r *Registry[A]) Build(doc *Document, subtree string) (brain.Behaviour[A], []brain.Variable, error) {
-	b, err := r.build(doc, func(l *loader[A]) brain.Behaviour[A] { return l.part(subtree) })
-	return b.root, b.variables, err
+	var b built
+	_, err := r.compile(func(compile compiler) (err error) {
+		b, err = buildPart(r.untyped(), doc, subtree, compile)
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return erased.TypedBehaviour[A](b.root), b.variables, nil
+}
+
+func (r *Registry[A]) untyped() *registry {
+	if r == nil {
+		return nil
+	}
+	return &r.core
+}
+
+// compiler compiles what a pass has built, for the game's type of agent.
+type compiler func(built) error
+
+// compile returns the last definition that load had compiled, unless load fails.
+func (r *Registry[A]) compile(load func(compiler) error) (def *brain.Definition[A], err error) {
+	err = load(func(b built) (err error) {
+		def, err = brain.Compile(erased.TypedBehaviour[A](b.root), b.variables...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return def, nil
+}
+
+// The functions that start a load are kept out of line, since the game's package
+// would compile again all the generic code that the loader's type leads to.
+//
+//go:noinline
+func buildWhole(r *registry, doc *Document, compile compiler) error {
+	_, err := build(r, doc, (*loader).whole, compile)
+	return err
+}
+
+//go:noinline
+func buildChecked(r *registry, doc *Document, compile compiler) error {
+	_, err := build(r, doc, func(l *loader) erased.Behaviour {
+		if doc.HasBrain() {
+			return l.whole()
+		}
+		l.checkUnused()
+		return placeholder()
+	}, compile)
+	return err
+}
+
+//go:noinline
+func buildPart(r *registry, doc *Document, subtree string, compile compiler) (built, error) {
+	return build(r, doc, func(l *loader) erased.Behaviour { return l.part(subtree) }, compile)
 }
 
 // part builds a subtree with its default parameters, or the brain if the name is empty.
-func (l *loader[A]) part(subtree string) brain.Behaviour[A] {
+func (l *loader) part(subtree string) erased.Behaviour {
 	name := syntax.Compose(subtree)
 	if def := l.doc.sections[subtrees].index[name]; def != nil {
 		return l.behaviour(syntax.NewMap(def.name.Pos).Put("run", syntax.NewScalar(def.name.Pos, name)))
@@ -57,45 +106,42 @@ func (l *loader[A]) part(subtree string) brain.Behaviour[A] {
 		return l.whole()
 	}
 	l.errorf(l.doc.root.Pos, "no subtree %q; %s", name, l.suggest(name, l.doc.Subtrees(), "define it under \"subtrees\""))
-	return placeholder[A]()
+	return placeholder()
 }
 
 // built is what a load gives.
-type built[A any] struct {
-	root      brain.Behaviour[A]
+type built struct {
+	root      erased.Behaviour
 	variables []brain.Variable
-	def       *brain.Definition[A]
 }
 
 // maxPasses bounds the search for the types of variables.
 const maxPasses = 8
 
-func (r *Registry[A]) build(doc *Document, root func(*loader[A]) brain.Behaviour[A]) (built[A], error) {
+func build(r *registry, doc *Document, root func(*loader) erased.Behaviour, compile compiler) (built, error) {
 	switch {
 	case r == nil || r.entries == nil:
-		return built[A]{}, errors.New("load: the registry is nil or zero; make one with NewRegistry")
+		return built{}, errors.New("load: the registry is nil or zero; make one with NewRegistry")
 	case doc == nil:
-		return built[A]{}, errNoDocument
+		return built{}, errNoDocument
 	case doc.broken || doc.root == nil:
-		return built[A]{}, doc.readable()
+		return built{}, doc.readable()
 	}
 	// A variable takes its type from its uses, and a use may come after another
 	// that needed the type. So the brain is built again until none has changed.
-	var l *loader[A]
-	var b built[A]
-	known := &knowledge[A]{stubVariables: map[string]*variable[A]{}, stubTypes: map[string]*varType[A]{}}
+	var l *loader
+	var b built
+	known := &knowledge{stubVariables: map[string]*variable{}, stubTypes: map[string]*varType{}}
 	for pass := 1; pass == 1 || l.unsettled() && !l.gaveUp; pass++ {
 		if pass > maxPasses {
 			l.errorf(doc.root.Pos, "the types of the variables depend on each other too deeply to work out; give each a \"type\"")
-			return built[A]{}, l.found.join()
+			return built{}, l.found.join()
 		}
 		l = newLoader(r, doc, known)
 		b = l.pass(root)
 	}
 	if !l.gaveUp {
-		var err error
-		b.def, err = brain.Compile(b.root, b.variables...)
-		for _, e := range flatten(err) {
+		for _, e := range flatten(compile(b)) {
 			if e.Source == "" {
 				e.Source = doc.root.Source()
 			}
@@ -106,14 +152,14 @@ func (r *Registry[A]) build(doc *Document, root func(*loader[A]) brain.Behaviour
 		}
 	}
 	if err := l.found.join(); err != nil {
-		return built[A]{}, err
+		return built{}, err
 	}
 	return b, nil
 }
 
 // whole builds the document's brain, and checks what that leaves out.
-func (l *loader[A]) whole() brain.Behaviour[A] {
-	root := placeholder[A]()
+func (l *loader) whole() erased.Behaviour {
+	root := placeholder()
 	switch brains := l.doc.brains; {
 	case len(brains) == 1:
 		root = l.behaviour(brains[0].value)

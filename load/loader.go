@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/syntax"
 )
@@ -21,19 +22,18 @@ const (
 )
 
 // loader is one pass over a document.
-type loader[A any] struct {
-	*Registry[A]
-	*knowledge[A]
-	doc   *Document
-	agent access[A]
+type loader struct {
+	*registry
+	*knowledge
+	doc *Document
 
 	// scope gives names their meanings. It differs from running, where the
 	// nodes being built will look keys up, inside an argument of a subtree.
-	scope, running *scope[A]
+	scope, running *scope
 	site           *site
-	machines       []*stateIndex[A] // the enclosing ones, outermost first
-	target         *targeting[A]    // set inside the scoring of targets
-	trial          *trial[A]        // set by Registry.Try
+	machines       []*stateIndex // the enclosing ones, outermost first
+	target         *targeting    // set inside the scoring of targets
+	trial          *trial        // set by Registry.Try
 
 	declared int // variables so far
 	used     map[*definition]bool
@@ -47,9 +47,9 @@ type loader[A any] struct {
 	gaveUp       bool
 }
 
-func newLoader[A any](r *Registry[A], doc *Document, known *knowledge[A]) *loader[A] {
-	l := &loader[A]{
-		Registry: r, knowledge: known, doc: doc, agent: newAccess[A](),
+func newLoader(r *registry, doc *Document, known *knowledge) *loader {
+	l := &loader{
+		registry: r, knowledge: known, doc: doc,
 		site: &site{at: doc.root.Pos}, used: map[*definition]bool{}, spoilt: map[string]bool{},
 		found: mistakes{list: slices.Clone(doc.mistakes.list), more: doc.mistakes.more},
 	}
@@ -62,7 +62,7 @@ func newLoader[A any](r *Registry[A], doc *Document, known *knowledge[A]) *loade
 // surrender is the panic that ends a pass which is past a limit.
 type surrender struct{}
 
-func (l *loader[A]) pass(root func(*loader[A]) brain.Behaviour[A]) (b built[A]) {
+func (l *loader) pass(root func(*loader) erased.Behaviour) (b built) {
 	defer func() {
 		if l.gaveUp {
 			_ = recover()
@@ -75,21 +75,21 @@ func (l *loader[A]) pass(root func(*loader[A]) brain.Behaviour[A]) (b built[A]) 
 	return b
 }
 
-func (l *loader[A]) giveUp(at syntax.Pos, format string, args ...any) {
+func (l *loader) giveUp(at syntax.Pos, format string, args ...any) {
 	l.found.list = l.found.list[:min(len(l.found.list), maxMistakes-1)]
 	l.errorf(at, format, args...)
 	l.gaveUp = true
 	panic(surrender{})
 }
 
-func (l *loader[A]) spend(at syntax.Pos, work int) {
+func (l *loader) spend(at syntax.Pos, work int) {
 	if l.spent += work; l.spent > maxWork {
 		l.giveUp(at, "the brain is too large, counting each use of a subtree, a constant or an alias; the limit is about %d nodes with their values, so split it", maxNodes)
 	}
 }
 
 // descend counts a level of nesting, and returns what ends it.
-func (l *loader[A]) descend(at syntax.Pos) func() {
+func (l *loader) descend(at syntax.Pos) func() {
 	if l.depth++; l.depth > maxDepth {
 		l.giveUp(at, "the brain nests more than %d deep, counting subtrees and constants; flatten it", maxDepth)
 	}
@@ -109,7 +109,7 @@ type site struct {
 }
 
 // enter begins a node, and returns what ends it. Its keys count as its parent's.
-func (l *loader[A]) enter(at syntax.Pos, label string) (leave func()) {
+func (l *loader) enter(at syntax.Pos, label string) (leave func()) {
 	if l.nodes++; l.nodes > maxNodes {
 		l.giveUp(at, "the brain has more than %d nodes, counting each use of a subtree or an alias; split it", maxNodes)
 	}
@@ -144,7 +144,7 @@ func (s *site) path() string {
 	return strings.Join(steps, "/")
 }
 
-func (l *loader[A]) errorf(at syntax.Pos, format string, args ...any) {
+func (l *loader) errorf(at syntax.Pos, format string, args ...any) {
 	l.spoilt[l.site.at.String()] = true
 	if l.found.more && l.found.full() {
 		return
@@ -154,7 +154,7 @@ func (l *loader[A]) errorf(at syntax.Pos, format string, args ...any) {
 }
 
 // suggest returns a near miss if there is one, and otherwise the remedy.
-func (l *loader[A]) suggest(name string, candidates []string, remedy string) string {
+func (l *loader) suggest(name string, candidates []string, remedy string) string {
 	if l.spent += len(candidates); l.found.full() {
 		return remedy
 	}
@@ -162,15 +162,15 @@ func (l *loader[A]) suggest(name string, candidates []string, remedy string) str
 }
 
 // placed gives a behaviour its source and its name, and declares the keys of its site.
-type placed[A any] struct {
-	behaviour     brain.Behaviour[A]
+type placed struct {
+	behaviour     erased.Behaviour
 	source, name  string
 	reads, writes []brain.Variable
 	// wraps leaves the source to the behaviour inside.
 	wraps bool
 }
 
-func (p *placed[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+func (p *placed) Build(b *erased.Builder) erased.Node {
 	b.Reads(p.reads...)
 	b.Writes(p.writes...)
 	n := b.Inline(p.behaviour)
@@ -184,10 +184,10 @@ func (p *placed[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 }
 
 // placeholder stands where there was a mistake, so that building can go on.
-func placeholder[A any]() brain.Behaviour[A] {
-	return brain.Action("mistake", func(*brain.Context[A]) brain.Status { return brain.Failure })
+func placeholder() erased.Behaviour {
+	return brain.Action("mistake", func(*erased.Context) brain.Status { return brain.Failure })
 }
 
-func neverHolds[A any]() brain.Condition[A] {
-	return brain.If("mistake", func(A) bool { return false })
+func neverHolds() erased.Condition {
+	return brain.If("mistake", func(erased.Agent) bool { return false })
 }

@@ -4,34 +4,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wits/wits/brain"
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // state is a state that has been made, and whose keys are still to be read.
-type state[A any] struct {
-	*fsm.State[A]
+type state struct {
+	*fsm.State[erased.Agent]
 	name     *syntax.Node
 	path     string
 	fields   fields
-	parent   *state[A]
-	children []*state[A]
+	parent   *state
+	children []*state
 }
 
 // stateIndex holds the states of a machine by each ending of their paths.
-type stateIndex[A any] struct {
-	named map[string][]*state[A]
+type stateIndex struct {
+	named map[string][]*state
 }
 
 // machine makes every state first, so that any can be named from anywhere.
-func (l *loader[A]) machine(n *syntax.Node) brain.Behaviour[A] {
+func (l *loader) machine(n *syntax.Node) erased.Behaviour {
 	n, leave := l.follow(n)
 	defer leave()
-	root := &state[A]{fields: l.fields(n, "a machine", "machine")}
-	index := &stateIndex[A]{map[string][]*state[A]{}}
+	root := &state{fields: l.fields(n, "a machine", "machine")}
+	index := &stateIndex{map[string][]*state{}}
 	m := fsm.New(l.makeStates(index, root, root.fields["states"])...)
 	root.State = m.Any()
 	l.machines = append(l.machines, index)
@@ -40,10 +40,10 @@ func (l *loader[A]) machine(n *syntax.Node) brain.Behaviour[A] {
 	return m
 }
 
-func (l *loader[A]) makeStates(index *stateIndex[A], parent *state[A], n *syntax.Node) (made []*fsm.State[A]) {
+func (l *loader) makeStates(index *stateIndex, parent *state, n *syntax.Node) (made []*fsm.State[erased.Agent]) {
 	for _, p := range l.named(n, "states") {
 		leave := l.enter(p.Key.Pos, p.Key.Text)
-		s := &state[A]{name: p.Key, path: strings.TrimPrefix(parent.path+"/"+p.Key.Text, "/"), parent: parent, fields: fields{"do": p.Value}}
+		s := &state{name: p.Key, path: strings.TrimPrefix(parent.path+"/"+p.Key.Text, "/"), parent: parent, fields: fields{"do": p.Value}}
 		if p.Value.Kind == syntax.Map || p.Value.Kind == syntax.Null {
 			s.fields = l.fields(p.Value, "a state", "state")
 		}
@@ -56,14 +56,14 @@ func (l *loader[A]) makeStates(index *stateIndex[A], parent *state[A], n *syntax
 			ending = above.name.Text + "/" + ending
 		}
 		s.State = l.makeState(index, s)
-		(*machine.State[A])(s.State).SetSource(p.Key.Source())
+		(*machine.StateOf[erased.Agent])(s.State).Untyped().SetSource(p.Key.Source())
 		parent.children, made = append(parent.children, s), append(made, s.State)
 		leave()
 	}
 	return made
 }
 
-func (l *loader[A]) makeState(index *stateIndex[A], s *state[A]) *fsm.State[A] {
+func (l *loader) makeState(index *stateIndex, s *state) *fsm.State[erased.Agent] {
 	name, f := s.name.Text, s.fields
 	switch l.oneKey(f, "a state", "states", "regions", "final", "history") {
 	case "states":
@@ -72,20 +72,20 @@ func (l *loader[A]) makeState(index *stateIndex[A], s *state[A]) *fsm.State[A] {
 		return hfsm.Parallel(name, l.makeStates(index, s, f["regions"])...)
 	case "final":
 		if l.word(f["final"], "success", "failure") == 1 {
-			return hfsm.Failed[A](name)
+			return hfsm.Failed[erased.Agent](name)
 		}
-		return hfsm.Final[A](name)
+		return hfsm.Final[erased.Agent](name)
 	case "history":
 		if l.word(f["history"], "shallow", "deep") == 1 {
-			return hfsm.DeepHistory[A](name)
+			return hfsm.DeepHistory[erased.Agent](name)
 		}
-		return hfsm.History[A](name)
+		return hfsm.History[erased.Agent](name)
 	}
-	return fsm.NewState[A](name, nil)
+	return fsm.NewState[erased.Agent](name, nil)
 }
 
 // oneKey returns the first of the keys that is given, and reports any other.
-func (l *loader[A]) oneKey(f fields, what string, keys ...string) (first string) {
+func (l *loader) oneKey(f fields, what string, keys ...string) (first string) {
 	for _, key := range keys {
 		switch {
 		case f[key] == nil:
@@ -100,7 +100,7 @@ func (l *loader[A]) oneKey(f fields, what string, keys ...string) (first string)
 	return first
 }
 
-func (l *loader[A]) fillState(s *state[A]) {
+func (l *loader) fillState(s *state) {
 	f := s.fields
 	effectsOf(l, f["enter"], s.OnEnter)
 	effectsOf(l, f["exit"], s.OnExit)
@@ -123,12 +123,12 @@ func (l *loader[A]) fillState(s *state[A]) {
 	}
 }
 
-func (l *loader[A]) transition(from *state[A], n *syntax.Node) {
+func (l *loader) transition(from *state, n *syntax.Node) {
 	n, leave := l.follow(n)
 	defer leave()
 	before := len(l.found.list)
 	f := l.fields(n, "a transition", "transition")
-	var t *fsm.Transition[A]
+	var t *fsm.Transition[erased.Agent]
 	switch l.oneKey(f, "a transition", "when", "on", "after", "eventless") {
 	case "when":
 		t = from.When(l.condition(f["when"]))
@@ -163,17 +163,17 @@ func (l *loader[A]) transition(from *state[A], n *syntax.Node) {
 	}
 }
 
-func (l *loader[A]) after(from *state[A], n *syntax.Node) *fsm.Transition[A] {
+func (l *loader) after(from *state, n *syntax.Node) *fsm.Transition[erased.Agent] {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil || n.Kind != syntax.Scalar || strings.ContainsAny(n.Text, "$0123456789") || l.scope.find(n.Text) != nil {
 		return from.After(l.duration(n))
 	}
-	return [...]func() *fsm.Transition[A]{from.OnSuccess, from.OnFailure, from.OnFinish}[l.word(n, "success", "failure", "finish")]()
+	return [...]func() *fsm.Transition[erased.Agent]{from.OnSuccess, from.OnFailure, from.OnFinish}[l.word(n, "success", "failure", "finish")]()
 }
 
 // aim gives a transition its targets. Of several states by one name, a child of near is meant.
-func (l *loader[A]) aim(t *fsm.Transition[A], from *state[A], n *syntax.Node, near *state[A]) {
+func (l *loader) aim(t *fsm.Transition[erased.Agent], from *state, n *syntax.Node, near *state) {
 	if near == nil {
 		near = from
 	}
@@ -185,14 +185,14 @@ func (l *loader[A]) aim(t *fsm.Transition[A], from *state[A], n *syntax.Node, ne
 }
 
 // enclosingState returns the state that n names in the nearest machine that has one, or nil.
-func (l *loader[A]) enclosingState(n *syntax.Node) *fsm.State[A] {
+func (l *loader) enclosingState(n *syntax.Node) *fsm.State[erased.Agent] {
 	if l.loose && len(l.machines) == 0 {
 		return nil
 	}
 	return l.stateNamed(l.machines, n, nil)
 }
 
-func (l *loader[A]) stateNamed(machines []*stateIndex[A], n *syntax.Node, near *state[A]) *fsm.State[A] {
+func (l *loader) stateNamed(machines []*stateIndex, n *syntax.Node, near *state) *fsm.State[erased.Agent] {
 	const unknown = "\x00"
 	name := scalar(l, n, unknown)
 	if name == unknown {
@@ -201,9 +201,9 @@ func (l *loader[A]) stateNamed(machines []*stateIndex[A], n *syntax.Node, near *
 	for i := len(machines) - 1; i >= 0; i-- {
 		found := machines[i].named[name]
 		l.spend(n.Pos, len(found)/8)
-		at := slices.IndexFunc(found, func(s *state[A]) bool { return s.parent == near })
+		at := slices.IndexFunc(found, func(s *state) bool { return s.parent == near })
 		if at < 0 {
-			at = slices.IndexFunc(found, func(s *state[A]) bool { return s.path == name || len(found) == 1 })
+			at = slices.IndexFunc(found, func(s *state) bool { return s.path == name || len(found) == 1 })
 		}
 		if at >= 0 {
 			return found[at].State

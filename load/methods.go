@@ -10,8 +10,9 @@ import (
 // type or one that it leads to; T and *T mean the same. Each must have one
 // result, other than an error, and must change nothing. Expressions can call no
 // other method, so that a file cannot give a condition a side effect.
-func Methods[T, A any](r *Registry[A], names ...string) {
-	t := reflect.TypeFor[T]()
+func Methods[T, A any](r *Registry[A], names ...string) { r.core.expose(reflect.TypeFor[T](), names) }
+
+func (r *registry) expose(t reflect.Type, names []string) {
 	for _, name := range names {
 		if m, ok := formula.Find(formula.Members(t), name); ok && m.IsMethod() {
 			r.methods[methodOf(t, m.Name)] = true
@@ -34,10 +35,10 @@ func methodOf(t reflect.Type, name string) method {
 	return method{t, name}
 }
 
-func (r *Registry[A]) exposes(t reflect.Type, name string) bool { return r.methods[methodOf(t, name)] }
+func (r *registry) exposes(t reflect.Type, name string) bool { return r.methods[methodOf(t, name)] }
 
 // members returns what expressions can read of a type.
-func (r *Registry[A]) members(t reflect.Type) (list []formula.Member) {
+func (r *registry) members(t reflect.Type) (list []formula.Member) {
 	for _, m := range formula.Members(t) {
 		if !m.IsMethod() || r.exposes(t, m.Name) {
 			list = append(list, m)

@@ -5,39 +5,39 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // fact has one of its three kinds, or none after a mistake.
-type fact[A any] struct {
-	truth   *goap.Bool[A]
-	counter *goap.Int[A]
-	choice  *goap.Enum[A]
+type fact struct {
+	truth   *goap.Bool[erased.Agent]
+	counter *goap.Int[erased.Agent]
+	choice  *goap.Enum[erased.Agent]
 	values  []string
 }
 
 // domain is a planner's domain while it is being read.
-type domain[A any] struct {
-	*goap.Domain[A]
-	facts map[string]fact[A]
+type domain struct {
+	*goap.Domain[erased.Agent]
+	facts map[string]fact
 	// counted holds the facts that a clause treats as numbers, for the sake of
 	// sensors whose type is not known.
 	counted map[string]bool
 }
 
-func (l *loader[A]) planner(n *syntax.Node) brain.Behaviour[A] {
+func (l *loader) planner(n *syntax.Node) erased.Behaviour {
 	n, leave := l.follow(n)
 	defer leave()
 	return l.trial.planner(l, l.fields(n, "a planner", "planner"))
 }
 
 // planning builds a planner, with the values given for some of its facts.
-func (l *loader[A]) planning(f fields, values map[string]*syntax.Node) brain.Behaviour[A] {
-	d := &domain[A]{goap.NewDomain[A](), map[string]fact[A]{}, map[string]bool{}}
+func (l *loader) planning(f fields, values map[string]*syntax.Node) erased.Behaviour {
+	d := &domain{goap.NewDomain[erased.Agent](), map[string]fact{}, map[string]bool{}}
 	actions, wanted := l.named(f["actions"], "actions"), l.named(f["goals"], "goals")
 	for _, p := range slices.Concat(actions, wanted) {
 		for _, key := range []string{"needs", "gives", "wants"} {
@@ -58,7 +58,7 @@ func (l *loader[A]) planning(f fields, values map[string]*syntax.Node) brain.Beh
 	for _, p := range actions {
 		l.action(d, p.Key, p.Value)
 	}
-	var goals []*goap.Goal[A]
+	var goals []*goap.Goal[erased.Agent]
 	for _, p := range wanted {
 		goals = append(goals, l.goal(d, p.Key, p.Value))
 	}
@@ -73,7 +73,7 @@ func (l *loader[A]) planning(f fields, values map[string]*syntax.Node) brain.Beh
 }
 
 // fact reads a fact. Written short, it is a first value or else a sensor.
-func (l *loader[A]) fact(d *domain[A], name string, n *syntax.Node) (made fact[A]) {
+func (l *loader) fact(d *domain, name string, n *syntax.Node) (made fact) {
 	n, leave := l.follow(n)
 	defer leave()
 	var f fields
@@ -115,40 +115,31 @@ func (l *loader[A]) fact(d *domain[A], name string, n *syntax.Node) (made fact[A
 	return made
 }
 
-func (l *loader[A]) sensed(d *domain[A], name string, f fields, want formula.Kind) (made fact[A]) {
+func (l *loader) sensed(d *domain, name string, f fields, want formula.Kind) (made fact) {
 	in, ok := l.sensor(f["sense"], want)
-	plain := !in.context && l.agent.pointer
 	switch {
 	case !ok:
 	case in.Kind == formula.Text && want == formula.Text:
 		made.values = l.texts(f["values"])
 		made.choice = d.Enum(name, made.values...)
-		sense(plain, in.Text, made.choice.Sense, made.choice.SenseContext)
+		made.choice.SenseContext(ofContext(l.agent, in.Text))
 	case in.Kind == formula.Bool && want != formula.Text:
 		made.truth = d.Bool(name)
-		sense(plain, in.Bool, made.truth.Sense, made.truth.SenseContext)
+		made.truth.SenseContext(ofContext(l.agent, in.Bool))
 	case (in.Kind == formula.Int || in.Kind == formula.Float && in.Opaque) && want != formula.Text:
 		made.counter = d.Int(name)
 		get := func(f formula.Frame) int { return int(in.Int(f)) }
 		if in.Kind == formula.Float {
 			get = func(f formula.Frame) int { return int(formula.Whole(in.Float(f))) }
 		}
-		sense(plain, get, made.counter.Sense, made.counter.SenseContext)
+		made.counter.SenseContext(ofContext(l.agent, get))
 	default:
 		l.errorf(f["sense"].Pos, "%s is %s; a fact is true or false, a whole number, as int() gives, or text with its \"values\" listed", f["sense"].Describe(), in.Describe())
 	}
 	return made
 }
 
-func sense[A, T, R any](plain bool, get func(formula.Frame) T, byAgent func(func(A) T) R, byContext func(func(*brain.Context[A]) T) R) {
-	if plain {
-		byAgent(ofAgent[A](get))
-	} else {
-		byContext(ofContext[A](get))
-	}
-}
-
-func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
+func (l *loader) action(d *domain, name, n *syntax.Node) {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "an action", "action")
 	a := run.Place(d.Action(name.Text), name.Source()).Needs(l.needs(d, f["needs"])...)
@@ -158,7 +149,7 @@ func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
 		}
 	})
 	if f["cost"] != nil {
-		setNumber(l.input(f["cost"]), a.Cost, a.CostFrom, a.CostFromContext)
+		setNumber(l.input(f["cost"]), a.Cost, a.CostFromContext)
 	}
 	for _, cond := range l.conditions(f["if"]) {
 		a.If(cond)
@@ -167,7 +158,7 @@ func (l *loader[A]) action(d *domain[A], name, n *syntax.Node) {
 	a.Runs(l.behaviour(f["do"]))
 }
 
-func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
+func (l *loader) goal(d *domain, name, n *syntax.Node) *goap.Goal[erased.Agent] {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "a goal", "goal")
 	g := run.Place(d.Goal(name.Text, l.needs(d, f["wants"])...), name.Source())
@@ -175,7 +166,7 @@ func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
 	given(f["budget"], l.count, g.Budget)
 	given(f["within"], l.number, g.Within)
 	if f["score"] != nil {
-		setNumber(l.input(f["score"]), nil, g.ScoreFrom, g.ScoreFromContext)
+		g.ScoreFromContext(l.input(f["score"]).read)
 	}
 	for _, cond := range l.conditions(f["if"]) {
 		g.If(cond)
@@ -185,8 +176,8 @@ func (l *loader[A]) goal(d *domain[A], name, n *syntax.Node) *goap.Goal[A] {
 
 // clause is a condition or an effect on one fact. "x" and "not x" have the
 // operator "" and the operands true and false.
-type clause[A any] struct {
-	fact[A]
+type clause struct {
+	fact
 	written, operand *syntax.Node
 	operator         string
 }
@@ -196,7 +187,7 @@ var (
 	negation   = regexp.MustCompile(`^(?i:not\s+|!\s*)(.+)$`)
 )
 
-func (l *loader[A]) clause(d *domain[A], n *syntax.Node) (c clause[A], ok bool) {
+func (l *loader) clause(d *domain, n *syntax.Node) (c clause, ok bool) {
 	name := l.text(n)
 	if name == "" {
 		if n.Kind == syntax.Scalar && n.Text == "" {
@@ -205,7 +196,7 @@ func (l *loader[A]) clause(d *domain[A], n *syntax.Node) (c clause[A], ok bool) 
 		return c, false
 	}
 	l.spend(n.Pos, len(name)/4)
-	c = clause[A]{written: n, operand: syntax.NewScalar(n.Pos, "true")}
+	c = clause{written: n, operand: syntax.NewScalar(n.Pos, "true")}
 	if _, whole := d.facts[name]; !whole {
 		if m := comparison.FindStringSubmatch(name); m != nil {
 			name, c.operator, c.operand.Text = m[1], m[2], strings.Trim(m[3], `"'`)
@@ -225,7 +216,7 @@ func (l *loader[A]) clause(d *domain[A], n *syntax.Node) (c clause[A], ok bool) 
 	return c, ok
 }
 
-func (l *loader[A]) choice(f fact[A], n *syntax.Node) string {
+func (l *loader) choice(f fact, n *syntax.Node) string {
 	value := l.text(n)
 	if !slices.Contains(f.values, value) {
 		l.errorf(n.Pos, "the fact has no value %q; %s", value, l.suggest(value, f.values, oneOf(f.values)))
@@ -233,7 +224,7 @@ func (l *loader[A]) choice(f fact[A], n *syntax.Node) string {
 	return value
 }
 
-func (l *loader[A]) needs(d *domain[A], n *syntax.Node) (conds []goap.Condition) {
+func (l *loader) needs(d *domain, n *syntax.Node) (conds []goap.Condition) {
 	l.each(n, func(item *syntax.Node) {
 		c, ok := l.clause(d, item)
 		op := c.operator
@@ -261,7 +252,7 @@ func (l *loader[A]) needs(d *domain[A], n *syntax.Node) (conds []goap.Condition)
 }
 
 // gives returns the clause as an effect, or nothing after a mistake.
-func (l *loader[A]) gives(c clause[A]) []goap.Effect {
+func (l *loader) gives(c clause) []goap.Effect {
 	var effect goap.Effect
 	switch op := c.operator; {
 	case c.truth != nil && (op == "" || op == "="):
@@ -283,7 +274,7 @@ func (l *loader[A]) gives(c clause[A]) []goap.Effect {
 	return []goap.Effect{effect}
 }
 
-func (l *loader[A]) misfit(c clause[A], verb, truth, counter, choice string) {
+func (l *loader) misfit(c clause, verb, truth, counter, choice string) {
 	switch {
 	case c.counter != nil:
 		truth = counter

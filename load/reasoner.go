@@ -5,17 +5,18 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/utility"
 )
 
-func (l *loader[A]) reasoner(n *syntax.Node) brain.Behaviour[A] {
+func (l *loader) reasoner(n *syntax.Node) erased.Behaviour {
 	n, leave := l.follow(n)
 	defer leave()
 	f := l.fields(n, "a reasoner", "reasoner")
-	var options []*utility.Option[A]
+	var options []*utility.Option[erased.Agent]
 	for _, p := range l.named(f["options"], "options") {
 		options = append(options, l.option(p.Key, p.Value))
 	}
@@ -33,18 +34,18 @@ func (l *loader[A]) reasoner(n *syntax.Node) brain.Behaviour[A] {
 }
 
 // targeting is the list that an option is scored over.
-type targeting[A any] struct {
-	list     targetList[A]
-	variable *variable[A]
+type targeting struct {
+	scoring  targetScoring
+	variable *variable
 	key      brain.Variable
 	value    formula.Value // the target being scored
 }
 
-func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
+func (l *loader) option(name, n *syntax.Node) *utility.Option[erased.Agent] {
 	defer l.enter(name.Pos, name.Text)()
 	f := l.fields(n, "an option", "option")
 	targets, sound := l.targets(name.Pos, f)
-	var considerations []utility.Consideration[A]
+	var considerations []utility.Consideration[erased.Agent]
 	var filters []filter
 	if l.target = targets; sound {
 		l.each(f["consider"], func(item *syntax.Node) { considerations = append(considerations, l.consideration(item)) })
@@ -61,7 +62,7 @@ func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
 	do := l.behaviour(f["do"])
 	o := utility.NewOption(name.Text, do, considerations...)
 	if targets != nil {
-		o = targets.list.option(targets.key, filters, name.Text, do, considerations)
+		o = targets.scoring.option(targets.key, filters, name.Text, do, considerations)
 	}
 	for _, cond := range l.conditions(f["if"]) {
 		o.If(cond)
@@ -70,7 +71,7 @@ func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
 	given(f["cooldown"], l.duration, o.Cooldown)
 	given(f["min run"], l.duration, o.MinRun)
 	if f["weight"] != nil {
-		setNumber(l.input(f["weight"]), o.Weight, o.WeightFrom, o.WeightFromContext)
+		setNumber(l.input(f["weight"]), o.Weight, o.WeightFromContext)
 	}
 	if f["rank"] != nil {
 		l.rank(o, f["rank"])
@@ -78,18 +79,15 @@ func (l *loader[A]) option(name, n *syntax.Node) *utility.Option[A] {
 	return run.Place(o, name.Source())
 }
 
-// setNumber passes an input to the cheapest of three methods that can take it.
-func setNumber[A, R any](in input[A], fixed func(float64) R, plain func(func(A) float64) R, full func(func(*brain.Context[A]) float64) R) R {
-	switch {
-	case in.Const && fixed != nil:
+// setNumber passes an input to the cheaper of two methods that can take it.
+func setNumber[R any](in input, fixed func(float64) R, varying func(func(*erased.Context) float64) R) R {
+	if in.Const {
 		return fixed(in.get(formula.Frame{}))
-	case in.plain != nil:
-		return plain(in.plain)
 	}
-	return full(ofContext[A](in.get))
+	return varying(in.read)
 }
 
-func (l *loader[A]) rank(o *utility.Option[A], n *syntax.Node) {
+func (l *loader) rank(o *utility.Option[erased.Agent], n *syntax.Node) {
 	in := l.input(n)
 	get := func(f formula.Frame) int { return int(formula.Whole(in.get(f))) }
 	switch {
@@ -98,12 +96,12 @@ func (l *loader[A]) rank(o *utility.Option[A], n *syntax.Node) {
 	case in.Const:
 		o.Rank(get(formula.Frame{}))
 	default:
-		o.RankFromContext(ofContext[A](get))
+		o.RankFromContext(ofContext(l.agent, get))
 	}
 }
 
 // targets returns nil for an option that has none, and false after a mistake.
-func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
+func (l *loader) targets(at syntax.Pos, f fields) (*targeting, bool) {
 	if f["for each"] == nil && f["in"] == nil && f["where"] == nil {
 		return nil, true
 	}
@@ -112,11 +110,12 @@ func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
 		return nil, false
 	}
 	v, name := l.variable(f["for each"]), l.text(f["in"])
-	t := &targeting[A]{variable: v}
-	var item *varType[A]
+	t := &targeting{variable: v}
+	var from targetList
+	var item *varType
 	switch e := l.entries[name]; {
 	case e != nil && e.role == roleTargets && e.described == nil:
-		t.list, item = e.targets, l.typesOf[e.target]
+		from, item = e.targets, l.typesOf[e.target]
 	case e != nil && e.role == roleTargets:
 		item = l.types[e.described.Type]
 	case e == nil && l.stubs && v != nil:
@@ -127,27 +126,27 @@ func (l *loader[A]) targets(at syntax.Pos, f fields) (*targeting[A], bool) {
 	if v == nil || (l.entries[name] != nil || !l.stubs) && !l.insist(f["for each"].Pos, v, item) {
 		return nil, false
 	}
-	if t.list == nil {
+	if from == nil {
 		list := l.stubVariable(name)
 		if list == v {
 			l.errorf(f["in"].Pos, "%q is both the list and its item; give \"for each\" a variable of its own", name)
 			return nil, false
 		}
 		if list.guess = item.list; item.list != nil && l.typeOf(list) == item.list {
-			t.list = listedBy[A](l.read(list))
+			from = listedBy(l.read(list))
 		}
-		if t.list == nil {
+		if from == nil {
 			l.errorf(f["in"].Pos, "cannot stand in for targets of type %s; register them with load.Targets", item.name)
 			return nil, false
 		}
 	}
-	t.key = l.keyOf(v)
+	t.scoring, t.key = from.scoring(l.agent).(targetScoring), l.keyOf(v)
 	t.value = formula.At(item.goType, func(f formula.Frame) unsafe.Pointer { return f.Target })
 	t.value.Opaque = item.opaque || v.firm == nil
 	return t, true
 }
 
-func (l *loader[A]) consideration(n *syntax.Node) utility.Consideration[A] {
+func (l *loader) consideration(n *syntax.Node) utility.Consideration[erased.Agent] {
 	n, leave := l.follow(n)
 	defer leave()
 	f := fields{"input": n}
@@ -158,14 +157,11 @@ func (l *loader[A]) consideration(n *syntax.Node) utility.Consideration[A] {
 	if f["name"] != nil {
 		name = l.text(f["name"])
 	}
-	var k utility.Consideration[A]
-	switch {
-	case in.target:
-		k = l.target.list.consider(name, in.get)
-	case in.plain != nil:
-		k = utility.Consider(name, in.plain)
-	default:
-		k = utility.ConsiderContext(name, ofContext[A](in.get))
+	var k utility.Consideration[erased.Agent]
+	if in.target {
+		k = l.target.scoring.consider(name, in.get)
+	} else {
+		k = utility.ConsiderContext(name, in.read)
 	}
 	if f["range"] != nil {
 		k = k.Range(l.span(f["range"], in.Kind))
@@ -178,13 +174,13 @@ func (l *loader[A]) consideration(n *syntax.Node) utility.Consideration[A] {
 		if weight.target {
 			l.errorf(f["weight"].Pos, "a weight cannot depend on the target; make that a consideration of its own")
 		}
-		k = setNumber(weight, k.Weight, k.WeightFrom, k.WeightFromContext)
+		k = setNumber(weight, k.Weight, k.WeightFromContext)
 	}
 	return k
 }
 
 // span reads the range of an input, which for a duration is two durations.
-func (l *loader[A]) span(n *syntax.Node, of formula.Kind) (from, to float64) {
+func (l *loader) span(n *syntax.Node, of formula.Kind) (from, to float64) {
 	l.each(n, func(end *syntax.Node) {
 		if l.guessType(end) == l.types["duration"] {
 			of = formula.Duration
@@ -198,7 +194,7 @@ func (l *loader[A]) span(n *syntax.Node, of formula.Kind) (from, to float64) {
 	return span[0], span[1]
 }
 
-func (l *loader[A]) curve(n *syntax.Node) (c utility.Curve) {
+func (l *loader) curve(n *syntax.Node) (c utility.Curve) {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
@@ -223,7 +219,7 @@ func (l *loader[A]) curve(n *syntax.Node) (c utility.Curve) {
 	return c
 }
 
-func (l *loader[A]) shape(word string, n *syntax.Node) utility.Curve {
+func (l *loader) shape(word string, n *syntax.Node) utility.Curve {
 	n, leave := l.follow(n)
 	defer leave()
 	switch word {

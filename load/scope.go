@@ -9,24 +9,24 @@ import (
 
 // scope holds the constants, parameters and variables of a document or of one
 // use of a subtree. What it lacks is looked for in that of the caller.
-type scope[A any] struct {
-	outer *scope[A]
+type scope struct {
+	outer *scope
 	// around is the scope of the enclosing node. See loader.running.
-	around  *scope[A]
+	around  *scope
 	subtree *definition
-	names   map[string]*binding[A]
+	names   map[string]*binding
 }
 
 // binding is a constant or a variable. With neither, it stands for what an
 // unknown caller would give.
-type binding[A any] struct {
-	variable *variable[A]
+type binding struct {
+	variable *variable
 	constant *syntax.Node
-	scope    *scope[A] // where the constant was written
+	scope    *scope // where the constant was written
 	busy     bool
 }
 
-func (s *scope[A]) find(name string) *binding[A] {
+func (s *scope) find(name string) *binding {
 	for ; s != nil; s = s.outer {
 		if b := s.names[name]; b != nil {
 			return b
@@ -36,7 +36,7 @@ func (s *scope[A]) find(name string) *binding[A] {
 }
 
 // list returns the names in sight, of variables alone if so asked.
-func (s *scope[A]) list(keep func(*binding[A]) bool) (names []string) {
+func (s *scope) list(keep func(*binding) bool) (names []string) {
 	for ; s != nil; s = s.outer {
 		for name, b := range s.names {
 			if keep(b) {
@@ -62,7 +62,7 @@ func unescape(n *syntax.Node) string { return strings.TrimPrefix(n.Text, "$") }
 // follow replaces a reference to a constant by its value, and moves to the
 // scope that this was written in until leave is called. It returns nil for a
 // value that cannot be known.
-func (l *loader[A]) follow(n *syntax.Node) (value *syntax.Node, leave func()) {
+func (l *loader) follow(n *syntax.Node) (value *syntax.Node, leave func()) {
 	name, ok := reference(n)
 	if !ok {
 		return n, func() {}
@@ -74,7 +74,7 @@ func (l *loader[A]) follow(n *syntax.Node) (value *syntax.Node, leave func()) {
 	return l.open(name, b, n.Pos)
 }
 
-func (l *loader[A]) open(name string, b *binding[A], at syntax.Pos) (value *syntax.Node, leave func()) {
+func (l *loader) open(name string, b *binding, at syntax.Pos) (value *syntax.Node, leave func()) {
 	if b.busy {
 		l.errorf(at, "the constant %q is defined by way of itself; give it a value", name)
 	}
@@ -93,7 +93,7 @@ func (l *loader[A]) open(name string, b *binding[A], at syntax.Pos) (value *synt
 }
 
 // spell returns a value as people should see it, with constants replaced.
-func (l *loader[A]) spell(n *syntax.Node) string {
+func (l *loader) spell(n *syntax.Node) string {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/syntax"
 )
@@ -28,19 +29,19 @@ import (
 //
 // A name that looks like a misspelt keyword or subtree gets a warning.
 func (r *Registry[A]) Stub() *Registry[A] {
-	r.stubs = true
+	r.core.stubs = true
 	return r
 }
 
 // stubEntry stands in for a name that takes any parameters.
-func (l *loader[A]) stubEntry(name string, role role) *entry[A] {
-	e := standIn[A](&entryInfo{Name: name, Role: role, open: true})
+func (l *loader) stubEntry(name string, role role) *entry {
+	e := standIn(&entryInfo{Name: name, Role: role, open: true})
 	return &e
 }
 
 // doubted has a stub warn if its name is one slip from a keyword or a subtree,
 // since nothing else would notice.
-func (l *loader[A]) doubted(e *entry[A]) *entry[A] {
+func (l *loader) doubted(e *entry) *entry {
 	l.spend(l.site.at, len(l.doc.sections[subtrees].list)/8)
 	typed := []rune(syntax.Fold(e.name))
 	for folded, word := range behaviourWords {
@@ -73,14 +74,14 @@ func oneSlip(a, b []rune) bool {
 		len(a) == len(b) && a[0] == b[1] && a[1] == b[0] && slices.Equal(a[2:], b[2:])
 }
 
-func standIn[A any](described *entryInfo) entry[A] {
-	return entry[A]{
+func standIn(described *entryInfo) entry {
+	return entry{
 		name: described.Name, role: described.Role, described: described,
-		effect: func(arguments) func(*brain.Context[A]) { return func(*brain.Context[A]) {} },
-		behaviour: func(args arguments, children []brain.Behaviour[A]) brain.Behaviour[A] {
-			return buildFunc[A](func(b *brain.Builder[A]) (n brain.Node[A]) {
+		effect: func(arguments) func(*erased.Context) { return func(*erased.Context) {} },
+		behaviour: func(args arguments, children []erased.Behaviour) erased.Behaviour {
+			return buildFunc(func(b *erased.Builder) (n erased.Node) {
 				if described.Role == roleAction {
-					n = b.Inline(brain.Task("", &stubTask[A]{}))
+					n = b.Inline(brain.Task("", &stubTask{}))
 				} else {
 					n = stubHost(b, children)
 				}
@@ -94,9 +95,9 @@ func standIn[A any](described *entryInfo) entry[A] {
 	}
 }
 
-type stubTask[A any] struct{ waited bool }
+type stubTask struct{ waited bool }
 
-func (t *stubTask[A]) Update(*brain.Context[A]) brain.Status {
+func (t *stubTask) Update(*erased.Context) brain.Status {
 	if t.waited {
 		return brain.Success
 	}
@@ -105,15 +106,15 @@ func (t *stubTask[A]) Update(*brain.Context[A]) brain.Status {
 }
 
 // stubHost is not a [bt.Sequence], whose warnings would be wrong of the game's own node.
-func stubHost[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) brain.Node[A] {
+func stubHost(b *erased.Builder, behaviours []erased.Behaviour) erased.Node {
 	if len(behaviours) == 0 {
-		return b.Inline(bt.Sequence[A]())
+		return b.Inline(bt.Sequence[erased.Agent]())
 	}
 	children := make([]brain.Child, len(behaviours))
 	for i, behaviour := range behaviours {
 		children[i] = b.Add(behaviour)
 	}
-	return brain.Node[A]{Update: func(c *brain.Context[A]) brain.Status {
+	return erased.Node{Update: func(c *erased.Context) brain.Status {
 		for _, child := range children[max(slices.Index(children, c.Current()), 0):] {
 			if status := c.Run(child); status != brain.Success {
 				return status
@@ -123,37 +124,37 @@ func stubHost[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) brain
 	}}
 }
 
-func (l *loader[A]) stubVariable(name string) *variable[A] {
+func (l *loader) stubVariable(name string) *variable {
 	// A variable of the file may have the name of a field or a condition.
 	for l.doc.sections[variables].index[name] != nil || l.variables[name] != nil {
 		name += "?"
 	}
 	if l.stubVariables[name] == nil {
-		l.stubVariables[name] = &variable[A]{name: name, stub: true, inference: new(inference[A])}
+		l.stubVariables[name] = &variable{name: name, stub: true, inference: new(inference)}
 	}
 	return l.stubVariables[name]
 }
 
 // typedStub returns a stub variable, and gives it the named type unless it has one.
-func (l *loader[A]) typedStub(name, typeName string) *variable[A] {
+func (l *loader) typedStub(name, typeName string) *variable {
 	v := l.stubVariable(name)
 	v.firm = cmp.Or(v.firm, l.types[typeName])
 	return v
 }
 
-func (l *loader[A]) stubCondition(name string) brain.Condition[A] {
+func (l *loader) stubCondition(name string) erased.Condition {
 	v := l.typedStub(name, "bool")
 	if !l.insist(l.site.at, v, l.types["bool"]) {
-		return neverHolds[A]()
+		return neverHolds()
 	}
 	key := keyOf[bool](l.keyOf(v))
-	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
+	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
 		b.Reads(key)
-		return func(c *brain.Context[A]) bool { return key.Get(c) }
+		return func(c *erased.Context) bool { return key.Get(c) }
 	})
 }
 
-func (l *loader[A]) stubDeclarations() (declarations []brain.Variable) {
+func (l *loader) stubDeclarations() (declarations []brain.Variable) {
 	for _, name := range sortedKeys(l.stubVariables) {
 		if v := l.stubVariables[name]; v.used {
 			declarations = append(declarations, l.keyOf(v))
@@ -163,7 +164,7 @@ func (l *loader[A]) stubDeclarations() (declarations []brain.Variable) {
 }
 
 // stubType returns a type of the game's, or a list of one, that is not registered.
-func (l *loader[A]) stubType(name string) *varType[A] {
+func (l *loader) stubType(name string) *varType {
 	itemName, isList := strings.CutPrefix(name, listOf)
 	if l.stubTypes[itemName] == nil {
 		l.stubTypes[itemName] = l.types["text"].renamed(itemName, true)
@@ -175,7 +176,7 @@ func (l *loader[A]) stubType(name string) *varType[A] {
 }
 
 // renamed returns a distinct type, with its list, that is stored as t is.
-func (t *varType[A]) renamed(name string, opaque bool) *varType[A] {
+func (t *varType) renamed(name string, opaque bool) *varType {
 	item, list := *t, *t.list
 	item.name, item.opaque, item.list = name, opaque, &list
 	list.name, list.opaque, list.item = listOf+name, opaque, &item
@@ -183,7 +184,7 @@ func (t *varType[A]) renamed(name string, opaque bool) *varType[A] {
 }
 
 // stubArguments checks the arguments of a name that is stood in for.
-func (l *loader[A]) stubArguments(e *entryInfo, n *syntax.Node) (args arguments) {
+func (l *loader) stubArguments(e *entryInfo, n *syntax.Node) (args arguments) {
 	show := func(name string, value *syntax.Node) {
 		args.shown = append(args.shown, brain.Param{Name: name, Value: l.spell(value)})
 	}
@@ -204,7 +205,7 @@ func (l *loader[A]) stubArguments(e *entryInfo, n *syntax.Node) (args arguments)
 	return args
 }
 
-func (l *loader[A]) checkField(f fieldInfo, n *syntax.Node) {
+func (l *loader) checkField(f fieldInfo, n *syntax.Node) {
 	if !f.Key {
 		l.checkValue(n, f.Type, f.Bindable)
 	} else if v := l.variable(n); v != nil && l.insist(n.Pos, v, l.catalogued(n.Pos, f.Type)) {
@@ -214,7 +215,7 @@ func (l *loader[A]) checkField(f fieldInfo, n *syntax.Node) {
 }
 
 // catalogued is typeFor for a type of the catalogue.
-func (l *loader[A]) catalogued(at syntax.Pos, name string) *varType[A] {
+func (l *loader) catalogued(at syntax.Pos, name string) *varType {
 	if l.types[name] == nil {
 		l.errorf(at, "files cannot have variables of type %s; have the game register it with load.Type", name)
 	}
@@ -222,7 +223,7 @@ func (l *loader[A]) catalogued(at syntax.Pos, name string) *varType[A] {
 }
 
 // stubValue reads a literal of a type that is stood in for.
-func (l *loader[A]) stubValue(n *syntax.Node, typeName string, to reflect.Value) {
+func (l *loader) stubValue(n *syntax.Node, typeName string, to reflect.Value) {
 	if l.checkValue(n, typeName, false); to.Kind() == reflect.String {
 		to.SetString(l.spell(n))
 	} else if to.Type() == reflect.TypeFor[[]string]() {
@@ -231,7 +232,7 @@ func (l *loader[A]) stubValue(n *syntax.Node, typeName string, to reflect.Value)
 }
 
 // checkValue checks a value against a type of the catalogue. One that is not there takes anything.
-func (l *loader[A]) checkValue(n *syntax.Node, typeName string, bindable bool) {
+func (l *loader) checkValue(n *syntax.Node, typeName string, bindable bool) {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
@@ -270,7 +271,7 @@ func (l *loader[A]) checkValue(n *syntax.Node, typeName string, bindable bool) {
 	}
 }
 
-func (l *loader[A]) checkBound(n *syntax.Node, text string, t typeInfo, bindable bool) {
+func (l *loader) checkBound(n *syntax.Node, text string, t typeInfo, bindable bool) {
 	v := l.boundTo(n)
 	switch {
 	case v != nil && !bindable:
@@ -283,7 +284,7 @@ func (l *loader[A]) checkBound(n *syntax.Node, text string, t typeInfo, bindable
 		l.insist(n.Pos, v, l.catalogued(n.Pos, t.Name))
 		l.read(v)
 	default:
-		var uses usage[A]
+		var uses usage
 		l.formula(n, text, formula.Unknown, &uses)
 		uses.declare(l)
 	}
@@ -292,7 +293,7 @@ func (l *loader[A]) checkBound(n *syntax.Node, text string, t typeInfo, bindable
 var bracketed = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]`)
 
 // stubField returns the variable that stands in for a path from the agent or from a variable.
-func (l *loader[A]) stubField(path string) (*variable[A], error) {
+func (l *loader) stubField(path string) (*variable, error) {
 	if l.imported == nil {
 		if !l.stubs {
 			return nil, formula.ErrUndefined

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -16,27 +17,27 @@ func longForm(n *syntax.Node) bool {
 }
 
 // opening is a scope that is being filled.
-type opening[A any] struct {
-	*scope[A]
+type opening struct {
+	*scope
 	// declarations are called once the body has shown what types its variables have.
 	declarations []func() brain.Variable
 }
 
-func (l *loader[A]) newScope(subtree *definition) *opening[A] {
-	return &opening[A]{scope: &scope[A]{outer: l.scope, around: l.running, subtree: subtree, names: map[string]*binding[A]{}}}
+func (l *loader) newScope(subtree *definition) *opening {
+	return &opening{scope: &scope{outer: l.scope, around: l.running, subtree: subtree, names: map[string]*binding{}}}
 }
 
 // alias makes name another name for an outer variable.
-func (l *loader[A]) alias(o *opening[A], name string, outer *variable[A]) *variable[A] {
-	v := &variable[A]{name: name, inference: outer.inference}
-	o.names[name] = &binding[A]{variable: v}
+func (l *loader) alias(o *opening, name string, outer *variable) *variable {
+	v := &variable{name: name, inference: outer.inference}
+	o.names[name] = &binding{variable: v}
 	o.declarations = append(o.declarations, func() brain.Variable { return l.typeOf(v).from(l.keyOf(v), l.keyOf(outer)) })
 	return v
 }
 
 // own gives a scope a variable. The declaration is read inside the scope, and
 // the argument, which overrides it and may be nil, outside.
-func (l *loader[A]) own(o *opening[A], name string, declaration, argument *syntax.Node) {
+func (l *loader) own(o *opening, name string, declaration, argument *syntax.Node) {
 	l.spend(declaration.Pos, costOfNode)
 	v := l.newVariable(name)
 	outer := l.boundTo(argument)
@@ -59,10 +60,10 @@ func (l *loader[A]) own(o *opening[A], name string, declaration, argument *synta
 	if argument != nil {
 		declare = l.initial(v, argument)
 	}
-	o.names[name], o.declarations = &binding[A]{variable: v}, append(o.declarations, declare)
+	o.names[name], o.declarations = &binding{variable: v}, append(o.declarations, declare)
 }
 
-func (l *loader[A]) inside(s *scope[A], work func()) {
+func (l *loader) inside(s *scope, work func()) {
 	outer, around := l.scope, l.running
 	l.scope, l.running = s, s
 	work()
@@ -71,10 +72,10 @@ func (l *loader[A]) inside(s *scope[A], work func()) {
 
 // body builds what is inside a scope. It is a node of its own only if it has
 // variables, or if its name would otherwise hide another.
-func (l *loader[A]) body(o *opening[A], name string, n *syntax.Node, always bool) brain.Behaviour[A] {
+func (l *loader) body(o *opening, name string, n *syntax.Node, always bool) erased.Behaviour {
 	wraps := !always && o.declarations == nil && (n == nil || !l.isNamed(n))
 	l.site.wraps = wraps
-	var body brain.Behaviour[A]
+	var body erased.Behaviour
 	closed := l.trial.scope()
 	l.inside(o.scope, func() { body = l.behaviour(n) })
 	if wraps {
@@ -88,11 +89,11 @@ func (l *loader[A]) body(o *opening[A], name string, n *syntax.Node, always bool
 	return bt.Subtree(name, body, variables...)
 }
 
-func (l *loader[A]) isNamed(n *syntax.Node) bool {
+func (l *loader) isNamed(n *syntax.Node) bool {
 	return n.Get("name") != nil || n.Get("subtree") != nil
 }
 
-func (l *loader[A]) inlineSubtree(f fields) brain.Behaviour[A] {
+func (l *loader) inlineSubtree(f fields) erased.Behaviour {
 	name := scalar(l, f["subtree"], "subtree")
 	if !l.site.named {
 		l.site.label, l.site.named = name, true
@@ -105,7 +106,7 @@ func (l *loader[A]) inlineSubtree(f fields) brain.Behaviour[A] {
 }
 
 // subtree builds one use of a named subtree.
-func (l *loader[A]) subtree(def *definition, head *syntax.Node, use fields) brain.Behaviour[A] {
+func (l *loader) subtree(def *definition, head *syntax.Node, use fields) erased.Behaviour {
 	name := def.name.Text
 	var callers []string
 	for s := l.scope; s != nil; s = s.outer {
@@ -115,7 +116,7 @@ func (l *loader[A]) subtree(def *definition, head *syntax.Node, use fields) brai
 		if s.subtree == def {
 			slices.Reverse(callers)
 			l.errorf(head.Pos, "the subtrees go round in a cycle, %s; loop with \"repeat\" or a transition", cycle(callers))
-			return placeholder[A]()
+			return placeholder()
 		}
 	}
 	l.used[def] = true
@@ -130,7 +131,7 @@ func (l *loader[A]) subtree(def *definition, head *syntax.Node, use fields) brai
 }
 
 // bind gives a subtree's parameters and variables what a use says, or else their defaults.
-func (l *loader[A]) bind(o *opening[A], head *syntax.Node, parameters, own []syntax.Pair, use fields) {
+func (l *loader) bind(o *opening, head *syntax.Node, parameters, own []syntax.Pair, use fields) {
 	declared := slices.Concat(parameters, own)
 	names, arguments := make([]string, len(declared)), make([]*syntax.Node, len(declared))
 	for i, p := range declared {
@@ -169,7 +170,7 @@ func (l *loader[A]) bind(o *opening[A], head *syntax.Node, parameters, own []syn
 		}
 		if outer := l.boundTo(value); outer != nil {
 			l.alias(o, name, outer)
-		} else if o.names[name] = new(binding[A]); value.Kind != syntax.Null {
+		} else if o.names[name] = new(binding); value.Kind != syntax.Null {
 			o.names[name].constant, o.names[name].scope = value, written
 		} else if arguments[i] != nil {
 			l.errorf(value.Pos, "the parameter %q has no value; give one", name)
@@ -179,13 +180,13 @@ func (l *loader[A]) bind(o *opening[A], head *syntax.Node, parameters, own []syn
 
 // checkUnused checks the subtrees and conditions of the first file that nothing
 // has used. Any name that some subtree declares may come from a caller.
-func (l *loader[A]) checkUnused() {
+func (l *loader) checkUnused() {
 	callers := l.newScope(nil)
 	for _, def := range l.doc.sections[subtrees].list {
 		for _, key := range []string{"parameters", "variables"} {
 			for _, p := range readEntries(new(Document), def.value.Get(key), key) {
 				if l.scope.find(p.Key.Text) == nil {
-					callers.names[p.Key.Text] = new(binding[A])
+					callers.names[p.Key.Text] = new(binding)
 				}
 			}
 		}

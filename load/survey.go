@@ -11,7 +11,9 @@ import (
 )
 
 // Catalogue describes the registry, and returns any mistakes in registering.
-func (r *Registry[A]) Catalogue() (*Catalogue, error) {
+func (r *Registry[A]) Catalogue() (*Catalogue, error) { return r.core.catalogue() }
+
+func (r *registry) catalogue() (*Catalogue, error) {
 	var wrong mistakes
 	for _, err := range r.mistakes {
 		wrong.add(err)
@@ -22,7 +24,7 @@ func (r *Registry[A]) Catalogue() (*Catalogue, error) {
 	if r.imported != nil {
 		return &Catalogue{*r.imported}, nil
 	}
-	s := &survey[A]{Registry: r, met: map[reflect.Type]string{}, taken: map[string]bool{}}
+	s := &survey{registry: r, met: map[reflect.Type]string{}, taken: map[string]bool{}}
 	c := &contents{Version: version, Entries: []entryInfo{}, Agent: []fieldInfo{}, Variables: []fieldInfo{}}
 	for _, name := range sortedKeys(r.types) {
 		s.name(r.types[name].goType, 0)
@@ -30,7 +32,7 @@ func (r *Registry[A]) Catalogue() (*Catalogue, error) {
 	for _, name := range r.names() {
 		c.Entries = append(c.Entries, s.entry(r.entries[name]))
 	}
-	for _, m := range r.members(reflect.TypeFor[A]()) {
+	for _, m := range r.members(r.agent.of) {
 		c.Agent = append(c.Agent, fieldInfo{Name: m.Name, Type: s.name(m.Type, 0), ReadOnly: m.IsMethod()})
 	}
 	for _, name := range sortedKeys(r.variables) {
@@ -51,8 +53,8 @@ func (r *Registry[A]) Catalogue() (*Catalogue, error) {
 }
 
 // survey finds the types that a registry mentions, nearest first.
-type survey[A any] struct {
-	*Registry[A]
+type survey struct {
+	*registry
 	met   map[reflect.Type]string
 	taken map[string]bool
 	queue []found
@@ -66,7 +68,7 @@ type found struct {
 // surveyDepth is how far fields are followed. An agent may lead to the whole game.
 const surveyDepth = 4
 
-func (s *survey[A]) name(t reflect.Type, depth int) string {
+func (s *survey) name(t reflect.Type, depth int) string {
 	if s.met[t] == "" {
 		name := t.String()
 		if registered := s.typesOf[t]; registered != nil {
@@ -80,7 +82,7 @@ func (s *survey[A]) name(t reflect.Type, depth int) string {
 	return s.met[t]
 }
 
-func (s *survey[A]) entry(e *entry[A]) entryInfo {
+func (s *survey) entry(e *entry) entryInfo {
 	described := entryInfo{Name: e.name, Role: e.role, Help: s.about[e.name], Plain: e.role == roleCondition && e.value.Kind == formula.Bool}
 	if e.target != nil {
 		described.Type = s.name(e.target, 0)
@@ -99,20 +101,20 @@ func (s *survey[A]) entry(e *entry[A]) entryInfo {
 	return described
 }
 
-func (s *survey[A]) field(of reflect.Value, m formula.Member, depth int) fieldInfo {
+func (s *survey) field(of reflect.Value, m formula.Member, depth int) fieldInfo {
 	f := fieldInfo{Name: m.Name, Required: required(of, m)}
 	f.Type, f.Key = s.nameOrKey(m.Type, depth)
 	return f
 }
 
-func (s *survey[A]) nameOrKey(t reflect.Type, depth int) (name string, key bool) {
+func (s *survey) nameOrKey(t reflect.Type, depth int) (name string, key bool) {
 	if of := keyType(t); of != nil {
 		return s.name(of, depth), true
 	}
 	return s.name(t, depth), false
 }
 
-func (s *survey[A]) describe(t reflect.Type, depth int) typeInfo {
+func (s *survey) describe(t reflect.Type, depth int) typeInfo {
 	info := typeInfo{Name: s.met[t], Kind: "any", Variable: s.typesOf[t] != nil}
 	info.Nullable = slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface}, t.Kind())
 	for t.Kind() == reflect.Pointer && t.Name() == "" {

@@ -5,22 +5,23 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/syntax"
 )
 
 // builtIn builds the behaviour of a keyword.
-func (l *loader[A]) builtIn(word string, f fields) brain.Behaviour[A] {
+func (l *loader) builtIn(word string, f fields) erased.Behaviour {
 	n := f[word]
-	if host := compositeCalled[A](word); host != nil {
+	if host := compositeCalled(word); host != nil {
 		return host(l.children(n)...)
 	}
-	if host := decoratorCalled[A](word); host != nil {
+	if host := decoratorCalled(word); host != nil {
 		return host(l.behaviour(n))
 	}
-	if host := countedCalled[A](word); host != nil {
+	if host := countedCalled(word); host != nil {
 		return host(l.count(n), l.behaviour(f["do"]))
 	}
-	if host := timedCalled[A](word); host != nil {
+	if host := timedCalled(word); host != nil {
 		return host(l.duration(n), l.behaviour(f["do"]))
 	}
 	switch word {
@@ -50,10 +51,10 @@ func (l *loader[A]) builtIn(word string, f fields) brain.Behaviour[A] {
 	case "interrupt":
 		return l.interrupt(f)
 	case "wait":
-		return bt.Wait[A](l.duration(n))
+		return bt.Wait[erased.Agent](l.duration(n))
 	case "random wait":
 		span := scalar(l, n, [2]time.Duration{})
-		return bt.RandomWait[A](span[0], span[1])
+		return bt.RandomWait[erased.Agent](span[0], span[1])
 	case "wait until":
 		return bt.WaitUntil(l.condition(n))
 	case "subtree":
@@ -68,92 +69,92 @@ func (l *loader[A]) builtIn(word string, f fields) brain.Behaviour[A] {
 	if behaviour := l.blackboard(word, f); behaviour != nil {
 		return behaviour
 	}
-	return placeholder[A]()
+	return placeholder()
 }
 
-func compositeCalled[A any](word string) func(...brain.Behaviour[A]) brain.Behaviour[A] {
+func compositeCalled(word string) func(...erased.Behaviour) erased.Behaviour {
 	switch word {
 	case "sequence":
-		return bt.Sequence[A]
+		return bt.Sequence[erased.Agent]
 	case "selector":
-		return bt.Selector[A]
+		return bt.Selector[erased.Agent]
 	case "reactive sequence":
-		return bt.ReactiveSequence[A]
+		return bt.ReactiveSequence[erased.Agent]
 	case "reactive selector":
-		return bt.ReactiveSelector[A]
+		return bt.ReactiveSelector[erased.Agent]
 	case "memory sequence":
-		return bt.MemorySequence[A]
+		return bt.MemorySequence[erased.Agent]
 	case "random sequence":
-		return bt.RandomSequence[A]
+		return bt.RandomSequence[erased.Agent]
 	case "random selector":
-		return bt.RandomSelector[A]
+		return bt.RandomSelector[erased.Agent]
 	}
 	return nil
 }
 
-func decoratorCalled[A any](word string) func(brain.Behaviour[A]) brain.Behaviour[A] {
+func decoratorCalled(word string) func(erased.Behaviour) erased.Behaviour {
 	switch word {
 	case "invert":
-		return bt.Invert[A]
+		return bt.Invert[erased.Agent]
 	case "succeed":
-		return bt.Succeed[A]
+		return bt.Succeed[erased.Agent]
 	case "fail":
-		return bt.Fail[A]
+		return bt.Fail[erased.Agent]
 	case "once":
-		return bt.Once[A]
+		return bt.Once[erased.Agent]
 	case "forever":
-		return bt.Forever[A]
+		return bt.Forever[erased.Agent]
 	case "until success":
-		return bt.UntilSuccess[A]
+		return bt.UntilSuccess[erased.Agent]
 	case "until failure":
-		return bt.UntilFailure[A]
+		return bt.UntilFailure[erased.Agent]
 	case "keep running":
-		return bt.KeepRunning[A]
+		return bt.KeepRunning[erased.Agent]
 	case "reset on leaving":
-		return bt.ResetOnLeaving[A]
+		return bt.ResetOnLeaving[erased.Agent]
 	}
 	return nil
 }
 
-func countedCalled[A any](word string) func(int, brain.Behaviour[A]) brain.Behaviour[A] {
+func countedCalled(word string) func(int, erased.Behaviour) erased.Behaviour {
 	switch word {
 	case "repeat":
-		return bt.Repeat[A]
+		return bt.Repeat[erased.Agent]
 	case "retry":
-		return bt.Retry[A]
+		return bt.Retry[erased.Agent]
 	case "limit":
-		return bt.Limit[A]
+		return bt.Limit[erased.Agent]
 	}
 	return nil
 }
 
-func timedCalled[A any](word string) func(time.Duration, brain.Behaviour[A]) brain.Behaviour[A] {
+func timedCalled(word string) func(time.Duration, erased.Behaviour) erased.Behaviour {
 	switch word {
 	case "timeout":
-		return bt.Timeout[A]
+		return bt.Timeout[erased.Agent]
 	case "delay":
-		return bt.Delay[A]
+		return bt.Delay[erased.Agent]
 	case "cooldown":
-		return bt.Cooldown[A]
+		return bt.Cooldown[erased.Agent]
 	case "cooldown on failure":
-		return bt.CooldownOnFailure[A]
+		return bt.CooldownOnFailure[erased.Agent]
 	case "cooldown on end":
-		return bt.CooldownOnEnd[A]
+		return bt.CooldownOnEnd[erased.Agent]
 	}
 	return nil
 }
 
-func (l *loader[A]) commit(n *syntax.Node) brain.Behaviour[A] {
+func (l *loader) commit(n *syntax.Node) erased.Behaviour {
 	if n != nil && n.Kind == syntax.Scalar && syntax.Fold(n.Text) == "true" && !l.defines(n.Text) {
 		l.errorf(n.Pos, "commit wraps a behaviour; put the behaviour beneath it, in place of %s", n.Text)
-		return placeholder[A]()
+		return placeholder()
 	}
 	l.site.wraps = true
 	return brain.Commit(l.behaviour(n))
 }
 
-func (l *loader[A]) weighted(n *syntax.Node) brain.Behaviour[A] {
-	var choices []bt.Weighted[A]
+func (l *loader) weighted(n *syntax.Node) erased.Behaviour {
+	var choices []bt.Weighted[erased.Agent]
 	l.each(n, func(item *syntax.Node) {
 		f := l.fields(item, "a choice", "choice")
 		choices = append(choices, bt.Weight(l.number(f["weight"]), l.behaviour(f["do"])))
@@ -161,7 +162,7 @@ func (l *loader[A]) weighted(n *syntax.Node) brain.Behaviour[A] {
 	return bt.WeightedSelector(choices...)
 }
 
-func (l *loader[A]) parallel(f fields) brain.Behaviour[A] {
+func (l *loader) parallel(f fields) erased.Behaviour {
 	p := bt.Parallel(l.children(f["parallel"])...)
 	given(f["succeed at"], l.count, p.SucceedAt)
 	given(f["fail at"], l.count, p.FailAt)
@@ -175,8 +176,8 @@ func given[T, R any](n *syntax.Node, read func(*syntax.Node) T, set func(T) R) {
 	}
 }
 
-func (l *loader[A]) cases(n *syntax.Node) brain.Behaviour[A] {
-	var branches []bt.Branch[A]
+func (l *loader) cases(n *syntax.Node) erased.Behaviour {
+	var branches []bt.Branch[erased.Agent]
 	l.each(n, func(item *syntax.Node) {
 		if item.Get("else") != nil {
 			branches = append(branches, bt.Default(l.behaviour(l.fields(item, "the last case", "last case")["else"])))
@@ -188,7 +189,7 @@ func (l *loader[A]) cases(n *syntax.Node) brain.Behaviour[A] {
 	return bt.Switch(branches...)
 }
 
-func (l *loader[A]) interrupt(f fields) brain.Behaviour[A] {
+func (l *loader) interrupt(f fields) erased.Behaviour {
 	i := bt.Interrupt(l.behaviour(f["interrupt"]), l.behaviour(f["with"]))
 	for _, event := range l.texts(f["on"]) {
 		i.On(event)

@@ -7,6 +7,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -32,27 +33,31 @@ type Trial struct {
 // the parameters and variables of the subtrees around it, and finishes each
 // search within a frame.
 func (r *Registry[A]) Try(doc *Document, t Trial) (*brain.Definition[A], error) {
+	return r.compile(func(compile compiler) error { return buildTrial(r.untyped(), doc, t, compile) })
+}
+
+func buildTrial(r *registry, doc *Document, t Trial, compile compiler) error {
 	// Planners are not read in the order of the outline, so a first build finds that.
-	survey := &trial[A]{Trial: t, serial: -1}
-	if _, err := r.build(doc, survey.root); err != nil {
-		return nil, err
+	survey := &trial{Trial: t, serial: -1}
+	if _, err := build(r, doc, survey.root, compile); err != nil {
+		return err
 	}
 	if t.Planner < 0 || t.Planner >= len(survey.order) {
-		return nil, doc.root.Errorf("there are %d planners, and none is number %d; count from zero", len(survey.order), t.Planner)
+		return doc.root.Errorf("there are %d planners, and none is number %d; count from zero", len(survey.order), t.Planner)
 	}
-	b, err := r.build(doc, (&trial[A]{Trial: t, serial: survey.order[t.Planner]}).root)
-	return b.def, err
+	_, err := build(r, doc, (&trial{Trial: t, serial: survey.order[t.Planner]}).root, compile)
+	return err
 }
 
 // trial is a Trial during a build. Its hooks do nothing if it is nil.
-type trial[A any] struct {
+type trial struct {
 	Trial
 	serial, seen int   // of the planners as they are read
 	order        []int // their serials, as they are compiled
-	alone        brain.Behaviour[A]
+	alone        erased.Behaviour
 }
 
-func (t *trial[A]) root(l *loader[A]) brain.Behaviour[A] {
+func (t *trial) root(l *loader) erased.Behaviour {
 	l.trial, t.seen, t.alone = t, 0, nil
 	whole := l.part(t.Subtree)
 	if t.alone == nil {
@@ -62,14 +67,14 @@ func (t *trial[A]) root(l *loader[A]) brain.Behaviour[A] {
 }
 
 // planner reads a planner, and keeps it if it is the one on trial.
-func (t *trial[A]) planner(l *loader[A], f fields) brain.Behaviour[A] {
+func (t *trial) planner(l *loader, f fields) erased.Behaviour {
 	if t == nil {
 		return l.planning(f, nil)
 	}
 	serial, here := t.seen, l.site
 	if t.seen++; serial != t.serial {
 		p := l.planning(f, nil)
-		return buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+		return buildFunc(func(b *erased.Builder) erased.Node {
 			t.order = append(t.order, serial)
 			return b.Inline(p)
 		})
@@ -87,11 +92,11 @@ func (t *trial[A]) planner(l *loader[A], f fields) brain.Behaviour[A] {
 		}
 	}
 	p := l.planning(fields{"facts": f["facts"], "actions": f["actions"], "goals": t.goals(l, f["goals"])}, given)
-	t.alone = &placed[A]{behaviour: p, source: here.at.String(), reads: *here.reads, writes: *here.writes}
+	t.alone = &placed{behaviour: p, source: here.at.String(), reads: *here.reads, writes: *here.writes}
 	return p
 }
 
-func (t *trial[A]) goals(l *loader[A], written *syntax.Node) *syntax.Node {
+func (t *trial) goals(l *loader, written *syntax.Node) *syntax.Node {
 	at, goal := l.site.at, syntax.Compose(t.Goal)
 	goals := syntax.NewMap(at)
 	if len(t.Wants) > 0 {
@@ -125,8 +130,8 @@ func (t *trial[A]) goals(l *loader[A], written *syntax.Node) *syntax.Node {
 }
 
 // assumed reads a fact for its kind alone, and makes it one that is kept from a value.
-func (l *loader[A]) assumed(d *domain[A], name string, n, value *syntax.Node) fact[A] {
-	made := l.fact(&domain[A]{Domain: goap.NewDomain[A](), counted: d.counted}, name, n)
+func (l *loader) assumed(d *domain, name string, n, value *syntax.Node) fact {
+	made := l.fact(&domain{Domain: goap.NewDomain[erased.Agent](), counted: d.counted}, name, n)
 	defer l.enter(value.Pos, name)()
 	switch {
 	case made.choice != nil:
@@ -145,7 +150,7 @@ func (l *loader[A]) assumed(d *domain[A], name string, n, value *syntax.Node) fa
 
 // scope is called as a scope opens, and returns what keeps its variables around
 // the planner on trial if that was inside.
-func (t *trial[A]) scope() func(name string, variables []brain.Variable) {
+func (t *trial) scope() func(name string, variables []brain.Variable) {
 	outside := t == nil || t.alone != nil
 	return func(name string, variables []brain.Variable) {
 		if !outside && t.alone != nil {

@@ -12,8 +12,8 @@ import (
 )
 
 // variable is a blackboard variable under one name.
-type variable[A any] struct {
-	*inference[A]
+type variable struct {
+	*inference
 	name   string
 	shared bool
 	key    brain.Variable // the game's own, if it registered one
@@ -23,21 +23,21 @@ type variable[A any] struct {
 
 // inference is what is known of a variable's type. A firm type comes from a
 // declaration or from the game, and a guess from a literal or an expression.
-type inference[A any] struct {
-	firm, guess *varType[A]
+type inference struct {
+	firm, guess *varType
 	isList      bool
 	// relied is the type that the first use in this pass was built with.
-	relied *varType[A]
+	relied *varType
 }
 
 // knowledge is what one pass leaves for the next.
-type knowledge[A any] struct {
-	inferences    []*inference[A] // in order of declaration
-	stubVariables map[string]*variable[A]
-	stubTypes     map[string]*varType[A]
+type knowledge struct {
+	inferences    []*inference // in order of declaration
+	stubVariables map[string]*variable
+	stubTypes     map[string]*varType
 }
 
-func (l *loader[A]) forgetUses() {
+func (l *loader) forgetUses() {
 	for _, inf := range l.inferences {
 		inf.relied = nil
 	}
@@ -46,8 +46,8 @@ func (l *loader[A]) forgetUses() {
 	}
 }
 
-func (l *loader[A]) unsettled() bool {
-	changed := func(inf *inference[A]) bool { return inf.relied != nil && inf.relied != l.typeNow(inf) }
+func (l *loader) unsettled() bool {
+	changed := func(inf *inference) bool { return inf.relied != nil && inf.relied != l.typeNow(inf) }
 	for _, v := range l.stubVariables {
 		if changed(v.inference) {
 			return true
@@ -56,7 +56,7 @@ func (l *loader[A]) unsettled() bool {
 	return slices.ContainsFunc(l.inferences, changed)
 }
 
-func (l *loader[A]) typeNow(inf *inference[A]) *varType[A] {
+func (l *loader) typeNow(inf *inference) *varType {
 	if inf.isList {
 		return cmp.Or(inf.firm, inf.guess, l.types["text"].list)
 	}
@@ -64,24 +64,24 @@ func (l *loader[A]) typeNow(inf *inference[A]) *varType[A] {
 }
 
 // typeOf returns a variable's type, to build with.
-func (l *loader[A]) typeOf(v *variable[A]) *varType[A] {
+func (l *loader) typeOf(v *variable) *varType {
 	t := l.typeNow(v.inference)
 	v.relied = cmp.Or(v.relied, t)
 	return t
 }
 
-func (l *loader[A]) keyOf(v *variable[A]) brain.Variable {
+func (l *loader) keyOf(v *variable) brain.Variable {
 	if v.used = true; v.key != nil {
 		return v.key
 	}
 	return l.typeOf(v).newKey(v.name, v.shared)
 }
 
-func (l *loader[A]) read(v *variable[A]) brain.Variable {
+func (l *loader) read(v *variable) brain.Variable {
 	return note(l.site.reads, l.keyOf(v))
 }
 
-func (l *loader[A]) write(v *variable[A]) brain.Variable {
+func (l *loader) write(v *variable) brain.Variable {
 	return note(l.site.writes, l.keyOf(v))
 }
 
@@ -93,7 +93,7 @@ func note(keys *[]brain.Variable, key brain.Variable) brain.Variable {
 }
 
 // insist gives a variable a type, and reports whether that is now its type.
-func (l *loader[A]) insist(at syntax.Pos, v *variable[A], t *varType[A]) bool {
+func (l *loader) insist(at syntax.Pos, v *variable, t *varType) bool {
 	if t == nil {
 		return false
 	}
@@ -104,7 +104,7 @@ func (l *loader[A]) insist(at syntax.Pos, v *variable[A], t *varType[A]) bool {
 }
 
 // hint guesses a variable's type. A guess of int gives way to one of number.
-func (l *loader[A]) hint(v *variable[A], t *varType[A]) {
+func (l *loader) hint(v *variable, t *varType) {
 	if v.guess == nil || v.guess == l.types["int"] && t == l.types["number"] || v.guess == l.types[listOf+"int"] && t == l.types[listOf+"number"] {
 		v.guess = t
 	}
@@ -112,10 +112,10 @@ func (l *loader[A]) hint(v *variable[A], t *varType[A]) {
 
 // relate makes the type of a what of gives for the type of b, and the other way
 // round with back. Either gives nil if there is no such type.
-func (l *loader[A]) relate(at syntax.Pos, a, b *variable[A], of, back func(*varType[A]) *varType[A]) bool {
+func (l *loader) relate(at syntax.Pos, a, b *variable, of, back func(*varType) *varType) bool {
 	for _, way := range [...]struct {
-		to, from *variable[A]
-		convert  func(*varType[A]) *varType[A]
+		to, from *variable
+		convert  func(*varType) *varType
 	}{{a, b, of}, {b, a, back}} {
 		if from := way.from; from.firm != nil {
 			way.to.firm = cmp.Or(way.to.firm, way.convert(from.firm))
@@ -130,12 +130,12 @@ func (l *loader[A]) relate(at syntax.Pos, a, b *variable[A], of, back func(*varT
 	return true
 }
 
-func itself[A any](t *varType[A]) *varType[A]   { return t }
-func itemType[A any](t *varType[A]) *varType[A] { return t.item }
-func listType[A any](t *varType[A]) *varType[A] { return t.list }
+func itself(t *varType) *varType   { return t }
+func itemType(t *varType) *varType { return t.item }
+func listType(t *varType) *varType { return t.list }
 
 // typeFor returns the type of variable that holds a t, or reports that there is none.
-func (l *loader[A]) typeFor(at syntax.Pos, t reflect.Type) *varType[A] {
+func (l *loader) typeFor(at syntax.Pos, t reflect.Type) *varType {
 	if l.typesOf[t] == nil {
 		l.errorf(at, "files cannot have variables of type %v; have the game register it with load.Type", t)
 	}
@@ -145,12 +145,12 @@ func (l *loader[A]) typeFor(at syntax.Pos, t reflect.Type) *varType[A] {
 var kindNames = [...]string{formula.Bool: "bool", formula.Int: "int", formula.Float: "number", formula.Duration: "duration", formula.Text: "text", formula.Other: ""}
 
 // typeOfKind returns nil for a kind that has no one type.
-func (l *loader[A]) typeOfKind(k formula.Kind) *varType[A] {
+func (l *loader) typeOfKind(k formula.Kind) *varType {
 	return l.types[kindNames[k]]
 }
 
 // typeNamed returns the type that a declaration names, or nil.
-func (l *loader[A]) typeNamed(n *syntax.Node) *varType[A] {
+func (l *loader) typeNamed(n *syntax.Node) *varType {
 	name := l.text(n)
 	if t := l.types[name]; t != nil || name == "" {
 		return t
@@ -168,7 +168,7 @@ func (l *loader[A]) typeNamed(n *syntax.Node) *varType[A] {
 }
 
 // guessType returns the type that a literal looks like, or nil.
-func (l *loader[A]) guessType(n *syntax.Node) *varType[A] {
+func (l *loader) guessType(n *syntax.Node) *varType {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
@@ -177,7 +177,7 @@ func (l *loader[A]) guessType(n *syntax.Node) *varType[A] {
 	defer l.descend(n.Pos)()
 	l.spend(n.Pos, 1)
 	if text, ok := reference(n); ok {
-		v, _ := l.formula(n, text, formula.Unknown, new(usage[A]))
+		v, _ := l.formula(n, text, formula.Unknown, new(usage))
 		return l.typeOfKind(v.Kind)
 	}
 	switch n.Kind {
@@ -187,7 +187,7 @@ func (l *loader[A]) guessType(n *syntax.Node) *varType[A] {
 		if len(n.Items) == 0 {
 			return nil
 		}
-		items := &variable[A]{inference: new(inference[A])}
+		items := &variable{inference: new(inference)}
 		for _, item := range n.Items {
 			if t := l.guessType(item); t != nil {
 				l.hint(items, t)
@@ -198,16 +198,16 @@ func (l *loader[A]) guessType(n *syntax.Node) *varType[A] {
 	return nil
 }
 
-func (l *loader[A]) newVariable(name string) *variable[A] {
+func (l *loader) newVariable(name string) *variable {
 	if l.declared == len(l.inferences) {
-		l.inferences = append(l.inferences, new(inference[A]))
+		l.inferences = append(l.inferences, new(inference))
 	}
 	l.declared++
-	return &variable[A]{name: name, inference: l.inferences[l.declared-1]}
+	return &variable{name: name, inference: l.inferences[l.declared-1]}
 }
 
 // declaration reads how a variable is declared, and returns its first value, if any.
-func (l *loader[A]) declaration(v *variable[A], n *syntax.Node) (first *syntax.Node) {
+func (l *loader) declaration(v *variable, n *syntax.Node) (first *syntax.Node) {
 	if n.Kind == syntax.Null {
 		return nil
 	}
@@ -232,7 +232,7 @@ func (l *loader[A]) declaration(v *variable[A], n *syntax.Node) (first *syntax.N
 
 // initial guesses a variable's type from its first value, and returns what
 // makes the declaration once the type is known.
-func (l *loader[A]) initial(v *variable[A], first *syntax.Node) func() brain.Variable {
+func (l *loader) initial(v *variable, first *syntax.Node) func() brain.Variable {
 	if t := l.guessType(first); t != nil && !quotedNumber(first) {
 		l.hint(v, t)
 	}
@@ -251,31 +251,31 @@ func (l *loader[A]) initial(v *variable[A], first *syntax.Node) func() brain.Var
 }
 
 // declareGlobals opens the outermost scope. What it returns is for the end of the pass.
-func (l *loader[A]) declareGlobals() func() []brain.Variable {
-	global := &scope[A]{names: map[string]*binding[A]{}}
+func (l *loader) declareGlobals() func() []brain.Variable {
+	global := &scope{names: map[string]*binding{}}
 	l.scope, l.running = global, global
 	for _, def := range l.doc.sections[constants].list {
 		if l.variables[def.name.Text] != nil || def.value.Kind == syntax.Null {
 			l.errorf(def.name.Pos, "the constant %s has no value, or has the name of one of the game's variables; give it a value and a name of its own", def.name.Describe())
-			global.names[def.name.Text] = new(binding[A])
+			global.names[def.name.Text] = new(binding)
 			continue
 		}
-		global.names[def.name.Text] = &binding[A]{constant: def.value, scope: global}
+		global.names[def.name.Text] = &binding{constant: def.value, scope: global}
 	}
-	var all []*variable[A]
+	var all []*variable
 	for _, name := range sortedKeys(l.variables) {
 		v := l.newVariable(name)
 		v.key, v.firm = l.variables[name].key, l.variables[name].firm
-		global.names[name], all = &binding[A]{variable: v}, append(all, v)
+		global.names[name], all = &binding{variable: v}, append(all, v)
 	}
 	registered := len(all)
-	firsts := map[*variable[A]]func() brain.Variable{}
+	firsts := map[*variable]func() brain.Variable{}
 	for _, def := range l.doc.sections[variables].list {
 		l.spend(def.name.Pos, costOfNode)
 		name := def.name.Text
 		if global.names[name] == nil {
 			v := l.newVariable(name)
-			global.names[name], all = &binding[A]{variable: v}, append(all, v)
+			global.names[name], all = &binding{variable: v}, append(all, v)
 		}
 		v := global.names[name].variable
 		if first := l.declaration(v, def.value); first != nil {
@@ -296,7 +296,7 @@ func (l *loader[A]) declareGlobals() func() []brain.Variable {
 }
 
 // variable returns the variable that n names, with or without a $, or nil.
-func (l *loader[A]) variable(n *syntax.Node) *variable[A] {
+func (l *loader) variable(n *syntax.Node) *variable {
 	n, leave := l.follow(n)
 	defer leave()
 	if n == nil {
@@ -314,14 +314,14 @@ func (l *loader[A]) variable(n *syntax.Node) *variable[A] {
 	case l.stubs:
 		return l.stubVariable(name)
 	default:
-		names := l.scope.list(func(b *binding[A]) bool { return b.variable != nil })
+		names := l.scope.list(func(b *binding) bool { return b.variable != nil })
 		l.errorf(n.Pos, "no variable %q; %s", name, l.suggest(name, names, "declare it under \"variables\""))
 	}
 	return nil
 }
 
 // inSight returns v, unless the nodes being built would find another by its name.
-func (l *loader[A]) inSight(at syntax.Pos, v *variable[A]) *variable[A] {
+func (l *loader) inSight(at syntax.Pos, v *variable) *variable {
 	for s := l.running; s != nil; s = s.around {
 		if b := s.names[v.name]; b != nil && b.variable == v {
 			break
@@ -334,7 +334,7 @@ func (l *loader[A]) inSight(at syntax.Pos, v *variable[A]) *variable[A] {
 }
 
 // boundTo returns the variable that a value is a reference to, or nil.
-func (l *loader[A]) boundTo(n *syntax.Node) *variable[A] {
+func (l *loader) boundTo(n *syntax.Node) *variable {
 	n, leave := l.follow(n)
 	defer leave()
 	name, ok := reference(n)

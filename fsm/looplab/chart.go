@@ -5,7 +5,7 @@ import (
 
 	"github.com/looplab/fsm"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 	"github.com/wits/wits/internal/near"
 )
@@ -17,15 +17,15 @@ type attached[T any] struct {
 }
 
 // chart is the states and events that a table names, in order of appearance.
-type chart[A any] struct {
-	states        map[string]*machine.State[A]
+type chart struct {
+	states        map[string]*machine.State
 	names, events []string
 	isEvent       map[string]bool
-	ordered       []*machine.State[A]
+	ordered       []*machine.State
 }
 
-func newChart[A any](first string, table fsm.Events) *chart[A] {
-	c := &chart[A]{states: map[string]*machine.State[A]{}, isEvent: map[string]bool{}}
+func newChart(first string, table fsm.Events) *chart {
+	c := &chart{states: map[string]*machine.State{}, isEvent: map[string]bool{}}
 	c.add(first)
 	for _, row := range table {
 		for _, source := range row.Src {
@@ -38,19 +38,19 @@ func newChart[A any](first string, table fsm.Events) *chart[A] {
 	return c
 }
 
-func (c *chart[A]) add(name string) {
+func (c *chart) add(name string) {
 	if c.states[name] == nil {
-		c.states[name] = machine.NewState[A](machine.Leaf, name, nil)
+		c.states[name] = machine.NewState(machine.Leaf, name, nil)
 		c.names, c.ordered = append(c.names, name), append(c.ordered, c.states[name])
 	}
 }
 
-func (c *chart[A]) root() *machine.State[A] {
+func (c *chart) root() *machine.State {
 	return machine.NewState(machine.Group, "", c.ordered)
 }
 
 // attach gives the states their behaviours.
-func (c *chart[A]) attach(b *brain.Builder[A], behaviours []attached[brain.Behaviour[A]]) {
+func (c *chart) attach(b *erased.Builder, behaviours []attached[erased.Behaviour]) {
 	given := map[string]bool{}
 	for _, a := range behaviours {
 		switch {
@@ -68,7 +68,7 @@ func (c *chart[A]) attach(b *brain.Builder[A], behaviours []attached[brain.Behav
 }
 
 // checkEvent reports a name that is not one of the table's events.
-func (c *chart[A]) checkEvent(b *brain.Builder[A], name string) {
+func (c *chart) checkEvent(b *erased.Builder, name string) {
 	if !c.isEvent[name] {
 		b.Errorf("the table has no event %q; %s", name, near.Remedy(name, c.events, "add a row for it"))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/looplab/fsm"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -24,7 +25,7 @@ type Follower[A any] struct {
 	events     fsm.Events
 	live       func(A) *fsm.FSM
 	ctx        func(A) context.Context
-	behaviours []attached[brain.Behaviour[A]]
+	behaviours []attached[erased.Behaviour]
 }
 
 // Follow returns a behaviour that runs whatever suits the present state of the
@@ -44,7 +45,7 @@ func Follow[A any](events fsm.Events, live func(A) *fsm.FSM) *Follower[A] {
 // Runs gives a state a behaviour. Once finished, it is not run again until the
 // state is entered again.
 func (f *Follower[A]) Runs(state string, behaviour brain.Behaviour[A]) *Follower[A] {
-	f.behaviours = append(f.behaviours, attached[brain.Behaviour[A]]{state, behaviour})
+	f.behaviours = append(f.behaviours, attached[erased.Behaviour]{state, erased.BehaviourOf(behaviour)})
 	return f
 }
 
@@ -58,7 +59,7 @@ func (f *Follower[A]) Context(ctx func(A) context.Context) *Follower[A] {
 // following is what Fire finds of the follower around it.
 type following[A any] struct {
 	Follower[A]
-	*chart[A]
+	*chart
 }
 
 // Build makes the follower a [brain.Behaviour].
@@ -67,8 +68,8 @@ func (f *Follower[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	if live == nil {
 		b.Errorf("there is no function to find the agent's machine; give one")
 	}
-	ch := newChart[A](unknown, f.events)
-	ch.attach(b, f.behaviours)
+	ch := newChart(unknown, f.events)
+	ch.attach(erased.BuilderOf(b), f.behaviours)
 
 	// Asking takes a lock, so the answer is kept for the frame's conditions.
 	slot := draft.Reserve(value.For[string](), run.Scratch, "current")
@@ -76,12 +77,12 @@ func (f *Follower[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	root := ch.root()
 	for _, name := range ch.names {
 		t := root.Add(machine.When)
-		t.If(brain.IfContext("the live machine is in "+name, func(c *brain.Context[A]) bool { return *current(c) == name }))
+		t.If(erased.ConditionOf(brain.IfContext("the live machine is in "+name, func(c *brain.Context[A]) bool { return *current(c) == name })))
 		t.GoTo(ch.states[name])
 	}
 
 	draft.Enclosing = append(draft.Enclosing, following[A]{*f, ch})
-	n := machine.Build(b, root)
+	n := erased.TypedNode[A](machine.Build(erased.BuilderOf(b), root))
 	draft.Enclosing = draft.Enclosing[:len(draft.Enclosing)-1]
 
 	update := n.Update
@@ -118,7 +119,7 @@ func (event fire[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	if host.chart == nil {
 		b.Errorf("Fire is not inside a Follow; to move a Table, send the brain an event")
 	} else {
-		host.checkEvent(b, string(event))
+		host.checkEvent(erased.BuilderOf(b), string(event))
 	}
 	return brain.Node[A]{Kind: "fire", Name: "fire " + string(event), Update: func(c *brain.Context[A]) brain.Status {
 		ok, err := host.fire(c.Agent, string(event))

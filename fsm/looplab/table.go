@@ -1,22 +1,30 @@
 package looplab
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/looplab/fsm"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
 	"github.com/wits/wits/internal/near"
 )
 
 // Machine is a behaviour made by [Table].
 type Machine[A any] struct {
+	_     [0]*A
+	table table
+}
+
+// table is a Machine for any type of agent.
+type table struct {
 	initial    string
 	events     fsm.Events
-	behaviours []attached[brain.Behaviour[A]]
-	callbacks  []attached[func(*brain.Context[A])]
-	guards     []attached[brain.Condition[A]]
+	behaviours []attached[erased.Behaviour]
+	callbacks  []attached[func(*erased.Context)]
+	guards     []attached[erased.Condition]
 }
 
 // Table returns a machine with the states and transitions that fsm.NewFSM would
@@ -27,12 +35,12 @@ type Machine[A any] struct {
 // back to its source does not leave it. Unlike there, an event that the present
 // state has no row for is dropped, and not an error.
 func Table[A any](initial string, events fsm.Events) *Machine[A] {
-	return &Machine[A]{initial: initial, events: events}
+	return &Machine[A]{table: table{initial: initial, events: events}}
 }
 
 // Runs gives a state a behaviour, which is aborted when the state is left.
 func (m *Machine[A]) Runs(state string, behaviour brain.Behaviour[A]) *Machine[A] {
-	m.behaviours = append(m.behaviours, attached[brain.Behaviour[A]]{state, behaviour})
+	m.table.behaviours = append(m.table.behaviours, attached[erased.Behaviour]{state, erased.BehaviourOf(behaviour)})
 	return m
 }
 
@@ -42,20 +50,24 @@ func (m *Machine[A]) Runs(state string, behaviour brain.Behaviour[A]) *Machine[A
 // enter_STATE, and an event's after_EVENT. Unlike there, the enter and leave
 // callbacks are also called when the machine starts and ends.
 func (m *Machine[A]) Callback(name string, call func(*brain.Context[A])) *Machine[A] {
-	m.callbacks = append(m.callbacks, attached[func(*brain.Context[A])]{name, call})
+	m.table.callbacks = append(m.table.callbacks, attached[func(*erased.Context)]{name, erased.CallbackOf(call)})
 	return m
 }
 
 // Guard lets an event through only while a condition holds. It takes the place
 // of cancelling the event in a callback.
 func (m *Machine[A]) Guard(event string, cond brain.Condition[A]) *Machine[A] {
-	m.guards = append(m.guards, attached[brain.Condition[A]]{event, cond})
+	m.table.guards = append(m.table.guards, attached[erased.Condition]{event, erased.ConditionOf(cond)})
 	return m
 }
 
 // Build makes the machine a [brain.Behaviour].
 func (m *Machine[A]) Build(b *brain.Builder[A]) brain.Node[A] {
-	c := newChart[A](m.initial, m.events)
+	return erased.TypedNode[A](m.table.build(erased.BuilderOf(b)))
+}
+
+func (m *table) build(b *erased.Builder) erased.Node {
+	c := newChart(m.initial, m.events)
 	if len(m.events) > 0 && !mentions(m.events, m.initial) {
 		b.Errorf("the table has no state %q to start in; %s", m.initial, near.Remedy(m.initial, c.names, "add a row that leads out of it"))
 	}
@@ -91,7 +103,7 @@ func (m *Machine[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return machine.Build(b, c.root())
 }
 
-func (m *Machine[A]) connect(c *chart[A], row fsm.EventDesc, source string, calls map[string][]func(*brain.Context[A])) {
+func (m *table) connect(c *chart, row fsm.EventDesc, source string, calls map[string][]func(*erased.Context)) {
 	t := c.states[source].On(row.Name)
 	if t.Exact(); row.Dst != source {
 		t.GoTo(c.states[row.Dst])
@@ -120,7 +132,7 @@ const (
 
 // sortCallbacks files the callbacks under their long names, and reports those
 // that name nothing.
-func (m *Machine[A]) sortCallbacks(b *brain.Builder[A], c *chart[A]) map[string][]func(*brain.Context[A]) {
+func (m *table) sortCallbacks(b *erased.Builder, c *chart) map[string][]func(*erased.Context) {
 	// Later entries win, in the order in which looplab/fsm reads a name.
 	keys := map[string]string{}
 	for _, event := range c.events {
@@ -138,18 +150,14 @@ func (m *Machine[A]) sortCallbacks(b *brain.Builder[A], c *chart[A]) map[string]
 	keys["before_event"], keys["after_event"] = anyBefore, anyAfter
 	keys["leave_state"], keys["enter_state"] = anyLeave, anyEnter
 
-	calls := map[string][]func(*brain.Context[A]){}
+	calls := map[string][]func(*erased.Context){}
 	for _, a := range m.callbacks {
 		if key, ok := keys[a.name]; ok {
 			calls[key] = append(calls[key], a.value)
 			continue
 		}
-		var known []string
-		for name := range keys {
-			known = append(known, name)
-		}
 		b.Errorf("the callback %q names no state or event of the table; %s", a.name,
-			near.Remedy(a.name, known, "write before_ or after_ and an event, or enter_ or leave_ and a state"))
+			near.Remedy(a.name, slices.Sorted(maps.Keys(keys)), "write before_ or after_ and an event, or enter_ or leave_ and a state"))
 	}
 	return calls
 }

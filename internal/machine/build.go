@@ -5,27 +5,28 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
 // compiler turns the description of one machine into a chart.
-type compiler[A any] struct {
-	*chart[A]
-	b        *brain.Builder[A]
+type compiler struct {
+	*chart
+	b        *erased.Builder
 	draft    *run.Draft
-	compiled map[*State[A]]*state[A]
-	written  []*State[A] // as in chart.states
+	compiled map[*State]*state
+	written  []*State // as in chart.states
 	// mistakes were found in a state before it had a node to report them at.
-	mistakes map[*state[A]][]string
+	mistakes map[*state][]string
 }
 
 // Build compiles the machine whose top-level states are the children of root.
-func Build[A any](b *brain.Builder[A], root *State[A]) brain.Node[A] {
-	m := new(chart[A])
-	k := &compiler[A]{
+func Build(b *erased.Builder, root *State) erased.Node {
+	m := new(chart)
+	k := &compiler{
 		chart: m, b: b, draft: run.DraftOf(b),
-		compiled: map[*State[A]]*state[A]{}, mistakes: map[*state[A]][]string{},
+		compiled: map[*State]*state{}, mistakes: map[*state][]string{},
 	}
 	m.root = k.index(root, nil)
 	m.unsettled = brain.Reserve[bool](b, "unsettled")
@@ -50,11 +51,11 @@ func Build[A any](b *brain.Builder[A], root *State[A]) brain.Node[A] {
 			k.pave(prog)
 		})
 	}
-	if !slices.ContainsFunc(m.states, func(st *state[A]) bool { return st.handlers != nil || st.eventless != nil }) {
+	if !slices.ContainsFunc(m.states, func(st *state) bool { return st.handlers != nil || st.eventless != nil }) {
 		n.Hear = nil
 	}
 	ends := func(kind Kind) bool {
-		return slices.ContainsFunc(m.root.children, func(st *state[A]) bool { return st.kind == kind })
+		return slices.ContainsFunc(m.root.children, func(st *state) bool { return st.kind == kind })
 	}
 	run.Claim(k.draft, n.Update, run.Claims{
 		NeverSucceeds: !ends(Final), NeverFails: !ends(Failed), Finishes: ends(Final) || ends(Failed),
@@ -64,8 +65,8 @@ func Build[A any](b *brain.Builder[A], root *State[A]) brain.Node[A] {
 
 // index gives a state and its descendants their places in the chart, so that a
 // transition can name a state that is not built yet.
-func (k *compiler[A]) index(from *State[A], parent *state[A]) *state[A] {
-	st := &state[A]{kind: from.kind, name: from.name, parent: parent, index: len(k.states)}
+func (k *compiler) index(from *State, parent *state) *state {
+	st := &state{kind: from.kind, name: from.name, parent: parent, index: len(k.states)}
 	k.states, k.written, k.compiled[from] = append(k.states, st), append(k.written, from), st
 	wrong := func(format string, args ...any) {
 		k.mistakes[st] = append(k.mistakes[st], fmt.Sprintf(format, args...))
@@ -100,18 +101,18 @@ func (k *compiler[A]) index(from *State[A], parent *state[A]) *state[A] {
 }
 
 // stateNode is a state as the core builds it.
-type stateNode[A any] struct {
-	k  *compiler[A]
-	st *state[A]
+type stateNode struct {
+	k  *compiler
+	st *state
 }
 
-func (n stateNode[A]) Build(*brain.Builder[A]) brain.Node[A] {
+func (n stateNode) Build(*erased.Builder) erased.Node {
 	n.k.draft.Self().Passive = true
 	return n.k.build(n.st)
 }
 
 // build compiles a state as the node being built.
-func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
+func (k *compiler) build(st *state) erased.Node {
 	b, m, from := k.b, k.chart, k.written[st.index]
 	st.node = k.draft.Node
 	k.vet(st, from)
@@ -130,13 +131,13 @@ func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
 
 	st.inner = int32(len(k.draft.Infos))
 	for i := st.index + 1; i <= st.last; i = k.states[i].last + 1 {
-		b.Add(stateNode[A]{k, k.states[i]})
+		b.Add(stateNode{k, k.states[i]})
 	}
 	st.end = int32(len(k.draft.Infos))
 
-	n := brain.Node[A]{
+	n := erased.Node{
 		Kind: st.kind.String(), Name: st.name, Source: from.source,
-		Check: func(c *brain.Context[A]) error { return m.check(c, st) },
+		Check: func(c *erased.Context) error { return m.check(c, st) },
 	}
 	switch st.kind {
 	case Failed:
@@ -145,20 +146,20 @@ func (k *compiler[A]) build(st *state[A]) brain.Node[A] {
 		n.Params = []brain.Param{{Name: "depth", Value: "deep"}}
 	}
 	if st.end > st.node+1 {
-		n.Unwind = func(c *brain.Context[A]) { m.unwind(c, st) }
+		n.Unwind = func(c *erased.Context) { m.unwind(c, st) }
 	}
 	if exit := st.exit; exit != nil {
-		n.End = func(c *brain.Context[A], _ brain.Status) { exit(c) }
+		n.End = func(c *erased.Context, _ brain.Status) { exit(c) }
 	}
 	return n
 }
 
 // vet reports what is wrong with a state itself.
-func (k *compiler[A]) vet(st *state[A], from *State[A]) {
+func (k *compiler) vet(st *state, from *State) {
 	for _, mistake := range k.mistakes[st] {
 		k.b.Errorf("%s", mistake)
 	}
-	leaves := slices.ContainsFunc(from.transitions, func(t *Transition[A]) bool { return t.trigger != Initial })
+	leaves := slices.ContainsFunc(from.transitions, func(t *Transition) bool { return t.trigger != Initial })
 	switch {
 	case st.kind.history() && (leaves || from.behaviour != nil || from.enter != nil || from.exit != nil):
 		k.b.Errorf("a history state is never active, so it has no behaviour, hooks or transitions; move them to its group")
@@ -172,9 +173,9 @@ func (k *compiler[A]) vet(st *state[A], from *State[A]) {
 }
 
 // chain joins callbacks into one, or returns nil for none.
-func (k *compiler[A]) chain(what string, calls []func(*brain.Context[A])) func(*brain.Context[A]) {
+func (k *compiler) chain(what string, calls []func(*erased.Context)) func(*erased.Context) {
 	calls = slices.Clone(calls)
-	if slices.ContainsFunc(calls, func(call func(*brain.Context[A])) bool { return call == nil }) {
+	if slices.ContainsFunc(calls, func(call func(*erased.Context)) bool { return call == nil }) {
 		k.b.Errorf("an %s is nil; give a function, or remove it", what)
 	}
 	switch len(calls) {
@@ -183,7 +184,7 @@ func (k *compiler[A]) chain(what string, calls []func(*brain.Context[A])) func(*
 	case 1:
 		return calls[0]
 	}
-	return func(c *brain.Context[A]) {
+	return func(c *erased.Context) {
 		for _, call := range calls {
 			call(c)
 		}
@@ -191,7 +192,7 @@ func (k *compiler[A]) chain(what string, calls []func(*brain.Context[A])) func(*
 }
 
 // reserve makes the slots that depend on the whole machine.
-func (k *compiler[A]) reserve() {
+func (k *compiler) reserve() {
 	regions := 0
 	for _, st := range k.states {
 		if st.kind == Parallel {
@@ -204,24 +205,24 @@ func (k *compiler[A]) reserve() {
 	if regions > stackPicks {
 		k.picks = k.draft.Reserve(value.For[[]pick](), run.Scratch, "picks")
 	}
-	if slices.ContainsFunc(k.transitions, func(t *transition[A]) bool { return t.forced && t.trigger <= OnFinish }) {
+	if slices.ContainsFunc(k.transitions, func(t *transition) bool { return t.forced && t.trigger <= OnFinish }) {
 		slot := brain.Reserve[int64](k.b, "polled")
 		k.polledAt = &slot
 	}
 }
 
-func (k *compiler[A]) reserveMemory(history *state[A]) {
+func (k *compiler) reserveMemory(history *state) {
 	top, name := history.parent, "history "+history.name
 	for _, st := range k.states[top.index : top.last+1] {
 		if st == top || history.kind == DeepHistory && st.kind == Group {
 			slot := k.draft.Reserve(value.For[brain.Child](), run.Lasting, name)
 			slot.Owner = st.node
-			history.memory = append(history.memory, memo[A]{st, slot})
+			history.memory = append(history.memory, memo{st, slot})
 		}
 	}
 }
 
-func (k *compiler[A]) edges() []brain.Edge {
+func (k *compiler) edges() []brain.Edge {
 	var edges []brain.Edge
 	for _, t := range k.transitions {
 		edge := brain.Edge{To: t.interruption, Label: t.label, Forced: t.forced}
@@ -240,9 +241,9 @@ func (k *compiler[A]) edges() []brain.Edge {
 }
 
 // finish works out what only a sound chart allows.
-func (k *compiler[A]) finish(*run.Program) {
+func (k *compiler) finish(*run.Program) {
 	m := k.chart
-	m.at = make([]*state[A], m.root.end-m.root.node)
+	m.at = make([]*state, m.root.end-m.root.node)
 	listening := k.listening()
 	for _, st := range m.states {
 		for id := st.node; id < st.inner; id++ {
@@ -255,7 +256,7 @@ func (k *compiler[A]) finish(*run.Program) {
 }
 
 // listening returns a test of whether any transition might match an event.
-func (k *compiler[A]) listening() func(event string) bool {
+func (k *compiler) listening() func(event string) bool {
 	wanted := map[string]bool{}
 	for _, t := range k.transitions {
 		for _, event := range t.events {
@@ -273,20 +274,20 @@ func (k *compiler[A]) listening() func(event string) bool {
 }
 
 // In returns a condition that holds while a state is active.
-func In[A any](target *State[A]) brain.Condition[A] {
+func In(target *State) erased.Condition {
 	if target == nil {
-		return brain.Condition[A]{}
+		return erased.Condition{}
 	}
-	return brain.BuildCondition("in "+target.name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
-		var st *state[A]
+	return brain.BuildCondition("in "+target.name, func(b *erased.Builder) func(*erased.Context) bool {
+		var st *state
 		for _, host := range run.DraftOf(b).Enclosing {
-			if k, ok := host.(*compiler[A]); ok && k.compiled[target] != nil {
+			if k, ok := host.(*compiler); ok && k.compiled[target] != nil {
 				st = k.compiled[target]
 			}
 		}
 		if st == nil || st.kind.history() {
 			b.Errorf("In tests %q, which is not a state that a machine around it can be in; name one that is", target.name)
 		}
-		return func(c *brain.Context[A]) bool { return run.Of(c).Running(st.node) }
+		return func(c *erased.Context) bool { return run.Of(c).Running(st.node) }
 	})
 }

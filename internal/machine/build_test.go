@@ -71,7 +71,7 @@ func TestMistakesInTransitions(t *testing.T) {
 		`a: In tests "stray"`:                                                    func(s parts) { s.a.When(hfsm.In(leaf("stray"))).GoTo(s.g) },
 		`g: the condition is missing`:                                            func(s parts) { s.g.When(hfsm.In[int](nil)).GoTo(s.a) },
 		"boss.yaml:3:1: g/x: an exit hook is nil": func(s parts) {
-			(*machine.State[int])(s.g).SetSource("boss.yaml:3:1")
+			(*machine.StateOf[int])(s.g).Untyped().SetSource("boss.yaml:3:1")
 			s.x.OnExit(nil)
 		},
 	} {

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // check refuses a saved state that st could not have been in. A patch may have
 // taken away states or interruptions, which mend makes good in the next call.
-func (m *chart[A]) check(c *brain.Context[A], st *state[A]) error {
+func (m *chart) check(c *erased.Context, st *state) error {
 	s := run.Of(c)
 	err := m.checkState(c, s, st)
 	if err != nil && s.Flags&run.Patched != 0 {
@@ -22,7 +23,7 @@ func (m *chart[A]) check(c *brain.Context[A], st *state[A]) error {
 	return err
 }
 
-func (m *chart[A]) checkState(c *brain.Context[A], s *run.State, st *state[A]) error {
+func (m *chart) checkState(c *erased.Context, s *run.State, st *state) error {
 	if st.kind.history() {
 		return errors.New("a history state cannot be active")
 	}
@@ -50,7 +51,7 @@ func (m *chart[A]) checkState(c *brain.Context[A], s *run.State, st *state[A]) e
 	return nil
 }
 
-func (m *chart[A]) checkWork(c *brain.Context[A], s *run.State, st *state[A]) error {
+func (m *chart) checkWork(c *erased.Context, s *run.State, st *state) error {
 	if st.behaviour != 0 {
 		running := s.Running(int32(st.behaviour))
 		switch result := *st.result.Get(c); {
@@ -79,7 +80,7 @@ func (m *chart[A]) checkWork(c *brain.Context[A], s *run.State, st *state[A]) er
 
 // mend enters default states wherever a patch has removed the active one, and
 // resumes whatever an interruption that it removed had frozen.
-func (m *chart[A]) mend(c *brain.Context[A], s *run.State, st *state[A]) {
+func (m *chart) mend(c *erased.Context, s *run.State, st *state) {
 	if st.interrupted(c) {
 		m.freeze(c, s, st)
 	} else {

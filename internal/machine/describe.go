@@ -8,7 +8,7 @@ package machine
 import (
 	"time"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 )
 
 // Kind is a sort of state.
@@ -47,98 +47,98 @@ const (
 	Initial
 )
 
-// State describes a state. The fields are unexported because fsm.State shares them.
-type State[A any] struct {
+// State describes a state.
+type State struct {
 	name, source string
 	kind         Kind
-	behaviour    brain.Behaviour[A]
-	children     []*State[A]
-	enter, exit  []func(*brain.Context[A])
-	transitions  []*Transition[A]
+	behaviour    erased.Behaviour
+	children     []*State
+	enter, exit  []func(*erased.Context)
+	transitions  []*Transition
 }
 
 // Transition describes a transition.
-type Transition[A any] struct {
+type Transition struct {
 	trigger Trigger
 	events  []string
 	exact   bool // the events are whole names, not prefixes or wildcards
 	delay   time.Duration
-	guards  []brain.Condition[A]
-	targets []*State[A]
+	guards  []erased.Condition
+	targets []*State
 
-	before, effects, after []func(*brain.Context[A])
+	before, effects, after []func(*erased.Context)
 
 	forced, internal     bool
 	interrupts, restarts bool
-	interruption         brain.Behaviour[A]
+	interruption         erased.Behaviour
 }
 
 // NewState returns a state with no behaviour.
-func NewState[A any](kind Kind, name string, children []*State[A]) *State[A] {
-	return &State[A]{kind: kind, name: name, children: children}
+func NewState(kind Kind, name string, children []*State) *State {
+	return &State{kind: kind, name: name, children: children}
 }
 
 // SetSource records where the state was written.
-func (s *State[A]) SetSource(source string) { s.source = source }
+func (s *State) SetSource(source string) { s.source = source }
 
 // SetBehaviour gives the state its behaviour.
-func (s *State[A]) SetBehaviour(b brain.Behaviour[A]) { s.behaviour = b }
+func (s *State) SetBehaviour(b erased.Behaviour) { s.behaviour = b }
 
 // OnEnter adds an entry hook.
-func (s *State[A]) OnEnter(hook func(*brain.Context[A])) { s.enter = append(s.enter, hook) }
+func (s *State) OnEnter(hook func(*erased.Context)) { s.enter = append(s.enter, hook) }
 
 // OnExit adds an exit hook.
-func (s *State[A]) OnExit(hook func(*brain.Context[A])) { s.exit = append(s.exit, hook) }
+func (s *State) OnExit(hook func(*erased.Context)) { s.exit = append(s.exit, hook) }
 
 // Add adds a transition out of the state.
-func (s *State[A]) Add(trigger Trigger) *Transition[A] {
-	t := &Transition[A]{trigger: trigger}
+func (s *State) Add(trigger Trigger) *Transition {
+	t := &Transition{trigger: trigger}
 	s.transitions = append(s.transitions, t)
 	return t
 }
 
 // After adds a transition that fires after a delay.
-func (s *State[A]) After(d time.Duration) *Transition[A] {
+func (s *State) After(d time.Duration) *Transition {
 	t := s.Add(After)
 	t.delay = d
 	return t
 }
 
 // On adds a transition that fires on any of the events.
-func (s *State[A]) On(events ...string) *Transition[A] {
+func (s *State) On(events ...string) *Transition {
 	t := s.Add(OnEvent)
 	t.events = append(t.events, events...)
 	return t
 }
 
 // If adds a guard.
-func (t *Transition[A]) If(cond brain.Condition[A]) { t.guards = append(t.guards, cond) }
+func (t *Transition) If(cond erased.Condition) { t.guards = append(t.guards, cond) }
 
 // GoTo adds a target.
-func (t *Transition[A]) GoTo(target *State[A]) { t.targets = append(t.targets, target) }
+func (t *Transition) GoTo(target *State) { t.targets = append(t.targets, target) }
 
 // Do adds an effect, which is called between the exits and the entries.
-func (t *Transition[A]) Do(effect func(*brain.Context[A])) { t.effects = append(t.effects, effect) }
+func (t *Transition) Do(effect func(*erased.Context)) { t.effects = append(t.effects, effect) }
 
 // Before adds a callback for before the exits.
-func (t *Transition[A]) Before(call func(*brain.Context[A])) { t.before = append(t.before, call) }
+func (t *Transition) Before(call func(*erased.Context)) { t.before = append(t.before, call) }
 
 // Afterwards adds a callback for after the entries.
-func (t *Transition[A]) Afterwards(call func(*brain.Context[A])) { t.after = append(t.after, call) }
+func (t *Transition) Afterwards(call func(*erased.Context)) { t.after = append(t.after, call) }
 
 // Exact makes the transition's events match only whole names.
-func (t *Transition[A]) Exact() { t.exact = true }
+func (t *Transition) Exact() { t.exact = true }
 
 // Force makes the transition ignore windows and suspensions.
-func (t *Transition[A]) Force() { t.forced = true }
+func (t *Transition) Force() { t.forced = true }
 
 // Internal keeps the transition from leaving its source.
-func (t *Transition[A]) Internal() { t.internal = true }
+func (t *Transition) Internal() { t.internal = true }
 
 // Interrupt makes the transition run a behaviour in place of its source's.
-func (t *Transition[A]) Interrupt(b brain.Behaviour[A]) {
+func (t *Transition) Interrupt(b erased.Behaviour) {
 	t.interrupts, t.interruption = true, b
 }
 
 // Restart makes an interruption abort what it interrupts instead of freezing it.
-func (t *Transition[A]) Restart() { t.restarts = true }
+func (t *Transition) Restart() { t.restarts = true }

@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // enter makes one state active, and calls its entry hook.
-func (m *chart[A]) enter(c *brain.Context[A], s *run.State, st *state[A]) {
+func (m *chart) enter(c *erased.Context, s *run.State, st *state) {
 	s.Node = st.node
 	if st.parent.interrupted(c) {
 		s.Marks(s.Prog.SuspendedAt).Set(st.node)
@@ -31,7 +32,7 @@ func (m *chart[A]) enter(c *brain.Context[A], s *run.State, st *state[A]) {
 
 // announce queues the events that say that a group has reached a final state,
 // and that the parallel states around it have in all their regions.
-func (m *chart[A]) announce(c *brain.Context[A], s *run.State, st *state[A]) {
+func (m *chart) announce(c *erased.Context, s *run.State, st *state) {
 	for {
 		if st.done != "" && !s.Enqueue(run.Offer{Name: st.done, Scope: m.root.node, Private: true}) {
 			c.Fault(fmt.Errorf("cannot send %q: the queue is full with %d events; send fewer in one call", st.done, run.MaxEvents))
@@ -44,7 +45,7 @@ func (m *chart[A]) announce(c *brain.Context[A], s *run.State, st *state[A]) {
 
 // descend enters the states beneath st that lead to the targets, and the
 // default ones wherever no target decides.
-func (m *chart[A]) descend(c *brain.Context[A], s *run.State, st *state[A], targets []*state[A]) {
+func (m *chart) descend(c *erased.Context, s *run.State, st *state, targets []*state) {
 	if st.children == nil {
 		return
 	}
@@ -76,7 +77,7 @@ func (m *chart[A]) descend(c *brain.Context[A], s *run.State, st *state[A], targ
 }
 
 // follow takes an initial transition, and returns its targets.
-func (m *chart[A]) follow(c *brain.Context[A], s *run.State, t *transition[A]) []*state[A] {
+func (m *chart) follow(c *erased.Context, s *run.State, t *transition) []*state {
 	if t.effect != nil {
 		s.Node = t.source.node
 		t.effect(c)
@@ -85,7 +86,7 @@ func (m *chart[A]) follow(c *brain.Context[A], s *run.State, t *transition[A]) [
 }
 
 // withoutHistory returns where a history state leads while it has nothing to go by.
-func (m *chart[A]) withoutHistory(c *brain.Context[A], s *run.State, st, history *state[A]) []*state[A] {
+func (m *chart) withoutHistory(c *erased.Context, s *run.State, st, history *state) []*state {
 	switch {
 	case history.initial != nil:
 		return m.follow(c, s, history.initial)
@@ -96,7 +97,7 @@ func (m *chart[A]) withoutHistory(c *brain.Context[A], s *run.State, st, history
 }
 
 // unwind ends everything beneath a state that is being left, last to first.
-func (m *chart[A]) unwind(c *brain.Context[A], st *state[A]) {
+func (m *chart) unwind(c *erased.Context, st *state) {
 	s := run.Of(c)
 	for _, history := range st.histories {
 		m.record(s, history)

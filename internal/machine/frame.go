@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // start is the machine's Start. The events that it raises are delivered by the
 // first Update, since only an Update can survive being ended by them.
-func (m *chart[A]) start(c *brain.Context[A]) {
+func (m *chart) start(c *erased.Context) {
 	s := run.Of(c)
 	if m.root.enter != nil {
 		m.root.enter(c)
@@ -22,7 +23,7 @@ func (m *chart[A]) start(c *brain.Context[A]) {
 
 // update is the machine's Update: take the open transitions, then run the
 // behaviours of the states that it is in.
-func (m *chart[A]) update(c *brain.Context[A]) brain.Status {
+func (m *chart) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
 	if unsettled := m.unsettled.Get(c); *unsettled {
 		*unsettled = false
@@ -39,7 +40,7 @@ func (m *chart[A]) update(c *brain.Context[A]) brain.Status {
 }
 
 // workAll is the rest of a frame after its transitions.
-func (m *chart[A]) workAll(c *brain.Context[A], s *run.State) brain.Status {
+func (m *chart) workAll(c *erased.Context, s *run.State) brain.Status {
 	if s.Node = m.root.node; !s.Running(m.root.node) || s.Suspended(m.root.node) {
 		return brain.Running
 	}
@@ -48,7 +49,7 @@ func (m *chart[A]) workAll(c *brain.Context[A], s *run.State) brain.Status {
 
 // workFrom gives their frame to the active states from a node on, and returns
 // the machine's status.
-func (m *chart[A]) workFrom(c *brain.Context[A], s *run.State, from int32) brain.Status {
+func (m *chart) workFrom(c *erased.Context, s *run.State, from int32) brain.Status {
 	if m.works {
 		for st := m.next(s, from, m.root.end); st != nil; {
 			st = m.next(s, m.work(c, s, st), m.root.end)
@@ -62,7 +63,7 @@ func (m *chart[A]) workFrom(c *brain.Context[A], s *run.State, from int32) brain
 }
 
 // move takes this frame's transitions, and reports whether there were any.
-func (m *chart[A]) move(c *brain.Context[A], s *run.State) bool {
+func (m *chart) move(c *erased.Context, s *run.State) bool {
 	if m.polledAt != nil {
 		// A machine that is suspended after its turn is visited a second time.
 		last := m.polledAt.Get(c)
@@ -79,7 +80,7 @@ func (m *chart[A]) move(c *brain.Context[A], s *run.State) bool {
 
 // poll adds the first open one of some transitions of st or, failing that, of each
 // region beneath it. Behind one that is held, only forced ones count.
-func (m *chart[A]) poll(c *brain.Context[A], s *run.State, st *state[A], own []*transition[A], behindHeld bool, picks []pick) []pick {
+func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transition, behindHeld bool, picks []pick) []pick {
 	for _, t := range own {
 		if !t.forced && behindHeld {
 			t.decline(c, "an earlier transition is held")
@@ -113,7 +114,7 @@ func (m *chart[A]) poll(c *brain.Context[A], s *run.State, st *state[A], own []*
 
 // loses reports whether a polled transition conflicts with an earlier pick that
 // does not give way to it.
-func (m *chart[A]) loses(t *transition[A], picks []pick) bool {
+func (m *chart) loses(t *transition, picks []pick) bool {
 	for _, p := range picks {
 		if t.conflicts(m.transitions[p.index]) && (p.heldAt < 0 || !t.forced) {
 			return true
@@ -123,7 +124,7 @@ func (m *chart[A]) loses(t *transition[A], picks []pick) bool {
 }
 
 // open reports whether a polled transition is ready to fire.
-func (m *chart[A]) open(c *brain.Context[A], s *run.State, t *transition[A]) bool {
+func (m *chart) open(c *erased.Context, s *run.State, t *transition) bool {
 	switch t.trigger {
 	case When:
 		if t.arrived(s) || t.underWay(c) {
@@ -157,15 +158,15 @@ func (m *chart[A]) open(c *brain.Context[A], s *run.State, t *transition[A]) boo
 }
 
 // leadsDown reports whether all of a transition's targets lie beneath its source.
-func (t *transition[A]) leadsDown() bool {
-	return t.targets != nil && !slices.ContainsFunc(t.targets, func(target *state[A]) bool {
+func (t *transition) leadsDown() bool {
+	return t.targets != nil && !slices.ContainsFunc(t.targets, func(target *state) bool {
 		return target == t.source || !t.source.contains(target)
 	})
 }
 
 // arrived reports whether a transition leads down from its source to states
 // that are active already. Taking it would start them again every frame.
-func (t *transition[A]) arrived(s *run.State) bool {
+func (t *transition) arrived(s *run.State) bool {
 	for _, target := range t.targets {
 		if target.kind.history() {
 			target = target.parent
@@ -179,13 +180,13 @@ func (t *transition[A]) arrived(s *run.State) bool {
 
 // underWay reports whether a transition's own interruption is in progress. Taking
 // it would start that again every frame, so that it never finished.
-func (t *transition[A]) underWay(c *brain.Context[A]) bool {
+func (t *transition) underWay(c *erased.Context) bool {
 	return t.interruption != 0 && *t.source.interruption.Get(c) == t.interruption
 }
 
 // result returns how a state has finished, or zero: as its behaviour did, or
 // else as its final states say.
-func (m *chart[A]) result(c *brain.Context[A], s *run.State, st *state[A]) brain.Status {
+func (m *chart) result(c *erased.Context, s *run.State, st *state) brain.Status {
 	if st.behaviour != 0 {
 		if result := *st.result.Get(c); result != 0 {
 			return result
@@ -196,7 +197,7 @@ func (m *chart[A]) result(c *brain.Context[A], s *run.State, st *state[A]) brain
 
 // work gives the frame to a state's interruption, or else to its behaviour. It
 // returns the node from which to look for the next state.
-func (m *chart[A]) work(c *brain.Context[A], s *run.State, st *state[A]) int32 {
+func (m *chart) work(c *erased.Context, s *run.State, st *state) int32 {
 	s.Node = st.node
 	switch {
 	case st.interrupted(c):

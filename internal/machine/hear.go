@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // hear is the machine's Hear.
-func (m *chart[A]) hear(c *brain.Context[A], e brain.Event) bool {
+func (m *chart) hear(c *erased.Context, e brain.Event) bool {
 	s := run.Of(c)
 	if *m.unsettled.Get(c) {
 		m.mend(c, s, m.root)
@@ -25,7 +26,7 @@ func (m *chart[A]) hear(c *brain.Context[A], e brain.Event) bool {
 }
 
 // chooseInScope chooses among the states that the event being delivered is for.
-func (m *chart[A]) chooseInScope(c *brain.Context[A], s *run.State, event string, picks []pick) []pick {
+func (m *chart) chooseInScope(c *erased.Context, s *run.State, event string, picks []pick) []pick {
 	scope := s.Offer().Scope
 	if scope == run.Everywhere {
 		return m.choose(c, s, m.root, event, picks)
@@ -47,7 +48,7 @@ func (m *chart[A]) chooseInScope(c *brain.Context[A], s *run.State, event string
 
 // choose adds the transitions that an event opens beneath top, or the eventless
 // ones if event is empty, as the SCXML algorithm selects them.
-func (m *chart[A]) choose(c *brain.Context[A], s *run.State, top *state[A], event string, picks []pick) []pick {
+func (m *chart) choose(c *erased.Context, s *run.State, top *state, event string, picks []pick) []pick {
 	for st := top; st != nil; st = m.next(s, st.inner, top.end) {
 		if st.children != nil {
 			continue
@@ -61,7 +62,7 @@ func (m *chart[A]) choose(c *brain.Context[A], s *run.State, top *state[A], even
 
 // handler returns the transition that st or an ancestor has for an event: the
 // outermost that is forced, or else the innermost.
-func (m *chart[A]) handler(c *brain.Context[A], s *run.State, st *state[A], event string) (found pick, ok bool) {
+func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string) (found pick, ok bool) {
 	for ; st != nil && (!ok || m.forces); st = st.parent {
 		candidates := st.handlers
 		if event == "" {
@@ -88,7 +89,7 @@ func (m *chart[A]) handler(c *brain.Context[A], s *run.State, st *state[A], even
 }
 
 // asleep reports whether a transition's state is suspended or interrupted.
-func (m *chart[A]) asleep(c *brain.Context[A], s *run.State, t *transition[A]) bool {
+func (m *chart) asleep(c *erased.Context, s *run.State, t *transition) bool {
 	if !s.Suspended(t.source.node) && !t.source.interrupted(c) {
 		return false
 	}
@@ -99,7 +100,7 @@ func (m *chart[A]) asleep(c *brain.Context[A], s *run.State, t *transition[A]) b
 // admit adds a pick unless it loses a conflict, and drops those that lose to it.
 // The inner transition wins, and otherwise the earlier, but one that is held
 // gives way to one that is forced.
-func (m *chart[A]) admit(c *brain.Context[A], picks []pick, p pick) []pick {
+func (m *chart) admit(c *erased.Context, picks []pick, p pick) []pick {
 	t := m.transitions[p.index]
 	for _, earlier := range picks {
 		other := m.transitions[earlier.index]
@@ -120,7 +121,7 @@ func (m *chart[A]) admit(c *brain.Context[A], picks []pick, p pick) []pick {
 	return append(kept, p)
 }
 
-func (t *transition[A]) decline(c *brain.Context[A], why string) {
+func (t *transition) decline(c *erased.Context, why string) {
 	if c.Observed() {
 		t.report(c, brain.Declined, why)
 	}

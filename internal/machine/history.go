@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // record notes, for a history state, where its parent is as it is left.
-func (m *chart[A]) record(s *run.State, history *state[A]) {
+func (m *chart) record(s *run.State, history *state) {
 	if m.child(s, history.parent) == nil {
 		return // a panic or a patch has left it with nothing worth keeping
 	}
@@ -23,8 +24,8 @@ func (m *chart[A]) record(s *run.State, history *state[A]) {
 }
 
 // recalled returns the child that a history state saw st in, or nil.
-func (m *chart[A]) recalled(s *run.State, history, st *state[A]) *state[A] {
-	i, ok := slices.BinarySearchFunc(history.memory, st.index, func(memo memo[A], index int) int {
+func (m *chart) recalled(s *run.State, history, st *state) *state {
+	i, ok := slices.BinarySearchFunc(history.memory, st.index, func(memo memo, index int) int {
 		return cmp.Compare(memo.of.index, index)
 	})
 	if !ok {
@@ -43,14 +44,14 @@ func (m *chart[A]) recalled(s *run.State, history, st *state[A]) *state[A] {
 
 // recall enters the states beneath st that a history state has a record of, and
 // reports whether it had one.
-func (m *chart[A]) recall(c *brain.Context[A], s *run.State, st, history *state[A]) bool {
+func (m *chart) recall(c *erased.Context, s *run.State, st, history *state) bool {
 	was := m.recalled(s, history, st)
 	if was == nil && (st.kind != Parallel || st == history.parent) {
 		return false
 	}
 	children := st.children
 	if st.kind == Group {
-		children = []*state[A]{was}
+		children = []*state{was}
 	}
 	for _, child := range children {
 		m.enter(c, s, child)

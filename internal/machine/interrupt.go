@@ -5,12 +5,13 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // interrupt freezes what a transition's source is doing, so that the next
 // Update runs the interruption instead. It takes the place of one in progress.
-func (m *chart[A]) interrupt(c *brain.Context[A], s *run.State, t *transition[A]) {
+func (m *chart) interrupt(c *erased.Context, s *run.State, t *transition) {
 	st := t.source
 	if s.Node = st.node; !st.interrupted(c) {
 		c.Restart(st.pause.Get(c))
@@ -24,7 +25,7 @@ func (m *chart[A]) interrupt(c *brain.Context[A], s *run.State, t *transition[A]
 }
 
 // freeze suspends everything in a state but its interruption.
-func (m *chart[A]) freeze(c *brain.Context[A], s *run.State, st *state[A]) {
+func (m *chart) freeze(c *erased.Context, s *run.State, st *state) {
 	s.Node = st.node
 	for i := len(st.children) - 1; i >= 0; i-- {
 		c.Suspend(brain.Child(st.children[i].node))
@@ -34,7 +35,7 @@ func (m *chart[A]) freeze(c *brain.Context[A], s *run.State, st *state[A]) {
 
 // abortWork aborts the behaviours of st and of the states beneath it, last to
 // first, and stays in those states. Their interruptions start again too.
-func (m *chart[A]) abortWork(c *brain.Context[A], s *run.State, st *state[A]) {
+func (m *chart) abortWork(c *erased.Context, s *run.State, st *state) {
 	for i := len(st.children) - 1; i >= 0; i-- {
 		if child := st.children[i]; s.Running(child.node) {
 			m.abortWork(c, s, child)
@@ -47,7 +48,7 @@ func (m *chart[A]) abortWork(c *brain.Context[A], s *run.State, st *state[A]) {
 }
 
 // resume lets a state go on after an interruption.
-func (m *chart[A]) resume(c *brain.Context[A], s *run.State, st *state[A]) {
+func (m *chart) resume(c *erased.Context, s *run.State, st *state) {
 	if s.Node = st.node; st.interrupted(c) {
 		for _, t := range st.polled {
 			if t.trigger == After {
@@ -65,7 +66,7 @@ func (m *chart[A]) resume(c *brain.Context[A], s *run.State, st *state[A]) {
 // elapsed returns the time that a delayed transition has waited. The core does
 // not stop its timer for an interruption, since the state itself runs on, so
 // that time is taken off here, and for good by resume.
-func (t *transition[A]) elapsed(c *brain.Context[A]) time.Duration {
+func (t *transition) elapsed(c *erased.Context) time.Duration {
 	elapsed := c.Elapsed(*t.timer.Get(c))
 	if t.source.interrupted(c) {
 		elapsed -= min(elapsed, c.Elapsed(*t.source.pause.Get(c)))

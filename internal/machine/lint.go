@@ -7,7 +7,7 @@ import (
 )
 
 // lint warns of what is allowed but probably not meant.
-func (k *compiler[A]) lint() {
+func (k *compiler) lint() {
 	machine := k.draft.Node
 	reached := k.reachable()
 	for _, st := range k.states {
@@ -28,7 +28,7 @@ func (k *compiler[A]) lint() {
 				k.b.Warnf("the transition %q %s", t.label, run.UnitRemedy)
 			}
 		}
-		for _, list := range [...][]*transition[A]{st.polled, st.handlers, st.eventless} {
+		for _, list := range [...][]*transition{st.polled, st.handlers, st.eventless} {
 			k.warnOfShadows(list)
 		}
 	}
@@ -37,7 +37,7 @@ func (k *compiler[A]) lint() {
 
 // warnOfResults warns of transitions that are meant to follow the end of a
 // state's behaviour, and cannot.
-func (k *compiler[A]) warnOfResults(st *state[A]) {
+func (k *compiler) warnOfResults(st *state) {
 	if st.behaviour == 0 || st.children != nil {
 		return
 	}
@@ -68,15 +68,15 @@ func (k *compiler[A]) warnOfResults(st *state[A]) {
 var resultMethods = map[string]string{"success": "OnSuccess", "failure": "OnFailure", "finish": "OnFinish"}
 
 // reachable returns, for each state, whether some chain of transitions enters it.
-func (k *compiler[A]) reachable() []bool {
+func (k *compiler) reachable() []bool {
 	reached, defaulted := make([]bool, len(k.states)), make([]bool, len(k.states))
 	// An entry goes to st itself if it is direct, and otherwise passes through.
 	type entry struct {
-		st     *state[A]
+		st     *state
 		direct bool
 	}
 	work := []entry{{k.root, true}}
-	aim := func(targets ...*state[A]) {
+	aim := func(targets ...*state) {
 		for _, target := range targets {
 			work = append(work, entry{target, true})
 		}
@@ -122,7 +122,7 @@ func (k *compiler[A]) reachable() []bool {
 }
 
 // canLeave reports whether any transition could take the machine out of st.
-func canLeave[A any](st *state[A]) bool {
+func canLeave(st *state) bool {
 	for ; st != nil; st = st.parent {
 		for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
 			if t.targets != nil {
@@ -136,7 +136,7 @@ func canLeave[A any](st *state[A]) bool {
 	return false
 }
 
-func (k *compiler[A]) warnOfShadows(list []*transition[A]) {
+func (k *compiler) warnOfShadows(list []*transition) {
 	// Comparing every pair would be slow for a generated state with thousands.
 	const lookBack = 64
 	for i, t := range list {
@@ -148,7 +148,7 @@ func (k *compiler[A]) warnOfShadows(list []*transition[A]) {
 }
 
 // shadowedBy reports whether first always fires when t would.
-func (t *transition[A]) shadowedBy(first *transition[A]) bool {
+func (t *transition) shadowedBy(first *transition) bool {
 	switch {
 	case t.forced && !first.forced:
 		return false

@@ -3,20 +3,20 @@ package machine
 import (
 	"slices"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // A move is one part of a transition, worked out when compiling: a change to
 // one word of the running marks, and then a call on behalf of a node.
-type move[A any] struct {
+type move struct {
 	word      uintptr // its offset
 	keep, set uint64
-	call      func(*brain.Context[A]) // or nil
+	call      func(*erased.Context) // or nil
 	node      int32
 }
 
-func play[A any](c *brain.Context[A], s *run.State, moves []move[A]) {
+func play(c *erased.Context, s *run.State, moves []move) {
 	for i := range moves {
 		mv := &moves[i]
 		word := (*uint64)(s.At(mv.word))
@@ -28,26 +28,26 @@ func play[A any](c *brain.Context[A], s *run.State, moves []move[A]) {
 }
 
 // calling returns a move that changes no mark.
-func (st *state[A]) calling(call func(*brain.Context[A])) move[A] {
-	return move[A]{word: uintptr(st.node/64) * 8, keep: ^uint64(0), call: call, node: st.node}
+func (st *state) calling(call func(*erased.Context)) move {
+	return move{word: uintptr(st.node/64) * 8, keep: ^uint64(0), call: call, node: st.node}
 }
 
 // leaving returns the moves that leave a state, once those beneath it are left.
-func (st *state[A]) leaving() []move[A] {
+func (st *state) leaving() []move {
 	exit := st.calling(st.exit)
 	exit.keep &^= 1 << (st.node % 64)
 	if st.behaviour == 0 {
-		return []move[A]{exit}
+		return []move{exit}
 	}
-	return []move[A]{st.calling(func(c *brain.Context[A]) { c.Abort(st.behaviour) }), exit}
+	return []move{st.calling(func(c *erased.Context) { c.Abort(st.behaviour) }), exit}
 }
 
 // entering returns the move that enters a state.
-func (st *state[A]) entering(prog *run.Program) move[A] {
+func (st *state) entering(prog *run.Program) move {
 	enter := st.calling(st.enter)
 	enter.set = 1 << (st.node % 64)
 	if prog.Nodes[st.node].Fresh != nil {
-		enter.call = func(c *brain.Context[A]) {
+		enter.call = func(c *erased.Context) {
 			if run.Of(c).Begin(st.node); st.enter != nil {
 				st.enter(c)
 			}
@@ -57,13 +57,13 @@ func (st *state[A]) entering(prog *run.Program) move[A] {
 }
 
 // exitsTo returns the moves that leave a state and its ancestors beneath top.
-func (st *state[A]) exitsTo(top *state[A]) []move[A] {
+func (st *state) exitsTo(top *state) []move {
 	return st.exits[:len(st.exits)-len(top.exits)]
 }
 
 // script gives a transition its moves, if it always does the same from its
 // source on, and ends in a leaf.
-func (t *transition[A]) script(prog *run.Program) {
+func (t *transition) script(prog *run.Program) {
 	if t.targets == nil || t.trigger == Initial || t.before != nil || t.after != nil {
 		return
 	}

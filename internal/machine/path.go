@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -13,7 +14,7 @@ import (
 // searching the marks. They make the same calls as update and hear.
 
 // hinted returns the leaf that the hint names, if that is active.
-func (m *chart[A]) hinted(s *run.State) *state[A] {
+func (m *chart) hinted(s *run.State) *state {
 	if i := uint(*(*uint32)(s.At(m.hint))); i < uint(len(m.leaves)) {
 		if leaf := m.leaves[i]; s.Running(leaf.node) {
 			return leaf
@@ -24,7 +25,7 @@ func (m *chart[A]) hinted(s *run.State) *state[A] {
 
 // find returns the active leaf, and mends the hint. There is none in a final
 // state, nor where a patch has taken it away.
-func (m *chart[A]) find(s *run.State) *state[A] {
+func (m *chart) find(s *run.State) *state {
 	id := s.Last(m.root.node, m.root.end)
 	if id < 0 {
 		return nil
@@ -41,8 +42,8 @@ func (m *chart[A]) find(s *run.State) *state[A] {
 // nothing into a closure whose maker it has inlined.
 //
 //go:noinline
-func (m *chart[A]) updater() func(*brain.Context[A]) brain.Status {
-	return func(c *brain.Context[A]) brain.Status {
+func (m *chart) updater() func(*erased.Context) brain.Status {
+	return func(c *erased.Context) brain.Status {
 		s := run.Of(c)
 		if s.Flags&run.Careful != 0 || *m.unsettled.Get(c) {
 			return m.update(c)
@@ -106,7 +107,7 @@ func (m *chart[A]) updater() func(*brain.Context[A]) brain.Status {
 
 // pollBehind is the rest of move once a transition is found to be held. Later
 // are those of the same state that come after it.
-func (m *chart[A]) pollBehind(c *brain.Context[A], s *run.State, held pick, later []*transition[A]) bool {
+func (m *chart) pollBehind(c *erased.Context, s *run.State, held pick, later []*transition) bool {
 	stack := [stackPicks]pick{held}
 	return m.step(c, s, m.poll(c, s, m.transitions[held.index].source, later, true, stack[:1]))
 }
@@ -114,8 +115,8 @@ func (m *chart[A]) pollBehind(c *brain.Context[A], s *run.State, held pick, late
 // hearer returns the Hear of a chart that has a path.
 //
 //go:noinline
-func (m *chart[A]) hearer() func(*brain.Context[A], brain.Event) bool {
-	return func(c *brain.Context[A], e brain.Event) bool {
+func (m *chart) hearer() func(*erased.Context, brain.Event) bool {
+	return func(c *erased.Context, e brain.Event) bool {
 		s := run.Of(c)
 		if leaf := m.hinted(s); leaf != nil && s.Flags == run.Busy|run.Delivering && !m.wary {
 			for _, t := range leaf.direct {
@@ -133,7 +134,7 @@ func (m *chart[A]) hearer() func(*brain.Context[A], brain.Event) bool {
 }
 
 // climb offers an event to the states on the path, from the leaf up.
-func (m *chart[A]) climb(c *brain.Context[A], s *run.State, event string) bool {
+func (m *chart) climb(c *erased.Context, s *run.State, event string) bool {
 	leaf := m.hinted(s)
 	if leaf == nil {
 		leaf = m.find(s)
@@ -158,12 +159,12 @@ func (m *chart[A]) climb(c *brain.Context[A], s *run.State, event string) bool {
 
 // disturbed reports whether an event needs the whole algorithm for a reason
 // that the brain's flags do not show.
-func (m *chart[A]) disturbed(c *brain.Context[A], s *run.State, leaf *state[A]) bool {
+func (m *chart) disturbed(c *erased.Context, s *run.State, leaf *state) bool {
 	return leaf.interrupted(c) || *m.unsettled.Get(c) || s.Offer().Scope != run.Everywhere
 }
 
 // weigh deals with an event that st is the first on the path to listen for.
-func (m *chart[A]) weigh(c *brain.Context[A], s *run.State, st, leaf *state[A], event string) bool {
+func (m *chart) weigh(c *erased.Context, s *run.State, st, leaf *state, event string) bool {
 	p, ok := m.handler(c, s, st, event)
 	if t := m.transitions[p.index]; ok && p.heldAt >= 0 {
 		m.hold(c, s, t, p.heldAt)
@@ -176,7 +177,7 @@ func (m *chart[A]) weigh(c *brain.Context[A], s *run.State, st, leaf *state[A], 
 
 // take is step for one transition that is not held. It leaves the root as the
 // current node.
-func (m *chart[A]) take(c *brain.Context[A], s *run.State, t *transition[A], leaf *state[A]) {
+func (m *chart) take(c *erased.Context, s *run.State, t *transition, leaf *state) {
 	if t.moves == nil || leaf.heavy {
 		m.step(c, s, []pick{{t.index, -1}})
 	} else {

@@ -14,7 +14,7 @@ const (
 )
 
 // hasPath reports whether the chart can use the functions of path.go.
-func (m *chart[A]) hasPath() bool {
+func (m *chart) hasPath() bool {
 	depths := make([]int, len(m.states))
 	for _, st := range m.states[1:] {
 		if depths[st.index] = depths[st.parent.index] + 1; st.kind == Parallel || depths[st.index] > maxPath {
@@ -25,12 +25,12 @@ func (m *chart[A]) hasPath() bool {
 }
 
 // pave works out what those functions need.
-func (k *compiler[A]) pave(prog *run.Program) {
+func (k *compiler) pave(prog *run.Program) {
 	m := k.chart
 	m.wary = prog.TakenAt != 0
-	rivals := make([][]*transition[A], len(m.states)) // the forced handlers of a state and those above
+	rivals := make([][]*transition, len(m.states)) // the forced handlers of a state and those above
 	for i, st := range m.states {
-		var above []*transition[A]
+		var above []*transition
 		if up := st.parent; up != nil {
 			st.pollers, st.workers, st.heavy, above = up.pollers, up.workers, up.heavy, rivals[up.index]
 			st.exits = append(st.leaving(), up.exits...)
@@ -74,6 +74,6 @@ func (k *compiler[A]) pave(prog *run.Program) {
 }
 
 // overlaps reports whether some event might match both transitions.
-func (t *transition[A]) overlaps(other *transition[A]) bool {
+func (t *transition) overlaps(other *transition) bool {
 	return len(other.events) > maxRivals || slices.ContainsFunc(other.events, t.matches) || slices.ContainsFunc(t.events, other.matches)
 }

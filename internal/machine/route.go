@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // transition compiles one transition of the state being built.
-func (k *compiler[A]) transition(source *state[A], from *Transition[A]) {
-	t := &transition[A]{
+func (k *compiler) transition(source *state, from *Transition) {
+	t := &transition{
 		source: source, trigger: from.trigger, delay: from.delay, label: label(from),
 		exact: from.exact, forced: from.forced, restarts: from.restarts, index: int32(len(k.transitions)),
 		before: k.chain("effect", from.before), effect: k.chain("effect", from.effects), after: k.chain("effect", from.after),
@@ -39,12 +40,12 @@ func (k *compiler[A]) transition(source *state[A], from *Transition[A]) {
 	}
 }
 
-func (k *compiler[A]) wrong(t *transition[A], format string, args ...any) {
+func (k *compiler) wrong(t *transition, format string, args ...any) {
 	k.b.Errorf("the transition %q "+format, append([]any{t.label}, args...)...)
 }
 
 // aim works out where a transition leads.
-func (k *compiler[A]) aim(t *transition[A], from *Transition[A]) {
+func (k *compiler) aim(t *transition, from *Transition) {
 	for _, target := range from.targets {
 		switch st := k.compiled[target]; {
 		case target == nil:
@@ -75,9 +76,9 @@ func (k *compiler[A]) aim(t *transition[A], from *Transition[A]) {
 }
 
 // vetTarget reports a target that cannot be active together with an earlier one.
-func (k *compiler[A]) vetTarget(t *transition[A], target *state[A]) {
+func (k *compiler) vetTarget(t *transition, target *state) {
 	// A history state speaks for everything in its parent.
-	reach := func(st *state[A]) *state[A] {
+	reach := func(st *state) *state {
 		if st.kind.history() {
 			return st.parent
 		}
@@ -97,9 +98,9 @@ func (k *compiler[A]) vetTarget(t *transition[A], target *state[A]) {
 }
 
 // domain returns the nearest group that a transition neither leaves nor enters.
-func domain[A any](t *transition[A], internal bool) *state[A] {
-	within := func(st *state[A]) bool {
-		return st.kind == Group && !slices.ContainsFunc(t.targets, func(to *state[A]) bool { return to == st || !st.contains(to) })
+func domain(t *transition, internal bool) *state {
+	within := func(st *state) bool {
+		return st.kind == Group && !slices.ContainsFunc(t.targets, func(to *state) bool { return to == st || !st.contains(to) })
 	}
 	st := t.source
 	if st.parent == nil || internal && within(st) {
@@ -111,29 +112,25 @@ func domain[A any](t *transition[A], internal bool) *state[A] {
 	return st
 }
 
-func (k *compiler[A]) listen(t *transition[A], events []string) {
+func (k *compiler) listen(t *transition, events []string) {
 	if len(events) == 0 {
 		k.wrong(t, "has no event; name at least one")
 	}
 	for _, event := range events {
-		prefix := event
-		if !t.exact {
-			prefix = strings.TrimSuffix(strings.TrimSuffix(event, ".*"), ".")
-		}
+		prefix, ok := run.Prefix(event)
 		switch {
 		case event == "":
 			k.wrong(t, `has an event with no name; name it, or use "*" for every event`)
 		case t.exact:
-		case prefix == "*":
-			prefix = ""
-		case strings.Contains(prefix, "*"):
-			k.wrong(t, `has a * inside the event %q; use "*" alone, or after the last dot`, event)
+			prefix = event
+		case !ok:
+			k.wrong(t, "has a * inside the event %q; %s", event, run.PatternRemedy)
 		}
 		t.events = append(t.events, prefix)
 	}
 }
 
-func (k *compiler[A]) vetPolled(t *transition[A]) {
+func (k *compiler) vetPolled(t *transition) {
 	finish := t.trigger != When && t.trigger != After
 	switch source := t.source; {
 	case t.delay < 0:
@@ -147,7 +144,7 @@ func (k *compiler[A]) vetPolled(t *transition[A]) {
 	}
 }
 
-func (k *compiler[A]) vetInitial(t *transition[A], from *Transition[A]) {
+func (k *compiler) vetInitial(t *transition, from *Transition) {
 	source, top := t.source, t.source
 	if source.kind.history() {
 		top = source.parent
@@ -170,7 +167,7 @@ func (k *compiler[A]) vetInitial(t *transition[A], from *Transition[A]) {
 }
 
 // label says in words what makes a transition fire.
-func label[A any](t *Transition[A]) string {
+func label(t *Transition) string {
 	guard := ""
 	if t.guards != nil {
 		guard = brain.And(t.guards...).String()
@@ -195,7 +192,7 @@ func label[A any](t *Transition[A]) string {
 }
 
 // toward returns the child of st that is, or leads to, one of the targets.
-func toward[A any](st *state[A], targets []*state[A]) *state[A] {
+func toward(st *state, targets []*state) *state {
 	for _, target := range targets {
 		if target != st && st.contains(target) {
 			for target.parent != st {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -22,7 +23,7 @@ type pick struct {
 }
 
 // room returns an empty list that has space for the picks of one step.
-func (m *chart[A]) room(s *run.State, stack *[stackPicks]pick) []pick {
+func (m *chart) room(s *run.State, stack *[stackPicks]pick) []pick {
 	if m.picks == nil {
 		return stack[:0]
 	}
@@ -35,7 +36,7 @@ func (m *chart[A]) room(s *run.State, stack *[stackPicks]pick) []pick {
 
 // obstacle returns the state that a transition would disturb and that has an
 // open window, and the window. Otherwise it returns -1.
-func (m *chart[A]) obstacle(s *run.State, t *transition[A]) (node, window int32) {
+func (m *chart) obstacle(s *run.State, t *transition) (node, window int32) {
 	if s.Prog.Windows == nil || t.forced || t.domain == nil || t.interruption != 0 && !t.restarts {
 		return -1, -1
 	}
@@ -54,7 +55,7 @@ func (m *chart[A]) obstacle(s *run.State, t *transition[A]) (node, window int32)
 
 // step takes the picks that are not held, together: all exits, then all
 // effects, then all entries. It reports whether there were any.
-func (m *chart[A]) step(c *brain.Context[A], s *run.State, picks []pick) bool {
+func (m *chart) step(c *erased.Context, s *run.State, picks []pick) bool {
 	taken := picks[:0]
 	for _, p := range picks {
 		t := m.transitions[p.index]
@@ -95,7 +96,7 @@ func (m *chart[A]) step(c *brain.Context[A], s *run.State, picks []pick) bool {
 	return len(taken) > 0
 }
 
-func (m *chart[A]) leave(c *brain.Context[A], s *run.State, t *transition[A]) {
+func (m *chart) leave(c *erased.Context, s *run.State, t *transition) {
 	switch {
 	case t.interruption != 0:
 		m.interrupt(c, s, t)
@@ -116,12 +117,12 @@ func (m *chart[A]) leave(c *brain.Context[A], s *run.State, t *transition[A]) {
 }
 
 // finishes reports whether a transition leads to a final state at the top level.
-func (t *transition[A]) finishes() bool {
+func (t *transition) finishes() bool {
 	return t.targets[0].kind.final() && t.targets[0].parent.parent == nil
 }
 
 // hold keeps a transition waiting for a window, and its event if it has one.
-func (m *chart[A]) hold(c *brain.Context[A], s *run.State, t *transition[A], at int32) {
+func (m *chart) hold(c *erased.Context, s *run.State, t *transition, at int32) {
 	s.Hold(at)
 	if s.Node = t.source.node; c.Observed() {
 		_, window := m.obstacle(s, t)
@@ -143,7 +144,7 @@ func (m *chart[A]) hold(c *brain.Context[A], s *run.State, t *transition[A], at 
 
 // settle takes eventless transitions until none is open, and reports whether
 // it took any.
-func (m *chart[A]) settle(c *brain.Context[A], s *run.State) bool {
+func (m *chart) settle(c *erased.Context, s *run.State) bool {
 	var stack [stackPicks]pick
 	n := 0
 	for ; m.eventless && m.outcome(s, m.root) == 0; n++ {

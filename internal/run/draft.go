@@ -35,11 +35,11 @@ type Info struct {
 	Bindings []Binding
 
 	Claims
-	claimsOf unsafe.Pointer
+	claimsOf Func
 
 	// The core sets the rest when the node is built.
 
-	Update   any  // the node's func(*brain.Context[A]) brain.Status
+	Update   Func // the node's func(*brain.Context[A]) brain.Status
 	Bare     bool // it has no callback but Update and Check, no per-run slot and no scope
 	Starts   bool // it has a Start
 	Windowed bool // it is a window, or has one beneath it
@@ -64,15 +64,18 @@ type Claims struct {
 	Finishes                  bool // it is made to come to an end
 }
 
-// Predicate is the Shortcut of a condition that needs only the agent.
+// Predicate is the Shortcut of a condition.
 type Predicate struct {
-	Func    any // func(A) bool
+	Func Func // func(*brain.Context[A]) bool
+	// Plain is a func(A) bool, if the condition needs only the agent. It gives the
+	// opposite answer if Negated.
+	Plain   any
 	Negated bool
 }
 
 // Effect is the Shortcut of an action that always succeeds at once.
 type Effect struct {
-	Func any // func(*brain.Context[A])
+	Func Func // func(*brain.Context[A])
 }
 
 // DraftOf returns the Draft of a *brain.Builder, which is its first field.
@@ -100,16 +103,12 @@ func (d *Draft) Reserve(t *value.Type, life Life, name string) *Slot {
 // func, turns out to be its Update: a wrapper may yet replace it.
 func Claim[F any](d *Draft, update F, claims Claims) {
 	self := d.Self()
-	self.Claims, self.claimsOf = claims, identity(update)
+	self.Claims, self.claimsOf = claims, Erase(update)
 }
 
-// Verify drops the claims about a node unless they were made of update.
-func Verify[F any](info *Info, update F) {
-	if info.claimsOf != identity(update) {
+// Settle records a node's Update, and drops the claims that were made of another.
+func (info *Info) Settle(update Func) {
+	if info.Update = update; info.claimsOf != update {
 		info.Claims = Claims{}
 	}
-}
-
-func identity[F any](f F) unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Pointer(&f))
 }

@@ -11,8 +11,8 @@ func TestClaimsHoldOnlyForTheFunctionThatTheyWereMadeOf(t *testing.T) {
 	returning := func(n int) func() int { return func() int { return n } }
 	original, replacement := returning(1), returning(2)
 	Claim(d, original, Claims{Test: true})
-	Verify(d.Self(), original)
+	d.Self().Settle(Erase(original))
 	assert.True(t, d.Self().Test)
-	Verify(d.Self(), replacement)
+	d.Self().Settle(Erase(replacement))
 	assert.False(t, d.Self().Test)
 }

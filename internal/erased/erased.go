@@ -1,0 +1,81 @@
+// Package erased lets code that never looks at an agent be compiled once, here,
+// instead of again in each package that names a type of agent.
+//
+// A Context, a Builder, a Node and a Condition are laid out alike for every
+// agent, except that a Context ends with its agent. So such code can be written
+// for [Agent], which takes no room, and be given the game's own. A behaviour or
+// a callback that is converted still gets the Context of the game's type, as
+// long as it is compiled into a definition of that type.
+package erased
+
+import (
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
+)
+
+// Agent stands for the game's type of agent.
+type Agent struct{}
+
+// The types of package brain, for an agent of any type.
+type (
+	Behaviour = brain.Behaviour[Agent]
+	Builder   = brain.Builder[Agent]
+	Condition = brain.Condition[Agent]
+	Context   = brain.Context[Agent]
+	Node      = brain.Node[Agent]
+)
+
+// BehaviourOf erases the agent of a behaviour. Nil stays nil.
+func BehaviourOf[A any](behaviour brain.Behaviour[A]) Behaviour {
+	switch inner := any(behaviour).(type) {
+	case nil:
+		return nil
+	case Behaviour:
+		return inner
+	case restored[A]:
+		return inner.behaviour
+	}
+	return hidden(func(b *Builder) Node {
+		n := (*brain.Builder[A])(unsafe.Pointer(b)).Inline(behaviour)
+		return *(*Node)(unsafe.Pointer(&n))
+	})
+}
+
+type hidden func(*Builder) Node
+
+func (build hidden) Build(b *Builder) Node { return build(b) }
+
+// ConditionOf erases the agent of a condition.
+func ConditionOf[A any](cond brain.Condition[A]) Condition {
+	return *(*Condition)(unsafe.Pointer(&cond))
+}
+
+// CallbackOf erases the agent of a hook or an effect.
+func CallbackOf[A any](call func(*brain.Context[A])) func(*Context) {
+	return run.As[func(*Context)](run.Erase(call))
+}
+
+// BuilderOf erases the agent of a builder.
+func BuilderOf[A any](b *brain.Builder[A]) *Builder { return (*Builder)(unsafe.Pointer(b)) }
+
+// TypedBehaviour undoes [BehaviourOf].
+func TypedBehaviour[A any](behaviour Behaviour) brain.Behaviour[A] { return restored[A]{behaviour} }
+
+type restored[A any] struct{ behaviour Behaviour }
+
+func (r restored[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	return TypedNode[A](BuilderOf(b).Inline(r.behaviour))
+}
+
+// TypedCondition undoes [ConditionOf].
+func TypedCondition[A any](cond Condition) brain.Condition[A] {
+	return *(*brain.Condition[A])(unsafe.Pointer(&cond))
+}
+
+// TypedNode returns a node that was built for any agent as one for the game's.
+func TypedNode[A any](n Node) brain.Node[A] { return *(*brain.Node[A])(unsafe.Pointer(&n)) }
+
+// TypedContext returns the Context that c stands for.
+func TypedContext[A any](c *Context) *brain.Context[A] { return (*brain.Context[A])(unsafe.Pointer(c)) }
