@@ -104,14 +104,21 @@ type Edge struct {
 // Named gives a behaviour a name. Names make paths readable, and let a run
 // survive a reload or a patch that changes the behaviours around it.
 func Named[A any](name string, behaviour Behaviour[A]) Behaviour[A] {
-	return buildFunc[A](func(b *Builder[A]) Node[A] {
-		n := b.Inline(behaviour)
-		if name == "" {
-			b.Errorf("the name is empty; give one, or leave out Named")
-		}
-		n.Name = name
-		return n
-	})
+	return named[A]{name, behaviour}
+}
+
+type named[A any] struct {
+	name      string
+	behaviour Behaviour[A]
+}
+
+func (w named[A]) Build(b *Builder[A]) Node[A] {
+	n := b.Inline(w.behaviour)
+	if w.name == "" {
+		b.Errorf("the name is empty; give one, or leave out Named")
+	}
+	n.Name = w.name
+	return n
 }
 
 // Commit makes each run of a behaviour a window that holds whatever would abort
@@ -120,13 +127,13 @@ func Named[A any](name string, behaviour Behaviour[A]) Behaviour[A] {
 // beneath it meanwhile. Forced transitions, timeouts and Stop do not wait, and
 // a window that is suspended holds nothing.
 func Commit[A any](behaviour Behaviour[A]) Behaviour[A] {
-	return buildFunc[A](func(b *Builder[A]) Node[A] {
-		n := b.Inline(behaviour)
-		n.Window = true
-		return n
-	})
+	return window[A]{behaviour}
 }
 
-type buildFunc[A any] func(*Builder[A]) Node[A]
+type window[A any] struct{ behaviour Behaviour[A] }
 
-func (f buildFunc[A]) Build(b *Builder[A]) Node[A] { return f(b) }
+func (w window[A]) Build(b *Builder[A]) Node[A] {
+	n := b.Inline(w.behaviour)
+	n.Window = true
+	return n
+}

@@ -6,17 +6,18 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
-func (c *Context[A]) find(k *key) (unsafe.Pointer, *variable) {
-	return c.core.findIn(c.core.def.nodes[c.core.s.Node].scope, k)
-}
+func (c *Context[A]) find(k *key) (unsafe.Pointer, *variable) { return c.core.find(k) }
 
 func (c *Context[A]) postpones(v *variable) *run.State { return c.core.postpones(v) }
 
 func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
 	c.core.changed(v, cell, err)
+}
+
+func (c *core) find(k *key) (unsafe.Pointer, *variable) {
+	return c.findIn(c.def.nodes[c.s.Node].scope, k)
 }
 
 func (c *core) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
@@ -124,7 +125,7 @@ func (c *core) Variable(i int) (v any, ok bool) {
 	if p == nil || !isSet(p) {
 		return nil, false
 	}
-	return c.def.variables[i].valueAt(p).Interface(), true
+	return c.def.variables[i].boxed(p), true
 }
 
 // SetVariable sets Outline.Variables[i] between frames, or clears it if to is nil.
@@ -145,14 +146,18 @@ func (c *core) SetVariable(i int, to any) error {
 	if to != nil && !reflect.TypeOf(to).AssignableTo(v.valueType()) {
 		return fmt.Errorf("brain: SetVariable: %q has type %v, not %T", v.name, v.valueType(), to)
 	}
-	to, err := value.CopyOf(to)
+	to, err := deepCopy(to)
 	if err != nil {
 		return fmt.Errorf("brain: SetVariable: %w", keyError(v.key, err))
 	}
 	if v.cell.Clear(p); to != nil {
-		*(*bool)(p) = true
-		v.valueAt(p).Set(reflect.ValueOf(to))
+		reflect.NewAt(v.valueType(), v.room(p, false)).Elem().Set(reflect.ValueOf(to))
 	}
 	c.changed(v, p, nil)
 	return nil
+}
+
+func deepCopy(v any) (copied any, err error) {
+	err = anyType.Copy(unsafe.Pointer(&copied), unsafe.Pointer(&v))
+	return copied, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -89,12 +88,12 @@ func (b *builder) finish() error {
 
 	d.prog.Slots = b.draft.Slots
 	d.prog.LayOut(d.listeners)
-	d.prog.Drain = func(s *run.State) { (*core)(unsafe.Pointer(s)).drain() }
+	d.prog.Drain = func(s *run.State) { coreOf(s).drain() }
 	d.prog.Finish = func(s *run.State, status uint8) uint8 {
-		return uint8((*core)(unsafe.Pointer(s)).finish(s.Node, &d.nodes[s.Node], Status(status)))
+		return uint8(coreOf(s).finish(s.Node, &d.nodes[s.Node], Status(status)))
 	}
 	d.prog.Forced = func(s *run.State, id int32) bool {
-		return (*core)(unsafe.Pointer(s)).ext.overrides.Results[int(id)] != 0
+		return coreOf(s).ext.overrides.Results[int(id)] != 0
 	}
 	d.latches = b.draft.Infos[0].Latches
 	if d.listeners == 1 {

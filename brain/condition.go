@@ -2,6 +2,7 @@ package brain
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 	"unsafe"
 
@@ -30,12 +31,9 @@ type condition struct {
 	compound bool // its name needs brackets inside another
 	build    func(*builder) func(*core) bool
 
-	// plain is a func(A) bool, if there is one that gives the test's answer, or the
-	// opposite if negated. Then direct returns a test that calls it in line, and
-	// calls the one that it is given only for a brain that is watched.
-	plain   any
-	negated bool
-	direct  func(negated bool, watched func(*core) bool) func(*core) bool
+	// ofPointer is as in run.Predicate.
+	ofPointer func(unsafe.Pointer) bool
+	negated   bool
 }
 
 // watched are the flags under which each answer goes through core.tested.
@@ -49,13 +47,8 @@ func If[A any](name string, holds func(A) bool) Condition[A] {
 		return typed[A](&condition{name: name})
 	}
 	d := fixedCondition(name, func(c *core) bool { return holds((*Context[A])(unsafe.Pointer(c)).Agent) })
-	d.plain, d.direct = holds, func(negated bool, slow func(*core) bool) func(*core) bool {
-		return func(c *core) bool {
-			if c.s.Flags&watched != 0 {
-				return slow(c)
-			}
-			return holds((*Context[A])(unsafe.Pointer(c)).Agent) != negated
-		}
+	if reflect.TypeFor[A]().Kind() == reflect.Pointer {
+		d.ofPointer = run.As[func(unsafe.Pointer) bool](run.Erase(holds))
 	}
 	return typed[A](d)
 }
@@ -86,7 +79,7 @@ func not(d *condition) *condition {
 		return func(c *core) bool { return !test(c) }
 	}}
 	if d != nil {
-		opposite.plain, opposite.direct, opposite.negated = d.plain, d.direct, !d.negated
+		opposite.ofPointer, opposite.negated = d.ofPointer, !d.negated
 	}
 	return opposite
 }
@@ -169,7 +162,7 @@ func (b *builder) leaf(d *condition) func(*core) Status {
 	update := func(c *core) Status { return statusOf(test(c)) }
 	shortcut := run.Predicate{Func: run.Erase(unwatched)}
 	if d != nil {
-		shortcut.Plain, shortcut.Negated = d.plain, d.negated
+		shortcut.OfPointer, shortcut.Negated = d.ofPointer, d.negated
 	}
 	run.Claim(&b.draft, update, run.Claims{Shortcut: shortcut, Test: true, Finishes: true})
 	return update
@@ -190,16 +183,20 @@ func (b *builder) test(d *condition) (test, unwatched func(*core) bool) {
 	}
 	name, holds := d.name, unwatched
 	b.info().Conditions = append(b.info().Conditions, name)
-	test = func(c *core) bool {
+	if ofPointer, negated := d.ofPointer, d.negated; ofPointer != nil {
+		return func(c *core) bool {
+			if c.s.Flags&watched != 0 {
+				return c.tested(name, holds(c))
+			}
+			return ofPointer(c.pointer()) != negated
+		}, unwatched
+	}
+	return func(c *core) bool {
 		if c.s.Flags&watched != 0 {
 			return c.tested(name, holds(c))
 		}
 		return holds(c)
-	}
-	if d.direct != nil {
-		test = d.direct(d.negated, test)
-	}
-	return test, unwatched
+	}, unwatched
 }
 
 // buildTest returns nil after a mistake.

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -22,6 +23,13 @@ type core struct {
 	s   run.State // first, for run.Of
 	def *definition
 	ext *extension
+}
+
+func coreOf(s *run.State) *core { return (*core)(unsafe.Pointer(s)) }
+
+// pointer returns the agent of the core's Context, which must be a pointer.
+func (c *core) pointer() unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(c), unsafe.Sizeof(*c)))
 }
 
 // extension is the part of a brain that most brains never need. None of it is

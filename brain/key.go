@@ -26,10 +26,22 @@ type Key[T any] struct {
 
 // key is a Key with its type erased.
 type key struct {
-	name   string
-	hash   uint32
-	shared bool
-	cell   *value.Type // of cell[T]
+	untyped run.Key // first, for erased.KeyOf
+	name    string
+	hash    uint32
+	shared  bool
+	cell    *value.Type // of cell[T]
+	of      *value.Type // T
+	offset  uintptr     // of the Value in a cell
+}
+
+func newKey(name string, shared bool, cell *value.Type) *key {
+	h := fnv.New32a()
+	h.Write([]byte(name))
+	field := cell.Field(1)
+	k := &key{name: name, hash: h.Sum32(), shared: shared, cell: cell, of: value.Of(field.Type), offset: field.Offset}
+	k.untyped = untypedKey{k}
+	return k
 }
 
 // cell is the memory of a variable.
@@ -40,12 +52,13 @@ type cell[T any] struct {
 
 func isSet(cell unsafe.Pointer) bool { return *(*bool)(cell) }
 
-func (k *key) valueType() reflect.Type { return k.cell.Field(1).Type }
+func (k *key) valueType() reflect.Type { return k.of.Type }
 
-// valueAt returns the Value of a cell.
-func (k *key) valueAt(cell unsafe.Pointer) reflect.Value {
-	return reflect.NewAt(k.cell.Type, cell).Elem().Field(1)
-}
+// valueIn returns the address of the Value of a cell.
+func (k *key) valueIn(cell unsafe.Pointer) unsafe.Pointer { return unsafe.Add(cell, k.offset) }
+
+// boxed returns the Value of a cell.
+func (k *key) boxed(cell unsafe.Pointer) any { return k.of.Boxed(k.valueIn(cell)) }
 
 // Blackboard is where a [Key] is looked up. A [*Context] sees the scopes around
 // the current node, then the brain's own variables and its boards. A [*Brain]
@@ -73,18 +86,10 @@ func wrongType(k *key, v *variable) error {
 }
 
 // NewKey returns the key of a variable that each agent has its own of.
-func NewKey[T any](name string) Key[T] {
-	h := fnv.New32a()
-	h.Write([]byte(name))
-	return Key[T]{&key{name: name, hash: h.Sum32(), cell: value.For[cell[T]]()}}
-}
+func NewKey[T any](name string) Key[T] { return Key[T]{newKey(name, false, value.For[cell[T]]())} }
 
 // NewSharedKey returns the key of a variable that lives on a [Board].
-func NewSharedKey[T any](name string) Key[T] {
-	k := NewKey[T](name)
-	k.k.shared = true
-	return k
-}
+func NewSharedKey[T any](name string) Key[T] { return Key[T]{newKey(name, true, value.For[cell[T]]())} }
 
 // String returns the key's name.
 func (k Key[T]) String() string {
@@ -120,84 +125,39 @@ func (k Key[T]) Lookup(on Blackboard) (v T, ok bool) {
 }
 
 // Set gives the variable a value.
-func (k Key[T]) Set(on Blackboard, v T) { k.store(on, cell[T]{true, v}) }
+func (k Key[T]) Set(on Blackboard, v T) {
+	if w := (write{on: on}); w.begin(k.k, false) {
+		*(*T)(w.to) = v
+		w.finish()
+	}
+}
 
 // Clear makes the variable not set.
-func (k Key[T]) Clear(on Blackboard) { k.store(on, cell[T]{}) }
-
-func (k Key[T]) store(on Blackboard, to cell[T]) {
-	p, v := on.find(k.k)
-	if p == nil {
-		return
-	}
-	if to.Set && k.k.cell.Deep {
-		var err error
-		if to, err = value.CopyOf(to); err != nil {
-			on.changed(v, p, err)
-			return
-		}
-	}
-	if s := on.postpones(v); s != nil {
-		run.Postpone(&s.Lane.Writes, s, p, storing[T]{target{on, v}, to})
-		return
-	}
-	*(*cell[T])(p) = to
-	on.changed(v, p, nil)
-}
+func (k Key[T]) Clear(on Blackboard) { k.k.clear(on) }
 
 // Edit sets the variable and lets edit change it in place. Where a crowd puts
 // off writes to a board, edit is called at the frame's end, so that the edits
 // of several agents add up.
 func (k Key[T]) Edit(on Blackboard, edit func(*T)) {
-	p, v := on.find(k.k)
-	if p == nil {
-		return
-	}
-	change := editing[T]{target{on, v}, edit}
-	if s := on.postpones(v); s != nil {
-		run.Postpone(&s.Lane.Writes, s, p, change)
-		return
-	}
-	change.Apply(p)
+	k.k.edit(on, run.As[func(unsafe.Pointer)](run.Erase(edit)))
 }
 
 // Push puts an item on the top of a stack, which is the end of the slice.
 func Push[T any](on Blackboard, stack Key[[]T], item T) {
-	p, v := on.find(stack.k)
-	if p == nil {
-		return
+	if w := (write{on: on}); w.begin(stack.k, true) {
+		*(*T)(w.to) = item
+		w.finish()
 	}
-	if value.For[T]().Deep {
-		var err error
-		if item, err = value.CopyOf(item); err != nil {
-			on.changed(v, p, err)
-			return
-		}
-	}
-	change := pushing[T]{target{on, v}, item}
-	if s := on.postpones(v); s != nil {
-		run.Postpone(&s.Lane.Writes, s, p, change)
-		return
-	}
-	change.Apply(p)
 }
 
 // Pop takes the top item off a stack, and reports whether there was one. Where
 // a crowd puts off writes to a board, each agent pops the stack as it was when
 // the frame began, and an item that several get is taken off once.
 func Pop[T any](on Blackboard, stack Key[[]T]) (item T, ok bool) {
-	p, v := on.find(stack.k)
-	if p == nil {
-		return item, false
+	p := pop{on: on}
+	if ok = p.begin(stack.k); ok {
+		item = *(*T)(p.item)
+		p.finish()
 	}
-	items := (*cell[[]T])(p).Value
-	if s := on.postpones(v); s != nil {
-		return popLater(s, p, popping[T]{target{on, v}, len(items)})
-	}
-	if len(items) == 0 {
-		return item, false
-	}
-	item = items[len(items)-1]
-	popping[T]{target{on, v}, len(items) - 1}.Apply(p)
-	return item, true
+	return item, ok
 }

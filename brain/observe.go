@@ -10,7 +10,6 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // Observer is told what a brain does, as it does it and on the same goroutine.
@@ -181,7 +180,7 @@ func (v *variable) show(cell unsafe.Pointer) shown {
 	if !isSet(cell) {
 		return shown{}
 	}
-	return shown{true, describe(v.valueAt(cell).Interface())}
+	return shown{true, describe(v.boxed(cell))}
 }
 
 // sync gives the observers the whole state of the brain.
@@ -243,6 +242,6 @@ func shorten(text string, limit int) string {
 
 // containsItself reports whether printing v would never end.
 func containsItself(v any) bool {
-	_, err := value.CopyOf(v)
+	_, err := deepCopy(v)
 	return err != nil
 }

@@ -107,7 +107,7 @@ func (p *plan) add(slot *run.Slot, v *variable) {
 	slot.Reset(s.fresh)
 	s.freshHash = s.hash(s.fresh)
 	if v != nil {
-		s.variable, s.valueAt = value.Of(v.valueType()), v.cell.Field(1).Offset
+		s.variable, s.valueAt = v.of, v.offset
 	}
 	p.slots, p.byName[slotName{slot.Owner, slot.Name}] = append(p.slots, s), s
 	if !slot.Type.Flat && slot.Type.Size() > 0 {

@@ -27,7 +27,7 @@ func (d declaration) binding() run.Binding {
 	if d.outer != nil {
 		binding.Value = "{" + d.outer.name + "}"
 	} else if d.first != nil {
-		binding.Value = describe(d.key.valueAt(d.first).Interface())
+		binding.Value = describe(d.key.boxed(d.first))
 	}
 	return binding
 }
@@ -194,11 +194,10 @@ func declarationOf(v Variable) (declaration, error) {
 		return d, errNoKeyName
 	}
 	if d.first != nil {
-		first := d.key.cell.New()
-		if err := d.key.cell.Copy(first, d.first); err != nil {
+		var err error
+		if d.first, err = d.key.cell.Clone(d.first); err != nil {
 			return d, keyError(d.key, err)
 		}
-		d.first = first
 	}
 	return d, nil
 }

@@ -34,19 +34,28 @@ func Task[A, T any, P interface {
 	*T
 	Update(*Context[A]) Status
 }](name string, template P) Behaviour[A] {
-	return buildFunc[A](func(b *Builder[A]) Node[A] {
-		n := Node[A]{Kind: "task", Name: name, Update: fail[A]}
-		slot, frozen := b.core.task(erase(&n), template, reflect.TypeFor[*Context[A]]())
-		if slot == nil {
-			return n
-		}
-		if !slot.Type.Deep {
-			slot.Reset = func(p unsafe.Pointer) { *(*T)(p) = *(*T)(frozen) }
-		}
-		// Once this function is inlined, nothing is inlined into its closures, not even State.At.
-		n.Update = func(c *Context[A]) Status { return P((*T)(unsafe.Add(c.core.s.Mem, slot.Offset))).Update(c) }
+	return task[A, T, P]{name, template}
+}
+
+type task[A, T any, P interface {
+	*T
+	Update(*Context[A]) Status
+}] struct {
+	name     string
+	template P
+}
+
+func (t task[A, T, P]) Build(b *Builder[A]) Node[A] {
+	n := Node[A]{Kind: "task", Name: t.name, Update: fail[A]}
+	slot, frozen := b.core.task(erase(&n), t.template, reflect.TypeFor[*Context[A]]())
+	if slot == nil {
 		return n
-	})
+	}
+	if !slot.Type.Deep {
+		slot.Reset = func(p unsafe.Pointer) { *(*T)(p) = *(*T)(frozen) }
+	}
+	n.Update = func(c *Context[A]) Status { return P((*T)(unsafe.Add(c.core.s.Mem, slot.Offset))).Update(c) }
+	return n
 }
 
 // task gives a task's node all but its Update. It returns the slot that each run
@@ -58,8 +67,8 @@ func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.
 		return nil, nil
 	}
 	t := value.Of(v.Type().Elem())
-	frozen = t.New()
-	if err := t.Copy(frozen, v.UnsafePointer()); err != nil {
+	frozen, err := t.Clone(v.UnsafePointer())
+	if err != nil {
 		b.Errorf("cannot copy the template: %w", err)
 	}
 	slot = b.draft.Reserve(t, run.PerRun, "task")

@@ -2,10 +2,11 @@ package bt
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
-func infoOf[A any](b *brain.Builder[A], child brain.Child) *run.Info {
+func infoOf(b *erased.Builder, child brain.Child) *run.Info {
 	if child == 0 { // the definition is past its limits
 		return new(run.Info)
 	}
@@ -14,13 +15,13 @@ func infoOf[A any](b *brain.Builder[A], child brain.Child) *run.Info {
 
 // outcomes returns what is known of how a child ends. That much holds for a
 // decorator that passes its child's result on.
-func outcomes[A any](b *brain.Builder[A], child brain.Child) run.Claims {
+func outcomes(b *erased.Builder, child brain.Child) run.Claims {
 	info := infoOf(b, child)
 	return run.Claims{NeverSucceeds: info.NeverSucceeds, NeverFails: info.NeverFails, Finishes: info.Finishes}
 }
 
 // refusing returns what is known of a decorator that may fail in its child's place.
-func refusing[A any](b *brain.Builder[A], child brain.Child) run.Claims {
+func refusing(b *erased.Builder, child brain.Child) run.Claims {
 	claims := outcomes(b, child)
 	claims.NeverFails = false
 	return claims
@@ -50,14 +51,14 @@ func instant(info *run.Info) bool {
 }
 
 // claim records what is known of a node, and returns the node.
-func claim[A any](b *brain.Builder[A], claims run.Claims, n brain.Node[A]) brain.Node[A] {
+func claim(b *erased.Builder, claims run.Claims, n erased.Node) erased.Node {
 	run.Claim(run.DraftOf(b), n.Update, claims)
 	return n
 }
 
 // anyOrder returns what is known of a composite that goes on to another child
 // after the result onward, whatever order it takes them in.
-func anyOrder[A any](b *brain.Builder[A], children []brain.Child, onward brain.Status) run.Claims {
+func anyOrder(b *erased.Builder, children []brain.Child, onward brain.Status) run.Claims {
 	claims := run.Claims{NeverSucceeds: true, NeverFails: true, Finishes: true}
 	through := true
 	for _, child := range children {
@@ -76,7 +77,7 @@ func anyOrder[A any](b *brain.Builder[A], children []brain.Child, onward brain.S
 
 // warnShadowed warns of the children that an earlier one keeps from ever
 // running, in a composite that goes on to the next after the result onward.
-func warnShadowed[A any](b *brain.Builder[A], children []brain.Child, onward brain.Status) {
+func warnShadowed(b *erased.Builder, children []brain.Child, onward brain.Status) {
 	verb := "succeeds"
 	if onward == brain.Failure {
 		verb = "fails"

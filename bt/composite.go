@@ -1,21 +1,20 @@
 package bt
 
 import (
-	"slices"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 )
 
 // Sequence runs its children in order, until one fails. It succeeds when all
 // have succeeded. Each frame it resumes at the child that is running.
 func Sequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "sequence", onward: brain.Success}, children...)
+	return typed[A](composite{shape{kind: "sequence", onward: brain.Success}, untypedAll(children)})
 }
 
 // Selector runs its children in order, until one succeeds. It fails when all
 // have failed. Each frame it resumes at the child that is running.
 func Selector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "selector", onward: brain.Failure}, children...)
+	return typed[A](composite{shape{kind: "selector", onward: brain.Failure}, untypedAll(children)})
 }
 
 // ReactiveSequence is a [Sequence] that starts from its first child each frame.
@@ -25,7 +24,7 @@ func Selector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
 // While a child has an open window (see [brain.Commit]), only that child runs.
 // The earlier children have their turn again before another window can open.
 func ReactiveSequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "reactive sequence", onward: brain.Success, reactive: true}, children...)
+	return typed[A](composite{shape{kind: "reactive sequence", onward: brain.Success, reactive: true}, untypedAll(children)})
 }
 
 // ReactiveSelector is a [Selector] that starts from its first child each frame.
@@ -33,7 +32,7 @@ func ReactiveSequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] 
 // aborted after that child's Update; to have it aborted before, make the child
 // a [Guard]. It treats windows as [ReactiveSequence] does.
 func ReactiveSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "reactive selector", onward: brain.Failure, reactive: true}, children...)
+	return typed[A](composite{shape{kind: "reactive selector", onward: brain.Failure, reactive: true}, untypedAll(children)})
 }
 
 // Guard runs child while cond holds. It tests cond first each frame, and when
@@ -44,31 +43,34 @@ func ReactiveSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] 
 // branch that is running before child starts, so that the old branch's clean-up
 // cannot undo the new one's set-up.
 func Guard[A any](cond brain.Condition[A], child brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose[A](shape{kind: "guard", onward: brain.Success, reactive: true, guard: true}, cond, child)
+	return typed[A](composite{shape{kind: "guard", onward: brain.Success, reactive: true, guard: true}, []erased.Behaviour{erased.ConditionOf(cond), untyped(child)}})
 }
 
 // IfThenElse runs test once in each run, and then the branch for its result:
 // then on success, otherwise on failure. It gives that branch's result.
 func IfThenElse[A any](test, then, otherwise brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "if then else", forks: true}, test, then, otherwise)
+	return typed[A](composite{shape{kind: "if then else", forks: true}, []erased.Behaviour{untyped(test), untyped(then), untyped(otherwise)}})
 }
 
 // Invert fails when child succeeds, and succeeds when it fails.
 func Invert[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "invert", onSuccess: brain.Failure, onFailure: brain.Success}, child)
+	return typed[A](composite{shape{kind: "invert", onSuccess: brain.Failure, onFailure: brain.Success}, []erased.Behaviour{untyped(child)}})
 }
 
 // Succeed succeeds when child finishes, whatever the result.
 func Succeed[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "succeed", onFailure: brain.Success}, child)
+	return typed[A](composite{shape{kind: "succeed", onFailure: brain.Success}, []erased.Behaviour{untyped(child)}})
 }
 
 // Fail fails when child finishes, whatever the result.
 func Fail[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return compose(shape{kind: "fail", onSuccess: brain.Failure}, child)
+	return typed[A](composite{shape{kind: "fail", onSuccess: brain.Failure}, []erased.Behaviour{untyped(child)}})
 }
 
-func compose[A any](sh shape, children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	children = slices.Clone(children)
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] { return buildPlain(b, sh, children) })
+// composite describes a [plain].
+type composite struct {
+	shape
+	children []erased.Behaviour
 }
+
+func (p composite) Build(b *erased.Builder) erased.Node { return buildPlain(b, p.shape, p.children) }

@@ -6,14 +6,20 @@ import (
 	"strconv"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // InterruptBehaviour is what [Interrupt] returns: a behaviour with causes to set.
 type InterruptBehaviour[A any] struct {
-	child, reaction brain.Behaviour[A]
+	_    [0]*A
+	spec interruptSpec
+}
+
+type interruptSpec struct {
+	child, reaction erased.Behaviour
 	events          []string
-	conds           []brain.Condition[A]
+	conds           []erased.Condition
 	restart, force  bool
 }
 
@@ -25,7 +31,7 @@ type InterruptBehaviour[A any] struct {
 //
 // Suspending is not aborting, so an open window in child does not delay it.
 func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A] {
-	return &InterruptBehaviour[A]{child: child, reaction: reaction}
+	return &InterruptBehaviour[A]{spec: interruptSpec{child: untyped(child), reaction: untyped(reaction)}}
 }
 
 // On adds an event as a cause, matched as by [WaitForEvent]. The child is
@@ -33,7 +39,7 @@ func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A]
 // Update. An event that comes during the reaction is not taken, unless the
 // interrupt is forced.
 func (i *InterruptBehaviour[A]) On(event string) *InterruptBehaviour[A] {
-	i.events = append(i.events, event)
+	i.spec.events = append(i.spec.events, event)
 	return i
 }
 
@@ -41,7 +47,7 @@ func (i *InterruptBehaviour[A]) On(event string) *InterruptBehaviour[A] {
 // and when the reaction finishes: if it still holds then, child stays suspended
 // and the reaction starts again on the next frame.
 func (i *InterruptBehaviour[A]) When(cond brain.Condition[A]) *InterruptBehaviour[A] {
-	i.conds = append(i.conds, cond)
+	i.spec.conds = append(i.spec.conds, erased.ConditionOf(cond))
 	return i
 }
 
@@ -50,30 +56,34 @@ func (i *InterruptBehaviour[A]) When(cond brain.Condition[A]) *InterruptBehaviou
 // event is kept until they have closed, and a condition is tested afresh. If
 // child finishes with an event waiting, its result waits for the reaction.
 func (i *InterruptBehaviour[A]) Restart() *InterruptBehaviour[A] {
-	i.restart = true
+	i.spec.restart = true
 	return i
 }
 
 // Force makes its aborts cut through open windows, and lets an event that comes
 // during the reaction start the reaction again.
 func (i *InterruptBehaviour[A]) Force() *InterruptBehaviour[A] {
-	i.force = true
+	i.spec.force = true
 	return i
 }
 
 // Build implements [brain.Behaviour].
 func (i *InterruptBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	return erased.TypedNode[A](i.spec.build(erased.BuilderOf(b)))
+}
+
+func (i *interruptSpec) build(b *erased.Builder) erased.Node {
 	if len(i.events)+len(i.conds) == 0 {
 		b.Errorf("nothing interrupts it; add a cause with On or When")
 	}
-	in := &interrupt[A]{
+	in := &interrupt{
 		child: b.Add(i.child), reaction: b.Add(i.reaction),
 		restart: i.restart, force: i.force, state: brain.Reserve[interruption](b, "interruption"),
 	}
 	for _, cond := range i.conds {
 		in.tests = append(in.tests, b.Add(cond))
 	}
-	n := brain.Node[A]{Kind: "interrupt", Update: in.update, Check: in.check}
+	n := erased.Node{Kind: "interrupt", Update: in.update, Check: in.check}
 	for _, event := range i.events {
 		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear
 		in.events = append(in.events, patternOf(b, event))
@@ -84,12 +94,12 @@ func (i *InterruptBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return claim(b, outcomes(b, in.child), n)
 }
 
-type interrupt[A any] struct {
+type interrupt struct {
 	child, reaction brain.Child
 	tests           []brain.Child
 	events          []pattern
 	restart, force  bool
-	state           brain.Slot[A, interruption]
+	state           brain.Slot[erased.Agent, interruption]
 }
 
 type interruption struct {
@@ -99,7 +109,7 @@ type interruption struct {
 	Result brain.Status
 }
 
-func (in *interrupt[A]) hear(c *brain.Context[A], e brain.Event) bool {
+func (in *interrupt) hear(c *erased.Context, e brain.Event) bool {
 	if !slices.ContainsFunc(in.events, func(p pattern) bool { return p.matches(e.Name) }) {
 		return false
 	}
@@ -112,7 +122,7 @@ func (in *interrupt[A]) hear(c *brain.Context[A], e brain.Event) bool {
 	return true
 }
 
-func (in *interrupt[A]) update(c *brain.Context[A]) brain.Status {
+func (in *interrupt) update(c *erased.Context) brain.Status {
 	state := in.state.Get(c)
 	if !state.Reacting && (state.Heard || in.holds(c)) {
 		state.Reacting = in.makeWay(c)
@@ -138,7 +148,7 @@ func (in *interrupt[A]) update(c *brain.Context[A]) brain.Status {
 	return status
 }
 
-func (in *interrupt[A]) holds(c *brain.Context[A]) bool {
+func (in *interrupt) holds(c *erased.Context) bool {
 	for _, test := range in.tests {
 		if c.Run(test) == brain.Success {
 			return true
@@ -148,7 +158,7 @@ func (in *interrupt[A]) holds(c *brain.Context[A]) bool {
 }
 
 // makeWay suspends or aborts the child, and reports whether it could.
-func (in *interrupt[A]) makeWay(c *brain.Context[A]) bool {
+func (in *interrupt) makeWay(c *erased.Context) bool {
 	if !in.restart {
 		c.Suspend(in.child)
 	} else if !in.abort(c, in.child) {
@@ -158,7 +168,7 @@ func (in *interrupt[A]) makeWay(c *brain.Context[A]) bool {
 	return true
 }
 
-func (in *interrupt[A]) abort(c *brain.Context[A], child brain.Child) bool {
+func (in *interrupt) abort(c *erased.Context, child brain.Child) bool {
 	if in.force {
 		c.Abort(child)
 		return true
@@ -169,7 +179,7 @@ func (in *interrupt[A]) abort(c *brain.Context[A], child brain.Child) bool {
 	return c.TryAbort(child)
 }
 
-func (in *interrupt[A]) check(c *brain.Context[A]) error {
+func (in *interrupt) check(c *erased.Context) error {
 	s, state := run.Of(c), in.state.Get(c)
 	frozen := s.Marks(s.Prog.SuspendedAt).Has(int32(in.child))
 	underWay := frozen || !entering(c, in.reaction)

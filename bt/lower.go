@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -12,16 +13,16 @@ import (
 // runs a table, which takes in the tables of the plain composites among its
 // children. So only the top of each region is left with one to fill, and with a
 // hint. The children's slots begin at firstSlot.
-func (p *plain[A]) lower(b *brain.Builder[A], firstSlot int) func(*brain.Context[A]) brain.Status {
+func (p *plain) lower(b *erased.Builder, firstSlot int) func(*erased.Context) brain.Status {
 	if p.reactive && slices.ContainsFunc(p.children, func(child brain.Child) bool { return infoOf(b, child).Windowed }) {
 		return p.walk
 	}
 	draft := run.DraftOf(b)
-	p.inner = make([]*plain[A], len(p.children))
+	p.inner = make([]*plain, len(p.children))
 	spare := map[*run.Slot]bool{}
 	for i, child := range p.children {
 		info := infoOf(b, child)
-		if inner, ok := info.Shortcut.(*plain[A]); ok && info.Bare && inner.hint != nil {
+		if inner, ok := info.Shortcut.(*plain); ok && info.Bare && inner.hint != nil {
 			p.inner[i], spare[inner.hint], inner.hint = inner, true, nil
 		}
 	}
@@ -31,7 +32,7 @@ func (p *plain[A]) lower(b *brain.Builder[A], firstSlot int) func(*brain.Context
 	}
 	p.hint = draft.Reserve(value.For[uint32](), run.Scratch, "hint")
 
-	t := &table[A]{top: p}
+	t := &table{top: p}
 	draft.Finish = append(draft.Finish, func(prog *run.Program) {
 		if p.hint != nil {
 			t.fill(draft, prog)
@@ -42,25 +43,25 @@ func (p *plain[A]) lower(b *brain.Builder[A], firstSlot int) func(*brain.Context
 
 // lowering is a table while it is being filled. It works from the last step back
 // to the first, so that whatever a step jumps to is there already.
-type lowering[A any] struct {
-	*table[A]
+type lowering struct {
+	*table
 	infos  []*run.Info
 	prog   *run.Program
 	filled int // the steps from here on
 }
 
 // exits are the steps to jump to on success and on failure.
-type exits[A any] struct{ success, failure *step[A] }
+type exits struct{ success, failure *step }
 
-func (t *table[A]) fill(draft *run.Draft, prog *run.Program) {
-	t.steps, t.end, t.hint = make([]step[A], t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Offset
-	l := &lowering[A]{table: t, infos: draft.Infos, prog: prog, filled: len(t.steps)}
-	failure := l.add(step[A]{id: t.end + 1})
-	l.composite(t.top, nil, exits[A]{l.add(step[A]{id: t.end}), failure})
+func (t *table) fill(draft *run.Draft, prog *run.Program) {
+	t.steps, t.end, t.hint = make([]step, t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Offset
+	l := &lowering{table: t, infos: draft.Infos, prog: prog, filled: len(t.steps)}
+	failure := l.add(step{id: t.end + 1})
+	l.composite(t.top, nil, exits{l.add(step{id: t.end}), failure})
 	l.findSkips(t.top, 0, nil, none)
 }
 
-func (p *plain[A]) countSteps() (n int) {
+func (p *plain) countSteps() (n int) {
 	for _, inner := range p.inner {
 		if inner != nil {
 			n += inner.countSteps()
@@ -75,7 +76,7 @@ func (p *plain[A]) countSteps() (n int) {
 }
 
 // add puts a step before the others.
-func (l *lowering[A]) add(st step[A]) *step[A] {
+func (l *lowering) add(st step) *step {
 	l.filled--
 	st.index = int32(l.filled)
 	l.steps[l.filled] = st
@@ -83,9 +84,9 @@ func (l *lowering[A]) add(st step[A]) *step[A] {
 }
 
 // composite adds the steps of p, which lies at a place, and returns the first.
-func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits[A]) *step[A] {
-	starts := make([]*step[A], len(p.children))
-	target := func(i int, status brain.Status) *step[A] {
+func (l *lowering) composite(p *plain, at *place, out exits) *step {
+	starts := make([]*step, len(p.children))
+	target := func(i int, status brain.Status) *step {
 		switch next, result := p.route(i, status); result {
 		case brain.Success:
 			return out.success
@@ -96,7 +97,7 @@ func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits[A]) *step[A
 		}
 	}
 	for i := len(p.children) - 1; i >= 0; i-- {
-		to, in := exits[A]{target(i, brain.Success), target(i, brain.Failure)}, &place[A]{p, i, at}
+		to, in := exits{target(i, brain.Success), target(i, brain.Failure)}, &place{p, i, at}
 		if inner := p.inner[i]; inner != nil {
 			starts[i] = l.composite(inner, in, to)
 		} else {
@@ -104,30 +105,29 @@ func (l *lowering[A]) composite(p *plain[A], at *place[A], out exits[A]) *step[A
 		}
 		if i > 0 && p.displaces {
 			// It takes the condition's number, which keeps the steps in order.
-			starts[i] = l.add(step[A]{op: displace, id: int32(p.children[0]), onTrue: starts[i], place: at})
+			starts[i] = l.add(step{op: displace, id: int32(p.children[0]), onTrue: starts[i], place: at})
 		}
 	}
 	return starts[0]
 }
 
-func (l *lowering[A]) leaf(id int32, at *place[A], to exits[A]) *step[A] {
-	st := step[A]{op: host, id: id, onTrue: to.success, onFalse: to.failure, place: at}
+func (l *lowering) leaf(id int32, at *place, to exits) *step {
+	st := step{op: host, id: id, onTrue: to.success, onFalse: to.failure, place: at}
 	info := l.infos[id]
-	st.update, st.starts = run.As[func(*brain.Context[A]) brain.Status](info.Update), info.Starts || len(l.prog.Nodes[id].Fresh) > 0
+	st.update, st.starts = run.As[func(*erased.Context) brain.Status](info.Update), info.Starts || len(l.prog.Nodes[id].Fresh) > 0
 	if !st.starts {
 		st.marks = 1 << (id & 63)
 	}
 	if info.Bare && l.prog.Nodes[id].End == id+1 {
 		switch shortcut := info.Shortcut.(type) {
 		case run.Predicate:
-			plain, ok := shortcut.Plain.(func(A) bool)
-			if !ok {
-				st.op, st.ask = ask, run.As[func(*brain.Context[A]) bool](shortcut.Func)
-			} else if st.op, st.test = test, plain; shortcut.Negated {
+			if shortcut.OfPointer == nil {
+				st.op, st.ask = ask, run.As[func(*erased.Context) bool](shortcut.Func)
+			} else if st.op, st.test = test, shortcut.OfPointer; shortcut.Negated {
 				st.onTrue, st.onFalse = st.onFalse, st.onTrue
 			}
 		case run.Effect:
-			st.op, st.do = do, run.As[func(*brain.Context[A])](shortcut.Func)
+			st.op, st.do = do, run.As[func(*erased.Context)](shortcut.Func)
 		default:
 			st.op = update
 		}
@@ -145,14 +145,14 @@ func (l *lowering[A]) leaf(id int32, at *place[A], to exits[A]) *step[A] {
 // findSkips gives their skips to the steps of p, which begin at index first, and
 // returns the index after them. Last is the last skip on the way down to p, and
 // stop is where the earliest begins.
-func (l *lowering[A]) findSkips(p *plain[A], first int, last *skip[A], stop int32) int {
+func (l *lowering) findSkips(p *plain, first int, last *skip, stop int32) int {
 	here := first
 	for i, inner := range p.inner {
 		last, stop := last, stop
 		if i > 0 && p.displaces {
 			here++
 		} else if i > 0 && !p.reactive {
-			k := &skip[A]{from: l.steps[first].id, to: &l.steps[here], earlier: last}
+			k := &skip{from: l.steps[first].id, to: &l.steps[here], earlier: last}
 			if last == nil {
 				stop = k.from
 			} else if last.to.id == k.from { // the two meet, and can be one

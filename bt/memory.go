@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -24,84 +25,102 @@ var memories = []*value.Type{value.For[bookmark](), value.For[spent](), value.Fo
 // is aborted. Its next run starts at that child, so the steps that have succeeded
 // are not done again. It forgets its place when the last child succeeds.
 func MemorySequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	children = slices.Clone(children)
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		steps, place := addAll(b, children), brain.Remember[bookmark](b, "place")
-		warnShadowed(b, steps, brain.Success)
-		return claim(b, anyOrder(b, steps, brain.Success), brain.Node[A]{
-			Kind: "memory sequence",
-			Update: func(c *brain.Context[A]) brain.Status {
-				at := place.Get(c)
-				i, ok := slices.BinarySearch(steps, c.Current())
-				if !ok {
-					if i, ok = slices.BinarySearch(steps, at.Child); !ok {
-						i = 0
-					}
+	return typed[A](memorySequence{untypedAll(children)})
+}
+
+type memorySequence struct {
+	children []erased.Behaviour
+}
+
+func (m memorySequence) Build(b *erased.Builder) erased.Node {
+	steps, place := addAll(b, m.children), brain.Remember[bookmark](b, "place")
+	warnShadowed(b, steps, brain.Success)
+	return claim(b, anyOrder(b, steps, brain.Success), erased.Node{
+		Kind: "memory sequence",
+		Update: func(c *erased.Context) brain.Status {
+			at := place.Get(c)
+			i, ok := slices.BinarySearch(steps, c.Current())
+			if !ok {
+				if i, ok = slices.BinarySearch(steps, at.Child); !ok {
+					i = 0
 				}
-				for _, step := range steps[i:] {
-					at.Child = step
-					if status := c.Run(step); status != brain.Success {
-						return status
-					}
+			}
+			for _, step := range steps[i:] {
+				at.Child = step
+				if status := c.Run(step); status != brain.Success {
+					return status
 				}
-				at.Child = 0
-				return brain.Success
-			},
-			Check: func(c *brain.Context[A]) error { return checkOneRuns(c, steps) },
-		})
+			}
+			at.Child = 0
+			return brain.Success
+		},
+		Check: func(c *erased.Context) error { return checkOneRuns(c, steps) },
 	})
 }
 
 // Once runs child until that has finished one run. From then on it gives the same
 // result at once, without running child. A run that is aborted does not count.
 func Once[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		body, kept := b.Add(child), brain.Remember[verdict](b, "result")
-		return claim(b, outcomes(b, body), brain.Node[A]{
-			Kind: "once",
-			Update: func(c *brain.Context[A]) brain.Status {
-				if result := brain.Status(*kept.Get(c)); finished(result) {
-					decline(c, "has had its one run")
-					return result
-				}
-				status := c.Run(body)
-				if status != brain.Running {
-					*kept.Get(c) = verdict(status)
-				}
-				return status
-			},
-			Check: func(c *brain.Context[A]) error { return checkResult(brain.Status(*kept.Get(c))) },
-		})
+	return typed[A](onceOnly{untyped(child)})
+}
+
+type onceOnly struct {
+	child erased.Behaviour
+}
+
+func (o onceOnly) Build(b *erased.Builder) erased.Node {
+	body, kept := b.Add(o.child), brain.Remember[verdict](b, "result")
+	return claim(b, outcomes(b, body), erased.Node{
+		Kind: "once",
+		Update: func(c *erased.Context) brain.Status {
+			if result := brain.Status(*kept.Get(c)); finished(result) {
+				decline(c, "has had its one run")
+				return result
+			}
+			status := c.Run(body)
+			if status != brain.Running {
+				*kept.Get(c) = verdict(status)
+			}
+			return status
+		},
+		Check: func(c *erased.Context) error { return checkResult(brain.Status(*kept.Get(c))) },
 	})
 }
 
 // Limit lets child start n times in all, and gives its results. After that it
 // fails without running child. A run counts however it ends.
 func Limit[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		params := []brain.Param{countParam(b, "runs", n, "remove the Limit")}
-		body, runs := b.Add(child), brain.Remember[spent](b, "runs")
-		why := "has reached its limit of " + strconv.Itoa(n)
-		return claim(b, refusing(b, body), brain.Node[A]{
-			Kind: "limit", Params: params,
-			Update: func(c *brain.Context[A]) brain.Status {
-				if count := runs.Get(c); entering(c, body) {
-					if int(*count) >= n {
-						decline(c, why)
-						return brain.Failure
-					}
-					*count++
+	return typed[A](limited{n, untyped(child)})
+}
+
+type limited struct {
+	n     int
+	child erased.Behaviour
+}
+
+func (l limited) Build(b *erased.Builder) erased.Node {
+	params := []brain.Param{countParam(b, "runs", l.n, "remove the Limit")}
+	body, runs := b.Add(l.child), brain.Remember[spent](b, "runs")
+	why := "has reached its limit of " + strconv.Itoa(l.n)
+	return claim(b, refusing(b, body), erased.Node{
+		Kind: "limit", Params: params,
+		Update: func(c *erased.Context) brain.Status {
+			if count := runs.Get(c); entering(c, body) {
+				if int(*count) >= l.n {
+					decline(c, why)
+					return brain.Failure
 				}
-				return c.Run(body)
-			},
-			Check: func(c *brain.Context[A]) error {
-				// A count past n is sound: it outlasts a patch that lowers n between runs.
-				if count := *runs.Get(c); count < 0 {
-					return fmt.Errorf("its count is %d, and cannot be negative", count)
-				}
-				return nil
-			},
-		})
+				*count++
+			}
+			return c.Run(body)
+		},
+		Check: func(c *erased.Context) error {
+			// A count past n is sound: it outlasts a patch that lowers n between runs.
+			if count := *runs.Get(c); count < 0 {
+				return fmt.Errorf("its count is %d, and cannot be negative", count)
+			}
+			return nil
+		},
 	})
 }
 
@@ -110,24 +129,30 @@ func Limit[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
 // what it remembers. Put it round the behaviour of a state, for moves that are
 // ready whenever the state is entered.
 func ResetOnLeaving[A any](branch brain.Behaviour[A]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		draft := run.DraftOf(b)
-		before := len(draft.Slots)
-		body := b.Add(branch)
-		var slots []*run.Slot
-		for _, slot := range draft.Slots[before:] {
-			if slices.Contains(memories, slot.Type) {
-				slots = append(slots, slot)
-			}
+	return typed[A](resetOnLeaving{untyped(branch)})
+}
+
+type resetOnLeaving struct {
+	branch erased.Behaviour
+}
+
+func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
+	draft := run.DraftOf(b)
+	before := len(draft.Slots)
+	body := b.Add(r.branch)
+	var slots []*run.Slot
+	for _, slot := range draft.Slots[before:] {
+		if slices.Contains(memories, slot.Type) {
+			slots = append(slots, slot)
 		}
-		return claim(b, outcomes(b, body), brain.Node[A]{
-			Kind:   "reset on leaving",
-			Update: func(c *brain.Context[A]) brain.Status { return c.Run(body) },
-			End: func(c *brain.Context[A], _ brain.Status) {
-				for _, slot := range slots {
-					slot.Reset(run.Of(c).At(slot.Offset))
-				}
-			},
-		})
+	}
+	return claim(b, outcomes(b, body), erased.Node{
+		Kind:   "reset on leaving",
+		Update: func(c *erased.Context) brain.Status { return c.Run(body) },
+		End: func(c *erased.Context, _ brain.Status) {
+			for _, slot := range slots {
+				slot.Reset(run.Of(c).At(slot.Offset))
+			}
+		},
 	})
 }

@@ -7,16 +7,28 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
-// builder is a behaviour that has no options.
-type builder[A any] func(*brain.Builder[A]) brain.Node[A]
+// No node here looks at the agent, so each is written once for any, and the
+// exported functions only convert. They describe a node by a struct, since a
+// closure would be compiled again wherever its maker was inlined.
 
-func (f builder[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
+func typed[A any](node erased.Behaviour) brain.Behaviour[A] { return erased.TypedBehaviour[A](node) }
+
+func untyped[A any](child brain.Behaviour[A]) erased.Behaviour { return erased.BehaviourOf(child) }
+
+func untypedAll[A any](children []brain.Behaviour[A]) []erased.Behaviour {
+	all := make([]erased.Behaviour, len(children))
+	for i, child := range children {
+		all[i] = untyped(child)
+	}
+	return all
+}
 
 // addAll adds the children of a composite.
-func addAll[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) []brain.Child {
+func addAll(b *erased.Builder, behaviours []erased.Behaviour) []brain.Child {
 	if len(behaviours) == 0 {
 		b.Errorf("it has no children; give it at least one, or remove it")
 	}
@@ -29,25 +41,25 @@ func addAll[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) []brain
 
 // entering reports whether a decorator has yet to run its child in this run.
 // Unlike Context.Running, it counts a child that a hold keeps waiting.
-func entering[A any](c *brain.Context[A], child brain.Child) bool {
+func entering(c *erased.Context, child brain.Child) bool {
 	return !run.Of(c).Running(int32(child))
 }
 
 // decline tells observers why the current node refuses its child or cuts it off.
-func decline[A any](c *brain.Context[A], why string) {
+func decline(c *erased.Context, why string) {
 	if c.Observed() {
 		c.Report(0, brain.Record{Kind: brain.Declined, Text: why})
 	}
 }
 
-func durationParam[A any](b *brain.Builder[A], name string, d time.Duration) brain.Param {
+func durationParam(b *erased.Builder, name string, d time.Duration) brain.Param {
 	if d < 0 {
 		b.Errorf("the %s is %v; give zero or more", name, d)
 	}
 	return brain.Param{Name: name, Value: d.String()}
 }
 
-func countParam[A any](b *brain.Builder[A], name string, n int, endless string) brain.Param {
+func countParam(b *erased.Builder, name string, n int, endless string) brain.Param {
 	if n < 0 || n > math.MaxInt32 {
 		b.Errorf("the number of %s is %d; give 0 to %d, or %s", name, n, math.MaxInt32, endless)
 	}
@@ -61,10 +73,10 @@ func finished(status brain.Status) bool { return status == brain.Success || stat
 func opposite(result brain.Status) brain.Status { return brain.Success + brain.Failure - result }
 
 // patched reports whether the state being checked comes from another definition.
-func patched[A any](c *brain.Context[A]) bool { return run.Of(c).Flags&run.Patched != 0 }
+func patched(c *erased.Context) bool { return run.Of(c).Flags&run.Patched != 0 }
 
 // checkOneRuns refuses a state in which more than one of the children runs.
-func checkOneRuns[A any](c *brain.Context[A], children []brain.Child) error {
+func checkOneRuns(c *erased.Context, children []brain.Child) error {
 	n := 0
 	for _, child := range children {
 		if !entering(c, child) {
@@ -78,7 +90,7 @@ func checkOneRuns[A any](c *brain.Context[A], children []brain.Child) error {
 }
 
 // checkCount refuses a count that is past most, unless a patch has lowered that.
-func checkCount[A any](c *brain.Context[A], count *int32, most int32) error {
+func checkCount(c *erased.Context, count *int32, most int32) error {
 	if patched(c) {
 		*count = min(*count, most)
 	}

@@ -2,17 +2,22 @@ package bt
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
 // ParallelBehaviour is what [Parallel] returns: a behaviour with thresholds to set.
 type ParallelBehaviour[A any] struct {
-	children            []brain.Behaviour[A]
+	_    [0]*A
+	spec parallelSpec
+}
+
+type parallelSpec struct {
+	children            []erased.Behaviour
 	successes, failures *int
 }
 
@@ -25,25 +30,29 @@ type ParallelBehaviour[A any] struct {
 // has an open window, the result waits until none has; meanwhile the running
 // children go on, and nothing starts outside an open window.
 func Parallel[A any](children ...brain.Behaviour[A]) *ParallelBehaviour[A] {
-	return &ParallelBehaviour[A]{children: slices.Clone(children)}
+	return &ParallelBehaviour[A]{spec: parallelSpec{children: untypedAll(children)}}
 }
 
 // SucceedAt makes it succeed once n children have succeeded. It fails once so
 // many have failed that this is out of reach.
 func (p *ParallelBehaviour[A]) SucceedAt(n int) *ParallelBehaviour[A] {
-	p.successes = &n
+	p.spec.successes = &n
 	return p
 }
 
 // FailAt makes it fail once n children have failed, even if success is still in
 // reach. SucceedAt(1).FailAt(1) is a race, which the first to finish decides.
 func (p *ParallelBehaviour[A]) FailAt(n int) *ParallelBehaviour[A] {
-	p.failures = &n
+	p.spec.failures = &n
 	return p
 }
 
 // Build implements [brain.Behaviour].
 func (p *ParallelBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	return erased.TypedNode[A](p.spec.build(erased.BuilderOf(b)))
+}
+
+func (p *parallelSpec) build(b *erased.Builder) erased.Node {
 	n := len(p.children)
 	threshold := func(method string, given *int, otherwise int) int {
 		if given == nil {
@@ -57,26 +66,26 @@ func (p *ParallelBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	successes := threshold("SucceedAt", p.successes, n)
 	failures := threshold("FailAt", p.failures, n-successes+1)
 
-	node := &parallel[A]{
+	node := &parallel{
 		children: addAll(b, p.children), successes: successes, failures: min(failures, n-successes+1),
 		outcome: brain.Reserve[brain.Status](b, "outcome"),
 	}
 	node.results = reserveEach[brain.Status](b, node.children, "result in parallel")
-	return claim(b, node.claims(b), brain.Node[A]{
+	return claim(b, node.claims(b), erased.Node{
 		Kind:   "parallel",
 		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
 		Update: node.update, Check: node.check,
 	})
 }
 
-type parallel[A any] struct {
+type parallel struct {
 	children            []brain.Child
 	successes, failures int
 	results             perChild[brain.Status]
-	outcome             brain.Slot[A, brain.Status] // set once it is decided
+	outcome             brain.Slot[erased.Agent, brain.Status] // set once it is decided
 }
 
-func (p *parallel[A]) update(c *brain.Context[A]) brain.Status {
+func (p *parallel) update(c *erased.Context) brain.Status {
 	s, outcome := run.Of(c), p.outcome.Get(c)
 	var tally [brain.Aborted]int
 	for i := range p.children {
@@ -110,7 +119,7 @@ func (p *parallel[A]) update(c *brain.Context[A]) brain.Status {
 	return brain.Running
 }
 
-func (p *parallel[A]) decide(successes, failures int) brain.Status {
+func (p *parallel) decide(successes, failures int) brain.Status {
 	switch {
 	case successes >= p.successes:
 		return brain.Success
@@ -122,7 +131,7 @@ func (p *parallel[A]) decide(successes, failures int) brain.Status {
 
 // holdAll reports whether any of the children has an open window, and if so
 // holds them all, so that none can open another meanwhile.
-func holdAll[A any](c *brain.Context[A], children []brain.Child) (held bool) {
+func holdAll(c *erased.Context, children []brain.Child) (held bool) {
 	for _, child := range children {
 		held = c.Hold(child) || held
 	}
@@ -134,7 +143,7 @@ func holdAll[A any](c *brain.Context[A], children []brain.Child) (held bool) {
 	return held
 }
 
-func (p *parallel[A]) check(c *brain.Context[A]) error {
+func (p *parallel) check(c *erased.Context) error {
 	for i, child := range p.children {
 		result := *p.results.at(run.Of(c), i)
 		if err := checkResult(result); err != nil {
@@ -147,7 +156,7 @@ func (p *parallel[A]) check(c *brain.Context[A]) error {
 	return checkResult(*p.outcome.Get(c))
 }
 
-func (p *parallel[A]) claims(b *brain.Builder[A]) run.Claims {
+func (p *parallel) claims(b *erased.Builder) run.Claims {
 	var maySucceed, mayFail, willSucceed, willFail, willFinish int
 	count := func(n *int, holds bool) {
 		if holds {
@@ -173,7 +182,7 @@ func (p *parallel[A]) claims(b *brain.Builder[A]) run.Claims {
 // the composite and follows its child through a reload.
 type perChild[T any] []*run.Slot
 
-func reserveEach[T, A any](b *brain.Builder[A], children []brain.Child, name string) perChild[T] {
+func reserveEach[T any](b *erased.Builder, children []brain.Child, name string) perChild[T] {
 	slots := make(perChild[T], len(children))
 	for i, child := range children {
 		slots[i] = run.DraftOf(b).Reserve(value.For[T](), run.PerRun, name)

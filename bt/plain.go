@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -21,7 +22,7 @@ type shape struct {
 }
 
 // plain is a composite whose whole state is which of its children is running.
-type plain[A any] struct {
+type plain struct {
 	shape
 	id       int32
 	children []brain.Child
@@ -29,17 +30,17 @@ type plain[A any] struct {
 	displaces bool
 
 	// inner has, for each child, the composite that this one's table covers too, or nil.
-	inner []*plain[A]
+	inner []*plain
 	// hint is where a table keeps its place. It is nil unless this one has a table.
 	hint *run.Slot
 }
 
-func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour[A]) brain.Node[A] {
+func buildPlain(b *erased.Builder, sh shape, children []erased.Behaviour) erased.Node {
 	firstSlot := len(run.DraftOf(b).Slots)
-	p := &plain[A]{shape: sh, id: run.DraftOf(b).Node, children: addAll(b, children)}
+	p := &plain{shape: sh, id: run.DraftOf(b).Node, children: addAll(b, children)}
 	if p.reactive && p.onward == brain.Failure {
 		for _, child := range p.children {
-			if inner, ok := infoOf(b, child).Shortcut.(*plain[A]); ok && inner.guard {
+			if inner, ok := infoOf(b, child).Shortcut.(*plain); ok && inner.guard {
 				inner.displaces = true
 			}
 		}
@@ -47,16 +48,16 @@ func buildPlain[A any](b *brain.Builder[A], sh shape, children []brain.Behaviour
 	if p.onward != 0 {
 		warnShadowed(b, p.children, p.onward)
 	}
-	return claim(b, p.claims(b), brain.Node[A]{
+	return claim(b, p.claims(b), erased.Node{
 		Kind:   p.kind,
 		Update: p.lower(b, firstSlot),
-		Check:  func(c *brain.Context[A]) error { return checkOneRuns(c, p.children) },
+		Check:  func(c *erased.Context) error { return checkOneRuns(c, p.children) },
 	})
 }
 
 // route says what follows a result from child i: another child, which is always
 // a later one, or else the composite's own result.
-func (p *plain[A]) route(i int, status brain.Status) (next int, result brain.Status) {
+func (p *plain) route(i int, status brain.Status) (next int, result brain.Status) {
 	switch {
 	case p.forks && i == 0 && status == brain.Success:
 		return 1, 0
@@ -73,7 +74,7 @@ func (p *plain[A]) route(i int, status brain.Status) (next int, result brain.Sta
 }
 
 // claims follows every route that the children's results leave open.
-func (p *plain[A]) claims(b *brain.Builder[A]) run.Claims {
+func (p *plain) claims(b *erased.Builder) run.Claims {
 	claims := run.Claims{Shortcut: p, Test: true, NeverSucceeds: true, NeverFails: true, Finishes: true}
 	reached := make([]bool, len(p.children))
 	for i, child := range p.children {
@@ -99,7 +100,7 @@ func (p *plain[A]) claims(b *brain.Builder[A]) run.Claims {
 }
 
 // walk is the Update that goes through the core for each child.
-func (p *plain[A]) walk(c *brain.Context[A]) brain.Status {
+func (p *plain) walk(c *erased.Context) brain.Status {
 	i, running := slices.BinarySearch(p.children, c.Current())
 	switch {
 	case !running:
@@ -114,7 +115,7 @@ func (p *plain[A]) walk(c *brain.Context[A]) brain.Status {
 }
 
 // walkOn does the rest of a frame in which child i has just given status.
-func (p *plain[A]) walkOn(c *brain.Context[A], i int, status brain.Status) brain.Status {
+func (p *plain) walkOn(c *erased.Context, i int, status brain.Status) brain.Status {
 	for status != brain.Running {
 		var result brain.Status
 		if i, result = p.route(i, status); result != 0 {
@@ -133,7 +134,7 @@ func (p *plain[A]) walkOn(c *brain.Context[A], i int, status brain.Status) brain
 
 // walkWindow does a reactive composite's frame while child i has an open window.
 // If it would then go on, the earlier children have the turn that they missed.
-func (p *plain[A]) walkWindow(c *brain.Context[A], i int) brain.Status {
+func (p *plain) walkWindow(c *erased.Context, i int) brain.Status {
 	status := c.Run(p.children[i])
 	if _, result := p.route(i, status); status != p.onward || result == brain.Success {
 		return status
@@ -147,7 +148,7 @@ func (p *plain[A]) walkWindow(c *brain.Context[A], i int) brain.Status {
 }
 
 // displace aborts the later branch of the selector above a guard.
-func (p *plain[A]) displace(c *brain.Context[A]) {
+func (p *plain) displace(c *erased.Context) {
 	s := run.Of(c)
 	s.Node = s.Prog.Nodes[p.id].Parent
 	abortAfter(c, p.id)
@@ -155,7 +156,7 @@ func (p *plain[A]) displace(c *brain.Context[A]) {
 }
 
 // abortAfter aborts the running child of the current node that comes after child.
-func abortAfter[A any](c *brain.Context[A], child int32) {
+func abortAfter(c *erased.Context, child int32) {
 	s := run.Of(c)
 	if later := s.Next(s.Prog.Nodes[child].End, s.Prog.Nodes[s.Node].End); later >= 0 {
 		c.Abort(brain.Child(later))

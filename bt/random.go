@@ -7,19 +7,20 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // RandomSequence is a [Sequence] that takes its children in a random order, which
 // is new for each run. No child runs twice in one run.
 func RandomSequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return shuffled("random sequence", brain.Success, children)
+	return typed[A](shuffled{"random sequence", brain.Success, untypedAll(children)})
 }
 
 // RandomSelector is a [Selector] that takes its children in a random order, which
 // is new for each run. No child runs twice in one run.
 func RandomSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return shuffled("random selector", brain.Failure, children)
+	return typed[A](shuffled{"random selector", brain.Failure, untypedAll(children)})
 }
 
 // Weighted is a child of a [WeightedSelector]. Make one with [Weight].
@@ -36,70 +37,85 @@ func Weight[A any](weight float64, child brain.Behaviour[A]) Weighted[A] {
 // WeightedSelector is a [RandomSelector] that draws each child, from those that
 // it has not tried in this run, with a chance in proportion to its weight.
 func WeightedSelector[A any](choices ...Weighted[A]) brain.Behaviour[A] {
-	var children []brain.Behaviour[A]
-	var weights []float64
+	var s weightedSelector
 	for _, choice := range choices {
-		children, weights = append(children, choice.child), append(weights, choice.weight)
+		s.children, s.weights = append(s.children, untyped(choice.child)), append(s.weights, choice.weight)
 	}
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		total, spelt := 0.0, make([]string, len(weights))
-		for i, w := range weights {
-			if !(w >= 0) || math.IsInf(w, 0) {
-				b.Errorf("the weight of child %d is %v; give a finite number, zero or more", i+1, w)
-				w = 1
-			}
-			total, spelt[i] = total+w, formatFloat(w)
+	return typed[A](s)
+}
+
+type weightedSelector struct {
+	children []erased.Behaviour
+	weights  []float64
+}
+
+func (s weightedSelector) Build(b *erased.Builder) erased.Node {
+	children, weights := s.children, s.weights
+	total, spelt := 0.0, make([]string, len(weights))
+	for i, w := range weights {
+		if !(w >= 0) || math.IsInf(w, 0) {
+			b.Errorf("the weight of child %d is %v; give a finite number, zero or more", i+1, w)
+			w = 1
 		}
-		if len(weights) > 0 && (total == 0 || math.IsInf(total, 0)) {
-			b.Errorf("the weights add up to %v; make the sum finite and more than zero", total)
-		}
-		n := buildDraw(b, "weighted selector", brain.Failure, children, weights)
-		n.Params = []brain.Param{{Name: "weights", Value: strings.Join(spelt, " ")}}
-		return n
-	})
+		total, spelt[i] = total+w, formatFloat(w)
+	}
+	if len(weights) > 0 && (total == 0 || math.IsInf(total, 0)) {
+		b.Errorf("the weights add up to %v; make the sum finite and more than zero", total)
+	}
+	n := buildDraw(b, "weighted selector", brain.Failure, children, weights)
+	n.Params = []brain.Param{{Name: "weights", Value: strings.Join(spelt, " ")}}
+	return n
 }
 
 // Chance draws once in each run. With probability p, from 0 to 1, it runs child
 // and gives its result. Otherwise it fails.
 func Chance[A any](p float64, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		if !(p >= 0 && p <= 1) {
-			b.Errorf("the probability is %v; give 0 to 1, as in 0.25 for one time in four", p)
-		}
-		body, why := b.Add(child), "lost a draw with a chance of "+formatFloat(p)
-		return claim(b, refusing(b, body), brain.Node[A]{
-			Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(p)}},
-			Update: func(c *brain.Context[A]) brain.Status {
-				if entering(c, body) && c.Rand().Float64() >= p {
-					decline(c, why)
-					return brain.Failure
-				}
-				return c.Run(body)
-			},
-		})
+	return typed[A](gamble{p, untyped(child)})
+}
+
+type gamble struct {
+	p     float64
+	child erased.Behaviour
+}
+
+func (g gamble) Build(b *erased.Builder) erased.Node {
+	if !(g.p >= 0 && g.p <= 1) {
+		b.Errorf("the probability is %v; give 0 to 1, as in 0.25 for one time in four", g.p)
+	}
+	body, why := b.Add(g.child), "lost a draw with a chance of "+formatFloat(g.p)
+	return claim(b, refusing(b, body), erased.Node{
+		Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(g.p)}},
+		Update: func(c *erased.Context) brain.Status {
+			if entering(c, body) && c.Rand().Float64() >= g.p {
+				decline(c, why)
+				return brain.Failure
+			}
+			return c.Run(body)
+		},
 	})
 }
 
-func shuffled[A any](kind string, onward brain.Status, children []brain.Behaviour[A]) brain.Behaviour[A] {
-	children = slices.Clone(children)
-	weights := make([]float64, len(children))
-	for i := range weights {
-		weights[i] = 1
-	}
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] { return buildDraw(b, kind, onward, children, weights) })
+type shuffled struct {
+	kind     string
+	onward   brain.Status
+	children []erased.Behaviour
+}
+
+func (s shuffled) Build(b *erased.Builder) erased.Node {
+	return buildDraw(b, s.kind, s.onward, s.children, slices.Repeat([]float64{1}, len(s.children)))
 }
 
 // draw is a composite that draws each child when its turn comes. That is the
 // same as one shuffle, and leaves no order to mend when a reload adds a child.
-type draw[A any] struct {
+type draw struct {
 	children []brain.Child
 	weights  []float64
 	onward   brain.Status
 	tried    perChild[bool]
 }
 
-func buildDraw[A any](b *brain.Builder[A], kind string, onward brain.Status, children []brain.Behaviour[A], weights []float64) brain.Node[A] {
-	d := &draw[A]{children: addAll(b, children), weights: weights, onward: onward}
+func buildDraw(b *erased.Builder, kind string, onward brain.Status, children []erased.Behaviour, weights []float64) erased.Node {
+	d := &draw{children: addAll(b, children), weights: weights, onward: onward}
 	d.tried = reserveEach[bool](b, d.children, "tried")
 	var possible []brain.Child
 	for i, child := range d.children {
@@ -107,10 +123,10 @@ func buildDraw[A any](b *brain.Builder[A], kind string, onward brain.Status, chi
 			possible = append(possible, child)
 		}
 	}
-	return claim(b, anyOrder(b, possible, onward), brain.Node[A]{Kind: kind, Update: d.update, Check: d.check})
+	return claim(b, anyOrder(b, possible, onward), erased.Node{Kind: kind, Update: d.update, Check: d.check})
 }
 
-func (d *draw[A]) update(c *brain.Context[A]) brain.Status {
+func (d *draw) update(c *erased.Context) brain.Status {
 	i, running := slices.BinarySearch(d.children, c.Current())
 	if !running {
 		i = d.next(c)
@@ -125,7 +141,7 @@ func (d *draw[A]) update(c *brain.Context[A]) brain.Status {
 }
 
 // next draws one of the children that have not been tried, or returns -1.
-func (d *draw[A]) next(c *brain.Context[A]) int {
+func (d *draw) next(c *erased.Context) int {
 	s, total := run.Of(c), 0.0
 	for i, w := range d.weights {
 		if !*d.tried.at(s, i) {
@@ -148,7 +164,7 @@ func (d *draw[A]) next(c *brain.Context[A]) int {
 	return drawn
 }
 
-func (d *draw[A]) check(c *brain.Context[A]) error {
+func (d *draw) check(c *erased.Context) error {
 	for i, child := range d.children {
 		if *d.tried.at(run.Of(c), i) && !entering(c, child) {
 			return errors.New("a child that has had its turn is still running")

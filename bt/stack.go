@@ -2,45 +2,64 @@ package bt
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Push puts the value of a variable on the top of a stack, which is the end of
 // the slice, and succeeds. It fails if from is not set.
 func Push[A, T any](stack brain.Key[[]T], from brain.Key[T]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		b.Writes(stack)
-		return withValue(b, "push", from, func(c *brain.Context[A], v T) { brain.Push(c, stack, v) }, keyParam("stack", stack))
-	})
+	return typed[A](pushing{erased.KeyOf(stack), erased.KeyOf(from)})
+}
+
+type pushing struct{ stack, from erased.Key }
+
+func (p pushing) Build(b *erased.Builder) erased.Node {
+	b.Writes(p.stack.Declared)
+	return withValue(b, "push", p.from, func(c *erased.Context, v unsafe.Pointer) { p.stack.Push(run.Of(c), v) }, keyParam("stack", p.stack))
 }
 
 // Pop moves the top item of a stack to a variable, and succeeds. It fails, and
 // changes nothing, if the stack is empty or not set.
 func Pop[A, T any](stack brain.Key[[]T], to brain.Key[T]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		b.Reads(stack)
-		b.Writes(stack, to)
-		why := stack.String() + " is empty"
-		return claim(b, run.Claims{Finishes: true}, brain.Node[A]{
-			Kind: "pop", Params: []brain.Param{keyParam("stack", stack), keyParam("to", to)},
-			Update: func(c *brain.Context[A]) brain.Status {
-				item, ok := brain.Pop(c, stack)
-				if !ok {
-					decline(c, why)
-					return brain.Failure
-				}
-				to.Set(c, item)
-				return brain.Success
-			},
-		})
+	return typed[A](popping{erased.KeyOf(stack), erased.KeyOf(to)})
+}
+
+type popping struct{ stack, to erased.Key }
+
+func (p popping) Build(b *erased.Builder) erased.Node {
+	b.Reads(p.stack.Declared)
+	b.Writes(p.stack.Declared, p.to.Declared)
+	why := p.stack.String() + " is empty"
+	return claim(b, run.Claims{Finishes: true}, erased.Node{
+		Kind: "pop", Params: []brain.Param{keyParam("stack", p.stack), keyParam("to", p.to)},
+		Update: func(c *erased.Context) brain.Status {
+			if !p.stack.Pop(run.Of(c), p.to.Key) {
+				decline(c, why)
+				return brain.Failure
+			}
+			return brain.Success
+		},
 	})
 }
 
 // IsEmpty holds when a stack has no items, or is not set.
 func IsEmpty[A, T any](stack brain.Key[[]T]) brain.Condition[A] {
-	return reading[A](stack.String()+" is empty", stack, func(items []T, _ bool) bool { return len(items) == 0 })
+	return erased.TypedCondition[A](reading(stack.String()+" is empty", erased.KeyOf(stack), isEmpty))
+}
+
+func isEmpty(stack unsafe.Pointer) bool { return height(stack) == 0 }
+
+// height takes nil for a stack that is not set.
+func height(stack unsafe.Pointer) int64 {
+	if stack == nil {
+		return 0
+	}
+	return int64(value.Length(stack))
 }
 
 // ForEach runs child once for each item of a stack, from the top down, with the
@@ -51,42 +70,50 @@ func IsEmpty[A, T any](stack brain.Key[[]T]) brain.Condition[A] {
 // It goes by position, so items pushed meanwhile are not visited, and those
 // popped before their turn are skipped.
 func ForEach[A, T any](stack brain.Key[[]T], item brain.Key[T], child brain.Behaviour[A]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		b.Reads(stack)
-		b.Writes(item)
-		// The items at positions below left have yet to have their turn.
-		body, left := b.Add(child), brain.Reserve[int64](b, "left")
-		claims := outcomes(b, body)
-		claims.NeverSucceeds = false
-		return claim(b, claims, brain.Node[A]{
-			Kind: "for each", Params: []brain.Param{keyParam("stack", stack), keyParam("item", item)},
-			Start: func(c *brain.Context[A]) { *left.Get(c) = int64(len(stack.Get(c))) },
-			Update: func(c *brain.Context[A]) brain.Status {
-				at, started := left.Get(c), false
-				for {
-					if entering(c, body) {
-						items := stack.Get(c)
-						switch *at = min(*at, int64(len(items))); {
-						case *at == 0:
-							return brain.Success
-						case started:
-							return brain.Running
-						}
-						*at--
-						item.Set(c, items[*at])
+	return typed[A](forEach{erased.KeyOf(stack), erased.KeyOf(item), untyped(child)})
+}
+
+type forEach struct {
+	stack, item erased.Key
+	child       erased.Behaviour
+}
+
+func (f forEach) Build(b *erased.Builder) erased.Node {
+	stack, item := f.stack, f.item
+	b.Reads(stack.Declared)
+	b.Writes(item.Declared)
+	// The items at positions below left have yet to have their turn.
+	body, left := b.Add(f.child), brain.Reserve[int64](b, "left")
+	claims := outcomes(b, body)
+	claims.NeverSucceeds = false
+	return claim(b, claims, erased.Node{
+		Kind: "for each", Params: []brain.Param{keyParam("stack", stack), keyParam("item", item)},
+		Start: func(c *erased.Context) { *left.Get(c) = height(stack.Get(run.Of(c))) },
+		Update: func(c *erased.Context) brain.Status {
+			at, started := left.Get(c), false
+			for {
+				if entering(c, body) {
+					items := stack.Get(run.Of(c))
+					switch *at = min(*at, height(items)); {
+					case *at == 0:
+						return brain.Success
+					case started:
+						return brain.Running
 					}
-					started = !c.Running(body)
-					if status := c.Run(body); status != brain.Success {
-						return status
-					}
+					*at--
+					item.Set(run.Of(c), stack.Type().Item(items, int(*at)))
 				}
-			},
-			Check: func(c *brain.Context[A]) error {
-				if at := *left.Get(c); at < 0 {
-					return fmt.Errorf("it has %d items left", at)
+				started = !c.Running(body)
+				if status := c.Run(body); status != brain.Success {
+					return status
 				}
-				return nil
-			},
-		})
+			}
+		},
+		Check: func(c *erased.Context) error {
+			if at := *left.Get(c); at < 0 {
+				return fmt.Errorf("it has %d items left", at)
+			}
+			return nil
+		},
 	})
 }

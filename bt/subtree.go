@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -16,20 +17,27 @@ import (
 // [brain.Key.Is] gives it a value at the start of each run, and a bare key is a
 // local that starts not set. Any other key is looked up outside.
 func Subtree[A any](name string, child brain.Behaviour[A], variables ...brain.Variable) brain.Behaviour[A] {
-	variables = slices.Clone(variables)
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		if name == "" {
-			b.Errorf("the subtree has no name; give one")
-		}
-		b.Scope(variables...)
-		var params []brain.Param
-		for _, binding := range run.DraftOf(b).Self().Bindings {
-			params = append(params, brain.Param(binding))
-		}
-		body := b.Add(child)
-		return claim(b, outcomes(b, body), brain.Node[A]{
-			Kind: "subtree", Name: name, Params: params,
-			Update: func(c *brain.Context[A]) brain.Status { return c.Run(body) },
-		})
+	return typed[A](subtree{name, untyped(child), slices.Clone(variables)})
+}
+
+type subtree struct {
+	name      string
+	child     erased.Behaviour
+	variables []brain.Variable
+}
+
+func (s subtree) Build(b *erased.Builder) erased.Node {
+	if s.name == "" {
+		b.Errorf("the subtree has no name; give one")
+	}
+	b.Scope(s.variables...)
+	var params []brain.Param
+	for _, binding := range run.DraftOf(b).Self().Bindings {
+		params = append(params, brain.Param(binding))
+	}
+	body := b.Add(s.child)
+	return claim(b, outcomes(b, body), erased.Node{
+		Kind: "subtree", Name: s.name, Params: params,
+		Update: func(c *erased.Context) brain.Status { return c.Run(body) },
 	})
 }

@@ -1,9 +1,8 @@
 package bt
 
 import (
-	"slices"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -27,8 +26,11 @@ func Default[A any](child brain.Behaviour[A]) Branch[A] { return Branch[A]{child
 // When the choice changes, the old branch is aborted before the new one starts.
 // While a branch has an open window, nothing is tested.
 func Switch[A any](branches ...Branch[A]) brain.Behaviour[A] {
-	branches = slices.Clone(branches)
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] { return buildSwitch(b, "switch", branches) })
+	s := switchSpec{kind: "switch"}
+	for _, b := range branches {
+		s.branches = append(s.branches, branch{untyped(b.test), untyped(b.child)})
+	}
+	return typed[A](s)
 }
 
 // WhileDoElse runs test each frame, and then do if it succeeded or otherwise if
@@ -38,21 +40,27 @@ func WhileDoElse[A any](test, do, otherwise brain.Behaviour[A]) brain.Behaviour[
 	if test == nil {
 		test = brain.Condition[A]{} // a mistake for Compile to report, and not a Default
 	}
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		return buildSwitch(b, "while do else", []Branch[A]{{test, do}, Default(otherwise)})
-	})
+	return typed[A](switchSpec{"while do else", []branch{{untyped(test), untyped(do)}, {child: untyped(otherwise)}}})
 }
 
+type switchSpec struct {
+	kind     string
+	branches []branch
+}
+
+type branch struct{ test, child erased.Behaviour }
+
 // switcher has a test for each of its bodies, except perhaps the last.
-type switcher[A any] struct {
+type switcher struct {
 	tests, bodies []brain.Child
 }
 
-func buildSwitch[A any](b *brain.Builder[A], kind string, branches []Branch[A]) brain.Node[A] {
+func (s switchSpec) Build(b *erased.Builder) erased.Node {
+	branches := s.branches
 	if len(branches) == 0 {
 		b.Errorf("it has no branches; give it at least one Case, or remove it")
 	}
-	sw := new(switcher[A])
+	sw := new(switcher)
 	claims := run.Claims{NeverSucceeds: true, NeverFails: true, Finishes: true}
 	for i, branch := range branches {
 		if branch.test != nil {
@@ -68,13 +76,13 @@ func buildSwitch[A any](b *brain.Builder[A], kind string, branches []Branch[A]) 
 		claims.Finishes = claims.Finishes && known.Finishes
 	}
 	claims.NeverFails = claims.NeverFails && len(sw.tests) < len(sw.bodies)
-	return claim(b, claims, brain.Node[A]{
-		Kind: kind, Update: sw.update,
-		Check: func(c *brain.Context[A]) error { return checkOneRuns(c, sw.bodies) },
+	return claim(b, claims, erased.Node{
+		Kind: s.kind, Update: sw.update,
+		Check: func(c *erased.Context) error { return checkOneRuns(c, sw.bodies) },
 	})
 }
 
-func (sw *switcher[A]) update(c *brain.Context[A]) brain.Status {
+func (sw *switcher) update(c *erased.Context) brain.Status {
 	var current brain.Child
 	for _, body := range sw.bodies {
 		if !entering(c, body) {

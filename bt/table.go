@@ -3,8 +3,10 @@ package bt
 import (
 	"fmt"
 	"sort"
+	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -16,9 +18,9 @@ import (
 // the way down to it, just as plain.walk leaves them. Within a frame they are
 // brought up to date only for the leaves that go through the core, since no
 // other has anything to end.
-type table[A any] struct {
-	top   *plain[A]
-	steps []step[A]
+type table struct {
+	top   *plain
+	steps []step
 	end   int32 // one past the last node beneath the top, and the id of success
 	// hint is the offset of the slot that holds the index of the step last left
 	// running. That is not part of the brain's state, so it may be wrong.
@@ -30,7 +32,7 @@ const none = -1
 type op uint8
 
 const (
-	test     op = iota // call a predicate of the agent
+	test     op = iota // call a predicate of an agent that is a pointer
 	ask                // call a predicate of the Context
 	do                 // call an effect
 	update             // call the Update of a leaf that has nothing else
@@ -38,15 +40,15 @@ const (
 	displace           // abort the later branch of a guard's selector
 )
 
-type step[A any] struct {
+type step struct {
 	op              op
 	starts          bool  // starting it is more than marking it
 	id              int32 // the leaf's number, by which steps are in order
-	onTrue, onFalse *step[A]
-	test            func(A) bool
-	ask             func(*brain.Context[A]) bool
-	do              func(*brain.Context[A])
-	update          func(*brain.Context[A]) brain.Status
+	onTrue, onFalse *step
+	test            func(agent unsafe.Pointer) bool
+	ask             func(*erased.Context) bool
+	do              func(*erased.Context)
+	update          func(*erased.Context) brain.Status
 
 	// marks are those on the way down to the leaf that share a word with its own,
 	// and above is the ancestor at which the rest begin. The top of the region is
@@ -55,32 +57,32 @@ type step[A any] struct {
 	above int32
 	index int32
 
-	stop  int32     // the first stop of a frame that finds it running
-	skip  *skip[A]  // the last on the way down to it
-	place *place[A] // of the leaf, or of the guard that displaces
+	stop  int32  // the first stop of a frame that finds it running
+	skip  *skip  // the last on the way down to it
+	place *place // of the leaf, or of the guard that displaces
 }
 
 // skip is a run of steps that is passed over on the way to a running leaf,
 // because a composite above that resumes at a later child.
-type skip[A any] struct {
+type skip struct {
 	from    int32 // the id of the first
-	to      *step[A]
-	earlier *skip[A] // on the same way down
+	to      *step
+	earlier *skip // on the same way down
 }
 
 // place says which child of which composite a node is. It is nil for the top.
-type place[A any] struct {
-	host  *plain[A]
+type place struct {
+	host  *plain
 	index int
-	up    *place[A]
+	up    *place
 }
 
 // updater returns the Update of the region's top. The compiler inlines nothing
 // into a closure whose maker it has inlined.
 //
 //go:noinline
-func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
-	return func(c *brain.Context[A]) brain.Status {
+func (t *table) updater() func(*erased.Context) brain.Status {
+	return func(c *erased.Context) brain.Status {
 		s := run.Of(c)
 		hint := *(*uint32)(s.At(t.hint))
 		if s.Flags&run.Careful != 0 || len(t.steps) == 0 {
@@ -90,7 +92,7 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 
 		// Old is the step left running by the last frame, until this one passes it.
 		// At stop there is a skip to take, or old has been passed, or the frame is over.
-		var old *step[A]
+		var old *step
 		st, stop := &t.steps[0], t.end
 		if uint(hint) < uint(len(t.steps)-2) && s.Running(t.steps[hint].id) {
 			old = &t.steps[hint]
@@ -110,7 +112,7 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 				case test:
 					// A loop of its own has few values to reload after each call.
 					for {
-						if st.test(c.Agent) {
+						if st.test(erased.Pointer(c)) {
 							st = st.onTrue
 						} else {
 							st = st.onFalse
@@ -198,13 +200,13 @@ func (t *table[A]) updater() func(*brain.Context[A]) brain.Status {
 	}
 }
 
-func badStatus[A any](c *brain.Context[A], status brain.Status) {
+func badStatus(c *erased.Context, status brain.Status) {
 	c.Fault(fmt.Errorf("%s returned %v; return Running, Success or Failure", "Update", status))
 }
 
 // find returns the running step when the hint is wrong. There is none if the
 // marks stop short of a leaf, as they do when a reload has taken that away.
-func (t *table[A]) find(s *run.State) *step[A] {
+func (t *table) find(s *run.State) *step {
 	deepest, leaves := s.Last(t.top.id+1, t.end), t.steps[:len(t.steps)-2]
 	i := sort.Search(len(leaves), func(i int) bool { return s.Prog.Nodes[leaves[i].id].End > deepest })
 	if i == len(leaves) || !s.Running(leaves[i].id) {
@@ -215,7 +217,7 @@ func (t *table[A]) find(s *run.State) *step[A] {
 }
 
 // mark sets the marks on the way down to the step.
-func (st *step[A]) mark(s *run.State, top int32) {
+func (st *step) mark(s *run.State, top int32) {
 	*s.Word(st.id) |= st.marks
 	if st.above != none {
 		markUp(s, st.above, top)
@@ -229,7 +231,7 @@ func markUp(s *run.State, id, top int32) {
 }
 
 // unmark undoes mark, even for the part of the way that another step shares.
-func (st *step[A]) unmark(s *run.State, top int32) {
+func (st *step) unmark(s *run.State, top int32) {
 	*s.Word(st.id) &^= st.marks
 	if st.above != none {
 		unmarkUp(s, st.above, top)
@@ -244,7 +246,7 @@ func unmarkUp(s *run.State, id, top int32) {
 
 // drop aborts the step if it is running, and takes off its marks. The current
 // node must be the top.
-func (st *step[A]) drop(c *brain.Context[A]) {
+func (st *step) drop(c *erased.Context) {
 	s := run.Of(c)
 	if st.op == host && s.Running(st.id) {
 		c.Abort(brain.Child(st.id))
@@ -253,7 +255,7 @@ func (st *step[A]) drop(c *brain.Context[A]) {
 }
 
 // displace does what plain.displace does, and reports whether that aborted old.
-func (t *table[A]) displace(c *brain.Context[A], st, old *step[A]) bool {
+func (t *table) displace(c *erased.Context, st, old *step) bool {
 	s := run.Of(c)
 	if s.Node = t.top.id; st.place == nil {
 		t.top.displace(c)
@@ -269,7 +271,7 @@ func (t *table[A]) displace(c *brain.Context[A], st, old *step[A]) bool {
 
 // handOver leaves the rest of the frame to the composites above a leaf that has
 // just given status, because the leaf has made the brain one to be careful with.
-func handOver[A any](c *brain.Context[A], at *place[A], status brain.Status) brain.Status {
+func handOver(c *erased.Context, at *place, status brain.Status) brain.Status {
 	s := run.Of(c)
 	for ; ; at = at.up {
 		p := at.host

@@ -3,69 +3,95 @@ package bt
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // Set gives a variable a value, and succeeds.
 func Set[A, T any](key brain.Key[T], v T) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		b.Writes(key)
-		own, err := value.CopyOf(v)
-		if err != nil {
-			b.Errorf("cannot copy the value for %q: %w", key, err)
-			return effect(b, "set", func(*brain.Context[A]) {})
-		}
-		return effect(b, "set", func(c *brain.Context[A]) { key.Set(c, own) },
-			keyParam("key", key), brain.Param{Name: "value", Value: spell(own)})
-	})
+	return typed[A](set{erased.KeyOf(key), unsafe.Pointer(&v)})
+}
+
+type set struct {
+	key erased.Key
+	to  unsafe.Pointer
+}
+
+func (s set) Build(b *erased.Builder) erased.Node {
+	key, nothing := s.key, func(*erased.Context) {}
+	if b.Writes(key.Declared); key.Key == nil {
+		return effect(b, "set", nothing)
+	}
+	own, err := key.Type().Clone(s.to)
+	if err != nil {
+		b.Errorf("cannot copy the value for %q: %w", key, err)
+		return effect(b, "set", nothing)
+	}
+	return effect(b, "set", func(c *erased.Context) { key.Set(run.Of(c), own) },
+		keyParam("key", key), brain.Param{Name: "value", Value: spell(key.Type().Boxed(own))})
 }
 
 // Clear makes a variable not set, and succeeds.
 func Clear[A, T any](key brain.Key[T]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		b.Writes(key)
-		return effect(b, "clear", func(c *brain.Context[A]) { key.Clear(c) }, keyParam("key", key))
-	})
+	return typed[A](clearing{erased.KeyOf(key)})
+}
+
+type clearing struct{ key erased.Key }
+
+func (x clearing) Build(b *erased.Builder) erased.Node {
+	b.Writes(x.key.Declared)
+	return effect(b, "clear", func(c *erased.Context) { x.key.Set(run.Of(c), nil) }, keyParam("key", x.key))
 }
 
 // Copy sets one variable to the value of another, and succeeds. It fails, and
 // changes nothing, if from is not set.
 func Copy[A, T any](to, from brain.Key[T]) brain.Behaviour[A] {
-	return builder[A](func(b *brain.Builder[A]) brain.Node[A] {
-		b.Writes(to)
-		return withValue(b, "copy", from, func(c *brain.Context[A], v T) { to.Set(c, v) }, keyParam("to", to))
-	})
+	return typed[A](copying{erased.KeyOf(to), erased.KeyOf(from)})
+}
+
+type copying struct{ to, from erased.Key }
+
+func (x copying) Build(b *erased.Builder) erased.Node {
+	b.Writes(x.to.Declared)
+	return withValue(b, "copy", x.from, func(c *erased.Context, v unsafe.Pointer) { x.to.Set(run.Of(c), v) }, keyParam("to", x.to))
 }
 
 // IsSet holds when a variable is set, even to a zero or nil value.
 func IsSet[A, T any](key brain.Key[T]) brain.Condition[A] {
-	return reading[A](key.String()+" is set", key, func(_ T, set bool) bool { return set })
+	return erased.TypedCondition[A](reading(key.String()+" is set", erased.KeyOf(key), isSet))
 }
+
+func isSet(v unsafe.Pointer) bool { return v != nil }
 
 // Equals holds when a variable is set, and to v.
 func Equals[A any, T comparable](key brain.Key[T], v T) brain.Condition[A] {
-	name := key.String() + " == " + spell(v)
-	if !reflect.ValueOf(&v).Elem().Comparable() {
-		return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
-			b.Errorf("type %T cannot be compared with ==; test %q with brain.IfContext", v, key)
-			return func(*brain.Context[A]) bool { return false }
-		})
-	}
-	return reading[A](name, key, func(got T, set bool) bool { return set && got == v })
+	return erased.TypedCondition[A](equals(erased.KeyOf(key), v, func(got unsafe.Pointer) bool { return got != nil && *(*T)(got) == v }))
 }
 
-func reading[A, T any](name string, key brain.Key[T], holds func(T, bool) bool) brain.Condition[A] {
-	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
-		b.Reads(key)
-		return func(c *brain.Context[A]) bool { return holds(key.Lookup(c)) }
+func equals(key erased.Key, v any, same func(unsafe.Pointer) bool) erased.Condition {
+	name := key.String() + " == " + spell(v)
+	if v != nil && !reflect.ValueOf(v).Comparable() {
+		return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
+			b.Errorf("type %T cannot be compared with ==; test %q with brain.IfContext", v, key)
+			return func(*erased.Context) bool { return false }
+		})
+	}
+	return reading(name, key, same)
+}
+
+// reading makes a condition of a variable's value, which is nil if it is not set.
+func reading(name string, key erased.Key, holds func(unsafe.Pointer) bool) erased.Condition {
+	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
+		b.Reads(key.Declared)
+		return func(c *erased.Context) bool { return holds(key.Get(run.Of(c))) }
 	})
 }
 
 // effect makes a leaf that calls do and succeeds.
-func effect[A any](b *brain.Builder[A], kind string, do func(*brain.Context[A]), params ...brain.Param) brain.Node[A] {
+func effect(b *erased.Builder, kind string, do func(*erased.Context), params ...brain.Param) erased.Node {
 	n := b.Inline(brain.Do("", do))
 	n.Kind, n.Params = kind, params
 	return n
@@ -73,14 +99,14 @@ func effect[A any](b *brain.Builder[A], kind string, do func(*brain.Context[A]),
 
 // withValue makes a leaf that calls do with a variable's value and succeeds, or
 // fails if it has none.
-func withValue[A, T any](b *brain.Builder[A], kind string, from brain.Key[T], do func(*brain.Context[A], T), param brain.Param) brain.Node[A] {
-	b.Reads(from)
+func withValue(b *erased.Builder, kind string, from erased.Key, do func(*erased.Context, unsafe.Pointer), param brain.Param) erased.Node {
+	b.Reads(from.Declared)
 	why := from.String() + " is not set"
-	return claim(b, run.Claims{Finishes: true}, brain.Node[A]{
+	return claim(b, run.Claims{Finishes: true}, erased.Node{
 		Kind: kind, Params: []brain.Param{param, keyParam("from", from)},
-		Update: func(c *brain.Context[A]) brain.Status {
-			v, ok := from.Lookup(c)
-			if !ok {
+		Update: func(c *erased.Context) brain.Status {
+			v := from.Get(run.Of(c))
+			if v == nil {
 				decline(c, why)
 				return brain.Failure
 			}
@@ -90,13 +116,13 @@ func withValue[A, T any](b *brain.Builder[A], kind string, from brain.Key[T], do
 	})
 }
 
-func keyParam[T any](name string, key brain.Key[T]) brain.Param {
+func keyParam(name string, key erased.Key) brain.Param {
 	return brain.Param{Name: name, Value: key.String()}
 }
 
 // spell returns a value as text, or its type if the text would have an address
 // in it. A condition's name must be the same in every process, for saves.
-func spell[T any](v T) string {
+func spell(v any) string {
 	rv := reflect.ValueOf(v)
 	switch {
 	case !rv.IsValid() || rv.Kind() == reflect.Pointer && rv.IsNil():

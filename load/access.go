@@ -26,7 +26,7 @@ func (in access) body() reflect.Type {
 }
 
 func (in access) frame(c *erased.Context) formula.Frame {
-	f := formula.Frame{Agent: unsafe.Add(unsafe.Pointer(c), unsafe.Offsetof(c.Agent)), Context: unsafe.Pointer(c)}
+	f := formula.Frame{Agent: erased.Address(c), Context: unsafe.Pointer(c)}
 	if in.pointer {
 		f.Agent = *(*unsafe.Pointer)(f.Agent)
 	}

@@ -1,8 +1,6 @@
 package load
 
 import (
-	"unsafe"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
@@ -17,7 +15,7 @@ func (l *loader) blackboard(word string, f fields) erased.Behaviour {
 		return l.set(f)
 	case "clear":
 		if v := l.variable(n); v != nil {
-			return l.typeOf(v).clear(l.keyOf(v))
+			return bt.Clear[erased.Agent](anyKey(l.keyOf(v)))
 		}
 	case "send":
 		event := l.text(n)
@@ -25,7 +23,7 @@ func (l *loader) blackboard(word string, f fields) erased.Behaviour {
 			return bt.Send[erased.Agent](event)
 		}
 		if v := l.boundTo(f["value"]); v != nil {
-			return l.typeOf(v).send(event, l.keyOf(v))
+			return bt.SendValue[erased.Agent](event, anyKey(l.keyOf(v)))
 		}
 		return l.computed(word, f, "event", "send", "value", "value")
 	case "wait for event":
@@ -34,7 +32,7 @@ func (l *loader) blackboard(word string, f fields) erased.Behaviour {
 			return bt.WaitForEvent[erased.Agent](event)
 		}
 		if v := l.variable(f["into"]); v != nil {
-			return l.typeOf(v).receive(event, l.keyOf(v))
+			return bt.Receive[erased.Agent](event, anyKey(l.keyOf(v)))
 		}
 	case "push":
 		from := l.boundTo(n)
@@ -42,12 +40,12 @@ func (l *loader) blackboard(word string, f fields) erased.Behaviour {
 			return l.computed(word, f, "stack", "onto", "value", "push")
 		}
 		if list := l.listOf(f["onto"], from); list != nil {
-			return l.typeOf(from).stack.push(l.keyOf(list), l.keyOf(from))
+			return bt.Push[erased.Agent](anyStack(l.keyOf(list)), anyKey(l.keyOf(from)))
 		}
 	case "pop":
 		item := l.variable(f["into"])
 		if list := l.listOf(n, item); list != nil {
-			return l.typeOf(item).stack.pop(l.keyOf(list), l.keyOf(item))
+			return bt.Pop[erased.Agent](anyStack(l.keyOf(list)), anyKey(l.keyOf(item)))
 		}
 	case "for each":
 		item := l.variable(n)
@@ -56,7 +54,7 @@ func (l *loader) blackboard(word string, f fields) erased.Behaviour {
 			return l.behaviour(f["do"])
 		}
 		// The child may teach more about the types, so the keys are made first.
-		return l.typeOf(item).stack.forEach(l.keyOf(list), l.keyOf(item), l.behaviour(f["do"]))
+		return bt.ForEach(anyStack(l.keyOf(list)), anyKey(l.keyOf(item)), l.behaviour(f["do"]))
 	}
 	return nil
 }
@@ -79,7 +77,7 @@ func (l *loader) set(f fields) erased.Behaviour {
 		if !l.relate(to.Pos, v, from, itself, itself) {
 			return nil
 		}
-		return l.typeOf(v).copy(l.keyOf(v), l.keyOf(from))
+		return bt.Copy[erased.Agent](anyKey(l.keyOf(v)), anyKey(l.keyOf(from)))
 	}
 	to, leave := l.follow(to)
 	_, bound := reference(to)
@@ -152,100 +150,4 @@ func (l *loader) typeOfValue(n *syntax.Node) (t *varType, firm bool) {
 		return nil, false
 	}
 	return l.typeOfKind(v.Kind), false
-}
-
-// storeFor compiles a literal or a reference for a variable's type. What it returns is of no use after a mistake.
-func (l *loader) storeFor(n *syntax.Node, t *varType) liveStore {
-	n, leave := l.follow(n)
-	defer leave()
-	if n == nil {
-		return nil
-	}
-	var put store
-	if text, bound := reference(n); bound {
-		put, _ = l.storeOf(n, text, t.goType)
-	} else {
-		put = formula.Constant(l.valueOfType(n, t)).Store(t.goType)
-	}
-	in := l.agent
-	return func(c *erased.Context, to unsafe.Pointer) { put(in.frame(c), to) }
-}
-
-// effectsOf reads hooks or the effects of a transition, and passes each to add.
-func effectsOf[R any](l *loader, n *syntax.Node, add func(func(*erased.Context)) R) {
-	l.each(n, func(item *syntax.Node) {
-		effect := l.effect(item)
-		if effect == nil {
-			effect = func(*erased.Context) {}
-		}
-		add(effect)
-	})
-}
-
-func (l *loader) effect(n *syntax.Node) func(*erased.Context) {
-	n, leave := l.follow(n)
-	defer leave()
-	if n == nil {
-		return nil
-	}
-	c, ok := l.readCall(n, "effect", effectWords, nil, nil)
-	switch {
-	case !ok || c.word != nil && c.fields[c.word.name()] == nil:
-		return nil
-	case c.word != nil && c.word.name() != "run":
-		return l.builtInEffect(c.word.name(), c.fields)
-	case c.word != nil:
-		c.head = syntax.NewScalar(c.fields["run"].Pos, l.text(c.fields["run"]))
-	}
-	name := c.head.Text
-	e := l.entries[name]
-	switch {
-	case e != nil && e.role == roleEffect:
-	case l.defines(name) || c.word == nil && n.Kind == syntax.Map && behaviourWords[name] != nil:
-		l.errorf(c.head.Pos, "%q cannot be a hook or an effect, which is done at once; put it under a state's \"do\", or have the game register it with Do", name)
-		return nil
-	case l.stubs:
-		e = l.stubEntry(name, roleEffect)
-	default:
-		l.errorf(c.head.Pos, "no effect %q; %s", name, l.suggest(name, append(l.names(roleEffect), effectWords.names()...), "have the game register it with Do"))
-		return nil
-	}
-	return e.effect(l.arguments(e, c.head.Pos, c.fields["with"]))
-}
-
-// builtInEffect returns nil after a mistake.
-func (l *loader) builtInEffect(word string, f fields) func(*erased.Context) {
-	switch n := f[word]; word {
-	case "send":
-		return l.sender(l.text(n), f["value"])
-	case "clear":
-		if v := l.variable(n); v != nil {
-			return l.typeOf(v).clearer(l.write(v))
-		}
-	case "set":
-		if v := l.variable(n); v != nil {
-			l.learn(v, f["to"], itself)
-			t := l.typeOf(v)
-			return t.setter(l.write(v), l.storeFor(f["to"], t))
-		}
-	case "push":
-		if v := l.list(f["onto"]); v != nil {
-			l.learn(v, n, listType)
-			if item, key := l.typeOf(v).item, l.write(v); item != nil {
-				return item.stack.pusher(key, l.storeFor(n, item))
-			}
-		}
-	}
-	return nil
-}
-
-func (l *loader) sender(event string, value *syntax.Node) func(*erased.Context) {
-	if value == nil {
-		return func(c *erased.Context) { c.Send(event) }
-	}
-	t, _ := l.typeOfValue(value)
-	if t == nil {
-		t = l.types["text"]
-	}
-	return t.sender(event, l.storeFor(value, t))
 }

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
 	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
@@ -84,13 +85,13 @@ func (l *loader) conditionOf(c call) erased.Condition {
 		}
 	case "is set":
 		if v := l.variable(n); v != nil {
-			return l.typeOf(v).isSet(l.keyOf(v))
+			return bt.IsSet[erased.Agent](anyKey(l.keyOf(v)))
 		}
 	case "equal":
 		return l.equal(l.variable(n), c.fields["to"])
 	case "is empty":
 		if v := l.list(n); v != nil {
-			return l.typeOf(v).item.stack.isEmpty(l.keyOf(v))
+			return bt.IsEmpty[erased.Agent](anyStack(l.keyOf(v)))
 		}
 	}
 	return neverHolds()

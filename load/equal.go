@@ -1,10 +1,11 @@
 package load
 
 import (
-	"reflect"
+	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -26,28 +27,21 @@ func (l *loader) equal(v *variable, to *syntax.Node) erased.Condition {
 		l.errorf(to.Pos, "the variable %q is of type %s, which cannot be compared; have the game register a condition for it", v.name, t.name)
 		return neverHolds()
 	case other != nil:
-		return t.equals(name, l.keyOf(v), l.keyOf(other), reflect.Value{})
+		key, wanted := l.keyOf(v), l.keyOf(other)
+		return t.equals(name, key, erased.KeyIn(wanted).Get, key, wanted)
 	}
-	return t.equals(name, l.keyOf(v), nil, l.valueOfType(to, t))
+	key, wanted := l.keyOf(v), l.valueOfType(to, t).Addr().UnsafePointer()
+	return t.equals(name, key, func(*run.State) unsafe.Pointer { return wanted }, key)
 }
 
-// equals compares key with other, or with v if other is nil.
-func (operationsOn[T]) equals(name string, key, other brain.Variable, v reflect.Value) erased.Condition {
-	var wanted func(*erased.Context) (T, bool)
-	keys := []brain.Variable{key}
-	if other != nil {
-		keys, wanted = append(keys, other), func(c *erased.Context) (T, bool) { return keyOf[T](other).Lookup(c) }
-	} else {
-		value := valueOf[T](v)
-		wanted = func(*erased.Context) (T, bool) { return value, true }
-	}
-	k := keyOf[T](key)
+// equals compares a variable with what wanted gives, which is nil for no value.
+func (t *varType) equals(name string, variable brain.Variable, wanted func(*run.State) unsafe.Pointer, reads ...brain.Variable) erased.Condition {
+	key, same := erased.KeyIn(variable), t.same
 	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
-		b.Reads(keys...)
+		b.Reads(reads...)
 		return func(c *erased.Context) bool {
-			got, set := k.Lookup(c)
-			want, known := wanted(c)
-			return set && known && any(got) == any(want)
+			got, want := key.Get(run.Of(c)), wanted(run.Of(c))
+			return got != nil && want != nil && same(got, want)
 		}
 	})
 }

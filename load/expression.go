@@ -175,7 +175,7 @@ func (l *loader) readVariable(v *variable, want formula.Kind, uses *usage) formu
 		v.guess = l.typeOfKind(want)
 	}
 	t := l.typeOf(v)
-	value := t.read(l.keyOf(v))
+	value := valueIn(l.keyOf(v))
 	value.Guessed = v.firm == nil && v.guess == nil
 	value.Opaque = t.opaque || v.firm == nil && (v.stub || l.stubs && t.item == nil)
 	uses.reads = append(uses.reads, v)

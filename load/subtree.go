@@ -31,7 +31,7 @@ func (l *loader) newScope(subtree *definition) *opening {
 func (l *loader) alias(o *opening, name string, outer *variable) *variable {
 	v := &variable{name: name, inference: outer.inference}
 	o.names[name] = &binding{variable: v}
-	o.declarations = append(o.declarations, func() brain.Variable { return l.typeOf(v).from(l.keyOf(v), l.keyOf(outer)) })
+	o.declarations = append(o.declarations, func() brain.Variable { return anyKey(l.keyOf(v)).From(anyKey(l.keyOf(outer))) })
 	return v
 }
 

@@ -37,15 +37,15 @@ func BehaviourOf[A any](behaviour brain.Behaviour[A]) Behaviour {
 	case restored[A]:
 		return inner.behaviour
 	}
-	return hidden(func(b *Builder) Node {
-		n := (*brain.Builder[A])(unsafe.Pointer(b)).Inline(behaviour)
-		return *(*Node)(unsafe.Pointer(&n))
-	})
+	return hidden[A]{behaviour}
 }
 
-type hidden func(*Builder) Node
+type hidden[A any] struct{ behaviour brain.Behaviour[A] }
 
-func (build hidden) Build(b *Builder) Node { return build(b) }
+func (h hidden[A]) Build(b *Builder) Node {
+	n := (*brain.Builder[A])(unsafe.Pointer(b)).Inline(h.behaviour)
+	return *(*Node)(unsafe.Pointer(&n))
+}
 
 // ConditionOf erases the agent of a condition.
 func ConditionOf[A any](cond brain.Condition[A]) Condition {
@@ -79,3 +79,14 @@ func TypedNode[A any](n Node) brain.Node[A] { return *(*brain.Node[A])(unsafe.Po
 
 // TypedContext returns the Context that c stands for.
 func TypedContext[A any](c *Context) *brain.Context[A] { return (*brain.Context[A])(unsafe.Pointer(c)) }
+
+// Address returns the address of the agent in the Context that c stands for.
+func Address(c *Context) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(c), unsafe.Offsetof(c.Agent))
+}
+
+// Pointer returns the agent of the Context that c stands for, which must be a pointer.
+func Pointer(c *Context) unsafe.Pointer { return *(*unsafe.Pointer)(Address(c)) }
+
+// ContextOf returns the Context whose State is s.
+func ContextOf(s *run.State) *Context { return (*Context)(unsafe.Pointer(s)) }

@@ -67,10 +67,10 @@ type Claims struct {
 // Predicate is the Shortcut of a condition.
 type Predicate struct {
 	Func Func // func(*brain.Context[A]) bool
-	// Plain is a func(A) bool, if the condition needs only the agent. It gives the
-	// opposite answer if Negated.
-	Plain   any
-	Negated bool
+	// OfPointer is set if the condition needs only the agent, and that is a pointer.
+	// It gives the opposite answer if Negated.
+	OfPointer func(agent unsafe.Pointer) bool
+	Negated   bool
 }
 
 // Effect is the Shortcut of an action that always succeeds at once.
