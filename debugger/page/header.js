@@ -13,9 +13,14 @@ const download = byId("download", HTMLAnchorElement);
 /** @type {Record<string, string>} */
 const happenings = { start: "started", success: "succeeded", failure: "failed", aborted: "was aborted" };
 
+/** A game that is paused can be resumed even when no live agent is left to show. */
+function steerable() {
+  return Boolean(known.state?.agent?.live || known.state?.paused);
+}
+
 /** @param {string} how "pause", "resume" or "step" */
 export function steer(how) {
-  if (!known.state?.agent?.live) return;
+  if (!steerable()) return;
   latest();
   void send({ do: how });
 }
@@ -26,7 +31,7 @@ on("steer", (data) => steer(data.how ?? ""));
 function currentMode() {
   const { state } = known;
   if (!known.connected) return ["bad", "Disconnected"];
-  if (!state?.agent) return ["", "No agent"];
+  if (!state?.agent) return state?.paused ? ["past", "Paused"] : ["", "No agent"];
   if (!state.agent.live) return ["", state.moment?.truncated ? "Recording, cut short" : "Recording"];
   if (state.unserved) return ["bad", "The game is not calling Proceed"];
   if (focus.frame !== null) return ["past", state.paused ? "Rewound" : "Rewound; the game goes on"];
@@ -41,7 +46,7 @@ export function drawHeader() {
     agents > 1 && html("span", { class: "muted" }, `of ${agents.toLocaleString("en")}`),
     html("span", { class: "caret" }),
   ]);
-  transport.hidden = !agent?.live;
+  transport.hidden = !steerable();
   patch(transport, [
     html("button", { id: "pause", "data-do": "steer", "data-how": paused ? "resume" : "pause", title: "Pause or resume the game (Space)" },
       icon(paused ? "running" : "suspended"), paused ? "Resume" : "Pause"),

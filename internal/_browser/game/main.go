@@ -32,6 +32,7 @@ type game struct {
 	boss   boss
 	mind   *brain.Brain[*boss]
 	others []*brain.Brain[int]
+	listed []*debugger.Agent
 	frame  int
 	circle bool // the player goes back and forth
 }
@@ -41,16 +42,16 @@ func main() {
 	flag.Parse()
 	g := &game{boss: boss{hp: 1, distance: 8}, mind: must(hybrid("stalk")).New(1)}
 	dbg := debugger.New(debugger.Options{Patience: *patience})
-	debugger.Attach(dbg, "warden", func() (*brain.Brain[*boss], *boss) { return g.mind, &g.boss }).Watch()
+	g.listed = append(g.listed, debugger.Attach(dbg, "warden", func() (*brain.Brain[*boss], *boss) { return g.mind, &g.boss }).Watch())
 	attach := func(name string, def *brain.Definition[int]) {
 		mind := def.New(1)
 		g.others = append(g.others, mind)
-		debugger.Attach(dbg, name, func() (*brain.Brain[int], int) { return mind, 0 })
+		g.listed = append(g.listed, debugger.Attach(dbg, name, func() (*brain.Brain[int], int) { return mind, 0 }))
 	}
 	attach(markup, must(hostile()))
 	attach("forest", must(forest()))
 	attach("maze", must(maze(1000)))
-	dbg.Show("yesterday", recording())
+	g.listed = append(g.listed, dbg.Show("yesterday", recording()))
 	small := must(maze(5))
 	for i := range 3000 {
 		attach(fmt.Sprint("rat ", i), small)
@@ -104,6 +105,10 @@ func (g *game) obey(line string) {
 	case "play":
 		for range must(strconv.Atoi(rest)) {
 			g.update()
+		}
+	case "detach":
+		for _, a := range g.listed {
+			a.Detach()
 		}
 	case "reload":
 		must(g.mind.Reload(&g.boss, must(hybrid(rest))))

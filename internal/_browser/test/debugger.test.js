@@ -61,6 +61,18 @@ scenario("it stops at a breakpoint, steps and resumes", async (s) => {
   assert.equal(await stoppedAt(s), frame + 19);
 });
 
+scenario("a paused game can be resumed when its agents have gone", async (s) => {
+  await s.press("Pause");
+  const frame = await stoppedAt(s);
+  await s.tell("detach");
+  await s.shows("#empty", "No agent is attached");
+  await s.shows("#mode", "Paused");
+  await s.press("Resume");
+  await s.shows("#mode", "No agent");
+  await sleep(100);
+  assert.ok((await s.tell("frame")) > frame);
+});
+
 scenario("it scrubs back", async (s) => {
   await s.press("Pause");
   const change = (await stoppedAt(s)) + 1;
