@@ -75,7 +75,7 @@ func Attach[A any](d *Debugger, name string, find func() (*brain.Brain[A], A)) *
 // Show lists a recording under a name. It needs no brain, and no calls of Proceed.
 func (d *Debugger) Show(name string, recording *inspect.Recording) *Agent {
 	if recording == nil {
-		recording = new(inspect.Recorder).Recording()
+		recording = new(inspect.Recording)
 	}
 	return d.add(&Agent{name: name, recording: recording})
 }
@@ -175,8 +175,14 @@ func (a *Agent) recorder() *inspect.Recorder {
 // forgets its frames. The caller holds mu.
 func (a *Agent) renew(now time.Time) bool {
 	d := a.d
-	if a.detached.Load() || !a.pinned && now.Sub(a.looked) >= d.options.Patience && (len(a.breakpoints) == 0 || !d.attended(now)) {
+	switch {
+	case a.detached.Load():
 		a.probe = nil
+	case a.pinned || now.Sub(a.looked) < d.options.Patience:
+	case len(a.breakpoints) == 0:
+		a.probe = nil
+	case !d.attended(now):
+		a.probe, d.asleep = nil, append(d.asleep, a)
 	}
 	return a.probe != nil
 }

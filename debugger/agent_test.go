@@ -63,15 +63,15 @@ func TestABrainThatIsReplaced(t *testing.T) {
 
 func TestOnlyAFewOfThousandsAreObserved(t *testing.T) {
 	g := newGame(t, Options{Patience: time.Minute})
-	def, err := brain.Compile(brain.Named("rest", bt.Wait[int](time.Hour)))
+	def, err := brain.Compile(brain.Named("rest", bt.Wait[*boss](time.Hour)))
 	require.NoError(t, err)
-	var rats []*brain.Brain[int]
+	var rats []*brain.Brain[*boss]
 	var entries []*Agent
 	for i := range 5000 {
 		rat := def.New(1)
-		require.NoError(t, rat.Start(0))
+		require.NoError(t, rat.Start(nil))
 		rats = append(rats, rat)
-		entries = append(entries, Attach(g.Debugger, fmt.Sprint("Rat ", i), func() (*brain.Brain[int], int) { return rat, 0 }))
+		entries = append(entries, Attach(g.Debugger, fmt.Sprint("Rat ", i), func() (*brain.Brain[*boss], *boss) { return rat, nil }))
 	}
 	list := get[agentList](g, "agents?filter=rAT+49&offset=100")
 	assert.Equal(t, 111, list.Matches)

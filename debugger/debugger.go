@@ -43,6 +43,7 @@ type Debugger struct {
 	gone    int      // how many of them are detached
 	lastID  int
 	watched []*Agent
+	asleep  []*Agent // those whose breakpoints wait for a page
 	jobs    []*job
 	paused  bool
 	steps   int // frames to let through while paused
@@ -102,7 +103,7 @@ func (d *Debugger) attended(now time.Time) bool { return now.Sub(d.heard) < d.op
 // resume lets the game go on. The caller holds mu.
 func (d *Debugger) resume() { d.paused, d.steps, d.hit = false, 0, nil }
 
-// hear notes that a page is open.
+// hear notes that a page is open, which wakes the breakpoints of every agent.
 func (d *Debugger) hear() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -111,4 +112,8 @@ func (d *Debugger) hear() {
 		d.served = now // Proceed has had no cause to say that it is being called
 	}
 	d.heard = now
+	for _, a := range d.asleep {
+		a.watch()
+	}
+	d.asleep = nil
 }

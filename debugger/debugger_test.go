@@ -24,7 +24,7 @@ func TestWithNoPageNothingIsDone(t *testing.T) {
 
 func TestTheNilDebuggerProceeds(t *testing.T) {
 	var d *Debugger
-	Attach[int](d, "x", nil).Watch().Detach()
+	Attach[*boss](d, "x", nil).Watch().Detach()
 	assert.Nil(t, d.Show("x", nil))
 	assert.True(t, d.Proceed())
 	assert.Equal(t, http.StatusNotFound, request(d, http.MethodGet, "/", "").Code)

@@ -43,7 +43,7 @@ func (d *Debugger) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (d *Debugger) route(w http.ResponseWriter, r *http.Request) {
 	w.Header().Add("Content-Security-Policy", policy)
 	w.Header().Set("Cache-Control", "no-store")
-	control, deadline := http.NewResponseController(w), time.Now().Add(d.options.Patience+transferTime)
+	control, deadline := http.NewResponseController(w), time.Now().Add(d.options.Patience).Add(transferTime)
 	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline) // not every server can
 
 	_, name, marked := strings.Cut("/"+r.URL.Path, marker)
@@ -107,7 +107,7 @@ func (d *Debugger) serveRecording(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/jsonl")
 	w.Header().Set("Content-Disposition", `attachment; filename="recording.jsonl"`)
-	_ = a.look().Save(w) // only the page can be at fault, and it has gone
+	_ = a.look().Write(w) // only the page can be at fault, and it has gone
 }
 
 func reply[T any](w http.ResponseWriter, body T) {

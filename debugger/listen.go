@@ -7,12 +7,13 @@ import (
 	"time"
 )
 
-// Server serves a handler in the background.
+// Server serves a handler in the background. Make one with [Listen].
 type Server struct {
 	// URL is the address to open, as in "http://127.0.0.1:6061/".
 	URL string
 
 	server *http.Server
+	served chan struct{} // closed once the listener is
 }
 
 // Listen serves a handler until the server is closed. An address with no host,
@@ -42,10 +43,19 @@ func Listen(addr string, handler http.Handler) (*Server, error) {
 	s := &Server{
 		URL:    "http://" + net.JoinHostPort(host, port) + "/",
 		server: &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute},
+		served: make(chan struct{}),
 	}
-	go func() { _ = s.server.Serve(listener) }() // it ends when the server is closed
+	go func() {
+		defer close(s.served)
+		_ = s.server.Serve(listener) // it ends when the server is closed
+	}()
 	return s, nil
 }
 
-// Close stops the server, and drops its connections.
-func (s *Server) Close() error { return s.server.Close() }
+// Close stops the server and drops its connections. When it returns, the port is
+// free.
+func (s *Server) Close() error {
+	err := s.server.Close()
+	<-s.served // a server that has yet to start serving does not know its listener
+	return err
+}

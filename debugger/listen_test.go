@@ -3,6 +3,7 @@
 package debugger
 
 import (
+	"math"
 	"net/http"
 	"strings"
 	"testing"
@@ -22,7 +23,7 @@ func TestListen(t *testing.T) {
 		require.NoError(t, response.Body.Close())
 		assert.Equal(t, http.StatusOK, response.StatusCode)
 
-		_, err = Listen(strings.Trim(strings.TrimPrefix(s.URL, "http:"), "/"), d)
+		_, err = Listen(addressOf(s), d)
 		assert.ErrorContains(t, err, "choose another address")
 		require.NoError(t, s.Close())
 	}
@@ -31,3 +32,27 @@ func TestListen(t *testing.T) {
 	_, err = Listen("", nil)
 	assert.ErrorContains(t, err, "is nil")
 }
+
+func TestCloseFreesThePortAtOnce(t *testing.T) {
+	for range 20 {
+		first, err := Listen("", New(Options{}))
+		require.NoError(t, err)
+		require.NoError(t, first.Close())
+		second, err := Listen(addressOf(first), New(Options{}))
+		require.NoError(t, err)
+		require.NoError(t, second.Close())
+		require.NoError(t, second.Close())
+	}
+}
+
+func TestEndlessPatience(t *testing.T) {
+	s, err := Listen("", New(Options{Patience: math.MaxInt64}))
+	require.NoError(t, err)
+	defer s.Close()
+	response, err := http.Get(s.URL)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	assert.Equal(t, http.StatusOK, response.StatusCode)
+}
+
+func addressOf(s *Server) string { return strings.Trim(strings.TrimPrefix(s.URL, "http:"), "/") }

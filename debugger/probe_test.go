@@ -55,3 +55,16 @@ func TestARollbackDoesNotStopTwice(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, g.Proceed())
 }
+
+func TestABreakpointWakesWhateverThePageComesBackTo(t *testing.T) {
+	g := open(t)
+	g.Show("another", nil)
+	g.do(command{Do: "break", Node: g.key("swing"), Name: "start", Value: word("on")})
+	g.leave()
+	g.ticks(1)
+	require.Empty(t, g.mind.Observers())
+
+	g.state("agent=2")
+	g.boss.near = true
+	assert.Equal(t, 1, g.ticks(9))
+}

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"encoding/json"
+	"maps"
 	"math"
 	"net/http"
 	"slices"
@@ -96,9 +97,7 @@ func (d *Debugger) viewAgent(a *Agent) *agentView {
 	for node, status := range forced.Results {
 		view.Results[d.outlines.sketch(forced.outline).keys[node]] = status.String()
 	}
-	for name, answer := range forced.Conditions {
-		view.Conditions[name] = answer
-	}
+	maps.Copy(view.Conditions, forced.Conditions)
 	return view
 }
 

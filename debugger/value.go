@@ -49,7 +49,7 @@ func editable(t reflect.Type) bool {
 // anything else by its UnmarshalText or as JSON.
 func parse(text string, t reflect.Type) (any, error) {
 	if !editable(t) {
-		return nil, fmt.Errorf("a %v cannot be typed in, only cleared", t)
+		return nil, fmt.Errorf("a value of type %v cannot be typed in, only cleared", t)
 	}
 	v := reflect.New(t)
 	var err error
@@ -62,7 +62,7 @@ func parse(text string, t reflect.Type) (any, error) {
 		form = "as in 1.5s"
 	case encoding.TextUnmarshaler:
 		if err = into.UnmarshalText([]byte(text)); err != nil {
-			return nil, fmt.Errorf("%.80q is not a %v: %w", text, t, err)
+			return nil, fmt.Errorf("%.80q is not a value of type %v: %w", text, t, err)
 		}
 	default:
 		if t.Kind() == reflect.String {

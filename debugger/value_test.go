@@ -42,9 +42,9 @@ func TestParse(t *testing.T) {
 		{"2", reflect.TypeFor[time.Duration](), "as in 1.5s"},
 		{`{"z":1}`, reflect.TypeFor[vec](), `as in {"X":0,"Y":0}`},
 		{"[1 2]", reflect.TypeFor[[]int](), "as JSON"},
-		{"here", reflect.TypeFor[netip.Addr](), "is not a netip.Addr"},
+		{"here", reflect.TypeFor[netip.Addr](), "is not a value of type netip.Addr: "},
 		{"{}", reflect.TypeFor[*vec](), "cannot be typed in"},
-		{"x", reflect.TypeFor[fmt.Stringer](), "cannot be typed in"},
+		{"x", reflect.TypeFor[fmt.Stringer](), "a value of type fmt.Stringer cannot be typed in"},
 	} {
 		_, err := parse(c.text, c.to)
 		assert.ErrorContains(t, err, c.want)

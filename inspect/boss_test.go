@@ -23,12 +23,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")
 
-type boss struct {
-	hp, distance       float64
-	sees, armed, blade bool
-}
-
 type (
+	boss      = Guard // each type of agent costs seconds of compiling
 	behaviour = brain.Behaviour[*boss]
 	context   = brain.Context[*boss]
 )

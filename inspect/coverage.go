@@ -171,17 +171,3 @@ func (n *NodeCount) countEnd(how brain.Status) {
 		n.Aborts++
 	}
 }
-
-// edgeOf returns the edge that a Chosen or a Declined is about, if there is one.
-func edgeOf(o *brain.Outline, e entry) (from, to int, edge brain.Edge, ok bool) {
-	for host := int(e.node); host >= 0; host = o.Nodes[host].Parent {
-		for _, edge := range o.Nodes[host].Edges {
-			from, to := ends(host, edge)
-			if edge.Label == e.label && (from == int(e.other) || edge.From == 0 && (e.other == 0 || within(o, int(e.other), host))) &&
-				(to == int(e.node) || edge.To == 0 && host == int(e.node)) {
-				return from, to, edge, true
-			}
-		}
-	}
-	return 0, 0, edge, false
-}

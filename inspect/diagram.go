@@ -161,12 +161,3 @@ func edgeLabel(e brain.Edge) string {
 	}
 	return printable(e.Label)
 }
-
-func eachEdge(o *brain.Outline, visit func(from, to int, e brain.Edge)) {
-	for host := range o.Nodes {
-		for _, e := range o.Nodes[host].Edges {
-			from, to := ends(host, e)
-			visit(from, to, e)
-		}
-	}
-}

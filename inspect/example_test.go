@@ -13,16 +13,19 @@ import (
 	"github.com/wits/wits/inspect"
 )
 
-type Guard struct{ Alarmed, Close bool }
+type Guard struct {
+	hp, distance       float64
+	sees, armed, blade bool
+}
 
 func sentry() *brain.Definition[*Guard] {
 	forever := func(*brain.Context[*Guard]) brain.Status { return brain.Running }
 	calm := fsm.NewState("calm", brain.Action("patrol", forever))
 	alert := fsm.NewState("alert", bt.ReactiveSelector(
-		bt.Guard(brain.If("in reach", func(g *Guard) bool { return g.Close }), brain.Action("attack", forever)),
+		bt.Guard(brain.If("in reach", func(g *Guard) bool { return g.distance < 2 }), brain.Action("attack", forever)),
 		brain.Action("chase", forever),
 	))
-	calm.When(brain.If("alarmed", func(g *Guard) bool { return g.Alarmed })).GoTo(alert)
+	calm.When(brain.If("alarmed", func(g *Guard) bool { return g.sees })).GoTo(alert)
 	alert.After(10 * time.Second).GoTo(calm)
 	def, err := brain.Compile(fsm.New(calm, alert))
 	if err != nil {
@@ -33,7 +36,7 @@ func sentry() *brain.Definition[*Guard] {
 
 func play(mind *brain.Brain[*Guard]) {
 	for frame := 1; frame <= 5; frame++ {
-		if _, err := mind.Update(&Guard{Alarmed: frame >= 3}, time.Second); err != nil {
+		if _, err := mind.Update(&Guard{sees: frame >= 3, distance: 8}, time.Second); err != nil {
 			log.Fatal(err)
 		}
 	}

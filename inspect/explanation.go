@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,15 +47,15 @@ const (
 	Transition Cause = "transition" // an edge that was taken, or was not
 	Condition  Cause = "condition"  // an answer
 	Choice     Cause = "choice"     // a host picked a node, or passed it over
-	Score      Cause = "score"
-	Measure    Cause = "measure" // such as a consideration
-	Window     Cause = "window"  // an open commit window
-	Result     Cause = "result"  // how a run ended
-	Order      Cause = "order"   // what its host is running instead
-	Event      Cause = "event"
-	Suspension Cause = "suspension"
-	Note       Cause = "note"
-	Fault      Cause = "fault"
+	Score      Cause = "score"      // what an option or a goal was worth
+	Measure    Cause = "measure"    // such as a consideration
+	Window     Cause = "window"     // an open commit window
+	Result     Cause = "result"     // how a run ended
+	Order      Cause = "order"      // what its host is running instead
+	Event      Cause = "event"      // one that was sent
+	Suspension Cause = "suspension" // a host, or the game, has frozen a run
+	Note       Cause = "note"       // a remark that a node made
+	Fault      Cause = "fault"      // an error that a run met
 )
 
 // String returns the verdict, and beneath it a line for each reason, indented
@@ -83,13 +84,9 @@ func (m *Moment) Explain() []Explanation {
 	var doing, others []Explanation
 	for id := range m.Outline.Nodes {
 		n := &m.Outline.Nodes[id]
-		busyBeneath := false
-		for _, child := range n.Children {
-			busyBeneath = busyBeneath || m.busy(child)
-		}
 		switch {
 		case n.Kind == "condition" && id > 0: // its answer is among the reasons of others
-		case m.busy(id) && !busyBeneath:
+		case m.busy(id) && !slices.ContainsFunc(n.Children, m.busy):
 			doing = append(doing, m.Why(id))
 		case !m.busy(id) && (id == 0 || m.busy(n.Parent)):
 			others = append(others, m.Why(id))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/near"
 )
 
 // Find returns the node with a path, or else the only one whose path ends with
@@ -32,12 +33,26 @@ func Find(o *brain.Outline, path string) (node int, err error) {
 	}
 	switch len(exact) {
 	case 0:
-		return 0, fmt.Errorf("inspect: there is no node %s; give a name or the end of a path, as the text diagram shows them", quote(path))
+		return 0, fmt.Errorf("inspect: there is no node %s; %s", quote(path), remedy(o, path))
 	case 1:
 		return exact[0], nil
 	}
 	return 0, fmt.Errorf("inspect: %d nodes are called %s; give more of the path, as in %s or %s",
 		len(exact), quote(path), quote(o.Path(exact[0])), quote(o.Path(exact[1])))
+}
+
+// remedy says what to do about a path that fits no node. If its last step is a
+// slip for a node's label, that is the path with the step put right.
+func remedy(o *brain.Outline, path string) string {
+	labels := make([]string, len(o.Nodes))
+	for id := range o.Nodes {
+		labels[id] = o.Nodes[id].Label()
+	}
+	last := strings.LastIndex(path, "/") + 1
+	if label, ok := near.Nearest(path[last:], labels); ok && !slices.Contains(labels, path[last:]) {
+		return "did you mean " + quote(path[:last]+label) + "?"
+	}
+	return "give a name or the end of a path, as the text diagram shows them"
 }
 
 // appendOutermost adds a node to some that are in preorder, unless it is inside

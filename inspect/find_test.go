@@ -43,4 +43,8 @@ func TestFind(t *testing.T) {
 	assert.EqualError(t, err, `inspect: 2 nodes are called "go"; give more of the path, as in "a/go" or "b/go"`)
 	_, err = inspect.Find(o, "gone")
 	assert.ErrorContains(t, err, `there is no node "gone"`)
+	_, err = inspect.Find(o, "a/naer")
+	assert.EqualError(t, err, `inspect: there is no node "a/naer"; did you mean "a/near"?`)
+	_, err = inspect.Find(o, "b/near")
+	assert.ErrorContains(t, err, "give a name or the end of a path")
 }

@@ -8,14 +8,14 @@ import (
 )
 
 // Moment is a brain as it was at the end of one frame. Nodes and variables are
-// indexes into its Outline, and one that is out of range has no news.
+// indexes into its Outline, and one that is out of range has no news. Get a Moment
+// from [Recording.At].
 type Moment struct {
 	Frame   int64
 	Time    time.Duration
 	Outline *brain.Outline
 
 	state *state
-	pages []*page // those of the frame
 }
 
 func (m *Moment) node(id int) *nodeState {
@@ -55,17 +55,6 @@ func (m *Moment) Variable(i int) (text string, ok bool) {
 		return "", false
 	}
 	return written.entry().text, written.entry().status == brain.Success
-}
-
-// Records returns what the brain did in the frame, in order.
-func (m *Moment) Records() []brain.Record {
-	var records []brain.Record
-	for _, p := range m.pages {
-		for i := range p.entries {
-			records = append(records, p.record(i))
-		}
-	}
-	return records
 }
 
 // Latest returns a node's records of one kind, from the last frame that had any.

@@ -28,7 +28,6 @@ func TestMoment(t *testing.T) {
 	measures := m.Latest(find(t, m.Outline, "wave"), brain.Measured)
 	require.Len(t, measures, 1)
 	assert.Equal(t, 0.8, measures[0].Value)
-	assert.Equal(t, brain.FrameStarted, m.Records()[0].Kind)
 
 	assert.Empty(t, m.Latest(-1, brain.Scored))
 	assert.Empty(t, m.Latest(0, brain.Sent))

@@ -21,9 +21,9 @@ const (
 
 var errNotRecording = errors.New("this is not a wits recording; make one with inspect.NewWriter")
 
-// Read reads a recording that a [Writer] made. A file that stops in the middle
-// of a line is read up to there, and is [Recording.Truncated]. Any other damage
-// is an error that gives the line.
+// Read reads a recording from a [Writer] or [Recording.Write]. A file that stops
+// in the middle of a line is read up to there, and is [Recording.Truncated]. Any
+// other damage is an error that gives the line.
 //
 // Of a file with more than ten million records, the last frames are kept. The
 // variables of its outlines have no Type.

@@ -104,14 +104,14 @@ func TestTheFrameOfAPanicIsKept(t *testing.T) {
 	assert.True(t, why(t, latest(t, read(t, file.String())), "boom").Running)
 }
 
-func TestARingCanBeSaved(t *testing.T) {
+func TestARingCanBeWritten(t *testing.T) {
 	ring := inspect.NewRecorder(3)
 	w := watch(t, hybrid(), ring)
 	w.fight(nil)
 	require.NoError(t, w.Brain.Suspend(w.Agent))
 	w.Steps(4)
 	var file strings.Builder
-	require.NoError(t, ring.Recording().Save(&file))
+	require.NoError(t, ring.Recording().Write(&file))
 	assert.Equal(t, story(t, ring.Recording()), story(t, read(t, file.String())))
 	m := latest(t, read(t, file.String()))
 	text, _ := m.Variable(0)
@@ -229,4 +229,16 @@ func explainAll(t require.TestingT, r *inspect.Recording) {
 			}
 		}
 	}
+}
+
+func TestTheDeepestDefinitionCanBeRead(t *testing.T) {
+	root := endless("idle")
+	for range 999 {
+		root = bt.Invert(root)
+	}
+	_, err := brain.Compile(bt.Invert(root))
+	require.Error(t, err)
+	var file strings.Builder
+	watch(t, root, inspect.NewWriter(&file)).Step()
+	assert.Len(t, latest(t, read(t, file.String())).Outline.Nodes, 1000)
 }

@@ -66,7 +66,8 @@ func (r *Recorder) Observe(rec brain.Record) {
 }
 
 // Recording returns the frames that the recorder has now. It does not change
-// afterwards, and it leaves out an Update that is still in progress.
+// afterwards, and it leaves out an Update that is still in progress. One that
+// panicked counts as in progress until the brain is next updated or restored.
 func (r *Recorder) Recording() *Recording {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -75,7 +76,7 @@ func (r *Recorder) Recording() *Recording {
 		pages = append(pages, r.copyOfOpen())
 	}
 	r.shared = true
-	return &Recording{pages: pages, keys: []key{{state: r.base}}}
+	return &Recording{pages: pages, base: r.base}
 }
 
 func (r *Recorder) copyOfOpen() *page {

@@ -41,6 +41,10 @@ func TestAnEmptyRecorder(t *testing.T) {
 	assert.Empty(t, r.Runs(0, 10))
 }
 
+type count int
+
+func (n *count) Observe(brain.Record) { *n++ }
+
 func TestEventsAloneAreBounded(t *testing.T) {
 	a := fsm.NewState[*boss]("a", nil)
 	a.On("tick").GoTo(a)
@@ -50,7 +54,9 @@ func TestEventsAloneAreBounded(t *testing.T) {
 		w.Send("tick")
 	}
 	m := latest(t, ring.Recording())
-	assert.Less(t, len(m.Records()), 34_000)
+	var kept count
+	ring.Recording().Replay(&kept)
+	assert.Less(t, int(kept), 34_000)
 	assert.Contains(t, why(t, m, "a").String(), `the event "tick" was sent`)
 }
 
@@ -180,7 +186,7 @@ func TestAnyRingAgreesWithTheBrain(t *testing.T) {
 			require.Equal(rt, latest(t, whole.Recording()).String(), m.String())
 		}
 		var file strings.Builder
-		require.NoError(rt, ring.Recording().Save(&file))
+		require.NoError(rt, ring.Recording().Write(&file))
 		saved := read(t, file.String())
 		require.Equal(rt, latest(t, ring.Recording()).Explain()[0].String(), latest(t, saved).Explain()[0].String())
 		// After a reload there and back, the file may still know of ends that the ring forgot.
@@ -222,4 +228,12 @@ func TestAnyRecordsCanBeExplained(t *testing.T) {
 		}
 		explainAll(t, rec.Recording())
 	}
+}
+
+func TestTheZeroRecordingIsEmpty(t *testing.T) {
+	var r inspect.Recording
+	explainAll(t, &r)
+	var file strings.Builder
+	require.NoError(t, r.Write(&file))
+	assert.Equal(t, header, file.String())
 }

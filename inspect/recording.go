@@ -9,13 +9,15 @@ import (
 )
 
 // Recording is what one brain did over some frames. It comes from a [Recorder]
-// or from [Read], never changes, and is safe for any number of goroutines.
+// or from [Read], never changes, and is safe for any number of goroutines. The
+// zero Recording is empty.
 //
 // A frame is one Update, and whatever the game then did to the brain before the
 // next. The first Update is frame 1.
 type Recording struct {
 	pages     []*page
-	keys      []key // in order; the first is at page 0
+	base      *state // before the first page, or nil
+	keys      []key  // later states, in order
 	truncated bool
 }
 
@@ -47,12 +49,8 @@ func (r *Recording) At(frame int64) (*Moment, error) {
 	case frame < first || frame > last:
 		return nil, fmt.Errorf("inspect: frame %d is not in the recording; choose one from %d to %d", frame, first, last)
 	}
-	to := r.pageAfter(frame)
-	s := r.stateBefore(to)
-	return &Moment{
-		Frame: s.frame, Time: s.time, Outline: s.outline,
-		state: s, pages: r.pages[r.pageAfter(s.frame-1):to],
-	}, nil
+	s := r.stateBefore(r.pageAfter(frame))
+	return &Moment{Frame: s.frame, Time: s.time, Outline: s.outline, state: s}, nil
 }
 
 // Run is one run of a node.
@@ -118,7 +116,10 @@ func (r *Recording) pageAfter(frame int64) int {
 }
 
 func (r *Recording) stateBefore(page int) *state {
-	k := r.keys[sort.Search(len(r.keys), func(i int) bool { return r.keys[i].page > page })-1]
+	k := key{0, r.base}
+	if n := sort.Search(len(r.keys), func(i int) bool { return r.keys[i].page > page }); n > 0 {
+		k = r.keys[n-1]
+	}
 	s := k.state.clone()
 	for _, p := range r.pages[k.page:page] {
 		s.apply(p)
@@ -128,7 +129,7 @@ func (r *Recording) stateBefore(page int) *state {
 
 // index adds keys, so that a frame late in a long recording is quick to find.
 func (r *Recording) index() {
-	s, since := r.keys[0].state.clone(), 0
+	s, since := r.base.clone(), 0
 	for i, p := range r.pages {
 		if since > 50_000+64*len(s.nodes) {
 			r.keys, since = append(r.keys, key{i, s.clone()}), 0

@@ -11,7 +11,7 @@ import (
 // Replay gives an observer every record in order. If a ring has dropped its first
 // frames, the records start with a Synced that gives the state after them.
 func (r *Recording) Replay(to brain.Observer) {
-	if s := r.keys[0].state; s != nil {
+	if s := r.base; s != nil {
 		s.replay(to)
 	}
 	for _, p := range r.pages {
@@ -19,11 +19,11 @@ func (r *Recording) Replay(to brain.Observer) {
 	}
 }
 
-// Save writes the recording as a file for [Read], with the causes that a ring
+// Write writes the recording as a file for [Read], with the causes that a ring
 // kept from frames that it dropped.
-func (r *Recording) Save(to io.Writer) error {
+func (r *Recording) Write(to io.Writer) error {
 	w := NewWriter(to)
-	if s := r.keys[0].state; s != nil {
+	if s := r.base; s != nil {
 		// An empty frame brings the clock up to a sync, so that runs go on through it.
 		catchUp := func(p *page) {
 			w.Observe(brain.Record{Kind: brain.FrameEnded, Frame: p.frame, Time: p.time, Outline: w.outline})

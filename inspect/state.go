@@ -145,28 +145,3 @@ func (s *state) sync(p *page) {
 		n.running, n.suspended = false, false
 	}
 }
-
-// place identifies a node among its siblings, whose parent is known by a number.
-type place struct {
-	parent     int
-	label      string
-	occurrence int
-}
-
-// counterparts returns for each node of o the one with its path in other, or -1.
-func counterparts(o, other *brain.Outline) []int {
-	at := make(map[place]int, len(other.Nodes))
-	for id := range other.Nodes {
-		n := &other.Nodes[id]
-		at[place{n.Parent, n.Label(), n.Occurrence}] = id
-	}
-	matches := make([]int, len(o.Nodes))
-	for id := 1; id < len(o.Nodes); id++ {
-		n := &o.Nodes[id]
-		match, ok := at[place{matches[n.Parent], n.Label(), n.Occurrence}]
-		if matches[id] = match; !ok || matches[n.Parent] < 0 {
-			matches[id] = -1
-		}
-	}
-	return matches
-}

@@ -126,12 +126,6 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	return reasons[max(0, len(reasons)-maxListed):]
 }
 
-// isState tells a machine's states from the behaviours beside them. A tree's
-// parallel has settings, and a machine's has none.
-func isState(n *brain.NodeInfo) bool {
-	return n.Kind == "state" || n.Kind == "group" || n.Kind == "parallel" && len(n.Params) == 0 || n.Kind == "final"
-}
-
 // hasEdges reports whether a node has edges, or is an end of one of its hosts'.
 func (m *Moment) hasEdges(node int) bool {
 	o := m.Outline
@@ -267,11 +261,6 @@ func (m *Moment) whyAborted(node int) []Reason {
 		reasons = append(reasons, m.node(host).ended.reason(Result, m.name(host)+" came to its end"))
 	}
 	return reasons
-}
-
-func isEdge(o *brain.Outline, e *entry) bool {
-	_, _, _, ok := edgeOf(o, *e)
-	return ok
 }
 
 // recount explains the record that came last before an abort by host.

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ var escapeQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace
 
 func quote(name string) string { return `"` + printable(escapeQuotes(name)) + `"` }
 
-var longDuration = regexp.MustCompile(`\b(\d+\.\d{4,}s|\d+\.\d{2,}ms)\b`)
+var longDuration = regexp.MustCompile(`\b((\d+h)?(\d+m)?\d+\.\d{4,}s|\d+\.\d{2,}ms)\b`)
 
 // tidy returns a host's text with its times to the millisecond. Frames of a
 // sixtieth of a second leave nine decimal places.
@@ -65,34 +66,10 @@ func mention(o *brain.Outline, node int) string {
 }
 
 func number(x float64) string {
-	if x >= 1000 || x <= -1000 {
+	if math.Abs(x) >= 999.5 { // three figures would need an exponent
 		return strconv.FormatFloat(x, 'g', 9, 64)
 	}
 	return strconv.FormatFloat(x, 'g', 3, 64)
 }
 
 func clock(d time.Duration) string { return d.Round(time.Millisecond).String() }
-
-// end returns one past a node's last descendant.
-func end(o *brain.Outline, node int) int {
-	for len(o.Nodes[node].Children) > 0 {
-		children := o.Nodes[node].Children
-		node = children[len(children)-1]
-	}
-	return node + 1
-}
-
-// within reports whether node is top or lies beneath it.
-func within(o *brain.Outline, node, top int) bool { return top <= node && node < end(o, top) }
-
-// ends returns the nodes that an edge of host joins. One that leads nowhere new
-// ends where it starts.
-func ends(host int, e brain.Edge) (from, to int) {
-	if from = int(e.From); from == 0 {
-		from = host
-	}
-	if to = int(e.To); to == 0 {
-		to = from
-	}
-	return from, to
-}

@@ -12,7 +12,7 @@ import (
 // Writer is an observer that writes what one brain does as a file for [Read].
 // Each Update and each event is written as it ends, on the brain's goroutine, so
 // a crash loses only the one in progress. To write less often, give it a
-// [bufio.Writer].
+// [bufio.Writer]. Make one with [NewWriter].
 type Writer struct {
 	out     *json.Encoder
 	err     error

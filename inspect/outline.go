@@ -1,0 +1,86 @@
+package inspect
+
+import "github.com/wits/wits/brain"
+
+// end returns one past a node's last descendant.
+func end(o *brain.Outline, node int) int {
+	for len(o.Nodes[node].Children) > 0 {
+		children := o.Nodes[node].Children
+		node = children[len(children)-1]
+	}
+	return node + 1
+}
+
+// within reports whether node is top or lies beneath it.
+func within(o *brain.Outline, node, top int) bool { return top <= node && node < end(o, top) }
+
+// ends returns the nodes that an edge of host joins. One that leads nowhere new
+// ends where it starts.
+func ends(host int, e brain.Edge) (from, to int) {
+	if from = int(e.From); from == 0 {
+		from = host
+	}
+	if to = int(e.To); to == 0 {
+		to = from
+	}
+	return from, to
+}
+
+func eachEdge(o *brain.Outline, visit func(from, to int, e brain.Edge)) {
+	for host := range o.Nodes {
+		for _, e := range o.Nodes[host].Edges {
+			from, to := ends(host, e)
+			visit(from, to, e)
+		}
+	}
+}
+
+// edgeOf returns the edge that a Chosen or a Declined is about, if there is one.
+func edgeOf(o *brain.Outline, e entry) (from, to int, edge brain.Edge, ok bool) {
+	for host := int(e.node); host >= 0; host = o.Nodes[host].Parent {
+		for _, edge := range o.Nodes[host].Edges {
+			from, to := ends(host, edge)
+			if edge.Label == e.label && (from == int(e.other) || edge.From == 0 && (e.other == 0 || within(o, int(e.other), host))) &&
+				(to == int(e.node) || edge.To == 0 && host == int(e.node)) {
+				return from, to, edge, true
+			}
+		}
+	}
+	return 0, 0, edge, false
+}
+
+func isEdge(o *brain.Outline, e *entry) bool {
+	_, _, _, ok := edgeOf(o, *e)
+	return ok
+}
+
+// isState tells a machine's states from the behaviours beside them. A tree's
+// parallel has settings, and a machine's has none.
+func isState(n *brain.NodeInfo) bool {
+	return n.Kind == "state" || n.Kind == "group" || n.Kind == "parallel" && len(n.Params) == 0 || n.Kind == "final"
+}
+
+// place identifies a node among its siblings, whose parent is known by a number.
+type place struct {
+	parent     int
+	label      string
+	occurrence int
+}
+
+// counterparts returns for each node of o the one with its path in other, or -1.
+func counterparts(o, other *brain.Outline) []int {
+	at := make(map[place]int, len(other.Nodes))
+	for id := range other.Nodes {
+		n := &other.Nodes[id]
+		at[place{n.Parent, n.Label(), n.Occurrence}] = id
+	}
+	matches := make([]int, len(o.Nodes))
+	for id := 1; id < len(o.Nodes); id++ {
+		n := &o.Nodes[id]
+		match, ok := at[place{matches[n.Parent], n.Label(), n.Occurrence}]
+		if matches[id] = match; !ok || matches[n.Parent] < 0 {
+			matches[id] = -1
+		}
+	}
+	return matches
+}
