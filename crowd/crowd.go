@@ -30,7 +30,8 @@ type Options[A any] struct {
 // goroutine at a time, except that any may call Send and SendValue. It holds
 // nothing that needs closing.
 //
-// Callbacks may call Has, Len and All. Other methods return [ErrBusy] to them.
+// Callbacks may call Has, Len, All, Definition, Send and SendValue. Other methods
+// return [ErrBusy] to them.
 type Crowd[A any] struct {
 	agents  func(Handle) A
 	options Options[A]
@@ -70,10 +71,10 @@ func New[A any](def *brain.Definition[A], agents func(Handle) A, options Options
 		err = errors.Join(err, errors.New("agents is nil; pass a function that returns a member's agent"))
 	}
 	if options.Workers < 0 {
-		err = errors.Join(err, fmt.Errorf("there are %d Workers; use one or more, or zero for one", options.Workers))
+		err = errors.Join(err, fmt.Errorf("Options.Workers is %d; use one or more, or zero for one", options.Workers))
 	}
 	if options.Expansions < 0 {
-		err = errors.Join(err, fmt.Errorf("there are %d Expansions; use one or more, or zero for no limit", options.Expansions))
+		err = errors.Join(err, fmt.Errorf("Options.Expansions is %d; use one or more, or zero for no limit", options.Expansions))
 	}
 	if err != nil {
 		return nil, failed("New", err)

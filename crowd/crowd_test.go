@@ -3,6 +3,7 @@ package crowd_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -114,10 +115,7 @@ func (c *colony) checksum() uint64 {
 	return sum
 }
 
-func (c *colony) members() (all []crowd.Handle) {
-	c.All()(func(h crowd.Handle) bool { all = append(all, h); return true })
-	return all
-}
+func (c *colony) members() []crowd.Handle { return slices.Collect(c.All()) }
 
 func memberErrors(t *testing.T, err error) crowd.Errors {
 	t.Helper()
@@ -135,7 +133,7 @@ func newBoard(t require.TestingT, variables ...brain.Variable) *brain.Board {
 func TestNewReportsEveryMistake(t *testing.T) {
 	for _, def := range []*brain.Definition[*ant]{nil, {}} {
 		_, err := crowd.New(def, nil, options{Workers: -1, Expansions: -2})
-		for _, want := range []string{"the definition is nil or zero", "agents is nil", "-1 Workers", "-2 Expansions"} {
+		for _, want := range []string{"the definition is nil or zero", "agents is nil", "Workers is -1", "Expansions is -2"} {
 			assert.ErrorContains(t, err, want)
 		}
 	}
@@ -146,7 +144,7 @@ func everyMethod(c *crowd.Crowd[*ant], h crowd.Handle) []error {
 	second := func(_ any, err error) error { return err }
 	return []error{
 		second(c.Spawn(1)), c.Remove(h), second(c.Brain(h)), c.SetInterval(h, 2), c.Share(), c.Update(0), second(c.Reload(c.Definition())),
-		c.Snapshot(new(crowd.Snapshot)), c.Restore(nil), second(c.Checksum()), second(c.Save()), c.Load(nil), second(c.Migrate(nil)),
+		c.Snapshot(new(crowd.Snapshot)), c.Restore(nil), second(c.Checksum()), second(c.Save()), c.Load(crowd.Save{}), second(c.Migrate(crowd.Save{})),
 	}
 }
 

@@ -41,9 +41,12 @@ type Errors []*Error
 
 // Error returns a line for each of the first few, and the number of the rest.
 func (errs Errors) Error() string {
-	const shown = 10
+	shown := 10
+	if len(errs) <= shown+1 { // the last takes no more room than its count would
+		shown = len(errs)
+	}
 	var lines []string
-	for _, e := range errs[:min(len(errs), shown)] {
+	for _, e := range errs[:shown] {
 		lines = append(lines, "crowd: "+e.Error())
 	}
 	if len(errs) > shown {

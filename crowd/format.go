@@ -116,13 +116,13 @@ func (r *reader) blob(what string) []byte {
 	return r.data[r.at-n : r.at]
 }
 
-// decode checks a save. What it returns refers to data.
+// decode checks a save. What it returns does not refer to data.
 func decode(data []byte) (*file, error) {
 	switch {
 	case len(data) > maxSave:
 		return nil, errTooLarge
 	case !bytes.HasPrefix(data, []byte(magic)):
-		return nil, errors.New("it is not a save of a crowd; pass what Crowd.Save returned")
+		return nil, errors.New("it is not a save of a crowd; pass what Save.MarshalBinary returned")
 	}
 	r := reader{data: data, at: len(magic)}
 	if v := r.number("the version", 1, math.MaxUint64); v > version {
@@ -132,7 +132,7 @@ func decode(data []byte) (*file, error) {
 	if end < r.at || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil, errors.New("the save is cut short or damaged; use another copy")
 	}
-	r.data = data[:end]
+	r.data = bytes.Clone(data[:end])
 
 	f := &file{frame: r.number("the frame", 0, math.MaxUint64)}
 	f.seats = r.seats()

@@ -34,27 +34,27 @@ func TestVersionOneOfTheFormatIsFrozen(t *testing.T) {
 	const name = "testdata/version1.crowd"
 	c := sample(t)
 	if *rewrite {
-		require.NoError(t, os.WriteFile(name, c.save(), 0o600))
+		require.NoError(t, os.WriteFile(name, c.bytes(), 0o600))
 	}
 	golden, err := os.ReadFile(name)
 	require.NoError(t, err)
-	assert.Equal(t, golden, c.save())
+	assert.Equal(t, golden, c.bytes())
 	loaded := newColony(t, c.Definition(), 0, options{Expansions: 1})
-	require.NoError(t, loaded.Load(golden))
+	require.NoError(t, loaded.loadBytes(golden))
 	assert.Equal(t, c.checksum(), loaded.checksum())
 }
 
 func TestEveryCutAndEveryChangedByteIsRefused(t *testing.T) {
 	c := sample(t)
-	save, before := c.save(), c.checksum()
+	save, before := c.bytes(), c.checksum()
 	for i := range save {
-		require.Error(t, c.Load(save[:i]))
+		require.Error(t, c.loadBytes(save[:i]))
 		if i < len(save)-crc32.Size {
-			require.Error(t, c.Load(sealed(save[:i])))
+			require.Error(t, c.loadBytes(sealed(save[:i])))
 		}
 		changed := slices.Clone(save)
 		changed[i] ^= 1
-		require.Error(t, c.Load(changed))
+		require.Error(t, c.loadBytes(changed))
 	}
 	assert.Equal(t, before, c.checksum())
 }
@@ -72,24 +72,24 @@ func TestAnUnsoundSaveIsRefusedWithItsPlace(t *testing.T) {
 		"\x01\x00\x00\x00\x01\x00\x01a\x01?":            `the event "a" for member 0#0: brain: cannot read the save`,
 		"\x01\x00\x01\x01\x01\x00\x00\x00\x01?\x00\x00": "member 0#1: brain: cannot read the save",
 	} {
-		assert.ErrorContains(t, c.Load(sealed([]byte("wits crowd\n"+body))), want)
+		assert.ErrorContains(t, c.loadBytes(sealed([]byte("wits crowd\n"+body))), want)
 	}
-	assert.ErrorContains(t, c.Load([]byte("{}")), "not a save of a crowd")
+	assert.ErrorContains(t, c.loadBytes([]byte("{}")), "not a save of a crowd")
 }
 
 func FuzzLoad(f *testing.F) {
-	save := sample(f).save()
+	save := sample(f).bytes()
 	f.Add(save[:len(save)-crc32.Size])
 	f.Add([]byte("wits crowd\n\x01\x00\x02\x01\x00\x07\x00\x00\x01\x00\x01a\x00"))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		c := sample(t)
 		before := c.checksum()
-		if c.Load(sealed(body)) != nil {
+		if c.loadBytes(sealed(body)) != nil {
 			require.Equal(t, before, c.checksum())
 			return
 		}
 		again := sample(t)
-		require.NoError(t, again.Load(c.save()))
+		require.NoError(t, again.loadBytes(c.bytes()))
 		require.Equal(t, c.checksum(), again.checksum())
 
 		c.ants = make([]ant, len(body))
@@ -99,6 +99,6 @@ func FuzzLoad(f *testing.F) {
 		_, err := c.Spawn(1)
 		require.NoError(t, err)
 		require.Len(t, c.members(), c.Len())
-		require.NoError(t, again.Load(c.save()))
+		require.NoError(t, again.loadBytes(c.bytes()))
 	})
 }

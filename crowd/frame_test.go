@@ -158,6 +158,11 @@ func TestOneMembersPanicOrFaultIsReportedAndTheRestGoOn(t *testing.T) {
 	assert.Equal(t, []string{"start", "end", "start", "update", "update"}, c.ants[70].notes)
 }
 
+func TestOneErrorTooManyIsShownAndNotCounted(t *testing.T) {
+	c := newColony(t, compile(t, script{update: func(*context) { panic("odd") }}.task()), 11, options{})
+	assert.Regexp(t, `\ncrowd: member 10#1: panic: odd$`, c.Update(tick).Error())
+}
+
 func TestAMissingAgentIsReportedAndItsTimeCarried(t *testing.T) {
 	c := newColony(t, compile(t, script{update: func(c *context) { c.Agent.note(c.Now()) }}.task()), 2, options{})
 	c.ants = c.ants[:1]

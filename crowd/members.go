@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"fmt"
+	"iter"
 	"math/bits"
 
 	"github.com/wits/wits/brain"
@@ -114,7 +115,7 @@ func (c *Crowd[A]) Len() int { return c.count }
 
 // All returns an iterator over the members, in order. Members may be removed
 // meanwhile, and those spawned meanwhile may or may not be met.
-func (c *Crowd[A]) All() func(yield func(Handle) bool) {
+func (c *Crowd[A]) All() iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
 		for index := 0; index < c.used; index++ {
 			if m := c.at(index); m.in(m.live) && !yield(m.handle()) {

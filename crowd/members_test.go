@@ -121,9 +121,19 @@ func TestARemovedMemberKeepsNothingAlive(t *testing.T) {
 
 func TestAllStopsWhenToldAndAllowsRemoving(t *testing.T) {
 	c := newColony(t, compile(t, script{}.task()), 5, options{})
-	c.All()(func(h crowd.Handle) bool {
+	for h := range c.All() {
 		require.NoError(t, c.Remove(h))
-		return h.Index() < 2
-	})
+		if h.Index() == 2 {
+			break
+		}
+	}
 	assert.Equal(t, c.handles[3:], c.members())
+}
+
+func TestAFullCrowdRefusesMembersAndEvents(t *testing.T) {
+	c := newColony(t, compile(t, script{}.task()), 0, options{})
+	c.Fill()
+	_, err := c.Spawn(1)
+	assert.ErrorContains(t, err, "the crowd is full")
+	assert.ErrorContains(t, c.Send(0, "one more"), "events are waiting already")
 }

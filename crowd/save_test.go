@@ -1,6 +1,7 @@
 package crowd_test
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -8,12 +9,48 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/crowd"
 )
 
-func (c *colony) save(codecs ...brain.Codec) []byte {
+func (c *colony) save(codecs ...brain.Codec) crowd.Save {
 	save, err := c.Save(codecs...)
 	require.NoError(c.t, err)
 	return save
+}
+
+func (c *colony) bytes() []byte {
+	data, err := c.save().MarshalBinary()
+	require.NoError(c.t, err)
+	return data
+}
+
+func (c *colony) loadBytes(data []byte) error {
+	var save crowd.Save
+	if err := save.UnmarshalBinary(data); err != nil {
+		return err
+	}
+	return c.Load(save)
+}
+
+func TestASaveIsAValueLikeABrains(t *testing.T) {
+	c := sample(t)
+	before, data := c.checksum(), c.bytes()
+	var game, read struct{ Horde, None crowd.Save }
+	require.NoError(t, game.Horde.UnmarshalBinary(data))
+	clear(data)
+	require.Error(t, game.Horde.UnmarshalBinary(data))
+	text, err := json.Marshal(game)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &read))
+	require.ErrorContains(t, json.Unmarshal([]byte(`{"Horde":{}}`), &read), "cannot read the save")
+	for range 2 {
+		c.run(3)
+		require.NoError(t, c.Load(read.Horde))
+		assert.Equal(t, before, c.checksum())
+	}
+	assert.ErrorContains(t, c.Load(read.None), "the save is empty")
+	_, err = read.None.MarshalBinary()
+	assert.ErrorContains(t, err, "the save is empty")
 }
 
 func TestALoadedCrowdGoesOnAsTheSavedOneDoes(t *testing.T) {
@@ -23,9 +60,9 @@ func TestALoadedCrowdGoesOnAsTheSavedOneDoes(t *testing.T) {
 	board, err := saved.board.Save()
 	require.NoError(t, err)
 	require.NoError(t, loaded.board.Load(board))
-	require.NoError(t, loaded.Load(saved.save()))
+	require.NoError(t, loaded.loadBytes(saved.bytes()))
 	loaded.ants = slices.Clone(saved.ants)
-	require.True(t, slices.Equal(saved.save(), loaded.save()))
+	require.True(t, slices.Equal(saved.bytes(), loaded.bytes()))
 	saved.run(20)
 	loaded.run(20)
 	assert.True(t, saved.outcome() == loaded.outcome())
@@ -77,4 +114,53 @@ func TestMigrateKeepsWhatMatchesAndReportsTheRest(t *testing.T) {
 	assert.Equal(t, old.handles[0], friend.Get(c.brain(young)))
 	c.run(1)
 	assert.Equal(t, []string{"start new", "plain 4"}, c.ants[1].notes)
+}
+
+func TestMigrateGivesOneReportForEachMemberInOrder(t *testing.T) {
+	old := newColony(t, compile(t, noting("old")), 3, options{})
+	for _, i := range []int{2, 0, 1, 2} {
+		require.NoError(t, old.SendValue(old.handles[i], "post", parcel{i}))
+	}
+	require.NoError(t, old.Remove(old.handles[1]))
+	require.NoError(t, old.brain(old.handles[2]).Start(&old.ants[2]))
+
+	c := newColony(t, compile(t, noting("new")), 0, options{})
+	reports, err := c.Migrate(old.save(brain.PlainCodec[parcel]("parcel")), brain.PlainCodec[[]string]("parcel"))
+	require.NoError(t, err)
+	var lost []string
+	for _, r := range reports {
+		text := r.Handle.String()
+		for _, fate := range r.Fresh {
+			text += ", " + fate.Path
+		}
+		lost = append(lost, text)
+	}
+	assert.Equal(t, []string{"0#1, event post", "2#1, old, event post, event post"}, lost)
+}
+
+func TestLoadedEventsShareNoMemory(t *testing.T) {
+	c := newColony(t, compile(t, noting("work")), 1, options{})
+	lists := brain.PlainCodec[[]int]("list")
+	for i := range 2 {
+		require.NoError(t, c.SendValue(c.handles[0], "list", []int{i}))
+	}
+	require.NoError(t, c.Load(c.save(lists), lists))
+	c.run(1)
+	assert.Equal(t, []string{"start work", "list [0]", "list [1]"}, c.ants[0].notes)
+}
+
+// A Check may read a board, and the brain that is checked is a stand-in.
+func TestLoadChecksAMemberWithItsOwnBoards(t *testing.T) {
+	c := newColony(t, compile(t, wary{}, rumour), 1, options{})
+	c.brain(c.handles[0]).Share(newBoard(t, rumour))
+	c.run(1)
+	assert.NoError(t, c.Load(c.save()))
+}
+
+type wary struct{}
+
+func (wary) Build(b *brain.Builder[*ant]) brain.Node[*ant] {
+	n := b.Inline(script{}.task())
+	n.Check = func(c *context) error { rumour.Get(c); return nil }
+	return n
 }

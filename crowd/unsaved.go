@@ -4,9 +4,9 @@ import "errors"
 
 // Without these methods, encoding/json would write {} and the state would be lost in silence.
 
-// MarshalJSON returns an error. Keep what [Crowd.Save] returns instead.
+// MarshalJSON returns an error. Marshal what [Crowd.Save] returns instead.
 func (*Crowd[A]) MarshalJSON() ([]byte, error) {
-	return nil, errors.New(`crowd: a Crowd has no JSON form; keep what its Save returns, and tag the field json:"-"`)
+	return nil, errors.New(`crowd: a Crowd has no JSON form; marshal what its Save returns, and tag the field json:"-"`)
 }
 
 // MarshalJSON returns an error. A snapshot stays in memory; use [Crowd.Save] instead.

@@ -11,7 +11,7 @@ import (
 
 func TestWhatIsNotASaveRefusesToBeMarshalled(t *testing.T) {
 	for want, state := range map[string]any{
-		"a Crowd has no JSON form":   new(crowd.Crowd[int]),
+		"a Crowd has no JSON form":   new(crowd.Crowd[*ant]),
 		"a Snapshot stays in memory": crowd.Snapshot{},
 	} {
 		_, err := json.Marshal(struct{ State any }{state})
