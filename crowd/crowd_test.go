@@ -14,12 +14,9 @@ import (
 	"github.com/wits/wits/crowd"
 )
 
-// ant is the agent of these tests.
-type ant struct {
-	id    int
-	acc   uint64
-	notes []string
-}
+// ant is the agent of these tests. It is the examples', since each type of agent
+// costs time to compile.
+type ant = Zombie
 
 func (a *ant) note(parts ...any) { a.notes = append(a.notes, fmt.Sprint(parts...)) }
 

@@ -11,7 +11,13 @@ import (
 	"github.com/wits/wits/crowd"
 )
 
-type Zombie struct{ X, Speed float64 }
+type Zombie struct {
+	X, Speed float64
+
+	id    int
+	acc   uint64
+	notes []string
+}
 
 func shamble(c *brain.Context[*Zombie]) { c.Agent.X += c.Agent.Speed * c.Delta().Seconds() }
 
