@@ -18,5 +18,12 @@ func (m *Mistakes) Add(err error) {
 	}
 }
 
+// Errorf notes a mistake at a place.
+func (m *Mistakes) Errorf(at Pos, format string, args ...any) {
+	if !m.Full() {
+		m.Add(at.Errorf(format, args...))
+	}
+}
+
 // Err returns the errors joined, or nil if there are none.
 func (m *Mistakes) Err() error { return errors.Join(m.list...) }

@@ -20,6 +20,8 @@ func TestReading(t *testing.T) {
 		"":                                 `null`,
 		"# nothing":                        `null`,
 		"on: no\nnull: ~\nn: '1'\nx: 1.50": `{"on":"no","null":null,"n":"1","x":1.50}`,
+		"a: b && ! c # ! d\ne: '! f'":      `{"a":"b&&!c","e":"!f"}`,
+		`a: "e\u0301"`:                     `{"a":"é"}`,
 		"a: 1\na: 2":                       `{"a":1,"a":2}`,
 		"a: |\n  x\nb: !!str 1":            `{"a":"x","b":"1"}`,
 		"a: &a {x: 1, y: 2}\nb: {<<: [*a], x: 3}":                  `{"a":{"x":1,"y":2},"b":{"x":3,"y":2}}`,
@@ -71,6 +73,13 @@ func TestMistakes(t *testing.T) {
 		{"f", "a: *x", "define the anchor"},
 		{"f", "a: !x", "leading !"},
 		{"f", "a: !x && y", "f:1:4: YAML takes a leading !"},
+		{"f", "é: ! x", "f:1:4: YAML takes a leading !"},
+		{"f", "a: b ! c\nd: [e, ! (f)]", "f:2:8: YAML takes a leading !"},
+		{"f", "a: &a ! x", "f:1:4: YAML takes a leading !"},
+		{"f", "a: 'x\u2028y'\nb: ! x", "YAML takes a leading !"},
+		{"f", "a: !\n  - x", "f:1:4: YAML takes a leading !"},
+		{"f", "a: !!x y", "f:1:4: YAML takes a leading !"},
+		{"f", "\xff\xfea\x00\x00\xd8", "half a character"},
 		{"f", "a: 1\n---\nb: 2", "f:3:1: a second YAML document"},
 		{"f", "a: &a [*a]", "inside what it stands for"},
 		{"f", "[a]: 1", "the key is a list"},
@@ -109,7 +118,7 @@ func TestMessagesStayShortAndPlain(t *testing.T) {
 }
 
 func FuzzRoundTrip(f *testing.F) {
-	for _, seed := range []string{"a: [1, b, {c: ~}]\nd: '2'", `{"<<": ["a: b", " x", "null", "1,5", "\u0085"]}`, "- &a {x: 1s}\n- {<<: *a}\n- [1s, ~]"} {
+	for _, seed := range []string{"a: [1, b, {c: ~}]\nd: '2'", `{"<<": ["a: b", " x", "null", "1,5", "\u0085"]}`, "- &a {x: 1s}\n- {<<: *a}\n- [1s, ~]", "a: ! b\nc: '! d'"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -123,7 +132,7 @@ func FuzzRoundTrip(f *testing.F) {
 		for _, written := range []string{string(asYAML), string(n.JSON())} {
 			again, err := parse("f", written)
 			require.NoError(t, err, written)
-			require.Equal(t, Compose(string(n.JSON())), string(again.JSON()), written)
+			require.Equal(t, string(n.JSON()), string(again.JSON()), written)
 		}
 	})
 }

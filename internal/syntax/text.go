@@ -3,7 +3,7 @@ package syntax
 import (
 	"bytes"
 	"encoding/binary"
-	"sort"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -37,7 +37,11 @@ func Decode(file string, data []byte) (string, error) {
 		for i := range units {
 			units[i] = order.Uint16(data[2*i:])
 		}
-		text = string(utf16.Decode(units))
+		runes := utf16.Decode(units)
+		if !slices.Equal(utf16.Encode(runes), units) {
+			return "", start.Errorf("the file is UTF-16 and has half a character in it; save it again")
+		}
+		text = string(runes)
 	}
 	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a")
 	lines := strings.Split(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text), "\n")
@@ -84,7 +88,7 @@ func NewLines(file, text string) *Lines {
 // At returns the position of the byte at an offset.
 func (l *Lines) At(offset int) Pos {
 	offset = min(max(offset, 0), len(l.text))
-	line := sort.SearchInts(l.starts, offset+1)
+	line, _ := slices.BinarySearch(l.starts, offset+1)
 	if line != l.last.Line || offset < l.offset {
 		l.offset, l.last = l.starts[line-1], Pos{l.file, line, 1}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -17,7 +18,8 @@ type yamlReader struct {
 	anchors  map[*yaml.Node]*anchor
 	count    int
 	deepest  int
-	mistakes []error
+	bangs    map[Pos]bool
+	mistakes Mistakes
 	limit    error
 }
 
@@ -48,15 +50,36 @@ func parseYAML(file, text string) (*Node, error) {
 	case len(documents) > 1:
 		return nil, Pos{file, documents[1].Line, documents[1].Column}.Errorf("a second YAML document begins here; remove the --- before it, or move it to a file and include that")
 	}
-	r := &yamlReader{file: file, anchors: map[*yaml.Node]*anchor{}}
+	r := &yamlReader{file: file, anchors: map[*yaml.Node]*anchor{}, bangs: loneBangs(file, text)}
 	root := r.value(documents[0], 0)
 	if r.limit != nil {
 		return nil, r.limit
 	}
-	if r.mistakes != nil {
-		return nil, errors.Join(r.mistakes...)
+	if err := r.mistakes.Err(); err != nil {
+		return nil, err
 	}
 	return root, nil
+}
+
+var (
+	loneBang = regexp.MustCompile(`(?:&[\w-]+\s+)?(!)(?:\s|$)`)
+	// rareBreaks are the other characters at which YAML begins a new line.
+	rareBreaks   = strings.NewReplacer("\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+	standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map", "!!merge"}
+)
+
+// loneBangs returns where a value would begin if it had the ! of "! stunned".
+// The parser takes that for an empty tag, and leaves no trace of it.
+func loneBangs(file, text string) map[Pos]bool {
+	if !strings.Contains(text, "!") {
+		return nil
+	}
+	text = rareBreaks.Replace(text)
+	lines, found := NewLines(file, text), map[Pos]bool{}
+	for _, span := range loneBang.FindAllStringSubmatchIndex(text, -1) {
+		found[lines.At(span[0])], found[lines.At(span[2])] = true, true
+	}
+	return found
 }
 
 // decodeYAML returns the first two documents that are not empty.
@@ -76,13 +99,6 @@ func decodeYAML(text string) (documents []*yaml.Node, err error) {
 	return documents, nil
 }
 
-func (r *yamlReader) wrong(at Pos, format string, args ...any) {
-	const most = 200
-	if len(r.mistakes) < most {
-		r.mistakes = append(r.mistakes, at.Errorf(format, args...))
-	}
-}
-
 func (r *yamlReader) admit(at Pos, size, depth int) bool {
 	r.count, r.deepest = r.count+size, max(r.deepest, depth)
 	switch {
@@ -99,7 +115,7 @@ func (r *yamlReader) value(y *yaml.Node, depth int) *Node {
 	n := NewNull(Pos{r.file, y.Line, y.Column})
 	if y.Kind == yaml.AliasNode {
 		if a := r.anchors[y.Alias]; a == nil || a.node == nil {
-			r.wrong(n.Pos, "the alias *%s is inside what it stands for; loop with a transition or a repeat", y.Value)
+			r.mistakes.Errorf(n.Pos, "the alias *%s is inside what it stands for; loop with a transition or a repeat", y.Value)
 		} else if r.admit(n.Pos, a.size, depth+a.height) {
 			return a.node
 		}
@@ -117,8 +133,9 @@ func (r *yamlReader) value(y *yaml.Node, depth int) *Node {
 	if !r.admit(n.Pos, 1+len(y.Value)/64, depth) {
 		return n
 	}
-	if y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!") {
-		r.wrong(n.Pos, "%s", leadingBang)
+	if r.bangs[n.Pos] || y.Style&yaml.TaggedStyle != 0 && !slices.Contains(standardTags, y.Tag) {
+		delete(r.bangs, n.Pos) // a mapping begins where its first key does
+		r.mistakes.Errorf(n.Pos, "%s", leadingBang)
 	}
 	switch {
 	case y.Kind == yaml.SequenceNode:
@@ -129,7 +146,7 @@ func (r *yamlReader) value(y *yaml.Node, depth int) *Node {
 	case y.Kind == yaml.MappingNode:
 		r.mapping(n, y, depth)
 	case y.Tag != "!!null":
-		n.Kind, n.Text = Scalar, y.Value
+		n.Kind, n.Text = Scalar, Compose(y.Value)
 		n.Quoted = y.Style&^yaml.TaggedStyle != 0 || y.Style != 0 && y.Tag == "!!str"
 		if y.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 			n.Text = strings.TrimRight(n.Text, "\n")
@@ -151,9 +168,9 @@ func (r *yamlReader) mapping(n *Node, y *yaml.Node, depth int) {
 		case key.Kind == Null && y.Content[i].Value != "":
 			n.Pairs = append(n.Pairs, Pair{NewScalar(key.Pos, y.Content[i].Value), value})
 		case key.Kind != Scalar:
-			r.wrong(key.Pos, "the key is %s; give a name", key.Describe())
+			r.mistakes.Errorf(key.Pos, "the key is %s; give a name", key.Describe())
 		case i > 0 && value.Kind == Null && splitNumber(y.Content[i-1], key):
-			r.wrong(key.Pos, "%s", decimalComma)
+			r.mistakes.Errorf(key.Pos, "%s", decimalComma)
 		default:
 			n.Pairs = append(n.Pairs, Pair{key, value})
 		}
@@ -176,7 +193,7 @@ func (r *yamlReader) merge(n *Node, others []*Node) {
 	}
 	for _, other := range others {
 		if other.Kind != Map {
-			r.wrong(other.Pos, "<< merges mappings, and this is %s; give an alias of a mapping", other.Describe())
+			r.mistakes.Errorf(other.Pos, "<< merges mappings, and this is %s; give an alias of a mapping", other.Describe())
 		}
 		for _, p := range other.Pairs {
 			if !has[p.Key.Text] {

@@ -58,7 +58,7 @@ func (p *project) addModels(list *element) {
 	for _, e := range list.children {
 		role, id, models := roleOf(e), e.get("ID").trimmed(), p.models
 		if role == "" || id == "" {
-			p.errorf(e.Pos, "<%s> is not a model; write Action, Condition, Control, Decorator or SubTree, with an ID", brief(e.tag))
+			p.mistakes.Errorf(e.Pos, "<%s> is not a model; write Action, Condition, Control, Decorator or SubTree, with an ID", brief(e.tag))
 			continue
 		}
 		if role == subTree {
@@ -79,7 +79,7 @@ func (p *project) addPort(m *model, e *element) {
 	switch {
 	case e.is("MetadataFields") || e.is("description"):
 	case !described.input && !described.output || name == "":
-		p.errorf(e.Pos, "<%s> is not a port; write input_port, output_port or inout_port, with a name", brief(e.tag))
+		p.mistakes.Errorf(e.Pos, "<%s> is not a port; write input_port, output_port or inout_port, with a name", brief(e.tag))
 	case m.ports[name] == nil && !strings.HasPrefix(name, "_"):
 		if a := e.get("default"); a.trimmed() != "" {
 			described.otherwise = &attribute{Pos: e.Pos, name: name, value: a.value, valueAt: a.valueAt}

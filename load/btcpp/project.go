@@ -39,12 +39,6 @@ type tree struct {
 	project *project
 }
 
-func (p *project) errorf(at syntax.Pos, format string, args ...any) {
-	if !p.mistakes.Full() {
-		p.mistakes.Add(at.Errorf(format, args...))
-	}
-}
-
 func (p *project) fail(err error) {
 	p.mistakes.Add(err)
 	p.broken = true
@@ -67,16 +61,16 @@ func (p *project) only(e *element, known ...string) {
 		switch {
 		case at < 0 && (strings.HasPrefix(a.name, "xmlns") || strings.HasPrefix(a.name, "xsi:") || isNote(a)):
 		case at < 0:
-			p.errorf(a.Pos, "<%s> has no attribute %s; %s", brief(e.tag), syntax.Quote(a.name), p.suggest(a.name, known, "remove it"))
+			p.mistakes.Errorf(a.Pos, "<%s> has no attribute %s; %s", brief(e.tag), syntax.Quote(a.name), p.suggest(a.name, known, "remove it"))
 		case !p.mistakes.Full() && e.get(known[at]) != a:
-			p.errorf(a.Pos, "the attribute %s is given twice; remove one", syntax.Quote(a.name))
+			p.mistakes.Errorf(a.Pos, "the attribute %s is given twice; remove one", syntax.Quote(a.name))
 		}
 	}
 }
 
 func (p *project) noText(e *element) {
 	if e.text != nil {
-		p.errorf(*e.text, "there is text inside <%s>, which holds only elements; remove it, or make it a comment", brief(e.tag))
+		p.mistakes.Errorf(*e.text, "there is text inside <%s>, which holds only elements; remove it, or make it a comment", brief(e.tag))
 	}
 }
 
@@ -117,7 +111,7 @@ func (p *project) read(file syntax.File, format int) *element {
 		case e.is("TreeNodesModel"):
 			p.addModels(e)
 		default:
-			p.errorf(e.Pos, "<root> cannot hold <%s>; %s", brief(e.tag),
+			p.mistakes.Errorf(e.Pos, "<root> cannot hold <%s>; %s", brief(e.tag),
 				p.suggest(e.tag, []string{"include", "BehaviorTree", "TreeNodesModel"}, "put nodes inside a <BehaviorTree>"))
 		}
 	}
@@ -170,7 +164,7 @@ func (p *project) addTree(e *element, format int) {
 		t.id = "BehaviorTree"
 	}
 	if other := p.trees[t.id]; other != nil {
-		p.errorf(e.Pos, "the tree %s is already defined, at %v; give each tree an ID of its own", syntax.Quote(t.id), other.Pos)
+		p.mistakes.Errorf(e.Pos, "the tree %s is already defined, at %v; give each tree an ID of its own", syntax.Quote(t.id), other.Pos)
 		return
 	}
 	p.trees[t.id], p.order = t, append(p.order, t)
@@ -230,7 +224,7 @@ func (p *project) treeNamed(id string, at syntax.Pos) *tree {
 		for _, t := range p.order {
 			ids = append(ids, t.id)
 		}
-		p.errorf(at, "no tree %s; %s", syntax.Quote(id), p.suggest(id, ids, "define it, or include the file that does"))
+		p.mistakes.Errorf(at, "no tree %s; %s", syntax.Quote(id), p.suggest(id, ids, "define it, or include the file that does"))
 	}
 	return p.trees[id]
 }
@@ -255,7 +249,7 @@ func (p *project) translateTree(t *tree, at syntax.Pos) bool {
 	case t.body != nil:
 		return true
 	case again >= 0:
-		p.errorf(at, "the subtrees go round in a cycle, %s; loop with Repeat", cycle(p.calling[again:], func(t *tree) string { return t.id }))
+		p.mistakes.Errorf(at, "the subtrees go round in a cycle, %s; loop with Repeat", cycle(p.calling[again:], func(t *tree) string { return t.id }))
 		return false
 	case len(p.calling) == maxDepth:
 		p.fail(at.Errorf("the subtrees nest more than %d deep; flatten them", maxDepth))

@@ -49,29 +49,23 @@ func translate(file syntax.File) (*syntax.Node, error) {
 		top = t.fields(top, `"Tree"`, "Root")["Root"]
 	}
 	if top == nil {
-		t.errorf(root.Pos, `the file has no tree; write {"Tree": {"Root": {"NodeType": ...}}}`)
-		return nil, t.mistakes.Err()
+		t.Errorf(root.Pos, `the file has no tree; write {"Tree": {"Root": {"NodeType": ...}}}`)
+		return nil, t.Err()
 	}
-	return syntax.NewMap(root.Pos).Put("wits", syntax.NewScalar(root.Pos, "1")).Put("brain", t.node(top)), t.mistakes.Err()
+	return syntax.NewMap(root.Pos).Put("wits", syntax.NewScalar(root.Pos, "1")).Put("brain", t.node(top)), t.Err()
 }
 
-type translator struct{ mistakes syntax.Mistakes }
-
-func (t *translator) errorf(at syntax.Pos, format string, args ...any) {
-	if !t.mistakes.Full() {
-		t.mistakes.Add(at.Errorf(format, args...))
-	}
-}
+type translator struct{ syntax.Mistakes }
 
 // fields returns the values of an object by its known keys, which can be in any
 // letter case. One that is null counts as left out.
 func (t *translator) fields(n *syntax.Node, what string, known ...string) map[string]*syntax.Node {
 	if n.Kind != syntax.Map {
-		t.errorf(n.Pos, "%s is %s; give an object, with the key %q", what, n.Describe(), known[0])
+		t.Errorf(n.Pos, "%s is %s; give an object, with the key %q", what, n.Describe(), known[0])
 	}
 	values, seen := map[string]*syntax.Node{}, map[string]bool{}
 	for _, p := range n.Pairs {
-		if t.mistakes.Full() {
+		if t.Full() {
 			break
 		}
 		key := ""
@@ -82,9 +76,9 @@ func (t *translator) fields(n *syntax.Node, what string, known ...string) map[st
 		}
 		switch {
 		case key == "":
-			t.errorf(p.Key.Pos, "%s has no key %s; %s", what, p.Key.Describe(), near.Remedy(p.Key.Text, known, "use one of "+strings.Join(known, ", ")))
+			t.Errorf(p.Key.Pos, "%s has no key %s; %s", what, p.Key.Describe(), near.Remedy(p.Key.Text, known, "use one of "+strings.Join(known, ", ")))
 		case seen[key]:
-			t.errorf(p.Key.Pos, "the key %s is given twice; remove one", p.Key.Describe())
+			t.Errorf(p.Key.Pos, "the key %s is given twice; remove one", p.Key.Describe())
 		case p.Value.Kind != syntax.Null:
 			values[key] = p.Value
 		}

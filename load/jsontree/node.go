@@ -26,12 +26,12 @@ func (t *translator) node(object *syntax.Node) *syntax.Node {
 	f := t.fields(object, "a node", "NodeType", "NodeName", "TaskType", "TaskData", "ChildNodes")
 	n := node{Pos: object.Pos, kind: t.text(f, "NodeType"), name: t.text(f, "NodeName"), task: t.text(f, "TaskType"), children: syntax.NewList(object.Pos)}
 	if data := f["TaskData"]; data != nil && data.Kind != syntax.Map {
-		t.errorf(data.Pos, "TaskData is %s; give an object, with each parameter under its name", data.Describe())
+		t.Errorf(data.Pos, "TaskData is %s; give an object, with each parameter under its name", data.Describe())
 	} else if data != nil && data.Pairs != nil {
 		n.data = data
 	}
 	if list := f["ChildNodes"]; list != nil && list.Kind != syntax.List {
-		t.errorf(list.Pos, "ChildNodes is %s; give a list, in square brackets", list.Describe())
+		t.Errorf(list.Pos, "ChildNodes is %s; give a list, in square brackets", list.Describe())
 		return placeholder(n.Pos)
 	} else if list != nil {
 		for _, child := range list.Items {
@@ -40,7 +40,7 @@ func (t *translator) node(object *syntax.Node) *syntax.Node {
 	}
 	if n.kind == nil {
 		if object.Kind == syntax.Map && (f["NodeType"] == nil || f["NodeType"].Kind == syntax.Scalar) {
-			t.errorf(n.Pos, `the node has no NodeType; give one, such as "Task" or "Sequence"`)
+			t.Errorf(n.Pos, `the node has no NodeType; give one, such as "Task" or "Sequence"`)
 		}
 		return placeholder(n.Pos)
 	}
@@ -56,7 +56,7 @@ func (t *translator) text(f map[string]*syntax.Node, key string) *syntax.Node {
 	switch n := f[key]; {
 	case n == nil || n.Kind == syntax.Scalar && n.Text == "":
 	case n.Kind != syntax.Scalar:
-		t.errorf(n.Pos, "%s is %s; give a name, in quotation marks", key, n.Describe())
+		t.Errorf(n.Pos, "%s is %s; give a name, in quotation marks", key, n.Describe())
 	default:
 		return syntax.NewText(n.Pos, n.Text)
 	}
@@ -73,17 +73,17 @@ func (t *translator) behaviour(n node) *syntax.Node {
 	leaf := kind == "task" || kind == "condition"
 	switch {
 	case leaf && count > 0:
-		t.errorf(n.Pos, "a %s has no ChildNodes; put them under a Sequence or a Selector", kind)
+		t.Errorf(n.Pos, "a %s has no ChildNodes; put them under a Sequence or a Selector", kind)
 	case leaf && n.task == nil && n.name == nil:
-		t.errorf(n.Pos, "nothing says which %s it is; give it a TaskType or a NodeName", kind)
+		t.Errorf(n.Pos, "nothing says which %s it is; give it a TaskType or a NodeName", kind)
 	case leaf:
 		return n.registered(kind)
 	case n.task != nil:
-		t.errorf(n.task.Pos, `only a Task or a Condition has a TaskType, and this is %s; remove it`, n.kind.Describe())
+		t.Errorf(n.task.Pos, `only a Task or a Condition has a TaskType, and this is %s; remove it`, n.kind.Describe())
 	case count == 0:
-		t.errorf(n.Pos, `%s has no ChildNodes; give it some, or for a leaf write "NodeType": "Task"`, n.kind.Describe())
+		t.Errorf(n.Pos, `%s has no ChildNodes; give it some, or for a leaf write "NodeType": "Task"`, n.kind.Describe())
 	case decorators[kind] != "" && count > 1:
-		t.errorf(n.Pos, "%s has %d ChildNodes; give it one, such as a Sequence", n.kind.Describe(), count)
+		t.Errorf(n.Pos, "%s has %d ChildNodes; give it one, such as a Sequence", n.kind.Describe(), count)
 	case kind == "repeater" && n.data != nil:
 		if times := t.fields(n.data, "a Repeater's TaskData", "Count")["Count"]; times != nil {
 			// A repeater goes on whatever its child gives.
@@ -94,7 +94,7 @@ func (t *translator) behaviour(n node) *syntax.Node {
 		n.task = n.kind
 		return n.registered("task").Put("do", n.children)
 	case n.data != nil:
-		t.errorf(n.data.Pos, "%s has no parameters; remove its TaskData", n.kind.Describe())
+		t.Errorf(n.data.Pos, "%s has no parameters; remove its TaskData", n.kind.Describe())
 	case decorators[kind] != "":
 		return out.Put(decorators[kind], n.children.Items[0])
 	default:
