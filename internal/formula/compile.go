@@ -15,7 +15,6 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
-	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -85,9 +84,11 @@ func Compile(text string, scope *Scope, want Kind) (Value, []*Error) {
 }
 
 var (
-	tokens   = regexp.MustCompile("\"(?:\\\\.|[^\"\\\\])*\"|'(?:\\\\.|[^'\\\\])*'|`[^`]*`|\\.?[\\pL\\pN_$][\\pL\\pN_$.]*")
+	tokens   = regexp.MustCompile("\"(?:\\\\.|[^\"\\\\])*\"|'(?:\\\\.|[^'\\\\])*'|`[^`]*`|\\.\\.|(?:\\.?[\\pL\\pN_$]+)+")
 	keywords = []string{"and", "or", "not", "in", "true", "false", "nil", "contains"}
 	comma    = regexp.MustCompile(`\d,\d`)
+	spaced   = regexp.MustCompile(`(?i)\d +(ms|s|m|h|secs?|mins?|(milli)?seconds?|minutes?|hours?)\b`)
+	percent  = regexp.MustCompile(`\d% *($|[)&|]|and\b|or\b)`)
 	equals   = regexp.MustCompile(`[^=!<>]=[^=]`)
 )
 
@@ -120,7 +121,11 @@ func explain(text string, err error) *Error {
 	}
 	remedy := "check its operators and brackets"
 	switch {
-	case comma.MatchString(text):
+	case spaced.MatchString(text):
+		remedy = "write a duration with no space and a short unit, as in 1.5s"
+	case percent.MatchString(text):
+		remedy = "write a fraction, as in 0.25 for 25%"
+	case comma.MatchString(text) && strings.Contains(problem, `","`):
 		remedy = "write a decimal point and not a comma, as in 1.5"
 	case equals.MatchString(text):
 		remedy = "compare with ==, since an expression cannot assign"
@@ -191,149 +196,10 @@ func (c *compiler) compile(node ast.Node, want Kind) (Value, bool) {
 		return c.refuse(n, "let")
 	case *ast.ArrayNode:
 		return c.refuse(n, `a list, except after "in",`)
+	case *ast.MapNode:
+		return c.refuse(n, "a map")
+	case *ast.SliceNode:
+		return c.refuse(n, "a slice")
 	}
-	return c.refuse(node, "a "+strings.ToLower(strings.TrimSuffix(reflect.TypeOf(node).Elem().Name(), "Node")))
-}
-
-// step is one part of a path: a name, with any arguments, or else an index.
-type step struct {
-	node  ast.Node
-	name  string
-	args  []ast.Node
-	index ast.Node
-}
-
-// steps splits a path, and reports false if it does not start with a name.
-func steps(node ast.Node) ([]step, bool) {
-	switch n := node.(type) {
-	case *ast.IdentifierNode:
-		return []step{{node: n, name: strings.TrimPrefix(n.Value, "$")}}, true
-	case *ast.ChainNode:
-		return steps(n.Node)
-	case *ast.CallNode:
-		path, ok := steps(n.Callee)
-		if ok = ok && path[len(path)-1].index == nil && path[len(path)-1].args == nil; ok {
-			path[len(path)-1].args = n.Arguments
-		}
-		return path, ok
-	case *ast.MemberNode:
-		path, ok := steps(n.Node)
-		if name, named := n.Property.(*ast.StringNode); named {
-			return append(path, step{node: name, name: name.Value}), ok
-		}
-		return append(path, step{node: n, index: n.Property}), ok
-	}
-	return nil, false
-}
-
-func spell(path []step) string {
-	var text strings.Builder
-	for i, s := range path {
-		if s.index != nil {
-			text.WriteString("[" + s.index.String() + "]")
-			continue
-		}
-		if i > 0 {
-			text.WriteByte('.')
-		}
-		text.WriteString(s.name)
-		if len(s.args) > 0 {
-			args := make([]string, len(s.args))
-			for j, arg := range s.args {
-				args[j] = arg.String()
-			}
-			text.WriteString("(" + strings.Join(args, ", ") + ")")
-		}
-	}
-	return text.String()
-}
-
-func (c *compiler) path(node ast.Node, want Kind) (Value, bool) {
-	path, ok := steps(node)
-	if !ok {
-		return c.refuse(node, "a member of anything but a name")
-	}
-	path[0].name = c.asWritten(path[0])
-	return c.walk(path, want)
-}
-
-func (c *compiler) walk(path []step, want Kind) (Value, bool) {
-	first, rest, wantFirst := path[0], path[1:], want
-	if len(rest) > 0 {
-		wantFirst = Other
-	}
-	v, err := Value{}, ErrUndefined
-	if len(first.args) == 0 {
-		v, err = c.Local(first.name, wantFirst)
-	}
-	if _, ok := Find(Members(c.Agent), first.name); ok && errors.Is(err, ErrUndefined) {
-		v, err, rest = stored(c.Agent, place{}), nil, path
-	}
-	if errors.Is(err, ErrUndefined) || err == nil && v.Opaque && len(rest) > 0 {
-		v, err = c.Missing(spell(path), want)
-		rest = nil
-	}
-	if errors.Is(err, ErrUndefined) {
-		names := slices.Concat(c.Names(), Names(c.visible(c.Agent)), functions)
-		return c.fail(first.node, "no field, variable, constant, condition or input %s; %s", syntax.Quote(first.name),
-			near.Remedy(first.name, names, "declare it, or have the game export or register it"))
-	} else if err != nil {
-		return c.fail(first.node, "%w", err)
-	}
-	for _, s := range rest {
-		var ok bool
-		if v, ok = c.member(v, s); !ok {
-			return v, false
-		}
-	}
-	return v, true
-}
-
-// visible returns a type's fields, and those of its methods that may be called.
-func (c *compiler) visible(t reflect.Type) []Member {
-	if t == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(Members(t)), func(m Member) bool { return m.IsMethod() && !c.Exposed(t, m.Name) })
-}
-
-func (c *compiler) member(v Value, s step) (Value, bool) {
-	if v = v.follow(); v.is(reflect.Map) {
-		return c.refuse(s.node, "looking in a map")
-	}
-	if s.index != nil {
-		index, ok := c.compile(s.index, Int)
-		if !ok {
-			return index, false
-		}
-		if !v.is(reflect.Slice, reflect.Array) || index.Kind != Int {
-			return c.fail(s.node, "cannot index %s with %s; index a list with a whole number", v.Describe(), index.Describe())
-		}
-		return v.element(index.Int), true
-	}
-	var list []Member
-	if v.Type != nil {
-		list = Members(v.Type)
-	}
-	m, ok := Find(list, s.name)
-	switch {
-	case !ok:
-		return c.fail(s.node, "%s has no field %s; %s", v.Describe(), syntax.Quote(s.name), near.Remedy(s.name, Names(c.visible(v.Type)), "use one that the game exports"))
-	case m.IsMethod() && !c.Exposed(v.Type, m.Name):
-		return c.fail(s.node, "%s is a method, which might change something; if it does not, have the game call load.Methods[%v](registry, %q)", m.Name, v.Type, m.method.Name)
-	case len(s.args) != len(m.Arguments):
-		return c.fail(s.node, "%s takes %d in brackets, and has %d; match them", m.Name, len(m.Arguments), len(s.args))
-	case !m.IsMethod():
-		return v.field(m.Field.Index), true
-	}
-	args := make([]Value, len(s.args))
-	for i, arg := range s.args {
-		if args[i], ok = c.compile(arg, KindOf(m.Arguments[i])); !ok {
-			return Value{}, false
-		}
-		if args[i].Store(m.Arguments[i]) == nil {
-			return c.fail(arg, "%s cannot take %s; give it a %v", m.Name, args[i].Describe(), m.Arguments[i])
-		}
-	}
-	return v.call(m, args), true
+	return c.refuse(node, "this syntax")
 }

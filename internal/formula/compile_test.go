@@ -51,12 +51,15 @@ type unit struct {
 	Loads     []float32
 	Prices    map[string]int
 	Shape     interface{ Sum() float64 }
+	Hash      uint64
+	Round     int
 	Renamed   int `load:"alias"`
 	Secret    int `load:"-"`
 }
 
 func (u *unit) Hurt() bool                  { return u.HP < 0.5 }
 func (u *unit) Count() int                  { return len(u.Friends) }
+func (u *unit) Len() int                    { return 4 }
 func (u *unit) Rank() int8                  { return -2 }
 func (u *unit) ID() uint32                  { return 7 }
 func (u *unit) Zeal() float32               { return 0.5 }
@@ -79,7 +82,7 @@ func sample() *unit {
 	return &unit{
 		HP: 0.25, MaxHP: 10, Ammo: 3, Luck: 0.33, Debt: -4, Name: "é", Rest: 2 * time.Second, Mood: 1, At: point{1, 2}, Foe: foe,
 		Friends: []*unit{foe}, Route: []point{{3, 4}, {5, 6}}, Marks: [3]int32{7, 8, 9}, Tags: []string{"a"}, Loads: []float32{0.1},
-		Prices: map[string]int{"a": 1}, Shape: point{1, 1}, Renamed: 5,
+		Prices: map[string]int{"a": 1}, Shape: point{1, 1}, Renamed: 5, Hash: 1<<63 + 1, Round: 2,
 	}
 }
 
@@ -148,6 +151,9 @@ var cheap = []string{
 	`held.hp == hp && held.name == name && held.foe.name == "orc" && held.route[0].x == 3 && held.debt == -4 && !held.stunned && spot.y == 2`,
 	"min(hp, 1, ammo) == 0.25 && max(ammo, 1) == 3 && clamp(ammo, 0, hp) == hp && min(ammo, 9) == 3 && max(hp, 1) == 1",
 	"floor(hp) + ceil(hp) + round(2.5) + sqrt(hp) + abs(-hp) + float(ammo) == 7.75 && int(hp * 10) + int(ammo) == 5",
+	"round(hp * 10) == round + 1 && len(route) == 2 && len() == 4",
+	"hash > 0 && debt < hash && hash >= hash && hash != -9223372036854775807 && hash > 9e18 && hash % 2 == 1 && hash % -10 == 9 && id % 4 == 3",
+	"rest / 4 == 500ms && rest / 0.5 == 4s && rest / 8s == 0.25 && +rest == 2s && rest in 1s..2.5s && rest not in 0..1s && since(0) > 0",
 	"int(1 / speed) > 1e18 && int(-1 / speed) < -1e18 && int(speed / speed) == 0",
 	`(stunned ? 1 : hp) == hp && (hurt ? name : "") == name && (hurt ? stunned : true) == false && stunned != hurt`,
 	"ghost == nil && ghost.x != nil && ghost.a[1].b(2, x) == 18 && 1 in ghost && len(ghost) == 10 && ghost.x == ghost.y",
@@ -184,8 +190,11 @@ func TestMistakes(t *testing.T) {
 		"ammo % ammo": "% by anything but", "2 ** hp": "a power other than", `name matches "x"`: "operator matches", "foe ?? foe": "operator ??",
 		"let x = 1; x": "let is not", "[1]": "a list, except", "{a: 1}": "a map is not", "route[0:1]": "a slice is not", "now()": "function now",
 		"filter(route, true)": "function filter", "prices.a": "looking in a map", "(1).x": "a member of anything", "hurt ?: hurt": "operator ?:",
-		"hp[0]": "cannot index", "has()": "takes 1", "has(hp)": "cannot take", "hp ? 1 : 2": "the test is", "hurt ? 1 : name": "cannot choose",
+		"hp[0]": "cannot index", "has()": "has takes 1 argument, and is given 0", "hp(1)": "hp is a field", "has(hp)": "cannot take", "hp ? 1 : 2": "the test is", "hurt ? 1 : name": "cannot choose",
 		"1 in hp": "cannot look in", "hurt in tags": "cannot look for", "len(hp)": "a list or text", "seconds(1)": "a duration",
+		"1 in []": "the list is empty", "2 / rest": "cannot apply /", "rest * rest": "make one a number", "b'a'": "this syntax is not",
+		"1 + at": "and a value of type formula.point;", "times(rest)": "give it a number", "gap(nil)": "give it a value of type *formula.unit",
+		"min(1,2) +": "check its operators", "rest > 1.5 s": "with no space", "hp < 50%": "write a fraction",
 		"min(1)": "two or more", "max(1, name)": "two or more", "clamp(1)": "its least", "sqrt(name)": "one number",
 		strings.Repeat("(0<", 40) + "hp" + strings.Repeat("<1?1:0)", 40):      "too often",
 		strings.Repeat("(", 40) + "hp" + strings.Repeat(" in [1,2]?1:0)", 40): "too often",

@@ -20,12 +20,13 @@ var exact = map[string]func(float64) float64{
 
 // function compiles a call by a bare name: one of ours, or a method of the agent.
 func (c *compiler) function(n ast.Node, name string, nodes []ast.Node, want Kind) (Value, bool) {
-	_, method := Find(c.visible(c.Agent), name)
+	_, member := Find(c.visible(c.Agent), name)
 	lower := strings.ToLower(name)
-	if _, builtin := n.(*ast.BuiltinNode); builtin && !method && !slices.Contains(functions, lower) {
+	ours := slices.Contains(functions, lower)
+	if _, builtin := n.(*ast.BuiltinNode); builtin && !member && !ours {
 		return c.refuse(n, "the function "+name)
 	}
-	if method || !slices.Contains(functions, lower) {
+	if !ours || c.agentTakes(name, len(nodes)) {
 		return c.walk([]step{{node: n, name: name, args: nodes}}, want)
 	}
 	switch want = numberOr(want); lower {
@@ -46,13 +47,20 @@ func (c *compiler) function(n ast.Node, name string, nodes []ast.Node, want Kind
 		return Value{}, false
 	}
 	if lower == "len" && len(args) == 1 && args[0].Opaque {
-		return c.walk([]step{{node: n, name: lower, args: nodes}}, Int)
+		return c.standIn(n, spell([]step{{name: lower, args: nodes}}), Int)
 	}
 	v := invoke(lower, args)
 	if v.Kind == Unknown {
 		return c.fail(n, "%s cannot take (%s); give it %s", lower, strings.Join(kinds, ", "), takes(lower))
 	}
 	return v.foldIf(args...), true
+}
+
+// agentTakes reports whether a call is of a method of the agent. One that cannot
+// be, as with a field called Round, leaves the name to our function.
+func (c *compiler) agentTakes(name string, arguments int) bool {
+	m, ok := Find(c.visible(c.Agent), name)
+	return ok && m.IsMethod() && len(m.Arguments) == arguments
 }
 
 func takes(function string) string {

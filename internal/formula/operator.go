@@ -5,10 +5,8 @@ import (
 	"encoding"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/checker"
@@ -53,6 +51,8 @@ func (c *compiler) unary(n *ast.UnaryNode, want Kind) (Value, bool) {
 		return v, false
 	case v.Kind == Duration && n.Operator == "-":
 		return OfDuration(func(f Frame) int64 { return -whole(f) }).foldIf(v), true
+	case v.Kind == Duration && n.Operator == "+":
+		return v, true
 	case v.Kind == Unknown || !c.allows(&ast.UnaryNode{Operator: n.Operator, Node: v.sample()}):
 		return c.fail(n, "cannot apply %s to %s; put brackets round what it applies to", n.Operator, v.Describe())
 	case negates:
@@ -175,7 +175,8 @@ func (c *compiler) binary(n *ast.BinaryNode, want Kind) (Value, bool) {
 
 func (c *compiler) apply(n ast.Node, op string, l, r Value) (Value, bool) {
 	var v Value
-	if c.allows(&ast.BinaryNode{Operator: op, Left: l.sample(), Right: r.sample()}) {
+	// Package expr does not divide durations.
+	if op == "/" && l.Kind == Duration || c.allows(&ast.BinaryNode{Operator: op, Left: l.sample(), Right: r.sample()}) {
 		switch op {
 		case "%":
 			if !r.Const || r.Kind != Int || r.Int(Frame{}) == 0 {
@@ -190,217 +191,17 @@ func (c *compiler) apply(n ast.Node, op string, l, r Value) (Value, bool) {
 	}
 	if v.Kind == Unknown {
 		remedy := "use values of like kinds"
-		if l.Kind == Duration || r.Kind == Duration {
+		switch timed := l.Kind == Duration || r.Kind == Duration; {
+		case timed && slices.Contains([]string{"*", "/", "%", "**", "^"}, op):
+			remedy = "make one a number, with seconds()"
+		case timed:
 			remedy = "give each duration a unit, as in 2s, or make it a number with seconds()"
+		case op == "%":
+			remedy = "use whole numbers, which int() gives"
 		}
 		return c.fail(n, "cannot apply %s to %s and %s; %s", op, l.Describe(), r.Describe(), remedy)
 	}
 	return v.foldIf(l, r), true
-}
-
-// operate returns the zero Value if the operator does not take such operands.
-func operate(op string, l, r Value) Value {
-	switch op {
-	case "==", "!=", "<", "<=", ">", ">=":
-		if test := comparison(op, l, r); test != nil {
-			return OfBool(test)
-		}
-		return Value{}
-	case "+", "-", "*", "/", "%", "**", "^":
-		return arithmetic(op, l, r)
-	}
-	a, b := l.Bool, r.Bool
-	switch {
-	case l.Kind != r.Kind:
-	case l.Kind == Bool && (op == "and" || op == "&&"):
-		return OfBool(func(f Frame) bool { return a(f) && b(f) })
-	case l.Kind == Bool:
-		return OfBool(func(f Frame) bool { return a(f) || b(f) })
-	case l.Kind == Text:
-		test := map[string]func(s, part string) bool{"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix}[op]
-		return OfBool(func(f Frame) bool { return test(l.Text(f), r.Text(f)) })
-	}
-	return Value{}
-}
-
-func comparison(op string, l, r Value) func(Frame) bool {
-	if l.Kind == Unknown {
-		l, r = r, l
-	}
-	switch {
-	case l.Kind == r.Kind && (l.Kind == Int || l.Kind == Duration):
-		return compare(op, l.Int, r.Int, r.Const)
-	case l.numeric() && r.numeric():
-		return compare(op, l.Number(), r.Number(), r.Const)
-	case l.Kind == Text && r.Kind == Text:
-		return compare(op, l.Text, r.Text, r.Const)
-	case op != "==" && op != "!=":
-		return nil
-	}
-	same := op == "=="
-	switch {
-	case l.Kind == Bool && r.Kind == Bool:
-		return func(f Frame) bool { return (l.Bool(f) == r.Bool(f)) == same }
-	case l.Kind == Bool && l.Opaque && r.Kind == Unknown:
-		return func(f Frame) bool { return l.Bool(f) != same }
-	case l.Opaque && r.Kind == Unknown && l.Kind == Text:
-		return compare(op, l.Text, always(""), true)
-	case r.Kind == Unknown && l.is(reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func):
-		// Each of these is nil exactly when its first word is.
-		return samePointer(l.at.pointer(), always[unsafe.Pointer](nil), same)
-	case l.is(reflect.Pointer) && l.Type == r.Type:
-		return samePointer(l.at.pointer(), r.at.pointer(), same)
-	}
-	return nil
-}
-
-func samePointer(a, b func(Frame) unsafe.Pointer, same bool) func(Frame) bool {
-	return func(f Frame) bool { return (a(f) == b(f)) == same }
-}
-
-func compare[T cmp.Ordered](op string, a, b func(Frame) T, fixed bool) func(Frame) bool {
-	if fixed {
-		switch k := b(Frame{}); op {
-		case "==":
-			return func(f Frame) bool { return a(f) == k }
-		case "<":
-			return func(f Frame) bool { return a(f) < k }
-		case "<=":
-			return func(f Frame) bool { return a(f) <= k }
-		case ">":
-			return func(f Frame) bool { return a(f) > k }
-		case ">=":
-			return func(f Frame) bool { return a(f) >= k }
-		}
-	}
-	switch op {
-	case "==":
-		return func(f Frame) bool { return a(f) == b(f) }
-	case "<":
-		return func(f Frame) bool { return a(f) < b(f) }
-	case "<=":
-		return func(f Frame) bool { return a(f) <= b(f) }
-	case ">":
-		return func(f Frame) bool { return a(f) > b(f) }
-	case ">=":
-		return func(f Frame) bool { return a(f) >= b(f) }
-	}
-	return func(f Frame) bool { return a(f) != b(f) }
-}
-
-func arithmetic(op string, l, r Value) Value {
-	if l.numeric() && r.Kind == Duration {
-		l, r = r, l
-	}
-	switch a, b := l.Number(), r.Number(); {
-	case l.Kind == Duration && r.Kind == Duration && op != "*":
-		return OfDuration(combine(op, l.Int, r.Int))
-	case l.Kind == Duration && r.numeric() && op == "*":
-		return OfDuration(func(f Frame) int64 { return Whole(float64(l.Int(f)) * b(f)) })
-	case !l.numeric() || !r.numeric():
-		return Value{}
-	case op == "/":
-		return OfFloat(func(f Frame) float64 { return a(f) / b(f) })
-	case op == "%":
-		return OfInt(func(f Frame) int64 { return l.Int(f) % r.Int(f) })
-	case op == "**" || op == "^":
-		times := r.Int(Frame{})
-		return OfFloat(func(f Frame) float64 {
-			x, power := a(f), 1.0
-			for range times {
-				power = float64(power * x)
-			}
-			return power
-		})
-	case l.Kind == Int && r.Kind == Int:
-		return OfInt(combine(op, l.Int, r.Int))
-	default:
-		return OfFloat(combine(op, a, b))
-	}
-}
-
-// combine gives each operation a closure of its own, so none can be fused with the next.
-func combine[T int64 | float64](op string, a, b func(Frame) T) func(Frame) T {
-	switch op {
-	case "+":
-		return func(f Frame) T { return a(f) + b(f) }
-	case "-":
-		return func(f Frame) T { return a(f) - b(f) }
-	}
-	return func(f Frame) T { return a(f) * b(f) }
-}
-
-// in compiles a search of a list that is written out, a range, or a slice.
-func (c *compiler) in(n *ast.BinaryNode) (Value, bool) {
-	if span, ok := n.Right.(*ast.BinaryNode); ok && span.Operator == ".." {
-		return c.among(n, []ast.Node{span.Left, span.Right}, []string{">=", "<="}, "and")
-	}
-	if list, ok := n.Right.(*ast.ArrayNode); ok && len(list.Nodes) > 0 {
-		return c.among(n, list.Nodes, []string{"=="}, "or")
-	}
-	list, ok := c.compile(n.Right, Other)
-	if !ok {
-		return list, false
-	}
-	if list.Opaque {
-		return c.walk([]step{{node: n, name: n.String()}}, Bool)
-	}
-	if list = list.follow(); !list.is(reflect.Slice, reflect.Array) {
-		return c.fail(n, "cannot look in %s; give a list", list.Describe())
-	}
-	sought, ok := c.compile(n.Left, KindOf(list.Type.Elem()))
-	if !ok {
-		return sought, false
-	}
-	// Each item takes the agent's place in the frame, so the search needs no memory.
-	item := stored(list.Type.Elem(), place{})
-	switch sought = coerce(sought, item); {
-	case item.numeric() && sought.numeric() && item.Kind != sought.Kind || item.Kind == Float && sought.Kind == Float:
-		return search(list, item.Number(), sought.Number()), true
-	case item.Kind != sought.Kind:
-	case item.Kind == Int || item.Kind == Duration:
-		return search(list, item.Int, sought.Int), true
-	case item.Kind == Text:
-		return search(list, item.Text, sought.Text), true
-	case item.is(reflect.Pointer) && item.Type == sought.Type:
-		return search(list, item.at.pointer(), sought.at.pointer()), true
-	}
-	return c.fail(n, "cannot look for %s in %s; use values of like kinds", sought.Describe(), list.Describe())
-}
-
-func search[T comparable](list Value, item, sought func(Frame) T) Value {
-	data, length := list.items()
-	size := list.Type.Elem().Size()
-	return OfBool(func(f Frame) bool {
-		if first, x := data(f), sought(f); first != nil {
-			for i := range uintptr(length(f)) {
-				if item(Frame{Agent: unsafe.Add(first, i*size)}) == x {
-					return true
-				}
-			}
-		}
-		return false
-	})
-}
-
-// among compares the left operand with each item, and joins the answers.
-func (c *compiler) among(n *ast.BinaryNode, items []ast.Node, ops []string, join string) (all Value, ok bool) {
-	before := c.work
-	l, r, ok := c.pair(n.Left, items[0], Unknown)
-	c.work += (c.work - before) * (len(items) - 1)
-	for i := 0; ok && i < len(items); i++ {
-		if i > 0 {
-			if r, ok = c.compile(items[i], l.Kind); !ok {
-				break
-			}
-		}
-		var one Value
-		if one, ok = c.apply(items[i], ops[i%len(ops)], l, coerce(r, l)); ok && i > 0 {
-			one = operate(join, all, one).foldIf(all, one)
-		}
-		all = one
-	}
-	return all, ok
 }
 
 func (c *compiler) conditional(n *ast.ConditionalNode, want Kind) (Value, bool) {

@@ -123,6 +123,9 @@ func (v Value) foldIf(operands ...Value) Value {
 
 func (v Value) numeric() bool { return v.Kind == Int || v.Kind == Float }
 
+// unsigned reports whether what Int gives is to be read as a uint64.
+func (v Value) unsigned() bool { return v.is(reflect.Uint, reflect.Uint64) }
+
 // Number returns a function that gives the value as a float64: a duration in
 // seconds, and a truth as 0 or 1. It returns nil for any other kind.
 func (v Value) Number() func(Frame) float64 {
@@ -131,6 +134,9 @@ func (v Value) Number() func(Frame) float64 {
 	case Float:
 		return v.Float
 	case Int:
+		if v.unsigned() {
+			return func(f Frame) float64 { return float64(uint64(whole(f))) }
+		}
 		return func(f Frame) float64 { return float64(whole(f)) }
 	case Duration:
 		return func(f Frame) float64 { return float64(whole(f)) / float64(time.Second) }
@@ -148,7 +154,7 @@ func (v Value) Number() func(Frame) float64 {
 // Describe says what sort of value it is, for a message.
 func (v Value) Describe() string {
 	if v.Kind == Other {
-		return "a " + v.Type.String()
+		return "a value of type " + v.Type.String()
 	}
 	return v.Kind.String()
 }
