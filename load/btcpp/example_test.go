@@ -12,10 +12,6 @@ import (
 	"github.com/wits/wits/load/btcpp"
 )
 
-type Guard struct{ Alert bool }
-
-func (g *Guard) Sees() bool { return g.Alert }
-
 type MoveTo struct {
 	Place string
 	Speed float64

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/syntax"
@@ -20,6 +21,10 @@ import (
 // the parameters that the file gave it. One built in Go has its own name as its
 // ID, and as ports the exported fields of its template that are not zero. A
 // node of the game's own kind has that as its ID, and its Params as ports.
+//
+// An outline has parameters only as text, so two things are guesses: where the
+// items of a list divide, and that a parameter which bears the name of one of its
+// node's keys is that key. Each guess is marked by a comment that begins "check:".
 //
 // What XML cannot express, such as a machine, a cooldown or a commit window, is
 // refused. Each such node is a [*brain.Error] with its path, up to 200, joined
@@ -142,8 +147,10 @@ func (x *exporter) check(e *element, depth int) {
 		return
 	}
 	for _, a := range e.attributes {
-		if strings.ContainsFunc(a.value, func(r rune) bool { return !isCharacter(r) }) || strings.ToValidUTF8(a.value, "") != a.value {
+		if strings.ContainsFunc(a.value, func(r rune) bool { return !isCharacter(r) }) || !utf8.ValidString(a.value) {
 			x.refuse("%s has a character that XML cannot hold; remove it", syntax.Quote(a.value))
+		} else if syntax.Compose(a.value) != a.value {
+			x.refuse("%s would be read with its accents joined to their letters; write it so, in Unicode's form NFC", syntax.Quote(a.value))
 		}
 	}
 	for _, child := range e.children {
@@ -230,7 +237,7 @@ func (x *exporter) call(n *brain.NodeInfo) *element {
 	}
 	var ports []attribute
 	for _, p := range n.Call.Params {
-		ports = append(ports, attribute{name: p.Name, value: x.written(n, p)})
+		ports = append(ports, x.written(n, p))
 	}
 	return x.game(role, n.Call.Name, ports, children)
 }
@@ -257,9 +264,9 @@ func (x *exporter) game(role, id string, ports []attribute, children []*element)
 	e := newElement(role, children...).with("ID", id)
 	for _, a := range ports {
 		if !isPortName(a.name) {
-			return x.refuse("the parameter %q cannot be a port, which has only ASCII letters, digits and _, and is not called name or ID; rename it", a.name)
+			return x.refuse("the parameter %q cannot be a port, which begins with a letter, has only ASCII letters, digits, _ and -, and is not called name or ID; rename it", a.name)
 		}
-		e.with(a.name, a.value)
+		e.attributes = append(e.attributes, a)
 		addPort(m, a)
 	}
 	return e

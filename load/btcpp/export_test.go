@@ -191,6 +191,36 @@ func TestTextThatLooksLikeAListStaysText(t *testing.T) {
 	assert.ErrorContains(t, err, "an outline keeps only its start")
 }
 
+type secretive struct {
+	Text string
+	key  brain.Key[int]
+}
+
+func (*secretive) Update(*context) brain.Status { return brain.Success }
+
+func TestExportWarnsOfEachGuess(t *testing.T) {
+	export := func(def *definition, err error) string {
+		require.NoError(t, err)
+		exported, err := btcpp.Export(def.Outline())
+		require.NoError(t, err)
+		require.NoError(t, xml.Unmarshal(exported, new(struct{})))
+		return string(exported)
+	}
+	const items = ` is taken to have 2 items; if it is text that was split, join it again -->`
+	assert.Contains(t, export(brain.Compile(brain.Task("x", &labelled{Words: []string{"1 2"}}))), "<!-- check: Words"+items+"\n    <Action")
+	assert.Contains(t, export(game().Load(folder("b.yaml", `{wits: 1, brain: {Tell: {wor--ds: ["a, b"]}}}`), "b.yaml")), "<!-- check: wor-ds"+items)
+	assert.Contains(t, export(brain.Compile(brain.Task("x", &secretive{"a", keys[0]}))),
+		"<!-- check: Text is taken to be a key; if it is text, remove its braces -->")
+
+	spot := brain.NewKey[point]("spot")
+	certain := export(brain.Compile(bt.Sequence(
+		brain.Task("Move", &move{To: point{1, 2}, Via: []int{3}}), bt.Set[*robot](brain.NewKey[[]int]("list"), []int{4, 5}), bt.Set[*robot](spot, point{6, 7}),
+	)))
+	assert.NotContains(t, certain, "<!--")
+	assert.Contains(t, certain, `value="4;5"`)
+	assert.Contains(t, certain, `value="6;7"`)
+}
+
 func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 	ok := brain.Task("Say", &say{})
 	deep := ok
@@ -218,6 +248,11 @@ func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 		`Key and Text are both "a"`:                              brain.Task("x", &captioned{keys[0], "a"}),
 		`the value "=" would be read as a key`:                   brain.Task("Say", &say{"="}),
 		`has a character that XML cannot hold`:                   brain.Task("Say", &say{"\a"}),
+		`would be read with its accents joined`:                  brain.Task("Say", &say{"e\u0301"}),
+		`the value "[1 ]" cannot be written`:                     brain.Task("x", &labelled{Words: []string{"1", ""}}),
+		`the value "[1 2]" cannot be written`:                    bt.Set[*robot](brain.NewKey[[]string]("words"), []string{"1 2"}),
+		`the value "[{1 2}]" cannot be written`:                  bt.Set[*robot](brain.NewKey[[]point]("route"), []point{{1, 2}}),
+		`the value "5" cannot be written`:                        bt.Set[*robot](brain.NewKey[any]("thing"), any(5)),
 		`would nest more than 200 deep`:                          deep,
 	} {
 		def, err := brain.Compile(b)
@@ -251,6 +286,8 @@ func TestExportOfAYAMLFile(t *testing.T) {
 		`{set: n, to: $(n + 1)}`:     `"$(n + 1)" is worked out as the brain runs`,
 		`{Move: {to: {x: 1, y: 2}}}`: `write a struct as a list of its fields`,
 		`{Move: {via: []}}`:          `the list "[]" cannot be written`,
+		`{Tell: {words: [a, ""]}}`:   `the list "[a, ]" cannot be written`,
+		`{Tell: {words: [" a"]}}`:    `the list "[ a]" cannot be written`,
 		`{Committed: [Say]}`:         `"Committed" makes no node of its own`,
 	} {
 		_, _, err := export(behaviour)

@@ -20,9 +20,15 @@ type robot struct {
 	frame int
 	calls []string
 	Level int
+	Alert bool
 }
 
+func (r *robot) Sees() bool { return r.Alert }
+
 type (
+	// Guard is the examples' name for the agent. Another type would be compiled afresh.
+	Guard = robot
+
 	context    = brain.Context[*robot]
 	behaviour  = brain.Behaviour[*robot]
 	definition = brain.Definition[*robot]
@@ -90,6 +96,7 @@ func game() *load.Registry[*robot] {
 	load.Task(reg, "Wait", &say{})
 	load.Task(reg, "Count", &count{})
 	load.Task(reg, "Move", &move{})
+	load.DoWith(reg, "Tell", struct{ Words []string }{}, func(c *context, p struct{ Words []string }) { c.Agent.log("tell %q", p.Words) })
 	load.IfWith(reg, "Is", act{}, func(c *context, a act) bool { return c.Agent.result(a.Gives) == 'S' })
 	for n := 2; n <= 4; n++ {
 		reg.Condition(often(n))

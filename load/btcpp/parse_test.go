@@ -103,6 +103,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(v4(`<Sequence><A p="1"/><Move to="1;2" speed="{s}"/><Repeat num_cycles="2">`+yes+`</Repeat></Sequence>`, tree("A", `<Sleep msec="{p}"/>`), models))
 	f.Add(v3(`<Switch2 variable="{v}" case_1="a" case_2="{@b}"><SubTree ID="A" k="v"/><AlwaysSuccess/><Say text="&lt;"/></Switch2>`, tree("A", `<Say text="{k}"/>`)))
 	f.Add(v4(`<Fallback name="n"><RunOnce><SetBlackboard output_key="k" value="v"/></RunOnce><Parallel success_count="-1"><Condition ID="Is" gives="S"/></Parallel></Fallback>`))
+	f.Add(v4(`<Sequence><Tell words="a, b; ;c"/><Say text="e&#x301;"/><Count key="n"/></Sequence>`))
 	f.Fuzz(func(t *testing.T, text string) {
 		def, err := game().Stub().Load(folder("t.xml", text), "t.xml", btcpp.Format())
 		if placed := new(brain.Error); errors.As(err, &placed) {

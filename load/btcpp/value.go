@@ -11,10 +11,12 @@ import (
 	"github.com/wits/wits/internal/syntax"
 )
 
+const number = `(?:[-+]?[\d.][^\s{}\[\];]*|true|false)`
+
 var (
 	reference = regexp.MustCompile(`^\$[(_\pL]`)
 	// numbers matches a struct, an array or a slice of them, as fmt prints it.
-	numbers = regexp.MustCompile(`^[{\[]((?:(?:[-+]?[\d.]\S*|true|false) ?)*)[}\]]$`)
+	numbers = regexp.MustCompile(`^[{\[](` + number + `(?: ` + number + `)*)[}\]]$`)
 	// opaque matches any other of those, a map and a pointer.
 	opaque = regexp.MustCompile(`(?s)^(\{.*\}|\[.*\]|map\[.*\]|\*\w+\.\S+)$`)
 )
@@ -29,7 +31,9 @@ func (x *exporter) fields(n *brain.NodeInfo) (ports []attribute) {
 		if text, quoted := unquote(p.Value); quoted && n.Kind == "task" {
 			port.value = x.described(text, reflect.TypeFor[string]())
 		} else if x.among(n.Writes, p.Value) {
-			port.value = x.bareKey(n.Params, p)
+			port = x.bareKey(n.Params, p)
+		} else if found := numbers.FindStringSubmatch(p.Value); found != nil && p.Value[0] == '[' {
+			port = listPort(p.Name, strings.Split(found[1], " "))
 		} else {
 			port.value = x.described(p.Value, nil)
 		}
@@ -38,19 +42,28 @@ func (x *exporter) fields(n *brain.NodeInfo) (ports []attribute) {
 	return ports
 }
 
+// listPort returns a port for a list that an outline shows as some items. Several may be one text.
+func listPort(name string, items []string) attribute {
+	port := attribute{name: name, value: strings.Join(items, ";")}
+	if len(items) > 1 {
+		port.doubt = "is taken to have " + strconv.Itoa(len(items)) + " items; if it is text that was split, join it again"
+	}
+	return port
+}
+
 func unquote(value string) (string, bool) {
 	text, err := strconv.Unquote(value)
 	return text, err == nil && value[0] == '"'
 }
 
-// bareKey returns a key that a parameter gives by its name alone. If another
-// has the same value, either may be text.
-func (x *exporter) bareKey(params []brain.Param, p brain.Param) string {
+// bareKey returns a port for a key that a parameter gives by its name alone. It
+// may be text, if the node has that key in another field.
+func (x *exporter) bareKey(params []brain.Param, p brain.Param) attribute {
 	if i := slices.IndexFunc(params, func(q brain.Param) bool { return q.Value == p.Value }); params[i].Name != p.Name {
 		x.refuse("%s and %s are both %s, which names a key, and an outline does not say whether one is text; change the text, or write each key as $name in a file",
 			params[i].Name, p.Name, syntax.Quote(p.Value))
 	}
-	return x.braced(p.Value)
+	return attribute{name: p.Name, value: x.braced(p.Value), doubt: "is taken to be a key; if it is text, remove its braces"}
 }
 
 // cutAt is the fewest bytes that an outline keeps of a value that it cuts short.
@@ -66,41 +79,58 @@ func (x *exporter) described(value string, of reflect.Type) string {
 	if of != nil && of.Kind() == reflect.String {
 		return x.text(value)
 	}
-	if found := numbers.FindStringSubmatch(value); found != nil && found[1] != "" && !strings.ContainsAny(found[1], "{}[];") {
+	if found := numbers.FindStringSubmatch(value); found != nil && (of == nil || holdsNumbers(of)) {
 		return strings.ReplaceAll(found[1], " ", ";")
 	}
-	if opaque.MatchString(value) || of != nil && value == of.String() {
+	if opaque.MatchString(value) || of != nil && (value == of.String() || of.Kind() == reflect.Interface) {
 		x.refuse("the value %s cannot be written as text that reads back; give its type String and UnmarshalText methods, or pass it in a variable", syntax.Quote(value))
 		return ""
 	}
 	return x.text(value)
 }
 
-// written returns a parameter that a file gave as a port's value.
-func (x *exporter) written(n *brain.NodeInfo, p brain.Param) string {
-	value := p.Value
-	if text, quoted := unquote(value); quoted {
-		return x.text(text)
+// holdsNumbers reports whether a type is a struct, an array or a slice of numbers and truths alone.
+func holdsNumbers(t reflect.Type) bool {
+	plain := func(part reflect.Type) bool { return part.Kind() <= reflect.Float64 }
+	switch t.Kind() {
+	case reflect.Array, reflect.Slice:
+		return plain(t.Elem())
+	case reflect.Struct:
+		return !slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return !plain(f.Type) })
 	}
-	name, bound := strings.CutPrefix(value, "$")
-	items, isList := strings.CutPrefix(value, "[")
+	return false
+}
+
+// written returns a parameter that a file gave as a port.
+func (x *exporter) written(n *brain.NodeInfo, p brain.Param) attribute {
+	port := attribute{name: p.Name}
+	text, quoted := unquote(p.Value)
+	name, bound := strings.CutPrefix(p.Value, "$")
 	switch {
+	case quoted:
+		port.value = x.text(text)
 	case bound && strings.HasPrefix(name, "$"):
-		return x.text(name)
+		port.value = x.text(name)
 	case bound && (x.among(n.Reads, name) || x.among(n.Writes, name)):
-		return x.braced(name)
+		port.value = x.braced(name)
 	case bound:
-		x.refuse("%s is worked out as the brain runs, which XML can do only with a script; pass it in a variable", syntax.Quote(value))
-	case x.among(n.Writes, value) && !slices.ContainsFunc(n.Call.Params, func(p brain.Param) bool { return p.Value == "$"+value }):
+		x.refuse("%s is worked out as the brain runs, which XML can do only with a script; pass it in a variable", syntax.Quote(p.Value))
+	case x.among(n.Writes, p.Value) && !slices.ContainsFunc(n.Call.Params, func(q brain.Param) bool { return q.Value == "$"+p.Value }):
 		return x.bareKey(n.Call.Params, p) // a key can be given with no $
-	case isList && strings.HasSuffix(items, "]") && len(items) > 1 && !strings.ContainsAny(items[:len(items)-1], "[]{};$"):
-		return strings.ReplaceAll(items[:len(items)-1], ", ", ";")
-	case isList && strings.HasSuffix(items, "]"):
-		x.refuse("the list %s cannot be written with semicolons; pass it in a variable", syntax.Quote(value))
+	case strings.HasPrefix(p.Value, "[") && strings.HasSuffix(p.Value, "]"):
+		items := strings.Split(p.Value[1:len(p.Value)-1], ", ")
+		if slices.ContainsFunc(items, func(item string) bool {
+			return item == "" || item != strings.TrimSpace(item) || strings.ContainsAny(item, "[]{};$")
+		}) {
+			x.refuse("the list %s cannot be written with semicolons; pass it in a variable", syntax.Quote(p.Value))
+			break
+		}
+		port = listPort(p.Name, items)
+		port.value = x.text(port.value)
 	default:
-		return x.text(value)
+		port.value = x.text(p.Value)
 	}
-	return ""
+	return port
 }
 
 // text returns a literal, unless that would be read as a key.
