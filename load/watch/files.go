@@ -58,16 +58,8 @@ func (r *recorder) sightings(names []string) []sighting {
 	return seen
 }
 
-// unchanged reports whether the files are as they were, as after a touch. It
-// also renews the watches, since a folder may have been made or replaced.
+// unchanged reports whether the files are as they were, as after a touch.
 func (w *Watcher[A]) unchanged() bool {
-	names := make([]string, len(w.seen))
-	for i, s := range w.seen {
-		names[i] = s.name
-	}
-	if _, err := w.follow(names); err != nil {
-		return false
-	}
 	return !slices.ContainsFunc(w.seen, func(s sighting) bool {
 		path := filepath.Join(w.folder, filepath.FromSlash(s.name))
 		info, err := os.Stat(path)
@@ -83,29 +75,23 @@ func (w *Watcher[A]) unchanged() bool {
 }
 
 // follow watches the folders of the files and no others, and reports whether
-// any is new. A watch on a file itself would be lost when an editor renamed
+// any file or folder is new. A watch on a file itself would be lost when an editor renamed
 // another over it. The folders above are watched too, up to the one that holds
 // them all, since any may be missing or be replaced.
-func (w *Watcher[A]) follow(names []string) (added bool, err error) {
-	w.paths = w.paths[:0]
+func (w *Watcher[A]) follow() (added bool, err error) {
+	var paths []string
 	wanted := map[string]bool{}
-	for _, name := range names {
-		path := filepath.Join(w.folder, filepath.FromSlash(name))
-		w.paths = append(w.paths, path)
+	for _, s := range w.seen {
+		path := filepath.Join(w.folder, filepath.FromSlash(s.name))
 		for dir := path; len(dir) > len(w.folder); {
 			dir = filepath.Dir(dir)
 			wanted[dir] = true
 		}
-		if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
-			continue
-		}
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			w.paths, wanted[filepath.Dir(target)] = append(w.paths, target), true
+		for _, step := range throughLinks(path) {
+			paths, wanted[folderAbove(step)] = append(paths, step), true
 		}
 	}
-	if _, err := os.Stat(w.folder); err != nil {
-		wanted[filepath.Dir(w.folder)] = true
-	}
+	moved := !slices.Equal(*w.paths.Swap(&paths), paths)
 	watched := w.events.WatchList()
 	for _, dir := range watched {
 		if !wanted[dir] {
@@ -113,14 +99,45 @@ func (w *Watcher[A]) follow(names []string) (added bool, err error) {
 		}
 	}
 	for dir := range wanted {
-		switch failure := w.events.Add(dir); {
-		case failure == nil:
-			added = added || !slices.Contains(watched, dir)
-		case !errors.Is(failure, fs.ErrNotExist):
+		if failure := w.events.Add(dir); failure != nil && !errors.Is(failure, fs.ErrNotExist) {
 			err = fmt.Errorf("watch: saves in %s will go unnoticed: %w", dir, failure)
 		}
 	}
-	return added, err
+	// A folder that has two paths is listed under one, so the list says what is new.
+	return moved || slices.ContainsFunc(w.events.WatchList(), func(dir string) bool { return !slices.Contains(watched, dir) }), err
+}
+
+// throughLinks returns a path, and each that its links lead to, even one that is missing.
+func throughLinks(path string) []string {
+	const most = 40 // which ends a cycle
+	steps := []string{path}
+	for range most {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			// A ".." in a link counts from where the link really is.
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				break
+			}
+			target = filepath.Join(dir, target)
+		}
+		path, steps = target, append(steps, target)
+	}
+	return steps
+}
+
+// folderAbove returns the nearest folder above a path that exists.
+func folderAbove(path string) string {
+	for {
+		dir := filepath.Dir(path)
+		if info, err := os.Stat(dir); dir == path || err == nil && info.IsDir() {
+			return dir
+		}
+		path = dir
+	}
 }
 
 // concerns reports whether a path is one of the files, or a folder above one.
@@ -129,5 +146,5 @@ func (w *Watcher[A]) follow(names []string) (added bool, err error) {
 func (w *Watcher[A]) concerns(changed string) bool {
 	const separator = string(filepath.Separator)
 	name := strings.ToLower(separator + filepath.Base(changed) + separator)
-	return slices.ContainsFunc(w.paths, func(path string) bool { return strings.Contains(strings.ToLower(path)+separator, name) })
+	return slices.ContainsFunc(*w.paths.Load(), func(path string) bool { return strings.Contains(strings.ToLower(path)+separator, name) })
 }

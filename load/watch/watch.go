@@ -56,12 +56,11 @@ type Watcher[A any] struct {
 	folder, name string
 	options      Options
 	events       *fsnotify.Watcher
-	done         chan struct{}
-	closing      sync.Once
+	paths        atomic.Pointer[[]string] // of the files, and of where their links lead
+	seen         []sighting               // belongs to the goroutine that watches
 
-	// These belong to the goroutine that watches.
-	paths []string // of the files, and of where their links lead
-	seen  []sighting
+	stirred, stop, done chan struct{}
+	closing             sync.Once
 }
 
 // outcome is what has happened since the last Poll. A good save and then a
@@ -87,7 +86,12 @@ func New[A any](registry *load.Registry[A], folder, name string, options Options
 	if err != nil {
 		return nil, fmt.Errorf("watch: %w; load the file with Registry.Load instead", err)
 	}
-	w := &Watcher[A]{registry: registry, folder: folder, name: name, options: options, events: events, done: make(chan struct{})}
+	w := &Watcher[A]{
+		registry: registry, folder: folder, name: name, options: options, events: events,
+		stirred: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
+	}
+	w.paths.Store(new([]string))
+	go w.listen()
 	first, _ := w.load()
 	if first.err != nil {
 		return nil, errors.Join(first.err, events.Close())
@@ -126,10 +130,35 @@ func (w *Watcher[A]) Reload(mind *brain.Brain[A], agent A) (brain.Report, error)
 // Close stops watching, and waits for any load in progress. The definition stays usable.
 func (w *Watcher[A]) Close() (err error) {
 	w.closing.Do(func() {
-		err = w.events.Close()
+		close(w.stop)
 		<-w.done
+		err = w.events.Close()
 	})
 	return err
+}
+
+// listen passes on that something has happened. It never waits for a load, since
+// fsnotify can hold up a change of watches until its channels have been read.
+func (w *Watcher[A]) listen() {
+	for {
+		select {
+		case e, open := <-w.events.Events:
+			if !open {
+				return
+			}
+			if !w.concerns(e.Name) {
+				continue
+			}
+		case _, open := <-w.events.Errors: // events may have been lost, and looking again makes up for that
+			if !open {
+				return
+			}
+		}
+		select {
+		case w.stirred <- struct{}{}:
+		default:
+		}
+	}
 }
 
 func (w *Watcher[A]) watch() {
@@ -138,28 +167,29 @@ func (w *Watcher[A]) watch() {
 	settled := time.After(w.options.Settle)
 	for {
 		select {
-		case e, open := <-w.events.Events:
-			if !open {
-				return
-			}
-			if w.concerns(e.Name) {
-				settled = time.After(w.options.Settle)
-			}
-		case _, open := <-w.events.Errors:
-			if !open {
-				return
-			}
-			// Events may have been lost, and looking again makes up for that.
+		case <-w.stop:
+			return
+		case <-w.stirred:
 			settled = time.After(w.options.Settle)
 		case <-settled:
-			if !w.unchanged() {
-				news, again := w.load()
-				if w.publish(news); again {
-					settled = time.After(w.options.Settle)
-				}
+			if w.look() {
+				settled = time.After(w.options.Settle)
 			}
 		}
 	}
+}
+
+// look loads the files if they have changed. It reports whether it has begun to
+// follow a file or a folder, in which a save may have been missed.
+func (w *Watcher[A]) look() (again bool) {
+	// A folder may have been made or replaced, even if the files are as they were.
+	again, err := w.follow()
+	if err == nil && w.unchanged() {
+		return again
+	}
+	news, added := w.load()
+	w.publish(news)
+	return again || added
 }
 
 func (w *Watcher[A]) publish(news outcome[A]) {
@@ -170,13 +200,12 @@ func (w *Watcher[A]) publish(news outcome[A]) {
 	}
 }
 
-// load reads and compiles the files, and reports whether it has begun to watch
-// a folder, in which a save may have been missed.
+// load reads and compiles the files, and reports whether it has begun to follow anything.
 func (w *Watcher[A]) load() (news outcome[A], again bool) {
 	recorder := &recorder{FS: os.DirFS(w.folder)}
 	doc, _ := load.Reader{FS: recorder, Formats: w.options.Formats}.Read(w.name) // compiling repeats the mistakes
 	w.seen = recorder.sightings(doc.Files())
-	again, err := w.follow(doc.Files())
+	again, err := w.follow()
 	news.def, news.err = w.compile(doc)
 	if err != nil {
 		news.err = errors.Join(news.err, err)

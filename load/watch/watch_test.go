@@ -3,6 +3,7 @@ package watch_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -139,9 +140,9 @@ func TestIncludesAreFollowed(t *testing.T) {
 }
 
 func TestWholeFolderIsReplaced(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "brains")
+	dir := filepath.Join(t.TempDir(), "assets", "brains")
 	w := start(t, dir, posing("a"))
-	require.NoError(t, os.RemoveAll(dir))
+	require.NoError(t, os.RemoveAll(filepath.Dir(dir)))
 	awaitError(t, w, "does not exist")
 	write(t, dir, "b.yaml", posing("b"))
 	awaitRoot(t, w, "b")
@@ -157,6 +158,35 @@ func TestLinksAreFollowed(t *testing.T) {
 	time.Sleep(3 * settle)
 	replace(t, elsewhere, "real.yaml", posing("b"))
 	awaitRoot(t, w, "b")
+
+	require.NoError(t, os.Remove(filepath.Join(elsewhere, "real.yaml")))
+	awaitError(t, w, "does not exist")
+	time.Sleep(3 * settle)
+	write(t, elsewhere, "real.yaml", posing("c"))
+	awaitRoot(t, w, "c")
+}
+
+func TestACycleOfLinksIsAnError(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink("b.yaml", filepath.Join(dir, "b.yaml")); err != nil {
+		t.Skip("no links here:", err)
+	}
+	_, err := watch.New(registry(), dir, "b.yaml", watch.Options{})
+	assert.ErrorContains(t, err, "b.yaml")
+}
+
+func TestClosingInMidLookIsNoNews(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "b.yaml", posing("a"))
+	for range 5 {
+		w, err := watch.New(registry(), dir, "b.yaml", watch.Options{Settle: 1})
+		require.NoError(t, err)
+		runtime.Gosched()
+		require.NoError(t, w.Close())
+		changed, err := w.Poll()
+		require.NoError(t, err)
+		require.False(t, changed)
+	}
 }
 
 func TestNoNewsCostsNothing(t *testing.T) {
