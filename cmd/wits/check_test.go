@@ -66,10 +66,10 @@ func TestUnknownNamesPointToTheFlags(t *testing.T) {
 }
 
 func TestACatalogueKnowsTheGame(t *testing.T) {
-	saved := catalogue(t)
+	saved := read(t, "testdata/game.json")
 	inFolder(t, files{
-		"game.json": saved, "windows.json": "\ufeff" + strings.ReplaceAll(saved, "\n", "\r\n"),
-		"typo.yaml": "wits: 1\nbrain: [chaze, chase: {sped: 1}, check: hpp > 0]", "new.yaml": "wits: 1\nbrain: dance",
+		"windows.json": "\ufeff" + strings.ReplaceAll(saved, "\n", "\r\n"),
+		"typo.yaml":    "wits: 1\nbrain: [chaze, chase: {sped: 1}, check: hpp > 0]", "new.yaml": "wits: 1\nbrain: dance",
 		"key.json": strings.Replace(saved, `"role"`, `"rôle"`, 1), "next.json": strings.Replace(saved, `"wits": 1`, `"wits": 2`, 1),
 	})
 	succeeds(t, "check --strict --catalogue game.json guard.yaml")
@@ -83,7 +83,7 @@ func TestACatalogueKnowsTheGame(t *testing.T) {
 }
 
 func TestTheSchemaHasACataloguesNames(t *testing.T) {
-	inFolder(t, files{"game.json": catalogue(t)})
+	inFolder(t, nil)
 	plain := succeeds(t, "schema")
 	assert.True(t, json.Valid([]byte(plain)))
 	assert.Contains(t, plain, `"reactive selector"`)

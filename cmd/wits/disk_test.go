@@ -27,7 +27,7 @@ func TestIncludesAreFollowedAnywhere(t *testing.T) {
 	assert.Equal(t, roar, succeeds(t, "graph", whole))
 	assert.Equal(t, roar, succeeds(t, "graph ./away/../game/brains/boss.yaml"))
 	refuses(t, "check game/brains/bad.yaml", "game/common/bad.yaml:2:1: ", "game/brains/bad.yaml:2:31: ", `did you mean "moves.yaml"?`)
-	moveTo(t, "game/brains")
+	t.Chdir("game/brains")
 	assert.Equal(t, roar, succeeds(t, "graph boss.yaml"))
 	assert.Regexp(t, `^\.\..common.bad.yaml:2:1: .*\nbad.yaml:2:31: `, wits("check bad.yaml").err)
 }
@@ -46,7 +46,9 @@ func TestPathsGoThroughLinks(t *testing.T) {
 	refuses(t, "check away/loop", "away/loop: ")
 	if runtime.GOOS != "windows" { // which takes ".." back over a link
 		assert.Equal(t, roar, succeeds(t, "graph away/folder/../brains/boss.yaml"))
-		moveTo(t, "away/folder")
+		whole, err := filepath.Abs("away/folder")
+		require.NoError(t, err)
+		t.Chdir(whole) // which leaves the link in PWD, as a shell does
 		assert.Equal(t, roar, succeeds(t, "graph ../brains/boss.yaml"))
 	}
 }

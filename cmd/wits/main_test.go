@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,9 +10,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/wits/wits/brain"
-	"github.com/wits/wits/load"
 )
 
 type result struct {
@@ -50,22 +46,16 @@ type files map[string]string
 // inFolder runs the test in a new folder that has these files, and those of testdata.
 func inFolder(t *testing.T, contents files) {
 	t.Helper()
-	all := files{"guard.yaml": read(t, "testdata/guard.yaml"), "ambush.yaml": read(t, "testdata/ambush.yaml")}
-	moveTo(t, t.TempDir())
+	all := files{}
+	for _, name := range []string{"guard.yaml", "ambush.yaml", "game.json"} {
+		all[name] = read(t, "testdata/"+name)
+	}
+	t.Chdir(t.TempDir())
 	for _, set := range []files{all, contents} {
 		for name, text := range set {
 			save(t, name, text)
 		}
 	}
-}
-
-func moveTo(t *testing.T, folder string) {
-	t.Helper()
-	before, err := os.Getwd()
-	require.NoError(t, err)
-	require.NoError(t, os.Chdir(folder))
-	t.Setenv("PWD", filepath.Join(before, folder))
-	t.Cleanup(func() { require.NoError(t, os.Chdir(before)) })
 }
 
 func save(t *testing.T, name, text string) {
@@ -86,31 +76,6 @@ func link(t *testing.T, target, name string) {
 	if err := os.Symlink(target, name); err != nil {
 		t.Skip("links cannot be made here:", err)
 	}
-}
-
-type guard struct {
-	HP, Distance float64
-	Ammo         int
-}
-
-type chase struct{ Speed float64 }
-
-func (*chase) Update(*brain.Context[*guard]) brain.Status { return brain.Success }
-
-// catalogue is that of a game for guard.yaml.
-func catalogue(t *testing.T) string {
-	t.Helper()
-	r := load.NewRegistry[*guard]()
-	load.Task(r, "chase", &chase{})
-	r.If("sees player", func(*guard) bool { return true })
-	for _, name := range []string{"shout", "look around", "stab", "shoot"} {
-		r.Action(name, new(chase).Update)
-	}
-	c, err := r.Catalogue()
-	require.NoError(t, err)
-	data, err := json.MarshalIndent(c, "", "\t")
-	require.NoError(t, err)
-	return string(data)
 }
 
 var allCommands = []string{"check", "graph", "run", "plan", "convert", "schema", "debug", "version"}
@@ -209,7 +174,7 @@ brain:
 // The manual's files are those of testdata, and each command in it prints what it shows.
 func TestTheManual(t *testing.T) {
 	manual := read(t, "../../docs/command.md")
-	inFolder(t, files{"game.json": catalogue(t)})
+	inFolder(t, nil)
 	assert.Contains(t, manual, read(t, "guard.yaml"))
 	assert.Contains(t, manual, read(t, "ambush.yaml"))
 	shown := regexp.MustCompile("(?m)^\\$ wits (.*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(manual, -1)

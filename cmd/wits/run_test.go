@@ -35,11 +35,20 @@ steps:
   - {at: 0, set: {n: 1, route: [1, 2]}}`,
 	})
 	assert.Equal(t, []string{
-		"0 set n = 0", "0 set n = 1", "0 set route = [1 2]", "0 set n = 2",
+		"0 set n = 0", "0 set n = 2", "0 set route = [1 2]",
 		"1 start receive", "1 event stray", "1 drop stray: nothing is listening",
 		"2 clear route", "2 event go: 7", "2 set n = 7",
 		"3 succeed receive", "3 the run ends with success",
 	}, story(t, "b.yaml -s s.yaml --set n=2"))
+}
+
+func TestAnEventAtTheStartSeesTheFlags(t *testing.T) {
+	inFolder(t, files{
+		"b.yaml": "wits: 1\nbrain: {machine: {states: {calm: {transitions: {on: hit, if: hp < 0.5, go to: hurt}}, hurt: limp}}}",
+		"s.yaml": "steps: {at: 0s, set: {hp: 1}, send: hit}\nlength: 0.1s",
+	})
+	assert.NotContains(t, story(t, "b.yaml -s s.yaml"), "0 enter hurt")
+	assert.Contains(t, story(t, "b.yaml -s s.yaml --set hp=0.3"), "0 enter hurt")
 }
 
 func TestAResultLastsUntilItIsLifted(t *testing.T) {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -56,6 +57,13 @@ type step struct {
 	changes []change
 	results map[int]brain.Status // by node; zero lets it run
 	event   brain.Event
+}
+
+// overrides reports whether a step sets the variables that a change does.
+func (s *step) overrides(c change) bool {
+	return slices.ContainsFunc(s.changes, func(own change) bool {
+		return maps.EqualFunc(own.values, c.values, func(_, _ any) bool { return true })
+	})
 }
 
 // change sets whichever variables of one name exist at the time.
@@ -176,7 +184,13 @@ func (f scenarioFlags) scenario(d *disk, o *brain.Outline, length string) (*scen
 			first.changes = append(first.changes, b.change(load.NewValue("--set", name), load.NewValue("--set "+name, value)))
 		}
 	}
-	s.steps = append(s.steps, first)
+	// The flags go first, for an event at 0s to see, so the file must not undo them.
+	for i := range s.steps {
+		if s.steps[i].at == 0 {
+			s.steps[i].changes = slices.DeleteFunc(s.steps[i].changes, first.overrides)
+		}
+	}
+	s.steps = slices.Insert(s.steps, 0, first)
 	slices.SortStableFunc(s.steps, func(x, y step) int { return cmp.Compare(x.at, y.at) })
 	last := s.steps[len(s.steps)-1].at
 	s.length = b.duration("--length", length, file.Length, 1, max(last, last+aftermath))

@@ -13,6 +13,7 @@ func FuzzAScenarioIsPlayedOrRefusedInPlace(f *testing.F) {
 	require.NoError(f, err)
 	f.Add("seed: 3\ndt: 1s\nsteps: [{at: 0, set: {hp: 1}, clear: [ammo], result: {chase: failure}, send: hit, value: 1s}]")
 	f.Add(`{"steps": {"at": "1s", "set": [{"hp": null}, "x"]}}`)
+	f.Add("steps: {at: 0s, set: {hp: ! 1}, send: hit}")
 	f.Fuzz(func(t *testing.T, text string) {
 		d := newDisk()
 		d.draft("s", []byte(text))
