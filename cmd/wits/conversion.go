@@ -41,7 +41,7 @@ func (v *conversion) convert(format string) ([]byte, error) {
 		return nil, err
 	}
 	if format == "xml" {
-		return v.export(tidy.Content[0])
+		return v.export(source, tidy.Content[0])
 	}
 	if text, err = v.move(text, &tidy); err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func (v *conversion) reread(result []byte) (*brainFile, error) {
 	return &brainFile{v.file.game, doc, v.destination()}, nil
 }
 
-func (v *conversion) export(root *yaml.Node) ([]byte, error) {
+func (v *conversion) export(source []byte, root *yaml.Node) ([]byte, error) {
 	def, err := v.file.compile(v.Subtree)
 	if err != nil {
 		return nil, err
@@ -160,6 +160,9 @@ func (v *conversion) export(root *yaml.Node) ([]byte, error) {
 			v.notef("its %s are written out where they are used, and lose their names", key)
 		}
 	}
+	if section(root, "variables") != nil && !isXML(source) {
+		v.notef("its variables lose their types, and will take those of the game's fields and of their values")
+	}
 	if len(v.file.doc.Files()) > 1 {
 		v.notef("what it uses of its includes is copied into the result")
 	}
@@ -182,9 +185,8 @@ func section(root *yaml.Node, key string) *yaml.Node {
 // annotations says what a file has for people and editors, which no conversion keeps.
 func annotations(source []byte, format string) (notes []string) {
 	const comments = "its comments are not carried over"
-	// Without its zeros, UTF-16 has the markup of UTF-8.
-	bare := bytes.TrimLeft(bytes.ReplaceAll(source, []byte{0}, nil), "\ufeff\xff\xfe \t\r\n")
-	if bytes.HasPrefix(bare, []byte("<")) {
+	if isXML(source) {
+		bare := markup(source)
 		if bytes.Contains(bare, []byte("<!--")) {
 			notes = append(notes, comments)
 		}
@@ -204,6 +206,13 @@ func annotations(source []byte, format string) (notes []string) {
 		notes = append(notes, "its aliases are written out in full")
 	}
 	return notes
+}
+
+// markup returns a file without its zeros, which gives UTF-16 the markup of UTF-8.
+func markup(source []byte) []byte { return bytes.ReplaceAll(source, []byte{0}, nil) }
+
+func isXML(source []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(markup(source), "\ufeff\xff\xfe \t\r\n"), []byte("<"))
 }
 
 func anywhere(n *yaml.Node, holds func(*yaml.Node) bool) bool {

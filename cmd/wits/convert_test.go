@@ -64,12 +64,12 @@ func TestConvertSaysWhatItLeaves(t *testing.T) {
 	inFolder(t, files{
 		"patrol.xml": patrol, "clean.yaml": "wits: 1\nbrain: {say: '# 1'}",
 		"user.xml":  `<root BTCPP_format="4"><include path="patrol.xml"/><TreeNodesModel/></root>`,
-		"list.yaml": "wits: 1\nbrain: {say: {words: ['a, b']}}",
+		"list.yaml": "wits: 1\nvariables: {x: 1.0}\nbrain: {say: {words: ['a, b']}}",
 		"rich.yaml": "wits: 1 # yes\nconstants: {n: 1s}\nsubtrees: {spare: a}\nbrain: [&w {wait: $n, about: why}, *w]",
 	})
 	for line, notes := range map[string][]string{
 		"patrol.xml": {"comments"}, "user.xml": {"TreeNodesModel", "copied"}, "clean.yaml": nil, "rich.yaml -t json": {"comments", "aliases"},
-		"list.yaml -t xml": {`"check:"`},
+		"list.yaml -t xml": {`"check:"`, "lose their types"},
 		"rich.yaml -t xml": {"comments", `"spare"`, "constants", `"about"`},
 	} {
 		r := wits("convert " + line)

@@ -88,6 +88,9 @@ func TestDebugFollowsSaves(t *testing.T) {
 		"part.yaml": "wits: 1\nsubtrees: {part: [first move, rest]}",
 		"s.yaml":    "dt: 20ms\nsteps: {at: 40ms, set: {word: apple}}",
 	})
+	usual := lookEvery
+	lookEvery = 25 * time.Millisecond
+	t.Cleanup(func() { lookEvery = usual })
 	s := serve(t, "in/b.yaml -s s.yaml")
 	s.await(s.state, "apple")
 

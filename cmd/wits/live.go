@@ -11,13 +11,12 @@ import (
 	"github.com/wits/wits/debugger"
 )
 
-const (
-	// lookEvery is how often the files are looked at. They are polled since they
-	// can be on any drive, network shares included.
-	lookEvery = 100 * time.Millisecond
-	// A frame takes its dt in real time, within these bounds. The page's commands wait for one.
-	shortestFrame, longestFrame = time.Millisecond, 250 * time.Millisecond
-)
+// lookEvery is how often the files are looked at, which tests shorten. They are
+// polled since they can be on any drive, network shares included.
+var lookEvery = 100 * time.Millisecond
+
+// A frame takes its dt in real time, within these bounds. The page's commands wait for one.
+const shortestFrame, longestFrame = time.Millisecond, 250 * time.Millisecond
 
 // live runs a brain file in real time, and follows saves.
 type live struct {

@@ -83,7 +83,7 @@ func (x *exporter) described(value string, of reflect.Type) string {
 		return strings.ReplaceAll(found[1], " ", ";")
 	}
 	if opaque.MatchString(value) || of != nil && (value == of.String() || of.Kind() == reflect.Interface) {
-		x.refuse("the value %s cannot be written as text that reads back; give its type String and UnmarshalText methods, or pass it in a variable", syntax.Quote(value))
+		x.refuse("the value %s cannot be written as text that reads back; give its type String and UnmarshalText methods, or have the game put it in a variable", syntax.Quote(value))
 		return ""
 	}
 	return x.text(value)
