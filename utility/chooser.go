@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -28,33 +29,30 @@ type Choice struct {
 // to be read from, as in enemy.Get(chooser).
 type Chooser[A any] struct {
 	blackboard
-	*choosing[A]
+	def  *brain.Definition[A]
 	mind *brain.Brain[A]
+	call call
+}
 
-	// The call in progress.
+type blackboard = brain.Blackboard
+
+// A call is the one that a Chooser has in progress. The Chooser's definition has
+// the reasoner for a root, which does the job of whichever call it finds in a slot.
+type call struct {
+	slot   erase.Slot[*call]
 	job    job
 	result brain.Status
 	choice Choice
 	scores []Score
 }
 
-type blackboard = brain.Blackboard
-
-// choosing is what the forks of a Chooser share. Its definition has the reasoner
-// for a root, which does the job of whichever Chooser owns the brain.
-type choosing[A any] struct {
-	reasoner reasoner[A]
-	def      *brain.Definition[A]
-	owner    scratch[*Chooser[A]]
-}
-
 type job uint8
 
 const (
-	choose job = iota
-	update
-	finish
-	survey
+	choosing job = iota
+	updating
+	finishing
+	surveying
 )
 
 var errBusy = errors.New("utility: the Chooser is in the middle of a call; do not use it from its own inputs")
@@ -65,50 +63,48 @@ func NewChooser[A any](r *ReasonerBehaviour[A], seed uint64, variables ...brain.
 	if r == nil {
 		return nil, errors.New("utility: NewChooser: the reasoner is nil; make one with Reasoner")
 	}
-	shared := new(choosing[A])
-	shared.reasoner.standIn = buildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
+	var slot erase.Slot[*call]
+	standIn := erase.BuildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
 		return brain.Node[A]{
 			Kind:   "action",
-			Start:  func(c *brain.Context[A]) { shared.ownerOf(c).choice.Started = true },
-			Update: func(c *brain.Context[A]) brain.Status { return shared.ownerOf(c).result },
+			Start:  func(c *brain.Context[A]) { (*slot.In(run.Of(c))).choice.Started = true },
+			Update: func(c *brain.Context[A]) brain.Status { return (*slot.In(run.Of(c))).result },
 		}
 	})
-	var err error
-	shared.def, err = brain.Compile[A](buildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
-		shared.owner = newScratch[*Chooser[A]](b, "owner")
-		n := r.build(b, &shared.reasoner)
-		n.Update = func(c *brain.Context[A]) brain.Status { return shared.ownerOf(c).work(c) }
+	def, err := brain.Compile(erase.BuildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
+		slot = erase.Reserve[*call](run.DraftOf(b), run.Scratch, "owner")
+		compiled := new(reasoner)
+		n := build(b, r, compiled, standIn)
+		n.Update = func(c *brain.Context[A]) brain.Status { return work(c, compiled, *slot.In(run.Of(c))) }
 		return n
 	}), variables...)
 	if err != nil {
 		return nil, err
 	}
-	return shared.fork(seed), nil
-}
-
-func (s *choosing[A]) ownerOf(c *brain.Context[A]) *Chooser[A] { return *s.owner.in(run.Of(c)) }
-
-func (s *choosing[A]) fork(seed uint64) *Chooser[A] {
-	mind := s.def.New(seed)
-	ch := &Chooser[A]{blackboard: mind, choosing: s, mind: mind}
-	*s.owner.in(run.OfBrain(mind)) = ch
-	return ch
+	return (&Chooser[A]{def: def, call: call{slot: slot}}).Fork(seed), nil
 }
 
 // Fork returns a new Chooser of the same reasoner, for another agent or another
 // goroutine. It remembers nothing, and costs far less than NewChooser.
-func (ch *Chooser[A]) Fork(seed uint64) *Chooser[A] { return ch.fork(seed) }
+func (ch *Chooser[A]) Fork(seed uint64) *Chooser[A] {
+	mind := ch.def.New(seed)
+	fork := &Chooser[A]{blackboard: mind, def: ch.def, mind: mind, call: call{slot: ch.call.slot}}
+	*fork.call.slot.In(run.OfBrain(mind)) = &fork.call
+	return fork
+}
 
 // Choose picks by ranks and scores alone. It neither heeds nor changes what
 // Update remembers, so one Chooser can serve any number of agents. Along with a
 // fault, it returns the choice among the other options.
-func (ch *Chooser[A]) Choose(agent A) (Choice, error) { return ch.do(choose, agent, 0, brain.Running) }
+func (ch *Chooser[A]) Choose(agent A) (Choice, error) {
+	return ch.do(choosing, agent, 0, brain.Running)
+}
 
 // Update picks as a reasoner in a brain does, dt after the last Update: with the
 // margin, the least running time, the interval and cooldowns. The option runs
 // until a later Update picks another, or until Finish.
 func (ch *Chooser[A]) Update(agent A, dt time.Duration) (Choice, error) {
-	return ch.do(update, agent, dt, brain.Running)
+	return ch.do(updating, agent, dt, brain.Running)
 }
 
 // Finish ends the option that Update picked, if any, with Success or Failure.
@@ -119,16 +115,16 @@ func (ch *Chooser[A]) Finish(result brain.Status) error {
 		return fmt.Errorf("utility: Finish: the result is %v; pass Success or Failure", result)
 	}
 	var nobody A
-	_, err := ch.do(finish, nobody, 0, result)
+	_, err := ch.do(finishing, nobody, 0, result)
 	return err
 }
 
 // Scores scores every option in full, in the order declared, and says how each
 // would fare if Update decided now. It changes nothing, and it allocates.
 func (ch *Chooser[A]) Scores(agent A) ([]Score, error) {
-	_, err := ch.do(survey, agent, 0, brain.Running)
-	scores := ch.scores
-	ch.scores = nil
+	_, err := ch.do(surveying, agent, 0, brain.Running)
+	scores := ch.call.scores
+	ch.call.scores = nil
 	return scores, err
 }
 
@@ -144,53 +140,50 @@ func (ch *Chooser[A]) do(j job, agent A, dt time.Duration, result brain.Status) 
 			return none, err
 		}
 	}
-	ch.job, ch.result, ch.choice = j, result, none
+	ch.call.job, ch.call.result, ch.call.choice = j, result, none
 	_, err := ch.mind.Update(agent, dt)
-	return ch.choice, err
+	return ch.call.choice, err
 }
 
-func (ch *Chooser[A]) work(c *brain.Context[A]) brain.Status {
-	r, status := &ch.reasoner, brain.Running
-	var picked *entry[A]
-	switch ch.job {
-	case choose:
-		picked = r.decide(c, ballot[A]{}).winner
-		if ch.choice.Started = picked != nil; picked != nil && picked.targets != nil {
-			picked.targets.publish(c)
+// work does a call's job.
+func work[A any](c *brain.Context[A], r *reasoner, call *call) brain.Status {
+	s, status := run.Of(c), brain.Running
+	var picked *entry
+	switch call.job {
+	case choosing:
+		picked = decide(c, r, ballot{}).winner
+		if call.choice.Started = picked != nil; picked != nil && picked.targets != nil {
+			picked.targets.publish(s)
 		}
-	case update:
-		status = r.update(c)
-		picked = r.current(c)
-	case finish:
-		if e := r.current(c); e != nil {
+	case updating:
+		status = update(c, r)
+		if picked = r.current(s); picked != nil && picked.targets != nil && !call.choice.Started {
+			// Choose may have put another agent's target in the key.
+			picked.targets.recall(s)
+			picked.targets.publish(s)
+		}
+	case finishing:
+		if e := r.current(s); e != nil {
 			if c.Run(e.node) == brain.Failure {
-				r.fail(c, e)
+				r.fail(s, e)
 			} else {
 				status = r.result(brain.Success)
 			}
 		}
-	default:
-		ch.scores = r.foresee(c)
+	case surveying:
+		rand, b := s.Rand, r.ballot(s, r.current(s))
+		b.quiet, b.failures = true, b.failures && r.sittingOut(s) > 0
+		v := decide(c, r, b)
+		call.scores = r.survey(s, &v)
+		for i, score := range call.scores {
+			r.fault(s, r.options[i], score.fault)
+		}
+		// The next frame is to draw the same numbers, and so make this decision.
+		s.Rand = rand
+		s.Frame--
 	}
 	if picked != nil {
-		ch.choice.Index, ch.choice.Name = picked.index, picked.name
+		call.choice.Index, call.choice.Name = picked.index, picked.name
 	}
 	return status
-}
-
-// foresee surveys the decision that the next frame would make, and reports the
-// faults of every option.
-func (r *reasoner[A]) foresee(c *brain.Context[A]) []Score {
-	s := run.Of(c)
-	rand := s.Rand
-	b := r.ballot(c, r.current(c))
-	b.quiet, b.failures = true, b.failures && r.sittingOut(c) > 0
-	v := r.decide(c, b)
-	scores := r.survey(c, &v)
-	for i, score := range scores {
-		r.options[i].fault(c, score.fault)
-	}
-	s.Rand = rand
-	s.Frame--
-	return scores
 }

@@ -48,7 +48,7 @@ func TestEachWayToScoreZeroIsExplained(t *testing.T) {
 }
 
 func TestOneDefinitionServesManyPersonalities(t *testing.T) {
-	fear := func(c *context) float64 { return c.Agent["fear"] }
+	fear := func(c *context) float64 { return c.Agent.facts["fear"] }
 	ch := chooser(t, utility.Reasoner(
 		bare("fight", input("health")).Weight(0.5).WeightFrom(read("courage")),
 		bare("flee", input("health").Range(1, 0).WeightFromContext(fear)),
@@ -57,7 +57,7 @@ func TestOneDefinitionServesManyPersonalities(t *testing.T) {
 		"fight": {"health": 0.4, "courage": 4, "fear": 1},
 		"flee":  {"health": 0.4, "courage": 4, "fear": 2},
 	} {
-		choice, err := ch.Choose(f)
+		choice, err := ch.Choose(f.agent())
 		require.NoError(t, err)
 		assert.Equal(t, want, choice.Name)
 	}
@@ -71,10 +71,10 @@ func TestABadWeightIsAFault(t *testing.T) {
 		`x: bad score: for "a", the weight is +In`: {"inner": math.Inf(1)},
 		"x: bad score: the weights overflow":       {"outer": 1e300, "inner": 1e300},
 	} {
-		choice, err := ch.Choose(f)
+		choice, err := ch.Choose(f.agent())
 		assert.ErrorContains(t, err, want)
 		assert.Equal(t, "y", choice.Name)
-		_, err = ch.Scores(f)
+		_, err = ch.Scores(f.agent())
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -99,7 +99,7 @@ func TestAttackFleeReloadIdle(t *testing.T) {
 		"reload": {"distance": 400, "hp": 90, "ammo": 0},
 		"idle":   {"distance": 500, "hp": 90, "ammo": 6},
 	} {
-		choice, err := ch.Choose(f)
+		choice, err := ch.Choose(f.agent())
 		require.NoError(t, err)
 		assert.Equal(t, want, choice.Name)
 	}

@@ -1,6 +1,9 @@
 package utility
 
-import "github.com/wits/wits/brain"
+import (
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
+)
 
 // A Consideration is one reason for or against an option: a named input, its
 // range, a curve and a weight. At first the range is 0 to 1, the curve changes
@@ -14,60 +17,69 @@ import "github.com/wits/wits/brain"
 // option's conditions fails. One that is NaN puts its option out, with an
 // [ErrScore].
 type Consideration[A any] struct {
+	_   [0]*A // forbids a conversion to another agent's
+	def consideration
+}
+
+type consideration struct {
 	name      string
-	input     source[A, float64]
-	ofTarget  any // in place of input, a targetSource[A, T, float64]
+	input     source[float64]
+	direct    direct
+	ofTarget  any // in place of input, a targetSource[T, float64]
 	low, high float64
+	ranged    bool // low and high were given
 	curve     Curve
-	weight    weight[A]
+	weight    weight
 }
 
 // A weight is a fixed number, times a callback's if there is one.
-type weight[A any] struct {
+type weight struct {
 	fixed float64
-	from  source[A, float64]
+	from  source[float64]
 }
 
-func consider[A any](name string, input source[A, float64], ofTarget any) Consideration[A] {
-	input.given = ofTarget == nil
-	return Consideration[A]{name: name, input: input, ofTarget: ofTarget, high: 1, weight: weight[A]{fixed: 1}}
+func consider(name string, input source[float64], direct direct, ofTarget any) consideration {
+	return consideration{name: name, input: input, direct: direct, ofTarget: ofTarget, high: 1, weight: weight{fixed: 1}}
 }
 
 // Consider makes a consideration from a function of the agent, such as a method:
 //
 //	utility.Consider("distance", (*Guard).Distance).Range(0, 500)
 func Consider[A any](name string, input func(A) float64) Consideration[A] {
-	return consider(name, source[A, float64]{agent: input}, nil)
+	return Consideration[A]{def: consider(name, ofAgent(input), directOf(input), nil)}
 }
 
 // ConsiderContext makes a consideration that can also read the clock and the
 // blackboard. It may draw on [brain.Context.Rand], for a whim: it gets numbers
 // of its own, new each frame, and the brain's generator does not move.
 func ConsiderContext[A any](name string, input func(*brain.Context[A]) float64) Consideration[A] {
-	return consider(name, source[A, float64]{context: input}, nil)
+	return Consideration[A]{def: consider(name, ofContext(input), nil, nil)}
 }
 
 // ConsiderTarget makes a consideration that is read for each target of an option
 // made by [Targets.Option].
 func ConsiderTarget[A any, T comparable](name string, input func(A, T) float64) Consideration[A] {
-	return consider(name, source[A, float64]{}, targetSource[A, T, float64]{agent: input})
+	return Consideration[A]{def: consider(name, source[float64]{}, nil, ofTarget(input))}
 }
 
 // ConsiderTargetContext is ConsiderTarget for a function of the Context.
 func ConsiderTargetContext[A any, T comparable](name string, input func(*brain.Context[A], T) float64) Consideration[A] {
-	return consider(name, source[A, float64]{}, targetSource[A, T, float64]{context: input})
+	return Consideration[A]{def: consider(name, source[float64]{}, nil, ofTargetContext(input))}
 }
 
 // Range gives the inputs that the curve sees as 0 and as 1. Those beyond are
 // clamped. From may be the greater: Range(500, 0) makes a distance a nearness.
+//
+// If it is left out, and an input is below -0.5 or above 1.5, [Score.Why] and an
+// observer's records say so.
 func (k Consideration[A]) Range(from, to float64) Consideration[A] {
-	k.low, k.high = from, to
+	k.def.low, k.def.high, k.def.ranged = from, to, true
 	return k
 }
 
 // Curve gives the curve that turns the input into an output.
 func (k Consideration[A]) Curve(c Curve) Consideration[A] {
-	k.curve = c
+	k.def.curve = c
 	return k
 }
 
@@ -75,25 +87,25 @@ func (k Consideration[A]) Curve(c Curve) Consideration[A] {
 // that scales the whole score; to make a consideration matter less there, use
 // [Curve.Between].
 func (k Consideration[A]) Weight(w float64) Consideration[A] {
-	k.weight.fixed = w
+	k.def.weight.fixed = w
 	return k
 }
 
 // WeightFrom also multiplies the output by a number from the agent, as
 // [Option.WeightFrom] does the score.
 func (k Consideration[A]) WeightFrom(w func(A) float64) Consideration[A] {
-	k.weight.from = source[A, float64]{agent: w, given: true}
+	k.def.weight.from = ofAgent(w)
 	return k
 }
 
 // WeightFromContext is WeightFrom for a function of the Context.
 func (k Consideration[A]) WeightFromContext(w func(*brain.Context[A]) float64) Consideration[A] {
-	k.weight.from = source[A, float64]{context: w, given: true}
+	k.def.weight.from = ofContext(w)
 	return k
 }
 
 // check reports the consideration's mistakes.
-func (k *Consideration[A]) check(b *brain.Builder[A]) {
+func (k *consideration) check(b erase.Builder) {
 	if k.name == "" {
 		b.Errorf("a consideration has no name; make it with Consider, and give one")
 		return
@@ -111,7 +123,7 @@ func (k *Consideration[A]) check(b *brain.Builder[A]) {
 	k.weight.check(b, what)
 }
 
-func (w *weight[A]) check(b *brain.Builder[A], of string) {
+func (w *weight) check(b erase.Builder, of string) {
 	if !usable(w.fixed) {
 		b.Errorf("%s has the weight %v; use a finite number, zero or more", of, w.fixed)
 	}

@@ -9,65 +9,74 @@ import (
 
 // A ballot is what a decision takes into account besides the scores. The zero
 // ballot is scores alone.
-type ballot[A any] struct {
-	running   *entry[A] // an option, or nil
+type ballot struct {
+	running   *entry // an option, or nil
 	cooldowns bool
 	failures  bool
 	overrides bool // a debugger may have switched options off
 	quiet     bool // faults are not reported
 }
 
-func (r *reasoner[A]) ballot(c *brain.Context[A], current *entry[A]) ballot[A] {
+func (r *reasoner) ballot(s *run.State, current *entry) ballot {
 	if current == r.fallback {
 		current = nil
 	}
-	overrides := run.Of(c).Flags&run.Overridden != 0
-	return ballot[A]{running: current, cooldowns: true, failures: r.state.Get(c).Failures, overrides: overrides}
+	overrides := s.Flags&run.Overridden != 0
+	return ballot{running: current, cooldowns: true, failures: r.state.In(s).Failures, overrides: overrides}
 }
 
 // excludes reports whether an option is out whatever it scores.
-func (b ballot[A]) excludes(c *brain.Context[A], e *entry[A]) bool {
-	return b.failed(c, e) ||
-		e.gated && (e.vetoer(c) != nil || b.cools(c, e)) ||
-		b.overrides && run.Of(c).Forced(int32(e.node))
+func (b *ballot) excludes(s *run.State, e *entry) bool {
+	return b.failed(s, e) || e.gated && b.bars(s, e) || b.overrides && s.Forced(int32(e.node))
 }
 
-func (b ballot[A]) failed(c *brain.Context[A], e *entry[A]) bool {
-	return b.failures && *e.failed.Get(c)
+// bars reports whether a condition or a cooldown keeps an option out.
+func (b *ballot) bars(s *run.State, e *entry) bool { return e.vetoer(s) != nil || b.cools(s, e) }
+
+func (b *ballot) failed(s *run.State, e *entry) bool {
+	return b.failures && *e.failed.In(s)
 }
 
-func (b ballot[A]) cools(c *brain.Context[A], e *entry[A]) bool {
-	return b.cooldowns && e != b.running && e.cooling(c) > 0
+func (b *ballot) cools(s *run.State, e *entry) bool {
+	return b.cooldowns && e != b.running && e.cooling(s) > 0
 }
 
 // score returns the score of the running option, for its present target, and as
 // entry.score does that of the option as a newcomer.
-func (b ballot[A]) score(c *brain.Context[A], e *entry[A], w *sheet, floor float64) (running, newcomer float64) {
+func (r *reasoner) score(s *run.State, b *ballot, e *entry, w *sheet, floor float64) (running, newcomer float64) {
 	var err error
 	switch {
 	case e.targets != nil:
-		running, newcomer, err = e.targets.score(c, b, floor)
+		running, newcomer, err = e.targets.score(s, *b, floor)
 	case e == b.running:
-		running, err = e.score(c, w, floor)
+		running, err = e.score(s, w, floor)
 	default:
-		newcomer, err = e.score(c, w, floor)
+		newcomer, err = e.score(s, w, floor)
 	}
 	if err != nil && !b.quiet {
-		e.fault(c, err)
+		r.fault(s, e, err)
 	}
 	return running, newcomer
 }
 
+// fault reports err as an option's own.
+func (r *reasoner) fault(s *run.State, e *entry, err error) {
+	host := s.Node
+	s.Node = int32(e.node)
+	r.context(s).Fault(err)
+	s.Node = host
+}
+
 // A verdict is the outcome of a decision.
-type verdict[A any] struct {
-	ballot[A]
-	winner *entry[A] // nil if every option is out
-	kept   bool      // the winner is the run in progress
-	drawn  bool      // there were lots to draw
-	rand   uint64    // the generator as it was while inputs were read
+type verdict struct {
+	ballot
+	winner *entry // nil if every option is out
+	kept   bool   // the winner is the run in progress
+	drawn  bool   // there were lots to draw
+	rand   uint64 // the generator as it was while inputs were read
 
 	// The leader, with the highest rank and score, is the winner unless there is a draw.
-	leader *entry[A]
+	leader *entry
 	rank   int
 	best   float64
 
@@ -77,7 +86,7 @@ type verdict[A any] struct {
 }
 
 // floor returns the lowest score of the leader's rank that can still matter.
-func (r *reasoner[A]) floor(v *verdict[A]) float64 {
+func (r *reasoner) floor(v *verdict) float64 {
 	if floor := float64(r.nearBest * v.best); floor > least {
 		return floor
 	}
@@ -85,21 +94,22 @@ func (r *reasoner[A]) floor(v *verdict[A]) float64 {
 }
 
 // decide picks an option, and its target. It changes no state but the generator's.
-func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
+func decide[A any](c *brain.Context[A], r *reasoner, b ballot) verdict {
+	s := run.Of(c)
 	for _, e := range r.conditional {
-		e.test(c)
+		e.test(s)
 	}
 	var w sheet
 	var m memo
-	v := verdict[A]{ballot: b, rank: math.MinInt, rand: run.Of(c).Rand}
-	retargeted := r.defend(c, &v, &w)
+	v := verdict{ballot: b, rank: math.MinInt, rand: s.Rand}
+	retargeted := r.defend(s, &v, &w)
 
 	draws := r.nearBest < 1
 	skims := !draws && !b.overrides
 	i := 0
 	for n := 0; skims && !b.failures && n < len(r.heats); n++ {
 		h := &r.heats[n]
-		if !h.mayBeat(&v) || !h.settle(c, &v, &m, &w) {
+		if !h.mayBeat(&v) || !settle(c, h, &v, &m, &w) {
 			break
 		}
 		i += len(h.options)
@@ -115,7 +125,7 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 			if d := &r.digests[i]; d.rank > rank {
 				rank, bar = d.rank, least
 			}
-			passed, read = skim(c.Agent, r.digests[i:], b.running, rank, bar, &m, &w.inputs)
+			passed, read = skim(c, r.digests[i:], &b, rank, bar, &m, &w.inputs)
 			if i += passed; i == end {
 				break
 			}
@@ -127,24 +137,24 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 		}
 		rank, score := e.rank, 0.0
 		switch {
-		case read && !b.failed(c, e):
+		case read && !b.failed(s, e) && (!e.gated || !b.bars(s, e)):
 			w.weight = e.weight.fixed
 			score = e.total(&w, &w.inputs)
 		case e == b.running:
 			rank, score = v.runningRank, retargeted
-		case b.excludes(c, e):
+		case b.excludes(s, e):
 		default:
-			if rank = e.rankNow(c); rank == v.rank {
-				_, score = b.score(c, e, &w, floor)
+			if rank = e.rankNow(s); rank == v.rank {
+				_, score = r.score(s, &b, e, &w, floor)
 			} else if rank > v.rank {
-				_, score = b.score(c, e, &w, least)
+				_, score = r.score(s, &b, e, &w, least)
 			}
 		}
 		if rank < v.rank {
 			score = 0
 		}
 		if draws {
-			*e.ticket.in(run.Of(c)) = score
+			*e.ticket.In(s) = score
 		}
 		if before := v.rank; v.challenge(e, rank, score) {
 			if rank > before {
@@ -160,14 +170,14 @@ func (r *reasoner[A]) decide(c *brain.Context[A], b ballot[A]) verdict[A] {
 	case v.runningRank == v.rank && v.defended >= floor:
 		v.winner, v.kept = b.running, true
 	default:
-		v.draw(c, r.order[first:end], floor)
+		v.draw(s, r.order[first:end], floor)
 	}
 	return v
 }
 
 // challenge makes an option the leader if it beats the present one, whose rank
 // is no higher unless the score is zero, and reports whether it does.
-func (v *verdict[A]) challenge(e *entry[A], rank int, score float64) bool {
+func (v *verdict) challenge(e *entry, rank int, score float64) bool {
 	beats := score > 0 && (rank > v.rank || score > v.best || score == v.best && e.index < v.leader.index)
 	if beats {
 		v.leader, v.rank, v.best, v.kept = e, rank, score, false
@@ -177,15 +187,15 @@ func (v *verdict[A]) challenge(e *entry[A], rank int, score float64) bool {
 
 // defend makes the run in progress the leader, unless it is out. It returns the
 // score of the same option for its best other target.
-func (r *reasoner[A]) defend(c *brain.Context[A], v *verdict[A], w *sheet) (retargeted float64) {
+func (r *reasoner) defend(s *run.State, v *verdict, w *sheet) (retargeted float64) {
 	e := v.running
-	if e == nil || v.excludes(c, e) {
+	if e == nil || v.excludes(s, e) {
 		return 0
 	}
-	v.runningRank = e.rankNow(c)
-	score, retargeted := v.score(c, e, w, least)
+	v.runningRank = e.rankNow(s)
+	score, retargeted := r.score(s, &v.ballot, e, w, least)
 	if score > 0 {
-		if v.defended = score + r.margin; r.sheltered(c, e) > 0 || !finite(v.defended) {
+		if v.defended = score + r.margin; r.sheltered(s, e) > 0 || !finite(v.defended) {
 			v.defended = math.MaxFloat64
 		}
 		v.leader, v.rank, v.best, v.kept = e, v.runningRank, v.defended, true
@@ -195,12 +205,11 @@ func (r *reasoner[A]) defend(c *brain.Context[A], v *verdict[A], w *sheet) (reta
 
 // draw picks the winner among those whose tickets reach floor. It takes a number
 // from the generator only if there are several.
-func (v *verdict[A]) draw(c *brain.Context[A], entrants []*entry[A], floor float64) {
-	s := run.Of(c)
+func (v *verdict) draw(s *run.State, entrants []*entry, floor float64) {
 	// Each chance is a share of the best, so that their sum cannot overflow.
 	total, count := 0.0, 0
 	for _, e := range entrants {
-		if score := *e.ticket.in(s); score >= floor {
+		if score := *e.ticket.In(s); score >= floor {
 			total += score / v.best
 			count++
 		}
@@ -208,9 +217,9 @@ func (v *verdict[A]) draw(c *brain.Context[A], entrants []*entry[A], floor float
 	if v.drawn = count > 1; !v.drawn {
 		return
 	}
-	lot := float64(c.Rand().Float64() * total)
+	lot := float64((*brain.Rand)(&s.Rand).Float64() * total)
 	for _, e := range entrants {
-		if score := *e.ticket.in(s); score >= floor {
+		if score := *e.ticket.In(s); score >= floor {
 			v.winner = e
 			if lot -= score / v.best; lot < 0 {
 				return

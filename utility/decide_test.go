@@ -18,7 +18,7 @@ var (
 	unit = rapid.OneOf(rapid.SampledFrom([]float64{0, 0.25, 0.5, 1}), rapid.Float64Range(0, 1),
 		rapid.Map(rapid.IntRange(0, 1000), func(n int) float64 { return float64(n) / 1000 }))
 	names  = []string{"a", "b", "c", "d"}
-	inputs = []utility.Consideration[facts]{input("a"), input("b"), input("c"), input("d")}
+	inputs = []utility.Consideration[agent]{input("a"), input("b"), input("c"), input("d")}
 )
 
 func drawCurve(t *rapid.T) utility.Curve {
@@ -33,10 +33,10 @@ func drawCurve(t *rapid.T) utility.Curve {
 
 func sometimes(t *rapid.T, what string) bool { return rapid.IntRange(0, 5).Draw(t, what) == 5 }
 
-func drawOption(t *rapid.T, name string, behaviour brain.Behaviour[facts]) *option {
+func drawOption(t *rapid.T, name string, behaviour brain.Behaviour[agent]) *option {
 	fact := func() string { return rapid.SampledFrom(names).Draw(t, "fact") }
 	aimed := sometimes(t, "aimed")
-	var considerations []utility.Consideration[facts]
+	var considerations []utility.Consideration[agent]
 	for range rapid.IntRange(0, 4).Draw(t, "considerations") {
 		k := rapid.SampledFrom(inputs).Draw(t, "input")
 		switch {
@@ -63,7 +63,7 @@ func drawOption(t *rapid.T, name string, behaviour brain.Behaviour[facts]) *opti
 		o.Rank(rapid.IntRange(-1, 1).Draw(t, "rank"))
 	}
 	if name := fact(); sometimes(t, "moody") {
-		o.RankFromContext(func(c *context) int { return int(2*c.Agent[name]) - 1 })
+		o.RankFromContext(func(c *context) int { return int(2*c.Agent.facts[name]) - 1 })
 	}
 	if sometimes(t, "guarded") {
 		o.If(flag(fact()))
@@ -128,7 +128,7 @@ func TestPruningNeverChangesTheChoice(t *testing.T) {
 		running := standing{index: -1}
 		for range 20 {
 			f := drawFacts(rt)
-			all, err := ch.Scores(f)
+			all, err := ch.Scores(f.agent())
 			require.NoError(rt, err)
 			top, best := standings(all, running, margin), standing{index: -1}
 			for _, s := range top {
@@ -136,7 +136,7 @@ func TestPruningNeverChangesTheChoice(t *testing.T) {
 					best = s
 				}
 			}
-			choice, err := ch.Update(f, tick)
+			choice, err := ch.Update(f.agent(), tick)
 			require.NoError(rt, err)
 			got := standing{index: choice.Index}
 			if got.index >= 0 && all[got.index].Targets != nil {
@@ -179,14 +179,14 @@ func TestNeitherAnObserverNorASaveChangesARun(t *testing.T) {
 		if rapid.Bool().Draw(t, "once") {
 			reasoner.Once()
 		}
-		def, err := brain.Compile[facts](reasoner)
+		def, err := brain.Compile[agent](reasoner)
 		require.NoError(t, err)
 
 		plain, watched := def.New(7), def.New(7)
 		for range 15 {
 			f := drawFacts(t)
-			step := func(mind *brain.Brain[facts]) string {
-				status, err := mind.Update(f, tick)
+			step := func(mind *brain.Brain[agent]) string {
+				status, err := mind.Update(f.agent(), tick)
 				require.NoError(t, err)
 				sum, err := mind.Checksum()
 				require.NoError(t, err)
@@ -234,8 +234,8 @@ func TestADrawIsExplainedAndNotRepeatedEachFrame(t *testing.T) {
 
 func TestInputsThatCannotMatterAreNotRead(t *testing.T) {
 	var reads []string
-	spy := func(name string, x float64) utility.Consideration[facts] {
-		return utility.Consider(name, func(facts) float64 { reads = append(reads, name); return x })
+	spy := func(name string, x float64) utility.Consideration[agent] {
+		return utility.Consider(name, func(agent) float64 { reads = append(reads, name); return x })
 	}
 	shared := spy("shared", 0.9)
 	_, err := chooser(t, utility.Reasoner(
@@ -244,9 +244,33 @@ func TestInputsThatCannotMatterAreNotRead(t *testing.T) {
 		bare("hopeless", shared, spy("cheap", 0.1), spy("dear", 1)),
 		bare("guarded", spy("unsafe", 1)).If(flag("safe")),
 		bare("outranked", spy("low", 1)).Rank(-1),
-	)).Choose(nil)
+	)).Choose(&Guard{})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"shared", "cheap"}, reads)
+}
+
+func TestOptionsWithConditionsOrCooldownsShareReadings(t *testing.T) {
+	var reads []string
+	spy := func(name string) utility.Consideration[agent] {
+		return utility.Consider(name, func(agent) float64 { reads = append(reads, name); return 0.5 })
+	}
+	common, unsafe := spy("common"), spy("unsafe")
+	options := []*option{bare("vetoed", unsafe).If(flag("safe")), bare("vetoed too", common, unsafe).If(flag("safe"))}
+	for i := range 50 {
+		options = append(options, bare(fmt.Sprint("cools ", i), common).Cooldown(time.Hour), bare(fmt.Sprint("if ", i), common).If(flag("a")))
+	}
+	ch := chooser(t, utility.Reasoner(options...))
+	for _, step := range []struct {
+		a    float64
+		want string
+	}{{1, "cools 0"}, {1, "if 0"}, {0, "cools 1"}} {
+		reads = nil
+		choice, err := ch.Update(facts{"a": step.a}.agent(), tick)
+		require.NoError(t, err)
+		assert.Equal(t, step.want, choice.Name)
+		assert.Equal(t, []string{"common"}, reads)
+		require.NoError(t, ch.Finish(brain.Success))
+	}
 }
 
 func TestMoreSharedInputsThanAreRemembered(t *testing.T) {
@@ -257,7 +281,7 @@ func TestMoreSharedInputsThanAreRemembered(t *testing.T) {
 	}
 	ch := chooser(t, utility.Reasoner(options...))
 	for i := range 100 {
-		choice, err := ch.Choose(facts{fmt.Sprint(i): 0.9, fmt.Sprint((i + 37) % 100): 0.8})
+		choice, err := ch.Choose(facts{fmt.Sprint(i): 0.9, fmt.Sprint((i + 37) % 100): 0.8}.agent())
 		require.NoError(t, err)
 		require.Equal(t, fmt.Sprint(i), choice.Name)
 	}
@@ -282,13 +306,13 @@ func TestNothingIsAllocated(t *testing.T) {
 	frame := 0
 	next := brain.Action("act", func(*context) brain.Status { return brain.Status(1 + frame%7%3) })
 	whim := utility.ConsiderContext("whim", func(c *context) float64 { return c.Rand().Float64() })
-	def, err := brain.Compile[facts](utility.Reasoner(
+	def, err := brain.Compile[agent](utility.Reasoner(
 		utility.NewOption("X", next, whim).If(flag("a")).Cooldown(2*tick).WeightFrom(read("a")),
 		utility.NewOption("Y", brain.Commit(next), whim, input("b")).Combine(utility.Sum).Weight(0.5),
 		enemies(names...).Option("Z", next, threat, whim),
 	).NearBest(0.8).Margin(0.05).MinRun(tick).Interval(tick).RetryAfter(2 * tick).Fallback(idle))
 	require.NoError(t, err)
-	mind, f := def.New(1), facts{"a": 1, "b": 0.5, "c": 0.9}
+	mind, f := def.New(1), facts{"a": 1, "b": 0.5, "c": 0.9}.agent()
 	assert.Zero(t, testing.AllocsPerRun(1, func() {
 		for frame = range 500 {
 			if _, err := mind.Update(f, tick); err != nil {

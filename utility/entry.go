@@ -7,43 +7,37 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // An entry is a compiled option, or the fallback.
-type entry[A any] struct {
+type entry struct {
 	rank    int
 	ceiling float64 // no score is higher
 	// factors has those of the agent first, and from own on those of a target.
-	factors  []factor[A]
+	factors  []factor
 	own      int
 	weights  []float64 // the factors' fixed ones
 	formula  formula
-	weight   weight[A]
+	weight   weight
 	personal bool // some weight comes from a callback
 	gated    bool // it has conditions or a cooldown
 	plain    bool // its score depends on nothing but inputs of the agent
-	targets  aimer[A]
-	rankFrom source[A, int]
+	targets  aimer
+	rankFrom source[int]
 
 	index            int // as declared, or -1 for the fallback
 	name             string
 	node             brain.Child
-	conditions       []condition[A]
+	conditions       []erase.Test
 	cooldown, minRun time.Duration
-	finishes         bool
 	streams          streams
 
-	failed brain.Slot[A, bool]    // it sits out, if the reasoner has failures
-	rest   brain.Slot[A, lastRun] // if it has a cooldown
-	veto   scratch[int32]         // if it has conditions: 1 + the index of the one that failed
-	ticket scratch[float64]       // if the reasoner draws lots: the score
-}
-
-type condition[A any] struct {
-	name string
-	test func(*brain.Context[A]) bool
+	failed erase.Slot[bool]    // it sits out, if the reasoner has failures
+	rest   erase.Slot[lastRun] // if it has a cooldown
+	veto   erase.Slot[int32]   // scratch, if it has conditions: 1 + the index of the one that failed
+	ticket erase.Slot[float64] // scratch, if the reasoner draws lots: the score
 }
 
 // lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
@@ -52,29 +46,15 @@ type lastRun struct {
 	Ended time.Duration
 }
 
-// A scratch is per-agent working space. It is no part of a brain's state, so it
-// means nothing from one call to the next.
-type scratch[T any] struct{ slot *run.Slot }
-
-func newScratch[T, A any](b *brain.Builder[A], name string) scratch[T] {
-	return scratch[T]{run.DraftOf(b).Reserve(value.For[T](), run.Scratch, name)}
-}
-
-func (s scratch[T]) in(state *run.State) *T { return (*T)(state.At(s.slot.Offset)) }
-
-type buildFunc[A any] func(*brain.Builder[A]) brain.Node[A]
-
-func (f buildFunc[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
-
-// build compiles an option into e, as the node being built.
-func (e *entry[A]) build(b *brain.Builder[A], o *Option[A], r *reasoner[A]) brain.Node[A] {
-	o.check(b)
+// compile makes e of an option, as the node being built, and returns the node's
+// settings. The conditions are in place already.
+func (e *entry) compile(b erase.Builder, o *option, r *settings) []brain.Param {
 	e.name, e.rank, e.rankFrom, e.weight = o.name, o.rank, o.rankFrom, o.weight
 	e.cooldown, e.minRun = o.cooldown, r.minRun
 	if o.minRun != nil {
 		e.minRun = *o.minRun
 	}
-	e.streams = streamsOf(brain.Child(run.DraftOf(b).Node))
+	e.streams = streamsOf(brain.Child(b.Draft.Node))
 	e.rankFrom.stream, e.weight.from.stream = e.streams.next(), e.streams.next()
 
 	considerations := e.compileFactors(o)
@@ -84,38 +64,16 @@ func (e *entry[A]) build(b *brain.Builder[A], o *Option[A], r *reasoner[A]) brai
 	if o.targets != nil {
 		e.targets = o.targets(b, e, considerations[e.own:])
 	}
-	for _, cond := range o.conditions {
-		e.conditions = append(e.conditions, condition[A]{cond.String(), b.Test(cond)})
-	}
 	e.gated = len(e.conditions) > 0 || e.cooldown > 0
-	e.plain = e.targets == nil && !e.personal && !e.gated && !e.rankFrom.given &&
-		!slices.ContainsFunc(e.factors, func(f factor[A]) bool { return f.input.agent == nil })
-	e.reserve(b, r)
-
-	n := e.host(b, r.behaviourOf(o.behaviour))
-	n.Kind, n.Source, n.Params = "option", run.SourceOf(o.origin), e.params(considerations)
-	if e.targets != nil {
-		n.Start = e.targets.start
-	}
-	if e.targets != nil || e.cooldown > 0 {
-		n.End = e.end
-	}
-	return n
-}
-
-// host returns a node that runs behaviour, and gives its result.
-func (e *entry[A]) host(b *brain.Builder[A], behaviour brain.Behaviour[A]) brain.Node[A] {
-	child := b.Add(behaviour)
-	e.finishes = run.DraftOf(b).Infos[child].Finishes
-	return brain.Node[A]{
-		Kind: "fallback", Name: e.name,
-		Update: func(c *brain.Context[A]) brain.Status { return c.Run(child) },
-	}
+	e.plain = e.targets == nil && !e.personal && !e.rankFrom.given &&
+		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct == nil })
+	e.reserve(b.Draft, r)
+	return e.params(considerations)
 }
 
 // compileFactors returns the considerations in the order of the factors.
-func (e *entry[A]) compileFactors(o *Option[A]) []Consideration[A] {
-	var own, aimed []Consideration[A]
+func (e *entry) compileFactors(o *option) []consideration {
+	var own, aimed []consideration
 	seen := map[string]int{}
 	for _, k := range o.considerations[:min(len(o.considerations), maxConsiderations)] {
 		name := k.name
@@ -132,10 +90,13 @@ func (e *entry[A]) compileFactors(o *Option[A]) []Consideration[A] {
 	own = append(own, aimed...)
 
 	e.formula, e.personal = newFormula(o.combiner, len(own)), e.weight.from.given
-	e.factors, e.weights = make([]factor[A], len(own)), make([]float64, len(own))
+	e.factors, e.weights = make([]factor, len(own)), make([]float64, len(own))
 	for i := range own {
 		k := &own[i]
-		f := factor[A]{input: k.input, response: newResponse(k.low, k.high, k.curve, &e.formula), name: k.name, weight: k.weight}
+		f := factor{
+			direct: k.direct, response: newResponse(k.low, k.high, k.curve, &e.formula),
+			input: k.input, name: k.name, ranged: k.ranged, weight: k.weight,
+		}
 		f.input.stream, f.weight.from.stream = e.streams.next(), e.streams.next()
 		e.factors[i], e.weights[i] = f, f.weight.fixed
 		e.personal = e.personal || f.weight.from.given
@@ -146,35 +107,34 @@ func (e *entry[A]) compileFactors(o *Option[A]) []Consideration[A] {
 	return own
 }
 
-func (e *entry[A]) reserve(b *brain.Builder[A], r *reasoner[A]) {
-	e.failed = brain.Remember[bool](b, "failed")
+func (e *entry) reserve(d *run.Draft, r *settings) {
+	e.failed = erase.Reserve[bool](d, run.Lasting, "failed")
 	if e.cooldown > 0 {
-		e.rest = brain.Remember[lastRun](b, "cooldown")
+		e.rest = erase.Reserve[lastRun](d, run.Lasting, "cooldown")
 	}
 	if len(e.conditions) > 0 {
-		e.veto = newScratch[int32](b, "veto")
+		e.veto = erase.Reserve[int32](d, run.Scratch, "veto")
 	}
 	if r.nearBest < 1 {
-		e.ticket = newScratch[float64](b, "ticket")
+		e.ticket = erase.Reserve[float64](d, run.Scratch, "ticket")
 	}
 }
 
-func (e *entry[A]) end(c *brain.Context[A], how brain.Status) {
+func (e *entry) end(s *run.State, how brain.Status) {
 	if e.cooldown > 0 {
-		*e.rest.Get(c) = lastRun{true, c.Now()}
+		*e.rest.In(s) = lastRun{true, s.Now}
 	}
 	if e.targets != nil && how == brain.Failure {
-		e.targets.blame(c)
+		e.targets.recall(s)
 	}
 }
 
 // test tests the conditions, on the option's own behalf.
-func (e *entry[A]) test(c *brain.Context[A]) {
-	s := run.Of(c)
-	host, veto := s.Node, e.veto.in(s)
+func (e *entry) test(s *run.State) {
+	host, veto := s.Node, e.veto.In(s)
 	s.Node, *veto = int32(e.node), 0
 	for i := range e.conditions {
-		if !e.conditions[i].test(c) {
+		if !e.conditions[i].Holds(s) {
 			*veto = int32(i + 1)
 			break
 		}
@@ -183,9 +143,9 @@ func (e *entry[A]) test(c *brain.Context[A]) {
 }
 
 // vetoer returns the condition that failed in this decision's test, or nil.
-func (e *entry[A]) vetoer(c *brain.Context[A]) *condition[A] {
+func (e *entry) vetoer(s *run.State) *erase.Test {
 	if len(e.conditions) > 0 {
-		if veto := *e.veto.in(run.Of(c)); veto > 0 {
+		if veto := *e.veto.In(s); veto > 0 {
 			return &e.conditions[veto-1]
 		}
 	}
@@ -193,11 +153,11 @@ func (e *entry[A]) vetoer(c *brain.Context[A]) *condition[A] {
 }
 
 // cooling returns what is left of the cooldown.
-func (e *entry[A]) cooling(c *brain.Context[A]) time.Duration {
-	if e.cooldown == 0 || !e.rest.Get(c).Ran {
+func (e *entry) cooling(s *run.State) time.Duration {
+	if e.cooldown == 0 || !e.rest.In(s).Ran {
 		return 0
 	}
-	return timeLeft(e.cooldown, c.Now()-e.rest.Get(c).Ended)
+	return timeLeft(e.cooldown, s.Now-e.rest.In(s).Ended)
 }
 
 func timeLeft(of, elapsed time.Duration) time.Duration {
@@ -207,18 +167,9 @@ func timeLeft(of, elapsed time.Duration) time.Duration {
 	return of - elapsed
 }
 
-func (e *entry[A]) rankNow(c *brain.Context[A]) int {
+func (e *entry) rankNow(s *run.State) int {
 	if !e.rankFrom.given {
 		return e.rank
 	}
-	return e.rank + e.rankFrom.read(c)
-}
-
-// fault reports err as the option's own.
-func (e *entry[A]) fault(c *brain.Context[A], err error) {
-	s := run.Of(c)
-	host := s.Node
-	s.Node = int32(e.node)
-	c.Fault(err)
-	s.Node = host
+	return e.rank + e.rankFrom.read(s)
 }

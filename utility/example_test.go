@@ -13,6 +13,7 @@ type Guard struct {
 	distance, health float64
 	ammo             int
 	threats          map[string]float64
+	fixture
 }
 
 func (g *Guard) Distance() float64           { return g.distance }

@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // judge says why an option that is not out won or lost.
-func (r *reasoner[A]) judge(c *brain.Context[A], v *verdict[A], e *entry[A], scores []Score) {
+func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score) {
 	s := &scores[e.index]
 	if v.winner == nil {
 		s.explain("score", "scored 0 a moment ago; an input must give the same number throughout a decision")
@@ -36,8 +37,8 @@ func (r *reasoner[A]) judge(c *brain.Context[A], v *verdict[A], e *entry[A], sco
 		s.explain("score", "scores %.4g, too far below the %.4g of %q to be in the draw", s.Value, v.best, leader.Option)
 	case s.Value < winner.Value:
 		s.explain("score", "scores %.4g, below the %.4g of %q", s.Value, winner.Value, winner.Option)
-	case v.kept && r.sheltered(c, v.winner) > 0:
-		s.explain("min run", "%q runs for at least %v more", winner.Option, r.sheltered(c, v.winner))
+	case v.kept && r.sheltered(state, v.winner) > 0:
+		s.explain("min run", "%q runs for at least %v more", winner.Option, r.sheltered(state, v.winner))
 	case v.kept && r.margin > 0 && s.Value <= v.defended:
 		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.margin, winner.Value, winner.Option)
 	case v.kept && r.nearBest < 1:
@@ -48,16 +49,20 @@ func (r *reasoner[A]) judge(c *brain.Context[A], v *verdict[A], e *entry[A], sco
 }
 
 // report tells the observers about a decision. If it is held, current goes on.
-func (r *reasoner[A]) report(c *brain.Context[A], v *verdict[A], current *entry[A], held bool) {
+func (r *reasoner) report(state *run.State, v *verdict, current *entry, held bool) {
+	c := r.context(state)
 	chosen := brain.Record{Kind: brain.Chosen, Text: "every option is out"}
 	next := r.fallback
-	for i, s := range r.survey(c, v) {
+	for i, s := range r.survey(state, v) {
 		e := r.options[i]
 		for _, t := range s.Targets {
 			c.Report(e.node, brain.Record{Kind: brain.Noted, Label: "target " + t.Target, Value: t.Value, Text: fmt.Sprintf("%.4g: %s", t.Value, t.Why)})
 		}
-		for _, reading := range s.Readings {
-			c.Report(e.node, brain.Record{Kind: brain.Measured, Label: reading.Name, Input: reading.Input, Value: reading.Output})
+		for j, reading := range s.Readings {
+			c.Report(e.node, brain.Record{
+				Kind: brain.Measured, Label: reading.Name, Input: reading.Input, Value: reading.Output,
+				Text: e.factors[j].remark(reading.Input),
+			})
 		}
 		c.Report(e.node, brain.Record{Kind: brain.Scored, Label: s.Target, Input: float64(s.Rank), Value: s.Value})
 		switch {

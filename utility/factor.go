@@ -1,17 +1,31 @@
 package utility
 
-import "github.com/wits/wits/internal/curve"
+import (
+	"fmt"
+
+	"github.com/wits/wits/internal/curve"
+)
 
 // buckets is how finely a factor's ceilings divide its range.
 const buckets = 32
 
 // A factor is a compiled consideration.
-type factor[A any] struct {
-	input source[A, float64]
-	cell  uint8 // in a memo, if the option is plain
+type factor struct {
+	direct direct
+	cell   uint8 // in a memo, if the option is plain
 	response
+	input  source[float64]
 	name   string
-	weight weight[A]
+	ranged bool
+	weight weight
+}
+
+// remark points out an input that suggests a forgotten range, or returns "".
+func (f *factor) remark(input float64) string {
+	if !f.ranged && (input < -0.5 || input > 1.5) {
+		return fmt.Sprintf("%.6g is clamped to %v; give the consideration a range", input, curve.Clamp(input))
+	}
+	return ""
 }
 
 // A response is what a factor makes of its input.

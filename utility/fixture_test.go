@@ -11,27 +11,38 @@ import (
 	"github.com/wits/wits/utility"
 )
 
-// facts is the agent of most tests: numbers by name.
+// Every test has this one type of agent, since each further one is slow to compile.
+type agent = *Guard
+
+// A fixture is what the tests add to the Guard of the examples.
+type fixture struct {
+	facts facts
+	vector
+}
+
+// facts are all that most tests need of an agent: numbers by name.
 type facts map[string]float64
 
+func (f facts) agent() agent { return &Guard{fixture: fixture{facts: f}} }
+
 type (
-	option    = utility.Option[facts]
-	reasoning = utility.ReasonerBehaviour[facts]
-	context   = brain.Context[facts]
+	option    = utility.Option[agent]
+	reasoning = utility.ReasonerBehaviour[agent]
+	context   = brain.Context[agent]
 )
 
-func read(name string) func(facts) float64 { return func(f facts) float64 { return f[name] } }
+func read(name string) func(agent) float64 { return func(g agent) float64 { return g.facts[name] } }
 
-func input(name string) utility.Consideration[facts] { return utility.Consider(name, read(name)) }
+func input(name string) utility.Consideration[agent] { return utility.Consider(name, read(name)) }
 
-func flag(name string) brain.Condition[facts] {
-	return brain.If(name, func(f facts) bool { return f[name] != 0 })
+func flag(name string) brain.Condition[agent] {
+	return brain.If(name, func(g agent) bool { return g.facts[name] != 0 })
 }
 
 // A rig runs one reasoner, and keeps what its leaves and an observer were told.
 type rig struct {
-	*braintest.Stepper[facts]
-	log     braintest.Log[facts]
+	*braintest.Stepper[agent]
+	log     braintest.Log[agent]
 	records []brain.Record
 }
 
@@ -40,9 +51,9 @@ func (r *rig) option(name, script string) *option {
 	return utility.NewOption(name, r.log.Leaf(name, script), input(name))
 }
 
-func (r *rig) start(t *testing.T, f facts, root brain.Behaviour[facts]) {
+func (r *rig) start(t *testing.T, f facts, root brain.Behaviour[agent]) {
 	t.Helper()
-	r.Stepper = braintest.New(t, f, root)
+	r.Stepper = braintest.New(t, f.agent(), root)
 	r.Brain.Observe(r)
 }
 
@@ -53,7 +64,7 @@ func (r *rig) calls() string { return strings.Join(r.log.Take(), ", ") }
 // frame changes some facts, runs a frame and returns its calls.
 func (r *rig) frame(changes facts) string {
 	for name, x := range changes {
-		r.Agent[name] = x
+		r.Agent.facts[name] = x
 	}
 	r.records = nil
 	r.Step()
@@ -79,7 +90,7 @@ func (r *rig) why(name string) string {
 	return found[len(found)-1].Label + ": " + found[len(found)-1].Text
 }
 
-func chooser(t testing.TB, r *reasoning, variables ...brain.Variable) *utility.Chooser[facts] {
+func chooser(t testing.TB, r *reasoning, variables ...brain.Variable) *utility.Chooser[agent] {
 	t.Helper()
 	ch, err := utility.NewChooser(r, 1, variables...)
 	require.NoError(t, err)
@@ -88,13 +99,13 @@ func chooser(t testing.TB, r *reasoning, variables ...brain.Variable) *utility.C
 
 func scores(t testing.TB, r *reasoning, f facts) []utility.Score {
 	t.Helper()
-	all, err := chooser(t, r).Scores(f)
+	all, err := chooser(t, r).Scores(f.agent())
 	require.NoError(t, err)
 	return all
 }
 
 // bare returns an option with no behaviour, for a Chooser.
-func bare(name string, considerations ...utility.Consideration[facts]) *option {
+func bare(name string, considerations ...utility.Consideration[agent]) *option {
 	return utility.NewOption(name, nil, considerations...)
 }
 

@@ -8,28 +8,28 @@ import (
 	"github.com/wits/wits/internal/curve"
 )
 
-// A heat is a run of plain options of one rank whose inputs all have cells in the
-// memo. Going through them in turn would score every one that leads for a while.
+// A heat is a run of plain, ungated options of one rank whose inputs all have cells
+// in the memo. Going through them in turn would score every one that leads for a while.
 // Instead each input, once read, handicaps all that use it, and the option with
 // the least handicap goes next. Most often only the winner is scored.
-type heat[A any] struct {
-	options []digest[A]
+type heat struct {
+	options []digest
 	cells   uint32
 	reads   [heatSize][]uint8                 // the cell of each factor of each option
-	readers [unshared + 1]*factor[A]          // some factor that reads each cell
+	readers [unshared + 1]*factor             // some factor that reads each cell
 	top     float64                           // the logarithm of the first option's ceiling
 	start   handicaps                         // before any input is read
 	columns [unshared + 1]*[buckets]handicaps // what an input adds, by its cell and bucket
 }
 
 // heats divides as many options at the head of a list into heats as it can.
-func heats[A any](list []digest[A]) (all []heat[A]) {
+func heats(list []digest) (all []heat) {
 	fits := func(n int) bool {
 		if n >= min(len(list), heatSize) {
 			return false
 		}
 		d := &list[n]
-		return d.plain && d.rank == list[0].rank && d.cells&(1<<unshared) == 0 && d.ceiling > 0 && finite(d.ceiling)
+		return d.plain && !d.gated && d.rank == list[0].rank && d.cells&(1<<unshared) == 0 && d.ceiling > 0 && finite(d.ceiling)
 	}
 	for fits(0) && fits(1) {
 		n := 2
@@ -41,8 +41,8 @@ func heats[A any](list []digest[A]) (all []heat[A]) {
 	return all
 }
 
-func newHeat[A any](options []digest[A]) heat[A] {
-	h := heat[A]{options: options, top: curve.Log(options[0].ceiling), start: newHandicaps(len(options))}
+func newHeat(options []digest) heat {
+	h := heat{options: options, top: curve.Log(options[0].ceiling), start: newHandicaps(len(options))}
 	for n := range options {
 		d := &options[n]
 		h.cells |= d.cells
@@ -61,13 +61,13 @@ func newHeat[A any](options []digest[A]) heat[A] {
 }
 
 // mayBeat reports whether an option of the heat could take the lead.
-func (h *heat[A]) mayBeat(v *verdict[A]) bool {
+func (h *heat) mayBeat(v *verdict) bool {
 	d := &h.options[0]
 	return d.rank > v.rank || d.rank == v.rank && d.ceiling >= v.best
 }
 
 // limit returns the highest handicap with which an option can still take the lead.
-func (h *heat[A]) limit(v *verdict[A]) handicap {
+func (h *heat) limit(v *verdict) handicap {
 	const coarse = 1e-300 // beneath this, a product may be rounded up a long way
 	if v.rank != h.options[0].rank || v.best < coarse {
 		return retired - 1
@@ -75,9 +75,9 @@ func (h *heat[A]) limit(v *verdict[A]) handicap {
 	return atLeast(h.top - roughLog(v.best))
 }
 
-// settle lets the heat's options challenge the leader. It reports false if it
+// settle lets a heat's options challenge the leader. It reports false if it
 // has met an input that is NaN, and so has left some of them out.
-func (h *heat[A]) settle(c *brain.Context[A], v *verdict[A], m *memo, w *sheet) bool {
+func settle[A any](c *brain.Context[A], h *heat, v *verdict, m *memo, w *sheet) bool {
 	field, limit := h.start, h.limit(v)
 	for known := m.known & h.cells; known != 0; known &= known - 1 {
 		cell := bits.TrailingZeros32(known) & unshared
@@ -111,7 +111,7 @@ func (h *heat[A]) settle(c *brain.Context[A], v *verdict[A], m *memo, w *sheet) 
 			for ; unread != 0 && field.of(n) <= limit; unread &= unread - 1 {
 				cell := reads[bits.TrailingZeros32(unread)] & unshared
 				f := h.readers[cell]
-				input := f.input.agent(c.Agent)
+				input := funcOf[A](&f.direct)(c.Agent)
 				if math.IsNaN(input) {
 					return false
 				}

@@ -17,7 +17,7 @@ func TestOptionsThatShareInputsChooseAsFullScoringDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var options []*option
 		for i := range rapid.IntRange(2, 40).Draw(t, "options") {
-			var considerations []utility.Consideration[facts]
+			var considerations []utility.Consideration[agent]
 			for _, k := range rapid.SliceOfN(rapid.SampledFrom(inputs), 0, 5).Draw(t, "inputs") {
 				considerations = append(considerations, k.Curve(drawCurve(t)))
 			}
@@ -36,8 +36,8 @@ func TestOptionsThatShareInputsChooseAsFullScoringDoes(t *testing.T) {
 				f["c"] = math.NaN()
 			}
 			// An input that is NaN is an error only if it is read.
-			all, _ := ch.Scores(f)
-			choice, _ := ch.Update(f, tick)
+			all, _ := ch.Scores(f.agent())
+			choice, _ := ch.Update(f.agent(), tick)
 			best := standing{index: -1}
 			for _, s := range standings(all, running, 0) {
 				if s.score > best.score {
@@ -52,8 +52,8 @@ func TestOptionsThatShareInputsChooseAsFullScoringDoes(t *testing.T) {
 
 func TestASharedInputIsReadOnceAndOnlyIfItCanMatter(t *testing.T) {
 	var reads []string
-	logged := func(name string) utility.Consideration[facts] {
-		return utility.Consider(name, func(f facts) float64 { reads = append(reads, name); return f[name] })
+	logged := func(name string) utility.Consideration[agent] {
+		return utility.Consider(name, func(g agent) float64 { reads = append(reads, name); return g.facts[name] })
 	}
 	a, b, c := logged("a"), logged("b"), logged("c")
 	ch, err := utility.NewChooser(utility.Reasoner(
@@ -68,7 +68,7 @@ func TestASharedInputIsReadOnceAndOnlyIfItCanMatter(t *testing.T) {
 		index int
 	}{{1, []string{"b", "a"}, 0}, {0.1, []string{"b", "a", "c"}, 1}} {
 		reads = nil
-		choice, err := ch.Choose(facts{"a": 1, "b": tc.b, "c": 1})
+		choice, err := ch.Choose(facts{"a": 1, "b": tc.b, "c": 1}.agent())
 		require.NoError(t, err)
 		assert.Equal(t, tc.index, choice.Index)
 		assert.Equal(t, tc.reads, reads)

@@ -1,19 +1,16 @@
 package utility
 
-import (
-	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/run"
-)
+import "github.com/wits/wits/internal/erase"
 
 // A reach is the lowest and the highest score that an option can have.
-type reach[A any] struct {
-	*entry[A]
+type reach struct {
+	*entry
 	lowest, highest float64
 }
 
-func (e *entry[A]) reach() reach[A] {
+func (e *entry) reach() reach {
 	if e.personal {
-		return reach[A]{e, 0, e.ceiling}
+		return reach{e, 0, e.ceiling}
 	}
 	var lowest, highest row
 	for i := range e.factors {
@@ -22,19 +19,19 @@ func (e *entry[A]) reach() reach[A] {
 	score := func(outputs *row) float64 {
 		return e.formula.apply(e.weight.fixed, e.weights, outputs[:len(e.weights)])
 	}
-	return reach[A]{e, score(&lowest), score(&highest)}
+	return reach{e, score(&lowest), score(&highest)}
 }
 
 // dependable reports whether the option is in every decision, unless it fails.
-func (r reach[A]) dependable() bool {
+func (r reach) dependable() bool {
 	return r.lowest > 0 && !r.gated && r.targets == nil && !r.rankFrom.given
 }
 
 // lint warns of options that cannot win, and of a margin that nothing can beat.
-func (r *reasoner[A]) lint(b *brain.Builder[A]) {
-	var bully reach[A]
+func (r *reasoner) lint(b erase.Builder) {
+	var bully reach
 	var highest float64
-	reaches := make([]reach[A], len(r.options))
+	reaches := make([]reach, len(r.options))
 	for i, e := range r.options {
 		x := e.reach()
 		reaches[i], highest = x, max(highest, x.highest)
@@ -46,7 +43,7 @@ func (r *reasoner[A]) lint(b *brain.Builder[A]) {
 		b.Warnf("the margin of %v is no less than the highest score, %.4g, so no score can beat it; lower it", r.margin, highest)
 	}
 
-	draft := run.DraftOf(b)
+	draft := b.Draft
 	self := draft.Node
 	for _, x := range reaches {
 		draft.Node = int32(x.node)

@@ -1,10 +1,10 @@
 package utility
 
 import (
-	"slices"
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -15,26 +15,33 @@ type origin = run.Origin
 // it. Its methods change it and return it. An option that scores zero is out.
 type Option[A any] struct {
 	origin
+	def        option
+	behaviour  brain.Behaviour[A]
+	conditions []brain.Condition[A]
+}
+
+// An option is the part of an Option that does not depend on the agent's type.
+type option struct {
 	name           string
-	behaviour      brain.Behaviour[A]
-	considerations []Consideration[A]
-	conditions     []brain.Condition[A]
+	considerations []consideration
 	combiner       Combiner
-	weight         weight[A]
+	weight         weight
 	rank           int
-	rankFrom       source[A, int]
+	rankFrom       source[int]
 	cooldown       time.Duration
 	minRun         *time.Duration // nil for the reasoner's
 	// targets, if the option has any, compiles them for its considerations.
-	targets func(*brain.Builder[A], *entry[A], []Consideration[A]) aimer[A]
+	targets func(erase.Builder, *entry, []consideration) aimer
 }
 
 // NewOption returns an option that runs behaviour while it is chosen. It can have
 // 32 considerations. They are read in order, so put the dear ones last.
 func NewOption[A any](name string, behaviour brain.Behaviour[A], considerations ...Consideration[A]) *Option[A] {
-	return &Option[A]{
-		name: name, behaviour: behaviour, considerations: slices.Clone(considerations), weight: weight[A]{fixed: 1},
+	o := &Option[A]{def: option{name: name, weight: weight{fixed: 1}}, behaviour: behaviour}
+	for i := range considerations {
+		o.def.considerations = append(o.def.considerations, considerations[i].def)
 	}
+	return o
 }
 
 // If vetoes the option while cond does not hold, even if it is running. Several
@@ -47,13 +54,13 @@ func (o *Option[A]) If(cond brain.Condition[A]) *Option[A] {
 
 // Combine says how the considerations make a score. The default is [Product].
 func (o *Option[A]) Combine(how Combiner) *Option[A] {
-	o.combiner = how
+	o.def.combiner = how
 	return o
 }
 
 // Weight multiplies the score by a number that is zero or more. The default is 1.
 func (o *Option[A]) Weight(w float64) *Option[A] {
-	o.weight.fixed = w
+	o.def.weight.fixed = w
 	return o
 }
 
@@ -61,32 +68,32 @@ func (o *Option[A]) Weight(w float64) *Option[A] {
 // courage, so that one definition serves many personalities. A number that is
 // negative, infinite or NaN puts the option out, with an [ErrScore].
 func (o *Option[A]) WeightFrom(w func(A) float64) *Option[A] {
-	o.weight.from = source[A, float64]{agent: w, given: true}
+	o.def.weight.from = ofAgent(w)
 	return o
 }
 
 // WeightFromContext is WeightFrom for a function of the Context.
 func (o *Option[A]) WeightFromContext(w func(*brain.Context[A]) float64) *Option[A] {
-	o.weight.from = source[A, float64]{context: w, given: true}
+	o.def.weight.from = ofContext(w)
 	return o
 }
 
 // Rank makes the option, unless it is out, beat all those of a lower rank,
 // whatever their scores, the margin or the least running time. The default is 0.
 func (o *Option[A]) Rank(rank int) *Option[A] {
-	o.rank = rank
+	o.def.rank = rank
 	return o
 }
 
 // RankFrom adds a number from the agent to the rank.
 func (o *Option[A]) RankFrom(rank func(A) int) *Option[A] {
-	o.rankFrom = source[A, int]{agent: rank, given: true}
+	o.def.rankFrom = ofAgent(rank)
 	return o
 }
 
 // RankFromContext is RankFrom for a function of the Context.
 func (o *Option[A]) RankFromContext(rank func(*brain.Context[A]) int) *Option[A] {
-	o.rankFrom = source[A, int]{context: rank, given: true}
+	o.def.rankFrom = ofContext(rank)
 	return o
 }
 
@@ -94,19 +101,19 @@ func (o *Option[A]) RankFromContext(rank func(*brain.Context[A]) int) *Option[A]
 // way. It goes by the agent's clock, so it outlives the reasoner's run and goes
 // on during a suspension. It does not prevent a change to a better target.
 func (o *Option[A]) Cooldown(d time.Duration) *Option[A] {
-	o.cooldown = d
+	o.def.cooldown = d
 	return o
 }
 
 // MinRun gives the option a least running time of its own, in place of that of
 // [ReasonerBehaviour.MinRun].
 func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
-	o.minRun = &d
+	o.def.minRun = &d
 	return o
 }
 
 // check reports the option's mistakes.
-func (o *Option[A]) check(b *brain.Builder[A]) {
+func (o *option) check(b erase.Builder) {
 	if o.name == "" {
 		b.Errorf("the option has no name; give one")
 	}
@@ -132,7 +139,7 @@ func (o *Option[A]) check(b *brain.Builder[A]) {
 	}
 }
 
-func checkTime[A any](b *brain.Builder[A], what string, d time.Duration) {
+func checkTime(b erase.Builder, what string, d time.Duration) {
 	if d < 0 {
 		b.Errorf("the %s is %v; use zero or more", what, d)
 	}

@@ -32,9 +32,13 @@ func (s *settings) params() (p params) {
 	return p
 }
 
-func (e *entry[A]) params(considerations []Consideration[A]) (p params) {
+func (e *entry) params(considerations []consideration) (p params) {
 	if e.targets != nil {
-		p = e.targets.params()
+		t := e.targets.common()
+		p.add("targets", t.key, true)
+		for _, name := range t.filters {
+			p.add("where", name, true)
+		}
 	}
 	p.add("combine", e.formula.how, e.formula.how != Product)
 	p.add("weight", e.weight.text(), e.weight.text() != "1")
@@ -56,16 +60,7 @@ func (e *entry[A]) params(considerations []Consideration[A]) (p params) {
 	return p
 }
 
-func (a *aim[A, T]) params() []brain.Param {
-	var p params
-	p.add("targets", a.key, true)
-	for _, f := range a.filters {
-		p.add("where", f.name, true)
-	}
-	return p
-}
-
-func (w *weight[A]) text() string {
+func (w *weight) text() string {
 	if w.from.given {
 		return fmt.Sprint(w.fixed, " * the agent's")
 	}
@@ -74,7 +69,7 @@ func (w *weight[A]) text() string {
 
 // sampling returns the two ends of the range, and then the outputs at even steps
 // from the one to the other, all with spaces between.
-func (k *Consideration[A]) sampling() string {
+func (k *consideration) sampling() string {
 	text := fmt.Append(nil, k.low, k.high)
 	for i := range curveSamples {
 		y := k.curve.At(float64(i) / (curveSamples - 1))

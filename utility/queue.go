@@ -2,6 +2,7 @@ package utility
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -43,14 +44,12 @@ func (q *queue) sink(i int) {
 }
 
 // queues reports whether the reasoner has use for a queue. Lots have no order.
-func (r *reasoner[A]) queues() bool { return len(r.options) > patience && r.nearBest == 1 }
+func (r *reasoner) queues() bool { return len(r.options) > patience && r.nearBest == 1 }
 
-// successor returns the entry to run after the frame's latest failure, or nil.
-func (r *reasoner[A]) successor(c *brain.Context[A], failures int) *entry[A] {
-	if failures < patience || !r.queues() {
-		return r.choose(c, nil)
-	}
-	slot := r.queue.in(run.Of(c))
+// nextInLine returns the entry to run after the frame's latest failure, of which
+// there have been at least patience, or nil if the queue has run out.
+func (r *reasoner) nextInLine(s *run.State, failures int) *entry {
+	slot := r.queue.In(s)
 	if *slot == nil {
 		*slot = &queue{make([]candidate, 0, len(r.options))}
 	}
@@ -59,7 +58,7 @@ func (r *reasoner[A]) successor(c *brain.Context[A], failures int) *entry[A] {
 	if failures == patience {
 		q.heap = q.heap[:0]
 		for _, e := range r.options {
-			if x := r.appraise(c, e, &w, failures); x.score > 0 {
+			if x := r.appraise(s, e, &w, failures); x.score > 0 {
 				q.heap = append(q.heap, x)
 			}
 		}
@@ -71,35 +70,35 @@ func (r *reasoner[A]) successor(c *brain.Context[A], failures int) *entry[A] {
 		head := &q.heap[0]
 		e := r.options[head.index]
 		if head.asOf == failures {
-			if c.Observed() {
-				r.reportTurn(c, e, head)
+			if erase.Observed(s) {
+				head.report(r.context(s), e)
 			}
 			return e
 		}
 		// What has failed since may have changed the world, so nothing starts on an old score.
-		if *head = r.appraise(c, e, &w, failures); head.score == 0 {
+		if *head = r.appraise(s, e, &w, failures); head.score == 0 {
 			last := len(q.heap) - 1
 			*head, q.heap = q.heap[last], q.heap[:last]
 		}
 		q.sink(0)
 	}
-	return r.choose(c, nil)
+	return nil
 }
 
 // appraise tests and scores one option as a newcomer, and picks its target.
-func (r *reasoner[A]) appraise(c *brain.Context[A], e *entry[A], w *sheet, failures int) candidate {
-	x, b := candidate{index: e.index, asOf: failures}, r.ballot(c, nil)
+func (r *reasoner) appraise(s *run.State, e *entry, w *sheet, failures int) candidate {
+	x, b := candidate{index: e.index, asOf: failures}, r.ballot(s, nil)
 	if len(e.conditions) > 0 {
-		e.test(c)
+		e.test(s)
 	}
-	if !b.excludes(c, e) {
-		x.rank = e.rankNow(c)
-		_, x.score = b.score(c, e, w, least)
+	if !b.excludes(s, e) {
+		x.rank = e.rankNow(s)
+		_, x.score = r.score(s, &b, e, w, least)
 	}
 	return x
 }
 
-func (r *reasoner[A]) reportTurn(c *brain.Context[A], e *entry[A], x *candidate) {
-	c.Report(e.node, brain.Record{Kind: brain.Scored, Input: float64(x.rank), Value: x.score})
+func (a *candidate) report(c erase.Context, e *entry) {
+	c.Report(e.node, brain.Record{Kind: brain.Scored, Input: float64(a.rank), Value: a.score})
 	c.Report(e.node, brain.Record{Kind: brain.Chosen, Text: "is next in line after many failures"})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/wits/wits/utility"
 )
 
-func failing(act func(*context)) brain.Behaviour[facts] {
+func failing(act func(*context)) brain.Behaviour[agent] {
 	return brain.Action("fail", func(c *context) brain.Status { act(c); return brain.Failure })
 }
 
@@ -21,7 +21,7 @@ func TestManyFailuresAreTriedInTheOrderOfFreshDecisions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var got, want []string
 		var options []*option
-		for i := range rapid.IntRange(30, 50).Draw(t, "options") {
+		for i := range rapid.IntRange(24, 36).Draw(t, "options") {
 			name := fmt.Sprint(i)
 			act := failing(func(c *context) { got = append(got, name+enemy.Get(c)) })
 			o := utility.NewOption(name, act, rapid.SampledFrom(inputs).Draw(t, "input").Curve(drawCurve(t)))
@@ -34,7 +34,7 @@ func TestManyFailuresAreTriedInTheOrderOfFreshDecisions(t *testing.T) {
 		ch, err := utility.NewChooser(reasoner, 1, enemy)
 		require.NoError(t, err)
 		for {
-			choice, err := ch.Update(f, 0)
+			choice, err := ch.Update(f.agent(), 0)
 			require.NoError(t, err)
 			if choice.Index < 0 {
 				break
@@ -43,13 +43,13 @@ func TestManyFailuresAreTriedInTheOrderOfFreshDecisions(t *testing.T) {
 			require.NoError(t, ch.Finish(brain.Failure))
 		}
 
-		def, err := brain.Compile[facts](reasoner, enemy)
+		def, err := brain.Compile[agent](reasoner, enemy)
 		require.NoError(t, err)
 		for _, observers := range [][]brain.Observer{nil, {new(rig)}} {
 			mind := def.New(1)
 			mind.Observe(observers...)
 			got = nil
-			_, err = mind.Update(f, 0)
+			_, err = mind.Update(f.agent(), 0)
 			require.NoError(t, err)
 			require.Equal(t, want, got)
 		}
@@ -63,7 +63,7 @@ func TestAQueuedOptionIsJudgedAgainBeforeItStarts(t *testing.T) {
 		options = append(options, utility.NewOption(fmt.Sprint(i), failing(func(*context) {})))
 	}
 	options = append(options,
-		utility.NewOption("spoiler", failing(func(c *context) { c.Agent["armed"], c.Agent["Y"], c.Agent["W"] = 0, 0.1, 1 })),
+		utility.NewOption("spoiler", failing(func(c *context) { c.Agent.facts["armed"], c.Agent.facts["Y"], c.Agent.facts["W"] = 0, 0.1, 1 })),
 		r.option("X", "F").If(flag("armed")), r.option("Y", "F"), r.option("Z", "F"), r.option("W", "R"))
 	r.start(t, facts{"armed": 1, "X": 0.9, "Y": 0.8, "Z": 0.7}, utility.Reasoner(options...))
 	assert.Equal(t, "start Z, update Z, end Z, start Y, update Y, end Y, start W, update W", r.frame(nil))
@@ -75,10 +75,10 @@ func TestAFrameOfFailuresReadsInProportionToItsSize(t *testing.T) {
 	reads, tries := 0, 0
 	options := make([]*option, n)
 	for i := range options {
-		rising := utility.Consider("input", func(facts) float64 { reads++; return float64(i+1) / n })
+		rising := utility.Consider("input", func(agent) float64 { reads++; return float64(i+1) / n })
 		options[i] = utility.NewOption(fmt.Sprint(i), failing(func(*context) { tries++ }), rising)
 	}
-	def, err := brain.Compile[facts](utility.Reasoner(options...).RetryAfter(0))
+	def, err := brain.Compile[agent](utility.Reasoner(options...).RetryAfter(0))
 	require.NoError(t, err)
 	mind := def.New(1)
 	frame := func() {

@@ -8,24 +8,24 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
 // A reasoner is a compiled ReasonerBehaviour.
-type reasoner[A any] struct {
+type reasoner struct {
 	settings
-	entries     []*entry[A] // the options as declared, and then the fallback
-	options     []*entry[A]
-	order       []*entry[A] // the options, the most promising first
-	digests     []digest[A] // of order
-	heats       []heat[A]   // of the head of digests
-	conditional []*entry[A]
-	fallback    *entry[A]
-	// standIn, for a Chooser, takes the place of every behaviour.
-	standIn brain.Behaviour[A]
+	entries     []*entry // the options as declared, and then the fallback
+	options     []*entry
+	order       []*entry // the options, the most promising first
+	digests     []digest // of order
+	heats       []heat   // of the head of digests
+	conditional []*entry
+	fallback    *entry
 
-	state brain.Slot[A, state]
-	queue scratch[*queue] // if it queues
+	context func(*run.State) erase.Context
+	state   erase.Slot[state]
+	queue   erase.Slot[*queue] // scratch, if it queues
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -42,17 +42,10 @@ type state struct {
 	LastFailure time.Duration
 }
 
-func (r *reasoner[A]) behaviourOf(given brain.Behaviour[A]) brain.Behaviour[A] {
-	if r.standIn != nil {
-		return r.standIn
-	}
-	return given
-}
-
 // arrange finishes a reasoner whose entries are built.
-func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
-	r.state = brain.Reserve[state](b, "reasoner")
-	var fixed []*entry[A]
+func (r *reasoner) arrange(b erase.Builder) {
+	r.context, r.state = b.Context, erase.Reserve[state](b.Draft, run.PerRun, "reasoner")
+	var fixed []*entry
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
 			r.conditional = append(r.conditional, e)
@@ -63,7 +56,7 @@ func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
 			fixed = append(fixed, e)
 		}
 	}
-	slices.SortStableFunc(fixed, func(a, b *entry[A]) int {
+	slices.SortStableFunc(fixed, func(a, b *entry) int {
 		return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(b.ceiling, a.ceiling))
 	})
 	r.order = append(r.order, fixed...)
@@ -71,32 +64,36 @@ func (r *reasoner[A]) arrange(b *brain.Builder[A]) {
 	r.digests = digests(r.order)
 	r.heats = heats(r.digests)
 	if r.queues() {
-		r.queue = newScratch[*queue](b, "queue")
+		r.queue = erase.Reserve[*queue](b.Draft, run.Scratch, "queue")
 	}
 }
 
 // current returns the entry that is running, or nil. One that a hold kept from
 // starting was only ever a choice, so it is dropped, to be chosen afresh.
-func (r *reasoner[A]) current(c *brain.Context[A]) *entry[A] {
-	child := c.Current()
+func (r *reasoner) current(s *run.State) *entry {
+	child := erase.Current(s)
 	if child == 0 {
 		return nil
 	}
-	if !c.Running(child) {
-		c.Abort(child)
+	if !s.Started(int32(child)) {
+		r.context(s).Abort(child)
 		return nil
 	}
-	i, _ := slices.BinarySearchFunc(r.entries, child, func(e *entry[A], child brain.Child) int { return int(e.node - child) })
+	i, _ := slices.BinarySearchFunc(r.entries, child, func(e *entry, child brain.Child) int { return int(e.node - child) })
 	return r.entries[i]
 }
 
-func (r *reasoner[A]) update(c *brain.Context[A]) brain.Status {
-	if r.state.Get(c).Failures && r.sittingOut(c) == 0 {
-		r.forgive(c)
+// update is a reasoner's frame. Like the rest that every decision goes through,
+// it is generic only so as to call the Context and the inputs directly.
+func update[A any](c *brain.Context[A], r *reasoner) brain.Status {
+	s := run.Of(c)
+	st := r.state.In(s)
+	if st.Failures && r.sittingOut(s) == 0 {
+		r.forgive(s)
 	}
-	e := r.current(c)
-	if e == nil && (r.once || !r.state.Get(c).Idle) || r.due(c) {
-		e = r.choose(c, e)
+	e := r.current(s)
+	if e == nil && (r.once || !st.Idle) || r.due(s) {
+		e = choose(c, r, e)
 	} else if e == nil {
 		e = r.fallback
 	}
@@ -104,14 +101,19 @@ func (r *reasoner[A]) update(c *brain.Context[A]) brain.Status {
 		if status := c.Run(e.node); status != brain.Failure || e == r.fallback {
 			return r.result(status)
 		}
-		r.fail(c, e)
-		e = r.successor(c, failures)
+		r.fail(s, e)
+		if e = nil; failures >= patience && r.queues() {
+			e = r.nextInLine(s, failures)
+		}
+		if e == nil {
+			e = choose(c, r, nil)
+		}
 	}
 	return r.result(brain.Failure)
 }
 
 // result returns the reasoner's status, given that of what it chose.
-func (r *reasoner[A]) result(status brain.Status) brain.Status {
+func (r *reasoner) result(status brain.Status) brain.Status {
 	if r.once {
 		return status
 	}
@@ -119,21 +121,22 @@ func (r *reasoner[A]) result(status brain.Status) brain.Status {
 }
 
 // due reports whether it is time for a decision, and tells observers if not.
-func (r *reasoner[A]) due(c *brain.Context[A]) bool {
+func (r *reasoner) due(s *run.State) bool {
 	if r.interval == 0 {
 		return true
 	}
-	left := timeLeft(r.interval, c.Elapsed(r.state.Get(c).Decided))
-	if left > 0 && c.Observed() {
-		c.Report(0, brain.Record{Kind: brain.Noted, Label: "interval", Text: fmt.Sprintf("the next decision is in %v", left)})
+	left := timeLeft(r.interval, erase.Elapsed(s, r.state.In(s).Decided))
+	if left > 0 && erase.Observed(s) {
+		r.context(s).Report(0, brain.Record{Kind: brain.Noted, Label: "interval", Text: fmt.Sprintf("the next decision is in %v", left)})
 	}
 	return left == 0
 }
 
 // choose decides, aborts the current entry if that is to go, and returns the
 // entry to run, or nil.
-func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
-	v := r.decide(c, r.ballot(c, current))
+func choose[A any](c *brain.Context[A], r *reasoner, current *entry) *entry {
+	s := run.Of(c)
+	v := decide(c, r, r.ballot(s, current))
 	next := v.winner
 	if next == nil {
 		next = r.fallback
@@ -141,15 +144,15 @@ func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
 	changes := current != nil && !v.kept && (next != current || current != r.fallback)
 	held := changes && (c.Held() || c.Hold(current.node))
 	if c.Observed() {
-		r.report(c, &v, current, held)
+		r.report(s, &v, current, held)
 	}
 	if held {
 		return current
 	}
-	s := r.state.Get(c)
-	s.Idle = v.winner == nil
-	if c.Restart(&s.Decided); !v.kept {
-		s.Changed = s.Decided
+	st := r.state.In(s)
+	st.Idle = v.winner == nil
+	if c.Restart(&st.Decided); !v.kept {
+		st.Changed = st.Decided
 	}
 	if changes {
 		c.Abort(current.node)
@@ -158,72 +161,72 @@ func (r *reasoner[A]) choose(c *brain.Context[A], current *entry[A]) *entry[A] {
 }
 
 // fail makes an option that has just failed, or its target, sit out.
-func (r *reasoner[A]) fail(c *brain.Context[A], e *entry[A]) {
-	s := r.state.Get(c)
-	if !s.Failures {
-		r.forgive(c) // a load may have dropped the run that left marks
+func (r *reasoner) fail(s *run.State, e *entry) {
+	st := r.state.In(s)
+	if !st.Failures {
+		r.forgive(s) // a load may have dropped the run that left marks
 	}
-	s.Failures, s.LastFailure = true, c.Now()
-	if e.targets == nil || !e.targets.shun(c) {
-		*e.failed.Get(c) = true
+	st.Failures, st.LastFailure = true, s.Now
+	if e.targets == nil || !e.targets.shun(s) {
+		*e.failed.In(s) = true
 	}
 }
 
 // sheltered returns what is left of the least running time of the running option.
-func (r *reasoner[A]) sheltered(c *brain.Context[A], running *entry[A]) time.Duration {
-	return timeLeft(running.minRun, c.Elapsed(r.state.Get(c).Changed))
+func (r *reasoner) sheltered(s *run.State, running *entry) time.Duration {
+	return timeLeft(running.minRun, erase.Elapsed(s, r.state.In(s).Changed))
 }
 
 // sittingOut returns how much longer the options that have failed stay out.
-func (r *reasoner[A]) sittingOut(c *brain.Context[A]) time.Duration {
-	return timeLeft(r.retry, c.Now()-r.state.Get(c).LastFailure)
+func (r *reasoner) sittingOut(s *run.State) time.Duration {
+	return timeLeft(r.retry, s.Now-r.state.In(s).LastFailure)
 }
 
-func (r *reasoner[A]) forgive(c *brain.Context[A]) {
-	s := r.state.Get(c)
-	s.Failures, s.LastFailure = false, 0
+func (r *reasoner) forgive(s *run.State) {
+	st := r.state.In(s)
+	st.Failures, st.LastFailure = false, 0
 	for _, e := range r.options {
-		if *e.failed.Get(c) = false; e.targets != nil {
-			e.targets.forgive(c)
+		if *e.failed.In(s) = false; e.targets != nil {
+			e.targets.forgive(s)
 		}
 	}
 }
 
-func (r *reasoner[A]) end(c *brain.Context[A], _ brain.Status) {
-	if r.state.Get(c).Failures {
-		r.forgive(c)
+func (r *reasoner) end(s *run.State) {
+	if r.state.In(s).Failures {
+		r.forgive(s)
 	}
 }
 
 // check refuses a state that the reasoner could not have been in. Whatever a
 // patch can leave behind is mended by the next decision.
-func (r *reasoner[A]) check(c *brain.Context[A]) error {
-	past := func(t time.Duration) bool { return 0 <= t && t <= c.Now() }
-	s := r.state.Get(c)
+func (r *reasoner) check(s *run.State) error {
+	past := func(t time.Duration) bool { return 0 <= t && t <= s.Now }
+	st := r.state.In(s)
 	switch {
-	case !past(s.LastFailure):
-		return fmt.Errorf("an option failed at %v, and the clock is at %v", s.LastFailure, c.Now())
-	case c.Elapsed(s.Changed) < c.Elapsed(s.Decided):
+	case !past(st.LastFailure):
+		return fmt.Errorf("an option failed at %v, and the clock is at %v", st.LastFailure, s.Now)
+	case erase.Elapsed(s, st.Changed) < erase.Elapsed(s, st.Decided):
 		return errors.New("the choice changed after the last decision")
 	}
-	var running *entry[A]
+	var running *entry
 	for _, e := range r.entries {
-		if run.Of(c).Running(int32(e.node)) {
+		if s.Running(int32(e.node)) {
 			if running != nil {
 				return fmt.Errorf("both %q and %q are running, and only one can", running.name, e.name)
 			}
 			running = e
 		}
-		if e.cooldown > 0 && !past(e.rest.Get(c).Ended) {
-			return fmt.Errorf("%q last ended at %v, and the clock is at %v", e.name, e.rest.Get(c).Ended, c.Now())
+		if e.cooldown > 0 && !past(e.rest.In(s).Ended) {
+			return fmt.Errorf("%q last ended at %v, and the clock is at %v", e.name, e.rest.In(s).Ended, s.Now)
 		}
 		if e.targets != nil {
-			if err := e.targets.check(c); err != nil {
+			if err := e.targets.common().check(s); err != nil {
 				return err
 			}
 		}
 	}
-	if running != nil && running != r.fallback && s.Failures && *running.failed.Get(c) {
+	if running != nil && running != r.fallback && st.Failures && *running.failed.In(s) {
 		return fmt.Errorf("%q is running while it sits out for having failed", running.name)
 	}
 	return nil

@@ -79,9 +79,9 @@ func TestAHeldChangeIsDroppedWhenItsCauseIsGone(t *testing.T) {
 func TestAReasonerThatIsHeldFromAboveStartsNothing(t *testing.T) {
 	var r rig
 	inner := utility.Reasoner(r.option("X", "RRF"), r.option("Y", "R"), r.option("Z", "R"))
-	both := bt.Parallel[facts](brain.Commit(r.log.Leaf("swing", "R")), inner)
+	both := bt.Parallel[agent](brain.Commit(r.log.Leaf("swing", "R")), inner)
 	r.start(t, facts{"calm": 1, "X": 0.9, "Y": 0.5}, bt.ReactiveSelector(
-		bt.Guard(brain.Not(flag("calm")), r.log.Leaf("flee", "R")), brain.Behaviour[facts](both)))
+		bt.Guard(brain.Not(flag("calm")), r.log.Leaf("flee", "R")), brain.Behaviour[agent](both)))
 	r.frame(nil)
 	assert.Equal(t, "update swing, update X", r.frame(facts{"calm": 0, "Y": 1}))
 	assert.Equal(t, "update swing, update X, end X", r.frame(nil))
@@ -91,7 +91,7 @@ func TestAReasonerThatIsHeldFromAboveStartsNothing(t *testing.T) {
 func TestANestedReasonerReactsInTheSameFrame(t *testing.T) {
 	var r rig
 	inner := utility.Reasoner(r.option("X", "R"), r.option("Y", "R"))
-	r.start(t, facts{"X": 0.6, "Y": 0.5}, utility.Reasoner(utility.NewOption[facts]("fight", inner)))
+	r.start(t, facts{"X": 0.6, "Y": 0.5}, utility.Reasoner(utility.NewOption[agent]("fight", inner)))
 	assert.Equal(t, "start X, update X", r.frame(nil))
 	assert.Equal(t, "abort X, start Y, update Y", r.frame(facts{"Y": 0.7}))
 	r.Stop()
@@ -101,12 +101,12 @@ func TestANestedReasonerReactsInTheSameFrame(t *testing.T) {
 func TestANaNPutsItsOptionOutAndIsNamed(t *testing.T) {
 	for _, observed := range []bool{false, true} {
 		var r rig
-		r.start(t, facts{"X": 1, "Y": 0.5}, brain.Named[facts]("mind", utility.Reasoner(run.Place(r.option("X", "R"), "a.yaml:3:1"), r.option("Y", "R"))))
+		r.start(t, facts{"X": 1, "Y": 0.5}, brain.Named[agent]("mind", utility.Reasoner(run.Place(r.option("X", "R"), "a.yaml:3:1"), r.option("Y", "R"))))
 		if !observed {
 			r.Brain.Observe()
 		}
 		r.frame(nil)
-		r.Agent["X"] = math.NaN()
+		r.Agent.facts["X"] = math.NaN()
 		for _, want := range []string{"abort X, start Y, update Y", "update Y"} {
 			status, err := r.Brain.Update(r.Agent, tick)
 			assert.Equal(t, brain.Running, status)
@@ -160,14 +160,14 @@ func TestTheFallbackStartsAgainAndTheIntervalStillHolds(t *testing.T) {
 	var r rig
 	r.start(t, facts{}, utility.Reasoner(r.option("X", "R")).Fallback(r.log.Leaf("rest", "SFR")).Interval(3*tick))
 	assert.Equal(t, "start rest, update rest, end rest", r.frame(nil))
-	r.Agent["X"] = 1
+	r.Agent.facts["X"] = 1
 	assert.Equal(t, "RRR", r.Steps(3))
 	assert.Equal(t, "start rest, update rest, end rest, start rest, update rest, abort rest, start X, update X", r.calls())
 }
 
 func TestToolsAreToldWhetherAReasonerFinishes(t *testing.T) {
 	outline := func(r *reasoning) *brain.Outline {
-		def, err := brain.Compile(bt.Sequence[facts](r, idle))
+		def, err := brain.Compile(bt.Sequence[agent](r, idle))
 		require.NoError(t, err)
 		return def.Outline()
 	}
@@ -196,7 +196,7 @@ func TestTheFallbackRunsWhileEveryOptionIsOut(t *testing.T) {
 	assert.Equal(t, "update rest", r.frame(nil))
 	assert.Equal(t, "abort rest, start X, update X", r.frame(facts{"awake": 1}))
 	assert.Equal(t, `fallback: "X" runs instead`, r.why("fallback"))
-	r.Agent["armed"] = 0
+	r.Agent.facts["armed"] = 0
 	assert.Equal(t, brain.Failure, r.Step())
 	assert.Equal(t, "abort X, start rest, update rest, end rest", r.calls())
 }
@@ -205,14 +205,14 @@ func TestOnceWithNoFallbackAVetoAbortsAndFails(t *testing.T) {
 	var r rig
 	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "R")).Once())
 	r.frame(nil)
-	r.Agent["X"] = 0
+	r.Agent.facts["X"] = 0
 	assert.Equal(t, brain.Failure, r.Step())
 	assert.Equal(t, "abort X", r.calls())
 }
 
 func TestARankOutvotesScoresAndTheLeastRunningTime(t *testing.T) {
 	var r rig
-	panicky := r.option("Z", "R").Rank(-1).RankFrom(func(f facts) int { return int(f["fear"]) })
+	panicky := r.option("Z", "R").Rank(-1).RankFrom(func(g agent) int { return int(g.facts["fear"]) })
 	r.start(t, facts{"X": 1, "Z": 0.001}, utility.Reasoner(r.option("X", "R"), r.option("Y", "R").Rank(1), panicky).MinRun(time.Hour))
 	r.frame(nil)
 	assert.Equal(t, "abort X, start Y, update Y", r.frame(facts{"Y": 0.01}))
@@ -281,7 +281,7 @@ func TestAnOverrideSwitchesAnOptionOff(t *testing.T) {
 func TestOneReasonerInTwoPlacesHasSeparateState(t *testing.T) {
 	var r rig
 	shared := utility.Reasoner(r.option("X", "S").Cooldown(time.Hour)).Once()
-	r.start(t, facts{"X": 1}, bt.Sequence[facts](shared, shared))
+	r.start(t, facts{"X": 1}, bt.Sequence[agent](shared, shared))
 	assert.Equal(t, "SF", r.Steps(2))
 }
 

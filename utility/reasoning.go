@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/erase"
 )
 
 const defaultRetry = 3 * time.Second
@@ -16,7 +16,7 @@ type ReasonerBehaviour[A any] struct {
 	options     []*Option[A]
 	fallback    brain.Behaviour[A]
 	hasFallback bool
-	settings
+	settings    settings
 }
 
 type settings struct {
@@ -48,7 +48,7 @@ func Reasoner[A any](options ...*Option[A]) *ReasonerBehaviour[A] {
 // Once makes the reasoner finish. It succeeds when an option does. When every
 // option is out it fails, or if it has a fallback, finishes as that does.
 func (r *ReasonerBehaviour[A]) Once() *ReasonerBehaviour[A] {
-	r.once = true
+	r.settings.once = true
 	return r
 }
 
@@ -65,14 +65,14 @@ func (r *ReasonerBehaviour[A]) Fallback(behaviour brain.Behaviour[A]) *ReasonerB
 // scores. At 0 all of them are in the draw; at 1, the default, there is none.
 // The running option is kept for as long as it would be in the draw.
 func (r *ReasonerBehaviour[A]) NearBest(share float64) *ReasonerBehaviour[A] {
-	r.nearBest = share
+	r.settings.nearBest = share
 	return r
 }
 
 // Margin is added to the score of the running option, unless that is out, so
 // that two close scores do not make the agent dither.
 func (r *ReasonerBehaviour[A]) Margin(margin float64) *ReasonerBehaviour[A] {
-	r.margin = margin
+	r.settings.margin = margin
 	return r
 }
 
@@ -80,7 +80,7 @@ func (r *ReasonerBehaviour[A]) Margin(margin float64) *ReasonerBehaviour[A] {
 // A veto or a higher rank still does; to hold those too, use [brain.Commit]. The
 // time stands still during a suspension.
 func (r *ReasonerBehaviour[A]) MinRun(d time.Duration) *ReasonerBehaviour[A] {
-	r.minRun = d
+	r.settings.minRun = d
 	return r
 }
 
@@ -88,7 +88,7 @@ func (r *ReasonerBehaviour[A]) MinRun(d time.Duration) *ReasonerBehaviour[A] {
 // reading nothing meanwhile, not even conditions. It still decides at once when
 // it starts or an option ends. The time stands still during a suspension.
 func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
-	r.interval = d
+	r.settings.interval = d
 	return r
 }
 
@@ -96,57 +96,26 @@ func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
 // on the agent's clock with no further failure, or until the reasoner's run
 // ends. The default is three seconds. At zero they are back next frame.
 func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A] {
-	r.retry = d
+	r.settings.retry = d
 	return r
 }
 
 // Build compiles the reasoner, with a child for each option and the fallback.
 func (r *ReasonerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
-	return r.build(b, new(reasoner[A]))
+	return build(b, r, new(reasoner), nil)
 }
 
-func (r *ReasonerBehaviour[A]) build(b *brain.Builder[A], into *reasoner[A]) brain.Node[A] {
-	r.check(b)
-	into.settings = r.settings
-	finishes := true
-	add := func(e *entry[A], build buildFunc[A]) {
-		e.node = b.Add(build)
-		into.entries = append(into.entries, e)
-		finishes = finishes && e.finishes
-	}
-	for i, o := range r.options {
-		if o == nil {
-			b.Errorf("option %d is nil; make it with NewOption, or remove it", i+1)
-			continue
-		}
-		e := &entry[A]{index: i}
-		add(e, func(b *brain.Builder[A]) brain.Node[A] { return e.build(b, o, into) })
-	}
-	into.options = into.entries
-	if r.hasFallback && into.standIn == nil {
-		e := &entry[A]{index: -1, name: "fallback"}
-		add(e, func(b *brain.Builder[A]) brain.Node[A] { return e.host(b, r.fallback) })
-		into.fallback = e
-	}
-	into.arrange(b)
-	into.lint(b)
-
-	n := brain.Node[A]{Kind: "reasoner", Params: r.params(), Update: into.update, End: into.end, Check: into.check}
-	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !r.once, NeverFails: !r.once, Finishes: r.once && finishes})
-	return n
-}
-
-func (r *ReasonerBehaviour[A]) check(b *brain.Builder[A]) {
-	if len(r.options) == 0 {
+func (s *settings) check(b erase.Builder, options int) {
+	if options == 0 {
 		b.Errorf("the reasoner has no options; give it at least one")
 	}
-	if !usable(r.margin) {
-		b.Errorf("the margin is %v; use a finite number, zero or more", r.margin)
+	if !usable(s.margin) {
+		b.Errorf("the margin is %v; use a finite number, zero or more", s.margin)
 	}
-	if !fraction(r.nearBest) {
-		b.Errorf("the near-best share is %v; use 0 to 1, as in 0.9 for within a tenth of the best", r.nearBest)
+	if !fraction(s.nearBest) {
+		b.Errorf("the near-best share is %v; use 0 to 1, as in 0.9 for within a tenth of the best", s.nearBest)
 	}
-	checkTime(b, "least running time", r.minRun)
-	checkTime(b, "interval", r.interval)
-	checkTime(b, "time before a retry", r.retry)
+	checkTime(b, "least running time", s.minRun)
+	checkTime(b, "interval", s.interval)
+	checkTime(b, "time before a retry", s.retry)
 }

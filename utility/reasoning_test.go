@@ -13,7 +13,7 @@ import (
 	"github.com/wits/wits/utility"
 )
 
-func idler(name string, considerations ...utility.Consideration[facts]) *option {
+func idler(name string, considerations ...utility.Consideration[agent]) *option {
 	return utility.NewOption(name, idle, considerations...)
 }
 
@@ -34,9 +34,9 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 		{idler("x").Combine(9), "there is no Combiner(9)"},
 		{idler("x").Cooldown(-1), "the cooldown is -1ns"},
 		{idler("x").MinRun(-2), "the least running time is -2ns"},
-		{idler("x").If(brain.Condition[facts]{}), "the condition is missing"},
-		{idler("x", make([]utility.Consideration[facts], 33)...), "has 33 considerations, and the most is 32"},
-		{idler("x", utility.Consider[facts]("empty", nil)), `"empty" has no input`},
+		{idler("x").If(brain.Condition[agent]{}), "the condition is missing"},
+		{idler("x", make([]utility.Consideration[agent], 33)...), "has 33 considerations, and the most is 32"},
+		{idler("x", utility.Consider[agent]("empty", nil)), `"empty" has no input`},
 		{idler("x", a.Range(3, 3)), "has the range 3 to 3"},
 		{idler("x", a.Range(0, math.Inf(1))), "has the range 0 to +Inf"},
 		{idler("x", a.Weight(nan)), `"a" has the weight NaN`},
@@ -52,14 +52,14 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 		{idler("x", a.Curve(utility.Piecewise(utility.Point{X: 1}, utility.Point{}))), "in order of X"},
 		{idler("x", a.Curve(utility.Curve{}.Between(0, 2))), "keep both ends from 0 to 1"},
 		{idler("x", threat), "is of a target, and the option has none"},
-		{utility.Targets[facts, int]{}.Option("x", idle), "the targets have no list"},
+		{utility.Targets[agent, int]{}.Option("x", idle), "the targets have no list"},
 		{enemies().Where("odd", nil).Option("x", idle), `the targets' filter "odd" needs`},
-		{enemies().Option("x", idle, utility.ConsiderTarget[facts, string]("void", nil)), `"void" has no input`},
-		{enemies().Option("x", idle, utility.ConsiderTarget[facts, int]("id", nil)), `"id" is not of type string`},
+		{enemies().Option("x", idle, utility.ConsiderTarget[agent, string]("void", nil)), `"void" has no input`},
+		{enemies().Option("x", idle, utility.ConsiderTarget[agent, int]("id", nil)), `"id" is not of type string`},
 	} {
 		options, wants = append(options, tc.option), append(wants, tc.want)
 	}
-	_, err := brain.Compile[facts](utility.Reasoner(options...).Margin(-1).NearBest(90).MinRun(-3).Interval(-4).RetryAfter(-5).Fallback(nil))
+	_, err := brain.Compile[agent](utility.Reasoner(options...).Margin(-1).NearBest(90).MinRun(-3).Interval(-4).RetryAfter(-5).Fallback(nil))
 	for _, want := range append(wants, "the margin is -1", "share is 90", "time is -3ns", "interval is -4ns", "retry is -5ns", "fallback/behaviour: ") {
 		assert.ErrorContains(t, err, want)
 	}
@@ -86,10 +86,10 @@ func TestWarnings(t *testing.T) {
 		{reasoner: utility.Reasoner(idler("x", weak), idler("y", sure).Cooldown(tick))},
 		{reasoner: utility.Reasoner(idler("x", weak), enemies().Option("y", idle))},
 		{reasoner: utility.Reasoner(idler("x", weak).WeightFrom(read("a")), idler("y", sure))},
-		{reasoner: utility.Reasoner(idler("x", weak).RankFrom(func(facts) int { return 1 }), idler("y", sure))},
+		{reasoner: utility.Reasoner(idler("x", weak).RankFrom(func(agent) int { return 1 }), idler("y", sure))},
 		{reasoner: utility.Reasoner(idler("x", a.Curve(utility.Bell(0.51, 0.0001))), idler("y").Weight(0.9))},
 	} {
-		def, err := brain.Compile[facts](tc.reasoner)
+		def, err := brain.Compile[agent](tc.reasoner)
 		require.NoError(t, err)
 		if warnings := def.Outline().Warnings; tc.want == "" {
 			assert.Empty(t, warnings)
@@ -101,7 +101,7 @@ func TestWarnings(t *testing.T) {
 
 func TestToolsSeeTheSettingsAndTheReadings(t *testing.T) {
 	far := input("a").Range(0, 50).Curve(utility.Step(0.5)).Weight(2).WeightFromContext(func(*context) float64 { return 1 })
-	x := enemies("b").Where("seen", func(facts, string) bool { return true }).Option("X", idle, far).
+	x := enemies("b").Where("seen", func(agent, string) bool { return true }).Option("X", idle, far).
 		Combine(utility.Sum).WeightFromContext(func(*context) float64 { return 1 }).Rank(3).Cooldown(time.Second)
 	var r rig
 	r.start(t, facts{"a": 30, "b": 1}, utility.Reasoner(x).Margin(0.1).Interval(tick))
@@ -124,4 +124,31 @@ func TestToolsSeeTheSettingsAndTheReadings(t *testing.T) {
 	assert.Equal(t, []any{"a", 30.0, 1.0}, []any{measured.Label, measured.Input, measured.Value})
 	assert.Equal(t, []any{"b", 3.0, 2.0}, []any{scored.Label, scored.Input, scored.Value})
 	assert.Equal(t, "is the best", r.told(brain.Chosen, "X")[0].Text)
+}
+
+func TestAForgottenRangeIsPointedOut(t *testing.T) {
+	const remark = "80 is clamped to 1; give the consideration a range"
+	var r rig
+	r.start(t, facts{"health": 80, "debt": -3, "full": 1.2, "a": 80}, utility.Reasoner(
+		idler("X", input("health")),
+		idler("Y", input("debt")),
+		idler("Z", input("health").Range(0, 1), input("full")),
+		enemies("a").Option("T", idle, threat),
+	))
+	r.frame(nil)
+	assert.Equal(t, remark, r.told(brain.Measured, "X")[0].Text)
+	assert.Equal(t, `is the best (for "health", `+remark+")", r.told(brain.Chosen, "X")[0].Text)
+	assert.Equal(t, `debt: vetoed by "debt", whose input is -3 (for "debt", -3 is clamped to 0; give the consideration a range)`, r.why("Y"))
+	assert.Equal(t, `tie: ties with "X", which is declared first`, r.why("Z"))
+	assert.Equal(t, remark, r.told(brain.Measured, "T")[0].Text)
+	assert.Contains(t, scores(t, utility.Reasoner(bare("X", input("health"))), facts{"health": 80})[0].Why, remark)
+}
+
+func TestAReasonerPastALimitOfTheDefinitionIsAMistake(t *testing.T) {
+	deep := idle
+	for range 1000 {
+		deep = brain.Commit(deep)
+	}
+	_, err := brain.Compile(utility.Reasoner(utility.NewOption("X", deep), idler("Y", input("a"))).Fallback(idle))
+	assert.ErrorContains(t, err, "nest more than 1000 deep")
 }

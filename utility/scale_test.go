@@ -11,15 +11,15 @@ import (
 )
 
 // crowded returns n options of four considerations that all give one result.
-func crowded(n int, result brain.Status, change func(*utility.Option[*vector])) *utility.ReasonerBehaviour[*vector] {
-	var inputs [8]utility.Consideration[*vector]
+func crowded(n int, result brain.Status, change func(*utility.Option[agent])) *utility.ReasonerBehaviour[agent] {
+	var inputs [8]utility.Consideration[agent]
 	for k := range inputs {
-		inputs[k] = utility.Consider(fmt.Sprint("input ", k), func(v *vector) float64 { return v.input[k] })
+		inputs[k] = utility.Consider(fmt.Sprint("input ", k), func(v agent) float64 { return v.input[k] })
 	}
-	act := brain.Action("act", func(*brain.Context[*vector]) brain.Status { return result })
-	options, dice := make([]*utility.Option[*vector], n), brain.NewRand(1)
+	act := brain.Action("act", func(*brain.Context[agent]) brain.Status { return result })
+	options, dice := make([]*utility.Option[agent], n), brain.NewRand(1)
 	for i := range options {
-		var considerations [4]utility.Consideration[*vector]
+		var considerations [4]utility.Consideration[agent]
 		for j := range considerations {
 			considerations[j] = inputs[(3*i+5*j)%8].Curve(utility.Linear(dice.Float64()-0.5, 0.5))
 		}
@@ -31,18 +31,18 @@ func crowded(n int, result brain.Status, change func(*utility.Option[*vector])) 
 
 func BenchmarkScale(b *testing.B) {
 	all := vectors()
-	plain := func(*utility.Option[*vector]) {}
+	plain := func(*utility.Option[agent]) {}
 	for _, tc := range []struct {
 		name   string
 		result brain.Status
-		change func(*utility.Option[*vector])
+		change func(*utility.Option[agent])
 	}{
 		{"plain", brain.Success, plain},
-		{"cooldowns", brain.Success, func(o *utility.Option[*vector]) { o.Cooldown(1) }},
+		{"cooldowns", brain.Success, func(o *utility.Option[agent]) { o.Cooldown(1) }},
 		{"failing", brain.Failure, plain},
 	} {
 		for _, n := range []int{160, 1600, 16000} {
-			def, err := brain.Compile[*vector](crowded(n, tc.result, tc.change))
+			def, err := brain.Compile[agent](crowded(n, tc.result, tc.change))
 			require.NoError(b, err)
 			mind := def.New(1)
 			b.Run(fmt.Sprintf("kind=%s/options=%d", tc.name, n), func(b *testing.B) {

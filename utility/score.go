@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // ErrScore is the cause of the fault when an input is NaN, or a weight from the
@@ -26,8 +26,8 @@ type sheet struct {
 
 // score returns the option's score, but may return zero in place of one that is
 // below floor.
-func (e *entry[A]) score(c *brain.Context[A], w *sheet, floor float64) (float64, error) {
-	if err := e.begin(c, w, floor); err != nil || w.ceiling < floor {
+func (e *entry) score(s *run.State, w *sheet, floor float64) (float64, error) {
+	if err := e.begin(s, w, floor); err != nil || w.ceiling < floor {
 		return 0, err
 	}
 	return e.total(w, &w.inputs), nil
@@ -35,16 +35,16 @@ func (e *entry[A]) score(c *brain.Context[A], w *sheet, floor float64) (float64,
 
 // begin reads the weights, and then the inputs that need no target, for as long
 // as the ceiling reaches floor.
-func (e *entry[A]) begin(c *brain.Context[A], w *sheet, floor float64) error {
+func (e *entry) begin(s *run.State, w *sheet, floor float64) error {
 	w.weight, w.ceiling = e.weight.fixed, e.ceiling
 	if e.personal {
-		if err := e.weigh(c, w); err != nil {
+		if err := e.weigh(s, w); err != nil {
 			return err
 		}
 	}
 	for i := 0; i < e.own && w.ceiling >= floor; i++ {
 		f := &e.factors[i]
-		input := f.input.read(c)
+		input := f.input.read(s)
 		if math.IsNaN(input) {
 			return badInput(f.name)
 		}
@@ -55,13 +55,13 @@ func (e *entry[A]) begin(c *brain.Context[A], w *sheet, floor float64) error {
 }
 
 // weigh reads the weights of a personal option.
-func (e *entry[A]) weigh(c *brain.Context[A], w *sheet) (err error) {
-	if w.weight, err = e.weight.read(c); err != nil {
+func (e *entry) weigh(s *run.State, w *sheet) (err error) {
+	if w.weight, err = e.weight.read(s); err != nil {
 		return fmt.Errorf("%w: the option's %w", ErrScore, err)
 	}
 	for i := range e.factors {
 		f := &e.factors[i]
-		if w.weights[i], err = f.weight.read(c); err != nil {
+		if w.weights[i], err = f.weight.read(s); err != nil {
 			return fmt.Errorf("%w: for %q, the %w", ErrScore, f.name, err)
 		}
 	}
@@ -71,18 +71,18 @@ func (e *entry[A]) weigh(c *brain.Context[A], w *sheet) (err error) {
 	return nil
 }
 
-func (w *weight[A]) read(c *brain.Context[A]) (float64, error) {
+func (w *weight) read(s *run.State) (float64, error) {
 	if !w.from.given {
 		return w.fixed, nil
 	}
-	x := w.from.read(c)
+	x := w.from.read(s)
 	if !usable(x) {
 		return 0, fmt.Errorf("weight is %v; return a finite number, zero or more", x)
 	}
 	return w.fixed * x, nil
 }
 
-func (e *entry[A]) weightsOn(w *sheet) []float64 {
+func (e *entry) weightsOn(w *sheet) []float64 {
 	if e.personal {
 		return w.weights[:len(e.factors)]
 	}
@@ -91,7 +91,7 @@ func (e *entry[A]) weightsOn(w *sheet) []float64 {
 
 // total puts the sheet's inputs through their curves into outputs, which may be
 // the inputs themselves, and returns the score.
-func (e *entry[A]) total(w *sheet, outputs *row) float64 {
+func (e *entry) total(w *sheet, outputs *row) float64 {
 	for i := range e.factors {
 		outputs[i] = e.factors[i].output(w.inputs[i])
 	}

@@ -2,7 +2,9 @@ package utility
 
 import (
 	"math"
-	"unsafe"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // unshared is the cell of an input that has no place in the memo. It is never known.
@@ -17,24 +19,25 @@ type memo struct {
 
 // share gives a cell of the memo to each input that several plain options read
 // with one function and one range, for as long as there are cells.
-func share[A any](options []*entry[A]) {
+func share(options []*entry) {
 	type input struct {
-		function  unsafe.Pointer // func values cannot be compared otherwise
+		function  direct
 		low, span float64
 	}
-	identify := func(f *factor[A]) input {
-		return input{*(*unsafe.Pointer)(unsafe.Pointer(&f.input.agent)), f.low, f.span}
-	}
-	each := func(visit func(*factor[A])) {
-		for _, e := range options {
-			for i := 0; e.plain && i < len(e.factors); i++ {
-				visit(&e.factors[i])
+	identify := func(f *factor) input { return input{f.direct, f.low, f.span} }
+	each := func(visit func(*factor)) {
+		// Gated options come last, since only the others can use their cells in a heat.
+		for _, gated := range [...]bool{false, true} {
+			for _, e := range options {
+				for i := 0; e.plain && e.gated == gated && i < len(e.factors); i++ {
+					visit(&e.factors[i])
+				}
 			}
 		}
 	}
 	uses, cells := map[input]int{}, map[input]uint8{}
-	each(func(f *factor[A]) { uses[identify(f)]++ })
-	each(func(f *factor[A]) {
+	each(func(f *factor) { uses[identify(f)]++ })
+	each(func(f *factor) {
 		id := identify(f)
 		cell, ok := cells[id]
 		if !ok {
@@ -50,12 +53,13 @@ func share[A any](options []*entry[A]) {
 // A digest is what it takes to pass over an option. Entries and their factors
 // are large and scattered, so that thousands of them outgrow the processor's
 // caches; digests and their gauges are small, and lie in the order of reading.
-type digest[A any] struct {
-	entry   *entry[A]
+type digest struct {
+	entry   *entry
 	ceiling float64
 	rank    int
 	cells   uint32 // a bit for the cell of each factor
 	plain   bool
+	gated   bool
 	gauges  []gauge // one for each factor, if the option is plain
 }
 
@@ -69,17 +73,17 @@ func (g *gauge) ceiling(bucket uint8) float64 {
 	return float64(g.ceilings[bucket%buckets])
 }
 
-func digests[A any](options []*entry[A]) []digest[A] {
+func digests(options []*entry) []digest {
 	count := 0
 	for _, e := range options {
 		if e.plain {
 			count += len(e.factors)
 		}
 	}
-	list, gauges := make([]digest[A], len(options)), make([]gauge, count)
+	list, gauges := make([]digest, len(options)), make([]gauge, count)
 	for n, e := range options {
 		d := &list[n]
-		if *d = (digest[A]{entry: e, ceiling: e.ceiling, rank: e.rank, plain: e.plain}); !e.plain {
+		if *d = (digest{entry: e, ceiling: e.ceiling, rank: e.rank, plain: e.plain, gated: e.gated}); !e.plain {
 			continue
 		}
 		d.gauges, gauges = gauges[:len(e.factors)], gauges[len(e.factors):]
@@ -94,13 +98,14 @@ func digests[A any](options []*entry[A]) []digest[A] {
 
 // skim is the short way through a decision. It passes over the plain options at
 // the head of a list, for as long as they are of the rank and score below floor.
-// It returns how many those were, and whether inputs now holds all of the next.
-func skim[A any](agent A, list []digest[A], running *entry[A], rank int, floor float64, m *memo, inputs *row) (int, bool) {
+// It returns how many those were, and whether inputs now holds all of the next,
+// which may yet be barred.
+func skim[A any](c *brain.Context[A], list []digest, b *ballot, rank int, floor float64, m *memo, inputs *row) (int, bool) {
 options:
 	for n := range list {
 		d := &list[n]
 		ceiling, gauges := d.ceiling, d.gauges
-		if !d.plain || d.rank != rank || d.entry == running || ceiling < floor {
+		if !d.plain || d.rank != rank || d.entry == b.running || ceiling < floor {
 			return n, false
 		}
 		if d.cells&^m.known == 0 {
@@ -117,6 +122,9 @@ options:
 			}
 			return n, true
 		}
+		if d.gated && b.bars(run.Of(c), d.entry) {
+			continue
+		}
 		factors := d.entry.factors
 		for i := range factors {
 			f := &factors[i]
@@ -125,7 +133,7 @@ options:
 			if cell := f.cell & unshared; m.known&(1<<cell) != 0 {
 				input, bucket = m.inputs[cell], m.buckets[cell]
 			} else {
-				if input = f.input.agent(agent); math.IsNaN(input) {
+				if input = funcOf[A](&f.direct)(c.Agent); math.IsNaN(input) {
 					return n, false
 				}
 				if bucket = f.bucket(input); f.cell < unshared {

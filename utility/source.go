@@ -1,50 +1,75 @@
 package utility
 
 import (
+	"unsafe"
+
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
-// A source is a callback in either of its forms, or neither.
-type source[A, T any] struct {
-	agent   func(A) T
-	context func(*brain.Context[A]) T
-	given   bool // tells a nil callback from none
-	stream  stream
+// A source is a callback of the game's, or none.
+type source[T any] struct {
+	call   func(*run.State, stream) T
+	given  bool // tells a nil callback from none
+	stream stream
 }
 
-func (s *source[A, T]) missing() bool { return s.given && s.agent == nil && s.context == nil }
-
-func (s *source[A, T]) read(c *brain.Context[A]) T {
-	if s.agent != nil {
-		return s.agent(c.Agent)
+func ofAgent[A, T any](f func(A) T) source[T] {
+	if f == nil {
+		return source[T]{given: true}
 	}
-	state := run.Of(c)
-	main := s.stream.enter(state, 0)
-	v := s.context(c)
-	state.Rand = main
-	return v
+	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f(erase.Restore[A](s).Agent) }}
 }
 
-// A targetSource is a source that is also given a target.
-type targetSource[A, T, V any] struct {
-	agent   func(A, T) V
-	context func(*brain.Context[A], T) V
-	stream  stream
-}
-
-func (s *targetSource[A, T, V]) missing() bool { return s.agent == nil && s.context == nil }
-
-func (s *targetSource[A, T, V]) read(c *brain.Context[A], target T, index int) V {
-	if s.agent != nil {
-		return s.agent(c.Agent, target)
+func ofContext[A, T any](f func(*brain.Context[A]) T) source[T] {
+	if f == nil {
+		return source[T]{given: true}
 	}
-	state := run.Of(c)
-	main := s.stream.enter(state, index)
-	v := s.context(c, target)
-	state.Rand = main
-	return v
+	return source[T]{given: true, call: func(s *run.State, id stream) T {
+		main := id.enter(s, 0)
+		v := f(erase.Restore[A](s))
+		s.Rand = main
+		return v
+	}}
 }
+
+func (s *source[T]) missing() bool { return s.given && s.call == nil }
+
+func (s *source[T]) read(state *run.State) T { return s.call(state, s.stream) }
+
+// A targetSource is a callback that is also given a target.
+type targetSource[T, V any] struct {
+	call   func(s *run.State, id stream, target T, index int) V
+	stream stream
+}
+
+func ofTarget[A, T, V any](f func(A, T) V) (source targetSource[T, V]) {
+	if f != nil {
+		source.call = func(s *run.State, _ stream, target T, _ int) V { return f(erase.Restore[A](s).Agent, target) }
+	}
+	return source
+}
+
+func ofTargetContext[A, T, V any](f func(*brain.Context[A], T) V) (source targetSource[T, V]) {
+	if f != nil {
+		source.call = func(s *run.State, id stream, target T, index int) V {
+			main := id.enter(s, index)
+			v := f(erase.Restore[A](s), target)
+			s.Rand = main
+			return v
+		}
+	}
+	return source
+}
+
+// A direct is an input's own func(A) float64, or nil. The tightest loops call it
+// with no source in between, and unlike a func it can be compared.
+type direct unsafe.Pointer
+
+func directOf[A any](f func(A) float64) direct { return *(*direct)(unsafe.Pointer(&f)) }
+
+func funcOf[A any](d *direct) func(A) float64 { return *(*func(A) float64)(unsafe.Pointer(d)) }
 
 // A stream is one callback's own branch of the brain's generator. Which
 // callbacks are called depends on pruning and on observers, so what they draw

@@ -13,7 +13,7 @@ import (
 	"github.com/wits/wits/utility"
 )
 
-func (r *rig) reload(t *testing.T, root brain.Behaviour[facts]) {
+func (r *rig) reload(t *testing.T, root brain.Behaviour[agent]) {
 	t.Helper()
 	def, err := brain.Compile(root)
 	require.NoError(t, err)
@@ -87,7 +87,7 @@ func TestAChangeOfKeyStartsTheRunAgain(t *testing.T) {
 	leaf, foe := r.log.Leaf("X", "R"), brain.NewKey[string]("foe")
 	r.start(t, facts{"a": 1}, utility.Reasoner(enemies("a").Option("X", leaf)))
 	r.frame(nil)
-	r.reload(t, utility.Reasoner(utility.NewTargets(foe, func(facts) []string { return []string{"a"} }).Option("X", leaf)))
+	r.reload(t, utility.Reasoner(utility.NewTargets(foe, func(agent) []string { return []string{"a"} }).Option("X", leaf)))
 	assert.Equal(t, "abort X, start X, update X", r.frame(nil))
 	assert.Equal(t, "a", foe.Get(r.Brain))
 }

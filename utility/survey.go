@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -19,7 +18,8 @@ type Score struct {
 	// Value is the score, without the margin. An option that is cooling down or
 	// has failed still has one; an option that a condition vetoes is not scored.
 	Value float64
-	// Chosen marks the winner, and Why says in words why it won or lost.
+	// Chosen marks the winner, and Why says in words why it won or lost. It also
+	// points out an input that seems to lack a [Consideration.Range].
 	Chosen bool
 	Why    string
 	// Readings are the considerations behind Value: those of the agent, and then
@@ -47,6 +47,8 @@ func (s *Score) explain(cause, format string, args ...any) {
 	s.cause, s.Why = cause, fmt.Sprintf(format, args...)
 }
 
+func (s *Score) veto(condition string) { s.explain(condition, "vetoed: %q does not hold", condition) }
+
 func (s *Score) fail(err error) {
 	s.fault = err
 	s.explain("fault", "%v", err)
@@ -56,44 +58,49 @@ func quote(name string) string { return strconv.Quote(name) }
 
 // survey scores every option in full, and says how each fared in the decision
 // just made. It changes nothing.
-func (r *reasoner[A]) survey(c *brain.Context[A], v *verdict[A]) []Score {
+func (r *reasoner) survey(state *run.State, v *verdict) []Score {
 	scores := make([]Score, len(r.options))
-	state := run.Of(c)
 	rand := state.Rand
 	state.Rand = v.rand // so that inputs draw the numbers that they did before
 	for i, e := range r.options {
-		scores[i] = r.surveyOption(c, v, e)
+		scores[i] = r.surveyOption(state, v, e)
 	}
 	state.Rand = rand
 	for i, e := range r.options {
-		if s := &scores[i]; s.Why == "" {
-			r.judge(c, v, e, scores)
+		s := &scores[i]
+		if s.Why == "" {
+			r.judge(state, v, e, scores)
+		}
+		for j, reading := range s.Readings {
+			if remark := e.factors[j].remark(reading.Input); remark != "" {
+				s.Why += fmt.Sprintf(" (for %q, %s)", reading.Name, remark)
+			}
 		}
 	}
 	return scores
 }
 
 // surveyOption gives a Why only to an option that is out.
-func (r *reasoner[A]) surveyOption(c *brain.Context[A], v *verdict[A], e *entry[A]) Score {
+func (r *reasoner) surveyOption(state *run.State, v *verdict, e *entry) Score {
 	s := Score{Option: e.name, Rank: e.rank}
-	if run.Of(c).Forced(int32(e.node)) {
+	if state.Forced(int32(e.node)) {
 		s.explain("override", "switched off by an override")
 		return s
 	}
-	if cond := e.vetoer(c); cond != nil {
-		s.explain(cond.name, "vetoed: %q does not hold", cond.name)
+	if cond := e.vetoer(state); cond != nil {
+		s.veto(cond.Name)
 		return s
 	}
-	s.Rank = e.rankNow(c)
+	s.Rank = e.rankNow(state)
 	w := sheet{weight: e.weight.fixed}
 	if e.personal {
-		if err := e.weigh(c, &w); err != nil {
+		if err := e.weigh(state, &w); err != nil {
 			s.fail(err)
 			return s
 		}
 	}
 	for i := range e.own {
-		e.note(&s, &w, e.factors[i].input.read(c))
+		e.note(&s, &w, e.factors[i].input.read(state))
 	}
 	switch {
 	case s.fault != nil:
@@ -102,20 +109,20 @@ func (r *reasoner[A]) surveyOption(c *brain.Context[A], v *verdict[A], e *entry[
 		s.running = e == v.running
 		e.conclude(&s, &w)
 	default:
-		e.targets.survey(c, v.ballot, w, &s)
+		e.surveyTargets(state, v.ballot, &w, &s)
 		s.adoptTarget(v.winner == e, v.kept)
 	}
 	switch {
-	case v.cools(c, e):
-		s.explain("cooldown", "cooling down for %v more", e.cooling(c))
-	case v.failed(c, e):
-		s.explain("failure", "failed, and sits out for %v more", r.sittingOut(c))
+	case v.cools(state, e):
+		s.explain("cooldown", "cooling down for %v more", e.cooling(state))
+	case v.failed(state, e):
+		s.explain("failure", "failed, and sits out for %v more", r.sittingOut(state))
 	}
 	return s
 }
 
 // note adds the next consideration's input to a score and to its sheet.
-func (e *entry[A]) note(s *Score, w *sheet, input float64) {
+func (e *entry) note(s *Score, w *sheet, input float64) {
 	i := len(s.Readings)
 	f := &e.factors[i]
 	reading := Reading{Name: f.name, Input: input, Weight: e.weightsOn(w)[i]}
@@ -128,7 +135,7 @@ func (e *entry[A]) note(s *Score, w *sheet, input float64) {
 }
 
 // conclude totals a score that has all its readings, and explains a zero.
-func (e *entry[A]) conclude(s *Score, w *sheet) {
+func (e *entry) conclude(s *Score, w *sheet) {
 	if s.Value = e.total(w, new(row)); s.Value > 0 {
 		return
 	}
@@ -145,27 +152,26 @@ func (e *entry[A]) conclude(s *Score, w *sheet) {
 	}
 }
 
-func (a *aim[A, T]) survey(c *brain.Context[A], b ballot[A], w sheet, of *Score) {
-	e := a.entry
-	for i, target := range a.list.read(c) {
-		s := Score{Option: e.name, Target: a.label(target, i), Rank: of.Rank}
-		s.running, s.picked = a.isRunning(c, b, target), target == *a.picked.in(run.Of(c))
-		if f := a.vetoer(c, target, i); f != nil {
-			s.explain(f.name, "vetoed: %q does not hold", f.name)
+// surveyTargets gives an option's Score, which has its own Readings so far, one
+// for each target.
+func (e *entry) surveyTargets(state *run.State, b ballot, w *sheet, of *Score) {
+	for _, target := range e.targets.sight(state, b) {
+		s := Score{Option: e.name, Target: target.label, Rank: of.Rank, running: target.running, picked: target.picked}
+		if target.veto >= 0 {
+			s.veto(e.targets.common().filters[target.veto])
 			of.Targets = append(of.Targets, s)
 			continue
 		}
 		s.Readings = slices.Clone(of.Readings)
-		for j := range a.inputs {
-			e.note(&s, &w, a.inputs[j].read(c, target, i))
+		for _, input := range target.inputs {
+			e.note(&s, w, input)
 		}
 		if s.fault == nil {
-			e.conclude(&s, &w)
+			e.conclude(&s, w)
+		} else if of.fault == nil {
+			of.fault = badTarget(target.label, s.fault)
 		}
-		if s.fault != nil && of.fault == nil {
-			of.fault = a.badTarget(target, i, s.fault)
-		}
-		if a.sitsOut(c, b, target) {
+		if target.sitsOut {
 			s.explain("failure", "failed, and sits out")
 		}
 		of.Targets = append(of.Targets, s)

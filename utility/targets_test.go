@@ -17,16 +17,16 @@ import (
 
 var (
 	enemy  = brain.NewKey[string]("enemy")
-	threat = utility.ConsiderTarget("threat", func(f facts, name string) float64 { return f[name] })
+	threat = utility.ConsiderTarget("threat", func(g agent, name string) float64 { return g.facts[name] })
 )
 
 // enemies are those of the names that are among the facts.
-func enemies(names ...string) utility.Targets[facts, string] {
+func enemies(names ...string) utility.Targets[agent, string] {
 	var buffer []string
-	return utility.NewTargets(enemy, func(f facts) []string {
+	return utility.NewTargets(enemy, func(g agent) []string {
 		buffer = buffer[:0]
 		for _, name := range names {
-			if _, ok := f[name]; ok {
+			if _, ok := g.facts[name]; ok {
 				buffer = append(buffer, name)
 			}
 		}
@@ -50,7 +50,7 @@ func (s *shoot) Update(c *context) brain.Status {
 	return brain.Running
 }
 
-func (r *rig) shoot(misses string) brain.Behaviour[facts] {
+func (r *rig) shoot(misses string) brain.Behaviour[agent] {
 	return brain.Task("shoot", &shoot{func(c *context, what string) { r.log.Hook(what + " " + enemy.Get(c))(c) }, misses})
 }
 
@@ -70,7 +70,7 @@ func TestAChangeOfTargetIsAChangeOfOption(t *testing.T) {
 	}, notes)
 
 	assert.Equal(t, "leave b, aim at a", r.frame(facts{"a": 0.7}))
-	delete(r.Agent, "a")
+	delete(r.Agent.facts, "a")
 	assert.Equal(t, "leave a, aim at b", r.frame(nil))
 	assert.Equal(t, "leave b, start rest, update rest", r.frame(facts{"b": 0, "c": 0}))
 	assert.Equal(t, `threat: every target is out (b: vetoed by "threat", whose input is 0)`, r.why("attack"))
@@ -78,8 +78,8 @@ func TestAChangeOfTargetIsAChangeOfOption(t *testing.T) {
 
 func TestOptionsCanShareABufferOfTargets(t *testing.T) {
 	var buffer [1]string
-	only := func(name string) utility.Targets[facts, string] {
-		return utility.NewTargets(enemy, func(facts) []string { buffer[0] = name; return buffer[:] })
+	only := func(name string) utility.Targets[agent, string] {
+		return utility.NewTargets(enemy, func(agent) []string { buffer[0] = name; return buffer[:] })
 	}
 	var r rig
 	r.start(t, facts{"a": 0.9, "b": 0.5}, utility.Reasoner(only("a").Option("A", r.shoot(""), threat), only("b").Option("B", r.shoot(""), threat)))
@@ -110,7 +110,7 @@ func TestAnOptionSitsOutAfterEightFailedTargets(t *testing.T) {
 
 func TestWhereVetoesBeforeAnyInputIsRead(t *testing.T) {
 	all := enemies("a", "b", "c")
-	some := all.Where("not a", func(_ facts, name string) bool { return name != "a" }).
+	some := all.Where("not a", func(_ agent, name string) bool { return name != "a" }).
 		WhereContext("not b", func(_ *context, name string) bool { return name != "b" })
 	f := facts{"a": math.NaN(), "b": 1, "c": 0.5, "mood": 0.5}
 	got := scores(t, utility.Reasoner(some.Option("attack", nil, threat, input("mood")).Combine(utility.Sum)), f)[0]
@@ -125,11 +125,11 @@ func TestANaNPutsOnlyItsTargetOut(t *testing.T) {
 	ch := chooser(t, utility.Reasoner(enemies("a", "b").Option("attack", nil, threat)))
 	f := facts{"a": math.NaN(), "b": 0.5}
 	const want = `attack: for the target a: bad score: the input "threat" is NaN`
-	choice, err := ch.Choose(f)
+	choice, err := ch.Choose(f.agent())
 	assert.ErrorContains(t, err, want)
 	assert.Equal(t, "attack", choice.Name)
 	assert.Equal(t, "b", enemy.Get(ch))
-	_, err = ch.Scores(f)
+	_, err = ch.Scores(f.agent())
 	assert.ErrorContains(t, err, want)
 }
 
@@ -155,6 +155,6 @@ func TestTargetsOfAnyTypeFromTheBlackboard(t *testing.T) {
 func TestTheWinnerStaysOnTheBlackboard(t *testing.T) {
 	var r rig
 	pick := utility.Reasoner(enemies("a", "b").Option("pick", brain.Do("note", func(*context) {}), threat)).Once()
-	r.start(t, facts{"a": 0.2, "b": 0.4}, bt.Sequence[facts](pick, r.shoot("")))
+	r.start(t, facts{"a": 0.2, "b": 0.4}, bt.Sequence[agent](pick, r.shoot("")))
 	assert.Equal(t, "aim at b", r.frame(nil))
 }

@@ -20,8 +20,8 @@ type vector struct {
 	winner int
 }
 
-func vectors() []vector {
-	all, x := make([]vector, 16384), uint32(1)
+func vectors() []Guard {
+	all, x := make([]Guard, 16384), uint32(1)
 	for i := range all {
 		for j := range all[i].input {
 			x ^= x << 13
@@ -33,14 +33,14 @@ func vectors() []vector {
 	return all
 }
 
-func workload() *utility.ReasonerBehaviour[*vector] {
-	var inputs [8]utility.Consideration[*vector]
+func workload() *utility.ReasonerBehaviour[agent] {
+	var inputs [8]utility.Consideration[agent]
 	for n := range inputs {
-		inputs[n] = utility.Consider(fmt.Sprint("input ", n), func(v *vector) float64 { return v.input[n] })
+		inputs[n] = utility.Consider(fmt.Sprint("input ", n), func(v agent) float64 { return v.input[n] })
 	}
-	var options []*utility.Option[*vector]
+	var options []*utility.Option[agent]
 	for i := range 16 {
-		var considerations []utility.Consideration[*vector]
+		var considerations []utility.Consideration[agent]
 		for j := range 4 {
 			k, n := 4*i+j, (3*i+5*j)%8
 			midpoint := float64(3+k%4) / 8
@@ -50,13 +50,13 @@ func workload() *utility.ReasonerBehaviour[*vector] {
 			}[k%6]
 			considerations = append(considerations, inputs[n].Curve(curve))
 		}
-		win := brain.Do("win", func(c *brain.Context[*vector]) { c.Agent.winner = i })
+		win := brain.Do("win", func(c *brain.Context[agent]) { c.Agent.winner = i })
 		options = append(options, utility.NewOption(fmt.Sprint("option ", i), win, considerations...).Weight(float64(32-7*i%16)/32))
 	}
 	return utility.Reasoner(options...)
 }
 
-func byHand(v *vector) {
+func byHand(v agent) {
 	best := 0.0
 	for i := range 16 {
 		score := float64(32-7*i%16) / 32
@@ -87,11 +87,11 @@ func byHand(v *vector) {
 
 type contender struct {
 	name   string
-	decide func(*vector)
+	decide func(agent)
 }
 
 func contenders(t testing.TB) []contender {
-	def, err := brain.Compile[*vector](workload())
+	def, err := brain.Compile[agent](workload())
 	require.NoError(t, err)
 	require.Empty(t, def.Outline().Warnings)
 	mind := def.New(1)
@@ -99,12 +99,12 @@ func contenders(t testing.TB) []contender {
 	require.NoError(t, err)
 	return []contender{
 		{"hand", byHand},
-		{"brain", func(v *vector) {
+		{"brain", func(v agent) {
 			if _, err := mind.Update(v, 0); err != nil {
 				t.Fatal(err)
 			}
 		}},
-		{"chooser", func(v *vector) {
+		{"chooser", func(v agent) {
 			choice, err := chooser.Choose(v)
 			if v.winner = choice.Index; err != nil {
 				t.Fatal(err)
