@@ -33,7 +33,7 @@ func TestCompileReportsEveryMistakeInItsPlace(t *testing.T) {
 	r.Bool("").Sense(nil)
 	r.Assume(r.fact("Seen").Set())
 	run.Place(r.Action("idle"), "ai.yaml:3:5").RetryAfter(-1)
-	r.action("dear", "", "x !x", "S").Cost(math.NaN()).If(brain.Condition[world]{})
+	r.action("dear", "", "x !x", "S").Cost(math.NaN()).If(brain.Condition[agent]{})
 	r.action("lost", "", "", "S").CostFrom(nil).Needs(goap.Condition{}, e.Is("z")).Gives(newRig(t).fact("other").Set())
 	_, err := brain.Compile(goap.Planner(r.Domain,
 		run.Place(r.Goal("torn", n.Above(3), n.Below(4)), "ai.yaml:9:5"),
@@ -46,7 +46,7 @@ func TestCompileReportsEveryMistakeInItsPlace(t *testing.T) {
 		`planner: fact "": it has no name`, `planner: fact "": its sensor is a nil function`,
 		`planner: in Assume: fact "Seen" has a sensor`,
 		"ai.yaml:3:5: idle: RetryAfter is -1ns", "ai.yaml:3:5: idle: the action has no behaviour",
-		`dear: contradiction: it has two effects on "x"`, "dear: bad cost: it costs NaN", "dear: the condition is missing",
+		"dear: the condition is missing", `dear: contradiction: it has two effects on "x"`, "dear: bad cost: it costs NaN",
 		"lost: unknown fact: a condition or effect has no fact", `lost: unknown fact: "e" has no value "z"`,
 		`lost: unknown fact: "other" is not among`, "lost: its cost is a nil function",
 		"fallback/behaviour: the behaviour is nil",
@@ -58,14 +58,14 @@ func TestCompileReportsEveryMistakeInItsPlace(t *testing.T) {
 }
 
 func TestMissingParts(t *testing.T) {
-	d := goap.NewDomain[world]()
+	d := goap.NewDomain[agent]()
 	var (
-		b *goap.Bool[world]
-		n *goap.Int[world]
-		e *goap.Enum[world]
+		b *goap.Bool[agent]
+		n *goap.Int[agent]
+		e *goap.Enum[agent]
 	)
-	for want, p := range map[string]*goap.PlannerBehaviour[world]{
-		"the domain is nil":        goap.Planner[world](nil),
+	for want, p := range map[string]*goap.PlannerBehaviour[agent]{
+		"the domain is nil":        goap.Planner[agent](nil),
 		"a goal is missing":        goap.Planner(d),
 		"a goal is missing or nil": goap.Planner(d, nil),
 		"has no fact":              goap.Planner(d, d.Goal("g", b.True(), n.Is(1), e.Is("a"))),
@@ -76,7 +76,7 @@ func TestMissingParts(t *testing.T) {
 }
 
 func TestADomainPastItsLimitsIsRefused(t *testing.T) {
-	d := goap.NewDomain[nobody]()
+	d := goap.NewDomain[agent]()
 	n := d.Int("n")
 	var conds []goap.Condition
 	for i := range 10_001 {
@@ -94,7 +94,7 @@ func TestADomainPastItsLimitsIsRefused(t *testing.T) {
 }
 
 func TestASolverRefusesWhatNeedsAContext(t *testing.T) {
-	d := goap.NewDomain[world]()
+	d := goap.NewDomain[agent]()
 	seen := d.Bool("seen").SenseContext(func(ctx) bool { return true })
 	d.Action("look").CostFromContext(func(ctx) float64 { return 1 }).If(while("light"))
 	_, err := goap.NewSolver(d, d.Goal("g", seen.True()))
@@ -107,7 +107,7 @@ func TestChangesAfterCompilingChangeNothing(t *testing.T) {
 	r.start(goap.Planner(r.Domain, food))
 	eat.If(while("never")).Needs(r.fact("Late").True())
 	food.If(while("never"))
-	r.fact("fed").Sense(func(world) bool { return true })
+	r.fact("fed").Sense(func(agent) bool { return true })
 	r.expect(begins("eat"))
 }
 
@@ -147,4 +147,32 @@ func TestTheOutlineDescribesTheSettings(t *testing.T) {
 		"task go[]",
 		"goal visit[{wants at == town} {priority 2} {score computed} {budget 50} {within 1.5}]",
 	}, lines)
+}
+
+func TestAPlannerPastALimitOfTheDefinitionIsAMistake(t *testing.T) {
+	r := newRig(t)
+	deep := r.log.Leaf("deep", "S")
+	for range 1000 {
+		deep = brain.Commit(deep)
+	}
+	r.action("dig", "", "done", "S").Runs(deep)
+	_, err := brain.Compile(goap.Planner(r.Domain, r.goal("finish", "done")))
+	assert.ErrorContains(t, err, "nest more than 1000 deep")
+}
+
+func TestAnUnknownValueHasARemedyOfModestLength(t *testing.T) {
+	d := goap.NewDomain[agent]()
+	var rooms []string
+	for i := range 1000 {
+		rooms = append(rooms, fmt.Sprint("room ", i))
+	}
+	stance, at := d.Enum("stance", "standing", "prone"), d.Enum("at", rooms...)
+	for want, cond := range map[string]goap.Condition{
+		`"standng"; did you mean "standing"?`:       stance.Is("standng"),
+		`"flying"; use one of ["standing" "prone"]`: stance.Is("flying"),
+		`"outside"; use one of those given to Enum`: at.IsNot("outside"),
+	} {
+		_, err := goap.NewSolver(d, d.Goal("g", cond))
+		assert.ErrorContains(t, err, want)
+	}
 }

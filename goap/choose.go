@@ -4,21 +4,20 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/search"
 )
 
 // searching returns the goal of the search in progress, or -1.
-func (f *frame[A]) searching() int { return indexOf(f.goalIDs, f.st.search.goal) }
+func (f *frame) searching() int { return indexOf(f.goalIDs, f.st.search.goal) }
 
-func (f *frame[A]) dropSearch() {
+func (f *frame) dropSearch() {
 	f.st.search.forget()
 	f.release(f.s)
 }
 
 // choose goes down the candidates to the first that has a plan, or may yet have
 // one, and reports whether there is any.
-func (f *frame[A]) choose() bool {
+func (f *frame) choose() bool {
 	if !f.isCandidate(f.searching()) {
 		f.dropSearch()
 	}
@@ -28,7 +27,7 @@ func (f *frame[A]) choose() bool {
 		} else if !f.seek(best.goal) {
 			continue
 		}
-		if f.c.Observed() {
+		if f.observed() {
 			f.reportOutranked(best, f.s.ranked[i+1:])
 		}
 		return true
@@ -38,7 +37,7 @@ func (f *frame[A]) choose() bool {
 
 // seek searches for a goal and changes to its plan. It reports false if there
 // is none, and true also if the search or the change has to wait.
-func (f *frame[A]) seek(goal int) bool {
+func (f *frame) seek(goal int) bool {
 	fresh := goal != f.searching()
 	if fresh && !f.begin(goal) {
 		return false
@@ -64,7 +63,7 @@ func (f *frame[A]) seek(goal int) bool {
 		f.c.Fault(f.overflow(f.actions[action].name, fact))
 	}
 	frozen := &f.st.search
-	*f.goalNodes[goal].stuck.Get(f.c) = setback{f.fingerprint(goal, frozen.start, frozen.costs), Outcome(status)}
+	*f.goalNodes[goal].stuck.In(f.core) = setback{f.fingerprint(goal, frozen.start, frozen.costs), Outcome(status)}
 	f.reportSetback(goal, frozen.start, frozen.costs)
 	f.dropSearch()
 	if goal == f.goal {
@@ -73,15 +72,15 @@ func (f *frame[A]) seek(goal int) bool {
 	return false
 }
 
-func (f *frame[A]) fingerprint(goal int, values []int64, costs []float64) uint64 {
+func (f *frame) fingerprint(goal int, values []int64, costs []float64) uint64 {
 	return f.goals[goal].task.Fingerprint(f.goalNodes[goal].signature, values, costs)
 }
 
 // begin freezes a new search in place of any other, unless the goal is known to
 // have no plan.
-func (f *frame[A]) begin(goal int) bool {
+func (f *frame) begin(goal int) bool {
 	node, s := &f.goalNodes[goal], f.s
-	stuck := node.stuck.Get(f.c)
+	stuck := node.stuck.In(f.core)
 	// If a goal that keeps failing could cut in, then in a changing world no
 	// search for a lesser one would ever end.
 	if stuck.outcome != 0 && f.searching() >= 0 {
@@ -111,11 +110,11 @@ func (f *frame[A]) begin(goal int) bool {
 // advance spends what it may of this frame's expansions on the frozen search.
 // A search holds a workspace only once it has expanded a state, since in a crowd
 // most of them may be waiting for their first.
-func (f *frame[A]) advance(goal int, fresh bool) search.Status {
-	frozen, g, w, lane := &f.st.search, &f.goals[goal], f.s.work, run.Of(f.c)
-	allowed := min(f.left, lane.Allowance())
+func (f *frame) advance(goal int, fresh bool) search.Status {
+	frozen, g, w := &f.st.search, &f.goals[goal], f.s.work
+	allowed := min(f.left, f.core.Allowance())
 	if !fresh && allowed == 0 && frozen.expanded == 0 {
-		lane.Spend(0, f.left > 0)
+		f.core.Spend(0, f.left > 0)
 		return search.Open
 	}
 	// After a restore, the workspace may hold another search or a later moment.
@@ -134,7 +133,7 @@ func (f *frame[A]) advance(goal int, fresh bool) search.Status {
 	before := w.Expanded()
 	status := w.Run(allowed)
 	spent := w.Expanded() - before
-	lane.Spend(spent, status == search.Open && allowed < f.left)
+	f.core.Spend(spent, status == search.Open && allowed < f.left)
 	f.left -= spent
 	if frozen.expanded = w.Expanded(); frozen.expanded == 0 && status == search.Open {
 		f.release(f.s)
@@ -144,7 +143,7 @@ func (f *frame[A]) advance(goal int, fresh bool) search.Status {
 
 // adopt changes to the plan that was found. If a window is open the search is
 // kept instead, and yields the plan again next frame.
-func (f *frame[A]) adopt(goal int) {
+func (f *frame) adopt(goal int) {
 	if !f.c.TryAbort(f.busy()) {
 		f.decline(f.goalIDs[goal], "held", "its plan waits for a window to close")
 		return

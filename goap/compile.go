@@ -1,6 +1,7 @@
 package goap
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,26 +21,19 @@ const (
 )
 
 // A model is a domain and some goals, copied and checked. It never changes.
-type model[A any] struct {
+type model struct {
 	schema
-	sensors []sensor[A] // only those that were given a callback
-	sensed  []bool      // by fact
+	sensors []sensor // only those that were given a callback
+	sensed  []bool   // by fact
 	initial []int64
-	actions []Action[A]
+	actions []action
 	rules   []search.Action // by action
-	goals   []goal[A]
-}
-
-type goal[A any] struct {
-	Goal[A]
-	conds    []search.Cond
-	task     *search.Task
-	computed bool // whether any action that matters to it has a computed cost
+	goals   []goal
 }
 
 // A compiler gathers every mistake, so that all are reported at once.
-type compiler[A any] struct {
-	model[A]
+type compiler struct {
+	model
 	errs []mistake
 }
 
@@ -62,23 +56,38 @@ func (m mistake) placed() error {
 	return fmt.Errorf("%s %q: %w", m.what, m.name, m.err)
 }
 
-func (c *compiler[A]) errorf(p place, format string, args ...any) {
+func (c *compiler) errorf(p place, format string, args ...any) {
 	c.errs = append(c.errs, mistake{p, fmt.Errorf(format, args...)})
 }
 
 // compile returns a model, which can search only if there are no mistakes, or
 // nil if there is nothing to make one from.
-func compile[A any](d *Domain[A], goals []*Goal[A]) (*model[A], []mistake) {
-	c := &compiler[A]{}
-	switch {
-	case d == nil:
-		c.errorf(place{}, "the domain is nil; make one with NewDomain")
-	case len(goals) == 0 || slices.Contains(goals, nil):
-		c.errorf(place{}, "a goal is missing or nil; make one with the domain's Goal")
-	case len(d.sensors) > maxFacts || len(d.actions) > maxActions || len(goals) > maxGoals:
-		c.errorf(place{}, "%d facts, %d actions and %d goals pass the limits of %d, %d and %d; split the domain",
-			len(d.sensors), len(d.actions), len(goals), maxFacts, maxActions, maxGoals)
+func compile[A any](d *Domain[A], goals []*Goal[A]) (*model, []mistake) {
+	if d == nil {
+		return nil, []mistake{{err: errors.New("the domain is nil; make one with NewDomain")}}
 	}
+	defs := make([]*goal, len(goals))
+	for i, g := range goals {
+		if g != nil {
+			defs[i] = &g.def
+		}
+	}
+	return d.def.compile(defs)
+}
+
+func (d *domain) compile(goals []*goal) (*model, []mistake) {
+	c := &compiler{}
+	if len(goals) == 0 || slices.Contains(goals, nil) {
+		c.errorf(place{}, "a goal is missing or nil; make one with the domain's Goal")
+	}
+	limit := func(n, most int, what string) {
+		if n > most {
+			c.errorf(place{}, "%d %s pass the limit of %d; split the domain", n, what, most)
+		}
+	}
+	limit(len(d.sensors), maxFacts, "facts")
+	limit(len(d.actions), maxActions, "actions")
+	limit(len(goals), maxGoals, "goals")
 	if len(c.errs) > 0 {
 		return nil, c.errs
 	}
@@ -105,12 +114,12 @@ func compile[A any](d *Domain[A], goals []*Goal[A]) (*model[A], []mistake) {
 	for i := range c.goals {
 		g := &c.goals[i]
 		g.task = search.Compile(c.rules, g.conds)
-		g.computed = slices.ContainsFunc(g.task.Actions(), func(a int) bool { return c.actions[a].computed.given })
+		g.computed = slices.ContainsFunc(g.task.Actions(), func(a int) bool { return c.actions[a].computed.form.given })
 	}
 	return &c.model, nil
 }
 
-func (c *compiler[A]) claim(names map[place]bool, what, name string, index int) place {
+func (c *compiler) claim(names map[place]bool, what, name string, index int) place {
 	p, key := place{what, name, index}, place{what: what, name: name}
 	if p.name == "" {
 		c.errorf(p, "it has no name; give it one")
@@ -121,13 +130,13 @@ func (c *compiler[A]) claim(names map[place]bool, what, name string, index int) 
 	return p
 }
 
-func (c *compiler[A]) checkCallback(p place, what string, f form) {
-	if f.given && !f.agent && !f.context {
+func (c *compiler) checkCallback(p place, what string, f form) {
+	if f.missing {
 		c.errorf(p, "its %s is a nil function; pass one, or leave the call out", what)
 	}
 }
 
-func (c *compiler[A]) addFact(p place, s *sensor[A]) {
+func (c *compiler) addFact(p place, s *sensor) {
 	c.schema = append(c.schema, s.fact)
 	c.sensed = append(c.sensed, s.form().given)
 	if s.form().given {
@@ -150,7 +159,7 @@ func (c *compiler[A]) addFact(p place, s *sensor[A]) {
 }
 
 // assign applies an effect to a fact that has no sensor.
-func (m *model[A]) assign(values []int64, e Effect) error {
+func (m *model) assign(values []int64, e Effect) error {
 	if err := m.own(e.fact, e.err); err != nil {
 		return err
 	}
@@ -168,7 +177,7 @@ func (m *model[A]) assign(values []int64, e Effect) error {
 	return nil
 }
 
-func (c *compiler[A]) conds(p place, conditions []Condition) []search.Cond {
+func (c *compiler) conds(p place, conditions []Condition) []search.Cond {
 	if len(conditions) > maxConditions {
 		c.errorf(p, "its %d conditions pass the limit of %d; use fewer", len(conditions), maxConditions)
 		return nil
@@ -185,7 +194,7 @@ func (c *compiler[A]) conds(p place, conditions []Condition) []search.Cond {
 	return conds
 }
 
-func (c *compiler[A]) addAction(p place, a Action[A]) {
+func (c *compiler) addAction(p place, a action) {
 	rule := search.Action{Pre: c.conds(p, a.needs), Cost: a.cost}
 	changed := map[*fact]bool{}
 	for _, e := range a.gives {
@@ -206,12 +215,12 @@ func (c *compiler[A]) addAction(p place, a Action[A]) {
 	if a.avoid < 0 {
 		c.errorf(p, "RetryAfter is %v; give zero or more", a.avoid)
 	}
-	c.checkCallback(p, "cost", a.computed.form())
-	a.needs, a.gives, a.usable = nil, nil, slices.Clone(a.usable)
+	c.checkCallback(p, "cost", a.computed.form)
+	a.needs, a.gives = nil, nil
 	c.actions, c.rules = append(c.actions, a), append(c.rules, rule)
 }
 
-func (c *compiler[A]) addGoal(p place, g Goal[A]) {
+func (c *compiler) addGoal(p place, g goal) {
 	conds := c.conds(p, g.wants)
 	if len(g.wants) == 0 {
 		c.errorf(p, "it has no conditions, so it is always met; give it one")
@@ -225,12 +234,12 @@ func (c *compiler[A]) addGoal(p place, g Goal[A]) {
 	if w := g.limits.Weight; !(w >= 1) || math.IsInf(w, 1) {
 		c.errorf(p, "Within is %v; give a finite factor of at least 1, such as 1.5 for half as dear again", w)
 	}
-	c.checkCallback(p, "score", g.score.form())
-	g.wants, g.wanted = nil, slices.Clone(g.wanted)
-	c.goals = append(c.goals, goal[A]{Goal: g, conds: conds})
+	c.checkCallback(p, "score", g.score.form)
+	g.wants, g.conds = nil, conds
+	c.goals = append(c.goals, g)
 }
 
-func (c *compiler[A]) checkPairs() {
+func (c *compiler) checkPairs() {
 	distinct := map[search.Cond]bool{}
 	tests := make([]int64, len(c.schema))
 	count := func(conds []search.Cond) {

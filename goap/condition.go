@@ -3,6 +3,7 @@ package goap
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/wits/wits/internal/search"
@@ -82,6 +83,14 @@ func texts[T any](items []T, text func(T) string) []string {
 
 func join[T any](items []T, text func(T) string) string {
 	return strings.Join(texts(items, text), ", ")
+}
+
+// counted returns a number of things, as in "1 state" and "2 states".
+func counted(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
 }
 
 // contradiction returns conditions, all on one fact, that no value meets, or nil.

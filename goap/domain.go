@@ -18,15 +18,21 @@ const defaultAvoid = time.Second
 // by the planner: it starts each run as false, 0, the first value or what
 // [Domain.Assume] says, and takes the effects of each action that succeeds.
 type Domain[A any] struct {
-	sensors []*sensor[A]
-	assumed []Effect
+	def     domain
 	actions []*Action[A]
+}
+
+// A domain is the part of a Domain that does not depend on the agent's type.
+type domain struct {
+	sensors []*sensor
+	assumed []Effect
+	actions []*action
 }
 
 // NewDomain returns an empty Domain.
 func NewDomain[A any]() *Domain[A] { return &Domain[A]{} }
 
-func (d *Domain[A]) declare(s *sensor[A], f fact) {
+func (d *domain) declare(s *sensor, f fact) {
 	f.index = len(d.sensors)
 	s.fact = &f
 	d.sensors = append(d.sensors, s)
@@ -35,66 +41,72 @@ func (d *Domain[A]) declare(s *sensor[A], f fact) {
 // Bool adds a fact that is true or false.
 func (d *Domain[A]) Bool(name string) *Bool[A] {
 	b := &Bool[A]{}
-	d.declare(&b.sensor, fact{name: name, kind: boolKind})
+	d.def.declare(&b.sensor, fact{name: name, kind: boolKind})
 	return b
 }
 
 // Int adds a fact that is a whole number.
 func (d *Domain[A]) Int(name string) *Int[A] {
 	n := &Int[A]{}
-	d.declare(&n.sensor, fact{name: name, kind: intKind})
+	d.def.declare(&n.sensor, fact{name: name, kind: intKind})
 	return n
 }
 
 // Enum adds a fact that has one of the values.
 func (d *Domain[A]) Enum(name string, values ...string) *Enum[A] {
 	e := &Enum[A]{}
-	d.declare(&e.sensor, fact{name: name, kind: enumKind, values: slices.Clone(values)})
+	d.def.declare(&e.sensor, fact{name: name, kind: enumKind, values: slices.Clone(values)})
 	return e
 }
 
 // Assume gives facts that have no sensor their first values.
 func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
-	d.assumed = append(d.assumed, effects...)
+	d.def.assumed = append(d.def.assumed, effects...)
 	return d
 }
 
 // Action adds an action that costs 1, and so far needs and gives nothing.
 // Of two that differ only in name, plans use the one added first.
 func (d *Domain[A]) Action(name string) *Action[A] {
-	a := &Action[A]{name: name, cost: 1, avoid: defaultAvoid}
-	d.actions = append(d.actions, a)
+	a := &Action[A]{def: action{name: name, cost: 1, avoid: defaultAvoid}}
+	d.actions, d.def.actions = append(d.actions, a), append(d.def.actions, &a.def)
 	return a
 }
 
 // An Action describes one step that a plan may take. [Domain.Action] makes one.
 type Action[A any] struct {
 	origin
-	name      string
-	avoid     time.Duration
-	needs     []Condition
-	gives     []Effect
-	cost      float64
-	computed  source[A, float64]
+	def       action
 	usable    []brain.Condition[A]
 	behaviour brain.Behaviour[A]
 }
 
+// An action is the part of an Action that does not depend on the agent's type.
+type action struct {
+	name        string
+	avoid       time.Duration
+	needs       []Condition
+	gives       []Effect
+	cost        float64
+	computed    source[float64]
+	conditional bool // it has an If
+}
+
 // Needs adds preconditions. All must hold, even two on one fact.
 func (a *Action[A]) Needs(conditions ...Condition) *Action[A] {
-	a.needs = append(a.needs, conditions...)
+	a.def.needs = append(a.def.needs, conditions...)
 	return a
 }
 
 // Gives adds effects, at most one on each fact.
 func (a *Action[A]) Gives(effects ...Effect) *Action[A] {
-	a.gives = append(a.gives, effects...)
+	a.def.gives = append(a.def.gives, effects...)
 	return a
 }
 
 // Cost gives the action a fixed cost, which is finite and at least zero.
 func (a *Action[A]) Cost(cost float64) *Action[A] {
-	a.cost, a.computed = cost, source[A, float64]{}
+	a.def.cost, a.def.computed = cost, source[float64]{}
 	return a
 }
 
@@ -104,13 +116,13 @@ func (a *Action[A]) Cost(cost float64) *Action[A] {
 // no plan. Positive infinity means that the action is unusable for now; a
 // negative cost or NaN is an [ErrCost].
 func (a *Action[A]) CostFrom(cost func(A) float64) *Action[A] {
-	a.cost, a.computed = 1, fromAgent(cost)
+	a.def.cost, a.def.computed = 1, fromAgent(cost)
 	return a
 }
 
 // CostFromContext is CostFrom for a function of the Context, which a Solver lacks.
 func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Action[A] {
-	a.cost, a.computed = 1, fromContext(cost)
+	a.def.cost, a.def.computed = 1, fromContext(cost)
 	return a
 }
 
@@ -118,7 +130,7 @@ func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Actio
 // change, such as whether there is a path; a plan that still needs the action is
 // given up when cond stops holding. All of several conditions must hold.
 func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
-	a.usable = append(a.usable, cond)
+	a.usable, a.def.conditional = append(a.usable, cond), true
 	return a
 }
 
@@ -126,7 +138,7 @@ func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
 // failed. The default is a second. Like a cooldown, the time passes during a
 // suspension and between the Planner's runs.
 func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
-	a.avoid = d
+	a.def.avoid = d
 	return a
 }
 

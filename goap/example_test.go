@@ -12,6 +12,7 @@ import (
 type Settler struct {
 	axe  bool
 	wood int
+	fixture
 }
 
 func (s *Settler) HasAxe() bool { return s.axe }
@@ -57,7 +58,7 @@ func Example() {
 }
 
 func ExampleSolver() {
-	d := goap.NewDomain[struct{}]()
+	d := goap.NewDomain[*Settler]()
 	coin, bread := d.Bool("coin"), d.Bool("bread")
 	d.Action("earn").Gives(coin.Set())
 	d.Action("buy").Needs(coin.True()).Gives(coin.Clear(), bread.Set())
@@ -67,13 +68,13 @@ func ExampleSolver() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := solver.Plan(struct{}{}, comfort)
+	result, err := solver.Plan(&Settler{}, comfort)
 	fmt.Println(result.Outcome, result.Steps, result.Cost, err)
 	// Output: found [earn buy earn] 3 <nil>
 }
 
 func ExampleSolver_Explain() {
-	d := goap.NewDomain[struct{}]()
+	d := goap.NewDomain[*Settler]()
 	ammo, loaded, dead := d.Int("ammo"), d.Bool("loaded"), d.Bool("enemy dead")
 	d.Action("load").Needs(ammo.AtLeast(1)).Gives(ammo.Add(-1), loaded.Set())
 	d.Action("shoot").Needs(loaded.True()).Gives(loaded.Clear(), dead.Set())
@@ -83,7 +84,7 @@ func ExampleSolver_Explain() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if _, err := solver.Plan(struct{}{}, kill); err != nil {
+	if _, err := solver.Plan(&Settler{}, kill); err != nil {
 		log.Fatal(err)
 	}
 	if why, ok := solver.Explain(); ok {

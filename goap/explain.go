@@ -82,7 +82,7 @@ func (e Explanation) String() string {
 	return b.String()
 }
 
-func (m *model[A]) explain(g *goal[A], o search.Obstacle) Explanation {
+func (m *model) explain(g *goal, o search.Obstacle) Explanation {
 	e := Explanation{Goal: g.name, Cause: Cause(o.Cause), Together: texts(o.Together, m.condText)}
 	for _, l := range o.Chain {
 		link := Link{Condition: m.condText(l.Cond)}

@@ -10,11 +10,11 @@ import (
 	"github.com/wits/wits/goap"
 )
 
-func explain(t *testing.T, d *goap.Domain[nobody], goal *goap.Goal[nobody]) goap.Explanation {
+func explain(t *testing.T, d *goap.Domain[agent], goal *goap.Goal[agent]) goap.Explanation {
 	s := solver(t, d, goal)
 	_, ok := s.Explain()
 	require.False(t, ok, "nothing has been searched for")
-	_, err := s.Plan(nobody{}, goal)
+	_, err := s.Plan(nil, goal)
 	require.NoError(t, err)
 	why, ok := s.Explain()
 	require.True(t, ok)
@@ -45,10 +45,10 @@ func TestNoPlanSaysWhy(t *testing.T) {
 }
 
 func TestNoPlanBlamesCountersAndCosts(t *testing.T) {
-	d := goap.NewDomain[nobody]()
+	d := goap.NewDomain[agent]()
 	wood, at := d.Int("wood"), d.Enum("at", "bank", "island")
 	d.Action("chop").Needs(wood.Below(4)).Gives(wood.Add(2))
-	d.Action("row").CostFrom(func(nobody) float64 { return math.Inf(1) }).Gives(at.Set("island"))
+	d.Action("row").CostFrom(func(agent) float64 { return math.Inf(1) }).Gives(at.Set("island"))
 	assert.Equal(t, `no plan: "stock" needs [wood > 9] from "chop", which never takes it there`,
 		explain(t, d, d.Goal("stock", wood.Above(9))).String())
 	assert.Equal(t, `no plan: "cross" needs [at != bank] from "row", which is unusable for now`,

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/search"
 )
 
@@ -52,59 +53,11 @@ func (f *fact) lookUp(value string) (int64, error) {
 	if i := slices.Index(f.values, value); i >= 0 {
 		return int64(i), nil
 	}
-	return 0, fmt.Errorf("%w: %q has no value %q; use one of %q", ErrUnknownFact, f.name, value, f.values)
-}
-
-// A source is a callback in either of its forms, or neither.
-type source[A, T any] struct {
-	agent   func(A) T
-	context func(*brain.Context[A]) T
-	given   bool // tells a nil callback from none
-}
-
-func fromAgent[A, T any](f func(A) T) source[A, T] { return source[A, T]{agent: f, given: true} }
-
-func fromContext[A, T any](f func(*brain.Context[A]) T) source[A, T] {
-	return source[A, T]{context: f, given: true}
-}
-
-func (s *source[A, T]) read(agent A, c *brain.Context[A]) T {
-	if s.agent != nil {
-		return s.agent(agent)
+	remedy := "use one of those given to Enum"
+	if len(f.values) <= 20 {
+		remedy = fmt.Sprintf("use one of %q", f.values)
 	}
-	return s.context(c)
-}
-
-func (s *source[A, T]) form() form {
-	return form{given: s.given, agent: s.agent != nil, context: s.context != nil}
-}
-
-type form struct{ given, agent, context bool }
-
-// A sensor reads one fact. Only the source of the fact's kind is used.
-type sensor[A any] struct {
-	*fact
-	boolean source[A, bool]
-	integer source[A, int]
-	word    source[A, string]
-}
-
-func (s *sensor[A]) form() form {
-	return [...]form{boolKind: s.boolean.form(), intKind: s.integer.form(), enumKind: s.word.form()}[s.kind]
-}
-
-func (s *sensor[A]) read(agent A, c *brain.Context[A]) (int64, error) {
-	switch s.kind {
-	case boolKind:
-		if s.boolean.read(agent, c) {
-			return 1, nil
-		}
-		return 0, nil
-	case enumKind:
-		return s.lookUp(s.word.read(agent, c))
-	default:
-		return int64(s.integer.read(agent, c)), nil
-	}
+	return 0, fmt.Errorf("%w: %q has no value %q; %s", ErrUnknownFact, f.name, value, near.Remedy(value, f.values, remedy))
 }
 
 func (f *fact) within(lo, hi int64) Condition {
@@ -117,8 +70,24 @@ func (f *fact) outside(lo, hi int64) Condition {
 
 func (f *fact) set(x int64) Effect { return Effect{fact: f, effect: search.Effect{Value: x}} }
 
+func (f *fact) is(value string, not bool) Condition {
+	e := f.become(value)
+	return Condition{f, search.Cond{Lo: e.effect.Value, Hi: e.effect.Value, Not: not}, e.err}
+}
+
+func (f *fact) become(value string) Effect {
+	if f == nil {
+		return Effect{}
+	}
+	x, err := f.lookUp(value)
+	return Effect{f, search.Effect{Value: x}, err}
+}
+
 // A Bool is a fact that is true or false. [Domain.Bool] makes one.
-type Bool[A any] struct{ sensor sensor[A] }
+type Bool[A any] struct {
+	_      [0]*A // forbids a conversion to another agent's
+	sensor sensor
+}
 
 // Sense makes read the source of the fact's value.
 func (b *Bool[A]) Sense(read func(A) bool) *Bool[A] {
@@ -152,7 +121,10 @@ func (b *Bool[A]) Set() Effect { return b.fact().set(1) }
 func (b *Bool[A]) Clear() Effect { return b.fact().set(0) }
 
 // An Int is a fact that counts something. [Domain.Int] makes one.
-type Int[A any] struct{ sensor sensor[A] }
+type Int[A any] struct {
+	_      [0]*A // forbids a conversion to another agent's
+	sensor sensor
+}
 
 // Sense makes read the source of the fact's value.
 func (n *Int[A]) Sense(read func(A) int) *Int[A] {
@@ -200,7 +172,10 @@ func (n *Int[A]) Add(x int) Effect {
 }
 
 // An Enum is a fact that has one of a few named values. [Domain.Enum] makes one.
-type Enum[A any] struct{ sensor sensor[A] }
+type Enum[A any] struct {
+	_      [0]*A // forbids a conversion to another agent's
+	sensor sensor
+}
 
 // Sense makes read the source of the fact's value. A name that is not one of
 // the values is an [ErrUnknownFact] from the call that read it.
@@ -215,28 +190,18 @@ func (e *Enum[A]) SenseContext(read func(*brain.Context[A]) string) *Enum[A] {
 	return e
 }
 
-// Is is the condition that the fact has the value.
-func (e *Enum[A]) Is(value string) Condition {
-	set := e.Set(value)
-	c := set.fact.within(set.effect.Value, set.effect.Value)
-	c.err = set.err
-	return c
+func (e *Enum[A]) fact() *fact {
+	if e == nil {
+		return nil
+	}
+	return e.sensor.fact
 }
+
+// Is is the condition that the fact has the value.
+func (e *Enum[A]) Is(value string) Condition { return e.fact().is(value, false) }
 
 // IsNot is the condition that the fact has any other value.
-func (e *Enum[A]) IsNot(value string) Condition {
-	c := e.Is(value)
-	c.cond.Not = true
-	return c
-}
+func (e *Enum[A]) IsNot(value string) Condition { return e.fact().is(value, true) }
 
 // Set is the effect of giving the fact the value.
-func (e *Enum[A]) Set(value string) Effect {
-	if e == nil || e.sensor.fact == nil {
-		return Effect{}
-	}
-	x, err := e.sensor.lookUp(value)
-	set := e.sensor.set(x)
-	set.err = err
-	return set
-}
+func (e *Enum[A]) Set(value string) Effect { return e.fact().become(value) }

@@ -5,26 +5,28 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/search"
 )
 
 // A frame is one Update of a planner for one agent.
-type frame[A any] struct {
-	*planner[A]
-	c  *brain.Context[A]
-	st *state
-	s  *scratch
+type frame struct {
+	*planner
+	c    erase.Context
+	core *run.State // of c
+	st   *state
+	s    *scratch
 
 	goal    int  // the one being pursued, or -1
 	left    int  // of the slice
 	someMet bool // a wanted goal holds already
 }
 
-func (p *planner[A]) update(c *brain.Context[A]) brain.Status {
-	f := frame[A]{planner: p, c: c, st: p.state.Get(c), s: p.scratchOf(c), goal: p.pursued(c), left: p.slice}
+func (p *planner) update(c erase.Context, core *run.State) brain.Status {
+	f := frame{planner: p, c: c, core: core, st: p.state.In(core), s: p.scratchOf(core), goal: p.pursued(core), left: p.slice}
 	status, mayStart := f.decide()
-	if c.Observed() {
+	if f.observed() {
 		f.reportPlan()
 	}
 	if status == brain.Running {
@@ -33,15 +35,17 @@ func (p *planner[A]) update(c *brain.Context[A]) brain.Status {
 	return status
 }
 
+func (f *frame) observed() bool { return erase.Observed(f.core) }
+
 // pursued relies on the goals' nodes being consecutive.
-func (p *planner[A]) pursued(c *brain.Context[A]) int {
+func (p *planner) pursued(core *run.State) int {
 	first := int32(p.goalIDs[0])
-	return int(max(-1, run.Of(c).Next(first, first+int32(len(p.goalIDs)))-first))
+	return int(max(-1, core.Next(first, first+int32(len(p.goalIDs)))-first))
 }
 
 // busy returns the action or the fallback that is running, or zero.
-func (f *frame[A]) busy() brain.Child {
-	if child := f.c.Current(); child < f.goalIDs[0] {
+func (f *frame) busy() brain.Child {
+	if child := erase.Current(f.core); child < f.goalIDs[0] {
 		return child
 	}
 	return 0
@@ -49,7 +53,7 @@ func (f *frame[A]) busy() brain.Child {
 
 // decide leaves the plan that is to be followed, and says whether anything may
 // start in this frame.
-func (f *frame[A]) decide() (status brain.Status, mayStart bool) {
+func (f *frame) decide() (status brain.Status, mayStart bool) {
 	if !f.look() {
 		return brain.Running, false
 	}
@@ -61,7 +65,7 @@ func (f *frame[A]) decide() (status brain.Status, mayStart bool) {
 	if reached && f.once {
 		return brain.Success, false
 	}
-	if f.c.Held() {
+	if f.core.Barred(f.core.Node) >= 0 {
 		return brain.Running, false
 	}
 	if f.choose() || !f.once {
@@ -77,24 +81,24 @@ func (f *frame[A]) decide() (status brain.Status, mayStart bool) {
 }
 
 // look reads the facts, and reports false if a sensor is at fault.
-func (f *frame[A]) look() bool {
+func (f *frame) look() bool {
 	for _, k := range f.kept {
-		f.s.values[k.index], _ = k.load(run.Of(f.c)) // check has refused what would fail
+		f.s.values[k.index], _ = k.load(f.core) // check has refused what would fail
 	}
-	if err := f.sense(f.c.Agent, f.c, f.s.values); err != nil {
+	if err := f.sense(f.core, f.s.values); err != nil {
 		f.c.Fault(err)
 		return false
 	}
-	if f.c.Observed() {
+	if f.observed() {
 		f.reportFacts()
 	}
 	return true
 }
 
-func (f *frame[A]) met(goal int) bool { return search.Unmet(f.goals[goal].conds, f.s.values) < 0 }
+func (f *frame) met(goal int) bool { return search.Unmet(f.goals[goal].conds, f.s.values) < 0 }
 
 // endGoal ends the run of the goal being pursued.
-func (f *frame[A]) endGoal(how brain.Status) {
+func (f *frame) endGoal(how brain.Status) {
 	if f.goal < 0 {
 		return
 	}
@@ -107,7 +111,7 @@ func (f *frame[A]) endGoal(how brain.Status) {
 }
 
 // act gives the frame to what is running, or else to what should start.
-func (f *frame[A]) act(mayStart bool) {
+func (f *frame) act(mayStart bool) {
 	child := f.busy()
 	if child == 0 && mayStart {
 		child = f.fallback
@@ -125,8 +129,8 @@ func (f *frame[A]) act(mayStart bool) {
 	}
 	action := indexOf(f.actionIDs, child)
 	if status == brain.Failure {
-		now := f.c.Now()
-		*f.actionNodes[action].avoided.Get(f.c) = now + min(f.actions[action].avoid, math.MaxInt64-now)
+		now := f.core.Now
+		*f.actionNodes[action].avoided.In(f.core) = now + min(f.actions[action].avoid, math.MaxInt64-now)
 		f.st.forgetPlan()
 		return
 	}
@@ -137,34 +141,33 @@ func (f *frame[A]) act(mayStart bool) {
 }
 
 // takeEffects changes the kept facts as an action that has succeeded promised.
-func (f *frame[A]) takeEffects(action int) {
+func (f *frame) takeEffects(action int) {
 	if fact := f.rules[action].Apply(f.s.values); fact >= 0 {
 		f.c.Fault(f.overflow(f.actions[action].name, fact))
 		return
 	}
 	for _, k := range f.kept {
-		k.store(run.Of(f.c), f.s.values[k.index])
+		k.store(f.core, f.s.values[k.index])
 	}
 }
 
 // avoidedFor returns how much longer an action is avoided, if that is positive.
-func (f *frame[A]) avoidedFor(action int) time.Duration {
-	return max(0, *f.actionNodes[action].avoided.Get(f.c)) - f.c.Now()
+func (f *frame) avoidedFor(action int) time.Duration {
+	return max(0, *f.actionNodes[action].avoided.In(f.core)) - f.core.Now
 }
 
 // speakFor makes faults and tests count as a child's, until the node that it
 // returns is spoken for again.
-func (f *frame[A]) speakFor(node brain.Child) (before brain.Child) {
-	s := run.Of(f.c)
-	before, s.Node = brain.Child(s.Node), int32(node)
+func (f *frame) speakFor(node brain.Child) (before brain.Child) {
+	before, f.core.Node = brain.Child(f.core.Node), int32(node)
 	return before
 }
 
 // failing returns the name of the first test that does not hold, or "".
-func (f *frame[A]) failing(tests []test[A]) string {
+func (f *frame) failing(tests []erase.Test) string {
 	for _, t := range tests {
-		if !t.holds(f.c) {
-			return t.name
+		if !t.Holds(f.core) {
+			return t.Name
 		}
 	}
 	return ""

@@ -17,24 +17,34 @@ type origin = run.Origin
 // and how hard to search for it. [Domain.Goal] makes one.
 type Goal[A any] struct {
 	origin
+	def    goal
+	wanted []brain.Condition[A]
+}
+
+// A goal is the part of a Goal that does not depend on the agent's type.
+type goal struct {
 	name     string
 	wants    []Condition
 	priority int
-	score    source[A, float64]
-	wanted   []brain.Condition[A]
+	score    source[float64]
 	limits   search.Limits
+
+	// The rest is set in a model's copy.
+	conds    []search.Cond
+	task     *search.Task
+	computed bool // whether any action that matters to it has a computed cost
 }
 
 // Goal returns the goal that all the conditions hold. It counts only where it
 // is passed to [Planner] or [NewSolver].
 func (d *Domain[A]) Goal(name string, conditions ...Condition) *Goal[A] {
-	return &Goal[A]{name: name, wants: slices.Clone(conditions), limits: search.Limits{Budget: defaultBudget, Weight: 1}}
+	return &Goal[A]{def: goal{name: name, wants: slices.Clone(conditions), limits: search.Limits{Budget: defaultBudget, Weight: 1}}}
 }
 
 // Priority ranks the goal among a Planner's. A higher priority beats any score;
 // the default is 0.
 func (g *Goal[A]) Priority(priority int) *Goal[A] {
-	g.priority = priority
+	g.def.priority = priority
 	return g
 }
 
@@ -42,13 +52,13 @@ func (g *Goal[A]) Priority(priority int) *Goal[A] {
 // those of its priority. The default is 1. At zero or less the goal is not
 // wanted, and NaN is an [ErrScore].
 func (g *Goal[A]) ScoreFrom(score func(A) float64) *Goal[A] {
-	g.score = fromAgent(score)
+	g.def.score = fromAgent(score)
 	return g
 }
 
 // ScoreFromContext is ScoreFrom for a function of the Context.
 func (g *Goal[A]) ScoreFromContext(score func(*brain.Context[A]) float64) *Goal[A] {
-	g.score = fromContext(score)
+	g.def.score = fromContext(score)
 	return g
 }
 
@@ -62,13 +72,13 @@ func (g *Goal[A]) If(cond brain.Condition[A]) *Goal[A] {
 // Budget is the most states that one search for the goal may expand before it
 // gives up. The default is 100,000.
 func (g *Goal[A]) Budget(expansions int) *Goal[A] {
-	g.limits.Budget = expansions
+	g.def.limits.Budget = expansions
 	return g
 }
 
 // Within lets a plan cost up to factor times the cheapest, which usually
 // shortens the search. The default, and the least, is 1.
 func (g *Goal[A]) Within(factor float64) *Goal[A] {
-	g.limits.Weight = factor
+	g.def.limits.Weight = factor
 	return g
 }

@@ -15,7 +15,7 @@ type keptFact struct {
 	slot *run.Slot
 }
 
-func (m *model[A]) keep(d *run.Draft) (kept []keptFact) {
+func (m *model) keep(d *run.Draft) (kept []keptFact) {
 	types := [...]*value.Type{boolKind: value.For[bool](), intKind: value.For[int64](), enumKind: value.For[string]()}
 	for i, f := range m.schema {
 		if !m.sensed[i] {

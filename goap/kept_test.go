@@ -9,16 +9,16 @@ import (
 	"github.com/wits/wits/goap"
 )
 
-func (r *rig) reload(root brain.Behaviour[world]) {
+func (r *rig) reload(root brain.Behaviour[agent]) {
 	def, err := brain.Compile(root)
 	require.NoError(r.t, err)
-	_, err = r.Brain.Reload(r.w, def)
+	_, err = r.Brain.Reload(r.Agent, def)
 	require.NoError(r.t, err)
 }
 
 // forget begins a new domain for the same agent and log.
 func (r *rig) forget() {
-	r.Domain = goap.NewDomain[world]()
+	r.Domain = goap.NewDomain[agent]()
 	clear(r.facts)
 }
 

@@ -1,10 +1,8 @@
 package goap
 
-import (
-	"github.com/wits/wits/brain"
-)
+import "github.com/wits/wits/internal/erase"
 
-func (m *model[A]) lintAction(b *brain.Builder[A], i int) {
+func (m *model) lintAction(b erase.Builder, i int) {
 	if clash := m.contradiction(m.rules[i].Pre); clash != nil {
 		b.Warnf("the action can never run, since no value meets %s; drop or loosen a precondition", join(clash, m.condText))
 	}
@@ -13,7 +11,7 @@ func (m *model[A]) lintAction(b *brain.Builder[A], i int) {
 	}
 }
 
-func (m *model[A]) lintGoal(b *brain.Builder[A], g *goal[A]) {
+func (m *model) lintGoal(b erase.Builder, g *goal) {
 	if len(g.task.Actions()) == 0 {
 		b.Warnf("nothing achieves the goal; add an action that gives %s", join(g.conds, m.condText))
 	} else if cond, ok := g.task.Hopeless(m.initial, m.sensed); ok {

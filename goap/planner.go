@@ -12,11 +12,15 @@ import (
 type PlannerBehaviour[A any] struct {
 	domain      *Domain[A]
 	goals       []*Goal[A]
-	slice       int
-	margin      float64
-	once        bool
+	settings    settings
 	fallback    brain.Behaviour[A]
 	hasFallback bool
+}
+
+type settings struct {
+	slice  int
+	margin float64
+	once   bool
 }
 
 // Planner pursues the best of the goals that it has a plan for, and runs until
@@ -42,7 +46,7 @@ type PlannerBehaviour[A any] struct {
 // The actions and the goals are the node's children, under their own names. A
 // goal runs while it is pursued.
 func Planner[A any](d *Domain[A], goals ...*Goal[A]) *PlannerBehaviour[A] {
-	return &PlannerBehaviour[A]{domain: d, goals: slices.Clone(goals), slice: math.MaxInt}
+	return &PlannerBehaviour[A]{domain: d, goals: slices.Clone(goals), settings: settings{slice: math.MaxInt}}
 }
 
 // Once makes the planner finish. It succeeds when it finds that the goal it was
@@ -50,7 +54,7 @@ func Planner[A any](d *Domain[A], goals ...*Goal[A]) *PlannerBehaviour[A] {
 // wanted, or none that is wanted and unmet has a plan. Under Slice, "no plan"
 // is of the facts as they were when the search began.
 func (p *PlannerBehaviour[A]) Once() *PlannerBehaviour[A] {
-	p.once = true
+	p.settings.once = true
 	return p
 }
 
@@ -59,14 +63,14 @@ func (p *PlannerBehaviour[A]) Once() *PlannerBehaviour[A] {
 // from the facts and costs of its first frame, so its plan is checked against
 // the world before it runs, and searched for again if it is out of date.
 func (p *PlannerBehaviour[A]) Slice(expansions int) *PlannerBehaviour[A] {
-	p.slice = expansions
+	p.settings.slice = expansions
 	return p
 }
 
 // Margin is added to the score of the goal being pursued, so that goals of like
 // score do not take turns. The default is 0.
 func (p *PlannerBehaviour[A]) Margin(margin float64) *PlannerBehaviour[A] {
-	p.margin = margin
+	p.settings.margin = margin
 	return p
 }
 

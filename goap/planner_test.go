@@ -14,52 +14,55 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/braintest"
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
 // A world is the value of each sensed fact, cost and score.
 type world map[string]float64
 
-type ctx = *brain.Context[world]
+type ctx = *brain.Context[agent]
 
 // A rig describes a planner in a few words. Facts that begin with a capital are
 // sensed, and the others kept.
 type rig struct {
-	*goap.Domain[world]
-	*braintest.Stepper[world]
+	*goap.Domain[agent]
+	*braintest.Stepper[agent]
 	t     *testing.T
 	w     world
-	log   braintest.Log[world]
-	facts map[string]*goap.Bool[world]
+	log   braintest.Log[agent]
+	facts map[string]*goap.Bool[agent]
 }
 
 func newRig(t *testing.T) *rig {
-	return &rig{Domain: goap.NewDomain[world](), t: t, w: world{}, facts: map[string]*goap.Bool[world]{}}
+	return &rig{Domain: goap.NewDomain[agent](), t: t, w: world{}, facts: map[string]*goap.Bool[agent]{}}
 }
 
-func (r *rig) fact(name string) *goap.Bool[world] {
+func (r *rig) fact(name string) *goap.Bool[agent] {
 	if r.facts[name] == nil {
 		r.facts[name] = r.Bool(name)
 		if name[0] <= 'Z' {
-			r.facts[name].Sense(func(w world) bool { return w[name] != 0 })
+			r.facts[name].Sense(func(a agent) bool { return a.world[name] != 0 })
 		}
 	}
 	return r.facts[name]
 }
 
 func (r *rig) conds(list string) []goap.Condition {
-	return literals(list, r.fact, (*goap.Bool[world]).True, (*goap.Bool[world]).False)
+	return literals(list, r.fact, (*goap.Bool[agent]).True, (*goap.Bool[agent]).False)
 }
 
-func (r *rig) action(name, needs, gives, script string) *goap.Action[world] {
+func (r *rig) action(name, needs, gives, script string) *goap.Action[agent] {
 	return r.Action(name).Needs(r.conds(needs)...).
-		Gives(literals(gives, r.fact, (*goap.Bool[world]).Set, (*goap.Bool[world]).Clear)...).
+		Gives(literals(gives, r.fact, (*goap.Bool[agent]).Set, (*goap.Bool[agent]).Clear)...).
 		Runs(r.log.Leaf(name, script))
 }
 
-func (r *rig) goal(name, wants string) *goap.Goal[world] { return r.Goal(name, r.conds(wants)...) }
+func (r *rig) goal(name, wants string) *goap.Goal[agent] { return r.Goal(name, r.conds(wants)...) }
 
-func (r *rig) start(root brain.Behaviour[world]) { r.Stepper = braintest.New(r.t, r.w, root) }
+func (r *rig) start(root brain.Behaviour[agent]) {
+	r.Stepper = braintest.New(r.t, &Settler{fixture: fixture{world: r.w}}, root)
+}
 
 // expect runs a frame for each list of calls.
 func (r *rig) expect(frames ...string) {
@@ -78,15 +81,13 @@ func (r *rig) calls() string { return strings.Join(r.log.Take(), ", ") }
 func whole(name string) string  { return begins(name) + ", end " + name }
 func begins(name string) string { return "start " + name + ", update " + name }
 
-func reading(name string) func(world) float64 { return func(w world) float64 { return w[name] } }
+func reading(name string) func(agent) float64 { return func(a agent) float64 { return a.world[name] } }
 
-func while(name string) brain.Condition[world] {
-	return brain.If(name, func(w world) bool { return w[name] != 0 })
+func while(name string) brain.Condition[agent] {
+	return brain.If(name, func(a agent) bool { return a.world[name] != 0 })
 }
 
-type hostFunc func(*brain.Builder[world]) brain.Node[world]
-
-func (f hostFunc) Build(b *brain.Builder[world]) brain.Node[world] { return f(b) }
+type hostFunc = erase.BuildFunc[agent]
 
 func TestAPlanRunsOneActionAFrame(t *testing.T) {
 	r := newRig(t)
@@ -133,7 +134,7 @@ func TestALaterStepThatCannotRunEndsThePlanAtOnce(t *testing.T) {
 func TestCostsAreReadAgainBetweenSteps(t *testing.T) {
 	r := newRig(t)
 	r.action("walk", "", "there", "RS")
-	r.action("enter", "there", "in", "R").CostFromContext(func(c ctx) float64 { return c.Agent["toll"] })
+	r.action("enter", "there", "in", "R").CostFromContext(func(c ctx) float64 { return c.Agent.world["toll"] })
 	r.action("climb", "there", "in", "R").Cost(5)
 	r.start(goap.Planner(r.Domain, r.goal("home", "in")))
 	r.expect(begins("walk"))
@@ -143,7 +144,7 @@ func TestCostsAreReadAgainBetweenSteps(t *testing.T) {
 
 func TestARunningActionMaySpendWhatItNeeded(t *testing.T) {
 	r := newRig(t)
-	ammo := r.Int("ammo").SenseContext(func(c ctx) int { return int(c.Agent["ammo"]) })
+	ammo := r.Int("ammo").SenseContext(func(c ctx) int { return int(c.Agent.world["ammo"]) })
 	hits := r.Int("hits")
 	r.action("shoot", "", "", "RRSRRS").Needs(ammo.AtLeast(1)).Gives(ammo.Add(-1), hits.Add(1))
 	r.w["ammo"] = 2
@@ -197,8 +198,8 @@ func TestGoalsCompete(t *testing.T) {
 	r.action("run", "Way", "Safe", "R")
 	r.start(goap.Planner(r.Domain,
 		r.goal("food", "Fed").ScoreFrom(reading("hunger")),
-		r.goal("rest", "Rested").ScoreFromContext(func(c ctx) float64 { return c.Agent["fatigue"] }),
-		r.goal("safety", "Safe").Priority(1).If(while("danger")).ScoreFrom(func(world) float64 { return 0.001 }),
+		r.goal("rest", "Rested").ScoreFromContext(func(c ctx) float64 { return c.Agent.world["fatigue"] }),
+		r.goal("safety", "Safe").Priority(1).If(while("danger")).ScoreFrom(func(agent) float64 { return 0.001 }),
 	).Margin(0.1))
 	r.expect("")
 	r.w["hunger"], r.w["fatigue"] = 0.5, 0.5
@@ -279,14 +280,14 @@ func TestAHoldFromAboveKeepsThePlannerFromStartingAnything(t *testing.T) {
 	r.action("eat", "", "fed", "RRS")
 	r.action("run", "", "Safe", "R")
 	planner := goap.Planner(r.Domain, r.goal("safety", "Safe").If(while("danger")), r.goal("food", "fed"))
-	both := hostFunc(func(b *brain.Builder[world]) brain.Node[world] {
+	both := hostFunc(func(b *brain.Builder[agent]) brain.Node[agent] {
 		window, planner := b.Add(brain.Commit(brain.Action("window", func(ctx) brain.Status { return brain.Running }))), b.Add(planner)
-		return brain.Node[world]{Update: func(c ctx) brain.Status { c.Run(window); return c.Run(planner) }}
+		return brain.Node[agent]{Update: func(c ctx) brain.Status { c.Run(window); return c.Run(planner) }}
 	})
-	r.start(hostFunc(func(b *brain.Builder[world]) brain.Node[world] {
+	r.start(hostFunc(func(b *brain.Builder[agent]) brain.Node[agent] {
 		child := b.Add(both)
-		return brain.Node[world]{Update: func(c ctx) brain.Status {
-			if c.Agent["hold"] != 0 {
+		return brain.Node[agent]{Update: func(c ctx) brain.Status {
+			if c.Agent.world["hold"] != 0 {
 				c.Hold(child)
 			}
 			return c.Run(child)
@@ -304,11 +305,11 @@ func TestSuspensionFreezesThePlan(t *testing.T) {
 	r.action("chase", "!Hidden", "near", "R")
 	r.start(goap.Planner(r.Domain, r.goal("catch", "near")))
 	r.expect(begins("chase"))
-	require.NoError(t, r.Brain.Suspend(r.w))
+	require.NoError(t, r.Brain.Suspend(r.Agent))
 	r.w["Hidden"] = 1
 	r.expect("suspend chase", "")
 	r.w["Hidden"] = 0
-	require.NoError(t, r.Brain.Resume(r.w))
+	require.NoError(t, r.Brain.Resume(r.Agent))
 	r.expect("resume chase, update chase")
 }
 
@@ -360,7 +361,7 @@ func TestAPlanThatIsOutOfDateDoesNotRun(t *testing.T) {
 
 func TestAGoalThatKeepsFailingDoesNotStarveTheRest(t *testing.T) {
 	r := newRig(t)
-	n := r.Int("n").Sense(func(w world) int { w["n"] += 2; return int(w["n"]) })
+	n := r.Int("n").Sense(func(a agent) int { a.world["n"] += 2; return int(a.world["n"]) })
 	r.action("up", "", "", "R").Gives(n.Add(2))
 	r.action("down", "", "", "R").Gives(n.Add(-2))
 	r.start(goap.Planner(r.Domain, r.Goal("odd", n.Is(1)).Budget(2), r.goal("top", r.ladder(3, ""))).Slice(1))
@@ -369,7 +370,7 @@ func TestAGoalThatKeepsFailingDoesNotStarveTheRest(t *testing.T) {
 
 func TestAGoalWithNoPlanIsSearchedForOnlyWhenItMightHaveOne(t *testing.T) {
 	r := newRig(t)
-	far := r.Int("distance").Sense(func(w world) int { return int(w["distance"]) })
+	far := r.Int("distance").Sense(func(a agent) int { return int(a.world["distance"]) })
 	r.action("jump", "a", "across !a", "R").Needs(far.Below(10))
 	r.action("brace", "!across", "a", "R")
 	r.fact("Rain")
@@ -406,8 +407,8 @@ func TestACrowdsAllowanceLimitsTheSearch(t *testing.T) {
 
 func TestFaultsAreNamedAndLeaveTheBrainUsable(t *testing.T) {
 	r := newRig(t)
-	r.Enum("mood", "calm").SenseContext(func(c ctx) string { return []string{"calm", "odd"}[int(c.Agent["mood"])] })
-	gold := r.Int("gold").Sense(func(w world) int { return math.MaxInt * int(w["gold"]) })
+	r.Enum("mood", "calm").SenseContext(func(c ctx) string { return []string{"calm", "odd"}[int(c.Agent.world["mood"])] })
+	gold := r.Int("gold").Sense(func(a agent) int { return math.MaxInt * int(a.world["gold"]) })
 	r.action("loot", "", "Rich", "S").CostFrom(reading("cost")).Gives(gold.Add(1))
 	r.w["score"] = 1
 	r.start(goap.Planner(r.Domain, r.goal("wealth", "Rich").ScoreFrom(reading("score"))))
@@ -424,7 +425,7 @@ func TestFaultsAreNamedAndLeaveTheBrainUsable(t *testing.T) {
 	} {
 		old := r.w[c.name]
 		r.w[c.name] = c.value
-		_, err := r.Brain.Update(r.w, time.Second)
+		_, err := r.Brain.Update(r.Agent, time.Second)
 		require.ErrorIs(t, err, c.is)
 		require.ErrorContains(t, err, c.text)
 		assert.Empty(t, r.calls())
@@ -447,18 +448,18 @@ func TestAGoalCanBeSwitchedOff(t *testing.T) {
 }
 
 // busyDefinition plans, fails, is stuck and changes goal, over and over.
-func busyDefinition(t *testing.T, slice int) *brain.Definition[*int] {
-	d := goap.NewDomain[*int]()
-	never := d.Bool("never").SenseContext(func(*brain.Context[*int]) bool { return false })
-	phase := d.Int("phase").SenseContext(func(c *brain.Context[*int]) int { return int(c.Frame() / 8 % 3) })
+func busyDefinition(t *testing.T, slice int) *brain.Definition[agent] {
+	d := goap.NewDomain[agent]()
+	never := d.Bool("never").SenseContext(func(*brain.Context[agent]) bool { return false })
+	phase := d.Int("phase").SenseContext(func(c *brain.Context[agent]) int { return int(c.Frame() / 8 % 3) })
 	at, n := d.Enum("at", "here", "there"), d.Int("n")
-	act := func(name string, k int) *goap.Action[*int] {
-		return d.Action(name).RetryAfter(2 * time.Second).Runs(brain.Action(name, func(c *brain.Context[*int]) brain.Status {
-			*c.Agent = *c.Agent*31 + k
+	act := func(name string, k int) *goap.Action[agent] {
+		return d.Action(name).RetryAfter(2 * time.Second).Runs(brain.Action(name, func(c *brain.Context[agent]) brain.Status {
+			c.Agent.sum = c.Agent.sum*31 + k
 			return []brain.Status{brain.Success, brain.Running, brain.Success, brain.Success, brain.Failure}[c.Frame()%5]
 		}))
 	}
-	act("go", 1).Gives(at.Set("there")).CostFromContext(func(c *brain.Context[*int]) float64 { return float64(c.Frame() % 3) })
+	act("go", 1).Gives(at.Set("there")).CostFromContext(func(c *brain.Context[agent]) float64 { return float64(c.Frame() % 3) })
 	act("dig", 2).Needs(at.Is("there"), n.Below(3)).Gives(n.Add(1))
 	act("sell", 3).Needs(n.Is(3)).Gives(n.Set(0), at.Set("here"), never.Set())
 	def, err := brain.Compile(goap.Planner(d, d.Goal("rare", never.True(), phase.Is(2)), d.Goal("trade", never.True())).Slice(slice))
@@ -468,21 +469,21 @@ func busyDefinition(t *testing.T, slice int) *brain.Definition[*int] {
 
 func TestFramesAndReplansAllocateNothing(t *testing.T) {
 	for _, slice := range []int{2, math.MaxInt} {
-		mind, acc := busyDefinition(t, slice).New(1), 0
+		mind, acc := busyDefinition(t, slice).New(1), Settler{}
 		assert.Zero(t, testing.AllocsPerRun(1, func() {
 			for range 500 {
 				_, _ = mind.Update(&acc, time.Second)
 			}
 			_ = mind.Stop(&acc)
 		}))
-		assert.NotZero(t, acc)
+		assert.NotZero(t, acc.sum)
 	}
 }
 
 func TestGoroutinesShareADefinition(t *testing.T) {
 	def := busyDefinition(t, 2)
 	var wg sync.WaitGroup
-	sums := make([]int, 4)
+	sums := make([]Settler, 4)
 	for i := range sums {
 		wg.Add(1)
 		go func() {
@@ -495,5 +496,5 @@ func TestGoroutinesShareADefinition(t *testing.T) {
 		}()
 	}
 	wg.Wait()
-	assert.Equal(t, []int{sums[0], sums[0], sums[0], sums[0]}, sums)
+	assert.Equal(t, []Settler{sums[0], sums[0], sums[0], sums[0]}, sums)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/run"
 )
 
 // A candidate is a goal that is wanted and not yet met.
@@ -17,7 +16,7 @@ type candidate struct {
 }
 
 // rank lists the candidates, best first.
-func (f *frame[A]) rank() {
+func (f *frame) rank() {
 	favoured := f.goal
 	if favoured < 0 {
 		favoured = f.searching()
@@ -32,7 +31,7 @@ func (f *frame[A]) rank() {
 			f.someMet, score = true, 0
 		}
 		if score <= 0 {
-			*f.goalNodes[i].stuck.Get(f.c) = setback{}
+			*f.goalNodes[i].stuck.In(f.core) = setback{}
 			continue
 		}
 		if i == favoured {
@@ -46,28 +45,28 @@ func (f *frame[A]) rank() {
 }
 
 // score is positive if the goal is wanted.
-func (f *frame[A]) score(goal int) float64 {
+func (f *frame) score(goal int) float64 {
 	c, g, id := f.c, &f.goals[goal], f.goalIDs[goal]
-	if run.Of(c).Forced(int32(id)) {
+	if f.core.Forced(int32(id)) {
 		f.decline(id, "overridden", "it is switched off")
 		return 0
 	}
 	if name := f.failing(f.goalNodes[goal].wanted); name != "" {
-		if c.Observed() {
+		if f.observed() {
 			f.decline(id, name, fmt.Sprintf("it is not wanted: %q does not hold", name))
 		}
 		return 0
 	}
 	score := 1.0
-	if g.score.given {
-		score = g.score.read(c.Agent, c)
+	if g.score.read != nil {
+		score = g.score.read(f.core)
 	}
 	if math.IsNaN(score) {
 		c.Fault(fmt.Errorf("%w: it is NaN; return a number, and zero when the goal is not wanted", ErrScore))
 		f.decline(id, "score", "its score is NaN")
 		return 0
 	}
-	if c.Observed() {
+	if f.observed() {
 		c.Report(id, brain.Record{Kind: brain.Scored, Value: score})
 	}
 	if score <= 0 {
@@ -76,6 +75,6 @@ func (f *frame[A]) score(goal int) float64 {
 	return score
 }
 
-func (f *frame[A]) isCandidate(goal int) bool {
+func (f *frame) isCandidate(goal int) bool {
 	return slices.ContainsFunc(f.s.ranked, func(c candidate) bool { return c.goal == goal })
 }

@@ -28,24 +28,24 @@ type excuse struct {
 	text string
 }
 
-func (f *frame[A]) notes() *notes {
+func (f *frame) notes() *notes {
 	if f.s.notes == nil {
 		f.s.notes = &notes{make([]appraisal, len(f.actions)), make([]excuse, len(f.goals))}
 	}
 	return f.s.notes
 }
 
-func (f *frame[A]) decline(child brain.Child, label, text string) {
-	if f.c.Observed() {
+func (f *frame) decline(child brain.Child, label, text string) {
+	if f.observed() {
 		f.c.Report(child, brain.Record{Kind: brain.Declined, Label: label, Text: text})
 	}
 }
 
-func (f *frame[A]) note(label, text string) {
+func (f *frame) note(label, text string) {
 	f.c.Report(0, brain.Record{Kind: brain.Noted, Label: label, Text: text})
 }
 
-func (f *frame[A]) nameOf(child brain.Child) string {
+func (f *frame) nameOf(child brain.Child) string {
 	if i := indexOf(f.goalIDs, child); i >= 0 {
 		return f.goals[i].name
 	}
@@ -55,14 +55,14 @@ func (f *frame[A]) nameOf(child brain.Child) string {
 	return "(removed)"
 }
 
-func (f *frame[A]) reportFacts() {
+func (f *frame) reportFacts() {
 	for i, fact := range f.schema {
 		x := f.s.values[i]
 		f.c.Report(0, brain.Record{Kind: brain.Measured, Label: fact.name, Text: fact.format(x), Input: float64(x), Value: float64(x)})
 	}
 }
 
-func (f *frame[A]) reportFlaw(flaw flaw) {
+func (f *frame) reportFlaw(flaw flaw) {
 	text := fmt.Sprintf("%q needs [%s]", f.nameOf(flaw.of), f.condText(flaw.cond))
 	if flaw.overflow {
 		text = fmt.Sprintf("%q would overflow %q", f.nameOf(flaw.of), f.schema[flaw.cond.Var].name)
@@ -70,7 +70,7 @@ func (f *frame[A]) reportFlaw(flaw flaw) {
 	f.note("plan given up", text)
 }
 
-func (f *frame[A]) reportOutranked(best candidate, others []candidate) {
+func (f *frame) reportOutranked(best candidate, others []candidate) {
 	for _, other := range others {
 		if other.goal == f.goal {
 			continue
@@ -88,24 +88,24 @@ func (f *frame[A]) reportOutranked(best candidate, others []candidate) {
 	}
 }
 
-func (f *frame[A]) reportSearch(goal int) {
-	if f.c.Observed() {
+func (f *frame) reportSearch(goal int) {
+	if f.observed() {
 		f.decline(f.goalIDs[goal], "searching",
-			fmt.Sprintf("its search has expanded %d of at most %d states", f.st.search.expanded, f.goals[goal].limits.Budget))
+			fmt.Sprintf("its search has expanded %d of at most %s", f.st.search.expanded, counted(f.goals[goal].limits.Budget, "state")))
 	}
 }
 
 // reportSetback says why a goal has no plan from these values and costs.
-func (f *frame[A]) reportSetback(goal int, values []int64, costs []float64) {
-	if !f.c.Observed() {
+func (f *frame) reportSetback(goal int, values []int64, costs []float64) {
+	if !f.observed() {
 		return
 	}
-	g, stuck, known := &f.goals[goal], *f.goalNodes[goal].stuck.Get(f.c), &f.notes().goals[goal]
+	g, stuck, known := &f.goals[goal], *f.goalNodes[goal].stuck.In(f.core), &f.notes().goals[goal]
 	if known.setback != stuck {
 		*known = excuse{stuck, "no plan: a counter would overflow"}
 		switch stuck.outcome {
 		case OutOfBudget:
-			known.text = fmt.Sprintf("no plan was found within the budget of %d states", g.limits.Budget)
+			known.text = "no plan was found within the budget of " + counted(g.limits.Budget, "state")
 		case NoPlan:
 			w := f.pool.get()
 			known.text = "no plan exists"
@@ -118,8 +118,8 @@ func (f *frame[A]) reportSetback(goal int, values []int64, costs []float64) {
 	f.decline(f.goalIDs[goal], "no plan", known.text)
 }
 
-func (f *frame[A]) reportChoice(goal int) {
-	if w := f.s.work; f.c.Observed() {
+func (f *frame) reportChoice(goal int) {
+	if w := f.s.work; f.observed() {
 		steps := join(f.st.steps, f.nameOf)
 		f.c.Report(f.goalIDs[goal], brain.Record{
 			Kind: brain.Chosen, Label: steps, Value: w.Cost(),
@@ -128,8 +128,8 @@ func (f *frame[A]) reportChoice(goal int) {
 	}
 }
 
-func (f *frame[A]) reportStep(step brain.Child) {
-	if f.c.Observed() {
+func (f *frame) reportStep(step brain.Child) {
+	if f.observed() {
 		f.c.Report(step, brain.Record{
 			Kind: brain.Chosen, Other: int(f.goalIDs[f.goal]),
 			Text: fmt.Sprintf("step %d of %d towards %q", f.st.done+1, len(f.st.steps), f.goals[f.goal].name),
@@ -138,7 +138,7 @@ func (f *frame[A]) reportStep(step brain.Child) {
 }
 
 // reportPlan gives the plan, and why each action but its present step waits.
-func (f *frame[A]) reportPlan() {
+func (f *frame) reportPlan() {
 	st := f.st
 	r := brain.Record{Kind: brain.Noted, Label: "plan", Input: float64(st.done), Value: float64(len(st.steps))}
 	names := texts(st.steps, f.nameOf)
@@ -157,7 +157,7 @@ func (f *frame[A]) reportPlan() {
 	}
 }
 
-func (f *frame[A]) whyNot(action int) brain.Record {
+func (f *frame) whyNot(action int) brain.Record {
 	r := brain.Record{Kind: brain.Declined}
 	pre, seen := f.rules[action].Pre, f.notes().actions[action]
 	later, unmet := slices.Index(f.st.rest(), f.actionIDs[action]), search.Unmet(pre, f.s.values)

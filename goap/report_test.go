@@ -53,7 +53,7 @@ func TestAnObserverSeesTheWholeDecision(t *testing.T) {
 	r.action("eat", "", "fed", "R")
 	r.start(goap.Planner(r.Domain,
 		r.goal("safety", "safe").Priority(1), r.goal("kill", "dead"),
-		r.goal("food", "fed").ScoreFrom(func(world) float64 { return 0.5 })))
+		r.goal("food", "fed").ScoreFrom(func(agent) float64 { return 0.5 })))
 	step := r.watch()
 	assert.Equal(t, []string{
 		"started planner",
@@ -84,7 +84,7 @@ func TestAnObserverSeesTheWholeDecision(t *testing.T) {
 
 func TestAnObserverIsToldWhyAGoalWaits(t *testing.T) {
 	r := newRig(t)
-	r.action("fly", "", "up", "R").CostFrom(func(world) float64 { return math.Inf(1) })
+	r.action("fly", "", "up", "R").CostFrom(func(agent) float64 { return math.Inf(1) })
 	top := r.ladder(3, "")
 	r.start(goap.Planner(r.Domain,
 		r.goal("met", "!Cold"), r.goal("unwanted", "up").If(while("wings")), r.goal("dull", "up").ScoreFrom(reading("fun")),
@@ -94,7 +94,7 @@ func TestAnObserverIsToldWhyAGoalWaits(t *testing.T) {
 		`declined unwanted: it is not wanted: "wings" does not hold`,
 		"declined dull: it is not wanted: its score is not above zero",
 		`declined flight: no plan: "flight" needs [up] from "fly", which is unusable for now`,
-		"declined hasty: no plan was found within the budget of 1 states",
+		"declined hasty: no plan was found within the budget of 1 state",
 		"declined slow: its search has expanded 1 of at most 100000 states",
 		`declined twin: "slow" scores the same and comes first`,
 		"declined fly: it was unusable when last considered: it had no finite cost",
@@ -115,12 +115,12 @@ func TestObservingChangesNothing(t *testing.T) {
 	def := busyDefinition(t, 2)
 	plain, watched := def.New(1), def.New(1)
 	watched.Observe(new(diary))
-	var a, b int
+	var a, b Settler
 	for range 200 {
 		_, err := plain.Update(&a, time.Second)
 		require.NoError(t, err)
 		_, err = watched.Update(&b, time.Second)
 		require.NoError(t, err)
-		require.Equal(t, a, b)
+		require.Equal(t, a.sum, b.sum)
 	}
 }

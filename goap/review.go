@@ -11,7 +11,7 @@ import (
 
 // review gives up a plan that is no longer of use, and a goal that is reached
 // or no longer wanted. It reports false if a window keeps it from doing so.
-func (f *frame[A]) review(reached bool) bool {
+func (f *frame) review(reached bool) bool {
 	busy := f.busy()
 	action := indexOf(f.actionIDs, busy)
 	wanted := f.isCandidate(f.goal)
@@ -35,7 +35,7 @@ func (f *frame[A]) review(reached bool) bool {
 	return true
 }
 
-func (f *frame[A]) skipNeedless() {
+func (f *frame) skipNeedless() {
 	for len(f.st.rest()) > 1 {
 		if _, flawed := f.rehearse(f.st.rest()[1:], f.goal, -1); flawed {
 			return
@@ -47,9 +47,9 @@ func (f *frame[A]) skipNeedless() {
 
 // valid reports whether steps, of which the first may be the running action,
 // can all be used and lead from the present facts to the goal.
-func (f *frame[A]) valid(steps []brain.Child, goal, running int) bool {
+func (f *frame) valid(steps []brain.Child, goal, running int) bool {
 	if flaw, flawed := f.rehearse(steps, goal, running); flawed {
-		if f.c.Observed() {
+		if f.observed() {
 			f.reportFlaw(flaw)
 		}
 		return false
@@ -57,7 +57,7 @@ func (f *frame[A]) valid(steps []brain.Child, goal, running int) bool {
 	for _, step := range steps {
 		action := indexOf(f.actionIDs, step)
 		if math.IsInf(f.cost(action, running < 0), 1) {
-			if f.c.Observed() {
+			if f.observed() {
 				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.actions[action].name))
 			}
 			return false
@@ -79,7 +79,7 @@ type flaw struct {
 // A running action may have had some of its effects already. So its own needs
 // of the facts that it changes are let pass, and so are later needs of those
 // that it adds to, whose final values cannot be known until it ends.
-func (f *frame[A]) rehearse(steps []brain.Child, goal, running int) (flaw, bool) {
+func (f *frame) rehearse(steps []brain.Child, goal, running int) (flaw, bool) {
 	trial := f.s.trial
 	copy(trial, f.s.values)
 	var underway []search.Effect
@@ -110,11 +110,11 @@ func (f *frame[A]) rehearse(steps []brain.Child, goal, running int) (flaw, bool)
 
 // cost returns what an action costs now, which is infinite if it cannot be
 // used. Unless priced, it takes a computed cost to be finite without asking.
-func (f *frame[A]) cost(action int, priced bool) float64 {
+func (f *frame) cost(action int, priced bool) float64 {
 	if f.avoidedFor(action) > 0 {
 		return math.Inf(1)
 	}
-	a, c := &f.actions[action], f.c
+	a := &f.actions[action]
 	cost := a.cost
 	self := f.speakFor(f.actionIDs[action])
 	failing := f.failing(f.actionNodes[action].usable)
@@ -122,11 +122,12 @@ func (f *frame[A]) cost(action int, priced bool) float64 {
 		cost = math.Inf(1)
 	} else if priced {
 		var err error
-		cost, err = a.price(c.Agent, c)
-		c.Fault(err)
+		if cost, err = a.price(f.core); err != nil {
+			f.c.Fault(err)
+		}
 	}
 	f.speakFor(self)
-	if c.Observed() {
+	if f.observed() {
 		f.notes().actions[action] = appraisal{failing, math.IsInf(cost, 1)}
 	}
 	return cost

@@ -20,8 +20,8 @@ type scratch struct {
 	notes         *notes       // made when first observed
 }
 
-func (p *planner[A]) scratchOf(c *brain.Context[A]) *scratch {
-	at := (**scratch)(run.Of(c).At(p.scratch.Offset))
+func (p *planner) scratchOf(core *run.State) *scratch {
+	at := p.scratch.In(core)
 	if *at == nil {
 		n := len(p.schema)
 		both := make([]int64, 2*n)
@@ -64,11 +64,9 @@ func (p *pool) put(w *workspace) {
 	p.free = append(p.free, w)
 }
 
-func (p *planner[A]) release(s *scratch) {
+func (p *planner) release(s *scratch) {
 	if s.work != nil {
 		p.pool.put(s.work)
 		s.work = nil
 	}
 }
-
-func (p *planner[A]) end(c *brain.Context[A], _ brain.Status) { p.release(p.scratchOf(c)) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/search"
 )
 
@@ -51,14 +52,20 @@ type Result struct {
 // reuses its buffers, so once they have grown it allocates nothing. It serves
 // any number of agents, but one goroutine at a time.
 type Solver[A any] struct {
-	*model[A]
+	solver solver
 	given  []*Goal[A]
+	c      brain.Context[A] // of no brain: it only carries the agent to the callbacks
+}
+
+// A solver is the part of a Solver that does not depend on the agent's type.
+type solver struct {
+	*model
 	values []int64
 	trial  []int64
 	costs  []float64
 	steps  []string
 	search search.Search
-	goal   *goal[A] // of the latest search, unless it failed to begin
+	goal   *goal // of the latest search, unless it failed to begin
 }
 
 // NewSolver compiles a domain for the goals, and reports every mistake in them.
@@ -66,6 +73,23 @@ type Solver[A any] struct {
 // need one. It ignores behaviours, and the goals' Priority, ScoreFrom and If.
 func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
 	m, mistakes := compile(d, goals)
+	if err := refuse(m, mistakes); err != nil {
+		return nil, err
+	}
+	return &Solver[A]{solver: m.solver(), given: slices.Clone(goals)}, nil
+}
+
+// Fork returns a new Solver of the same domain and goals, for another goroutine.
+// It has no search, and its facts are as [Domain.Assume] left them. It costs far
+// less than NewSolver.
+func (s *Solver[A]) Fork() *Solver[A] {
+	return &Solver[A]{solver: s.solver.model.solver(), given: s.given}
+}
+
+func (m *model) solver() solver { return solver{model: m, values: slices.Clone(m.initial)} }
+
+// refuse returns all that keeps what was compiled from making a Solver.
+func refuse(m *model, mistakes []mistake) error {
 	var errs []error
 	for _, mistake := range mistakes {
 		errs = append(errs, mistake.placed())
@@ -73,20 +97,10 @@ func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
 	if m != nil {
 		errs = append(errs, m.needContext()...)
 	}
-	if len(errs) > 0 {
-		return nil, errors.Join(errs...)
-	}
-	return &Solver[A]{model: m, given: slices.Clone(goals), values: slices.Clone(m.initial)}, nil
+	return errors.Join(errs...)
 }
 
-// Fork returns a new Solver of the same domain and goals, for another goroutine.
-// It has no search, and its facts are as [Domain.Assume] left them. It costs far
-// less than NewSolver.
-func (s *Solver[A]) Fork() *Solver[A] {
-	return &Solver[A]{model: s.model, given: s.given, values: slices.Clone(s.initial)}
-}
-
-func (m *model[A]) needContext() (errs []error) {
+func (m *model) needContext() (errs []error) {
 	const lack = "%s %q: its %s needs a Context, which a Solver lacks; use %s"
 	for i := range m.sensors {
 		if s := &m.sensors[i]; s.form().context {
@@ -94,10 +108,10 @@ func (m *model[A]) needContext() (errs []error) {
 		}
 	}
 	for _, a := range m.actions {
-		if a.computed.context != nil {
+		if a.computed.form.context {
 			errs = append(errs, fmt.Errorf(lack, "action", a.name, "cost", "CostFrom"))
 		}
-		if len(a.usable) > 0 {
+		if a.conditional {
 			errs = append(errs, fmt.Errorf(lack, "action", a.name, "If", "CostFrom, with an infinite cost while it is unusable"))
 		}
 	}
@@ -106,7 +120,9 @@ func (m *model[A]) needContext() (errs []error) {
 
 // Set changes facts that have no sensor, for the searches that begin later. On
 // an error it changes none.
-func (s *Solver[A]) Set(effects ...Effect) error {
+func (s *Solver[A]) Set(effects ...Effect) error { return s.solver.set(effects) }
+
+func (s *solver) set(effects []Effect) error {
 	s.trial = append(s.trial[:0], s.values...)
 	for _, e := range effects {
 		if err := s.assign(s.trial, e); err != nil {
@@ -122,19 +138,26 @@ func (s *Solver[A]) Plan(agent A, g *Goal[A]) (Result, error) {
 	if err := s.Begin(agent, g); err != nil {
 		return Result{}, err
 	}
-	return s.Continue(math.MaxInt)
+	return s.solver.run(math.MaxInt)
 }
 
 // Begin drops any search in progress and starts one for g, which is one of the
 // Solver's goals. It reads the agent's sensors and costs, and does not read them
 // again: later changes to the world do not affect the search.
 func (s *Solver[A]) Begin(agent A, g *Goal[A]) error {
+	var nobody A
+	s.c.Agent = agent
+	err := s.solver.begin(run.Of(&s.c), slices.Index(s.given, g))
+	s.c.Agent = nobody
+	return err
+}
+
+func (s *solver) begin(core *run.State, i int) error {
 	s.goal = nil
-	i := slices.Index(s.given, g)
 	if i < 0 {
-		return errors.New("the Solver does not have this goal; pass it to NewSolver")
+		return errors.New("goap: the Solver does not have this goal; pass it to NewSolver")
 	}
-	if err := s.sense(agent, nil, s.values); err != nil {
+	if err := s.sense(core, s.values); err != nil {
 		return err
 	}
 	goal := &s.goals[i]
@@ -142,7 +165,7 @@ func (s *Solver[A]) Begin(agent A, g *Goal[A]) error {
 	if goal.computed {
 		s.costs = s.costs[:0]
 		for _, a := range goal.task.Actions() {
-			cost, err := s.actions[a].price(agent, nil)
+			cost, err := s.actions[a].price(core)
 			if err != nil {
 				return fmt.Errorf("action %q: %w", s.actions[a].name, err)
 			}
@@ -158,9 +181,11 @@ func (s *Solver[A]) Begin(agent A, g *Goal[A]) error {
 // Continue expands at most that many more states, and calls nothing of the
 // agent's. However a search is divided, it ends with the same Result; after
 // that, Continue returns it again.
-func (s *Solver[A]) Continue(expansions int) (Result, error) {
+func (s *Solver[A]) Continue(expansions int) (Result, error) { return s.solver.run(expansions) }
+
+func (s *solver) run(expansions int) (Result, error) {
 	if s.goal == nil {
-		return Result{}, errors.New("no search has begun; call Begin first")
+		return Result{}, errors.New("goap: no search has begun; call Begin first")
 	}
 	status := s.search.Run(expansions)
 	if status == search.Overflow {
@@ -176,34 +201,11 @@ func (s *Solver[A]) Continue(expansions int) (Result, error) {
 
 // Explain says why the latest search ended in [NoPlan], and reports false if it
 // did not. It allocates, and may search again within the goal's budget.
-func (s *Solver[A]) Explain() (Explanation, bool) {
+func (s *Solver[A]) Explain() (Explanation, bool) { return s.solver.why() }
+
+func (s *solver) why() (Explanation, bool) {
 	if s.goal == nil || s.search.Run(0) != search.NoPlan {
 		return Explanation{}, false
 	}
 	return s.explain(s.goal, s.search.Explain()), true
-}
-
-// sense reads every sensor into values, and returns the first fault.
-func (m *model[A]) sense(agent A, c *brain.Context[A], values []int64) (fault error) {
-	for i := range m.sensors {
-		s := &m.sensors[i]
-		if x, err := s.read(agent, c); err == nil {
-			values[s.index] = x
-		} else if fault == nil {
-			fault = fmt.Errorf("sensor: %w", err)
-		}
-	}
-	return fault
-}
-
-// price returns the action's cost for now, which is infinite with an error.
-func (a *Action[A]) price(agent A, c *brain.Context[A]) (float64, error) {
-	if !a.computed.given {
-		return a.cost, nil
-	}
-	cost := a.computed.read(agent, c)
-	if !(cost >= 0) {
-		return math.Inf(1), fmt.Errorf("%w: it costs %v; return zero or more, or infinity while it is unusable", ErrCost, cost)
-	}
-	return cost, nil
 }

@@ -41,7 +41,7 @@ func TestPlansThatOtherPlannersMiss(t *testing.T) {
 }
 
 func TestAnEndlessCounterNeverYieldsAPlan(t *testing.T) {
-	d := goap.NewDomain[nobody]()
+	d := goap.NewDomain[agent]()
 	n, key := d.Int("n"), d.Bool("key")
 	d.Action("up").Gives(n.Add(2))
 	assert.Equal(t, goap.NoPlan, solve(t, d, d.Goal("odd", n.Is(7))).Outcome)
@@ -52,7 +52,7 @@ func TestAnEndlessCounterNeverYieldsAPlan(t *testing.T) {
 }
 
 func TestLongPlansAndWideValues(t *testing.T) {
-	d := goap.NewDomain[nobody]()
+	d := goap.NewDomain[agent]()
 	debt, gold := d.Int("debt"), d.Int("gold")
 	d.Assume(debt.Set(-3), gold.Set(500))
 	d.Action("pay").Needs(gold.Above(0)).Gives(debt.Add(1), gold.Add(-1))
@@ -61,7 +61,7 @@ func TestLongPlansAndWideValues(t *testing.T) {
 }
 
 func TestEachComparison(t *testing.T) {
-	d := goap.NewDomain[nobody]()
+	d := goap.NewDomain[agent]()
 	n, e := d.Int("n"), d.Enum("e", "a", "b", "c")
 	for want, cond := range map[string]goap.Condition{
 		"-+-": n.Is(1), "+-+": n.IsNot(1), "+--": n.Below(1), "++-": n.AtMost(1), "--+": n.Above(1), "-++": n.AtLeast(1),
@@ -71,7 +71,7 @@ func TestEachComparison(t *testing.T) {
 		s := solver(t, d, goal)
 		for x, value := range []string{"a", "b", "c"} {
 			require.NoError(t, s.Set(n.Set(x), e.Set(value)))
-			r, err := s.Plan(nobody{}, goal)
+			r, err := s.Plan(nil, goal)
 			require.NoError(t, err)
 			assert.Equal(t, want[x] == '+', r.Outcome == goap.Satisfied, "%q at %d", want, x)
 		}
@@ -94,13 +94,15 @@ type traveller struct {
 	reads int
 }
 
-func travel() (*goap.Domain[*traveller], *goap.Goal[*traveller]) {
-	d := goap.NewDomain[*traveller]()
-	at := d.Enum("at", "home", "town").Sense(func(a *traveller) string { a.reads++; return a.at })
-	coins := d.Int("coins").Sense(func(a *traveller) int { return a.coins })
-	fit := d.Bool("fit").Sense(func(a *traveller) bool { return a.fit })
+func (t traveller) agent() agent { return &Settler{fixture: fixture{traveller: t}} }
+
+func travel() (*goap.Domain[agent], *goap.Goal[agent]) {
+	d := goap.NewDomain[agent]()
+	at := d.Enum("at", "home", "town").Sense(func(a agent) string { a.reads++; return a.at })
+	coins := d.Int("coins").Sense(func(a agent) int { return a.coins })
+	fit := d.Bool("fit").Sense(func(a agent) bool { return a.fit })
 	d.Action("walk").Cost(5).Needs(fit.True()).Gives(at.Set("town"))
-	d.Action("ride").CostFrom(func(a *traveller) float64 { a.reads++; return a.toll }).
+	d.Action("ride").CostFrom(func(a agent) float64 { a.reads++; return a.toll }).
 		Needs(coins.AtLeast(1)).Gives(at.Set("town"), coins.Add(-1))
 	return d, d.Goal("visit", at.Is("town"))
 }
@@ -109,9 +111,9 @@ func TestSolverReadsEachAgent(t *testing.T) {
 	d, goal := travel()
 	s := solver(t, d, goal)
 	for _, c := range []struct {
-		agent traveller
-		want  string
-		err   error
+		traveller
+		want string
+		err  error
 	}{
 		{traveller{at: "town"}, "already satisfied []", nil},
 		{traveller{at: "home"}, "no plan []", nil},
@@ -123,19 +125,19 @@ func TestSolverReadsEachAgent(t *testing.T) {
 		{traveller{at: "moon"}, "invalid []", goap.ErrUnknownFact},
 		{traveller{at: "home", coins: 1}, "found [ride]", nil},
 	} {
-		r, err := s.Plan(&c.agent, goal)
+		r, err := s.Plan(c.agent(), goal)
 		require.ErrorIs(t, err, c.err)
 		assert.Equal(t, c.want, fmt.Sprint(r.Outcome, r.Steps))
 	}
-	a := &traveller{at: "home", fit: true}
+	a := traveller{at: "home", fit: true}.agent()
 	assert.Zero(t, testing.AllocsPerRun(10, func() { a.toll++; _, _ = s.Plan(a, goal) }))
 }
 
 func TestBeginFreezesTheWorld(t *testing.T) {
 	d, goal := travel()
-	s, a := solver(t, d, goal), &traveller{at: "home", coins: 1, fit: true}
+	s, a := solver(t, d, goal), traveller{at: "home", coins: 1, fit: true}.agent()
 	require.NoError(t, s.Begin(a, goal))
-	*a = traveller{at: "town", toll: 9}
+	a.traveller = traveller{at: "town", toll: 9}
 	r, err := s.Continue(0)
 	require.NoError(t, err)
 	assert.Equal(t, goap.Searching, r.Outcome)
@@ -147,34 +149,34 @@ func TestBeginFreezesTheWorld(t *testing.T) {
 
 func TestSolverMisuse(t *testing.T) {
 	d, goal := travel()
-	n, sensed := d.Int("n"), d.Bool("sensed").Sense(func(*traveller) bool { return true })
+	n, sensed := d.Int("n"), d.Bool("sensed").Sense(func(agent) bool { return true })
 	one := d.Goal("one", n.Is(1))
 	s := solver(t, d, one)
 	_, err := s.Continue(1)
 	require.ErrorContains(t, err, "call Begin first")
-	_, err = s.Plan(&traveller{}, goal)
+	_, err = s.Plan(traveller{}.agent(), goal)
 	require.ErrorContains(t, err, "pass it to NewSolver")
 
 	require.NoError(t, s.Set(n.Add(1)))
 	require.ErrorContains(t, s.Set(n.Set(5), sensed.Set()), `fact "sensed" has a sensor`)
 	require.ErrorIs(t, s.Set(n.Add(math.MaxInt)), goap.ErrOverflow)
 	require.ErrorIs(t, s.Set(d.Bool("late").Set()), goap.ErrUnknownFact)
-	r, err := s.Plan(&traveller{at: "home"}, one)
+	r, err := s.Plan(traveller{at: "home"}.agent(), one)
 	require.NoError(t, err)
 	assert.Equal(t, goap.Satisfied, r.Outcome, "a refused Set changes nothing")
 
-	r, err = s.Fork().Plan(&traveller{at: "home"}, one)
+	r, err = s.Fork().Plan(traveller{at: "home"}.agent(), one)
 	require.NoError(t, err)
 	assert.Equal(t, goap.NoPlan, r.Outcome, "a fork starts from the domain's facts")
 }
 
 func TestOverflowNamesTheActionAndTheFact(t *testing.T) {
-	d := goap.NewDomain[nobody]()
+	d := goap.NewDomain[agent]()
 	gold, done := d.Int("gold"), d.Bool("done")
 	d.Assume(gold.Set(math.MaxInt))
 	d.Action("loot").Gives(gold.Add(1), done.Set())
 	goal := d.Goal("finish", done.True())
-	_, err := solver(t, d, goal).Plan(nobody{}, goal)
+	_, err := solver(t, d, goal).Plan(nil, goal)
 	require.ErrorIs(t, err, goap.ErrOverflow)
 	assert.ErrorContains(t, err, `action "loot": counter overflow: "gold"`)
 }
@@ -271,7 +273,7 @@ func TestASlicedSearchEndsAsAWholeOneDoes(t *testing.T) {
 		d, goal := randomWorkload(t).describe()
 		goal.Budget(rapid.IntRange(1, 40).Draw(t, "budget"))
 		s, slice := solver(t, d, goal), rapid.IntRange(1, 4).Draw(t, "slice")
-		require.NoError(t, s.Begin(nobody{}, goal))
+		require.NoError(t, s.Begin(nil, goal))
 		r := goap.Result{Outcome: goap.Searching}
 		for calls := 0; r.Outcome == goap.Searching; calls++ {
 			require.Equal(t, calls*slice, r.Expanded)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -42,8 +43,8 @@ func (f *frozen) forget() { *f = frozen{start: f.start[:0], costs: f.costs[:0]} 
 // check refuses a state that no run could have reached. One from another
 // definition is mended instead, by forgetting what no longer makes sense; the
 // next frame then plans again.
-func (p *planner[A]) check(c *brain.Context[A]) error {
-	s, st := run.Of(c), p.state.Get(c)
+func (p *planner) check(s *run.State) error {
+	st := p.state.In(s)
 	patched := s.Flags&run.Patched != 0
 	for _, k := range p.kept {
 		if _, err := k.load(s); err != nil {
@@ -53,10 +54,10 @@ func (p *planner[A]) check(c *brain.Context[A]) error {
 			k.store(s, p.initial[k.index])
 		}
 	}
-	if count(c, p.goalIDs...) > 1 || count(c, p.actionIDs...)+count(c, p.fallback) > 1 {
+	if running(s, p.goalIDs...) > 1 || running(s, p.actionIDs...)+running(s, p.fallback) > 1 {
 		return errors.New("the planner is running two goals or two actions at once")
 	}
-	if err := p.checkPlan(c, st); err != nil {
+	if err := p.checkPlan(s, st); err != nil {
 		if !patched {
 			return err
 		}
@@ -71,20 +72,20 @@ func (p *planner[A]) check(c *brain.Context[A]) error {
 	return nil
 }
 
-func count[A any](c *brain.Context[A], children ...brain.Child) (running int) {
+func running(s *run.State, children ...brain.Child) (n int) {
 	for _, child := range children {
-		if c.Running(child) {
-			running++
+		if child != 0 && s.Started(int32(child)) {
+			n++
 		}
 	}
-	return running
+	return n
 }
 
 // checkPlan allows a running action with no plan, which is how mending leaves
 // one, and a save may be made before the next frame.
-func (p *planner[A]) checkPlan(c *brain.Context[A], st *state) error {
+func (p *planner) checkPlan(s *run.State, st *state) error {
 	if st.done < 0 || st.done > len(st.steps) {
-		return fmt.Errorf("the plan has %d steps, of which %d are done", len(st.steps), st.done)
+		return fmt.Errorf("the plan has %s, and the number done is %d", counted(len(st.steps), "step"), st.done)
 	}
 	// A step that is done may be one that a patch has removed.
 	for i, step := range st.rest() {
@@ -92,14 +93,14 @@ func (p *planner[A]) checkPlan(c *brain.Context[A], st *state) error {
 			return fmt.Errorf("step %d of the plan is not one of the planner's actions", st.done+i+1)
 		}
 	}
-	busy := c.Current()
+	busy := erase.Current(s)
 	if rest := st.rest(); len(rest) > 0 && busy != 0 && busy < p.goalIDs[0] && busy != rest[0] {
 		return errors.New("what is running is not the plan's next step")
 	}
 	return nil
 }
 
-func (p *planner[A]) checkSearch(f *frozen) error {
+func (p *planner) checkSearch(f *frozen) error {
 	if f.goal == 0 && f.signature == 0 {
 		return nil
 	}
@@ -114,7 +115,7 @@ func (p *planner[A]) checkSearch(f *frozen) error {
 	}
 	switch g := &p.goals[i]; {
 	case f.expanded < 0 || f.expanded > g.limits.Budget:
-		return fmt.Errorf("the search has expanded %d states, with a budget of %d", f.expanded, g.limits.Budget)
+		return fmt.Errorf("the search has expanded %s, with a budget of %d", counted(f.expanded, "state"), g.limits.Budget)
 	case len(f.start) != len(p.schema) || len(f.costs) != len(g.task.Actions()):
 		return errors.New("the search has the wrong number of facts or costs")
 	case slices.ContainsFunc(f.costs, func(cost float64) bool { return !(cost >= 0) }):

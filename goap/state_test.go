@@ -1,4 +1,4 @@
-package goap
+package goap_test
 
 import (
 	"encoding/json"
@@ -13,32 +13,26 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/run"
 )
 
-// A miner records each call that a planner makes.
-type miner struct {
-	calls []string
-	check func() // called in place of the planner's Update, if set
-}
-
 type mine struct {
-	*brain.Definition[*miner]
-	check func(*brain.Context[*miner]) error
-	c     *brain.Context[*miner]
+	*brain.Definition[agent]
+	check func(*brain.Context[agent]) error
+	c     *brain.Context[agent]
 }
 
 // newMine has the actions go and dig, and the goals rich and fetch. Searching
 // for rich takes several frames, and is wanted only in some.
 func newMine(t require.TestingT, slice int) *mine {
-	type ctx = *brain.Context[*miner]
-	d := NewDomain[*miner]()
+	d := goap.NewDomain[agent]()
 	at, ore := d.Enum("at", "home", "pit"), d.Int("ore")
 	done := d.Bool("done").SenseContext(func(c ctx) bool {
 		c.Agent.calls = append(c.Agent.calls, "sense")
 		return false
 	})
-	act := func(name string) *Action[*miner] {
+	act := func(name string) *goap.Action[agent] {
 		return d.Action(name).RetryAfter(2 * time.Second).Runs(brain.Commit(brain.Action(name, func(c ctx) brain.Status {
 			c.Agent.calls = append(c.Agent.calls, name)
 			return []brain.Status{brain.Success, brain.Running, brain.Running, brain.Success, brain.Running, brain.Success, brain.Failure}[c.Frame()%7]
@@ -53,8 +47,8 @@ func newMine(t require.TestingT, slice int) *mine {
 
 	m := &mine{}
 	var err error
-	m.Definition, err = brain.Compile(buildFunc[*miner](func(b *brain.Builder[*miner]) brain.Node[*miner] {
-		n := b.Inline(Planner(d, rich, d.Goal("fetch", done.True())).Slice(slice))
+	m.Definition, err = brain.Compile(hostFunc(func(b *brain.Builder[agent]) brain.Node[agent] {
+		n := b.Inline(goap.Planner(d, rich, d.Goal("fetch", done.True())).Slice(slice))
 		update := n.Update
 		m.check, n.Update = n.Check, func(c ctx) brain.Status {
 			if m.c = c; c.Agent.check != nil {
@@ -69,31 +63,31 @@ func newMine(t require.TestingT, slice int) *mine {
 	return m
 }
 
-func (m *mine) play(t require.TestingT, mind *brain.Brain[*miner], frames int) []string {
-	agent := &miner{}
+func (m *mine) play(t require.TestingT, mind *brain.Brain[agent], frames int) []string {
+	miner := &Settler{}
 	for range frames {
-		_, err := mind.Update(agent, time.Second)
+		_, err := mind.Update(miner, time.Second)
 		require.NoError(t, err)
-		agent.calls = append(agent.calls, "|")
+		miner.calls = append(miner.calls, "|")
 	}
-	return agent.calls
+	return miner.calls
 }
 
 // verify calls the planner's Check.
-func (m *mine) verify(t require.TestingT, mind *brain.Brain[*miner], flags run.Flags) (verdict error) {
+func (m *mine) verify(t require.TestingT, mind *brain.Brain[agent], flags run.Flags) (verdict error) {
 	s := run.OfBrain(mind)
-	_, err := mind.Update(&miner{check: func() {
+	_, err := mind.Update(&Settler{fixture: fixture{check: func() {
 		s.Flags |= flags
 		verdict = m.check(m.c)
 		s.Flags &^= flags
-	}}, 0)
+	}}}, 0)
 	require.NoError(t, err)
 	s.Frame--
 	return verdict
 }
 
 // transfer gives dst the state of src, through a snapshot or a save.
-func transfer(t *rapid.T, dst, src *brain.Brain[*miner]) {
+func transfer(t *rapid.T, dst, src *brain.Brain[agent]) {
 	if rapid.Bool().Draw(t, "in memory") {
 		var snapshot brain.Snapshot
 		require.NoError(t, src.Snapshot(&snapshot))
@@ -121,7 +115,7 @@ func TestTheStateAloneDecidesWhatHappensNext(t *testing.T) {
 		m.play(t, original, rapid.IntRange(1, 40).Draw(t, "frames"))
 		m.play(t, other, rapid.IntRange(0, 40).Draw(t, "frames of the brain restored into"))
 		transfer(t, other, original)
-		if (*state)(slotOf(run.OfBrain(other), "plan")).search.expanded > 0 {
+		if *goap.StateAt(slotOf(run.OfBrain(other), "plan")).Expanded > 0 {
 			searching++
 		}
 		require.Equal(t, m.play(t, original, 30), m.play(t, other, 30))
@@ -131,26 +125,26 @@ func TestTheStateAloneDecidesWhatHappensNext(t *testing.T) {
 
 func TestImpossibleStatesAreRefusedOrMended(t *testing.T) {
 	const dig, rich, fetch = 3, 5, 6
-	for want, spoil := range map[string]func(*run.State, *state){
-		"of which -1 are done":             func(_ *run.State, st *state) { st.done = -1 },
-		"of which 2 are done":              func(_ *run.State, st *state) { st.done = 2 },
-		"step 2 of the plan is not one of": func(_ *run.State, st *state) { st.steps = append(st.steps, 0) },
-		"not the plan's next step":         func(_ *run.State, st *state) { st.steps[0] = dig },
-		"not for one of the planner's":     func(_ *run.State, st *state) { st.search.goal = 0 },
-		"has expanded -1 states":           func(_ *run.State, st *state) { st.search.expanded = -1 },
-		"with a budget of":                 func(_ *run.State, st *state) { st.search.expanded = math.MaxInt },
-		"wrong number of facts":            func(_ *run.State, st *state) { st.search.start = nil },
-		"negative or NaN":                  func(_ *run.State, st *state) { st.search.costs[0] = math.NaN() },
-		`starts with "at" at 2`:            func(_ *run.State, st *state) { st.search.start[0] = 2 },
-		`"at" has no value "moon"`:         func(s *run.State, _ *state) { *(*string)(slotOf(s, "fact at")) = "moon" },
+	for want, spoil := range map[string]func(*run.State, goap.State){
+		"the number done is -1":                func(_ *run.State, st goap.State) { *st.Done = -1 },
+		"has 1 step, and the number done is 2": func(_ *run.State, st goap.State) { *st.Done = 2 },
+		"step 2 of the plan is not one of":     func(_ *run.State, st goap.State) { *st.Steps = append(*st.Steps, 0) },
+		"not the plan's next step":             func(_ *run.State, st goap.State) { (*st.Steps)[0] = dig },
+		"not for one of the planner's":         func(_ *run.State, st goap.State) { *st.Goal = 0 },
+		"has expanded -1 states":               func(_ *run.State, st goap.State) { *st.Expanded = -1 },
+		"with a budget of":                     func(_ *run.State, st goap.State) { *st.Expanded = math.MaxInt },
+		"wrong number of facts":                func(_ *run.State, st goap.State) { *st.Start = nil },
+		"negative or NaN":                      func(_ *run.State, st goap.State) { (*st.Costs)[0] = math.NaN() },
+		`starts with "at" at 2`:                func(_ *run.State, st goap.State) { (*st.Start)[0] = 2 },
+		`"at" has no value "moon"`:             func(s *run.State, _ goap.State) { *(*string)(slotOf(s, "fact at")) = "moon" },
 	} {
 		t.Run(want, func(t *testing.T) {
 			m := newMine(t, 2)
 			mind := m.New(1)
 			m.play(t, mind, 2)
 			s := run.OfBrain(mind)
-			st := (*state)(slotOf(s, "plan"))
-			require.True(t, s.Running(fetch) && mind.Running("go") && st.search.goal == rich)
+			st := goap.StateAt(slotOf(s, "plan"))
+			require.True(t, s.Running(fetch) && mind.Running("go") && *st.Goal == rich)
 			spoil(s, st)
 			require.ErrorContains(t, m.verify(t, mind, 0), want)
 			require.NoError(t, m.verify(t, mind, run.Patched))
@@ -174,10 +168,10 @@ func TestASearchUnderOtherSettingsIsForgotten(t *testing.T) {
 	m := newMine(t, 2)
 	mind := m.New(1)
 	m.play(t, mind, 2)
-	frozen := &(*state)(slotOf(run.OfBrain(mind), "plan")).search
+	frozen := goap.StateAt(slotOf(run.OfBrain(mind), "plan"))
 	require.NoError(t, m.verify(t, mind, run.Patched))
-	require.Equal(t, 2, frozen.expanded)
-	frozen.signature++
+	require.Equal(t, 2, *frozen.Expanded)
+	*frozen.Signature++
 	require.NoError(t, m.verify(t, mind, 0))
-	assert.Zero(t, frozen.goal)
+	assert.Zero(t, *frozen.Goal)
 }

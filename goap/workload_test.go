@@ -81,8 +81,6 @@ func clutter() workload {
 	return w
 }
 
-type nobody = struct{}
-
 // literals turns a list of names into what yes and no make of them.
 func literals[F, T any](list string, fact func(string) F, yes, no func(F) T) (out []T) {
 	for _, name := range strings.Fields(list) {
@@ -95,9 +93,9 @@ func literals[F, T any](list string, fact func(string) F, yes, no func(F) T) (ou
 	return out
 }
 
-func (w workload) describe() (*goap.Domain[nobody], *goap.Goal[nobody]) {
-	type boolean = goap.Bool[nobody]
-	d := goap.NewDomain[nobody]()
+func (w workload) describe() (*goap.Domain[agent], *goap.Goal[agent]) {
+	type boolean = goap.Bool[agent]
+	d := goap.NewDomain[agent]()
 	facts := map[string]*boolean{}
 	fact := func(name string) *boolean {
 		if facts[name] == nil {
@@ -114,14 +112,14 @@ func (w workload) describe() (*goap.Domain[nobody], *goap.Goal[nobody]) {
 	return d, d.Goal(w.name, literals(w.goal, fact, (*boolean).True, (*boolean).False)...)
 }
 
-func solver[A any](t require.TestingT, d *goap.Domain[A], goals ...*goap.Goal[A]) *goap.Solver[A] {
+func solver(t require.TestingT, d *goap.Domain[agent], goals ...*goap.Goal[agent]) *goap.Solver[agent] {
 	s, err := goap.NewSolver(d, goals...)
 	require.NoError(t, err)
 	return s
 }
 
-func solve(t require.TestingT, d *goap.Domain[nobody], goal *goap.Goal[nobody]) goap.Result {
-	r, err := solver(t, d, goal).Plan(nobody{}, goal)
+func solve(t require.TestingT, d *goap.Domain[agent], goal *goap.Goal[agent]) goap.Result {
+	r, err := solver(t, d, goal).Plan(nil, goal)
 	require.NoError(t, err)
 	return r
 }
@@ -134,7 +132,7 @@ func TestWarmPlansAreCheapestAndAllocateNothing(t *testing.T) {
 			d, goal := w.describe()
 			s := solver(t, d, goal)
 			var r goap.Result
-			assert.Zero(t, testing.AllocsPerRun(5, func() { r, _ = s.Plan(nobody{}, goal) }))
+			assert.Zero(t, testing.AllocsPerRun(5, func() { r, _ = s.Plan(nil, goal) }))
 			assert.Equal(t, w.cost, r.Cost)
 			t.Logf("%d steps, %d states expanded", len(r.Steps), r.Expanded)
 		})

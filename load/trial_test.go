@@ -49,7 +49,7 @@ func TestAPlannerIsTriedAlone(t *testing.T) {
 		"plan: walk, hit, costing 4":            {Planner: 1, Facts: facts{"near": "no", "hits": "1", "stance": "high"}},
 		"plan: rise, costing 1":                 {Subtree: "hunt", Goal: "stand", Facts: facts{"near": "yes"}},
 		"plan: walk, costing 3":                 {Goal: "close", Wants: []string{"near"}, Facts: facts{"near": "false"}},
-		"within the budget of 1 states":         {Planner: 1, Budget: 1},
+		"within the budget of 1 state":          {Planner: 1, Budget: 1},
 		`no fact "naer"; did you mean "near"?`:  {Facts: facts{"naer": "true"}},
 		`no goal "kil"; did you mean "kill"?`:   {Goal: "kil"},
 		`hits: "many" is not a whole number`:    {Facts: facts{"hits": "many"}},

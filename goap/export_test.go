@@ -1,0 +1,23 @@
+package goap
+
+import (
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+)
+
+// State points to the parts of a planner's run, for tests to spoil.
+type State struct {
+	Steps          *[]brain.Child
+	Done, Expanded *int
+	Goal           *brain.Child
+	Signature      *uint64
+	Start          *[]int64
+	Costs          *[]float64
+}
+
+// StateAt returns the State in a planner's slot.
+func StateAt(slot unsafe.Pointer) State {
+	s := (*state)(slot)
+	return State{&s.steps, &s.done, &s.search.expanded, &s.search.goal, &s.search.signature, &s.search.start, &s.search.costs}
+}
