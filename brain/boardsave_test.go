@@ -46,7 +46,7 @@ func TestABoardHasItsOwnSaves(t *testing.T) {
 	board := boardOf(t, loot, prey)
 	prey.Set(board, villages[1])
 	_, err := board.Save()
-	require.ErrorContains(t, err, "$prey: a *brain_test.village is a reference")
+	require.ErrorContains(t, err, "$prey: this *brain_test.village is a reference")
 	save, err := board.Save(villageCodec)
 	require.NoError(t, err)
 	assert.Regexp(t, `^\{"format":"wits board","version":1,"definition":\d+,"variables":\{"loot":null,"prey":\{"value":"Birch"\}\}\}$`, jsonOf(t, save))

@@ -161,7 +161,7 @@ func TestMigrateStartsFreshWhatDoesNotAndCallsNothing(t *testing.T) {
 func TestMigrateDoesNotHideAForgottenCodec(t *testing.T) {
 	mind := midCampaign(t)
 	_, err := mind.Migrate(saveOf(t, mind))
-	require.ErrorContains(t, err, "$prey: a *brain_test.village is a reference; pass the codec that saved it")
+	require.ErrorContains(t, err, "$prey: this *brain_test.village is a reference; pass the codec that saved it")
 }
 
 func FuzzLoad(f *testing.F) {

@@ -75,7 +75,7 @@ func TestASaveSurvivesAToolThatSortsKeysAndHasOnlyFloats(t *testing.T) {
 
 func TestWhatCannotBeSavedIsNamed(t *testing.T) {
 	_, err := marched(t, 1, inTurn(brain.Task("pillage", &pillage{})), loot, route, prey).Save()
-	require.ErrorContains(t, err, "brain: Save: pillage: task.at: a *brain_test.village is a reference; pass a codec")
+	require.ErrorContains(t, err, "brain: Save: pillage: task.at: this *brain_test.village is a reference; pass a codec")
 	var placed *brain.Error
 	require.ErrorAs(t, err, &placed)
 	assert.Equal(t, "pillage", placed.Path)

@@ -84,7 +84,7 @@ func (d *Decoder) value(r *document.Reader, t *Type, p unsafe.Pointer, depth int
 		*(*string)(p) = string(s)
 		return d.spend(int64(len(s)))
 	case reference:
-		return failf("a %s is a reference; %w", t, ErrNoCodec)
+		return failf("this %s is a reference; %w", t, ErrNoCodec)
 	case function:
 		if set, err := r.Bool(); err != nil || !set || isNil(p) {
 			return failf("the definition has no %s in this place", t)

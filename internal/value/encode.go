@@ -73,7 +73,7 @@ func (e *Encoder) value(t *Type, at place) *Error {
 	case text:
 		e.Out.Text(*(*string)(p))
 	case reference:
-		return failf(`a %s is a reference; pass a codec for it, or tag the field wits:"shared" if it never changes`, t)
+		return failf(`this %s is a reference; pass a codec for it, or tag the field wits:"shared" if it never changes`, t)
 	case function:
 		e.Out.Bool(true)
 		return t.checkSetting(at)
@@ -100,24 +100,38 @@ func (e *Encoder) converted(c *Codec, at place) *Error {
 	return e.value(c.As, place{p: as, depth: at.depth + 1, loose: true})
 }
 
+// checkSetting refuses a setting that loading would not put back.
 func (t *Type) checkSetting(at place) *Error {
-	if !at.loose {
-		return nil
-	}
-	v := t.at(at.p)
-	switch {
-	case at.fresh == nil:
-		if v.IsZero() {
-			return nil
-		}
-	case t.class == function:
-		if v.Pointer() == t.at(at.fresh).Pointer() {
-			return nil
-		}
-	case reflect.DeepEqual(v.Interface(), t.at(at.fresh).Interface()):
+	if !at.loose || at.fresh == nil && t.at(at.p).IsZero() || at.fresh != nil && t.sameSetting(at.p, at.fresh) {
 		return nil
 	}
 	return failf("this %s is a setting, which is never saved, and the definition has not got it in this place; keep an index or a name instead", t)
+}
+
+// sameSetting is reflect.DeepEqual, except that a function equals itself. Two
+// closures of one function differ, since what they hold cannot be compared.
+func (t *Type) sameSetting(a, b unsafe.Pointer) bool {
+	switch t.kind {
+	case reflect.Func:
+		return word(a) == word(b)
+	case reflect.Struct:
+		return !slices.ContainsFunc(t.fields, func(f field) bool {
+			return f.name != "_" && !f.sameSetting(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset))
+		})
+	case reflect.Array:
+		for i := range t.Len() {
+			if !t.elem.sameSetting(t.elem.index(a, i), t.elem.index(b, i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Interface:
+		if inner, held := t.held(a); inner != nil {
+			other, otherHeld := t.held(b)
+			return inner == other && inner.sameSetting(held, otherHeld)
+		}
+	}
+	return reflect.DeepEqual(t.at(a).Interface(), t.at(b).Interface())
 }
 
 func (e *Encoder) composite(t *Type, at place) *Error {

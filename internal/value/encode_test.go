@@ -51,7 +51,7 @@ func TestWhatCannotBeSaved(t *testing.T) {
 		requireError(t, err, want)
 	}
 	_, err := encode(struct{ done chan int }{make(chan int)}, nil)
-	requireError(t, err, ".done: a chan int is a reference; pass a codec")
+	requireError(t, err, ".done: this chan int is a reference; pass a codec")
 }
 
 type step struct {
@@ -87,6 +87,37 @@ func TestSettingsInCollectionsComeFromTheDefinitionOrAreRefused(t *testing.T) {
 	requireError(t, err, ".steps[0].cost: this *value.point is a setting")
 	_, err = encode(recipe{hooks: []func() int{one, two}}, fresh())
 	requireError(t, err, ".hooks[1]: this func() int is a setting")
+}
+
+//go:noinline
+func giving(n int) func() int { return func() int { return n } }
+
+func TestClosuresOfOneFunctionAreToldApart(t *testing.T) {
+	type hooks struct {
+		before func() int
+		after  [1]any `wits:"shared"`
+	}
+	type step struct {
+		hooks hooks
+		count int
+	}
+	type script struct {
+		queue []func() int
+		steps []step
+	}
+	first, second := giving(1), giving(2)
+	fresh := script{[]func() int{first, second}, []step{{hooks: hooks{first, [1]any{second}}}}}
+	var v script
+	require.NoError(t, For[script]().Copy(at(&v), at(&fresh)))
+	_, err := encode(v, &fresh)
+	require.Nil(t, err, "nothing has moved")
+
+	v.steps[0].hooks.after[0] = first
+	_, err = encode(v, &fresh)
+	requireError(t, err, ".steps[0].hooks: this value.hooks is a setting")
+	v.queue = v.queue[1:]
+	_, err = encode(v, &fresh)
+	requireError(t, err, ".queue[0]: this func() int is a setting")
 }
 
 func TestBadDocuments(t *testing.T) {
