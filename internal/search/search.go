@@ -14,12 +14,12 @@ const (
 	Found                         // Plan holds a plan
 	Satisfied                     // the goal held at the start
 	NoPlan                        // no plan exists
-	OutOfBudget                   // the budget, or MaxBytes, ran out first
+	OutOfBudget                   // the budget, or maxBytes, ran out first
 	Overflow                      // a sum left the range of int64
 )
 
-// MaxBytes is about the most memory that the states of one search take.
-const MaxBytes = 512 << 20
+// maxBytes is about the most memory that the states of one search take.
+const maxBytes = 512 << 20
 
 const (
 	bytesPerNode = 64 // beside its state
@@ -106,7 +106,7 @@ func (s *Search) Run(n int) Status {
 			s.open.pop()
 		case h == 0 && !s.blind && s.task.reached.pass(s.seen.state(id)) != 0:
 			s.finish(id)
-		case s.expanded >= s.limits.Budget || len(s.nodes)*bytesPerNode+len(s.seen.states)*8 > MaxBytes:
+		case s.expanded >= s.limits.Budget || len(s.nodes)*bytesPerNode+len(s.seen.states)*8 > maxBytes:
 			s.status = OutOfBudget
 			s.prove()
 		case n <= 0:

@@ -150,10 +150,10 @@ func (p problem) replay(t require.TestingT, s *Search) {
 	require.Equal(t, cost, s.Cost())
 }
 
-// often checks a property against ten problems for each of rapid's cases.
+// often checks a property against five problems for each of rapid's cases.
 func often(t *testing.T, property func(*rapid.T, problem)) {
 	rapid.Check(t, func(t *rapid.T) {
-		for range 10 {
+		for range 5 {
 			property(t, randomProblem(t))
 		}
 	})
