@@ -76,17 +76,18 @@ func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
 	if err := refuse(m, mistakes); err != nil {
 		return nil, err
 	}
-	return &Solver[A]{solver: m.solver(), given: slices.Clone(goals)}, nil
+	return &Solver[A]{solver: m.fresh(), given: slices.Clone(goals)}, nil
 }
 
 // Fork returns a new Solver of the same domain and goals, for another goroutine.
 // It has no search, and its facts are as [Domain.Assume] left them. It costs far
 // less than NewSolver.
 func (s *Solver[A]) Fork() *Solver[A] {
-	return &Solver[A]{solver: s.solver.model.solver(), given: s.given}
+	return &Solver[A]{solver: s.solver.fresh(), given: s.given}
 }
 
-func (m *model) solver() solver { return solver{model: m, values: slices.Clone(m.initial)} }
+// fresh returns a solver that has no search, and the first values of the facts.
+func (m *model) fresh() solver { return solver{model: m, values: slices.Clone(m.initial)} }
 
 // refuse returns all that keeps what was compiled from making a Solver.
 func refuse(m *model, mistakes []mistake) error {

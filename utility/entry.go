@@ -167,9 +167,9 @@ func timeLeft(of, elapsed time.Duration) time.Duration {
 	return of - elapsed
 }
 
-func (e *entry) rankNow(s *run.State) int {
-	if !e.rankFrom.given {
-		return e.rank
+func (e *entry) rankNow(s *run.State) (rank int) {
+	if e.rankFrom.given {
+		rank = e.rankFrom.call(s, e.rankFrom.stream) // read would make this too big to inline
 	}
-	return e.rank + e.rankFrom.read(s)
+	return e.rank + rank
 }

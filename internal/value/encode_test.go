@@ -106,7 +106,7 @@ func TestClosuresOfOneFunctionAreToldApart(t *testing.T) {
 		steps []step
 	}
 	first, second := giving(1), giving(2)
-	fresh := script{[]func() int{first, second}, []step{{hooks: hooks{first, [1]any{second}}}}}
+	fresh := script{[]func() int{first, second}, []step{{hooks{first, [1]any{second}}, 1}}}
 	var v script
 	require.NoError(t, For[script]().Copy(at(&v), at(&fresh)))
 	_, err := encode(v, &fresh)
