@@ -33,7 +33,7 @@ type builder struct {
 	mistakes, warnings []remark
 	scope              *scope
 	building           map[reference]bool // the behaviours on the way down from the root
-	depth, tests       int
+	tests              int
 	overflowed         bool
 }
 
@@ -110,7 +110,7 @@ func (b *Builder[A]) Inline(behaviour Behaviour[A]) Node[A] {
 
 // descend notes that a behaviour is about to be built, or reports why it cannot be.
 func (b *builder) descend(behaviour any) (ref reference, ok bool) {
-	if b.depth == maxDepth {
+	if b.draft.Depth == maxDepth {
 		b.overflow("behaviours nest more than %d deep, or one contains itself; loop with a transition or a repeat", maxDepth)
 	}
 	if b.overflowed {
@@ -128,12 +128,12 @@ func (b *builder) descend(behaviour any) (ref reference, ok bool) {
 		}
 		b.building[ref] = true
 	}
-	b.depth++
+	b.draft.Depth++
 	return ref, true
 }
 
 func (b *builder) ascend(ref reference) {
-	b.depth--
+	b.draft.Depth--
 	delete(b.building, ref)
 }
 

@@ -205,7 +205,7 @@ func (b *builder) buildTest(d *condition) (test func(*core) bool) {
 	case b.overflowed:
 	case b.tests > maxTests:
 		b.overflow("there are more than %d conditions, counting each use and each part; split the brain", maxTests)
-	case b.depth == maxDepth:
+	case b.draft.Depth == maxDepth:
 		b.overflow("conditions and behaviours nest more than %d deep, or a condition contains itself; flatten it", maxDepth)
 	}
 	if b.overflowed {
@@ -219,9 +219,9 @@ func (b *builder) buildTest(d *condition) (test func(*core) bool) {
 		b.Errorf("a condition has no name; give one, so that explanations can mention it")
 	}
 	if d.build != nil {
-		b.depth++
+		b.draft.Depth++
 		test = d.build(b)
-		b.depth--
+		b.draft.Depth--
 	}
 	if test == nil {
 		b.Errorf("the condition %q has no function; give one", d.name)

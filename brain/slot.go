@@ -21,10 +21,7 @@ func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
 	t := value.For[T]()
 	slot := b.core.draft.Reserve(t, run.PerRun, name)
 	if !t.Deep {
-		slot.Reset = func(p unsafe.Pointer) {
-			var zero T
-			*(*T)(p) = zero
-		}
+		slot.Reset = run.Zero[T]
 	}
 	return Slot[A, T]{slot}
 }

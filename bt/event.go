@@ -18,7 +18,7 @@ func Send[A any](event string) brain.Behaviour[A] {
 type sending string
 
 func (event sending) Build(b *erased.Builder) erased.Node {
-	return effect(b, "send", func(c *erased.Context) { c.Send(string(event)) }, eventParam(b, string(event)))
+	return erased.Instant(b, "send", func(c *erased.Context) { c.Send(string(event)) }, eventParam(b, string(event)))
 }
 
 // SendValue is [Send] with the value of a variable. It fails, and sends nothing,

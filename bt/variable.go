@@ -23,14 +23,14 @@ type set struct {
 func (s set) Build(b *erased.Builder) erased.Node {
 	key, nothing := s.key, func(*erased.Context) {}
 	if b.Writes(key.Declared); key.Key == nil {
-		return effect(b, "set", nothing)
+		return erased.Instant(b, "set", nothing)
 	}
 	own, err := key.Type().Clone(s.to)
 	if err != nil {
 		b.Errorf("cannot copy the value for %q: %w", key, err)
-		return effect(b, "set", nothing)
+		return erased.Instant(b, "set", nothing)
 	}
-	return effect(b, "set", func(c *erased.Context) { key.Set(run.Of(c), own) },
+	return erased.Instant(b, "set", func(c *erased.Context) { key.Set(run.Of(c), own) },
 		keyParam("key", key), brain.Param{Name: "value", Value: spell(key.Type().Boxed(own))})
 }
 
@@ -43,7 +43,7 @@ type clearing struct{ key erased.Key }
 
 func (x clearing) Build(b *erased.Builder) erased.Node {
 	b.Writes(x.key.Declared)
-	return effect(b, "clear", func(c *erased.Context) { x.key.Set(run.Of(c), nil) }, keyParam("key", x.key))
+	return erased.Instant(b, "clear", func(c *erased.Context) { x.key.Set(run.Of(c), nil) }, keyParam("key", x.key))
 }
 
 // Copy sets one variable to the value of another, and succeeds. It fails, and
@@ -88,13 +88,6 @@ func reading(name string, key erased.Key, holds func(unsafe.Pointer) bool) erase
 		b.Reads(key.Declared)
 		return func(c *erased.Context) bool { return holds(key.Get(run.Of(c))) }
 	})
-}
-
-// effect makes a leaf that calls do and succeeds.
-func effect(b *erased.Builder, kind string, do func(*erased.Context), params ...brain.Param) erased.Node {
-	n := b.Inline(brain.Do("", do))
-	n.Kind, n.Params = kind, params
-	return n
 }
 
 // withValue makes a leaf that calls do with a variable's value and succeeds, or

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -24,83 +24,86 @@ type planner struct {
 	actionNodes        []actionNode
 	goalNodes          []goalNode
 
-	state   erase.Slot[state]
+	state   erased.Slot[state]
 	kept    []keptFact
-	scratch erase.Slot[*scratch]
+	scratch erased.Slot[*scratch]
 	pool    pool
 }
 
 type actionNode struct {
-	usable  []erase.Test
-	avoided erase.Slot[time.Duration] // until when
+	usable  []erased.Test
+	avoided erased.Slot[time.Duration] // until when
 }
 
 type goalNode struct {
-	wanted []erase.Test
-	stuck  erase.Slot[setback]
+	wanted []erased.Test
+	stuck  erased.Slot[setback]
 	// signature differs if a patch changes anything that a search depends on.
 	signature uint64
 }
 
 // Build compiles the planner, with a child for each action, the fallback and each goal.
 func (p *PlannerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
-	erased := erase.BuilderOf(b)
 	m, mistakes := compile(p.domain, p.goals)
-	n, site := &planner{model: m, settings: p.settings}, newSite(erased, &p.settings, mistakes)
-	node := brain.Node[A]{
+	return erased.TypedNode[A](p.def.build(erased.BuilderOf(b), m, mistakes))
+}
+
+func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased.Node {
+	n, site := &planner{model: m, settings: p.settings}, newSite(b, &p.settings, mistakes)
+	node := erased.Node{
 		Kind:   "planner",
-		Update: func(c *brain.Context[A]) brain.Status { return n.update(c, run.Of(c)) },
-		End:    func(c *brain.Context[A], _ brain.Status) { n.release(n.scratchOf(run.Of(c))) },
-		Check:  func(c *brain.Context[A]) error { return n.check(run.Of(c)) },
+		Update: func(c *erased.Context) brain.Status { return n.update(c) },
+		End:    func(c *erased.Context, _ brain.Status) { n.release(n.scratchOf(run.Of(c))) },
+		Check:  func(c *erased.Context) error { return n.check(run.Of(c)) },
 	}
 	if m == nil {
 		return node
 	}
 
-	n.reserve(erased.Draft)
-	for i, a := range p.domain.actions {
-		n.actionIDs[i] = b.Add(erase.BuildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
-			step := brain.Node[A]{Kind: "step", Name: a.def.name, Source: run.SourceOf(a.origin)}
-			step.Params = n.buildAction(site, i, erase.Tests(b, a.usable))
+	n.reserve(run.DraftOf(b))
+	for i, a := range m.actions {
+		n.actionIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
+			step := erased.Node{Kind: "step", Name: a.name, Source: run.SourceOf(*a.origin)}
+			step.Params = n.buildAction(site, i, erased.Tests(b, a.usable))
 			if a.behaviour == nil {
 				b.Errorf("the action has no behaviour; give it one with Runs")
 				step.Update = node.Update // never called, but spares a second mistake
 			} else {
-				_, step.Update = erase.Host(b, a.behaviour)
+				_, step.Update = erased.Host(b, a.behaviour)
 			}
 			return step
 		}))
 	}
 	if p.hasFallback {
-		n.fallback = b.Add(erase.BuildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
-			_, update := erase.Host(b, p.fallback)
-			return brain.Node[A]{Kind: "fallback", Name: "fallback", Update: update}
+		n.fallback = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
+			_, update := erased.Host(b, p.fallback)
+			return erased.Node{Kind: "fallback", Name: "fallback", Update: update}
 		}))
 	}
-	verdict := func(c *brain.Context[A]) brain.Status { return n.scratchOf(run.Of(c)).verdict }
-	for i, g := range p.goals {
-		n.goalIDs[i] = b.Add(erase.BuildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
-			params := n.buildGoal(site, i, erase.Tests(b, g.wanted))
-			return brain.Node[A]{Kind: "goal", Name: g.def.name, Source: run.SourceOf(g.origin), Params: params, Update: verdict}
+	verdict := func(c *erased.Context) brain.Status { return n.scratchOf(run.Of(c)).verdict }
+	for i, g := range m.goals {
+		n.goalIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
+			params := n.buildGoal(site, i, erased.Tests(b, g.wanted))
+			return erased.Node{Kind: "goal", Name: g.name, Source: run.SourceOf(*g.origin), Params: params, Update: verdict}
 		}))
 	}
 	if site.sound {
 		n.sign()
 		node.Params = n.params()
 	}
-	run.Claim(erased.Draft, node.Update, run.Claims{NeverSucceeds: !n.once, NeverFails: !n.once, Finishes: n.once})
+	run.Claim(run.DraftOf(b), node.Update, run.Claims{NeverSucceeds: !n.once, NeverFails: !n.once, Finishes: n.once})
 	return node
 }
 
 // A site is where a planner is being built.
 type site struct {
-	erase.Builder
+	*erased.Builder
 	own   map[place][]error // the mistakes that wait for the node of their action or goal
 	sound bool              // the model has none, so it can be described and linted
 }
 
 // newSite reports the mistakes that are the planner's own.
-func newSite(b erase.Builder, s *settings, mistakes []mistake) *site {
+func newSite(b *erased.Builder, s *settings, mistakes []mistake) *site {
 	if s.slice < 1 {
 		b.Errorf("Slice is %d; give at least 1 expansion a frame", s.slice)
 	}
@@ -127,18 +130,18 @@ func (s *site) reportMistakes(at place) {
 // reserve makes room for every child at once, since a definition that is past
 // one of its limits builds no more of them.
 func (p *planner) reserve(d *run.Draft) {
-	p.state = erase.Reserve[state](d, run.PerRun, "plan")
+	p.state = erased.Reserve[state](d, run.PerRun, "plan")
 	p.kept = p.keep(d)
-	p.scratch = erase.Reserve[*scratch](d, run.Scratch, "scratch")
+	p.scratch = erased.Reserve[*scratch](d, run.Scratch, "scratch")
 	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.actions)), make([]actionNode, len(p.actions))
 	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.goals)), make([]goalNode, len(p.goals))
 }
 
 // buildAction makes an action the node being built, and returns its settings.
-func (p *planner) buildAction(s *site, i int, usable []erase.Test) []brain.Param {
+func (p *planner) buildAction(s *site, i int, usable []erased.Test) []brain.Param {
 	a := &p.actions[i]
 	s.reportMistakes(place{"action", a.name, i})
-	p.actionNodes[i] = actionNode{usable, erase.Reserve[time.Duration](s.Draft, run.Lasting, "avoided until")}
+	p.actionNodes[i] = actionNode{usable, erased.Reserve[time.Duration](run.DraftOf(s.Builder), run.Lasting, "avoided until")}
 	if !s.sound {
 		return nil
 	}
@@ -147,10 +150,10 @@ func (p *planner) buildAction(s *site, i int, usable []erase.Test) []brain.Param
 }
 
 // buildGoal is as buildAction.
-func (p *planner) buildGoal(s *site, i int, wanted []erase.Test) []brain.Param {
+func (p *planner) buildGoal(s *site, i int, wanted []erased.Test) []brain.Param {
 	g := &p.goals[i]
 	s.reportMistakes(place{"goal", g.name, i})
-	p.goalNodes[i] = goalNode{wanted: wanted, stuck: erase.Reserve[setback](s.Draft, run.Lasting, "no plan")}
+	p.goalNodes[i] = goalNode{wanted: wanted, stuck: erased.Reserve[setback](run.DraftOf(s.Builder), run.Lasting, "no plan")}
 	if !s.sound {
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 )
 
 const defaultAvoid = time.Second
@@ -18,8 +20,8 @@ const defaultAvoid = time.Second
 // by the planner: it starts each run as false, 0, the first value or what
 // [Domain.Assume] says, and takes the effects of each action that succeeds.
 type Domain[A any] struct {
-	def     domain
-	actions []*Action[A]
+	_   [0]*A // forbids a conversion to another agent's
+	def domain
 }
 
 // A domain is the part of a Domain that does not depend on the agent's type.
@@ -69,27 +71,28 @@ func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
 // Of two that differ only in name, plans use the one added first.
 func (d *Domain[A]) Action(name string) *Action[A] {
 	a := &Action[A]{def: action{name: name, cost: 1, avoid: defaultAvoid}}
-	d.actions, d.def.actions = append(d.actions, a), append(d.def.actions, &a.def)
+	a.def.origin, d.def.actions = &a.origin, append(d.def.actions, &a.def)
 	return a
 }
 
 // An Action describes one step that a plan may take. [Domain.Action] makes one.
 type Action[A any] struct {
 	origin
-	def       action
-	usable    []brain.Condition[A]
-	behaviour brain.Behaviour[A]
+	_   [0]*A // forbids a conversion to another agent's
+	def action
 }
 
 // An action is the part of an Action that does not depend on the agent's type.
 type action struct {
-	name        string
-	avoid       time.Duration
-	needs       []Condition
-	gives       []Effect
-	cost        float64
-	computed    source[float64]
-	conditional bool // it has an If
+	name      string
+	avoid     time.Duration
+	needs     []Condition
+	gives     []Effect
+	cost      float64
+	computed  source[float64]
+	usable    []erased.Condition
+	behaviour erased.Behaviour
+	origin    *run.Origin
 }
 
 // Needs adds preconditions. All must hold, even two on one fact.
@@ -130,7 +133,7 @@ func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Actio
 // change, such as whether there is a path; a plan that still needs the action is
 // given up when cond stops holding. All of several conditions must hold.
 func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
-	a.usable, a.def.conditional = append(a.usable, cond), true
+	a.def.usable = append(a.def.usable, erased.ConditionOf(cond))
 	return a
 }
 
@@ -145,6 +148,6 @@ func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
 // Runs gives the behaviour that carries the action out. A [Planner] needs one
 // for each action, and a [Solver] ignores it.
 func (a *Action[A]) Runs(behaviour brain.Behaviour[A]) *Action[A] {
-	a.behaviour = behaviour
+	a.def.behaviour = erased.BehaviourOf(behaviour)
 	return a
 }

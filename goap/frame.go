@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/search"
 )
@@ -13,7 +13,7 @@ import (
 // A frame is one Update of a planner for one agent.
 type frame struct {
 	*planner
-	c    erase.Context
+	c    *erased.Context
 	core *run.State // of c
 	st   *state
 	s    *scratch
@@ -23,7 +23,8 @@ type frame struct {
 	someMet bool // a wanted goal holds already
 }
 
-func (p *planner) update(c erase.Context, core *run.State) brain.Status {
+func (p *planner) update(c *erased.Context) brain.Status {
+	core := run.Of(c)
 	f := frame{planner: p, c: c, core: core, st: p.state.In(core), s: p.scratchOf(core), goal: p.pursued(core), left: p.slice}
 	status, mayStart := f.decide()
 	if f.observed() {
@@ -35,7 +36,7 @@ func (p *planner) update(c erase.Context, core *run.State) brain.Status {
 	return status
 }
 
-func (f *frame) observed() bool { return erase.Observed(f.core) }
+func (f *frame) observed() bool { return f.c.Observed() }
 
 // pursued relies on the goals' nodes being consecutive.
 func (p *planner) pursued(core *run.State) int {
@@ -45,7 +46,7 @@ func (p *planner) pursued(core *run.State) int {
 
 // busy returns the action or the fallback that is running, or zero.
 func (f *frame) busy() brain.Child {
-	if child := erase.Current(f.core); child < f.goalIDs[0] {
+	if child := f.c.Current(); child < f.goalIDs[0] {
 		return child
 	}
 	return 0
@@ -164,7 +165,7 @@ func (f *frame) speakFor(node brain.Child) (before brain.Child) {
 }
 
 // failing returns the name of the first test that does not hold, or "".
-func (f *frame) failing(tests []erase.Test) string {
+func (f *frame) failing(tests []erased.Test) string {
 	for _, t := range tests {
 		if !t.Holds(f.core) {
 			return t.Name

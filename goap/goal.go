@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/search"
 )
@@ -17,8 +18,8 @@ type origin = run.Origin
 // and how hard to search for it. [Domain.Goal] makes one.
 type Goal[A any] struct {
 	origin
-	def    goal
-	wanted []brain.Condition[A]
+	_   [0]*A // forbids a conversion to another agent's
+	def goal
 }
 
 // A goal is the part of a Goal that does not depend on the agent's type.
@@ -28,6 +29,8 @@ type goal struct {
 	priority int
 	score    source[float64]
 	limits   search.Limits
+	wanted   []erased.Condition
+	origin   *run.Origin
 
 	// The rest is set in a model's copy.
 	conds    []search.Cond
@@ -38,7 +41,9 @@ type goal struct {
 // Goal returns the goal that all the conditions hold. It counts only where it
 // is passed to [Planner] or [NewSolver].
 func (d *Domain[A]) Goal(name string, conditions ...Condition) *Goal[A] {
-	return &Goal[A]{def: goal{name: name, wants: slices.Clone(conditions), limits: search.Limits{Budget: defaultBudget, Weight: 1}}}
+	g := new(Goal[A])
+	g.def = goal{name: name, wants: slices.Clone(conditions), limits: search.Limits{Budget: defaultBudget, Weight: 1}, origin: &g.origin}
+	return g
 }
 
 // Priority ranks the goal among a Planner's. A higher priority beats any score;
@@ -65,7 +70,7 @@ func (g *Goal[A]) ScoreFromContext(score func(*brain.Context[A]) float64) *Goal[
 // If makes a Planner want the goal only while cond holds. All of several
 // conditions must hold.
 func (g *Goal[A]) If(cond brain.Condition[A]) *Goal[A] {
-	g.wanted = append(g.wanted, cond)
+	g.def.wanted = append(g.def.wanted, erased.ConditionOf(cond))
 	return g
 }
 

@@ -1,8 +1,10 @@
 package goap
 
-import "github.com/wits/wits/internal/erase"
+import (
+	"github.com/wits/wits/internal/erased"
+)
 
-func (m *model) lintAction(b erase.Builder, i int) {
+func (m *model) lintAction(b *erased.Builder, i int) {
 	if clash := m.contradiction(m.rules[i].Pre); clash != nil {
 		b.Warnf("the action can never run, since no value meets %s; drop or loosen a precondition", join(clash, m.condText))
 	}
@@ -11,7 +13,7 @@ func (m *model) lintAction(b erase.Builder, i int) {
 	}
 }
 
-func (m *model) lintGoal(b erase.Builder, g *goal) {
+func (m *model) lintGoal(b *erased.Builder, g *goal) {
 	if len(g.task.Actions()) == 0 {
 		b.Warnf("nothing achieves the goal; add an action that gives %s", join(g.conds, m.condText))
 	} else if cond, ok := g.task.Hopeless(m.initial, m.sensed); ok {

@@ -5,15 +5,21 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 )
 
 // PlannerBehaviour is what [Planner] returns: a behaviour with settings to
 // change. Its methods change it and return it.
 type PlannerBehaviour[A any] struct {
-	domain      *Domain[A]
-	goals       []*Goal[A]
+	domain *Domain[A]
+	goals  []*Goal[A]
+	def    planning
+}
+
+// A planning is the part of a PlannerBehaviour that does not depend on the agent's type.
+type planning struct {
 	settings    settings
-	fallback    brain.Behaviour[A]
+	fallback    erased.Behaviour
 	hasFallback bool
 }
 
@@ -46,7 +52,7 @@ type settings struct {
 // The actions and the goals are the node's children, under their own names. A
 // goal runs while it is pursued.
 func Planner[A any](d *Domain[A], goals ...*Goal[A]) *PlannerBehaviour[A] {
-	return &PlannerBehaviour[A]{domain: d, goals: slices.Clone(goals), settings: settings{slice: math.MaxInt}}
+	return &PlannerBehaviour[A]{domain: d, goals: slices.Clone(goals), def: planning{settings: settings{slice: math.MaxInt}}}
 }
 
 // Once makes the planner finish. It succeeds when it finds that the goal it was
@@ -54,7 +60,7 @@ func Planner[A any](d *Domain[A], goals ...*Goal[A]) *PlannerBehaviour[A] {
 // wanted, or none that is wanted and unmet has a plan. Under Slice, "no plan"
 // is of the facts as they were when the search began.
 func (p *PlannerBehaviour[A]) Once() *PlannerBehaviour[A] {
-	p.settings.once = true
+	p.def.settings.once = true
 	return p
 }
 
@@ -63,20 +69,20 @@ func (p *PlannerBehaviour[A]) Once() *PlannerBehaviour[A] {
 // from the facts and costs of its first frame, so its plan is checked against
 // the world before it runs, and searched for again if it is out of date.
 func (p *PlannerBehaviour[A]) Slice(expansions int) *PlannerBehaviour[A] {
-	p.settings.slice = expansions
+	p.def.settings.slice = expansions
 	return p
 }
 
 // Margin is added to the score of the goal being pursued, so that goals of like
 // score do not take turns. The default is 0.
 func (p *PlannerBehaviour[A]) Margin(margin float64) *PlannerBehaviour[A] {
-	p.settings.margin = margin
+	p.def.settings.margin = margin
 	return p
 }
 
 // Fallback gives a behaviour to run while there is no plan to follow. It starts
 // again on the frame after it finishes, and is aborted when a plan is found.
 func (p *PlannerBehaviour[A]) Fallback(behaviour brain.Behaviour[A]) *PlannerBehaviour[A] {
-	p.fallback, p.hasFallback = behaviour, true
+	p.def.fallback, p.def.hasFallback = erased.BehaviourOf(behaviour), true
 	return p
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/braintest"
 	"github.com/wits/wits/goap"
-	"github.com/wits/wits/internal/erase"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -87,7 +86,9 @@ func while(name string) brain.Condition[agent] {
 	return brain.If(name, func(a agent) bool { return a.world[name] != 0 })
 }
 
-type hostFunc = erase.BuildFunc[agent]
+type hostFunc func(*brain.Builder[agent]) brain.Node[agent]
+
+func (f hostFunc) Build(b *brain.Builder[agent]) brain.Node[agent] { return f(b) }
 
 func TestAPlanRunsOneActionAFrame(t *testing.T) {
 	r := newRig(t)

@@ -112,7 +112,7 @@ func (m *model) needContext() (errs []error) {
 		if a.computed.form.context {
 			errs = append(errs, fmt.Errorf(lack, "action", a.name, "cost", "CostFrom"))
 		}
-		if a.conditional {
+		if a.usable != nil {
 			errs = append(errs, fmt.Errorf(lack, "action", a.name, "If", "CostFrom, with an infinite cost while it is unusable"))
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"math"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // A source is a callback of the game's, or none.
 type source[T any] struct {
-	read erase.Func[T]
+	read erased.Func[T]
 	form form
 }
 
@@ -19,11 +19,11 @@ type source[T any] struct {
 type form struct{ given, missing, context bool }
 
 func fromAgent[A, T any](f func(A) T) source[T] {
-	return source[T]{erase.OfAgent(f), form{given: true, missing: f == nil}}
+	return source[T]{erased.OfAgent(f), form{given: true, missing: f == nil}}
 }
 
 func fromContext[A, T any](f func(*brain.Context[A]) T) source[T] {
-	return source[T]{erase.OfContext(f), form{given: true, missing: f == nil, context: f != nil}}
+	return source[T]{erased.OfContext(f), form{given: true, missing: f == nil, context: f != nil}}
 }
 
 // A sensor reads one fact. Only the source of the fact's kind is used.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -93,7 +93,7 @@ func (p *planner) checkPlan(s *run.State, st *state) error {
 			return fmt.Errorf("step %d of the plan is not one of the planner's actions", st.done+i+1)
 		}
 	}
-	busy := erase.Current(s)
+	busy := erased.ContextOf(s).Current()
 	if rest := st.rest(); len(rest) > 0 && busy != 0 && busy < p.goalIDs[0] && busy != rest[0] {
 		return errors.New("what is running is not the plan's next step")
 	}

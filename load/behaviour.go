@@ -173,16 +173,7 @@ func (l *loader) unknown(head, with, do *syntax.Node, short bool) *entry {
 	return nil
 }
 
-// buildFunc is a behaviour that changes the node of another.
-type buildFunc func(*erased.Builder) erased.Node
-
-func (f buildFunc) Build(b *erased.Builder) erased.Node { return f(b) }
-
-// instant is a [brain.Do] with no name, described as it is told.
+// instant is [erased.Instant] as a behaviour.
 func instant(kind string, do func(*erased.Context), params ...brain.Param) erased.Behaviour {
-	return buildFunc(func(b *erased.Builder) erased.Node {
-		n := b.Inline(brain.Do("", do))
-		n.Kind, n.Params = kind, params
-		return n
-	})
+	return erased.BuildFunc(func(b *erased.Builder) erased.Node { return erased.Instant(b, kind, do, params...) })
 }

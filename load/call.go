@@ -16,13 +16,13 @@ func (l *loader) called(name string, with *syntax.Node, args arguments, children
 	if children == nil {
 		host = itsOwn(host(nil))
 	}
-	return buildFunc(func(b *erased.Builder) erased.Node {
+	return erased.BuildFunc(func(b *erased.Builder) erased.Node {
 		// The host may put the children anywhere beneath it, so each notes where it lands.
 		call := &brain.Call{Name: name, Params: params}
 		var noting []erased.Behaviour
 		for i, child := range children {
 			call.Children = append(call.Children, 0)
-			noting = append(noting, buildFunc(func(b *erased.Builder) erased.Node {
+			noting = append(noting, erased.BuildFunc(func(b *erased.Builder) erased.Node {
 				call.Children[i] = brain.Child(run.DraftOf(b).Node)
 				return b.Inline(child)
 			}))

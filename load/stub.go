@@ -79,7 +79,7 @@ func standIn(described *entryInfo) entry {
 		name: described.Name, role: described.Role, described: described,
 		effect: func(arguments) func(*erased.Context) { return func(*erased.Context) {} },
 		behaviour: func(args arguments, children []erased.Behaviour) erased.Behaviour {
-			return buildFunc(func(b *erased.Builder) (n erased.Node) {
+			return erased.BuildFunc(func(b *erased.Builder) (n erased.Node) {
 				if described.Role == roleAction {
 					n = b.Inline(brain.Task("", &stubTask{}))
 				} else {

@@ -74,7 +74,7 @@ func (t *trial) planner(l *loader, f fields) erased.Behaviour {
 	serial, here := t.seen, l.site
 	if t.seen++; serial != t.serial {
 		p := l.planning(f, nil)
-		return buildFunc(func(b *erased.Builder) erased.Node {
+		return erased.BuildFunc(func(b *erased.Builder) erased.Node {
 			t.order = append(t.order, serial)
 			return b.Inline(p)
 		})

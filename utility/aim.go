@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -46,7 +46,6 @@ type aiming struct {
 	entry    *entry
 	key      string
 	filters  []string
-	context  func(*run.State) erase.Context
 	failures func(*run.State) uint8 // how many targets sit out
 }
 
@@ -73,9 +72,9 @@ type aim[T comparable] struct {
 	aiming  aiming
 	targets targets[T]
 	inputs  []targetSource[T, float64]
-	picked  erase.Slot[T] // scratch
-	running erase.Slot[T]
-	shunned erase.Slot[shunned[T]]
+	picked  erased.Slot[T] // scratch
+	running erased.Slot[T]
+	shunned erased.Slot[shunned[T]]
 }
 
 type shunned[T comparable] struct {
@@ -83,7 +82,7 @@ type shunned[T comparable] struct {
 	Targets [maxShunned - 1]T
 }
 
-func (t targets[T]) compile(b erase.Builder, e *entry, considerations []consideration) aimer {
+func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consideration) aimer {
 	b.Writes(t.key)
 	if t.list.call == nil {
 		b.Errorf("the targets have no list; give NewTargets a function")
@@ -94,7 +93,7 @@ func (t targets[T]) compile(b erase.Builder, e *entry, considerations []consider
 			b.Errorf("the targets' filter %q needs both a name and a function; give them to Where", name)
 		}
 	}
-	a := &aim[T]{targets: t, aiming: aiming{entry: e, key: t.key.String(), filters: t.names, context: b.Context}}
+	a := &aim[T]{targets: t, aiming: aiming{entry: e, key: t.key.String(), filters: t.names}}
 	for _, k := range considerations {
 		input, ok := k.ofTarget.(targetSource[T, float64])
 		if !ok {
@@ -105,10 +104,10 @@ func (t targets[T]) compile(b erase.Builder, e *entry, considerations []consider
 		input.stream = e.streams.next()
 		a.inputs = append(a.inputs, input)
 	}
-	a.picked = erase.Reserve[T](b.Draft, run.Scratch, "picked")
+	a.picked = erased.Reserve[T](run.DraftOf(b), run.Scratch, "picked")
 	// A patch that changes the key loses this slot, which aborts the run.
-	a.running = erase.Reserve[T](b.Draft, run.PerRun, "target in "+a.aiming.key)
-	a.shunned = erase.Reserve[shunned[T]](b.Draft, run.Lasting, "failed targets")
+	a.running = erased.Reserve[T](run.DraftOf(b), run.PerRun, "target in "+a.aiming.key)
+	a.shunned = erased.Reserve[shunned[T]](run.DraftOf(b), run.Lasting, "failed targets")
 	a.aiming.failures = func(s *run.State) uint8 { return a.shunned.In(s).Count }
 	return a
 }
@@ -187,7 +186,7 @@ func (a *aim[T]) start(s *run.State) {
 	a.publish(s)
 }
 
-func (a *aim[T]) publish(s *run.State) { a.targets.key.Set(a.aiming.context(s), *a.picked.In(s)) }
+func (a *aim[T]) publish(s *run.State) { a.targets.key.Set(erased.ContextOf(s), *a.picked.In(s)) }
 
 func (a *aim[T]) recall(s *run.State) { *a.picked.In(s) = *a.running.In(s) }
 

@@ -2,22 +2,31 @@ package utility
 
 import (
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
+// A reasoning is a ReasonerBehaviour for any type of agent.
+type reasoning struct {
+	options     []*option
+	fallback    erased.Behaviour
+	hasFallback bool
+	settings    settings
+	byAddress   bool // the agent is not a pointer
+}
+
 // build compiles r into a reasoner. For a Chooser, standIn takes the place of
 // every option's behaviour, and there is no fallback.
-func build[A any](b *brain.Builder[A], r *ReasonerBehaviour[A], into *reasoner, standIn brain.Behaviour[A]) brain.Node[A] {
-	erased, finishes := erase.BuilderOf(b), true
-	r.settings.check(erased, len(r.options))
-	into.settings = r.settings
-	add := func(e *entry, behaviour brain.Behaviour[A], describe func() brain.Node[A]) {
+func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behaviour) erased.Node {
+	finishes := true
+	r.settings.check(b, len(r.options))
+	into.settings, into.byAddress = r.settings, r.byAddress
+	add := func(e *entry, behaviour erased.Behaviour, describe func() erased.Node) {
 		into.entries = append(into.entries, e)
-		e.node = b.Add(erase.BuildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
+		e.node = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			n := describe()
-			child, update := erase.Host(b, behaviour)
-			n.Name, n.Update, finishes = e.name, update, finishes && erased.Draft.Infos[child].Finishes
+			child, update := erased.Host(b, behaviour)
+			n.Name, n.Update, finishes = e.name, update, finishes && run.DraftOf(b).Infos[child].Finishes
 			return n
 		}))
 	}
@@ -30,15 +39,15 @@ func build[A any](b *brain.Builder[A], r *ReasonerBehaviour[A], into *reasoner, 
 		if standIn == nil {
 			behaviour = o.behaviour
 		}
-		add(e, behaviour, func() brain.Node[A] {
-			o.def.check(erased)
-			e.conditions = erase.Tests(b, o.conditions)
-			n := brain.Node[A]{Kind: "option", Source: run.SourceOf(o.origin), Params: e.compile(erased, &o.def, &r.settings)}
+		add(e, behaviour, func() erased.Node {
+			o.check(b)
+			e.conditions = erased.Tests(b, o.conditions)
+			n := erased.Node{Kind: "option", Source: o.source, Params: e.compile(b, o, &r.settings)}
 			if e.targets != nil {
-				n.Start = func(c *brain.Context[A]) { e.targets.start(run.Of(c)) }
+				n.Start = func(c *erased.Context) { e.targets.start(run.Of(c)) }
 			}
 			if e.targets != nil || e.cooldown > 0 {
-				n.End = func(c *brain.Context[A], how brain.Status) { e.end(run.Of(c), how) }
+				n.End = func(c *erased.Context, how brain.Status) { e.end(run.Of(c), how) }
 			}
 			return n
 		})
@@ -46,17 +55,17 @@ func build[A any](b *brain.Builder[A], r *ReasonerBehaviour[A], into *reasoner, 
 	into.options = into.entries
 	if r.hasFallback && standIn == nil {
 		into.fallback = &entry{index: -1, name: "fallback"}
-		add(into.fallback, r.fallback, func() brain.Node[A] { return brain.Node[A]{Kind: "fallback"} })
+		add(into.fallback, r.fallback, func() erased.Node { return erased.Node{Kind: "fallback"} })
 	}
-	into.arrange(erased)
-	into.lint(erased)
+	into.arrange(b)
+	into.lint(b)
 
-	n := brain.Node[A]{
+	n := erased.Node{
 		Kind: "reasoner", Params: r.settings.params(),
-		Update: func(c *brain.Context[A]) brain.Status { return update(c, into) },
-		End:    func(c *brain.Context[A], _ brain.Status) { into.end(run.Of(c)) },
-		Check:  func(c *brain.Context[A]) error { return into.check(run.Of(c)) },
+		Update: func(c *erased.Context) brain.Status { return into.update(c) },
+		End:    func(c *erased.Context, _ brain.Status) { into.end(run.Of(c)) },
+		Check:  func(c *erased.Context) error { return into.check(run.Of(c)) },
 	}
-	run.Claim(erased.Draft, n.Update, run.Claims{NeverSucceeds: !into.once, NeverFails: !into.once, Finishes: into.once && finishes})
+	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !into.once, NeverFails: !into.once, Finishes: into.once && finishes})
 	return n
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -39,7 +39,7 @@ type blackboard = brain.Blackboard
 // A call is the one that a Chooser has in progress. The Chooser's definition has
 // the reasoner for a root, which does the job of whichever call it finds in a slot.
 type call struct {
-	slot   erase.Slot[*call]
+	slot   erased.Slot[*call]
 	job    job
 	result brain.Status
 	choice Choice
@@ -63,25 +63,31 @@ func NewChooser[A any](r *ReasonerBehaviour[A], seed uint64, variables ...brain.
 	if r == nil {
 		return nil, errors.New("utility: NewChooser: the reasoner is nil; make one with Reasoner")
 	}
-	var slot erase.Slot[*call]
-	standIn := erase.BuildFunc[A](func(*brain.Builder[A]) brain.Node[A] {
-		return brain.Node[A]{
-			Kind:   "action",
-			Start:  func(c *brain.Context[A]) { (*slot.In(run.Of(c))).choice.Started = true },
-			Update: func(c *brain.Context[A]) brain.Status { return (*slot.In(run.Of(c))).result },
-		}
-	})
-	def, err := brain.Compile(erase.BuildFunc[A](func(b *brain.Builder[A]) brain.Node[A] {
-		slot = erase.Reserve[*call](run.DraftOf(b), run.Scratch, "owner")
-		compiled := new(reasoner)
-		n := build(b, r, compiled, standIn)
-		n.Update = func(c *brain.Context[A]) brain.Status { return work(c, compiled, *slot.In(run.Of(c))) }
-		return n
-	}), variables...)
+	root := &choosingRoot{reasoning: r.untyped()}
+	def, err := brain.Compile(erased.TypedBehaviour[A](root), variables...)
 	if err != nil {
 		return nil, err
 	}
-	return (&Chooser[A]{def: def, call: call{slot: slot}}).Fork(seed), nil
+	return (&Chooser[A]{def: def, call: call{slot: root.slot}}).Fork(seed), nil
+}
+
+// choosingRoot is the root of a Chooser's definition.
+type choosingRoot struct {
+	reasoning *reasoning
+	slot      erased.Slot[*call] // set by Build
+}
+
+func (root *choosingRoot) Build(b *erased.Builder) erased.Node {
+	slot, compiled := erased.Reserve[*call](run.DraftOf(b), run.Scratch, "owner"), new(reasoner)
+	n := build(b, root.reasoning, compiled, erased.BuildFunc(func(*erased.Builder) erased.Node {
+		return erased.Node{
+			Kind:   "action",
+			Start:  func(c *erased.Context) { (*slot.In(run.Of(c))).choice.Started = true },
+			Update: func(c *erased.Context) brain.Status { return (*slot.In(run.Of(c))).result },
+		}
+	}))
+	root.slot, n.Update = slot, func(c *erased.Context) brain.Status { return compiled.work(c, *slot.In(run.Of(c))) }
+	return n
 }
 
 // Fork returns a new Chooser of the same reasoner, for another agent or another
@@ -146,17 +152,17 @@ func (ch *Chooser[A]) do(j job, agent A, dt time.Duration, result brain.Status) 
 }
 
 // work does a call's job.
-func work[A any](c *brain.Context[A], r *reasoner, call *call) brain.Status {
+func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 	s, status := run.Of(c), brain.Running
 	var picked *entry
 	switch call.job {
 	case choosing:
-		picked = decide(c, r, ballot{}).winner
+		picked = r.decide(s, ballot{}).winner
 		if call.choice.Started = picked != nil; picked != nil && picked.targets != nil {
 			picked.targets.publish(s)
 		}
 	case updating:
-		status = update(c, r)
+		status = r.update(c)
 		if picked = r.current(s); picked != nil && picked.targets != nil && !call.choice.Started {
 			// Choose may have put another agent's target in the key.
 			picked.targets.recall(s)
@@ -173,7 +179,7 @@ func work[A any](c *brain.Context[A], r *reasoner, call *call) brain.Status {
 	case surveying:
 		rand, b := s.Rand, r.ballot(s, r.current(s))
 		b.quiet, b.failures = true, b.failures && r.sittingOut(s) > 0
-		v := decide(c, r, b)
+		v := r.decide(s, b)
 		call.scores = r.survey(s, &v)
 		for i, score := range call.scores {
 			r.fault(s, r.options[i], score.fault)

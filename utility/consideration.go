@@ -2,7 +2,7 @@ package utility
 
 import (
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 )
 
 // A Consideration is one reason for or against an option: a named input, its
@@ -53,18 +53,18 @@ func Consider[A any](name string, input func(A) float64) Consideration[A] {
 // blackboard. It may draw on [brain.Context.Rand], for a whim: it gets numbers
 // of its own, new each frame, and the brain's generator does not move.
 func ConsiderContext[A any](name string, input func(*brain.Context[A]) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, ofContext(input), nil, nil)}
+	return Consideration[A]{def: consider(name, ofContext(input), direct{}, nil)}
 }
 
 // ConsiderTarget makes a consideration that is read for each target of an option
 // made by [Targets.Option].
 func ConsiderTarget[A any, T comparable](name string, input func(A, T) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, source[float64]{}, nil, ofTarget(input))}
+	return Consideration[A]{def: consider(name, source[float64]{}, direct{}, ofTarget(input))}
 }
 
 // ConsiderTargetContext is ConsiderTarget for a function of the Context.
 func ConsiderTargetContext[A any, T comparable](name string, input func(*brain.Context[A], T) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, source[float64]{}, nil, ofTargetContext(input))}
+	return Consideration[A]{def: consider(name, source[float64]{}, direct{}, ofTargetContext(input))}
 }
 
 // Range gives the inputs that the curve sees as 0 and as 1. Those beyond are
@@ -105,7 +105,7 @@ func (k Consideration[A]) WeightFromContext(w func(*brain.Context[A]) float64) C
 }
 
 // check reports the consideration's mistakes.
-func (k *consideration) check(b erase.Builder) {
+func (k *consideration) check(b *erased.Builder) {
 	if k.name == "" {
 		b.Errorf("a consideration has no name; make it with Consider, and give one")
 		return
@@ -123,7 +123,7 @@ func (k *consideration) check(b erase.Builder) {
 	k.weight.check(b, what)
 }
 
-func (w *weight) check(b erase.Builder, of string) {
+func (w *weight) check(b *erased.Builder, of string) {
 	if !usable(w.fixed) {
 		b.Errorf("%s has the weight %v; use a finite number, zero or more", of, w.fixed)
 	}

@@ -2,8 +2,10 @@ package utility
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -63,7 +65,7 @@ func (r *reasoner) score(s *run.State, b *ballot, e *entry, w *sheet, floor floa
 func (r *reasoner) fault(s *run.State, e *entry, err error) {
 	host := s.Node
 	s.Node = int32(e.node)
-	r.context(s).Fault(err)
+	erased.ContextOf(s).Fault(err)
 	s.Node = host
 }
 
@@ -94,8 +96,11 @@ func (r *reasoner) floor(v *verdict) float64 {
 }
 
 // decide picks an option, and its target. It changes no state but the generator's.
-func decide[A any](c *brain.Context[A], r *reasoner, b ballot) verdict {
-	s := run.Of(c)
+func (r *reasoner) decide(s *run.State, b ballot) verdict {
+	agent := erased.Address(erased.ContextOf(s))
+	if !r.byAddress {
+		agent = *(*unsafe.Pointer)(agent)
+	}
 	for _, e := range r.conditional {
 		e.test(s)
 	}
@@ -109,7 +114,7 @@ func decide[A any](c *brain.Context[A], r *reasoner, b ballot) verdict {
 	i := 0
 	for n := 0; skims && !b.failures && n < len(r.heats); n++ {
 		h := &r.heats[n]
-		if !h.mayBeat(&v) || !settle(c, h, &v, &m, &w) {
+		if !h.mayBeat(&v) || !settle(agent, h, &v, &m, &w) {
 			break
 		}
 		i += len(h.options)
@@ -125,7 +130,7 @@ func decide[A any](c *brain.Context[A], r *reasoner, b ballot) verdict {
 			if d := &r.digests[i]; d.rank > rank {
 				rank, bar = d.rank, least
 			}
-			passed, read = skim(c, r.digests[i:], &b, rank, bar, &m, &w.inputs)
+			passed, read = skim(s, agent, r.digests[i:], &b, rank, bar, &m, &w.inputs)
 			if i += passed; i == end {
 				break
 			}

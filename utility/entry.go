@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -30,14 +30,14 @@ type entry struct {
 	index            int // as declared, or -1 for the fallback
 	name             string
 	node             brain.Child
-	conditions       []erase.Test
+	conditions       []erased.Test
 	cooldown, minRun time.Duration
 	streams          streams
 
-	failed erase.Slot[bool]    // it sits out, if the reasoner has failures
-	rest   erase.Slot[lastRun] // if it has a cooldown
-	veto   erase.Slot[int32]   // scratch, if it has conditions: 1 + the index of the one that failed
-	ticket erase.Slot[float64] // scratch, if the reasoner draws lots: the score
+	failed erased.Slot[bool]    // it sits out, if the reasoner has failures
+	rest   erased.Slot[lastRun] // if it has a cooldown
+	veto   erased.Slot[int32]   // scratch, if it has conditions: 1 + the index of the one that failed
+	ticket erased.Slot[float64] // scratch, if the reasoner draws lots: the score
 }
 
 // lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
@@ -48,13 +48,13 @@ type lastRun struct {
 
 // compile makes e of an option, as the node being built, and returns the node's
 // settings. The conditions are in place already.
-func (e *entry) compile(b erase.Builder, o *option, r *settings) []brain.Param {
+func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param {
 	e.name, e.rank, e.rankFrom, e.weight = o.name, o.rank, o.rankFrom, o.weight
 	e.cooldown, e.minRun = o.cooldown, r.minRun
 	if o.minRun != nil {
 		e.minRun = *o.minRun
 	}
-	e.streams = streamsOf(brain.Child(b.Draft.Node))
+	e.streams = streamsOf(brain.Child(run.DraftOf(b).Node))
 	e.rankFrom.stream, e.weight.from.stream = e.streams.next(), e.streams.next()
 
 	considerations := e.compileFactors(o)
@@ -66,8 +66,8 @@ func (e *entry) compile(b erase.Builder, o *option, r *settings) []brain.Param {
 	}
 	e.gated = len(e.conditions) > 0 || e.cooldown > 0
 	e.plain = e.targets == nil && !e.personal && !e.rankFrom.given &&
-		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct == nil })
-	e.reserve(b.Draft, r)
+		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.read == nil })
+	e.reserve(run.DraftOf(b), r)
 	return e.params(considerations)
 }
 
@@ -108,15 +108,15 @@ func (e *entry) compileFactors(o *option) []consideration {
 }
 
 func (e *entry) reserve(d *run.Draft, r *settings) {
-	e.failed = erase.Reserve[bool](d, run.Lasting, "failed")
+	e.failed = erased.Reserve[bool](d, run.Lasting, "failed")
 	if e.cooldown > 0 {
-		e.rest = erase.Reserve[lastRun](d, run.Lasting, "cooldown")
+		e.rest = erased.Reserve[lastRun](d, run.Lasting, "cooldown")
 	}
 	if len(e.conditions) > 0 {
-		e.veto = erase.Reserve[int32](d, run.Scratch, "veto")
+		e.veto = erased.Reserve[int32](d, run.Scratch, "veto")
 	}
 	if r.nearBest < 1 {
-		e.ticket = erase.Reserve[float64](d, run.Scratch, "ticket")
+		e.ticket = erased.Reserve[float64](d, run.Scratch, "ticket")
 	}
 }
 
@@ -143,7 +143,7 @@ func (e *entry) test(s *run.State) {
 }
 
 // vetoer returns the condition that failed in this decision's test, or nil.
-func (e *entry) vetoer(s *run.State) *erase.Test {
+func (e *entry) vetoer(s *run.State) *erased.Test {
 	if len(e.conditions) > 0 {
 		if veto := *e.veto.In(s); veto > 0 {
 			return &e.conditions[veto-1]

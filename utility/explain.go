@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -50,7 +51,7 @@ func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score)
 
 // report tells the observers about a decision. If it is held, current goes on.
 func (r *reasoner) report(state *run.State, v *verdict, current *entry, held bool) {
-	c := r.context(state)
+	c := erased.ContextOf(state)
 	chosen := brain.Record{Kind: brain.Chosen, Text: "every option is out"}
 	next := r.fallback
 	for i, s := range r.survey(state, v) {

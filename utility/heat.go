@@ -3,8 +3,8 @@ package utility
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
-	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/curve"
 )
 
@@ -77,7 +77,7 @@ func (h *heat) limit(v *verdict) handicap {
 
 // settle lets a heat's options challenge the leader. It reports false if it
 // has met an input that is NaN, and so has left some of them out.
-func settle[A any](c *brain.Context[A], h *heat, v *verdict, m *memo, w *sheet) bool {
+func settle(agent unsafe.Pointer, h *heat, v *verdict, m *memo, w *sheet) bool {
 	field, limit := h.start, h.limit(v)
 	for known := m.known & h.cells; known != 0; known &= known - 1 {
 		cell := bits.TrailingZeros32(known) & unshared
@@ -111,7 +111,7 @@ func settle[A any](c *brain.Context[A], h *heat, v *verdict, m *memo, w *sheet) 
 			for ; unread != 0 && field.of(n) <= limit; unread &= unread - 1 {
 				cell := reads[bits.TrailingZeros32(unread)] & unshared
 				f := h.readers[cell]
-				input := funcOf[A](&f.direct)(c.Agent)
+				input := f.direct.read(agent)
 				if math.IsNaN(input) {
 					return false
 				}

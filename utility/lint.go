@@ -1,6 +1,9 @@
 package utility
 
-import "github.com/wits/wits/internal/erase"
+import (
+	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
+)
 
 // A reach is the lowest and the highest score that an option can have.
 type reach struct {
@@ -28,7 +31,7 @@ func (r reach) dependable() bool {
 }
 
 // lint warns of options that cannot win, and of a margin that nothing can beat.
-func (r *reasoner) lint(b erase.Builder) {
+func (r *reasoner) lint(b *erased.Builder) {
 	var bully reach
 	var highest float64
 	reaches := make([]reach, len(r.options))
@@ -43,7 +46,7 @@ func (r *reasoner) lint(b erase.Builder) {
 		b.Warnf("the margin of %v is no less than the highest score, %.4g, so no score can beat it; lower it", r.margin, highest)
 	}
 
-	draft := b.Draft
+	draft := run.DraftOf(b)
 	self := draft.Node
 	for _, x := range reaches {
 		draft.Node = int32(x.node)

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -15,14 +15,15 @@ type origin = run.Origin
 // it. Its methods change it and return it. An option that scores zero is out.
 type Option[A any] struct {
 	origin
-	def        option
-	behaviour  brain.Behaviour[A]
-	conditions []brain.Condition[A]
+	_   [0]*A // forbids a conversion to another agent's
+	def option
 }
 
 // An option is the part of an Option that does not depend on the agent's type.
 type option struct {
-	name           string
+	name, source   string
+	behaviour      erased.Behaviour
+	conditions     []erased.Condition
 	considerations []consideration
 	combiner       Combiner
 	weight         weight
@@ -31,13 +32,13 @@ type option struct {
 	cooldown       time.Duration
 	minRun         *time.Duration // nil for the reasoner's
 	// targets, if the option has any, compiles them for its considerations.
-	targets func(erase.Builder, *entry, []consideration) aimer
+	targets func(*erased.Builder, *entry, []consideration) aimer
 }
 
 // NewOption returns an option that runs behaviour while it is chosen. It can have
 // 32 considerations. They are read in order, so put the dear ones last.
 func NewOption[A any](name string, behaviour brain.Behaviour[A], considerations ...Consideration[A]) *Option[A] {
-	o := &Option[A]{def: option{name: name, weight: weight{fixed: 1}}, behaviour: behaviour}
+	o := &Option[A]{def: option{name: name, behaviour: erased.BehaviourOf(behaviour), weight: weight{fixed: 1}}}
 	for i := range considerations {
 		o.def.considerations = append(o.def.considerations, considerations[i].def)
 	}
@@ -48,7 +49,7 @@ func NewOption[A any](name string, behaviour brain.Behaviour[A], considerations 
 // conditions are tested in order until one fails, once in every decision, and
 // before anything else of the option's is read.
 func (o *Option[A]) If(cond brain.Condition[A]) *Option[A] {
-	o.conditions = append(o.conditions, cond)
+	o.def.conditions = append(o.def.conditions, erased.ConditionOf(cond))
 	return o
 }
 
@@ -113,7 +114,7 @@ func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
 }
 
 // check reports the option's mistakes.
-func (o *option) check(b erase.Builder) {
+func (o *option) check(b *erased.Builder) {
 	if o.name == "" {
 		b.Errorf("the option has no name; give one")
 	}
@@ -139,7 +140,7 @@ func (o *option) check(b erase.Builder) {
 	}
 }
 
-func checkTime(b erase.Builder, what string, d time.Duration) {
+func checkTime(b *erased.Builder, what string, d time.Duration) {
 	if d < 0 {
 		b.Errorf("the %s is %v; use zero or more", what, d)
 	}

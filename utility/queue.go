@@ -2,7 +2,7 @@ package utility
 
 import (
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -70,8 +70,8 @@ func (r *reasoner) nextInLine(s *run.State, failures int) *entry {
 		head := &q.heap[0]
 		e := r.options[head.index]
 		if head.asOf == failures {
-			if erase.Observed(s) {
-				head.report(r.context(s), e)
+			if erased.ContextOf(s).Observed() {
+				head.report(erased.ContextOf(s), e)
 			}
 			return e
 		}
@@ -98,7 +98,7 @@ func (r *reasoner) appraise(s *run.State, e *entry, w *sheet, failures int) cand
 	return x
 }
 
-func (a *candidate) report(c erase.Context, e *entry) {
+func (a *candidate) report(c *erased.Context, e *entry) {
 	c.Report(e.node, brain.Record{Kind: brain.Scored, Input: float64(a.rank), Value: a.score})
 	c.Report(e.node, brain.Record{Kind: brain.Chosen, Text: "is next in line after many failures"})
 }

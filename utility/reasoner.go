@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -23,9 +23,9 @@ type reasoner struct {
 	conditional []*entry
 	fallback    *entry
 
-	context func(*run.State) erase.Context
-	state   erase.Slot[state]
-	queue   erase.Slot[*queue] // scratch, if it queues
+	byAddress bool // see direct
+	state     erased.Slot[state]
+	queue     erased.Slot[*queue] // scratch, if it queues
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -43,8 +43,8 @@ type state struct {
 }
 
 // arrange finishes a reasoner whose entries are built.
-func (r *reasoner) arrange(b erase.Builder) {
-	r.context, r.state = b.Context, erase.Reserve[state](b.Draft, run.PerRun, "reasoner")
+func (r *reasoner) arrange(b *erased.Builder) {
+	r.state = erased.Reserve[state](run.DraftOf(b), run.PerRun, "reasoner")
 	var fixed []*entry
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
@@ -64,19 +64,19 @@ func (r *reasoner) arrange(b erase.Builder) {
 	r.digests = digests(r.order)
 	r.heats = heats(r.digests)
 	if r.queues() {
-		r.queue = erase.Reserve[*queue](b.Draft, run.Scratch, "queue")
+		r.queue = erased.Reserve[*queue](run.DraftOf(b), run.Scratch, "queue")
 	}
 }
 
 // current returns the entry that is running, or nil. One that a hold kept from
 // starting was only ever a choice, so it is dropped, to be chosen afresh.
 func (r *reasoner) current(s *run.State) *entry {
-	child := erase.Current(s)
+	child := erased.ContextOf(s).Current()
 	if child == 0 {
 		return nil
 	}
 	if !s.Started(int32(child)) {
-		r.context(s).Abort(child)
+		erased.ContextOf(s).Abort(child)
 		return nil
 	}
 	i, _ := slices.BinarySearchFunc(r.entries, child, func(e *entry, child brain.Child) int { return int(e.node - child) })
@@ -85,7 +85,7 @@ func (r *reasoner) current(s *run.State) *entry {
 
 // update is a reasoner's frame. Like the rest that every decision goes through,
 // it is generic only so as to call the Context and the inputs directly.
-func update[A any](c *brain.Context[A], r *reasoner) brain.Status {
+func (r *reasoner) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
 	st := r.state.In(s)
 	if st.Failures && r.sittingOut(s) == 0 {
@@ -93,7 +93,7 @@ func update[A any](c *brain.Context[A], r *reasoner) brain.Status {
 	}
 	e := r.current(s)
 	if e == nil && (r.once || !st.Idle) || r.due(s) {
-		e = choose(c, r, e)
+		e = r.choose(c, e)
 	} else if e == nil {
 		e = r.fallback
 	}
@@ -106,7 +106,7 @@ func update[A any](c *brain.Context[A], r *reasoner) brain.Status {
 			e = r.nextInLine(s, failures)
 		}
 		if e == nil {
-			e = choose(c, r, nil)
+			e = r.choose(c, nil)
 		}
 	}
 	return r.result(brain.Failure)
@@ -125,18 +125,18 @@ func (r *reasoner) due(s *run.State) bool {
 	if r.interval == 0 {
 		return true
 	}
-	left := timeLeft(r.interval, erase.Elapsed(s, r.state.In(s).Decided))
-	if left > 0 && erase.Observed(s) {
-		r.context(s).Report(0, brain.Record{Kind: brain.Noted, Label: "interval", Text: fmt.Sprintf("the next decision is in %v", left)})
+	left := timeLeft(r.interval, erased.ContextOf(s).Elapsed(r.state.In(s).Decided))
+	if left > 0 && erased.ContextOf(s).Observed() {
+		erased.ContextOf(s).Report(0, brain.Record{Kind: brain.Noted, Label: "interval", Text: fmt.Sprintf("the next decision is in %v", left)})
 	}
 	return left == 0
 }
 
 // choose decides, aborts the current entry if that is to go, and returns the
 // entry to run, or nil.
-func choose[A any](c *brain.Context[A], r *reasoner, current *entry) *entry {
+func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 	s := run.Of(c)
-	v := decide(c, r, r.ballot(s, current))
+	v := r.decide(s, r.ballot(s, current))
 	next := v.winner
 	if next == nil {
 		next = r.fallback
@@ -174,7 +174,7 @@ func (r *reasoner) fail(s *run.State, e *entry) {
 
 // sheltered returns what is left of the least running time of the running option.
 func (r *reasoner) sheltered(s *run.State, running *entry) time.Duration {
-	return timeLeft(running.minRun, erase.Elapsed(s, r.state.In(s).Changed))
+	return timeLeft(running.minRun, erased.ContextOf(s).Elapsed(r.state.In(s).Changed))
 }
 
 // sittingOut returns how much longer the options that have failed stay out.
@@ -206,7 +206,7 @@ func (r *reasoner) check(s *run.State) error {
 	switch {
 	case !past(st.LastFailure):
 		return fmt.Errorf("an option failed at %v, and the clock is at %v", st.LastFailure, s.Now)
-	case erase.Elapsed(s, st.Changed) < erase.Elapsed(s, st.Decided):
+	case erased.ContextOf(s).Elapsed(st.Changed) < erased.ContextOf(s).Elapsed(st.Decided):
 		return errors.New("the choice changed after the last decision")
 	}
 	var running *entry

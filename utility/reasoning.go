@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 )
 
 const defaultRetry = 3 * time.Second
@@ -102,10 +103,25 @@ func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A]
 
 // Build compiles the reasoner, with a child for each option and the fallback.
 func (r *ReasonerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
+	return erased.TypedNode[A](buildReasoner(erased.BuilderOf(b), r.untyped()))
+}
+
+func buildReasoner(b *erased.Builder, r *reasoning) erased.Node {
 	return build(b, r, new(reasoner), nil)
 }
 
-func (s *settings) check(b erase.Builder, options int) {
+func (r *ReasonerBehaviour[A]) untyped() *reasoning {
+	options := make([]*option, len(r.options))
+	for i, o := range r.options {
+		if o != nil {
+			def := o.def
+			def.source, options[i] = run.SourceOf(o.origin), &def
+		}
+	}
+	return &reasoning{options, erased.BehaviourOf(r.fallback), r.hasFallback, r.settings, !isPointer[A]()}
+}
+
+func (s *settings) check(b *erased.Builder, options int) {
 	if options == 0 {
 		b.Errorf("the reasoner has no options; give it at least one")
 	}

@@ -2,8 +2,8 @@ package utility
 
 import (
 	"math"
+	"unsafe"
 
-	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -21,10 +21,10 @@ type memo struct {
 // with one function and one range, for as long as there are cells.
 func share(options []*entry) {
 	type input struct {
-		function  direct
+		function  run.Func
 		low, span float64
 	}
-	identify := func(f *factor) input { return input{f.direct, f.low, f.span} }
+	identify := func(f *factor) input { return input{f.direct.identity, f.low, f.span} }
 	each := func(visit func(*factor)) {
 		// Gated options come last, since only the others can use their cells in a heat.
 		for _, gated := range [...]bool{false, true} {
@@ -100,7 +100,7 @@ func digests(options []*entry) []digest {
 // the head of a list, for as long as they are of the rank and score below floor.
 // It returns how many those were, and whether inputs now holds all of the next,
 // which may yet be barred.
-func skim[A any](c *brain.Context[A], list []digest, b *ballot, rank int, floor float64, m *memo, inputs *row) (int, bool) {
+func skim(s *run.State, agent unsafe.Pointer, list []digest, b *ballot, rank int, floor float64, m *memo, inputs *row) (int, bool) {
 options:
 	for n := range list {
 		d := &list[n]
@@ -122,7 +122,7 @@ options:
 			}
 			return n, true
 		}
-		if d.gated && b.bars(run.Of(c), d.entry) {
+		if d.gated && b.bars(s, d.entry) {
 			continue
 		}
 		factors := d.entry.factors
@@ -133,7 +133,7 @@ options:
 			if cell := f.cell & unshared; m.known&(1<<cell) != 0 {
 				input, bucket = m.inputs[cell], m.buckets[cell]
 			} else {
-				if input = funcOf[A](&f.direct)(c.Agent); math.IsNaN(input) {
+				if input = f.direct.read(agent); math.IsNaN(input) {
 					return n, false
 				}
 				if bucket = f.bucket(input); f.cell < unshared {

@@ -1,10 +1,11 @@
 package utility
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erase"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -19,7 +20,7 @@ func ofAgent[A, T any](f func(A) T) source[T] {
 	if f == nil {
 		return source[T]{given: true}
 	}
-	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f(erase.Restore[A](s).Agent) }}
+	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f(erased.Restore[A](s).Agent) }}
 }
 
 func ofContext[A, T any](f func(*brain.Context[A]) T) source[T] {
@@ -28,7 +29,7 @@ func ofContext[A, T any](f func(*brain.Context[A]) T) source[T] {
 	}
 	return source[T]{given: true, call: func(s *run.State, id stream) T {
 		main := id.enter(s, 0)
-		v := f(erase.Restore[A](s))
+		v := f(erased.Restore[A](s))
 		s.Rand = main
 		return v
 	}}
@@ -46,7 +47,7 @@ type targetSource[T, V any] struct {
 
 func ofTarget[A, T, V any](f func(A, T) V) (source targetSource[T, V]) {
 	if f != nil {
-		source.call = func(s *run.State, _ stream, target T, _ int) V { return f(erase.Restore[A](s).Agent, target) }
+		source.call = func(s *run.State, _ stream, target T, _ int) V { return f(erased.Restore[A](s).Agent, target) }
 	}
 	return source
 }
@@ -55,7 +56,7 @@ func ofTargetContext[A, T, V any](f func(*brain.Context[A], T) V) (source target
 	if f != nil {
 		source.call = func(s *run.State, id stream, target T, index int) V {
 			main := id.enter(s, index)
-			v := f(erase.Restore[A](s), target)
+			v := f(erased.Restore[A](s), target)
 			s.Rand = main
 			return v
 		}
@@ -63,13 +64,22 @@ func ofTargetContext[A, T, V any](f func(*brain.Context[A], T) V) (source target
 	return source
 }
 
-// A direct is an input's own func(A) float64, or nil. The tightest loops call it
-// with no source in between, and unlike a func it can be compared.
-type direct unsafe.Pointer
+// A direct is an input of the agent alone, as the decision loops call it: with an
+// agent that is a pointer, and with the address of any other.
+type direct struct {
+	read     func(agent unsafe.Pointer) float64
+	identity run.Func // of the game's function
+}
 
-func directOf[A any](f func(A) float64) direct { return *(*direct)(unsafe.Pointer(&f)) }
+func directOf[A any](f func(A) float64) direct {
+	d := direct{run.As[func(unsafe.Pointer) float64](run.Erase(f)), run.Erase(f)}
+	if f != nil && !isPointer[A]() {
+		d.read = func(agent unsafe.Pointer) float64 { return f(*(*A)(agent)) }
+	}
+	return d
+}
 
-func funcOf[A any](d *direct) func(A) float64 { return *(*func(A) float64)(unsafe.Pointer(d)) }
+func isPointer[A any]() bool { return reflect.TypeFor[A]().Kind() == reflect.Pointer }
 
 // A stream is one callback's own branch of the brain's generator. Which
 // callbacks are called depends on pruning and on observers, so what they draw

@@ -43,18 +43,21 @@ func BehaviourOf[A any](behaviour brain.Behaviour[A]) Behaviour {
 type hidden[A any] struct{ behaviour brain.Behaviour[A] }
 
 func (h hidden[A]) Build(b *Builder) Node {
-	n := (*brain.Builder[A])(unsafe.Pointer(b)).Inline(h.behaviour)
+	n := inline((*brain.Builder[A])(unsafe.Pointer(b)), h.behaviour)
 	return *(*Node)(unsafe.Pointer(&n))
+}
+
+// inline keeps a conversion from counting towards the limit on nesting.
+func inline[A any](b *brain.Builder[A], behaviour brain.Behaviour[A]) brain.Node[A] {
+	run.DraftOf(b).Depth--
+	n := b.Inline(behaviour)
+	run.DraftOf(b).Depth++
+	return n
 }
 
 // ConditionOf erases the agent of a condition.
 func ConditionOf[A any](cond brain.Condition[A]) Condition {
 	return *(*Condition)(unsafe.Pointer(&cond))
-}
-
-// CallbackOf erases the agent of a hook or an effect.
-func CallbackOf[A any](call func(*brain.Context[A])) func(*Context) {
-	return run.As[func(*Context)](run.Erase(call))
 }
 
 // BuilderOf erases the agent of a builder.
@@ -66,7 +69,7 @@ func TypedBehaviour[A any](behaviour Behaviour) brain.Behaviour[A] { return rest
 type restored[A any] struct{ behaviour Behaviour }
 
 func (r restored[A]) Build(b *brain.Builder[A]) brain.Node[A] {
-	return TypedNode[A](BuilderOf(b).Inline(r.behaviour))
+	return TypedNode[A](inline(BuilderOf(b), r.behaviour))
 }
 
 // TypedCondition undoes [ConditionOf].

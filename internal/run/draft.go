@@ -11,6 +11,7 @@ type Draft struct {
 	Infos []*Info // one for each node added so far
 	Slots []*Slot
 	Node  int32 // the node being built
+	Depth int   // how many behaviours and conditions are being built, one inside another
 	// Enclosing holds what the hosts on the way down to Node have left for their
 	// descendants to find, outermost first.
 	Enclosing []any
@@ -97,6 +98,12 @@ func (d *Draft) Reserve(t *value.Type, life Life, name string) *Slot {
 	}
 	d.Slots = append(d.Slots, slot)
 	return slot
+}
+
+// Zero is a quicker Reset for a slot of a type that is not Deep.
+func Zero[T any](p unsafe.Pointer) {
+	var zero T
+	*(*T)(p) = zero
 }
 
 // Claim records what is known of the node being built, provided that update, a
