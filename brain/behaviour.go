@@ -19,8 +19,6 @@ type Node[A any] struct {
 	Name string
 	// Source is where the node was written, as in "boss.yaml:14:11".
 	Source string
-	// Call is set if a file made the node from a name that the game registered.
-	Call *Call
 	// Params and Edges describe the node to diagrams and the debugger.
 	Params []Param
 	Edges  []Edge
@@ -54,7 +52,6 @@ type Node[A any] struct {
 // built is a Node whose callbacks take the core. The two are laid out alike.
 type built struct {
 	Kind, Name, Source string
-	Call               *Call
 	Params             []Param
 	Edges              []Edge
 	Window             bool
@@ -78,18 +75,6 @@ type Child int32
 // Param is one of a node's settings, as people should see it.
 type Param struct {
 	Name, Value string
-}
-
-// Call is a file's use of a name that the game registered. It lets a tool write
-// that use again, whatever the game built from it and whatever the node is named.
-type Call struct {
-	Name string
-	// Params are as the file gave them: "$name" is a variable, and "[1, 2]" a list.
-	// Text that begins with a square bracket or a quotation mark is quoted, as in Go.
-	Params []Param
-	// Children are the nodes of the behaviours that the file gave it. Each is
-	// the node itself if that was inlined, and zero if it was not used.
-	Children []Child
 }
 
 // Edge is a way from one of a node's descendants to another, such as a

@@ -68,10 +68,12 @@ func (c *core) Share(boards ...*Board) {
 	c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
 }
 
-// Boards returns the boards that were given to Share. Do not change the slice.
-func (m *Brain[A]) Boards() []*Board { return m.c.core.Boards() }
-
-func (c *core) Boards() []*Board { return c.boards()[0] }
+func ownBoards(s *run.State) any {
+	if ext := coreOf(s).ext; ext != nil {
+		return &ext.boards
+	}
+	return nil
+}
 
 func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
 	if k == nil {

@@ -198,6 +198,9 @@ func (b *builder) place(n *built, stateless bool) {
 	b.warnOfUnits(n.Params)
 
 	info.Settle(run.Erase(n.Update))
+	if n.Window && info.NeverSucceeds && info.NeverFails {
+		b.Warnf("it is a window that never finishes, so only a forced transition, a timeout or Stop can end it; put Commit around each move instead")
+	}
 	info.Starts = n.Start != nil
 	info.Windowed = info.Windowed || n.Window
 	info.Bare = stateless && !n.Window && n.Start == nil && n.End == nil && n.Unwind == nil &&
@@ -225,7 +228,7 @@ func (b *builder) place(n *built, stateless bool) {
 
 	o := b.info()
 	o.Kind, o.Name, o.Source, o.Window = n.Kind, n.Name, n.Source, n.Window
-	o.Params, o.Edges, o.Call = slices.Clone(n.Params), slices.Clone(n.Edges), n.Call
+	o.Params, o.Edges, o.call = slices.Clone(n.Params), slices.Clone(n.Edges), info.Call
 }
 
 // warnOfUnits warns of durations such as that of Wait(2). Going by the settings

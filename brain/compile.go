@@ -95,6 +95,7 @@ func (b *builder) finish() error {
 	d.prog.Forced = func(s *run.State, id int32) bool {
 		return coreOf(s).ext.overrides.Results[int(id)] != 0
 	}
+	d.prog.Boards = ownBoards
 	d.latches = b.draft.Infos[0].Latches
 	if d.listeners == 1 {
 		d.soleListener = d.nodes[0].hear

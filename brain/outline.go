@@ -19,8 +19,9 @@ type Outline struct {
 
 // NodeInfo describes one node. See [Node] for the fields that they share.
 type NodeInfo struct {
+	call any // first, for syntax.CallOf
+
 	Kind, Name, Source string
-	Call               *Call
 	Params             []Param
 	Edges              []Edge
 	Window             bool

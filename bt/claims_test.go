@@ -81,3 +81,15 @@ func TestNoTreeGivesAResultThatItClaimsNeverTo(t *testing.T) {
 	}
 	assert.Greater(t, claimed, 300)
 }
+
+func TestAWindowThatNeverFinishesIsWarnedOf(t *testing.T) {
+	swing := bt.Wait[agent](time.Second)
+	def, err := brain.Compile(brain.Commit(bt.Forever(swing)))
+	require.NoError(t, err)
+	require.Len(t, def.Outline().Warnings, 1)
+	assert.ErrorContains(t, def.Outline().Warnings[0], "a window that never finishes")
+
+	def, err = brain.Compile(bt.Forever(brain.Commit(swing)))
+	require.NoError(t, err)
+	assert.Empty(t, def.Outline().Warnings)
+}

@@ -1,6 +1,7 @@
 package bt_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
 )
 
 func TestEventNamesMatchByDottedPrefix(t *testing.T) {
@@ -52,4 +54,37 @@ func TestReceiveRefusesAValueOfAnotherType(t *testing.T) {
 	assert.Equal(t, "S", s.Steps(1))
 	_, set := other.Lookup(s.Brain)
 	assert.False(t, set)
+}
+
+func TestTreesAndMachinesReadAPatternAlike(t *testing.T) {
+	idle := brain.Action("idle", func(*brain.Context[agent]) brain.Status { return brain.Running })
+	for _, pattern := range []string{"hit", "hit.", "hit.*", "*", ".*", "hit.heavy", "h*t", "*.heavy"} {
+		waiting, heard := fsm.NewState("waiting", idle), fsm.NewState[agent]("heard", nil)
+		waiting.On(pattern).GoTo(heard)
+		machine, refused := brain.Compile(fsm.New(waiting, heard))
+		for _, tree := range []brain.Behaviour[agent]{
+			bt.Sequence(bt.WaitForEvent[agent](pattern), brain.Named("heard", idle)),
+			bt.Interrupt(idle, brain.Named("heard", idle)).On(pattern),
+		} {
+			def, err := brain.Compile(tree)
+			if refused != nil {
+				assert.ErrorContains(t, err, "a * inside the event", pattern)
+				continue
+			}
+			require.NoError(t, err)
+			for _, event := range []string{"hit", "hit.heavy", "hitch", "miss"} {
+				assert.Equal(t, hears(t, machine, event), hears(t, def, event), "%s on %s", pattern, event)
+			}
+		}
+	}
+}
+
+func hears(t *testing.T, def *brain.Definition[agent], event string) bool {
+	t.Helper()
+	mind := def.New(1)
+	_, before := mind.Update(agent{}, 0)
+	sent := mind.Send(agent{}, event)
+	_, after := mind.Update(agent{}, 0)
+	require.NoError(t, errors.Join(before, sent, after))
+	return mind.Running("heard")
 }

@@ -48,8 +48,8 @@ func (r randomWait) Build(b *erased.Builder) erased.Node {
 		Kind: "random wait", Params: params,
 		Start: func(c *erased.Context) {
 			// The max keeps the widest range of all from overflowing.
-			choices := int64(max(r.most-r.least, r.most-r.least+1))
-			*drawn.Get(c) = r.least + time.Duration(c.Rand().Int64N(choices))
+			choices := uint64(max(r.most-r.least, r.most-r.least+1))
+			*drawn.Get(c) = r.least + time.Duration(run.Below(&run.Of(c).Rand, choices))
 		},
 		Update: func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= *drawn.Get(c)) },
 		Check: func(c *erased.Context) error {

@@ -126,3 +126,11 @@ func (m member[A]) vacate() {
 	c.roomy.Set(int32(m.first / blockSize))
 	c.count--
 }
+
+// boardsOf returns the boards that a member was given for itself.
+func boardsOf(s *run.State) []*brain.Board {
+	if boards, ok := s.Prog.Boards(s).(*[]*brain.Board); ok {
+		return *boards
+	}
+	return nil
+}

@@ -162,7 +162,7 @@ func (c *Crowd[A]) load(save Save, p *packer, fill func(Handle, *brain.Brain[A],
 		}
 		var own []*brain.Board // which a node's Check may read
 		if m, ok := c.lookUp(h); ok {
-			own = m.brain().Boards()
+			own = boardsOf(m.state())
 		}
 		spare.Share(slices.Concat(own, c.boards)...)
 		var mind brain.Save

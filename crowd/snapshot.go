@@ -82,7 +82,7 @@ func (c *Crowd[A]) Snapshot(into *Snapshot) error {
 			return err
 		}
 		saved := &into.seats[m.first+m.i]
-		saved.boards = mind.Boards()
+		saved.boards = boardsOf(run.OfBrain(mind))
 		return mind.Snapshot(&saved.brain)
 	})
 	if err == nil {

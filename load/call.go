@@ -10,7 +10,7 @@ import (
 	"github.com/wits/wits/internal/syntax"
 )
 
-// called returns what host makes of the children, with a [brain.Call] on its node.
+// called returns what host makes of the children, with a [syntax.Call] on its node.
 func (l *loader) called(name string, with *syntax.Node, args arguments, children []erased.Behaviour, host func([]erased.Behaviour) erased.Behaviour) erased.Behaviour {
 	params := l.asWritten(with, args)
 	if children == nil {
@@ -18,7 +18,7 @@ func (l *loader) called(name string, with *syntax.Node, args arguments, children
 	}
 	return erased.BuildFunc(func(b *erased.Builder) erased.Node {
 		// The host may put the children anywhere beneath it, so each notes where it lands.
-		call := &brain.Call{Name: name, Params: params}
+		call := &syntax.Call{Name: name, Params: params}
 		var noting []erased.Behaviour
 		for i, child := range children {
 			call.Children = append(call.Children, 0)
@@ -28,7 +28,7 @@ func (l *loader) called(name string, with *syntax.Node, args arguments, children
 			}))
 		}
 		n := b.Inline(host(noting))
-		n.Call = call
+		run.DraftOf(b).Self().Call = call
 		return n
 	})
 }

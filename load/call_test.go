@@ -9,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
 )
 
@@ -27,9 +28,9 @@ func TestANodeKeepsItsCall(t *testing.T) {
 		`{wits: 1, brain: {backwards: [{over: 2}, {name: x, mark: {Corner: 3;4, steps: "5", label: $$6}}]}}`)}}, "b.yaml")
 	require.NoError(t, err)
 	nodes := def.Outline().Nodes
-	assert.Equal(t, &brain.Call{Name: "backwards", Children: []brain.Child{3, 2}}, nodes[0].Call)
-	assert.Equal(t, &brain.Call{Name: "mark", Params: []brain.Param{{Name: "Corner", Value: "3;4"}, {Name: "steps", Value: "5"}, {Name: "label", Value: "$$6"}}}, nodes[2].Call)
-	assert.Equal(t, &brain.Call{Name: "over", Params: []brain.Param{{Name: "n", Value: "2"}}}, nodes[3].Call)
+	assert.Equal(t, &syntax.Call{Name: "backwards", Children: []brain.Child{3, 2}}, syntax.CallOf(&nodes[0]))
+	assert.Equal(t, &syntax.Call{Name: "mark", Params: []brain.Param{{Name: "Corner", Value: "3;4"}, {Name: "steps", Value: "5"}, {Name: "label", Value: "$$6"}}}, syntax.CallOf(&nodes[2]))
+	assert.Equal(t, &syntax.Call{Name: "over", Params: []brain.Param{{Name: "n", Value: "2"}}}, syntax.CallOf(&nodes[3]))
 
 	_, err = def.New(1).Update(0, 0)
 	require.NoError(t, err)

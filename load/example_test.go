@@ -119,3 +119,17 @@ func ExampleRegistry_Import() {
 	fmt.Println(load.NewRegistry[struct{}]().Import(&read).Check(doc))
 	// Output: <nil>
 }
+
+func ExampleReader_Value() {
+	folder := fstest.MapFS{"wave.yaml": {Data: []byte("guards: 4\nevery: 30")}}
+	file, err := load.Reader{FS: folder}.Value("wave.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var wave struct {
+		Guards int
+		Every  time.Duration
+	}
+	fmt.Println(file.Decode(&wave))
+	// Output: wave.yaml:2:8: "30" has no unit; write a duration as 1.5s or 1500ms
+}

@@ -87,7 +87,16 @@ func (l *loader) storeOf(n *syntax.Node, text string, t reflect.Type) (put store
 		l.errorf(n.Pos, "%s is %s, and %s is needed here; give one", n.Describe(), v.Describe(), describeType(t))
 		return nil, false
 	}
+	if v.Const && v.Kind == formula.Int && overflows(t, v.Int(formula.Frame{})) {
+		l.errorf(n.Pos, "%s is %d, which is out of range for the type %v; give a number that fits", n.Describe(), v.Int(formula.Frame{}), t.Kind())
+		return nil, false
+	}
 	return put, v.Const
+}
+
+func overflows(t reflect.Type, x int64) bool {
+	zero := reflect.Zero(t)
+	return zero.CanInt() && t.OverflowInt(x) || zero.CanUint() && (x < 0 || t.OverflowUint(uint64(x)))
 }
 
 func describeType(t reflect.Type) string {
@@ -135,7 +144,7 @@ func (l *loader) literal(n *syntax.Node, to reflect.Value) bool {
 			to.Set(reflect.ValueOf(u).Elem())
 			return true
 		}
-		err = fmt.Errorf("is not a %v (%w); correct it", t, err)
+		err = fmt.Errorf("is not of type %v (%w); correct it", t, err)
 	case n.Kind == syntax.Null && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
 		to.SetZero()
 		return true
@@ -269,7 +278,7 @@ func setScalar(to reflect.Value, text string) error {
 	case kind == formula.Int && x != math.Trunc(x):
 		return errors.New("is not a whole number; give one")
 	case kind == formula.Float || !setWhole(to, text, x):
-		return fmt.Errorf("is out of range for a %v; give a number that fits", to.Kind())
+		return fmt.Errorf("is out of range for the type %v; give a number that fits", to.Kind())
 	}
 	return nil
 }

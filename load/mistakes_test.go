@@ -70,6 +70,8 @@ var wrongFiles = map[string]string{
 	"brain: aim":                                    `needs the parameter "at"`,
 	"brain: {show: {secret: 1}}":                    `no parameter "secret"`,
 	"brain: {show: {small: 200}}":                   `out of range`,
+	"brain: {show: {small: $(100 * 2)}}":            `is 200, which is out of range`,
+	"brain: {show: {big: $(1 - 2)}}":                `is -1, which is out of range`,
 	"brain: {show: {big: -1}}":                      `out of range`,
 	"brain: {show: {loud: maybe}}":                  `neither true nor false`,
 	"brain: {show: {mood: sad}}":                    `use calm or angry`,

@@ -323,7 +323,7 @@ func (l *loader) stubField(path string) (*variable, error) {
 		case t.Name == "":
 			return nil, formula.ErrUndefined
 		default:
-			return nil, fmt.Errorf("a %s has no field %q; %s", t.Name, step, l.suggest(step, names, "use one that the game exports"))
+			return nil, fmt.Errorf("the type %s has no field %q; %s", t.Name, step, l.suggest(step, names, "use one that the game exports"))
 		}
 	}
 	if t.Text {

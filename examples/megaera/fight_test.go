@@ -158,7 +158,7 @@ func TestWhy(t *testing.T) {
 
 func TestBadFlags(t *testing.T) {
 	for args, want := range map[string]string{
-		"-phases bt,bt":          "names 2 paradigms",
+		"-phases bt,bt":          "is not three paradigms",
 		"-phases bt,bt,htn":      `no paradigm "htn"`,
 		"-seed -1":               "invalid value",
 		"-save x":                "-save and -at go together",

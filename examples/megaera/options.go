@@ -100,7 +100,7 @@ func (r reported) Unwrap() error { return r.error }
 func parsePhases(text string) (phases [3]string, err error) {
 	names := strings.Split(text, ",")
 	if len(names) != len(phases) {
-		return phases, fmt.Errorf("%q names %d paradigms; give one for each of the three phases, as in bt,utility,goap", text, len(names))
+		return phases, fmt.Errorf("%q is not three paradigms; give one for each phase, as in bt,utility,goap", text)
 	}
 	for i, name := range names {
 		if phases[i] = strings.ToLower(strings.TrimSpace(name)); paradigms[phases[i]] == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/btcpp"
 	"github.com/wits/wits/load/jsontree"
@@ -56,7 +57,7 @@ func (c *treeCase) load(t *testing.T, xml []byte) *brain.Definition[*treeAgent] 
 		byName[queue[0].Name] = queue[0]
 	}
 	for _, n := range def.Outline().Nodes {
-		if n.Call != nil {
+		if syntax.CallOf(&n) != nil {
 			require.Contains(t, byName, n.Name)
 			*leaves[0], leaves = byName[n.Name], leaves[1:]
 		}
@@ -96,10 +97,10 @@ func stubs() *load.Registry[*treeAgent] { return load.NewRegistry[*treeAgent]().
 // TestXMLFiles loads real files, runs them, and checks that an export keeps every use of the game's nodes.
 func TestXMLFiles(t *testing.T) {
 	files := caseFiles(t, "xml")
-	calls := func(def *brain.Definition[*treeAgent]) (list []brain.Call) {
+	calls := func(def *brain.Definition[*treeAgent]) (list []syntax.Call) {
 		for _, n := range def.Outline().Nodes {
-			if n.Call != nil {
-				list = append(list, *n.Call)
+			if syntax.CallOf(&n) != nil {
+				list = append(list, *syntax.CallOf(&n))
 			}
 		}
 		return list
@@ -132,5 +133,5 @@ func TestJSONTree(t *testing.T) {
 	nodes := def.Outline().Nodes
 	require.Len(t, nodes, 3)
 	assert.Equal(t, []string{"selector", "Chase Player", "Patrol"}, []string{nodes[0].Label(), nodes[1].Label(), nodes[2].Label()})
-	assert.Equal(t, &brain.Call{Name: "MoveTo", Params: []brain.Param{{Name: "Location", Value: "SomeLocation"}, {Name: "AcceptanceRadius", Value: "100.0"}}}, nodes[1].Call)
+	assert.Equal(t, &syntax.Call{Name: "MoveTo", Params: []brain.Param{{Name: "Location", Value: "SomeLocation"}, {Name: "AcceptanceRadius", Value: "100.0"}}}, syntax.CallOf(&nodes[1]))
 }

@@ -95,9 +95,9 @@ func scope() *Scope {
 		Local: func(name string, _ Kind) (Value, error) {
 			switch name {
 			case "held":
-				return Hold(func(Frame) unit { return held }), nil
+				return holdAs(reflect.TypeFor[unit](), func(Frame) unit { return held }), nil
 			case "spot":
-				return Hold(func(Frame) point { return held.At }), nil
+				return holdAs(reflect.TypeFor[point](), func(Frame) point { return held.At }), nil
 			case "ghost":
 				return Value{Kind: Text, Text: always(""), Opaque: true}, nil
 			case "wrong":

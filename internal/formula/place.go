@@ -17,7 +17,7 @@ type place struct {
 	offset uintptr
 }
 
-// held is a value that has no address, such as a blackboard variable. Parts of
+// held is a value that has no address, such as a method's result. Parts of
 // it can be read without putting it on the heap.
 type held interface {
 	bits(f Frame, offset, size uintptr) uint64
@@ -54,10 +54,8 @@ func (h holder[T]) box(f Frame) unsafe.Pointer {
 
 func (h holder[T]) size() uintptr { return reflect.TypeFor[T]().Size() }
 
-// Hold returns the value that get gives, with its members.
-func Hold[T any](get func(Frame) T) Value { return holdAs(reflect.TypeFor[T](), get) }
-
-// holdAs is Hold for a value of type t, which is laid out as a T is.
+// holdAs returns the value that get gives, with its members. It has type t,
+// which is laid out as a T is.
 func holdAs[T any](t reflect.Type, get func(Frame) T) Value {
 	v := stored(t, place{held: holder[T](get)})
 	switch get := any(get).(type) {

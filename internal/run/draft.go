@@ -34,6 +34,8 @@ type Info struct {
 	Passive bool
 	// Bindings are the variables of the node's scope, as Builder.Scope adds them.
 	Bindings []Binding
+	// Call is a *syntax.Call, if a file made the node from a name that the game registered.
+	Call any
 
 	Claims
 	claimsOf Func

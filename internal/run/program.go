@@ -32,6 +32,8 @@ type Program struct {
 	Finish func(s *State, status uint8) uint8
 	// Forced reports whether a node of an Overridden brain has a forced result.
 	Forced func(*State, int32) bool
+	// Boards returns those that a brain was given by Share, as a *[]*brain.Board, or nil.
+	Boards func(*State) any
 }
 
 // Node is one node's place in the program.

@@ -82,8 +82,8 @@ func newExporter(o *brain.Outline) *exporter {
 			x.names[p.Name] = x.names[p.Name] || n.Kind == "subtree"
 		}
 		switch {
-		case n.Call != nil:
-			x.ids[n.Call.Name] = true
+		case syntax.CallOf(n) != nil:
+			x.ids[syntax.CallOf(n).Name] = true
 		case n.Kind == "task" || n.Kind == "action":
 			x.ids[n.Name] = true
 		case n.Kind != "subtree":
@@ -110,7 +110,7 @@ func (x *exporter) refuse(format string, args ...any) *element {
 func (x *exporter) document() *element {
 	top, name := 0, "Main"
 	// A file's main tree is a subtree with no variables, if its top node has a name too.
-	if n := &x.Nodes[0]; n.Kind == "subtree" && n.Params == nil && n.Call == nil && !n.Window {
+	if n := &x.Nodes[0]; n.Kind == "subtree" && n.Params == nil && syntax.CallOf(n) == nil && !n.Window {
 		top = n.Children[0]
 	}
 	body := x.node(top)
@@ -189,7 +189,7 @@ func (x *exporter) node(id int) *element {
 	n := &x.Nodes[id]
 	var e *element
 	switch {
-	case n.Call != nil:
+	case syntax.CallOf(n) != nil:
 		e = x.call(n)
 	case n.Kind == "task" || n.Kind == "action":
 		e = x.game(action, n.Name, x.fields(n), nil)
@@ -204,7 +204,7 @@ func (x *exporter) node(id int) *element {
 		x.refuse("XML has no commit windows; remove Commit, or keep the brain in Go or YAML")
 	}
 	called := e.exact("ID") != nil && e.exact("ID").value == n.Name || len(n.Conditions) > 0 && n.Conditions[len(n.Conditions)-1] == n.Name
-	if n.Name != "" && !called && (n.Call == nil || !strings.HasPrefix(n.Name, n.Call.Name+"(")) {
+	if n.Name != "" && !called && (syntax.CallOf(n) == nil || !strings.HasPrefix(n.Name, syntax.CallOf(n).Name+"(")) {
 		at := 0
 		if e.exact("ID") != nil {
 			at = 1
@@ -225,9 +225,9 @@ func (x *exporter) nodes(ids []int) []*element {
 // call writes a file's use of a registered name.
 func (x *exporter) call(n *brain.NodeInfo) *element {
 	var children []*element
-	for _, child := range n.Call.Children {
+	for _, child := range syntax.CallOf(n).Children {
 		if int(child) <= x.at {
-			return x.refuse("%q makes no node of its own above each child, so its children cannot be told from it; have it call Builder.Add for each", n.Call.Name)
+			return x.refuse("%q makes no node of its own above each child, so its children cannot be told from it; have it call Builder.Add for each", syntax.CallOf(n).Name)
 		}
 		children = append(children, x.node(int(child)))
 	}
@@ -236,10 +236,10 @@ func (x *exporter) call(n *brain.NodeInfo) *element {
 		role = condition
 	}
 	var ports []attribute
-	for _, p := range n.Call.Params {
+	for _, p := range syntax.CallOf(n).Params {
 		ports = append(ports, x.written(n, p))
 	}
-	return x.game(role, n.Call.Name, ports, children)
+	return x.game(role, syntax.CallOf(n).Name, ports, children)
 }
 
 func roleFor(children int) string { return [...]string{action, decorator, control}[min(children, 2)] }

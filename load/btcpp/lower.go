@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/syntax"
 )
 
 // tags are the kinds of node that BehaviorTree.CPP has under other names.
@@ -36,7 +37,7 @@ func (x *exporter) plain(n *brain.NodeInfo, place int, kind string) *brain.NodeI
 	if n == nil || place >= len(n.Children) {
 		return nil
 	}
-	if child := &x.Nodes[n.Children[place]]; child.Kind == kind && child.Call == nil && !child.Window && (child.Name == "" || kind == "condition") {
+	if child := &x.Nodes[n.Children[place]]; child.Kind == kind && syntax.CallOf(child) == nil && !child.Window && (child.Name == "" || kind == "condition") {
 		return child
 	}
 	return nil
@@ -190,7 +191,7 @@ func (x *exporter) switchOn(variable string, values []string, bodies []*element)
 
 // comparison reads a condition that [bt.Equals] or a file's "equal" made.
 func (x *exporter) comparison(n *brain.NodeInfo) (variable, value string, ok bool) {
-	if n.Call != nil || len(n.Conditions) != 1 {
+	if syntax.CallOf(n) != nil || len(n.Conditions) != 1 {
 		return "", "", false
 	}
 	variable, value, ok = strings.Cut(n.Conditions[0], " == ")

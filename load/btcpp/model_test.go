@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load/btcpp"
 )
 
@@ -49,5 +50,5 @@ func TestModels(t *testing.T) {
 func TestInFormat3AModelClaimsALaterName(t *testing.T) {
 	def, err := game().Stub().Load(folder("t.xml", v3(`<Sleep msec="5"/>`, models)), "t.xml", btcpp.Format())
 	require.NoError(t, err)
-	assert.Equal(t, "Sleep", def.Outline().Nodes[0].Call.Name)
+	assert.Equal(t, "Sleep", syntax.CallOf(&def.Outline().Nodes[0]).Name)
 }

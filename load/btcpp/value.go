@@ -115,8 +115,8 @@ func (x *exporter) written(n *brain.NodeInfo, p brain.Param) attribute {
 		port.value = x.braced(name)
 	case bound:
 		x.refuse("%s is worked out as the brain runs, which XML can do only with a script; pass it in a variable", syntax.Quote(p.Value))
-	case x.among(n.Writes, p.Value) && !slices.ContainsFunc(n.Call.Params, func(q brain.Param) bool { return q.Value == "$"+p.Value }):
-		return x.bareKey(n.Call.Params, p) // a key can be given with no $
+	case x.among(n.Writes, p.Value) && !slices.ContainsFunc(syntax.CallOf(n).Params, func(q brain.Param) bool { return q.Value == "$"+p.Value }):
+		return x.bareKey(syntax.CallOf(n).Params, p) // a key can be given with no $
 	case strings.HasPrefix(p.Value, "[") && strings.HasSuffix(p.Value, "]"):
 		items := strings.Split(p.Value[1:len(p.Value)-1], ", ")
 		if slices.ContainsFunc(items, func(item string) bool {

@@ -1,0 +1,25 @@
+package syntax
+
+import (
+	"unsafe"
+
+	"github.com/wits/wits/brain"
+)
+
+// Call is a file's use of a name that the game registered. It lets a tool write
+// that use again, whatever the game built from it and whatever the node is named.
+type Call struct {
+	Name string
+	// Params are as the file gave them: "$name" is a variable, and "[1, 2]" a list.
+	// Text that begins with a square bracket or a quotation mark is quoted, as in Go.
+	Params []brain.Param
+	// Children are the nodes of the behaviours that the file gave it. Each is
+	// the node itself if that was inlined, and zero if it was not used.
+	Children []brain.Child
+}
+
+// CallOf returns the Call that made a node, or nil.
+func CallOf(n *brain.NodeInfo) *Call {
+	call, _ := (*(*any)(unsafe.Pointer(n))).(*Call)
+	return call
+}
