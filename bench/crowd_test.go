@@ -9,14 +9,15 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/crowd"
+	"github.com/wits/wits/internal/workload"
 )
 
 // muster returns a crowd with a member for each soldier.
-func muster(tb testing.TB, def *brain.Definition[*soldier], all []soldier, workers int) *crowd.Crowd[*soldier] {
-	c, err := crowd.New(def, func(h crowd.Handle) *soldier { return &all[h.Index()] }, crowd.Options[*soldier]{
+func muster(tb testing.TB, def *brain.Definition[*workload.Soldier], all []workload.Soldier, workers int) *crowd.Crowd[*workload.Soldier] {
+	c, err := crowd.New(def, func(h crowd.Handle) *workload.Soldier { return &all[h.Index()] }, crowd.Options[*workload.Soldier]{
 		Workers: workers,
-		Before:  func(s *soldier, _ time.Duration) { s.sense() },
-		After:   (*soldier).act,
+		Before:  func(s *workload.Soldier, _ time.Duration) { s.Sense() },
+		After:   (*workload.Soldier).Act,
 	})
 	require.NoError(tb, err)
 	for i := range all {
@@ -27,8 +28,8 @@ func muster(tb testing.TB, def *brain.Definition[*soldier], all []soldier, worke
 	return c
 }
 
-func framesByCrowd(workers int) func(testing.TB, []soldier) func() {
-	return func(tb testing.TB, all []soldier) func() {
+func framesByCrowd(workers int) func(testing.TB, []workload.Soldier) func() {
+	return func(tb testing.TB, all []workload.Soldier) func() {
 		c := muster(tb, soldierTree(tb), all, workers)
 		return func() {
 			if err := c.Update(tick); err != nil {

@@ -4,6 +4,8 @@ import (
 	"container/heap"
 	"slices"
 	"strings"
+
+	"github.com/wits/wits/internal/workload"
 )
 
 // A problem is a task with one bit of a state for each fact.
@@ -25,7 +27,7 @@ type facts struct{ mask, values uint64 }
 func (f facts) holds(state uint64) bool   { return state&f.mask == f.values }
 func (f facts) apply(state uint64) uint64 { return state&^f.mask | f.values }
 
-func newProblem(t task) *problem {
+func newProblem(t workload.Task) *problem {
 	bits := map[string]uint64{}
 	parse := func(list string) (f facts) {
 		for _, name := range strings.Fields(list) {
@@ -39,9 +41,9 @@ func newProblem(t task) *problem {
 		}
 		return f
 	}
-	p := &problem{start: parse(t.start).values, goal: parse(t.goal)}
-	for _, r := range t.rules {
-		p.actions = append(p.actions, action{parse(r.needs), parse(r.gives), r.cost, r.name})
+	p := &problem{start: parse(t.Start).values, goal: parse(t.Goal)}
+	for _, r := range t.Rules {
+		p.actions = append(p.actions, action{parse(r.Needs), parse(r.Gives), r.Cost, r.Name})
 	}
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/internal/workload"
 )
 
 // wideTree is a reactive selector of about n nodes, in which every frame tests
@@ -79,24 +80,25 @@ func BenchmarkGrowth(b *testing.B) {
 	grow(b, "nodes", 300, wideTree, tallied)
 	grow(b, "states", 100, ring, tallied)
 
-	all, want := newSituations(), newSituations()
+	reasoner := func(n int) brain.Behaviour[*workload.Situation] { return workload.Reasoner(n) }
+	all, want := workload.NewSituations(), workload.NewSituations()
 	for i := range want {
-		want[i].byHand()
+		want[i].ByHand()
 	}
-	grow(b, "options", 16, reasoner, func(b *testing.B, mind *brain.Brain[*situation], n int) {
+	grow(b, "options", 16, reasoner, func(b *testing.B, mind *brain.Brain[*workload.Situation], n int) {
 		for i := range n {
-			s := &all[i%situations]
-			s.winner = -1
+			s := &all[i%workload.Situations]
+			s.Winner = -1
 			// The first 16 options are the workload's, so no other of them can win.
-			if update(b, mind, s, 1); s.winner < 16 && s.winner != want[i%situations].winner {
-				b.Fatalf("option %d won in situation %d", s.winner, i%situations)
+			if update(b, mind, s, 1); s.Winner < 16 && s.Winner != want[i%workload.Situations].Winner {
+				b.Fatalf("option %d won in situation %d", s.Winner, i%workload.Situations)
 			}
 		}
 	})
 
 	for _, agents := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint("op=spawn/agents=", agents), func(b *testing.B) {
-			def, all := soldierTree(b), newSoldiers(agents)
+			def, all := soldierTree(b), workload.NewSoldiers(agents)
 			begin(b)
 			for range b.N {
 				require.Equal(b, agents, muster(b, def, all, 1).Len())
@@ -105,13 +107,13 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 	for _, agents := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint("op=update/agents=", agents), func(b *testing.B) {
-			all, want := newSoldiers(agents), newSoldiers(agents)
+			all, want := workload.NewSoldiers(agents), workload.NewSoldiers(agents)
 			frame, byHand := framesByCrowd(1)(b, all), framesByHand(b, want)
 			for range 8 {
 				frame()
 				byHand()
 			}
-			require.Equal(b, checksum(want), checksum(all))
+			require.Equal(b, workload.Checksum(want), workload.Checksum(all))
 			begin(b)
 			for range b.N {
 				frame()

@@ -22,12 +22,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func xorshift(x uint32) uint32 {
-	x ^= x << 13
-	x ^= x >> 17
-	return x ^ x<<5
-}
-
 func compile[A any](tb testing.TB, root brain.Behaviour[A]) *brain.Definition[A] {
 	tb.Helper()
 	def, err := brain.Compile(root)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/workload"
 )
 
 func explain(t *testing.T, d *goap.Domain[agent], goal *goap.Goal[agent]) goap.Explanation {
@@ -23,20 +24,20 @@ func explain(t *testing.T, d *goap.Domain[agent], goal *goap.Goal[agent]) goap.E
 
 func TestNoPlanSaysWhy(t *testing.T) {
 	for _, c := range []struct {
-		workload
+		workload.Task
 		cause, want string
 	}{
-		{workload{goal: "dead", rules: []rule{{"shoot", "loaded", "dead", 1}, {"load", "ammo", "loaded", 1}}}, "no action",
+		{workload.Task{Goal: "dead", Rules: []workload.Rule{rule("shoot", "loaded", "dead", 1), rule("load", "ammo", "loaded", 1)}}, "no action",
 			`needs [dead] from "shoot", which needs [loaded] from "load", which needs [ammo], which no action brings about`},
-		{workload{goal: "q", rules: []rule{{"A", "p", "q", 1}, {"B", "q", "p", 1}}}, "cycle",
+		{workload.Task{Goal: "q", Rules: []workload.Rule{rule("A", "p", "q", 1), rule("B", "q", "p", 1)}}, "cycle",
 			`needs [q] from "A", which needs [p] from "B", which needs [q], and so goes in a circle`},
-		{workload{start: "cake", goal: "cake fed", rules: []rule{{"eat", "cake", "fed !cake", 1}}}, "conflict",
+		{workload.Task{Start: "cake", Goal: "cake fed", Rules: []workload.Rule{rule("eat", "cake", "fed !cake", 1)}}, "conflict",
 			`needs [cake, fed], which no sequence of actions makes true at once`},
-		{workload{goal: "won", rules: []rule{{"up", "", "a b", 1}, {"down", "", "!a !b", 1}, {"win", "a !b", "won", 1}}}, "conflict",
+		{workload.Task{Goal: "won", Rules: []workload.Rule{rule("up", "", "a b", 1), rule("down", "", "!a !b", 1), rule("win", "a !b", "won", 1)}}, "conflict",
 			`needs [won] from "win", which needs [a, not b], which no sequence of actions makes true at once`},
 	} {
-		c.name = "g"
-		d, goal := c.describe()
+		c.Name = "g"
+		d, goal := workload.Describe[agent](c.Task)
 		why := explain(t, d, goal)
 		assert.Equal(t, c.cause, why.Cause.String())
 		assert.Equal(t, `no plan: "g" `+c.want, why.String())

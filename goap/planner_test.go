@@ -15,6 +15,7 @@ import (
 	"github.com/wits/wits/braintest"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/workload"
 )
 
 // A world is the value of each sensed fact, cost and score.
@@ -48,12 +49,12 @@ func (r *rig) fact(name string) *goap.Bool[agent] {
 }
 
 func (r *rig) conds(list string) []goap.Condition {
-	return literals(list, r.fact, (*goap.Bool[agent]).True, (*goap.Bool[agent]).False)
+	return workload.Literals(list, r.fact, (*goap.Bool[agent]).True, (*goap.Bool[agent]).False)
 }
 
 func (r *rig) action(name, needs, gives, script string) *goap.Action[agent] {
 	return r.Action(name).Needs(r.conds(needs)...).
-		Gives(literals(gives, r.fact, (*goap.Bool[agent]).Set, (*goap.Bool[agent]).Clear)...).
+		Gives(workload.Literals(gives, r.fact, (*goap.Bool[agent]).Set, (*goap.Bool[agent]).Clear)...).
 		Runs(r.log.Leaf(name, script))
 }
 

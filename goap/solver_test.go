@@ -11,31 +11,32 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/workload"
 )
 
 func TestPlansThatOtherPlannersMiss(t *testing.T) {
 	for _, c := range []struct {
-		workload
+		workload.Task
 		want []string
 	}{
-		{workload{name: "two cheap steps beat one that meets more conditions", goal: "a b c d", cost: 2, rules: []rule{
-			{"direct", "", "a b c d", 3}, {"prep", "", "ready", 1}, {"finish", "ready", "a b c d", 1},
+		{workload.Task{Name: "two cheap steps beat one that meets more conditions", Goal: "a b c d", Cost: 2, Rules: []workload.Rule{
+			rule("direct", "", "a b c d", 3), rule("prep", "", "ready", 1), rule("finish", "ready", "a b c d", 1),
 		}}, []string{"prep", "finish"}},
-		{workload{name: "the cheaper of two", goal: "a", cost: 2, rules: []rule{
-			{"dear", "", "a", 5}, {"cheap", "", "a", 2},
+		{workload.Task{Name: "the cheaper of two", Goal: "a", Cost: 2, Rules: []workload.Rule{
+			rule("dear", "", "a", 5), rule("cheap", "", "a", 2),
 		}}, []string{"cheap"}},
-		{workload{name: "the first of two equals", goal: "a", cost: 2, rules: []rule{
-			{"first", "", "a", 2}, {"second", "", "a", 2},
+		{workload.Task{Name: "the first of two equals", Goal: "a", Cost: 2, Rules: []workload.Rule{
+			rule("first", "", "a", 2), rule("second", "", "a", 2),
 		}}, []string{"first"}},
-		{workload{name: "an action twice", goal: "coin bread", cost: 3, rules: []rule{
-			{"earn", "", "coin", 1}, {"buy", "coin", "bread !coin", 1},
+		{workload.Task{Name: "an action twice", Goal: "coin bread", Cost: 3, Rules: []workload.Rule{
+			rule("earn", "", "coin", 1), rule("buy", "coin", "bread !coin", 1),
 		}}, []string{"earn", "buy", "earn"}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			d, goal := c.describe()
+		t.Run(c.Name, func(t *testing.T) {
+			d, goal := workload.Describe[agent](c.Task)
 			r := solve(t, d, goal)
 			assert.Equal(t, c.want, r.Steps)
-			assert.Equal(t, c.cost, r.Cost)
+			assert.Equal(t, c.Cost, r.Cost)
 		})
 	}
 }
@@ -79,11 +80,11 @@ func TestEachComparison(t *testing.T) {
 }
 
 func TestWithinTradesCostForExpansions(t *testing.T) {
-	w := gripper()
-	d, goal := w.describe()
+	w := workload.Gripper()
+	d, goal := workload.Describe[agent](w)
 	exact, quick := solve(t, d, goal), solve(t, d, goal.Within(3))
 	assert.Less(t, 4*quick.Expanded, exact.Expanded)
-	assert.LessOrEqual(t, quick.Cost, 3*w.cost)
+	assert.LessOrEqual(t, quick.Cost, 3*w.Cost)
 }
 
 type traveller struct {
@@ -183,7 +184,7 @@ func TestOverflowNamesTheActionAndTheFact(t *testing.T) {
 
 // randomWorkload draws from a seed, since rapid's own leaning to small values
 // gives few plans of any length.
-func randomWorkload(t *rapid.T) workload {
+func randomWorkload(t *rapid.T) workload.Task {
 	seed := rapid.Uint64().Draw(t, "seed")
 	n := func(below int) int {
 		seed = seed*6364136223846793005 + 1442695040888963407
@@ -195,9 +196,9 @@ func randomWorkload(t *rapid.T) workload {
 		}
 		return list
 	}
-	w := workload{name: "random", start: some(2), goal: some(1 + n(4))}
+	w := workload.Task{Name: "random", Start: some(2), Goal: some(1 + n(4))}
 	for range 4 + n(16) {
-		w.add(some(n(3)), some(1+n(3)), n(6))
+		w.Add(some(n(3)), some(1+n(3)), n(6))
 	}
 	return w
 }
@@ -205,7 +206,7 @@ func randomWorkload(t *rapid.T) workload {
 // masks returns the facts of a random workload's list that are on, and off.
 func masks(list string) (on, off int) {
 	bit := func(name string) int { return 1 << (name[0] - '0') }
-	literals(list, bit, func(b int) int { on |= b; return 0 }, func(b int) int { off |= b; return 0 })
+	workload.Literals(list, bit, func(b int) int { on |= b; return 0 }, func(b int) int { off |= b; return 0 })
 	return on, off
 }
 
@@ -214,14 +215,14 @@ func holds(list string, state int) bool {
 	return state&on == on && state&off == 0
 }
 
-func (r rule) apply(state int) int {
-	on, off := masks(r.gives)
+func apply(r workload.Rule, state int) int {
+	on, off := masks(r.Gives)
 	return state&^off | on
 }
 
 // dijkstra returns the least cost of a plan for a random workload, or -1.
-func (w workload) dijkstra() float64 {
-	start, _ := masks(w.start)
+func dijkstra(w workload.Task) float64 {
+	start, _ := masks(w.Start)
 	open, closed := map[int]float64{start: 0}, map[int]bool{}
 	for len(open) > 0 {
 		state, least := 0, math.Inf(1)
@@ -230,15 +231,15 @@ func (w workload) dijkstra() float64 {
 				state, least = s, cost
 			}
 		}
-		if holds(w.goal, state) {
+		if holds(w.Goal, state) {
 			return least
 		}
 		delete(open, state)
 		closed[state] = true
-		for _, r := range w.rules {
-			next := r.apply(state)
-			if old, ok := open[next]; holds(r.needs, state) && !closed[next] && (!ok || least+r.cost < old) {
-				open[next] = least + r.cost
+		for _, r := range w.Rules {
+			next := apply(r, state)
+			if old, ok := open[next]; holds(r.Needs, state) && !closed[next] && (!ok || least+r.Cost < old) {
+				open[next] = least + r.Cost
 			}
 		}
 	}
@@ -248,21 +249,21 @@ func (w workload) dijkstra() float64 {
 func TestPlansAreValidAndCostWhatDijkstrasDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := randomWorkload(t)
-		d, goal := w.describe()
+		d, goal := workload.Describe[agent](w)
 		within := rapid.SampledFrom([]float64{1, 1, 2}).Draw(t, "within")
-		r, want := solve(t, d, goal.Within(within)), w.dijkstra()
+		r, want := solve(t, d, goal.Within(within)), dijkstra(w)
 		require.Equal(t, want < 0, r.Outcome == goap.NoPlan)
 		if want < 0 {
 			return
 		}
-		state, _ := masks(w.start)
+		state, _ := masks(w.Start)
 		cost := 0.0
 		for _, step := range r.Steps {
-			rule := w.rules[slices.IndexFunc(w.rules, func(r rule) bool { return r.name == step })]
-			require.True(t, holds(rule.needs, state))
-			state, cost = rule.apply(state), cost+rule.cost
+			rule := w.Rules[slices.IndexFunc(w.Rules, func(r workload.Rule) bool { return r.Name == step })]
+			require.True(t, holds(rule.Needs, state))
+			state, cost = apply(rule, state), cost+rule.Cost
 		}
-		require.True(t, holds(w.goal, state))
+		require.True(t, holds(w.Goal, state))
 		require.Equal(t, cost, r.Cost)
 		require.LessOrEqual(t, cost, within*want)
 	})
@@ -270,7 +271,7 @@ func TestPlansAreValidAndCostWhatDijkstrasDo(t *testing.T) {
 
 func TestASlicedSearchEndsAsAWholeOneDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d, goal := randomWorkload(t).describe()
+		d, goal := workload.Describe[agent](randomWorkload(t))
 		goal.Budget(rapid.IntRange(1, 40).Draw(t, "budget"))
 		s, slice := solver(t, d, goal), rapid.IntRange(1, 4).Draw(t, "slice")
 		require.NoError(t, s.Begin(nil, goal))

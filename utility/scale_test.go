@@ -56,3 +56,18 @@ func BenchmarkScale(b *testing.B) {
 		}
 	}
 }
+
+type vector struct {
+	input  [8]float64
+	winner int
+}
+
+func vectors() []Guard {
+	all, chance := make([]Guard, 16384), brain.NewRand(1)
+	for i := range all {
+		for j := range all[i].input {
+			all[i].input[j] = chance.Float64()
+		}
+	}
+	return all
+}
