@@ -1,6 +1,6 @@
 module github.com/wits/wits/bench
 
-go 1.24
+go 1.24.0
 
 require (
 	github.com/looplab/fsm v1.0.3
