@@ -25,17 +25,17 @@ func (a action[A]) Build(b *Builder[A]) Node[A] {
 
 // Do is a behaviour that calls do once, and succeeds.
 func Do[A any](name string, do func(*Context[A])) Behaviour[A] {
-	return effect[A]{name, run.Erase(do)}
+	return effect[A]{name, do}
 }
 
 type effect[A any] struct {
 	name string
-	do   run.Func
+	do   func(*Context[A])
 }
 
 func (e effect[A]) Build(b *Builder[A]) Node[A] {
 	n := Node[A]{Kind: "action", Name: e.name}
-	erase(&n).Update = b.core.effect(run.As[func(*core)](e.do))
+	erase(&n).Update = b.core.effect(run.As[func(*core)](run.Erase(e.do)))
 	return n
 }
 

@@ -25,6 +25,9 @@ type core struct {
 	ext *extension
 }
 
+// An agent of any alignment must begin where the core ends. If not, this overflows.
+const _ = -(unsafe.Sizeof(core{}) % 8)
+
 func coreOf(s *run.State) *core { return (*core)(unsafe.Pointer(s)) }
 
 // pointer returns the agent of the core's Context, which must be a pointer.

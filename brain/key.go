@@ -21,8 +21,11 @@ import (
 // Slices and maps in a variable belong to it, and are copied deeply by Set and
 // by snapshots. Pointers are references.
 type Key[T any] struct {
-	k *key `wits:"shared"`
+	k *keyFor[T] `wits:"shared"`
 }
+
+// keyFor keeps a Key of one type from being converted to a Key of another.
+type keyFor[T any] key
 
 // key is a Key with its type erased.
 type key struct {
@@ -33,13 +36,18 @@ type key struct {
 	cell    *value.Type // of cell[T]
 	of      *value.Type // T
 	offset  uintptr     // of the Value in a cell
+	box     func(unsafe.Pointer) any
 }
 
-func newKey(name string, shared bool, cell *value.Type) *key {
+func typedKey[T any](name string, shared bool) Key[T] {
+	return Key[T]{(*keyFor[T])(newKey(name, shared, value.For[cell[T]](), value.Box[T]))}
+}
+
+func newKey(name string, shared bool, cell *value.Type, box func(unsafe.Pointer) any) *key {
 	h := fnv.New32a()
 	h.Write([]byte(name))
 	field := cell.Field(1)
-	k := &key{name: name, hash: h.Sum32(), shared: shared, cell: cell, of: value.Of(field.Type), offset: field.Offset}
+	k := &key{name: name, hash: h.Sum32(), shared: shared, cell: cell, of: value.Of(field.Type), offset: field.Offset, box: box}
 	k.untyped = untypedKey{k}
 	return k
 }
@@ -58,7 +66,7 @@ func (k *key) valueType() reflect.Type { return k.of.Type }
 func (k *key) valueIn(cell unsafe.Pointer) unsafe.Pointer { return unsafe.Add(cell, k.offset) }
 
 // boxed returns the Value of a cell.
-func (k *key) boxed(cell unsafe.Pointer) any { return k.of.Boxed(k.valueIn(cell)) }
+func (k *key) boxed(cell unsafe.Pointer) any { return k.box(k.valueIn(cell)) }
 
 // Blackboard is where a [Key] is looked up. A [*Context] sees the scopes around
 // the current node, then the brain's own variables and its boards. A [*Brain]
@@ -86,10 +94,10 @@ func wrongType(k *key, v *variable) error {
 }
 
 // NewKey returns the key of a variable that each agent has its own of.
-func NewKey[T any](name string) Key[T] { return Key[T]{newKey(name, false, value.For[cell[T]]())} }
+func NewKey[T any](name string) Key[T] { return typedKey[T](name, false) }
 
 // NewSharedKey returns the key of a variable that lives on a [Board].
-func NewSharedKey[T any](name string) Key[T] { return Key[T]{newKey(name, true, value.For[cell[T]]())} }
+func NewSharedKey[T any](name string) Key[T] { return typedKey[T](name, true) }
 
 // String returns the key's name.
 func (k Key[T]) String() string {
@@ -117,7 +125,7 @@ func (k Key[T]) Get(on Blackboard) T {
 
 // Lookup is Get that also reports whether the variable is set.
 func (k Key[T]) Lookup(on Blackboard) (v T, ok bool) {
-	if p, _ := on.find(k.k); p != nil {
+	if p, _ := on.find((*key)(k.k)); p != nil {
 		cell := (*cell[T])(p)
 		return cell.Value, cell.Set
 	}
@@ -126,25 +134,25 @@ func (k Key[T]) Lookup(on Blackboard) (v T, ok bool) {
 
 // Set gives the variable a value.
 func (k Key[T]) Set(on Blackboard, v T) {
-	if w := (write{on: on}); w.begin(k.k, false) {
+	if w := (write{on: on}); w.begin((*key)(k.k), false) {
 		*(*T)(w.to) = v
 		w.finish()
 	}
 }
 
 // Clear makes the variable not set.
-func (k Key[T]) Clear(on Blackboard) { k.k.clear(on) }
+func (k Key[T]) Clear(on Blackboard) { (*key)(k.k).clear(on) }
 
 // Edit sets the variable and lets edit change it in place. Where a crowd puts
 // off writes to a board, edit is called at the frame's end, so that the edits
 // of several agents add up.
 func (k Key[T]) Edit(on Blackboard, edit func(*T)) {
-	k.k.edit(on, run.As[func(unsafe.Pointer)](run.Erase(edit)))
+	(*key)(k.k).edit(on, run.As[func(unsafe.Pointer)](run.Erase(edit)))
 }
 
 // Push puts an item on the top of a stack, which is the end of the slice.
 func Push[T any](on Blackboard, stack Key[[]T], item T) {
-	if w := (write{on: on}); w.begin(stack.k, true) {
+	if w := (write{on: on}); w.begin((*key)(stack.k), true) {
 		*(*T)(w.to) = item
 		w.finish()
 	}
@@ -155,7 +163,7 @@ func Push[T any](on Blackboard, stack Key[[]T], item T) {
 // the frame began, and an item that several get is taken off once.
 func Pop[T any](on Blackboard, stack Key[[]T]) (item T, ok bool) {
 	p := pop{on: on}
-	if ok = p.begin(stack.k); ok {
+	if ok = p.begin((*key)(stack.k)); ok {
 		item = *(*T)(p.item)
 		p.finish()
 	}

@@ -85,7 +85,7 @@ func eachKey(v reflect.Value, visit func(*key)) {
 		return
 	}
 	for i := range v.NumField() {
-		if f := v.Field(i); f.Type() == reflect.TypeFor[*key]() && !f.IsNil() {
+		if f := v.Field(i); f.Kind() == reflect.Pointer && f.Type().ConvertibleTo(reflect.TypeFor[*key]()) && !f.IsNil() {
 			visit((*key)(f.UnsafePointer()))
 		} else {
 			eachKey(f, visit)

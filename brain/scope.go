@@ -32,12 +32,12 @@ func (d declaration) binding() run.Binding {
 	return binding
 }
 
-func (k Key[T]) declaration() declaration { return declaration{key: k.k} }
+func (k Key[T]) declaration() declaration { return declaration{key: (*key)(k.k)} }
 
 // Is declares the variable with a first value. In a scope, it has that value
 // at the start of each run.
 func (k Key[T]) Is(first T) Variable {
-	return declaration{key: k.k, first: unsafe.Pointer(&cell[T]{true, first})}
+	return declaration{key: (*key)(k.k), first: unsafe.Pointer(&cell[T]{true, first})}
 }
 
 // From declares that within a scope k is another name for outer, as that is
@@ -46,7 +46,7 @@ func (k Key[T]) From(outer Key[T]) Variable {
 	if outer.k == nil {
 		return declaration{}
 	}
-	return declaration{key: k.k, outer: outer.k}
+	return declaration{key: (*key)(k.k), outer: (*key)(outer.k)}
 }
 
 // variable is one declared variable.

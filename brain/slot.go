@@ -12,8 +12,11 @@ import (
 // brain, so snapshots and saves include it, by the same rules as the fields of
 // a [Task].
 type Slot[A, T any] struct {
-	slot *run.Slot
+	slot *slotFor[A, T]
 }
+
+// slotFor keeps a Slot from being converted to one of another agent or type.
+type slotFor[A, T any] run.Slot
 
 // Reserve gives the node being built a slot that is zero at the start of each
 // run. The name identifies it in saves.
@@ -23,13 +26,13 @@ func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
 	if !t.Deep {
 		slot.Reset = run.Zero[T]
 	}
-	return Slot[A, T]{slot}
+	return Slot[A, T]{(*slotFor[A, T])(slot)}
 }
 
 // Remember is like [Reserve], for a value that is zero in a new brain and is
 // kept from run to run, as a cooldown's deadline is.
 func Remember[T, A any](b *Builder[A], name string) Slot[A, T] {
-	return Slot[A, T]{b.core.draft.Reserve(value.For[T](), run.Lasting, name)}
+	return Slot[A, T]{(*slotFor[A, T])(b.core.draft.Reserve(value.For[T](), run.Lasting, name))}
 }
 
 // Get returns the agent's own value. The pointer is good until the callback

@@ -15,25 +15,25 @@ import (
 // branch runs, and while the agent is suspended. See [ResetOnLeaving] for one
 // that is ready whenever its branch is entered.
 func Cooldown[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](cooldown{"cooldown", brain.Success, d, untyped(child)})
+	return erased.TypedBehaviour[A](cooldown{"cooldown", brain.Success, d, erased.BehaviourOf(child)})
 }
 
 // CooldownOnFailure is a [Cooldown] that is armed when child fails instead: a
 // blacklist, which keeps a selector from trying a locked door on every frame.
 func CooldownOnFailure[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](cooldown{"cooldown on failure", brain.Failure, d, untyped(child)})
+	return erased.TypedBehaviour[A](cooldown{"cooldown on failure", brain.Failure, d, erased.BehaviourOf(child)})
 }
 
 // CooldownOnEnd is a [Cooldown] that is armed however child's run ends, an abort
 // included, so that a move that was cut short is not tried again at once.
 func CooldownOnEnd[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](cooldown{"cooldown on end", 0, d, untyped(child)})
+	return erased.TypedBehaviour[A](cooldown{"cooldown on end", 0, d, erased.BehaviourOf(child)})
 }
 
 // deadline is the time on the agent's clock from which a cooldown is ready.
 type deadline time.Duration
 
-// cooldown makes one that is armed by a result, or by any end if that is zero.
+// cooldown is armed by a result, or by any end if that is zero.
 type cooldown struct {
 	kind    string
 	armedBy brain.Status
@@ -41,12 +41,12 @@ type cooldown struct {
 	child   erased.Behaviour
 }
 
-func (node cooldown) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{durationParam(b, "duration", node.d)}
-	body, ready := b.Add(node.child), brain.Remember[deadline](b, "ready at")
-	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(node.d, math.MaxInt64-c.Now())) }
+func (cool cooldown) Build(b *erased.Builder) erased.Node {
+	params := []brain.Param{durationParam(b, "duration", cool.d)}
+	body, ready := b.Add(cool.child), brain.Remember[deadline](b, "ready at")
+	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(cool.d, math.MaxInt64-c.Now())) }
 	n := erased.Node{
-		Kind: node.kind, Params: params,
+		Kind: cool.kind, Params: params,
 		Update: func(c *erased.Context) brain.Status {
 			at := ready.Get(c)
 			if *at > deadline(c.Now()) && entering(c, body) {
@@ -57,13 +57,13 @@ func (node cooldown) Build(b *erased.Builder) erased.Node {
 				return brain.Failure
 			}
 			status := c.Run(body)
-			if status == node.armedBy || node.armedBy == 0 && status != brain.Running {
+			if status == cool.armedBy || cool.armedBy == 0 && status != brain.Running {
 				*at = fromNow(c)
 			}
 			return status
 		},
 	}
-	if node.armedBy == 0 {
+	if cool.armedBy == 0 {
 		n.Unwind = func(c *erased.Context) {
 			if c.Running(body) {
 				*ready.Get(c) = fromNow(c)

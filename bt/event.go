@@ -12,7 +12,7 @@ import (
 // Send queues an event for the agent's own brain, as [brain.Context.Send] does,
 // and succeeds.
 func Send[A any](event string) brain.Behaviour[A] {
-	return typed[A](sending(event))
+	return erased.TypedBehaviour[A](sending(event))
 }
 
 type sending string
@@ -24,7 +24,7 @@ func (event sending) Build(b *erased.Builder) erased.Node {
 // SendValue is [Send] with the value of a variable. It fails, and sends nothing,
 // if the variable is not set.
 func SendValue[A, T any](event string, from brain.Key[T]) brain.Behaviour[A] {
-	return typed[A](sendingValue{event, erased.KeyOf(from)})
+	return erased.TypedBehaviour[A](sendingValue{event, erased.KeyOf(from)})
 }
 
 type sendingValue struct {
@@ -34,8 +34,7 @@ type sendingValue struct {
 
 func (s sendingValue) Build(b *erased.Builder) erased.Node {
 	return withValue(b, "send value", s.from, func(c *erased.Context, v unsafe.Pointer) {
-		t := s.from.Type()
-		if t.Deep {
+		if t := s.from.Type(); t.Deep {
 			// The event may be delivered after the variable has been edited.
 			var err error
 			if v, err = t.Clone(v); err != nil {
@@ -43,7 +42,7 @@ func (s sendingValue) Build(b *erased.Builder) erased.Node {
 				return
 			}
 		}
-		c.SendValue(s.event, t.Boxed(v))
+		c.SendValue(s.event, s.from.Box(v))
 	}, eventParam(b, s.event))
 }
 
@@ -53,7 +52,7 @@ func (s sendingValue) Build(b *erased.Builder) erased.Node {
 // Names match as a machine's do: "hit" also matches "hit.heavy", and "*" matches
 // every event.
 func WaitForEvent[A any](event string) brain.Behaviour[A] {
-	return typed[A](awaiting(event))
+	return erased.TypedBehaviour[A](awaiting(event))
 }
 
 type awaiting string
@@ -66,7 +65,7 @@ func (event awaiting) Build(b *erased.Builder) erased.Node {
 // event with no value clears the variable. One with a value of another type is a
 // fault, and is not taken.
 func Receive[A, T any](event string, to brain.Key[T]) brain.Behaviour[A] {
-	return typed[A](receiving{event, erased.KeyOf(to)})
+	return erased.TypedBehaviour[A](receiving{event, erased.KeyOf(to)})
 }
 
 type receiving struct {

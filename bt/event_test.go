@@ -88,3 +88,12 @@ func hears(t *testing.T, def *brain.Definition[agent], event string) bool {
 	require.NoError(t, errors.Join(before, sent, after))
 	return mind.Running("heard")
 }
+
+func TestSendingASmallValueDoesNotAllocate(t *testing.T) {
+	mind := compile(t, bt.Parallel(bt.Receive[agent]("go", other), bt.SendValue[agent]("go", number)), number.Is(7)).New(1)
+	assert.Zero(t, testing.AllocsPerRun(10, func() {
+		_, _ = mind.Update(agent{}, 0)
+		_, _ = mind.Update(agent{}, 0)
+	}))
+	assert.Equal(t, 7, other.Get(mind))
+}

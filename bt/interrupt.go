@@ -31,7 +31,7 @@ type interruptSpec struct {
 //
 // Suspending is not aborting, so an open window in child does not delay it.
 func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A] {
-	return &InterruptBehaviour[A]{spec: interruptSpec{child: untyped(child), reaction: untyped(reaction)}}
+	return &InterruptBehaviour[A]{spec: interruptSpec{child: erased.BehaviourOf(child), reaction: erased.BehaviourOf(reaction)}}
 }
 
 // On adds an event as a cause, matched as by [WaitForEvent]. The child is
@@ -72,25 +72,25 @@ func (i *InterruptBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return erased.TypedNode[A](i.spec.build(erased.BuilderOf(b)))
 }
 
-func (i *interruptSpec) build(b *erased.Builder) erased.Node {
-	if len(i.events)+len(i.conds) == 0 {
+func (spec *interruptSpec) build(b *erased.Builder) erased.Node {
+	if len(spec.events)+len(spec.conds) == 0 {
 		b.Errorf("nothing interrupts it; add a cause with On or When")
 	}
 	in := &interrupt{
-		child: b.Add(i.child), reaction: b.Add(i.reaction),
-		restart: i.restart, force: i.force, state: brain.Reserve[interruption](b, "interruption"),
+		child: b.Add(spec.child), reaction: b.Add(spec.reaction),
+		restart: spec.restart, force: spec.force, state: brain.Reserve[interruption](b, "interruption"),
 	}
-	for _, cond := range i.conds {
+	for _, cond := range spec.conds {
 		in.tests = append(in.tests, b.Add(cond))
 	}
 	n := erased.Node{Kind: "interrupt", Update: in.update, Check: in.check}
-	for _, event := range i.events {
+	for _, event := range spec.events {
 		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear
 		in.events = append(in.events, patternOf(b, event))
 	}
 	n.Params = append(n.Params,
-		brain.Param{Name: "restart", Value: strconv.FormatBool(i.restart)},
-		brain.Param{Name: "force", Value: strconv.FormatBool(i.force)})
+		brain.Param{Name: "restart", Value: strconv.FormatBool(spec.restart)},
+		brain.Param{Name: "force", Value: strconv.FormatBool(spec.force)})
 	return claim(b, outcomes(b, in.child), n)
 }
 

@@ -13,38 +13,38 @@ import (
 // an earlier frame finishes, the next starts in that same frame. The loop
 // finishes on the frame of the last result.
 func Repeat[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](counted{"repeat", "times", "use Forever or UntilFailure", brain.Success, n, untyped(child)})
+	return erased.TypedBehaviour[A](counted{"repeat", "times", "use Forever or UntilFailure", brain.Success, n, erased.BehaviourOf(child)})
 }
 
 // Retry runs child until it succeeds, and then succeeds. It fails when child has
 // failed n times. It is paced as [Repeat] is.
 func Retry[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](counted{"retry", "attempts", "use UntilSuccess", brain.Failure, n, untyped(child)})
+	return erased.TypedBehaviour[A](counted{"retry", "attempts", "use UntilSuccess", brain.Failure, n, erased.BehaviourOf(child)})
 }
 
 // Forever runs child again and again, whatever its results, until it is aborted.
 // It is paced as [Repeat] is.
 func Forever[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](until{"forever", 0, untyped(child)})
+	return erased.TypedBehaviour[A](until{"forever", 0, erased.BehaviourOf(child)})
 }
 
 // UntilFailure runs child again and again until it fails, and then succeeds.
 // It is paced as [Repeat] is.
 func UntilFailure[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](until{"until failure", brain.Failure, untyped(child)})
+	return erased.TypedBehaviour[A](until{"until failure", brain.Failure, erased.BehaviourOf(child)})
 }
 
 // UntilSuccess runs child again and again until it succeeds, and then succeeds.
 // It is paced as [Repeat] is.
 func UntilSuccess[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](until{"until success", brain.Success, untyped(child)})
+	return erased.TypedBehaviour[A](until{"until success", brain.Success, erased.BehaviourOf(child)})
 }
 
 // KeepRunning keeps running when child succeeds, and starts it again on the next
 // frame. It fails when child fails. It is BehaviorTree.CPP's
 // KeepRunningUntilFailure.
 func KeepRunning[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](keepRunning{untyped(child)})
+	return erased.TypedBehaviour[A](keepRunning{erased.BehaviourOf(child)})
 }
 
 type keepRunning struct {
@@ -64,7 +64,7 @@ func (k keepRunning) Build(b *erased.Builder) erased.Node {
 	})
 }
 
-// until makes a loop that succeeds when its child gives last.
+// until is a loop that succeeds when its child gives last.
 type until struct {
 	kind  string
 	last  brain.Status
@@ -89,37 +89,37 @@ func (u until) Build(b *erased.Builder) erased.Node {
 	})
 }
 
-// counted makes a loop that gives its child's result, unless that is onward and
+// counted is a loop that gives its child's result, unless that is onward and
 // has come fewer than n times.
 type counted struct {
 	kind    string
-	unit    string
-	endless string
+	unit    string // of n
+	endless string // the remedy for an n that is out of range
 	onward  brain.Status
 	n       int
 	child   erased.Behaviour
 }
 
-func (node counted) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{countParam(b, node.unit, node.n, node.endless)}
-	body, count, limit := b.Add(node.child), brain.Reserve[int32](b, "count"), int32(node.n)
+func (loop counted) Build(b *erased.Builder) erased.Node {
+	params := []brain.Param{countParam(b, loop.unit, loop.n, loop.endless)}
+	body, count, limit := b.Add(loop.child), brain.Reserve[int32](b, "count"), int32(loop.n)
 	claims := outcomes(b, body)
-	if node.n == 0 {
-		allow(&claims, node.onward)
+	if loop.n == 0 {
+		allow(&claims, loop.onward)
 	}
 	return claim(b, claims, erased.Node{
-		Kind: node.kind, Params: params,
+		Kind: loop.kind, Params: params,
 		Update: func(c *erased.Context) brain.Status {
 			done := count.Get(c)
 			for again := c.Running(body); *done < limit; again = false {
-				if status := c.Run(body); status != node.onward {
+				if status := c.Run(body); status != loop.onward {
 					return status
 				}
 				if *done++; *done < limit && !again {
 					return brain.Running
 				}
 			}
-			return node.onward
+			return loop.onward
 		},
 		// After a patch to a lower limit, the run under way becomes the last.
 		Check: func(c *erased.Context) error { return checkCount(c, count.Get(c), max(limit-1, 0)) },

@@ -25,7 +25,7 @@ var memories = []*value.Type{value.For[bookmark](), value.For[spent](), value.Fo
 // is aborted. Its next run starts at that child, so the steps that have succeeded
 // are not done again. It forgets its place when the last child succeeds.
 func MemorySequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](memorySequence{untypedAll(children)})
+	return erased.TypedBehaviour[A](memorySequence{erased.BehavioursOf(children)})
 }
 
 type memorySequence struct {
@@ -61,14 +61,14 @@ func (m memorySequence) Build(b *erased.Builder) erased.Node {
 // Once runs child until that has finished one run. From then on it gives the same
 // result at once, without running child. A run that is aborted does not count.
 func Once[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](onceOnly{untyped(child)})
+	return erased.TypedBehaviour[A](once{erased.BehaviourOf(child)})
 }
 
-type onceOnly struct {
+type once struct {
 	child erased.Behaviour
 }
 
-func (o onceOnly) Build(b *erased.Builder) erased.Node {
+func (o once) Build(b *erased.Builder) erased.Node {
 	body, kept := b.Add(o.child), brain.Remember[verdict](b, "result")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "once",
@@ -90,15 +90,15 @@ func (o onceOnly) Build(b *erased.Builder) erased.Node {
 // Limit lets child start n times in all, and gives its results. After that it
 // fails without running child. A run counts however it ends.
 func Limit[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](limited{n, untyped(child)})
+	return erased.TypedBehaviour[A](limit{n, erased.BehaviourOf(child)})
 }
 
-type limited struct {
+type limit struct {
 	n     int
 	child erased.Behaviour
 }
 
-func (l limited) Build(b *erased.Builder) erased.Node {
+func (l limit) Build(b *erased.Builder) erased.Node {
 	params := []brain.Param{countParam(b, "runs", l.n, "remove the Limit")}
 	body, runs := b.Add(l.child), brain.Remember[spent](b, "runs")
 	why := "has reached its limit of " + strconv.Itoa(l.n)
@@ -129,7 +129,7 @@ func (l limited) Build(b *erased.Builder) erased.Node {
 // what it remembers. Put it round the behaviour of a state, for moves that are
 // ready whenever the state is entered.
 func ResetOnLeaving[A any](branch brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](resetOnLeaving{untyped(branch)})
+	return erased.TypedBehaviour[A](resetOnLeaving{erased.BehaviourOf(branch)})
 }
 
 type resetOnLeaving struct {

@@ -15,18 +15,6 @@ import (
 // exported functions only convert. They describe a node by a struct, since a
 // closure would be compiled again wherever its maker was inlined.
 
-func typed[A any](node erased.Behaviour) brain.Behaviour[A] { return erased.TypedBehaviour[A](node) }
-
-func untyped[A any](child brain.Behaviour[A]) erased.Behaviour { return erased.BehaviourOf(child) }
-
-func untypedAll[A any](children []brain.Behaviour[A]) []erased.Behaviour {
-	all := make([]erased.Behaviour, len(children))
-	for i, child := range children {
-		all[i] = untyped(child)
-	}
-	return all
-}
-
 // addAll adds the children of a composite.
 func addAll(b *erased.Builder, behaviours []erased.Behaviour) []brain.Child {
 	if len(behaviours) == 0 {

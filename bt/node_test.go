@@ -205,7 +205,7 @@ func TestMistakes(t *testing.T) {
 		"switch: branch 1 of 2 is a Default":                        bt.Switch(bt.Default(noop), bt.Case(yes, noop)),
 		"while do else/condition: the condition is missing":         bt.WhileDoElse(nil, noop, noop),
 		"guard/condition: the condition is missing":                 bt.Guard(brain.Condition[agent]{}, noop),
-		"parallel: SucceedAt is 3, and it has 2 children":           bt.Parallel(noop, noop).SucceedAt(3),
+		"parallel: SucceedAt is 3; give 1 to 2":                     bt.Parallel(noop, noop).SucceedAt(3),
 		"parallel: FailAt is 0":                                     bt.Parallel(noop, noop).FailAt(0),
 		"repeat: the number of times is -1; give 0 to":              bt.Repeat(-1, noop),
 		"retry: the number of attempts is -1":                       bt.Retry(-1, noop),

@@ -30,7 +30,7 @@ type parallelSpec struct {
 // has an open window, the result waits until none has; meanwhile the running
 // children go on, and nothing starts outside an open window.
 func Parallel[A any](children ...brain.Behaviour[A]) *ParallelBehaviour[A] {
-	return &ParallelBehaviour[A]{spec: parallelSpec{children: untypedAll(children)}}
+	return &ParallelBehaviour[A]{spec: parallelSpec{children: erased.BehavioursOf(children)}}
 }
 
 // SucceedAt makes it succeed once n children have succeeded. It fails once so
@@ -52,22 +52,22 @@ func (p *ParallelBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return erased.TypedNode[A](p.spec.build(erased.BuilderOf(b)))
 }
 
-func (p *parallelSpec) build(b *erased.Builder) erased.Node {
-	n := len(p.children)
+func (spec *parallelSpec) build(b *erased.Builder) erased.Node {
+	n := len(spec.children)
 	threshold := func(method string, given *int, otherwise int) int {
 		if given == nil {
 			return otherwise
 		}
 		if n > 0 && (*given < 1 || *given > n) {
-			b.Errorf("%s is %d, and it has %d children; give 1 to %d", method, *given, n, n)
+			b.Errorf("%s is %d; give 1 to %d, which is the number of its children", method, *given, n)
 		}
 		return *given
 	}
-	successes := threshold("SucceedAt", p.successes, n)
-	failures := threshold("FailAt", p.failures, n-successes+1)
+	successes := threshold("SucceedAt", spec.successes, n)
+	failures := threshold("FailAt", spec.failures, n-successes+1)
 
 	node := &parallel{
-		children: addAll(b, p.children), successes: successes, failures: min(failures, n-successes+1),
+		children: addAll(b, spec.children), successes: successes, failures: min(failures, n-successes+1),
 		outcome: brain.Reserve[brain.Status](b, "outcome"),
 	}
 	node.results = reserveEach[brain.Status](b, node.children, "result in parallel")

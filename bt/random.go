@@ -14,13 +14,13 @@ import (
 // RandomSequence is a [Sequence] that takes its children in a random order, which
 // is new for each run. No child runs twice in one run.
 func RandomSequence[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](shuffled{"random sequence", brain.Success, untypedAll(children)})
+	return erased.TypedBehaviour[A](shuffled{"random sequence", brain.Success, erased.BehavioursOf(children)})
 }
 
 // RandomSelector is a [Selector] that takes its children in a random order, which
 // is new for each run. No child runs twice in one run.
 func RandomSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](shuffled{"random selector", brain.Failure, untypedAll(children)})
+	return erased.TypedBehaviour[A](shuffled{"random selector", brain.Failure, erased.BehavioursOf(children)})
 }
 
 // Weighted is a child of a [WeightedSelector]. Make one with [Weight].
@@ -39,9 +39,9 @@ func Weight[A any](weight float64, child brain.Behaviour[A]) Weighted[A] {
 func WeightedSelector[A any](choices ...Weighted[A]) brain.Behaviour[A] {
 	var s weightedSelector
 	for _, choice := range choices {
-		s.children, s.weights = append(s.children, untyped(choice.child)), append(s.weights, choice.weight)
+		s.children, s.weights = append(s.children, erased.BehaviourOf(choice.child)), append(s.weights, choice.weight)
 	}
-	return typed[A](s)
+	return erased.TypedBehaviour[A](s)
 }
 
 type weightedSelector struct {
@@ -50,7 +50,7 @@ type weightedSelector struct {
 }
 
 func (s weightedSelector) Build(b *erased.Builder) erased.Node {
-	children, weights := s.children, s.weights
+	weights := s.weights
 	total, spelt := 0.0, make([]string, len(weights))
 	for i, w := range weights {
 		if !(w >= 0) || math.IsInf(w, 0) {
@@ -62,7 +62,7 @@ func (s weightedSelector) Build(b *erased.Builder) erased.Node {
 	if len(weights) > 0 && (total == 0 || math.IsInf(total, 0)) {
 		b.Errorf("the weights add up to %v; make the sum finite and more than zero", total)
 	}
-	n := buildDraw(b, "weighted selector", brain.Failure, children, weights)
+	n := buildDraw(b, "weighted selector", brain.Failure, s.children, weights)
 	n.Params = []brain.Param{{Name: "weights", Value: strings.Join(spelt, " ")}}
 	return n
 }
@@ -70,23 +70,23 @@ func (s weightedSelector) Build(b *erased.Builder) erased.Node {
 // Chance draws once in each run. With probability p, from 0 to 1, it runs child
 // and gives its result. Otherwise it fails.
 func Chance[A any](p float64, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](gamble{p, untyped(child)})
+	return erased.TypedBehaviour[A](chance{p, erased.BehaviourOf(child)})
 }
 
-type gamble struct {
+type chance struct {
 	p     float64
 	child erased.Behaviour
 }
 
-func (g gamble) Build(b *erased.Builder) erased.Node {
-	if !(g.p >= 0 && g.p <= 1) {
-		b.Errorf("the probability is %v; give 0 to 1, as in 0.25 for one time in four", g.p)
+func (odds chance) Build(b *erased.Builder) erased.Node {
+	if !(odds.p >= 0 && odds.p <= 1) {
+		b.Errorf("the probability is %v; give 0 to 1, as in 0.25 for one time in four", odds.p)
 	}
-	body, why := b.Add(g.child), "lost a draw with a chance of "+formatFloat(g.p)
+	body, why := b.Add(odds.child), "lost a draw with a chance of "+formatFloat(odds.p)
 	return claim(b, refusing(b, body), erased.Node{
-		Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(g.p)}},
+		Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(odds.p)}},
 		Update: func(c *erased.Context) brain.Status {
-			if entering(c, body) && c.Rand().Float64() >= g.p {
+			if entering(c, body) && c.Rand().Float64() >= odds.p {
 				decline(c, why)
 				return brain.Failure
 			}

@@ -13,7 +13,7 @@ import (
 // Push puts the value of a variable on the top of a stack, which is the end of
 // the slice, and succeeds. It fails if from is not set.
 func Push[A, T any](stack brain.Key[[]T], from brain.Key[T]) brain.Behaviour[A] {
-	return typed[A](pushing{erased.KeyOf(stack), erased.KeyOf(from)})
+	return erased.TypedBehaviour[A](pushing{erased.KeyOf(stack), erased.KeyOf(from)})
 }
 
 type pushing struct{ stack, from erased.Key }
@@ -26,7 +26,7 @@ func (p pushing) Build(b *erased.Builder) erased.Node {
 // Pop moves the top item of a stack to a variable, and succeeds. It fails, and
 // changes nothing, if the stack is empty or not set.
 func Pop[A, T any](stack brain.Key[[]T], to brain.Key[T]) brain.Behaviour[A] {
-	return typed[A](popping{erased.KeyOf(stack), erased.KeyOf(to)})
+	return erased.TypedBehaviour[A](popping{erased.KeyOf(stack), erased.KeyOf(to)})
 }
 
 type popping struct{ stack, to erased.Key }
@@ -70,7 +70,7 @@ func height(stack unsafe.Pointer) int64 {
 // It goes by position, so items pushed meanwhile are not visited, and those
 // popped before their turn are skipped.
 func ForEach[A, T any](stack brain.Key[[]T], item brain.Key[T], child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](forEach{erased.KeyOf(stack), erased.KeyOf(item), untyped(child)})
+	return erased.TypedBehaviour[A](forEach{erased.KeyOf(stack), erased.KeyOf(item), erased.BehaviourOf(child)})
 }
 
 type forEach struct {

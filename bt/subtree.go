@@ -17,7 +17,7 @@ import (
 // [brain.Key.Is] gives it a value at the start of each run, and a bare key is a
 // local that starts not set. Any other key is looked up outside.
 func Subtree[A any](name string, child brain.Behaviour[A], variables ...brain.Variable) brain.Behaviour[A] {
-	return typed[A](subtree{name, untyped(child), slices.Clone(variables)})
+	return erased.TypedBehaviour[A](subtree{name, erased.BehaviourOf(child), slices.Clone(variables)})
 }
 
 type subtree struct {

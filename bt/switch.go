@@ -28,9 +28,9 @@ func Default[A any](child brain.Behaviour[A]) Branch[A] { return Branch[A]{child
 func Switch[A any](branches ...Branch[A]) brain.Behaviour[A] {
 	s := switchSpec{kind: "switch"}
 	for _, b := range branches {
-		s.branches = append(s.branches, branch{untyped(b.test), untyped(b.child)})
+		s.branches = append(s.branches, branch{erased.BehaviourOf(b.test), erased.BehaviourOf(b.child)})
 	}
-	return typed[A](s)
+	return erased.TypedBehaviour[A](s)
 }
 
 // WhileDoElse runs test each frame, and then do if it succeeded or otherwise if
@@ -40,7 +40,7 @@ func WhileDoElse[A any](test, do, otherwise brain.Behaviour[A]) brain.Behaviour[
 	if test == nil {
 		test = brain.Condition[A]{} // a mistake for Compile to report, and not a Default
 	}
-	return typed[A](switchSpec{"while do else", []branch{{untyped(test), untyped(do)}, {child: untyped(otherwise)}}})
+	return erased.TypedBehaviour[A](switchSpec{"while do else", []branch{{erased.BehaviourOf(test), erased.BehaviourOf(do)}, {child: erased.BehaviourOf(otherwise)}}})
 }
 
 type switchSpec struct {
@@ -49,11 +49,6 @@ type switchSpec struct {
 }
 
 type branch struct{ test, child erased.Behaviour }
-
-// switcher has a test for each of its bodies, except perhaps the last.
-type switcher struct {
-	tests, bodies []brain.Child
-}
 
 func (s switchSpec) Build(b *erased.Builder) erased.Node {
 	branches := s.branches
@@ -80,6 +75,11 @@ func (s switchSpec) Build(b *erased.Builder) erased.Node {
 		Kind: s.kind, Update: sw.update,
 		Check: func(c *erased.Context) error { return checkOneRuns(c, sw.bodies) },
 	})
+}
+
+// switcher has a test for each of its bodies, except perhaps the last.
+type switcher struct {
+	tests, bodies []brain.Child
 }
 
 func (sw *switcher) update(c *erased.Context) brain.Status {

@@ -11,7 +11,7 @@ import (
 // child and fails, without waiting for a window and without updating child in
 // that frame. Its time stands still while it is suspended.
 func Timeout[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](timeout{d, untyped(child)})
+	return erased.TypedBehaviour[A](timeout{d, erased.BehaviourOf(child)})
 }
 
 type timeout struct {
@@ -39,21 +39,21 @@ func (t timeout) Build(b *erased.Builder) erased.Node {
 // Delay waits for d of game time, as [Wait] does, and starts child in the frame
 // in which that ends. It gives child's result.
 func Delay[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](delayed{d, untyped(child)})
+	return erased.TypedBehaviour[A](delay{d, erased.BehaviourOf(child)})
 }
 
-type delayed struct {
+type delay struct {
 	d     time.Duration
 	child erased.Behaviour
 }
 
-func (node delayed) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{durationParam(b, "duration", node.d)}
-	body, timer := b.Add(node.child), brain.Reserve[brain.Timer](b, "timer")
+func (w delay) Build(b *erased.Builder) erased.Node {
+	params := []brain.Param{durationParam(b, "duration", w.d)}
+	body, timer := b.Add(w.child), brain.Reserve[brain.Timer](b, "timer")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "delay", Params: params,
 		Update: func(c *erased.Context) brain.Status {
-			if entering(c, body) && c.Elapsed(*timer.Get(c)) < node.d {
+			if entering(c, body) && c.Elapsed(*timer.Get(c)) < w.d {
 				return brain.Running
 			}
 			return c.Run(body)
@@ -69,7 +69,7 @@ func (node delayed) Build(b *erased.Builder) erased.Node {
 // child and is not started again meanwhile. When child finishes, work is
 // aborted; if it has an open window, the result waits for that to close.
 func Service[A any](interval time.Duration, work, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return typed[A](service{interval, untyped(work), untyped(child)})
+	return erased.TypedBehaviour[A](service{interval, erased.BehaviourOf(work), erased.BehaviourOf(child)})
 }
 
 type service struct {

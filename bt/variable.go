@@ -12,15 +12,15 @@ import (
 
 // Set gives a variable a value, and succeeds.
 func Set[A, T any](key brain.Key[T], v T) brain.Behaviour[A] {
-	return typed[A](set{erased.KeyOf(key), unsafe.Pointer(&v)})
+	return erased.TypedBehaviour[A](setting{erased.KeyOf(key), unsafe.Pointer(&v)})
 }
 
-type set struct {
+type setting struct {
 	key erased.Key
 	to  unsafe.Pointer
 }
 
-func (s set) Build(b *erased.Builder) erased.Node {
+func (s setting) Build(b *erased.Builder) erased.Node {
 	key, nothing := s.key, func(*erased.Context) {}
 	if b.Writes(key.Declared); key.Key == nil {
 		return erased.Instant(b, "set", nothing)
@@ -31,32 +31,32 @@ func (s set) Build(b *erased.Builder) erased.Node {
 		return erased.Instant(b, "set", nothing)
 	}
 	return erased.Instant(b, "set", func(c *erased.Context) { key.Set(run.Of(c), own) },
-		keyParam("key", key), brain.Param{Name: "value", Value: spell(key.Type().Boxed(own))})
+		keyParam("key", key), brain.Param{Name: "value", Value: spell(key.Box(own))})
 }
 
 // Clear makes a variable not set, and succeeds.
 func Clear[A, T any](key brain.Key[T]) brain.Behaviour[A] {
-	return typed[A](clearing{erased.KeyOf(key)})
+	return erased.TypedBehaviour[A](clearing{erased.KeyOf(key)})
 }
 
 type clearing struct{ key erased.Key }
 
-func (x clearing) Build(b *erased.Builder) erased.Node {
-	b.Writes(x.key.Declared)
-	return erased.Instant(b, "clear", func(c *erased.Context) { x.key.Set(run.Of(c), nil) }, keyParam("key", x.key))
+func (cl clearing) Build(b *erased.Builder) erased.Node {
+	b.Writes(cl.key.Declared)
+	return erased.Instant(b, "clear", func(c *erased.Context) { cl.key.Set(run.Of(c), nil) }, keyParam("key", cl.key))
 }
 
 // Copy sets one variable to the value of another, and succeeds. It fails, and
 // changes nothing, if from is not set.
 func Copy[A, T any](to, from brain.Key[T]) brain.Behaviour[A] {
-	return typed[A](copying{erased.KeyOf(to), erased.KeyOf(from)})
+	return erased.TypedBehaviour[A](copying{erased.KeyOf(to), erased.KeyOf(from)})
 }
 
 type copying struct{ to, from erased.Key }
 
-func (x copying) Build(b *erased.Builder) erased.Node {
-	b.Writes(x.to.Declared)
-	return withValue(b, "copy", x.from, func(c *erased.Context, v unsafe.Pointer) { x.to.Set(run.Of(c), v) }, keyParam("to", x.to))
+func (cp copying) Build(b *erased.Builder) erased.Node {
+	b.Writes(cp.to.Declared)
+	return withValue(b, "copy", cp.from, func(c *erased.Context, v unsafe.Pointer) { cp.to.Set(run.Of(c), v) }, keyParam("to", cp.to))
 }
 
 // IsSet holds when a variable is set, even to a zero or nil value.

@@ -12,7 +12,7 @@ import (
 // Wait succeeds once d of game time has passed. It counts none of the frame in
 // which it starts, and stands still while it is suspended.
 func Wait[A any](d time.Duration) brain.Behaviour[A] {
-	return typed[A](waiting{d})
+	return erased.TypedBehaviour[A](waiting{d})
 }
 
 type waiting struct {
@@ -30,12 +30,11 @@ func (w waiting) Build(b *erased.Builder) erased.Node {
 // RandomWait is a [Wait] for a time between least and most, both included, which
 // it draws from the brain's generator at the start of each run.
 func RandomWait[A any](least, most time.Duration) brain.Behaviour[A] {
-	return typed[A](randomWait{least, most})
+	return erased.TypedBehaviour[A](randomWait{least, most})
 }
 
 type randomWait struct {
-	least time.Duration
-	most  time.Duration
+	least, most time.Duration
 }
 
 func (r randomWait) Build(b *erased.Builder) erased.Node {
@@ -67,7 +66,7 @@ func (r randomWait) Build(b *erased.Builder) erased.Node {
 
 // WaitUntil tests cond each frame, from its first, and succeeds when that holds.
 func WaitUntil[A any](cond brain.Condition[A]) brain.Behaviour[A] {
-	return typed[A](waitUntil{erased.ConditionOf(cond)})
+	return erased.TypedBehaviour[A](waitUntil{erased.ConditionOf(cond)})
 }
 
 type waitUntil struct {

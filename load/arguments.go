@@ -25,7 +25,7 @@ type arguments struct {
 // fill reads a variable or an expression into a field.
 type fill struct {
 	offset uintptr
-	store  func(formula.Frame, unsafe.Pointer)
+	store  store
 	shown  brain.Param
 }
 

@@ -78,18 +78,3 @@ func (l *loader) asWritten(with *syntax.Node, args arguments) (params []brain.Pa
 	}
 	return params
 }
-
-// splitAtSemicolons returns a scalar such as 3;4 as a list, and anything else as
-// it is. With single, a quoted scalar is a list even if it has no semicolon.
-func splitAtSemicolons(n *syntax.Node, single bool) *syntax.Node {
-	if n.Kind != syntax.Scalar || !strings.Contains(n.Text, ";") && (!single || !n.Quoted) {
-		return n
-	}
-	list := syntax.NewList(n.Pos)
-	if text := strings.TrimSuffix(strings.TrimSpace(unescape(n)), ";"); text != "" {
-		for _, item := range strings.Split(text, ";") {
-			list.Items = append(list.Items, syntax.NewText(n.Pos, strings.TrimSpace(item)))
-		}
-	}
-	return list
-}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -135,19 +136,20 @@ func (r *registry) adopt(catalogue *Catalogue) {
 	}
 	c := catalogue.contents
 	r.imported = &c
+	own := maps.Clone(r.types)
 	for _, t := range c.Types {
 		if !t.Variable || r.types[t.Name] != nil || t.Same != "" || strings.HasPrefix(t.Name, listOf) {
 			continue
 		}
 		like, plain := r.types[t.Kind], true
-		if like == nil || t.Text {
+		if like == nil || like.list == nil || t.Text {
 			like, plain = r.types["text"], false
 		}
 		r.types[t.Name] = like.renamed(t.Name, !plain)
 		r.types[listOf+t.Name] = r.types[t.Name].list
 	}
 	for _, t := range c.Types {
-		if same := r.types[t.Same]; same != nil {
+		if same := r.types[t.Same]; same != nil && own[t.Name] == nil {
 			r.types[t.Name] = same
 		}
 	}

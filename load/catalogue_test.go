@@ -174,3 +174,12 @@ func TestSchema(t *testing.T) {
 		assert.Error(t, validate("wits: 1\n"+file), file)
 	}
 }
+
+func TestACatalogueCannotSpoilTheBuiltInTypes(t *testing.T) {
+	for _, types := range []string{`{"name": "odd", "kind": "list of int", "variable": true}`, `{"name": "text", "same": "list of int"}`} {
+		var c load.Catalogue
+		require.NoError(t, json.Unmarshal([]byte(`{"wits": 1, "types": [`+types+`]}`), &c))
+		_, err := compile(load.NewRegistry[*boss]().Import(&c).Stub(), "variables: {v: {type: odd}, w: {type: text, value: x}}\nbrain: idle")
+		assert.NoError(t, err, types)
+	}
+}

@@ -141,16 +141,6 @@ func (l *loader) selfReference(head *syntax.Node, again int) erased.Condition {
 	return neverHolds()
 }
 
-func an(role role) string {
-	switch {
-	case role == roleTargets:
-		return "a list of targets"
-	case strings.IndexAny(string(role), "aeiou") == 0:
-		return "an " + string(role)
-	}
-	return "a " + string(role)
-}
-
 func (l *loader) namedCondition(def *definition) erased.Condition {
 	l.used[def], l.testing = true, append(l.testing, def.name.Text)
 	defer func() { l.testing = l.testing[:len(l.testing)-1] }()

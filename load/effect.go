@@ -88,8 +88,7 @@ func (l *loader) sender(event string, n *syntax.Node) func(*erased.Context) {
 	if t == nil {
 		t = l.types["text"]
 	}
-	of := value.Of(t.goType)
-	return l.computing(n, t, func(s *run.State, v unsafe.Pointer) { erased.ContextOf(s).SendValue(event, of.Boxed(v)) })
+	return l.computing(n, t, func(s *run.State, v unsafe.Pointer) { erased.ContextOf(s).SendValue(event, t.box(v)) })
 }
 
 // store puts a value where it is told.

@@ -57,7 +57,6 @@ type entry struct {
 // role says what a registered name is for.
 type role string
 
-// The roles.
 const (
 	roleAction          role = "action"
 	roleEffect          role = "effect" // an action that is done at once, and can be a hook
@@ -69,6 +68,17 @@ const (
 	roleTargetInput     role = "target input"
 	roleTargetCondition role = "target condition"
 )
+
+// an returns a role with its article.
+func an(role role) string {
+	switch {
+	case role == roleTargets:
+		return "a list of targets"
+	case strings.IndexAny(string(role), "aeiou") == 0:
+		return "an " + string(role)
+	}
+	return "a " + string(role)
+}
 
 func newRegistry(agent reflect.Type) registry {
 	r := registry{

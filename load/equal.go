@@ -1,6 +1,8 @@
 package load
 
 import (
+	"fmt"
+	"reflect"
 	"unsafe"
 
 	"github.com/wits/wits/brain"
@@ -30,18 +32,32 @@ func (l *loader) equal(v *variable, to *syntax.Node) erased.Condition {
 		key, wanted := l.keyOf(v), l.keyOf(other)
 		return t.equals(name, key, erased.KeyIn(wanted).Get, key, wanted)
 	}
-	key, wanted := l.keyOf(v), l.valueOfType(to, t).Addr().UnsafePointer()
+	key, literal := l.keyOf(v), l.valueOfType(to, t)
+	if !literal.Comparable() {
+		l.errorf(to.Pos, "%s cannot be compared; have the game register a condition for %q", to.Describe(), v.name)
+		return neverHolds()
+	}
+	wanted := literal.Addr().UnsafePointer()
 	return t.equals(name, key, func(*run.State) unsafe.Pointer { return wanted }, key)
 }
 
 // equals compares a variable with what wanted gives, which is nil for no value.
 func (t *varType) equals(name string, variable brain.Variable, wanted func(*run.State) unsafe.Pointer, reads ...brain.Variable) erased.Condition {
 	key, same := erased.KeyIn(variable), t.same
+	// A type that can be compared is deep only if it has an interface in it.
+	of := key.Type()
 	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
 		b.Reads(reads...)
 		return func(c *erased.Context) bool {
 			got, want := key.Get(run.Of(c)), wanted(run.Of(c))
-			return got != nil && want != nil && same(got, want)
+			if got == nil || want == nil {
+				return false
+			}
+			if of.Deep && !reflect.NewAt(of.Type, want).Elem().Comparable() {
+				c.Fault(fmt.Errorf("%s: the second holds a value that cannot be compared, such as a list; have the game register a condition for it", name))
+				return false
+			}
+			return same(got, want)
 		}
 	})
 }

@@ -35,3 +35,19 @@ func TestEqualTakesItsValueAsTheVariablesType(t *testing.T) {
 		assert.ErrorContains(t, err, want, test)
 	}
 }
+
+func TestEqualRefusesAListInAnInterface(t *testing.T) {
+	r := registry()
+	load.Type[any](r, "anything")
+	const variables = "variables: {a: {type: anything, value: [1]}, b: {type: anything, value: 1}}\n"
+	_, err := compile(r, variables+"brain: {check: {equal: a, to: [1]}}")
+	require.ErrorContains(t, err, "cannot be compared")
+
+	def, err := compile(r, variables+"brain: [{check: {not: {equal: a, to: $b}}}, {check: {equal: b, to: $b}}, roar, {check: {equal: a, to: $a}}]")
+	require.NoError(t, err)
+	b := new(boss)
+	status, err := def.New(1).Update(b, 0)
+	require.ErrorContains(t, err, "a == $a: the second holds a value that cannot be compared")
+	assert.Equal(t, brain.Failure, status)
+	assert.Equal(t, []string{"roar"}, b.calls)
+}

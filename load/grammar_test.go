@@ -267,7 +267,7 @@ var notInFiles = []string{
 func TestEveryConstructorIsInTheFormat(t *testing.T) {
 	checked := 0
 	for pkg, readers := range map[string][]string{
-		"bt": {"tree.go", "types.go", "blackboard.go", "subtree.go", "condition.go"}, "fsm": {"machine.go"}, "hfsm": {"machine.go", "condition.go"},
+		"bt": {"tree.go", "keys.go", "blackboard.go", "subtree.go", "condition.go"}, "fsm": {"machine.go"}, "hfsm": {"machine.go", "condition.go"},
 		"utility": {"reasoner.go", "targets.go"}, "goap": {"planner.go"},
 	} {
 		uses := map[string]int{}

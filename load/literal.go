@@ -225,6 +225,21 @@ func (l *loader) compound(n *syntax.Node, to reflect.Value) (ok bool) {
 	return ok
 }
 
+// splitAtSemicolons returns a scalar such as 3;4 as a list, and anything else as
+// it is. With single, a quoted scalar is a list even if it has no semicolon.
+func splitAtSemicolons(n *syntax.Node, single bool) *syntax.Node {
+	if n.Kind != syntax.Scalar || !strings.Contains(n.Text, ";") && (!single || !n.Quoted) {
+		return n
+	}
+	list := syntax.NewList(n.Pos)
+	if text := strings.TrimSuffix(strings.TrimSpace(unescape(n)), ";"); text != "" {
+		for _, item := range strings.Split(text, ";") {
+			list.Items = append(list.Items, syntax.NewText(n.Pos, strings.TrimSpace(item)))
+		}
+	}
+	return list
+}
+
 func howToWrite(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Slice:

@@ -31,9 +31,9 @@ type loader struct {
 	// nodes being built will look keys up, inside an argument of a subtree.
 	scope, running *scope
 	site           *site
-	machines       []*stateIndex // the enclosing ones, outermost first
-	target         *targeting    // set inside the scoring of targets
-	trial          *trial        // set by Registry.Try
+	machines       []stateIndex // the enclosing ones, outermost first
+	target         *targeting   // set inside the scoring of targets
+	trial          *trial       // set by Registry.Try
 
 	declared int // variables so far
 	used     map[*definition]bool

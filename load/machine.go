@@ -22,16 +22,14 @@ type state struct {
 }
 
 // stateIndex holds the states of a machine by each ending of their paths.
-type stateIndex struct {
-	named map[string][]*state
-}
+type stateIndex map[string][]*state
 
 // machine makes every state first, so that any can be named from anywhere.
 func (l *loader) machine(n *syntax.Node) erased.Behaviour {
 	n, leave := l.follow(n)
 	defer leave()
 	root := &state{fields: l.fields(n, "a machine", "machine")}
-	index := &stateIndex{map[string][]*state{}}
+	index := stateIndex{}
 	m := fsm.New(l.makeStates(index, root, root.fields["states"])...)
 	root.State = m.Any()
 	l.machines = append(l.machines, index)
@@ -40,7 +38,7 @@ func (l *loader) machine(n *syntax.Node) erased.Behaviour {
 	return m
 }
 
-func (l *loader) makeStates(index *stateIndex, parent *state, n *syntax.Node) (made []*fsm.State[erased.Agent]) {
+func (l *loader) makeStates(index stateIndex, parent *state, n *syntax.Node) (made []*fsm.State[erased.Agent]) {
 	for _, p := range l.named(n, "states") {
 		leave := l.enter(p.Key.Pos, p.Key.Text)
 		s := &state{name: p.Key, path: strings.TrimPrefix(parent.path+"/"+p.Key.Text, "/"), parent: parent, fields: fields{"do": p.Value}}
@@ -50,7 +48,7 @@ func (l *loader) makeStates(index *stateIndex, parent *state, n *syntax.Node) (m
 		ending := p.Key.Text
 		for above := parent; ; above = above.parent {
 			l.spend(p.Key.Pos, 1+len(ending)/64)
-			if index.named[ending] = append(index.named[ending], s); above.parent == nil {
+			if index[ending] = append(index[ending], s); above.parent == nil {
 				break
 			}
 			ending = above.name.Text + "/" + ending
@@ -63,7 +61,7 @@ func (l *loader) makeStates(index *stateIndex, parent *state, n *syntax.Node) (m
 	return made
 }
 
-func (l *loader) makeState(index *stateIndex, s *state) *fsm.State[erased.Agent] {
+func (l *loader) makeState(index stateIndex, s *state) *fsm.State[erased.Agent] {
 	name, f := s.name.Text, s.fields
 	switch l.oneKey(f, "a state", "states", "regions", "final", "history") {
 	case "states":
@@ -192,14 +190,14 @@ func (l *loader) enclosingState(n *syntax.Node) *fsm.State[erased.Agent] {
 	return l.stateNamed(l.machines, n, nil)
 }
 
-func (l *loader) stateNamed(machines []*stateIndex, n *syntax.Node, near *state) *fsm.State[erased.Agent] {
+func (l *loader) stateNamed(machines []stateIndex, n *syntax.Node, near *state) *fsm.State[erased.Agent] {
 	const unknown = "\x00"
 	name := scalar(l, n, unknown)
 	if name == unknown {
 		return nil
 	}
 	for i := len(machines) - 1; i >= 0; i-- {
-		found := machines[i].named[name]
+		found := machines[i][name]
 		l.spend(n.Pos, len(found)/8)
 		at := slices.IndexFunc(found, func(s *state) bool { return s.parent == near })
 		if at < 0 {
@@ -215,7 +213,7 @@ func (l *loader) stateNamed(machines []*stateIndex, n *syntax.Node, near *state)
 	}
 	var names []string
 	for _, m := range machines {
-		names = append(names, sortedKeys(m.named)...)
+		names = append(names, sortedKeys(m)...)
 	}
 	l.errorf(n.Pos, "no state %q in this machine; %s", name, l.suggest(name, names, "add it under \"states\""))
 	return nil

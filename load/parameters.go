@@ -60,13 +60,13 @@ func BehaviourWith[A, P any](r *Registry[A], name string, defaults P, build func
 // CompositeWith is [Registry.Composite] with parameters, as for [BehaviourWith].
 func CompositeWith[A, P any](r *Registry[A], name string, defaults P, host func(P, ...brain.Behaviour[A]) brain.Behaviour[A]) {
 	r.core.addWith(name, host == nil, &defaults, entry{role: roleComposite, behaviour: func(args arguments, children []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(host(fixed[P](args), typed[A](children)...))
+		return erased.BehaviourOf(host(fixed[P](args), erased.TypedBehaviours[A](children)...))
 	}})
 }
 
 // DecoratorWith is [Registry.Decorator] with parameters, as for [BehaviourWith].
 func DecoratorWith[A, P any](r *Registry[A], name string, defaults P, host func(P, brain.Behaviour[A]) brain.Behaviour[A]) {
 	r.core.addWith(name, host == nil, &defaults, entry{role: roleDecorator, behaviour: func(args arguments, children []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(host(fixed[P](args), typed[A](children)[0]))
+		return erased.BehaviourOf(host(fixed[P](args), erased.TypedBehaviour[A](children[0])))
 	}})
 }

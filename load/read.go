@@ -149,7 +149,7 @@ func (s *reading) include(file syntax.File) {
 	s.included[file.Name] = true
 	root, err := s.parse(file)
 	if root == nil {
-		s.fail(errors.Join(err))
+		s.fail(err)
 		return
 	}
 	s.doc.mistakes.add(err)

@@ -64,23 +64,15 @@ func (r *Registry[A]) InputContext(name string, input func(*brain.Context[A]) fl
 // Composite registers a host of any number of children, whose node takes the name.
 func (r *Registry[A]) Composite(name string, host func(children ...brain.Behaviour[A]) brain.Behaviour[A]) {
 	r.core.add(name, host == nil, entry{role: roleComposite, behaviour: func(_ arguments, children []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(host(typed[A](children)...))
+		return erased.BehaviourOf(host(erased.TypedBehaviours[A](children)...))
 	}})
 }
 
 // Decorator registers a host of one child, whose node takes the name.
 func (r *Registry[A]) Decorator(name string, host func(child brain.Behaviour[A]) brain.Behaviour[A]) {
 	r.core.add(name, host == nil, entry{role: roleDecorator, behaviour: func(_ arguments, children []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(host(typed[A](children)[0]))
+		return erased.BehaviourOf(host(erased.TypedBehaviour[A](children[0])))
 	}})
-}
-
-func typed[A any](children []erased.Behaviour) []brain.Behaviour[A] {
-	all := make([]brain.Behaviour[A], len(children))
-	for i, child := range children {
-		all[i] = erased.TypedBehaviour[A](child)
-	}
-	return all
 }
 
 // Describe gives a registered name a line of help, for the catalogue and for editors.

@@ -35,7 +35,7 @@ func (s *scope) find(name string) *binding {
 	return nil
 }
 
-// list returns the names in sight, of variables alone if so asked.
+// list returns the names in sight whose bindings keep accepts, in order.
 func (s *scope) list(keep func(*binding) bool) (names []string) {
 	for ; s != nil; s = s.outer {
 		for name, b := range s.names {

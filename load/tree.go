@@ -12,16 +12,16 @@ import (
 // builtIn builds the behaviour of a keyword.
 func (l *loader) builtIn(word string, f fields) erased.Behaviour {
 	n := f[word]
-	if host := compositeCalled(word); host != nil {
+	if host := composites[word]; host != nil {
 		return host(l.children(n)...)
 	}
-	if host := decoratorCalled(word); host != nil {
+	if host := decorators[word]; host != nil {
 		return host(l.behaviour(n))
 	}
-	if host := countedCalled(word); host != nil {
+	if host := countedDecorators[word]; host != nil {
 		return host(l.count(n), l.behaviour(f["do"]))
 	}
-	if host := timedCalled(word); host != nil {
+	if host := timedDecorators[word]; host != nil {
 		return host(l.duration(n), l.behaviour(f["do"]))
 	}
 	switch word {
@@ -72,76 +72,40 @@ func (l *loader) builtIn(word string, f fields) erased.Behaviour {
 	return placeholder()
 }
 
-func compositeCalled(word string) func(...erased.Behaviour) erased.Behaviour {
-	switch word {
-	case "sequence":
-		return bt.Sequence[erased.Agent]
-	case "selector":
-		return bt.Selector[erased.Agent]
-	case "reactive sequence":
-		return bt.ReactiveSequence[erased.Agent]
-	case "reactive selector":
-		return bt.ReactiveSelector[erased.Agent]
-	case "memory sequence":
-		return bt.MemorySequence[erased.Agent]
-	case "random sequence":
-		return bt.RandomSequence[erased.Agent]
-	case "random selector":
-		return bt.RandomSelector[erased.Agent]
-	}
-	return nil
+var composites = map[string]func(...erased.Behaviour) erased.Behaviour{
+	"sequence":          bt.Sequence[erased.Agent],
+	"selector":          bt.Selector[erased.Agent],
+	"reactive sequence": bt.ReactiveSequence[erased.Agent],
+	"reactive selector": bt.ReactiveSelector[erased.Agent],
+	"memory sequence":   bt.MemorySequence[erased.Agent],
+	"random sequence":   bt.RandomSequence[erased.Agent],
+	"random selector":   bt.RandomSelector[erased.Agent],
 }
 
-func decoratorCalled(word string) func(erased.Behaviour) erased.Behaviour {
-	switch word {
-	case "invert":
-		return bt.Invert[erased.Agent]
-	case "succeed":
-		return bt.Succeed[erased.Agent]
-	case "fail":
-		return bt.Fail[erased.Agent]
-	case "once":
-		return bt.Once[erased.Agent]
-	case "forever":
-		return bt.Forever[erased.Agent]
-	case "until success":
-		return bt.UntilSuccess[erased.Agent]
-	case "until failure":
-		return bt.UntilFailure[erased.Agent]
-	case "keep running":
-		return bt.KeepRunning[erased.Agent]
-	case "reset on leaving":
-		return bt.ResetOnLeaving[erased.Agent]
-	}
-	return nil
+var decorators = map[string]func(erased.Behaviour) erased.Behaviour{
+	"invert":           bt.Invert[erased.Agent],
+	"succeed":          bt.Succeed[erased.Agent],
+	"fail":             bt.Fail[erased.Agent],
+	"once":             bt.Once[erased.Agent],
+	"forever":          bt.Forever[erased.Agent],
+	"until success":    bt.UntilSuccess[erased.Agent],
+	"until failure":    bt.UntilFailure[erased.Agent],
+	"keep running":     bt.KeepRunning[erased.Agent],
+	"reset on leaving": bt.ResetOnLeaving[erased.Agent],
 }
 
-func countedCalled(word string) func(int, erased.Behaviour) erased.Behaviour {
-	switch word {
-	case "repeat":
-		return bt.Repeat[erased.Agent]
-	case "retry":
-		return bt.Retry[erased.Agent]
-	case "limit":
-		return bt.Limit[erased.Agent]
-	}
-	return nil
+var countedDecorators = map[string]func(int, erased.Behaviour) erased.Behaviour{
+	"repeat": bt.Repeat[erased.Agent],
+	"retry":  bt.Retry[erased.Agent],
+	"limit":  bt.Limit[erased.Agent],
 }
 
-func timedCalled(word string) func(time.Duration, erased.Behaviour) erased.Behaviour {
-	switch word {
-	case "timeout":
-		return bt.Timeout[erased.Agent]
-	case "delay":
-		return bt.Delay[erased.Agent]
-	case "cooldown":
-		return bt.Cooldown[erased.Agent]
-	case "cooldown on failure":
-		return bt.CooldownOnFailure[erased.Agent]
-	case "cooldown on end":
-		return bt.CooldownOnEnd[erased.Agent]
-	}
-	return nil
+var timedDecorators = map[string]func(time.Duration, erased.Behaviour) erased.Behaviour{
+	"timeout":             bt.Timeout[erased.Agent],
+	"delay":               bt.Delay[erased.Agent],
+	"cooldown":            bt.Cooldown[erased.Agent],
+	"cooldown on failure": bt.CooldownOnFailure[erased.Agent],
+	"cooldown on end":     bt.CooldownOnEnd[erased.Agent],
 }
 
 func (l *loader) commit(n *syntax.Node) erased.Behaviour {

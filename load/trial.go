@@ -43,7 +43,7 @@ func buildTrial(r *registry, doc *Document, t Trial, compile compiler) error {
 		return err
 	}
 	if t.Planner < 0 || t.Planner >= len(survey.order) {
-		return doc.root.Errorf("there are %d planners, and none is number %d; count from zero", len(survey.order), t.Planner)
+		return doc.root.Errorf("no planner is number %d; count from zero, among the %d that the brain has", t.Planner, len(survey.order))
 	}
 	_, err := build(r, doc, (&trial{Trial: t, serial: survey.order[t.Planner]}).root, compile)
 	return err

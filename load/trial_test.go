@@ -44,18 +44,18 @@ func TestAPlannerIsTriedAlone(t *testing.T) {
 	require.NoError(t, err)
 	type facts = map[string]string
 	for want, trial := range map[string]load.Trial{
-		"plan: rise, hit, costing 2":            {},
-		"plan: rise, hit, hit, costing 3":       {Planner: 1},
-		"plan: walk, hit, costing 4":            {Planner: 1, Facts: facts{"near": "no", "hits": "1", "stance": "high"}},
-		"plan: rise, costing 1":                 {Subtree: "hunt", Goal: "stand", Facts: facts{"near": "yes"}},
-		"plan: walk, costing 3":                 {Goal: "close", Wants: []string{"near"}, Facts: facts{"near": "false"}},
-		"within the budget of 1 state":          {Planner: 1, Budget: 1},
-		`no fact "naer"; did you mean "near"?`:  {Facts: facts{"naer": "true"}},
-		`no goal "kil"; did you mean "kill"?`:   {Goal: "kil"},
-		`hits: "many" is not a whole number`:    {Facts: facts{"hits": "many"}},
-		`the fact has no value "up"`:            {Facts: facts{"stance": "up"}},
-		"there are 2 planners, and none is num": {Planner: 2},
-		`no subtree "hint"`:                     {Subtree: "hint"},
+		"plan: rise, hit, costing 2":           {},
+		"plan: rise, hit, hit, costing 3":      {Planner: 1},
+		"plan: walk, hit, costing 4":           {Planner: 1, Facts: facts{"near": "no", "hits": "1", "stance": "high"}},
+		"plan: rise, costing 1":                {Subtree: "hunt", Goal: "stand", Facts: facts{"near": "yes"}},
+		"plan: walk, costing 3":                {Goal: "close", Wants: []string{"near"}, Facts: facts{"near": "false"}},
+		"within the budget of 1 state":         {Planner: 1, Budget: 1},
+		`no fact "naer"; did you mean "near"?`: {Facts: facts{"naer": "true"}},
+		`no goal "kil"; did you mean "kill"?`:  {Goal: "kil"},
+		`hits: "many" is not a whole number`:   {Facts: facts{"hits": "many"}},
+		`the fact has no value "up"`:           {Facts: facts{"stance": "up"}},
+		"no planner is number 2":               {Planner: 2},
+		`no subtree "hint"`:                    {Subtree: "hint"},
 	} {
 		def, err := load.NewRegistry[struct{}]().Stub().Try(doc, trial)
 		if err != nil {

@@ -5,9 +5,11 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
+
+// A State has the address of its Context. The closures here convert it for
+// themselves, since nothing is inlined into a closure whose maker has been.
 
 // A source is a callback of the game's, or none.
 type source[T any] struct {
@@ -20,7 +22,7 @@ func ofAgent[A, T any](f func(A) T) source[T] {
 	if f == nil {
 		return source[T]{given: true}
 	}
-	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f(erased.Restore[A](s).Agent) }}
+	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f((*brain.Context[A])(unsafe.Pointer(s)).Agent) }}
 }
 
 func ofContext[A, T any](f func(*brain.Context[A]) T) source[T] {
@@ -29,7 +31,7 @@ func ofContext[A, T any](f func(*brain.Context[A]) T) source[T] {
 	}
 	return source[T]{given: true, call: func(s *run.State, id stream) T {
 		main := id.enter(s, 0)
-		v := f(erased.Restore[A](s))
+		v := f((*brain.Context[A])(unsafe.Pointer(s)))
 		s.Rand = main
 		return v
 	}}
@@ -47,7 +49,9 @@ type targetSource[T, V any] struct {
 
 func ofTarget[A, T, V any](f func(A, T) V) (source targetSource[T, V]) {
 	if f != nil {
-		source.call = func(s *run.State, _ stream, target T, _ int) V { return f(erased.Restore[A](s).Agent, target) }
+		source.call = func(s *run.State, _ stream, target T, _ int) V {
+			return f((*brain.Context[A])(unsafe.Pointer(s)).Agent, target)
+		}
 	}
 	return source
 }
@@ -56,7 +60,7 @@ func ofTargetContext[A, T, V any](f func(*brain.Context[A], T) V) (source target
 	if f != nil {
 		source.call = func(s *run.State, id stream, target T, index int) V {
 			main := id.enter(s, index)
-			v := f(erased.Restore[A](s), target)
+			v := f((*brain.Context[A])(unsafe.Pointer(s)), target)
 			s.Rand = main
 			return v
 		}

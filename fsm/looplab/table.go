@@ -66,16 +66,16 @@ func (m *Machine[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return erased.TypedNode[A](m.table.build(erased.BuilderOf(b)))
 }
 
-func (m *table) build(b *erased.Builder) erased.Node {
-	c := newChart(m.initial, m.events)
-	if len(m.events) > 0 && !mentions(m.events, m.initial) {
-		b.Errorf("the table has no state %q to start in; %s", m.initial, near.Remedy(m.initial, c.names, "add a row that leads out of it"))
+func (tab *table) build(b *erased.Builder) erased.Node {
+	c := newChart(tab.initial, tab.events)
+	if len(tab.events) > 0 && !mentions(tab.events, tab.initial) {
+		b.Errorf("the table has no state %q to start in; %s", tab.initial, near.Remedy(tab.initial, c.names, "add a row that leads out of it"))
 	}
-	c.attach(b, m.behaviours)
-	for _, guard := range m.guards {
+	c.attach(b, tab.behaviours)
+	for _, guard := range tab.guards {
 		c.checkEvent(b, guard.name)
 	}
-	calls := m.sortCallbacks(b, c)
+	calls := tab.sortCallbacks(b, c)
 	for _, name := range c.names {
 		for _, call := range slices.Concat(calls["enter_"+name], calls[anyEnter]) {
 			c.states[name].OnEnter(call)
@@ -87,28 +87,28 @@ func (m *table) build(b *erased.Builder) erased.Node {
 
 	type way struct{ event, source string }
 	last := map[way]int{}
-	for i, row := range m.events {
+	for i, row := range tab.events {
 		for _, source := range row.Src {
 			last[way{row.Name, source}] = i
 		}
 	}
-	for i, row := range m.events {
+	for i, row := range tab.events {
 		for _, source := range row.Src {
 			if at, ok := last[way{row.Name, source}]; ok && at == i {
 				delete(last, way{row.Name, source})
-				m.connect(c, row, source, calls)
+				tab.connect(c, row, source, calls)
 			}
 		}
 	}
 	return machine.Build(b, c.root())
 }
 
-func (m *table) connect(c *chart, row fsm.EventDesc, source string, calls map[string][]func(*erased.Context)) {
+func (tab *table) connect(c *chart, row fsm.EventDesc, source string, calls map[string][]func(*erased.Context)) {
 	t := c.states[source].On(row.Name)
 	if t.Exact(); row.Dst != source {
 		t.GoTo(c.states[row.Dst])
 	}
-	for _, guard := range m.guards {
+	for _, guard := range tab.guards {
 		if guard.name == row.Name {
 			t.If(guard.value)
 		}
@@ -132,7 +132,7 @@ const (
 
 // sortCallbacks files the callbacks under their long names, and reports those
 // that name nothing.
-func (m *table) sortCallbacks(b *erased.Builder, c *chart) map[string][]func(*erased.Context) {
+func (tab *table) sortCallbacks(b *erased.Builder, c *chart) map[string][]func(*erased.Context) {
 	// Later entries win, in the order in which looplab/fsm reads a name.
 	keys := map[string]string{}
 	for _, event := range c.events {
@@ -151,7 +151,7 @@ func (m *table) sortCallbacks(b *erased.Builder, c *chart) map[string][]func(*er
 	keys["leave_state"], keys["enter_state"] = anyLeave, anyEnter
 
 	calls := map[string][]func(*erased.Context){}
-	for _, a := range m.callbacks {
+	for _, a := range tab.callbacks {
 		if key, ok := keys[a.name]; ok {
 			calls[key] = append(calls[key], a.value)
 			continue

@@ -5,7 +5,8 @@
 // agent, except that a Context ends with its agent. So such code can be written
 // for [Agent], which takes no room, and be given the game's own. A behaviour or
 // a callback that is converted still gets the Context of the game's type, as
-// long as it is compiled into a definition of that type.
+// long as it is compiled into a definition of that type. So an exported type that
+// holds anything erased must not be convertible to that of another agent.
 package erased
 
 import (
@@ -18,13 +19,17 @@ import (
 // Agent stands for the game's type of agent.
 type Agent struct{}
 
-// The types of package brain, for an agent of any type.
 type (
+	// Behaviour is a brain.Behaviour for any type of agent.
 	Behaviour = brain.Behaviour[Agent]
-	Builder   = brain.Builder[Agent]
+	// Builder is a brain.Builder for any type of agent.
+	Builder = brain.Builder[Agent]
+	// Condition is a brain.Condition for any type of agent.
 	Condition = brain.Condition[Agent]
-	Context   = brain.Context[Agent]
-	Node      = brain.Node[Agent]
+	// Context is a brain.Context for any type of agent.
+	Context = brain.Context[Agent]
+	// Node is a brain.Node for any type of agent.
+	Node = brain.Node[Agent]
 )
 
 // BehaviourOf erases the agent of a behaviour. Nil stays nil.
@@ -40,6 +45,16 @@ func BehaviourOf[A any](behaviour brain.Behaviour[A]) Behaviour {
 	return hidden[A]{behaviour}
 }
 
+// BehavioursOf is [BehaviourOf] for a list, of which it makes a copy.
+func BehavioursOf[A any](behaviours []brain.Behaviour[A]) []Behaviour {
+	all := make([]Behaviour, len(behaviours))
+	for i, behaviour := range behaviours {
+		all[i] = BehaviourOf(behaviour)
+	}
+	return all
+}
+
+// hidden is a behaviour of the game's as an erased one.
 type hidden[A any] struct{ behaviour brain.Behaviour[A] }
 
 func (h hidden[A]) Build(b *Builder) Node {
@@ -64,9 +79,24 @@ func ConditionOf[A any](cond brain.Condition[A]) Condition {
 func BuilderOf[A any](b *brain.Builder[A]) *Builder { return (*Builder)(unsafe.Pointer(b)) }
 
 // TypedBehaviour undoes [BehaviourOf].
-func TypedBehaviour[A any](behaviour Behaviour) brain.Behaviour[A] { return restored[A]{behaviour} }
+func TypedBehaviour[A any](behaviour Behaviour) brain.Behaviour[A] {
+	return restored[A]{behaviour: behaviour}
+}
 
-type restored[A any] struct{ behaviour Behaviour }
+// TypedBehaviours undoes [BehavioursOf].
+func TypedBehaviours[A any](behaviours []Behaviour) []brain.Behaviour[A] {
+	all := make([]brain.Behaviour[A], len(behaviours))
+	for i, behaviour := range behaviours {
+		all[i] = TypedBehaviour[A](behaviour)
+	}
+	return all
+}
+
+// restored is an erased behaviour as one of the game's.
+type restored[A any] struct {
+	_         [0]*A // forbids a conversion to another agent's
+	behaviour Behaviour
+}
 
 func (r restored[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return TypedNode[A](inline(BuilderOf(b), r.behaviour))
@@ -79,17 +109,3 @@ func TypedCondition[A any](cond Condition) brain.Condition[A] {
 
 // TypedNode returns a node that was built for any agent as one for the game's.
 func TypedNode[A any](n Node) brain.Node[A] { return *(*brain.Node[A])(unsafe.Pointer(&n)) }
-
-// TypedContext returns the Context that c stands for.
-func TypedContext[A any](c *Context) *brain.Context[A] { return (*brain.Context[A])(unsafe.Pointer(c)) }
-
-// Address returns the address of the agent in the Context that c stands for.
-func Address(c *Context) unsafe.Pointer {
-	return unsafe.Add(unsafe.Pointer(c), unsafe.Offsetof(c.Agent))
-}
-
-// Pointer returns the agent of the Context that c stands for, which must be a pointer.
-func Pointer(c *Context) unsafe.Pointer { return *(*unsafe.Pointer)(Address(c)) }
-
-// ContextOf returns the Context whose State is s.
-func ContextOf(s *run.State) *Context { return (*Context)(unsafe.Pointer(s)) }

@@ -1,6 +1,7 @@
 package erased_test
 
 import (
+	"reflect"
 	"runtime"
 	"testing"
 	"time"
@@ -89,4 +90,24 @@ func TestAKeyKeepsItsNameAndType(t *testing.T) {
 		assert.Equal(t, "[]int", key.Type().String())
 	}
 	assert.Nil(t, erased.KeyOf(brain.Key[int]{}).Key)
+}
+
+func TestNothingConvertsToThatOfAnotherType(t *testing.T) {
+	others := carriers[entity, string]()
+	for i, mine := range carriers[*entity, int]() {
+		assert.False(t, mine.ConvertibleTo(others[i]), "%v", mine)
+	}
+	assert.False(t, reflect.TypeFor[brain.Slot[entity, int]]().ConvertibleTo(reflect.TypeFor[brain.Slot[entity, string]]()))
+}
+
+// carriers returns the types that hold code for an A, or the place of a T, with that type erased.
+func carriers[A any, T comparable]() []reflect.Type {
+	return []reflect.Type{
+		reflect.TypeFor[brain.Key[T]](), reflect.TypeFor[brain.Slot[A, int]](), reflect.TypeFor[brain.Condition[A]](),
+		reflect.TypeFor[brain.Builder[A]](), reflect.TypeFor[brain.Definition[A]](), reflect.TypeOf(brain.Do[A]("", nil)),
+		reflect.TypeOf(bt.Wait[A](0)), reflect.TypeFor[bt.ParallelBehaviour[A]](), reflect.TypeFor[bt.InterruptBehaviour[A]](),
+		reflect.TypeFor[fsm.State[A]](), reflect.TypeFor[fsm.Transition[A]](),
+		reflect.TypeFor[utility.Option[A]](), reflect.TypeFor[utility.Consideration[A]](),
+		reflect.TypeFor[goap.Domain[A]](), reflect.TypeFor[goap.Action[A]](), reflect.TypeFor[goap.Goal[A]](), reflect.TypeFor[goap.Bool[A]](),
+	}
 }

@@ -5,21 +5,26 @@ import "unsafe"
 // StateOf is a State that can join only those of the same type of agent. The
 // fields are unexported because fsm.State shares them.
 type StateOf[A any] struct {
-	_ [0]*A
-	_ State
+	_     [0]*A
+	state State
 }
 
 // TransitionOf is to a Transition what StateOf is to a State.
 type TransitionOf[A any] struct {
-	_ [0]*A
-	_ Transition
+	_          [0]*A
+	transition Transition
 }
 
 // TypedState returns a state as one for agents of type A.
 func TypedState[A any](s *State) *StateOf[A] { return (*StateOf[A])(unsafe.Pointer(s)) }
 
 // Untyped undoes [TypedState]. Nil stays nil.
-func (s *StateOf[A]) Untyped() *State { return (*State)(unsafe.Pointer(s)) }
+func (s *StateOf[A]) Untyped() *State {
+	if s == nil {
+		return nil
+	}
+	return &s.state
+}
 
 // TypedTransition returns a transition as one for agents of type A.
 func TypedTransition[A any](t *Transition) *TransitionOf[A] {
@@ -27,4 +32,4 @@ func TypedTransition[A any](t *Transition) *TransitionOf[A] {
 }
 
 // Untyped undoes [TypedTransition].
-func (t *TransitionOf[A]) Untyped() *Transition { return (*Transition)(unsafe.Pointer(t)) }
+func (t *TransitionOf[A]) Untyped() *Transition { return &t.transition }

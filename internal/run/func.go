@@ -10,5 +10,5 @@ type Func struct{ closure unsafe.Pointer }
 func Erase[F any](f F) Func { return *(*Func)(unsafe.Pointer(&f)) }
 
 // As returns f as the type of function that it came from, or as one that differs
-// only in the agent of its Context or its Builder.
+// only in the types of its pointers. Each must still point to what f expects.
 func As[F any](f Func) F { return *(*F)(unsafe.Pointer(&f)) }

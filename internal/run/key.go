@@ -11,6 +11,8 @@ import (
 type Key interface {
 	// Type returns the type of the variable.
 	Type() *value.Type
+	// Box returns a value of that type in an interface.
+	Box(p unsafe.Pointer) any
 	// Get returns nil if the variable is not set.
 	Get(s *State) unsafe.Pointer
 	// Set clears the variable if from is nil.
@@ -18,6 +20,7 @@ type Key interface {
 	// Take is Set for what an interface holds. It reports false, and does nothing,
 	// if that is of another type.
 	Take(s *State, v any) bool
+	// Push puts an item on the top of the variable, which must be a stack.
 	Push(s *State, item unsafe.Pointer)
 	// Pop sets another variable to the item, and reports whether there was one.
 	Pop(s *State, to Key) bool

@@ -1,8 +1,6 @@
 package run
 
-import (
-	"math"
-)
+import "math"
 
 // Lane is what a crowd lends to the brains of one of its blocks, which one
 // worker at a time updates in order.

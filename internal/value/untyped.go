@@ -20,8 +20,9 @@ func (t *Type) Assign(dst, src unsafe.Pointer) {
 	t.assign(dst, src)
 }
 
-// Boxed returns *p in an interface.
-func (t *Type) Boxed(p unsafe.Pointer) any { return t.at(p).Interface() }
+// Box returns the T at p in an interface. Unlike package reflect, it allocates
+// nothing for a bool or a small number.
+func Box[T any](p unsafe.Pointer) any { return *(*T)(p) }
 
 // Items returns the type of the items of a slice, or nil for any other type.
 func (t *Type) Items() *Type {
