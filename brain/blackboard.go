@@ -17,28 +17,30 @@ func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
 }
 
 func (c *core) find(k *key) (unsafe.Pointer, *variable) {
-	return c.findIn(c.def.nodes[c.s.Node].scope, k)
+	cell, v, err := c.findIn(c.def.nodes[c.s.Node].scope, k)
+	if err != nil {
+		c.Fault(err)
+	}
+	return cell, v
 }
 
-func (c *core) findIn(in *scope, k *key) (unsafe.Pointer, *variable) {
+func (c *core) findIn(in *scope, k *key) (unsafe.Pointer, *variable, error) {
 	if k == nil {
-		c.Fault(errZeroKey)
-		return nil, nil
+		return nil, nil, errZeroKey
 	}
-	switch v := in.find(k); {
+	v := in.find(k)
+	switch {
 	case v == nil:
-		c.faultf("the key %q is not declared; pass it to Compile", k.name)
+		return nil, nil, fmt.Errorf("the key %q is not declared; pass it to Compile", k.name)
 	case v.cell != k.cell:
-		c.Fault(wrongType(k, v))
+		return nil, nil, wrongType(k, v)
 	case v.slot != nil:
-		return c.s.At(v.slot.Offset), v
-	default:
-		if p := c.onBoards(v); p != nil {
-			return p, v
-		}
-		c.faultf("the key %q is shared, and no board of this brain has it with type %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
+		return c.s.At(v.slot.Offset), v, nil
 	}
-	return nil, nil
+	if p := c.onBoards(v); p != nil {
+		return p, v, nil
+	}
+	return nil, nil, fmt.Errorf("the key %q is shared, and no board of this brain has it with type %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
 }
 
 // cellOf returns a variable's cell, or nil if it has none at present.
@@ -104,7 +106,19 @@ func (m *Brain[A]) find(k *key) (unsafe.Pointer, *variable) {
 	if m.c.core.def == nil {
 		return nil, nil // its next call says what is wrong
 	}
-	return m.c.core.findIn(m.c.core.def.globals, k)
+	return m.c.core.findForGame(k)
+}
+
+// findForGame looks among the brain's own variables and its boards. Between
+// frames, a fault is the game's and not a node's.
+func (c *core) findForGame(k *key) (unsafe.Pointer, *variable) {
+	cell, v, err := c.findIn(c.def.globals, k)
+	if err != nil && c.s.Flags&run.Busy == 0 {
+		c.faultAt(run.Blackboard, fmt.Errorf("before this call, in the game's own use of the blackboard: %w", err))
+	} else if err != nil {
+		c.Fault(err)
+	}
+	return cell, v
 }
 
 func (m *Brain[A]) postpones(v *variable) *run.State { return m.c.core.postpones(v) }

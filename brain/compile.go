@@ -27,6 +27,7 @@ type definition struct {
 	globals   *scope
 	variables []*variable // as in outline.Variables
 	listeners int
+	heard     prefixes // all that they may take
 	// soleListener is the root's Hear, if no other node has one.
 	soleListener func(*core, Event) bool
 	latches      bool // the root stays running when it has finished
@@ -81,6 +82,7 @@ func (b *builder) finish() error {
 	d := b.def
 	b.placeGlobals()
 	b.checkSlots()
+	b.checkEvents()
 	d.outline.countOccurrences()
 	if len(b.mistakes) > 0 {
 		return b.failure()

@@ -48,7 +48,10 @@ const maxFaults = 16
 // node. Merely failing at a task is not a fault: return Failure.
 func (c *Context[A]) Fault(err error) { c.core.Fault(err) }
 
-func (c *core) Fault(err error) {
+func (c *core) Fault(err error) { c.faultAt(c.s.Node, err) }
+
+// faultAt places a fault at a node, or at none if that is negative.
+func (c *core) faultAt(node int32, err error) {
 	if err == nil {
 		return
 	}
@@ -56,7 +59,7 @@ func (c *core) Fault(err error) {
 		c.Report(0, Record{Kind: Faulted, Text: err.Error()})
 	}
 	if x := c.extend(); len(x.faults) < maxFaults {
-		x.faults = append(x.faults, c.def.outline.errorAt(int(c.s.Node), err))
+		x.faults = append(x.faults, c.def.outline.errorAt(int(node), err))
 	}
 	c.s.Flags |= run.Faulted
 }

@@ -139,8 +139,8 @@ func (c *core) deliver(offer run.Offer) {
 		}
 		c.endDelivery()
 	}
-	if !taken {
-		c.notify(Record{Kind: Dropped, Label: offer.Name})
+	if !taken && c.Observed() {
+		c.notify(Record{Kind: Dropped, Label: offer.Name, Text: c.def.heard.hint(offer.Name)})
 	}
 }
 

@@ -109,6 +109,9 @@ func (g *graft) fillSlot(node int32, slot *planSlot, from imageSlot) error {
 	}
 	switch {
 	case err == nil && slot.Life == run.PerRun:
+		if from.slot != nil && slot.private() && from.slot.freshHash != slot.freshHash {
+			g.decoder.Changed = append(g.decoder.Changed, "its settings have changed, and it keeps the old ones until its next run")
+		}
 		if g.decoder.Changed != nil {
 			if g.notes == nil {
 				g.notes = map[int32][]string{}

@@ -83,7 +83,7 @@ type Blackboard interface {
 }
 
 var (
-	errZeroKey   = errors.New("the key is the zero Key; make one with brain.NewKey")
+	errZeroKey   = errors.New("the key is the zero Key; make one with brain.NewKey, or test IsZero first if it is optional")
 	errNoKeyName = errors.New("the key has no name; give one")
 )
 
@@ -106,6 +106,9 @@ func (k Key[T]) String() string {
 	}
 	return k.k.name
 }
+
+// IsZero reports whether k is the zero Key, as an optional one that a file leaves out is.
+func (k Key[T]) IsZero() bool { return k.k == nil }
 
 // UnmarshalText makes k the key of that name, so that files can fill it in.
 func (k *Key[T]) UnmarshalText(name []byte) error {

@@ -95,3 +95,14 @@ func TestAKeyCanBeReadFromText(t *testing.T) {
 	require.NoError(t, key.UnmarshalText([]byte("n")))
 	assert.Equal(t, 4, key.Get(stepping(t, idling(), brain.NewKey[int]("n").Is(4)).Brain))
 }
+
+func TestTheGamesOwnMisuseOfAKeyBlamesNoNode(t *testing.T) {
+	s := stepping(t, idling())
+	brain.NewKey[int]("ammo").Set(s.Brain, 1)
+	assert.Equal(t, `before this call, in the game's own use of the blackboard: the key "ammo" is not declared; pass it to Compile`, updateFault(t, s))
+}
+
+func TestOnlyAKeyThatWasNeverMadeIsZero(t *testing.T) {
+	assert.True(t, brain.Key[int]{}.IsZero())
+	assert.False(t, brain.NewKey[int]("").IsZero())
+}

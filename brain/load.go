@@ -1,8 +1,10 @@
 package brain
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
@@ -91,8 +93,23 @@ func (g *graft) load(save Save, given []Codec) error {
 		return err
 	}
 	if g.fit == exact && im.fingerprint != g.plan.fingerprint {
-		return ErrChanged
+		return g.plan.changeFrom(im)
 	}
 	g.decoder = value.Decoder{Codecs: codecs, Budget: value.Budget(save.doc), Lenient: g.fit == patched}
 	return g.plant(im)
+}
+
+// changeFrom returns ErrChanged, at the first node or variable of a save that shows it.
+func (p *plan) changeFrom(im *image) error {
+	for i, n := range im.nodes {
+		if _, ok := p.byID[n.id]; n.id != 0 && !ok {
+			return &Error{Path: im.path(int32(i)), Err: fmt.Errorf("no node matches this one of the save: %w", ErrChanged)}
+		}
+	}
+	for _, v := range im.variables {
+		if p.byName[slotName{run.Blackboard, v.name}] == nil {
+			return fmt.Errorf("%s is gone: %w", v.name, ErrChanged)
+		}
+	}
+	return ErrChanged
 }

@@ -210,3 +210,17 @@ func TestAHostileSaveCostsLittleMemory(t *testing.T) {
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(128*len(data)), name)
 	}
 }
+
+func TestARefusedLoadNamesWhatHasChanged(t *testing.T) {
+	loot := brain.NewKey[int]("loot")
+	save, err := marched(t, 1, inTurn(strikes("rod", 3)), loot).Save()
+	require.NoError(t, err)
+	for want, def := range map[string]*brain.Definition[*raider]{
+		"rod: no node matches this one of the save": raidDefinition(t, inTurn(strikes("whip", 3)), loot),
+		"$loot is gone": raidDefinition(t, inTurn(strikes("rod", 3))),
+	} {
+		err := def.New(1).Load(save)
+		assert.ErrorIs(t, err, brain.ErrChanged)
+		assert.ErrorContains(t, err, want)
+	}
+}

@@ -75,7 +75,8 @@ const (
 	Sent
 	// Taken says that Node took the event Label.
 	Taken
-	// Dropped says that nobody took the event Label.
+	// Dropped says that nobody took the event Label. If nothing ever listens for it,
+	// Text may suggest a near name.
 	Dropped
 	// Written is a change to Outline.Variables[Other], which is called Label. Status
 	// is Success if it is now set, to what reads as Text, and Failure if it is not.

@@ -25,7 +25,7 @@ func TestAnUnchangedAttackTakesNewSettingsFromItsNextRun(t *testing.T) {
 	seen = nil
 	calls, report := reloadOnto(t, mind, inTurn(strikes("tail", 1), strikes("rod", 5)))
 	assert.Empty(t, calls)
-	assert.Equal(t, "kept  in turn\nkept  rod\n", report.String())
+	assert.Equal(t, "kept  in turn\nkept  rod: its settings have changed, and it keeps the old ones until its next run\n", report.String())
 	assert.Equal(t, syncLog{"synced in turn", "present in turn", "present rod"}, seen)
 	assert.Equal(t, []string{"rod 2/2 1s", "success rod", "start tail", "tail 1/1 0s", "success tail", "start rod", "rod 1/5 0s"}, march(t, mind, 2))
 }

@@ -146,7 +146,7 @@ func ExampleBrain_Reload() {
 
 	shoot(mind, archer, 5)
 	// Output:
-	// kept  volley
+	// kept  volley: its settings have changed, and it keeps the old ones until its next run
 	// volley: success after 5
 	// volley: success after 2
 }

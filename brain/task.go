@@ -23,6 +23,7 @@ import (
 //	func (w *Walk) Hear(c *brain.Context[*Ranger], e brain.Event) bool
 //
 // One of those names with another signature is a mistake that Compile reports.
+// Give each a pointer receiver, or its changes to the task are lost.
 //
 // Each run works on the agent's own copy of the template, and that copy is what
 // snapshots and saves hold, unexported fields included. Slices and maps belong
@@ -75,59 +76,9 @@ func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.
 	slot.Reset = copier(t, frozen)
 	n.Params = b.describeFields(v.Elem())
 	b.attachMethods(n, slot, v.Type(), context)
+	b.doubtNames(n, v.Type(), context)
+	b.doubtReceivers(v.Elem())
 	return slot, frozen
-}
-
-// attachMethods gives a node the optional methods of its task, whose type is t.
-func (b *builder) attachMethods(n *built, slot *run.Slot, t, context reflect.Type) {
-	hook := func(m reflect.Method, found bool) func(*core) {
-		f := method[func(unsafe.Pointer, *core)](b, m, found, context)
-		if f == nil {
-			return nil
-		}
-		return func(c *core) { f(c.s.At(slot.Offset), c) }
-	}
-	// Constant names let the linker drop the methods that nothing calls.
-	n.Start = hook(t.MethodByName("Start"))
-	n.Suspend = hook(t.MethodByName("Suspend"))
-	n.Resume = hook(t.MethodByName("Resume"))
-	m, found := t.MethodByName("End")
-	if end := method[func(unsafe.Pointer, *core, Status)](b, m, found, context); end != nil {
-		n.End = func(c *core, how Status) { end(c.s.At(slot.Offset), c, how) }
-	}
-	m, found = t.MethodByName("Hear")
-	if hear := method[func(unsafe.Pointer, *core, Event) bool](b, m, found, context); hear != nil {
-		n.Hear = func(c *core, e Event) bool { return hear(c.s.At(slot.Offset), c, e) }
-	}
-}
-
-// method returns an optional method as an F, whose first two arguments stand for
-// the receiver and the Context. It returns nil if the method is missing or unfit.
-func method[F any](b *builder, m reflect.Method, found bool, context reflect.Type) (f F) {
-	if !found {
-		return f
-	}
-	in, out := signature(reflect.TypeFor[F]())
-	in[0] = context
-	want := reflect.FuncOf(in, out, false)
-	in, out = signature(m.Type)
-	if got := reflect.FuncOf(in, out, m.Type.IsVariadic()); got != want {
-		b.Errorf("the method %s is %v, so it would never be called; make it %v, or rename it", m.Name, got, want)
-		return f
-	}
-	reflect.NewAt(m.Type, unsafe.Pointer(&f)).Elem().Set(m.Func)
-	return f
-}
-
-// signature returns the arguments of a method after its receiver, and its results.
-func signature(t reflect.Type) (in, out []reflect.Type) {
-	for i := 1; i < t.NumIn(); i++ {
-		in = append(in, t.In(i))
-	}
-	for i := range t.NumOut() {
-		out = append(out, t.Out(i))
-	}
-	return in, out
 }
 
 // describeFields declares the keys among a template's fields, and returns the

@@ -18,6 +18,7 @@ func Send[A any](event string) brain.Behaviour[A] {
 type sending string
 
 func (event sending) Build(b *erased.Builder) erased.Node {
+	run.DraftOf(b).Sends(string(event))
 	return erased.Instant(b, "send", func(c *erased.Context) { c.Send(string(event)) }, eventParam(b, string(event)))
 }
 
@@ -33,6 +34,7 @@ type sendingValue struct {
 }
 
 func (s sendingValue) Build(b *erased.Builder) erased.Node {
+	run.DraftOf(b).Sends(s.event)
 	return withValue(b, "send value", s.from, func(c *erased.Context, v unsafe.Pointer) {
 		if t := s.from.Type(); t.Deep {
 			// The event may be delivered after the variable has been edited.
@@ -108,6 +110,8 @@ func patternOf(b *erased.Builder, event string) pattern {
 	if !ok {
 		b.Errorf("there is a * inside the event %q; %s", event, run.PatternRemedy)
 	}
+	run.DraftOf(b).Hears(prefix)
+	run.DraftOf(b).Self().Selective = true
 	return pattern(prefix)
 }
 

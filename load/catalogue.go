@@ -34,8 +34,9 @@ type contents struct {
 	Entries []entryInfo `json:"entries"`
 	// Agent lists the fields and methods that expressions can read.
 	Agent []fieldInfo `json:"agent"`
-	// Variables lists the game's own.
+	// Variables and Events list the game's own.
 	Variables []fieldInfo `json:"variables"`
+	Events    []string    `json:"events,omitempty"`
 	Types     []typeInfo  `json:"types"`
 }
 
@@ -136,6 +137,7 @@ func (r *registry) adopt(catalogue *Catalogue) {
 	}
 	c := catalogue.contents
 	r.imported = &c
+	r.addEvents(c.Events)
 	own := maps.Clone(r.types)
 	for _, t := range c.Types {
 		if !t.Variable || r.types[t.Name] != nil || t.Same != "" || strings.HasPrefix(t.Name, listOf) {

@@ -81,6 +81,9 @@ func (l *loader) builtInEffect(word string, f fields) func(*erased.Context) {
 }
 
 func (l *loader) sender(event string, n *syntax.Node) func(*erased.Context) {
+	if sends := l.site.sends; sends != nil {
+		*sends = append(*sends, event)
+	}
 	if n == nil {
 		return func(c *erased.Context) { c.Send(event) }
 	}

@@ -24,6 +24,7 @@ type registry struct {
 	variables map[string]*variable
 	methods   map[method]bool
 	about     map[string]string
+	events    []string // the game's, sorted
 	mistakes  []error
 
 	stubs    bool

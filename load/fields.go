@@ -39,9 +39,13 @@ func readFields(r reporter, n *syntax.Node, what string, known form) fields {
 			return f
 		case i < 0 && syntax.Fold(p.Key.Text) == "about":
 		case i < 0:
-			nearest, _ := near.Nearest(p.Key.Text, keys)
+			stray := p.Key.Text
+			if slices.Contains(keys, "go to") && slices.Contains(targetWords, syntax.Fold(stray)) {
+				stray = "goto"
+			}
+			nearest, _ := near.Nearest(stray, keys)
 			meant = append(meant, nearest)
-			r.errorf(p.Key.Pos, "%s has no key %s; %s", what, p.Key.Describe(), strayRemedy(p.Key.Text, keys))
+			r.errorf(p.Key.Pos, "%s has no key %s; %s", what, p.Key.Describe(), strayRemedy(stray, keys))
 		case slices.ContainsFunc(n.Pairs[:count], func(q syntax.Pair) bool { return indexFolded(keys, q.Key.Text) == i }):
 			r.errorf(p.Key.Pos, "the key %s is given twice; remove one, or begin a new item with \"- \"", p.Key.Describe())
 		case p.Value.Kind != syntax.Null:
@@ -64,6 +68,9 @@ func readFields(r reporter, n *syntax.Node, what string, known form) fields {
 func emptiable(s shape) bool {
 	return slices.Contains([]shape{"constants", "variables", "named conditions", "subtrees", "transitions", "considerations", effects, anything}, s)
 }
+
+// targetWords are what other formats call a transition's "go to".
+var targetWords = []string{"to", "target", "next", "dst"}
 
 func strayRemedy(key string, keys []string) string {
 	if name, _, glued := strings.Cut(key, ":"); glued && indexFolded(keys, name) >= 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
 
@@ -70,7 +71,7 @@ func (l *loader) pass(root func(*loader) erased.Behaviour) (b built) {
 	}()
 	l.forgetUses()
 	declarations := l.declareGlobals()
-	b.root = root(l)
+	b.root = l.amongEvents(root(l))
 	b.variables = append(declarations(), l.stubDeclarations()...)
 	return b
 }
@@ -106,6 +107,7 @@ type site struct {
 	wraps bool
 	// The keys used by its hooks, inputs and parameters, which cannot declare them.
 	reads, writes *[]brain.Variable
+	sends         *[]string // the events that its hooks and effects send
 }
 
 // enter begins a node, and returns what ends it. Its keys count as its parent's.
@@ -114,7 +116,7 @@ func (l *loader) enter(at syntax.Pos, label string) (leave func()) {
 		l.giveUp(at, "the brain has more than %d nodes, counting each use of a subtree or an alias; split it", maxNodes)
 	}
 	parent, ascend := l.site, l.descend(at)
-	l.site = &site{parent: parent, at: at, label: label, named: true, reads: parent.reads, writes: parent.writes}
+	l.site = &site{parent: parent, at: at, label: label, named: true, reads: parent.reads, writes: parent.writes, sends: parent.sends}
 	return func() {
 		l.site = parent
 		ascend()
@@ -166,6 +168,7 @@ type placed struct {
 	behaviour     erased.Behaviour
 	source, name  string
 	reads, writes []brain.Variable
+	sends         []string
 	// wraps leaves the source to the behaviour inside.
 	wraps bool
 }
@@ -173,6 +176,9 @@ type placed struct {
 func (p *placed) Build(b *erased.Builder) erased.Node {
 	b.Reads(p.reads...)
 	b.Writes(p.writes...)
+	for _, event := range p.sends {
+		run.DraftOf(b).Sends(event)
+	}
 	n := b.Inline(p.behaviour)
 	if n.Source == "" || !p.wraps {
 		n.Source = p.source

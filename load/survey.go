@@ -25,7 +25,7 @@ func (r *registry) catalogue() (*Catalogue, error) {
 		return &Catalogue{*r.imported}, nil
 	}
 	s := &survey{registry: r, met: map[reflect.Type]string{}, taken: map[string]bool{}}
-	c := &contents{Version: version, Entries: []entryInfo{}, Agent: []fieldInfo{}, Variables: []fieldInfo{}}
+	c := &contents{Version: version, Entries: []entryInfo{}, Agent: []fieldInfo{}, Variables: []fieldInfo{}, Events: slices.Clone(r.events)}
 	for _, name := range sortedKeys(r.types) {
 		s.name(r.types[name].goType, 0)
 	}

@@ -19,6 +19,7 @@ func registry() *load.Registry[*Boss] {
 	load.Task(r, "pose", &Pose{Doing: "poses"})
 	r.Do("enrage", enrage)
 	r.Do("collapse", collapse)
+	r.Events("hit.light", "hit.heavy", "killed")
 	return r
 }
 

@@ -39,7 +39,7 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	k.lint()
 	k.draft.Finish = append(k.draft.Finish, k.finish)
 	self := k.draft.Self()
-	self.Latches, self.Vigilant = true, m.forces
+	self.Latches, self.Selective, self.Vigilant = true, true, m.forces
 
 	n.Kind, n.Edges = "machine", k.edges()
 	n.Start, n.Update, n.Hear = m.start, m.update, m.hear

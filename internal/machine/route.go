@@ -127,6 +127,7 @@ func (k *compiler) listen(t *transition, events []string) {
 			k.wrong(t, "has a * inside the event %q; %s", event, run.PatternRemedy)
 		}
 		t.events = append(t.events, prefix)
+		k.draft.Hears(prefix)
 	}
 }
 

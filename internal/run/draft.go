@@ -15,6 +15,7 @@ type Draft struct {
 	// Enclosing holds what the hosts on the way down to Node have left for their
 	// descendants to find, outermost first.
 	Enclosing []any
+	Events    Mentions
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)
@@ -30,6 +31,8 @@ type Info struct {
 	// their Update at the end of each frame, and ignores the result. Sorting
 	// that out is their own business.
 	Vigilant bool
+	// Selective nodes take no event that [Draft.Hears] has not been told of.
+	Selective bool
 	// Passive nodes have no Update: their host starts them by hand.
 	Passive bool
 	// Bindings are the variables of the node's scope, as Builder.Scope adds them.

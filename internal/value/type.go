@@ -88,7 +88,7 @@ func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
 			tag := f.Tag.Get("wits")
 			t.fields = append(t.fields, field{
 				Type: build(f.Type, made), name: f.Name, offset: f.Offset, tag: tag,
-				setting: isSetting(f),
+				setting: IsSetting(f),
 				reuse:   tag == "reuse" && f.Type.Kind() == reflect.Slice,
 			})
 		}
@@ -96,8 +96,8 @@ func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
 	return t
 }
 
-// isSetting also counts a struct that has settings and nothing else.
-func isSetting(f reflect.StructField) bool {
+// IsSetting reports whether a field is a setting, or a struct of settings alone.
+func IsSetting(f reflect.StructField) bool {
 	t := f.Type
 	if f.Tag.Get("wits") == "shared" || f.Name == "_" || t.Kind() == reflect.Func {
 		return true
@@ -106,7 +106,7 @@ func isSetting(f reflect.StructField) bool {
 		return false
 	}
 	for i := range t.NumField() {
-		if !isSetting(t.Field(i)) {
+		if !IsSetting(t.Field(i)) {
 			return false
 		}
 	}

@@ -1,0 +1,78 @@
+package brain
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/internal/near"
+)
+
+// maxHints bounds the searches for a near name in one definition.
+const maxHints = 50
+
+// prefixes is a set of what events are, or begin with up to a dot.
+type prefixes map[string]bool
+
+// eachPrefix visits an event and its prefixes, down to the empty one.
+func eachPrefix(event string, visit func(string)) {
+	for visit(event); event != ""; visit(event) {
+		event = event[:max(0, strings.LastIndexByte(event, '.'))]
+	}
+}
+
+func (p prefixes) match(event string) (found bool) {
+	eachPrefix(event, func(prefix string) { found = found || p[prefix] })
+	return found
+}
+
+// hint suggests a name for an event that nothing listens for, or returns "".
+func (p prefixes) hint(event string) string {
+	if p.match(event) {
+		return ""
+	}
+	return near.Remedy(event, slices.Collect(maps.Keys(p)), "")
+}
+
+// checkEvents warns of events that are sent and never heard, and the reverse
+// where the game's own are known.
+func (b *builder) checkEvents() {
+	events, heard := &b.draft.Events, prefixes{}
+	for _, m := range events.Heard {
+		heard[m.Name] = true
+	}
+	for id, info := range b.draft.Infos {
+		if b.def.nodes[id].hear != nil && !info.Selective {
+			heard[""] = true
+		}
+	}
+	b.def.heard = heard
+
+	hints := 0
+	remedy := func(name string, among prefixes, otherwise string) string {
+		if hints++; hints > maxHints {
+			return otherwise
+		}
+		return near.Remedy(name, slices.Collect(maps.Keys(among)), otherwise)
+	}
+	sent := prefixes{"": true}
+	send := func(prefix string) { sent[prefix] = true }
+	for _, m := range events.Sent {
+		if eachPrefix(m.Name, send); !heard.match(m.Name) {
+			b.draft.Node = m.Node
+			b.Warnf("it sends %q, which nothing in the brain listens for; %s", m.Name, remedy(m.Name, heard, "listen for it, or remove it"))
+		}
+	}
+	if events.Game == nil {
+		return
+	}
+	for _, event := range events.Game {
+		eachPrefix(event, send)
+	}
+	for _, m := range events.Heard {
+		if fromMachine := strings.HasPrefix(m.Name+".", "done."); !sent[m.Name] && !fromMachine {
+			b.draft.Node = m.Node
+			b.Warnf("it listens for %q, which neither the game nor the brain sends; %s", m.Name, remedy(m.Name, sent, "have the game list it with Events"))
+		}
+	}
+}

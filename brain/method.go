@@ -1,0 +1,110 @@
+package brain
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// attachMethods gives a node the optional methods of its task, whose type is t.
+func (b *builder) attachMethods(n *built, slot *run.Slot, t, context reflect.Type) {
+	hook := func(m reflect.Method, found bool) func(*core) {
+		f := method[func(unsafe.Pointer, *core)](b, m, found, context)
+		if f == nil {
+			return nil
+		}
+		return func(c *core) { f(c.s.At(slot.Offset), c) }
+	}
+	// Constant names let the linker drop the methods that nothing calls.
+	n.Start = hook(t.MethodByName("Start"))
+	n.Suspend = hook(t.MethodByName("Suspend"))
+	n.Resume = hook(t.MethodByName("Resume"))
+	m, found := t.MethodByName("End")
+	if end := method[func(unsafe.Pointer, *core, Status)](b, m, found, context); end != nil {
+		n.End = func(c *core, how Status) { end(c.s.At(slot.Offset), c, how) }
+	}
+	m, found = t.MethodByName("Hear")
+	if hear := method[func(unsafe.Pointer, *core, Event) bool](b, m, found, context); hear != nil {
+		n.Hear = func(c *core, e Event) bool { return hear(c.s.At(slot.Offset), c, e) }
+	}
+}
+
+// method returns an optional method as an F, whose first two arguments stand for
+// the receiver and the Context. It returns nil if the method is missing or unfit.
+func method[F any](b *builder, m reflect.Method, found bool, context reflect.Type) (f F) {
+	if !found {
+		return f
+	}
+	in, out := signature(reflect.TypeFor[F]())
+	in[0] = context
+	want := reflect.FuncOf(in, out, false)
+	in, out = signature(m.Type)
+	if got := reflect.FuncOf(in, out, m.Type.IsVariadic()); got != want {
+		b.Errorf("the method %s is %v, so it would never be called; make it %v, or rename it", m.Name, got, want)
+		return f
+	}
+	reflect.NewAt(m.Type, unsafe.Pointer(&f)).Elem().Set(m.Func)
+	return f
+}
+
+// signature returns the arguments of a method after its receiver, and its results.
+func signature(t reflect.Type) (in, out []reflect.Type) {
+	for i := 1; i < t.NumIn(); i++ {
+		in = append(in, t.In(i))
+	}
+	for i := range t.NumOut() {
+		out = append(out, t.Out(i))
+	}
+	return in, out
+}
+
+// doubtNames warns of methods that have another engine's name for one that the task lacks.
+func (b *builder) doubtNames(n *built, t, context reflect.Type) {
+	instead := func(name string, missing bool) func(reflect.Method, bool) {
+		return func(m reflect.Method, found bool) {
+			if missing && found && m.Type.NumIn() > 1 && m.Type.In(1) == context {
+				b.Warnf("nothing calls a task's method %s for it; if it is meant as %s, rename it", m.Name, name)
+			}
+		}
+	}
+	start, end := instead("Start", n.Start == nil), instead("End", n.End == nil)
+	start(t.MethodByName("OnStart"))
+	start(t.MethodByName("Enter"))
+	start(t.MethodByName("OnEnter"))
+	start(t.MethodByName("Begin"))
+	start(t.MethodByName("Init"))
+	end(t.MethodByName("OnEnd"))
+	end(t.MethodByName("Exit"))
+	end(t.MethodByName("OnExit"))
+	end(t.MethodByName("Stop"))
+	end(t.MethodByName("Halt"))
+	end(t.MethodByName("Abort"))
+	instead("Suspend", n.Suspend == nil)(t.MethodByName("Pause"))
+}
+
+// doubtReceivers warns if a task has a field that only its methods could set,
+// and Start or Update works on a copy.
+func (b *builder) doubtReceivers(template reflect.Value) {
+	t, field := template.Type(), ""
+	if t.Kind() != reflect.Struct {
+		return
+	}
+	for i := range t.NumField() {
+		f := t.Field(i)
+		if kind := f.Type.Kind(); f.Anonymous && (kind == reflect.Pointer || kind == reflect.Interface) {
+			return // it may lend the methods
+		}
+		if field == "" && !f.IsExported() && template.Field(i).IsZero() && f.Type != timerType.Type && !value.IsSetting(f) {
+			field = f.Name
+		}
+	}
+	onCopy := func(m reflect.Method, found bool) {
+		if found && field != "" {
+			b.Warnf("its method %s works on a copy, so a change to the field %s would be lost; make the receiver *%s", m.Name, field, t.Name())
+		}
+	}
+	onCopy(t.MethodByName("Start"))
+	onCopy(t.MethodByName("Update"))
+}

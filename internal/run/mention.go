@@ -1,0 +1,24 @@
+package run
+
+// Mentions are the names of events in a definition, for warning of misspelt ones.
+type Mentions struct {
+	// Sent are the events that nodes are known to send, and Heard the prefixes
+	// that they listen for.
+	Sent, Heard []Mention
+	// Game lists all the other events that are sent, if that is known.
+	Game []string
+}
+
+// Mention is a name, and the node that uses it.
+type Mention struct {
+	Node int32
+	Name string
+}
+
+// Sends notes that the node being built sends an event.
+func (d *Draft) Sends(event string) { d.Events.Sent = append(d.Events.Sent, Mention{d.Node, event}) }
+
+// Hears notes that the node being built listens for a [Prefix].
+func (d *Draft) Hears(prefix string) {
+	d.Events.Heard = append(d.Events.Heard, Mention{d.Node, prefix})
+}
