@@ -13,7 +13,7 @@ import (
 //
 // A fault, such as events that never settle, is an error from the call that met
 // it, and the brain stays usable. A panic in a callback reaches the caller;
-// after it, only Stop and Restore work.
+// after it, only Stop, Restore, Load and Migrate work.
 type Brain[A any] struct {
 	c Context[A] // first, for run.OfBrain
 }

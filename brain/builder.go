@@ -40,8 +40,9 @@ type builder struct {
 // remark is a mistake or a warning. Its path is known only once the node's
 // ancestors have been built, and so named.
 type remark struct {
-	node int32
-	err  error
+	node   int32
+	err    error
+	source string // in place of the node's, if it is set
 }
 
 type reference struct {
@@ -143,7 +144,7 @@ func (b *Builder[A]) Errorf(format string, args ...any) { b.core.Errorf(format, 
 
 func (b *builder) Errorf(format string, args ...any) {
 	if !b.overflowed {
-		b.mistakes = append(b.mistakes, remark{b.draft.Node, fmt.Errorf(format, args...)})
+		b.mistakes = append(b.mistakes, remark{node: b.draft.Node, err: fmt.Errorf(format, args...)})
 	}
 }
 
@@ -152,7 +153,7 @@ func (b *builder) Errorf(format string, args ...any) {
 func (b *Builder[A]) Warnf(format string, args ...any) { b.core.Warnf(format, args...) }
 
 func (b *builder) Warnf(format string, args ...any) {
-	b.warnings = append(b.warnings, remark{b.draft.Node, fmt.Errorf(format, args...)})
+	b.warnings = append(b.warnings, remark{node: b.draft.Node, err: fmt.Errorf(format, args...)})
 }
 
 // overflow gives up on a definition that is past a limit.

@@ -108,7 +108,9 @@ func (b *builder) finish() error {
 		finish(&d.prog)
 	}
 	for _, w := range inOrder(b.warnings) {
-		d.outline.Warnings = append(d.outline.Warnings, d.outline.errorAt(int(w.node), w.err))
+		placed := d.outline.errorAt(int(w.node), w.err)
+		placed.Source = cmp.Or(w.source, placed.Source)
+		d.outline.Warnings = append(d.outline.Warnings, placed)
 	}
 	return nil
 }

@@ -1,11 +1,13 @@
 package brain
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/run"
 )
 
 // maxHints bounds the searches for a near name in one definition.
@@ -49,18 +51,17 @@ func (b *builder) checkEvents() {
 	b.def.heard = heard
 
 	hints := 0
-	remedy := func(name string, among prefixes, otherwise string) string {
-		if hints++; hints > maxHints {
-			return otherwise
+	warn := func(m run.Mention, format string, among prefixes, remedy string) {
+		if hints++; hints <= maxHints {
+			remedy = near.Remedy(m.Name, slices.Collect(maps.Keys(among)), remedy)
 		}
-		return near.Remedy(name, slices.Collect(maps.Keys(among)), otherwise)
+		b.warnings = append(b.warnings, remark{m.Node, fmt.Errorf(format+"; %s", m.Name, remedy), m.Source})
 	}
 	sent := prefixes{"": true}
 	send := func(prefix string) { sent[prefix] = true }
 	for _, m := range events.Sent {
 		if eachPrefix(m.Name, send); !heard.match(m.Name) {
-			b.draft.Node = m.Node
-			b.Warnf("it sends %q, which nothing in the brain listens for; %s", m.Name, remedy(m.Name, heard, "listen for it, or remove it"))
+			warn(m, "it sends %q, which nothing in the brain listens for", heard, "listen for it, or remove it")
 		}
 	}
 	if events.Game == nil {
@@ -71,8 +72,7 @@ func (b *builder) checkEvents() {
 	}
 	for _, m := range events.Heard {
 		if fromMachine := strings.HasPrefix(m.Name+".", "done."); !sent[m.Name] && !fromMachine {
-			b.draft.Node = m.Node
-			b.Warnf("it listens for %q, which neither the game nor the brain sends; %s", m.Name, remedy(m.Name, sent, "have the game list it with Events"))
+			warn(m, "it listens for %q, which neither the game nor the brain sends", sent, "have the game list it with Events")
 		}
 	}
 }

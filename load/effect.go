@@ -57,7 +57,11 @@ func (l *loader) effect(n *syntax.Node) func(*erased.Context) {
 func (l *loader) builtInEffect(word string, f fields) func(*erased.Context) {
 	switch n := f[word]; word {
 	case "send":
-		return l.sender(l.text(n), f["value"])
+		event := l.text(n)
+		if sends := l.site.sends; sends != nil && n != nil {
+			*sends = append(*sends, run.Mention{Name: event, Source: n.Source()})
+		}
+		return l.sender(event, f["value"])
 	case "clear":
 		if v := l.variable(n); v != nil {
 			key := erased.KeyIn(l.write(v))
@@ -81,9 +85,6 @@ func (l *loader) builtInEffect(word string, f fields) func(*erased.Context) {
 }
 
 func (l *loader) sender(event string, n *syntax.Node) func(*erased.Context) {
-	if sends := l.site.sends; sends != nil {
-		*sends = append(*sends, event)
-	}
 	if n == nil {
 		return func(c *erased.Context) { c.Send(event) }
 	}

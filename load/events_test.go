@@ -23,7 +23,7 @@ func TestMisspeltEventsAreWarnedOf(t *testing.T) {
 		listening("spotted", "enter: {send: spotted.far}, "):             "",
 		listening("stunend", ""):                                         `calm: it listens for "stunend", which neither the game nor the brain sends; did you mean "stunned"?`,
 		listening("hit.light", ""):                                       `calm: it listens for "hit.light", which neither the game nor the brain sends; have the game list it with Events`,
-		listening("stunned", "enter: {send: stuned}, "):                  `calm: it sends "stuned", which nothing in the brain listens for; did you mean "stunned"?`,
+		listening("stunned", "enter: {send: stuned}, "):                  `b.yaml:2:49: machine: it sends "stuned", which nothing in the brain listens for; did you mean "stunned"?`,
 		"wits: 1\nbrain: [{send: go}, {wait for event: go}]":             "",
 		"wits: 1\nbrain: {send: go, value: 2}":                           `it sends "go", which nothing in the brain listens for; listen for it, or remove it`,
 		"wits: 1\nbrain: {wait for event: stuned}":                       `did you mean "stunned"?`,

@@ -107,7 +107,7 @@ type site struct {
 	wraps bool
 	// The keys used by its hooks, inputs and parameters, which cannot declare them.
 	reads, writes *[]brain.Variable
-	sends         *[]string // the events that its hooks and effects send
+	sends         *[]run.Mention // the events that its hooks and effects send
 }
 
 // enter begins a node, and returns what ends it. Its keys count as its parent's.
@@ -168,7 +168,7 @@ type placed struct {
 	behaviour     erased.Behaviour
 	source, name  string
 	reads, writes []brain.Variable
-	sends         []string
+	sends         []run.Mention
 	// wraps leaves the source to the behaviour inside.
 	wraps bool
 }
@@ -176,8 +176,10 @@ type placed struct {
 func (p *placed) Build(b *erased.Builder) erased.Node {
 	b.Reads(p.reads...)
 	b.Writes(p.writes...)
-	for _, event := range p.sends {
-		run.DraftOf(b).Sends(event)
+	for _, sent := range p.sends {
+		draft := run.DraftOf(b)
+		sent.Node = draft.Node
+		draft.Events.Sent = append(draft.Events.Sent, sent)
 	}
 	n := b.Inline(p.behaviour)
 	if n.Source == "" || !p.wraps {

@@ -58,8 +58,7 @@ func BenchmarkScale(b *testing.B) {
 }
 
 type vector struct {
-	input  [8]float64
-	winner int
+	input [8]float64
 }
 
 func vectors() []Guard {

@@ -1,7 +1,6 @@
 package hybrid
 
 import (
-	"errors"
 	"flag"
 	"log"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wits/wits/brain"
+	_ "github.com/wits/wits/internal/seeded"
 )
 
 // trial is a brain whose every call is checked.
@@ -106,7 +106,7 @@ func TestStopMendsAPanicAnywhere(t *testing.T) {
 
 // TestMain fixes the seed. To explore, pass -rapid.seed=0 and more -rapid.checks.
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300")); err != nil {
+	if err := flag.Set("rapid.checks", "300"); err != nil {
 		log.Fatal(err)
 	}
 	m.Run()

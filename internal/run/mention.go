@@ -13,12 +13,14 @@ type Mentions struct {
 type Mention struct {
 	Node int32
 	Name string
+	// Source is where a file has it, if that is more exact than the node's.
+	Source string
 }
 
 // Sends notes that the node being built sends an event.
-func (d *Draft) Sends(event string) { d.Events.Sent = append(d.Events.Sent, Mention{d.Node, event}) }
+func (d *Draft) Sends(event string) { d.Events.Sent = append(d.Events.Sent, Mention{Node: d.Node, Name: event}) }
 
 // Hears notes that the node being built listens for a [Prefix].
 func (d *Draft) Hears(prefix string) {
-	d.Events.Heard = append(d.Events.Heard, Mention{d.Node, prefix})
+	d.Events.Heard = append(d.Events.Heard, Mention{Node: d.Node, Name: prefix})
 }

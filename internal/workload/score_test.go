@@ -1,4 +1,4 @@
-package utility_test
+package workload_test
 
 import (
 	"testing"

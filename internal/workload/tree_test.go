@@ -1,4 +1,4 @@
-package bt_test
+package workload_test
 
 import (
 	"runtime"
