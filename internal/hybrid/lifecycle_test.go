@@ -104,7 +104,7 @@ func TestStopMendsAPanicAnywhere(t *testing.T) {
 	})
 }
 
-// TestMain fixes the seed. To explore, pass -rapid.seed=0 and more -rapid.checks.
+// TestMain asks for more cases than the default.
 func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.checks", "300"); err != nil {
 		log.Fatal(err)
