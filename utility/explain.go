@@ -8,12 +8,13 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// judge says why an option that is not out won or lost.
-func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score) {
+// judge says why an option that is not out won or lost. It returns the rival
+// whose score it lost to, or nil if it won or no score decided that.
+func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score) *entry {
 	s := &scores[e.index]
 	if v.winner == nil {
 		s.explain("score", "scored 0 a moment ago; an input must give the same number throughout a decision")
-		return
+		return nil
 	}
 	if e == v.winner {
 		switch s.Chosen = true; {
@@ -24,22 +25,25 @@ func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score)
 		default:
 			s.Why = "is the best"
 		}
-		return
+		return nil
 	}
 	winner, leader := &scores[v.winner.index], &scores[v.leader.index]
 	s.rival = int(v.winner.node)
 	switch {
 	case s.Rank < v.rank:
 		s.explain("rank", "has rank %d, below the %d of %q", s.Rank, v.rank, winner.Option)
+		return nil
 	case v.drawn && s.Value >= r.floor(v):
 		s.explain("draw", "lost the draw to %q", winner.Option)
 	case v.drawn:
 		s.rival = int(v.leader.node)
 		s.explain("score", "scores %.4g, too far below the %.4g of %q to be in the draw", s.Value, v.best, leader.Option)
+		return v.leader
 	case s.Value < winner.Value:
 		s.explain("score", "scores %.4g, below the %.4g of %q", s.Value, winner.Value, winner.Option)
 	case v.kept && r.sheltered(state, v.winner) > 0:
 		s.explain("min run", "%q runs for at least %v more", winner.Option, r.sheltered(state, v.winner))
+		return nil
 	case v.kept && r.margin > 0 && s.Value <= v.defended:
 		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.margin, winner.Value, winner.Option)
 	case v.kept && r.nearBest < 1:
@@ -47,6 +51,7 @@ func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score)
 	default:
 		s.explain("tie", "ties with %q, which is declared first", winner.Option)
 	}
+	return v.winner
 }
 
 // report tells the observers about a decision. If it is held, current goes on.

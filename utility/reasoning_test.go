@@ -134,12 +134,16 @@ func TestAForgottenRangeIsPointedOut(t *testing.T) {
 		idler("Y", input("debt")),
 		idler("Z", input("health").Range(0, 1), input("full")),
 		enemies("a").Option("T", idle, threat),
+		idler("W", input("health").Range(0, 160)),
+		idler("V", input("full")).Rank(-1),
 	))
 	r.frame(nil)
 	assert.Equal(t, remark, r.told(brain.Measured, "X")[0].Text)
 	assert.Equal(t, `is the best (for "health", `+remark+")", r.told(brain.Chosen, "X")[0].Text)
 	assert.Equal(t, `debt: vetoed by "debt", whose input is -3 (for "debt", -3 is clamped to 0; give the consideration a range)`, r.why("Y"))
-	assert.Equal(t, `tie: ties with "X", which is declared first`, r.why("Z"))
+	assert.Equal(t, `tie: ties with "X", which is declared first (for "health" in "X", `+remark+")", r.why("Z"))
+	assert.Equal(t, `score: scores 0.5, below the 1 of "X" (for "health" in "X", `+remark+")", r.why("W"))
+	assert.Equal(t, `rank: has rank -1, below the 0 of "X"`, r.why("V"))
 	assert.Equal(t, remark, r.told(brain.Measured, "T")[0].Text)
 	assert.Contains(t, scores(t, utility.Reasoner(bare("X", input("health"))), facts{"health": 80})[0].Why, remark)
 }

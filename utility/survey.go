@@ -19,7 +19,8 @@ type Score struct {
 	// has failed still has one; an option that a condition vetoes is not scored.
 	Value float64
 	// Chosen marks the winner, and Why says in words why it won or lost. It also
-	// points out an input that seems to lack a [Consideration.Range].
+	// points out an input that seems to lack a [Consideration.Range], in this
+	// option or in the one whose score it lost to.
 	Chosen bool
 	Why    string
 	// Readings are the considerations behind Value: those of the agent, and then
@@ -68,16 +69,30 @@ func (r *reasoner) survey(state *run.State, v *verdict) []Score {
 	state.Rand = rand
 	for i, e := range r.options {
 		s := &scores[i]
+		var rival *entry
 		if s.Why == "" {
-			r.judge(state, v, e, scores)
+			rival = r.judge(state, v, e, scores)
 		}
-		for j, reading := range s.Readings {
-			if remark := e.factors[j].remark(reading.Input); remark != "" {
-				s.Why += fmt.Sprintf(" (for %q, %s)", reading.Name, remark)
-			}
+		s.remarkOn(e, s.Readings)
+		if rival != nil {
+			s.remarkOn(rival, scores[rival.index].Readings)
 		}
 	}
 	return scores
+}
+
+// remarkOn adds to Why those readings of an option, its own or its rival, that
+// suggest a forgotten range.
+func (s *Score) remarkOn(e *entry, readings []Reading) {
+	for i, reading := range readings {
+		switch remark := e.factors[i].remark(reading.Input); {
+		case remark == "":
+		case e.name == s.Option:
+			s.Why += fmt.Sprintf(" (for %q, %s)", reading.Name, remark)
+		default:
+			s.Why += fmt.Sprintf(" (for %q in %q, %s)", reading.Name, e.name, remark)
+		}
+	}
 }
 
 // surveyOption gives a Why only to an option that is out.

@@ -14,6 +14,12 @@ type narrator struct {
 	c             *console
 	json, verbose bool
 	begun         bool
+	hinted        map[consideration]bool
+}
+
+type consideration struct {
+	option int
+	name   string
 }
 
 // happening is a line of the output.
@@ -32,6 +38,9 @@ type happening struct {
 func (n *narrator) Observe(r brain.Record) {
 	said := tell(r, n.verbose)
 	if said.verb == "" {
+		said = n.hint(r)
+	}
+	if said.verb == "" {
 		return
 	}
 	if !n.json {
@@ -45,6 +54,17 @@ func (n *narrator) Observe(r brain.Record) {
 		h.Status = r.Status.String()
 	}
 	n.print(h, r.Time)
+}
+
+// hint puts the first remark on each consideration into words. The same one tends
+// to come in every frame.
+func (n *narrator) hint(r brain.Record) phrase {
+	about := consideration{r.Node, r.Label}
+	if r.Kind != brain.Measured || r.Text == "" || r.Outline.Nodes[r.Node].Kind != "option" || n.hinted[about] {
+		return phrase{}
+	}
+	n.hinted[about] = true
+	return say("hint", trail(r.Outline, r.Node), r.Label, r.Text)
 }
 
 func (n *narrator) print(h happening, now time.Duration) {

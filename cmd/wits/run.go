@@ -143,7 +143,8 @@ func findNode(o *brain.Outline, path string) (int, error) {
 func (r *rehearsal) play(observers ...brain.Observer) error {
 	ctx, stop := r.c.interruptible()
 	defer stop()
-	story, recorder := &narrator{c: r.c, json: r.JSON, verbose: r.Verbose}, inspect.NewRecorder(2)
+	story := &narrator{c: r.c, json: r.JSON, verbose: r.Verbose, hinted: map[consideration]bool{}}
+	recorder := inspect.NewRecorder(2)
 	if r.Why == nil {
 		r.mind.Observe(append(observers, story)...)
 	} else {

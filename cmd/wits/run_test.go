@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,23 @@ steps:
 		"2 clear route", "2 event go: 7", "2 set n = 7",
 		"3 succeed receive", "3 the run ends with success",
 	}, story(t, "b.yaml -s s.yaml --set n=2"))
+}
+
+func TestAForgottenRangeIsPointedOutOnce(t *testing.T) {
+	inFolder(t, files{
+		"b.yaml": `wits: 1
+variables: {suspicion: 45.0, noise: 0.5}
+brain:
+  reasoner:
+    options:
+      stare: {consider: [{input: suspicion}, {input: noise}], do: {wait: 9s}}
+      creep: {consider: {input: suspicion, range: [0, 1000]}, do: {wait: 9s}}`,
+		"s.yaml": "steps: {at: 0.2s, set: {suspicion: 50, noise: 8}}\nlength: 1s",
+	})
+	const remedy = " is clamped to 1; give the consideration a range"
+	hints := slices.DeleteFunc(story(t, "b.yaml -s s.yaml"), func(line string) bool { return !strings.Contains(line, "clamped") })
+	assert.Equal(t, []string{"1 hint stare: suspicion: 45" + remedy, "3 hint stare: noise: 8" + remedy}, hints)
+	assert.Contains(t, succeeds(t, "run --stub b.yaml --why 2 --node creep"), `of "stare" (for "suspicion" in "stare", 45`+remedy)
 }
 
 func TestAnEventAtTheStartSeesTheFlags(t *testing.T) {
