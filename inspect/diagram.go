@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -51,13 +52,15 @@ func Text(o *brain.Outline) string {
 }
 
 // Mermaid draws an outline as a Mermaid flowchart. Plain lines join hosts to
-// their children, dotted arrows are edges, and thick arrows are forced ones.
+// their children, dotted arrows are edges, and thick arrows are forced ones. The
+// word "initial" marks where a machine or a group begins.
 func Mermaid(o *brain.Outline) string {
 	var b strings.Builder
 	b.WriteString("flowchart LR\n")
+	initial := initialStates(o)
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
-		lines := caption(n)
+		lines := caption(n, initial[id])
 		for i := range lines {
 			lines[i] = mermaidText(lines[i])
 		}
@@ -72,7 +75,7 @@ func Mermaid(o *brain.Outline) string {
 		if e.Forced {
 			arrow = "==>"
 		}
-		if label := edgeLabel(e); label != "" {
+		if label := arrowLabel(o, from, to, e); label != "" {
 			arrow += `|"` + mermaidText(label) + `"|`
 		}
 		fmt.Fprintf(&b, "  n%d %s n%d\n", from, arrow, to)
@@ -95,14 +98,16 @@ func mermaidText(text string) string {
 }
 
 // DOT draws an outline for Graphviz. Plain lines join hosts to their children,
-// dashed arrows are edges, and bold arrows are forced ones.
+// dashed arrows are edges, and bold arrows are forced ones. The word "initial"
+// marks where a machine or a group begins.
 func DOT(o *brain.Outline) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`).Replace
 	var b strings.Builder
 	b.WriteString("digraph brain {\n  ordering=out;\n")
+	initial := initialStates(o)
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
-		fmt.Fprintf(&b, "  n%d [label=\"%s\", %s];\n", id, escape(strings.Join(caption(n), "\n")), shapeOf(n).dot)
+		fmt.Fprintf(&b, "  n%d [label=\"%s\", %s];\n", id, escape(strings.Join(caption(n, initial[id]), "\n")), shapeOf(n).dot)
 		if n.Parent >= 0 {
 			fmt.Fprintf(&b, "  n%d -> n%d [arrowhead=none];\n", n.Parent, id)
 		}
@@ -112,7 +117,7 @@ func DOT(o *brain.Outline) string {
 		if e.Forced {
 			style = "bold"
 		}
-		fmt.Fprintf(&b, "  n%d -> n%d [label=\"%s\", style=%s, constraint=false];\n", from, to, escape(edgeLabel(e)), style)
+		fmt.Fprintf(&b, "  n%d -> n%d [label=\"%s\", style=%s, constraint=false];\n", from, to, escape(arrowLabel(o, from, to, e)), style)
 	})
 	b.WriteString("}\n")
 	return b.String()
@@ -130,11 +135,41 @@ func shapeOf(n *brain.NodeInfo) shape {
 	return shape{"[", "]", "shape=box"}
 }
 
+// initialLabel is that of an edge which says where its source begins.
+const initialLabel = "initial"
+
+// initialStates marks the first state of each machine and group, unless an edge
+// says that it begins elsewhere.
+func initialStates(o *brain.Outline) []bool {
+	initial, said := make([]bool, len(o.Nodes)), make([]bool, len(o.Nodes))
+	eachEdge(o, func(from, _ int, e brain.Edge) { said[from] = said[from] || e.Label == initialLabel })
+	for id := range o.Nodes {
+		n := &o.Nodes[id]
+		first := slices.IndexFunc(n.Children, func(child int) bool { return isState(&o.Nodes[child]) })
+		if first >= 0 && n.Kind != "parallel" && !said[id] {
+			initial[n.Children[first]] = true
+		}
+	}
+	return initial
+}
+
+// arrowLabel keeps an edge from a host to its own descendant from reading as the
+// way in which the host begins.
+func arrowLabel(o *brain.Outline, from, to int, e brain.Edge) string {
+	if to == from || !within(o, to, from) || e.Label == initialLabel {
+		return edgeLabel(e)
+	}
+	return strings.TrimSpace("from anywhere inside " + edgeLabel(e))
+}
+
 // caption returns the lines in a node's box.
-func caption(n *brain.NodeInfo) []string {
+func caption(n *brain.NodeInfo, initial bool) []string {
 	lines := []string{printable(n.Kind)}
 	if n.Name != "" {
 		lines[0] += " " + printable(n.Name)
+	}
+	if initial {
+		lines = append(lines, initialLabel)
 	}
 	return append(lines, settings(n)...)
 }

@@ -1,6 +1,7 @@
 package inspect_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/inspect"
 )
 
@@ -17,6 +19,23 @@ func TestDiagrams(t *testing.T) {
 	golden(t, "hybrid.mmd", inspect.Mermaid(o))
 	golden(t, "hybrid.dot", inspect.DOT(o))
 	assert.Empty(t, inspect.Text(new(brain.Outline)))
+}
+
+func TestDiagramsTellTheInitialStateFromAnyState(t *testing.T) {
+	state := func(name string) *fsm.State[*boss] { return fsm.NewState[*boss](name, nil) }
+	b := state("b")
+	late := hfsm.Group("late", state("a"), b)
+	hfsm.Initial(late).GoTo(b)
+	both := hfsm.Parallel("both", hfsm.Group("early", hfsm.History[*boss]("h"), state("c"), state("d")), late)
+	machine := hfsm.New(both)
+	machine.Any().On("reset").GoTo(b)
+	o := compile(t, machine).Outline()
+
+	for _, diagram := range []string{strings.ReplaceAll(inspect.Mermaid(o), "<br>", `\n`), inspect.DOT(o)} {
+		assert.Equal(t, []string{`both\ninitial`, `c\ninitial`, `"initial`}, regexp.MustCompile(`(\w+\\n|")initial`).FindAllString(diagram, -1))
+		assert.Equal(t, 1, strings.Count(diagram, "anywhere"))
+		assert.Contains(t, diagram, "from anywhere inside on reset")
+	}
 }
 
 func TestNamesStayText(t *testing.T) {

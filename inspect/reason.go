@@ -1,6 +1,8 @@
 package inspect
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -101,6 +103,45 @@ func (m mark) decision() Reason {
 		return m.reason(Choice, m.name()+" was chosen"+m.remark(), because...)
 	}
 	return m.reason(Choice, m.name()+" was passed over"+m.remark(), because...)
+}
+
+// contest explains the Chosen that started a run by the scores of that decision,
+// the best rival's first. It has nothing to say of a choice with no score.
+func (m mark) contest() []Reason {
+	nodes := m.page.outline.Nodes
+	scored, declined := map[int]mark{}, map[int]mark{}
+	for at := (mark{m.page, m.i - 1}); at.i >= 0; at.i-- {
+		node, kind := at.node(), at.entry().kind
+		if nodes[node].Parent != nodes[m.node()].Parent {
+			continue
+		}
+		if kind == brain.Chosen { // an earlier decision in the same frame
+			break
+		}
+		if kind == brain.Scored && !scored[node].known() {
+			scored[node] = at
+		} else if kind == brain.Declined && !declined[node].known() {
+			declined[node] = at
+		}
+	}
+	own := scored[m.node()]
+	if !own.known() {
+		return nil
+	}
+	because := own.scores()
+	because = because[len(because)-1:]
+	delete(scored, m.node())
+	rivals := slices.SortedFunc(maps.Values(scored), func(a, b mark) int {
+		return cmp.Or(cmp.Compare(b.entry().value, a.entry().value), a.node()-b.node())
+	})
+	for _, rival := range rivals[:min(len(rivals), maxListed)] {
+		text := "it beat " + rival.name() + ", which scored " + number(rival.entry().value)
+		if why := declined[rival.node()]; why.known() && why.entry().label != "score" {
+			text += why.remark()
+		}
+		because = append(because, rival.reason(Score, text))
+	}
+	return []Reason{m.reason(Choice, "this run of "+m.name()+" began when it was chosen"+m.remark(), because...)}
 }
 
 // verdict explains a Declined that a node made about itself or its child.

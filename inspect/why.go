@@ -63,6 +63,9 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 		// A host may choose a child again while it runs, or some time before it starts.
 		if id > 0 && n.chosen.after(n.ended) && n.chosen.after(m.node(m.Outline.Nodes[id].Parent).started) &&
 			(!choice.known() || !n.chosen.isEdge()) {
+			if choice.known() && choice != n.chosen {
+				reasons = append(reasons, choice.contest()...)
+			}
 			choice = n.chosen
 		}
 		switch {

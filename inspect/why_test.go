@@ -15,6 +15,7 @@ import (
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/inspect"
+	"github.com/wits/wits/utility"
 )
 
 func TestWhyCrossesLayers(t *testing.T) {
@@ -42,6 +43,31 @@ func TestWhyCrossesLayers(t *testing.T) {
 		    the event "killed" was sent`)
 }
 
+func TestWhyGivesTheDecisionThatStartedAnOption(t *testing.T) {
+	distance := utility.Consider("distance", func(b *boss) float64 { return b.distance })
+	w := watch(t, utility.Reasoner(
+		utility.NewOption("stare", endless("look"), distance.Range(10, 0)),
+		utility.NewOption("trip", brain.Action("fall", func(*context) brain.Status { return brain.Failure }), distance.Range(0, 8)),
+		utility.NewOption("creep", endless("walk"), distance.Range(0, 10)),
+	))
+	ring := inspect.NewRecorder(2) // it will have dropped the frame of the decision
+	w.Brain.Observe(w.rec, ring)
+	w.Step()
+	w.Agent.distance = 6
+	w.Steps(4)
+	w.explains("creep", `
+		"creep" is running
+		  this run of "creep" began when it was chosen: is the best (frame 1, at 100ms)
+		    "creep" scored 0.8
+		      "distance" gave 0.8 for an input of 8
+		    it beat "trip", which scored 1: failed, and sits out for 3s more
+		    it beat "stare", which scored 0.2
+		  "creep" was chosen: goes on running
+		  "creep" scored 0.6
+		    "distance" gave 0.6 for an input of 6`)
+	assert.Equal(t, w.why("creep").String(), why(t, latest(t, ring.Recording()), "creep").String())
+}
+
 func TestWhyIsStructured(t *testing.T) {
 	w := watch(t, hybrid())
 	w.Step()
@@ -50,8 +76,8 @@ func TestWhyIsStructured(t *testing.T) {
 	e := w.why("cast")
 	assert.True(t, e.Running)
 	assert.Equal(t, "fight/phase 2/reasoner/wave/cast", e.Path)
-	require.Len(t, e.Reasons, 4)
-	transition, score := e.Reasons[1], e.Reasons[3]
+	require.Len(t, e.Reasons, 5)
+	transition, score := e.Reasons[1], e.Reasons[4]
 	assert.Equal(t, inspect.Transition, transition.Cause)
 	assert.Equal(t, int64(2), transition.Frame)
 	assert.Equal(t, "hp below 66%", transition.Because[0].Label)
