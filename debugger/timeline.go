@@ -45,6 +45,8 @@ type bar struct {
 	First  int64  `json:"first"`
 	Last   int64  `json:"last"`
 	Status string `json:"status"`
+	// Suspended has the parts of the bar in which the run was frozen.
+	Suspended []span `json:"suspended,omitempty"`
 }
 
 // news is an event, a transition, a fault or a reload.
@@ -63,10 +65,13 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 	}
 	recording := a.look()
 	first, last := recording.Frames()
-	span := max(1, integer(r, "span", math.MaxInt64))
-	from := max(first, max(0, min(last, integer(r, "to", last)))-span)
-	t := timeline{From: from, To: from + min(span, last-from)}
-	t.Lanes = d.lanes(recording.Runs(t.From, t.To), (t.To-t.From)/resolution)
+	width := max(1, integer(r, "span", math.MaxInt64))
+	from := max(first, max(0, min(last, integer(r, "to", last)))-width)
+	t := timeline{From: from, To: from + min(width, last-from)}
+	grain := (t.To - t.From) / resolution
+	frozen := newSuspensions(grain)
+	recording.Replay(frozen)
+	t.Lanes = d.lanes(recording.Runs(t.From, t.To), frozen, grain)
 	reader := newsreader{from: t.From, to: t.To, news: []news{}}
 	recording.Replay(&reader)
 	t.News = reader.news[max(0, len(reader.news)-maxNews):]
@@ -75,7 +80,7 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 
 // lanes puts each run in the first lane of its group that is free. Of the runs
 // that start within grain frames of each other there, the longest is kept.
-func (d *Debugger) lanes(runs []inspect.Run, grain int64) []lane {
+func (d *Debugger) lanes(runs []inspect.Run, frozen *suspensions, grain int64) []lane {
 	lanes := []lane{}
 	var s *sketch
 	for _, run := range runs {
@@ -87,7 +92,7 @@ func (d *Debugger) lanes(runs []inspect.Run, grain int64) []lane {
 		if group == hidden || run.First == run.Last && run.Status == brain.Failure {
 			continue
 		}
-		b := bar{s.keys[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String()}
+		b := bar{s.keys[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String(), frozen.during(run)}
 		free, rows := -1, 0
 		for i := len(lanes) - 1; i >= 0; i-- {
 			if l := &lanes[i]; l.group == group {
@@ -117,6 +122,10 @@ func (l *lane) add(b bar, grain int64) {
 	switch last := &l.Bars[len(l.Bars)-1]; {
 	case last.Key == b.Key && last.Status == "running": // it went on through a reload
 		last.Last, last.Status = b.Last, b.Status
+		if n := len(last.Suspended); n > 0 && b.Suspended != nil && last.Suspended[n-1][1] == b.Suspended[0][0] {
+			last.Suspended[n-1][1], b.Suspended = b.Suspended[0][1], b.Suspended[1:]
+		}
+		last.Suspended = append(last.Suspended, b.Suspended...)
 	case b.First-last.First > grain:
 		l.Bars = append(l.Bars, b)
 	case b.Last-b.First >= last.Last-last.First:

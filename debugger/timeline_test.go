@@ -17,6 +17,9 @@ func spell(t timeline) (lanes []string) {
 		text := l.Name + ":"
 		for _, b := range l.Bars {
 			text += fmt.Sprintf(" %s %d-%d", b.Label, b.First, b.Last)
+			if b.Suspended != nil {
+				text += fmt.Sprint(" ", b.Suspended)
+			}
 		}
 		lanes = append(lanes, text)
 	}
@@ -44,6 +47,26 @@ func TestTimeline(t *testing.T) {
 		{5, "event", "hello = 1"}, {5, "dropped", "nobody took hello"}, {7, "reload", "a new definition"},
 	}, whole.News)
 	assert.Equal(t, []string{"states: tree 2-3", "actions: stalk 2-3"}, spell(get[timeline](g, "timeline?to=3&span=1")))
+}
+
+func TestTheTimelineShowsSuspensions(t *testing.T) {
+	g := open(t)
+	require.NoError(t, g.mind.Suspend(&g.boss))
+	g.ticks(2)
+	require.NoError(t, g.mind.Resume(&g.boss))
+	g.ticks(2)
+	require.NoError(t, g.mind.Suspend(&g.boss))
+	g.ticks(1)
+	_, err := g.mind.Reload(&g.boss, hybrid(t))
+	require.NoError(t, err)
+	g.ticks(2)
+	assert.Equal(t, []string{"states: tree 1-8 [[1 3] [5 8]]", "actions: stalk 1-8 [[1 3] [5 8]]"}, spell(get[timeline](g, "timeline")))
+	assert.Contains(t, spell(get[timeline](g, "timeline?to=4&span=2")), "actions: stalk 2-4 [[2 3]]")
+
+	require.NoError(t, g.mind.Resume(&g.boss))
+	g.do(command{Do: "send", Name: "next"})
+	g.ticks(2)
+	assert.Contains(t, spell(get[timeline](g, "timeline")), "actions: stalk 1-8 [[1 3] [5 8]] thrust 9-10")
 }
 
 func TestALongTimelineIsBounded(t *testing.T) {

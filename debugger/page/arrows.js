@@ -4,9 +4,9 @@
 import { labelOf, shorten } from "./text.js";
 
 /**
- * The edges between two children of a box. An end that is the box itself is drawn
- * as a dot.
- * @typedef {{from: number, to: number, lines: string[], sources: number[], forced: boolean}} Arrow
+ * The edges between two children of a box. One from the box itself leads from
+ * anywhere in it, unless it is initial: then it shows where the box begins.
+ * @typedef {{from: number, to: number, lines: string[], sources: number[], forced: boolean, initial: boolean}} Arrow
  */
 
 const mostLines = 3;
@@ -33,19 +33,26 @@ export function gatherArrows({ nodes, edges }) {
       if (a > b) [from, a] = [a, nodes[a].parent];
       else [to, b] = [b, nodes[b].parent];
     }
-    let arrow = byEnds.get(`${from} ${to}`);
+    const initial = from === a && edge.label === "initial";
+    let arrow = byEnds.get(`${from} ${to} ${initial}`);
     if (!arrow) {
-      arrow = { from, to, lines: [], sources: [], forced: false };
-      byEnds.set(`${from} ${to}`, arrow);
+      arrow = { from, to, lines: [], sources: [], forced: false, initial };
+      byEnds.set(`${from} ${to} ${initial}`, arrow);
       if (!arrows.get(a)?.push(arrow)) arrows.set(a, [arrow]);
     }
-    const inner = from === edge.from ? "" : `${labelOf(nodes[edge.from])}: `;
-    const source = edge.from === edge.host ? "any state: " : inner;
+    const source = from === edge.from ? "" : `${labelOf(nodes[edge.from])}: `;
     const target = to === edge.to ? "" : ` → ${labelOf(nodes[edge.to])}`;
     addLine(arrow.lines, source + edge.label + (edge.forced ? ", forced" : "") + target);
     arrow.sources.push(edge.from);
     arrow.forced ||= edge.forced ?? false;
   }
+  nodes.forEach((node, id) => {
+    const [first, second] = node.children.filter((child) => nodes[child].state && nodes[child].kind !== "history");
+    const others = arrows.get(id) ?? [];
+    // A state that is alone, or a region, needs no telling that it is entered.
+    if (second === undefined || node.kind === "parallel" || others.some(({ initial }) => initial)) return;
+    arrows.set(id, [{ from: id, to: first, lines: [], sources: [id], forced: false, initial: true }, ...others]);
+  });
   return { arrows, loops };
 }
 

@@ -61,8 +61,8 @@ function grid(states, links, direction) {
     return corner;
   });
   const routes = links.map(({ from, to }) => {
-    const start = { x: corners[from].x + states[from].width, y: corners[from].y + 12 };
-    const end = { x: corners[to].x, y: corners[to].y + 12 };
+    const start = { x: corners[from].x + states[from].width, y: corners[from].y + Math.min(12, states[from].height / 2) };
+    const end = { x: corners[to].x, y: corners[to].y + Math.min(12, states[to].height / 2) };
     return { points: [start, end], label: { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 - 20 } };
   });
   return { width, height, corners, routes, dense: true };

@@ -27,7 +27,8 @@ import { labelOf, settingsOf, shorten, widthOf } from "./text.js";
  * @property {string[]} details
  * @property {Block[]} children
  * @property {Route[]} routes
- * @property {Point[]} dots
+ * @property {(Point & Size) | null} start the dot at which its states begin
+ * @property {(Point & Size) | null} anywhere the tag that stands for all that is in it
  */
 
 export const headHeight = 26;
@@ -37,7 +38,8 @@ const padding = 10;
 const rowGap = 5;
 const columnGap = 26;
 const indent = 22;
-const dotSize = 10;
+const dotSize = { width: 10, height: 10 };
+const tagSize = { width: 58, height: 16 };
 const mostDetail = 24;
 
 /**
@@ -90,7 +92,7 @@ function head(node, id, box, loops) {
   const text = Math.max(widthOf(title, box ? "600 13px" : "12px"), ...details.map((line) => widthOf(line, "10px")));
   const width = textInset + text + (node.children.length === 0 ? 10 : box ? 28 : 14);
   const height = headHeight + details.length * lineHeight - (box ? 0 : 2);
-  return { node: id, x: 0, y: 0, width, height, shape: { x: 0, y: 0, width, height }, box, folded: false, title, details, children: [], routes: [], dots: [] };
+  return { node: id, x: 0, y: 0, width, height, shape: { x: 0, y: 0, width, height }, box, folded: false, title, details, children: [], routes: [], start: null, anywhere: null };
 }
 
 /**
@@ -143,7 +145,12 @@ export function entranceOf({ y, shape, box }) {
 function enclose(block, outline, arrows, style) {
   const ends = new Set(arrows.flatMap(({ from, to }) => [from, to]));
   const members = block.children.filter((child) => outline.nodes[child.node].state || ends.has(child.node));
-  const index = new Map(members.map((member, i) => [member.node, i]));
+  // The dot comes first, so that a grid has it beside the first state. An arrow
+  // to the box itself begins it again, and so leads to the dot.
+  const dot = arrows.some(({ initial, to }) => initial || to === block.node) ? [dotSize] : [];
+  const tag = arrows.some(({ initial, from }) => !initial && from === block.node) ? [tagSize] : [];
+  const parts = [...dot, ...members, ...tag];
+  const index = new Map(members.map((member, i) => [member.node, dot.length + i]));
   let y = block.height + 2;
   for (const child of block.children) {
     if (index.has(child.node)) continue;
@@ -153,17 +160,17 @@ function enclose(block, outline, arrows, style) {
   }
   if (members.length > 0) {
     const labels = arrows.map((arrow) => arrow.lines.flatMap((line) => wrap(line, style.direction === "LR" ? 13 : 36)));
-    const links = arrows.map(({ from, to }, i) => ({
-      from: index.get(from) ?? members.length,
-      to: index.get(to) ?? members.length,
-      width: Math.max(...labels[i].map((line) => widthOf(line, "10px"))) + 8,
+    const links = arrows.map(({ from, to, initial }, i) => ({
+      from: index.get(from) ?? (initial ? 0 : parts.length - 1),
+      to: index.get(to) ?? 0,
+      width: Math.max(1, ...labels[i].map((line) => widthOf(line, "10px") + 8)),
       height: labels[i].length * lineHeight + 4,
     }));
-    const dots = ends.has(block.node) ? [{ width: dotSize, height: dotSize }] : [];
-    const chart = arrange([...members, ...dots], links, style.direction);
+    const chart = arrange(parts, links, style.direction);
     const place = (/** @type {Point} */ point) => ({ x: point.x + padding, y: point.y + y });
-    members.forEach((member, i) => Object.assign(member, place(chart.corners[i])));
-    block.dots = chart.corners.slice(members.length).map(({ x, y }) => place({ x: x + dotSize / 2, y: y + dotSize / 2 }));
+    members.forEach((member, i) => Object.assign(member, place(chart.corners[dot.length + i])));
+    if (dot.length > 0) block.start = { ...dotSize, ...place(chart.corners[0]) };
+    if (tag.length > 0) block.anywhere = { ...tagSize, ...place(chart.corners[parts.length - 1]) };
     block.routes = chart.routes.map(({ points, label }, i) => ({
       arrow: arrows[i], lines: labels[i], points: points.map(place), label: { ...links[i], ...place(label) }, dense: chart.dense,
     }));

@@ -35,9 +35,7 @@ export function buildScene(outline, top, indented) {
     if (wires.some(Boolean)) scene.root.append(svg("g", {}, ...wires));
     scene.root.append(figure.element);
     block.children.forEach((child, i) => add(child, at, wires[i]));
-    for (const dot of block.dots) {
-      scene.root.append(svg("circle", { class: "dot", cx: at.x + dot.x, cy: at.y + dot.y, r: 5 }));
-    }
+    scene.root.append(...glyphsOf(block, at, labelOf(outline.nodes[block.node])));
     for (const route of block.routes) {
       const element = routeOf(route, at);
       scene.routes.push({ element, sources: route.arrow.sources });
@@ -94,6 +92,28 @@ function wireOf({ shape }, child, at, indented) {
 }
 
 /**
+ * Draws the ends of arrows that are a box itself.
+ * @param {Block} block
+ * @param {Point} at
+ * @param {string} name
+ */
+function glyphsOf({ start, anywhere }, at, name) {
+  const glyphs = [];
+  if (start) {
+    const r = start.width / 2;
+    glyphs.push(svg("circle", { class: "start", cx: at.x + start.x + r, cy: at.y + start.y + r, r }, svg("title", {}, `Where ${name} begins`)));
+  }
+  if (anywhere) {
+    const { x, y, width, height } = anywhere;
+    glyphs.push(svg("g", { class: "anywhere", transform: `translate(${at.x + x} ${at.y + y})` },
+      svg("title", {}, `From anywhere in ${name}`),
+      svg("rect", { width, height, rx: 3 }),
+      svg("text", { x: width / 2, y: height / 2 + 3 }, "anywhere")));
+  }
+  return glyphs;
+}
+
+/**
  * @param {Route} route
  * @param {Point} at
  */
@@ -104,9 +124,10 @@ function routeOf({ arrow, lines, points, label, dense }, at) {
   });
   const [first, last] = [points[0], points[points.length - 1]];
   const top = label.y - label.height / 2;
-  return svg("g", { class: `route${arrow.forced ? " forced" : ""}${dense ? " dense" : ""}`, transform: `translate(${at.x} ${at.y})` },
+  const marks = ["route", arrow.forced && "forced", arrow.initial ? "initial" : dense && "dense"];
+  return svg("g", { class: marks.filter(Boolean).join(" "), transform: `translate(${at.x} ${at.y})` },
     svg("path", { d: `M${first.x} ${first.y}${bends.join("")}L${last.x} ${last.y}`, "marker-end": "url(#arrow)" }),
-    svg("rect", { x: label.x - label.width / 2, y: top, width: label.width, height: label.height, rx: 4 }),
+    lines.length > 0 && svg("rect", { x: label.x - label.width / 2, y: top, width: label.width, height: label.height, rx: 4 }),
     ...lines.map((line, i) => svg("text", { x: label.x, y: top + (i + 1) * lineHeight - 1 }, line)));
 }
 

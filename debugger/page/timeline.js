@@ -7,6 +7,7 @@ import { family, shorten } from "./text.js";
 
 const [gutter, rightMargin, rulerHeight, laneHeight] = [66, 14, 25, 19];
 const [leastLanes, leastSpan] = [3, 20];
+const stripeGap = 7;
 
 const canvas = byId("timeline", HTMLCanvasElement);
 const slider = byId("frame", HTMLInputElement);
@@ -63,7 +64,7 @@ export function drawTimeline(view) {
     const y = rulerHeight + row * laneHeight;
     pen.fillStyle = colour("muted");
     if (name !== timeline.lanes[row - 1]?.name) pen.fillText(name, 12, y + laneHeight / 2);
-    for (const bar of bars) drawBar(pen, bar, name, x(bar.first), y, Math.max(2, (bar.last - bar.first) * scale - 1));
+    for (const bar of bars) drawBar(pen, bar, name, x(bar.first), y, scale);
   });
   const frame = focus.frame === null ? timeline.to : view.moment.frame;
   if (frame >= timeline.from && frame <= timeline.to) {
@@ -103,15 +104,17 @@ function drawRuler(pen, { from, to, news }, x, scale) {
  * @param {string} group
  * @param {number} x
  * @param {number} y
- * @param {number} width
+ * @param {number} scale
  */
-function drawBar(pen, { key, label, status }, group, x, y, width) {
+function drawBar(pen, { key, label, first, last, status, suspended = [] }, group, x, y, scale) {
+  const width = Math.max(2, (last - first) * scale - 1);
   const shape = new Path2D();
   shape.roundRect(x, y + 1, width, laneHeight - 3, 3);
   pen.save();
   pen.fillStyle = colour(key === focus.node ? "lane-selected" : `lane-${group}`);
   pen.fill(shape);
   pen.clip(shape);
+  for (const [from, to] of suspended) hatch(pen, x + (from - first) * scale, y, (to - from) * scale);
   if (group !== "states" && (status === "failure" || status === "aborted")) {
     pen.fillStyle = colour(status);
     pen.fillRect(x + width - 2, y, 2, laneHeight);
@@ -125,6 +128,39 @@ function drawBar(pen, { key, label, status }, group, x, y, width) {
   pen.restore();
 }
 
+/**
+ * Covers a part of a bar with the stripes of a suspension.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ */
+function hatch(pen, x, y, width) {
+  const [area, stripes] = [new Path2D(), new Path2D()];
+  area.rect(x, y, width, laneHeight);
+  for (let left = x - laneHeight; left < x + width; left += stripeGap) {
+    stripes.moveTo(left, y + laneHeight);
+    stripes.lineTo(left + laneHeight, y);
+  }
+  pen.save();
+  pen.clip(area);
+  pen.globalAlpha = 0.6;
+  pen.fillStyle = colour("ground");
+  pen.fill(area);
+  pen.strokeStyle = colour("suspended");
+  pen.stroke(stripes);
+  pen.restore();
+}
+
+/**
+ * @param {Bar} bar
+ * @param {number} frame under the pointer
+ */
+function tipOf({ label, first, last, status, suspended = [] }, frame) {
+  const frozen = suspended.find(([from, to]) => from <= frame && frame <= to);
+  return frozen ? `${label}: suspended from frame ${frozen[0]} to ${frozen[1]}` : `${label}: frames ${first} to ${last}, ${status}`;
+}
+
 canvas.addEventListener("pointerdown", (event) => {
   canvas.setPointerCapture(event.pointerId);
   scrub(frameAt(event));
@@ -134,7 +170,7 @@ canvas.addEventListener("pointermove", (event) => {
   if (canvas.hasPointerCapture(event.pointerId)) scrub(frame);
   const bars = known.timeline?.lanes[Math.floor((event.offsetY - rulerHeight) / laneHeight)]?.bars;
   const bar = bars?.find(({ first, last }) => first - 0.5 <= frame && frame <= last + 0.5);
-  canvas.title = bar ? `${bar.label}: frames ${bar.first} to ${bar.last}, ${bar.status}` : "Drag to scrub, and scroll to zoom";
+  canvas.title = bar ? tipOf(bar, frame) : "Drag to scrub, and scroll to zoom";
 });
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();

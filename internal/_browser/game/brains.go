@@ -96,6 +96,19 @@ func forest() (*brain.Definition[int], error) {
 	return brain.Compile(grow("", 3))
 }
 
+// sentry has a group that begins in its second state, and ways out of any state.
+func sentry() (*brain.Definition[int], error) {
+	sit, stand := fsm.NewState[int]("sit", nil), fsm.NewState[int]("stand", nil)
+	duty, asleep := hfsm.Group("duty", sit, stand), fsm.NewState[int]("asleep", nil)
+	hfsm.Initial(duty).GoTo(stand)
+	stand.On("tired").GoTo(sit)
+	duty.On("alarm").GoTo(stand)
+	duty.On("stun").Interrupt(endless[int]("reel"))
+	machine := hfsm.New(duty, asleep)
+	machine.Any().On("night").GoTo(asleep)
+	return brain.Compile(machine)
+}
+
 // maze is a machine with so many states, and two ways out of each.
 func maze(size int) (*brain.Definition[int], error) {
 	states := make([]*fsm.State[int], size)

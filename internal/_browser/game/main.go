@@ -52,6 +52,7 @@ func main() {
 	attach("forest", must(forest()))
 	attach("maze", must(maze(1000)))
 	g.listed = append(g.listed, dbg.Show("yesterday", recording()))
+	attach("sentry", must(sentry()))
 	small := must(maze(5))
 	for i := range 3000 {
 		attach(fmt.Sprint("rat ", i), small)
@@ -100,6 +101,10 @@ func (g *game) obey(line string) {
 		g.boss.hp = must(strconv.ParseFloat(rest, 64))
 	case "distance":
 		g.boss.distance = must(strconv.ParseFloat(rest, 64))
+	case "suspend":
+		must(0, g.mind.Suspend(&g.boss))
+	case "resume":
+		must(0, g.mind.Resume(&g.boss))
 	case "circle":
 		g.circle = true
 	case "play":

@@ -96,6 +96,48 @@ scenario("it scrubs back", async (s) => {
   await s.node("phase 2", ".running").waitFor({ state: "detached" });
 });
 
+scenario("the timeline hatches a suspension, and names it", async (s) => {
+  await s.press("Pause");
+  await stoppedAt(s);
+  const from = await s.tell("play 225");
+  await s.tell("suspend");
+  const to = await s.tell("play 450");
+  await s.tell("resume");
+  await s.shows("#clock", `frame ${await s.tell("play 225")} `);
+
+  // The suspension is the middle half of the 900 frames shown, and the first lane is at y = 34.
+  const timeline = s.page.locator("#timeline");
+  const { width } = await timeline.boundingBox();
+  await s.page.waitForFunction((element) => {
+    const shades = (share) => new Set(new Uint32Array(element.getContext("2d").getImageData(element.width * share, 34, 20, 1).data.buffer)).size;
+    return shades(0.5) > 1 && shades(0.2) === 1 && shades(0.9) === 1;
+  }, await timeline.elementHandle());
+  await timeline.hover({ position: { x: width / 2, y: 34 } });
+  assert.equal(await timeline.getAttribute("title"), `fight: suspended from frame ${from} to ${to}`);
+  await timeline.hover({ position: { x: width * 0.9, y: 34 } });
+  assert.match(await timeline.getAttribute("title"), /^fight: frames \d+ to \d+, running$/);
+});
+
+scenario("a dot leads only to an initial state, and a tag stands for any state", async ({ page, node, choose }) => {
+  await choose("sentry");
+  await node("stand", ".running").waitFor();
+  const routes = await page.locator(".route > path").evaluateAll((paths) => paths.map((path) => {
+    const touching = (selector, length) => {
+      const { x, y } = path.getPointAtLength(length).matrixTransform(path.getScreenCTM());
+      const shape = [...path.ownerDocument.querySelectorAll(selector)].findLast((element) => {
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        return x > left - 3 && x < right + 3 && y > top - 3 && y < bottom + 3;
+      });
+      return shape.dataset.name ?? shape.querySelector("title").textContent;
+    };
+    return `${touching(".node, .start, .anywhere", 0)} > ${touching(".node", path.getTotalLength())}`;
+  }));
+  assert.deepEqual(routes.sort(), [
+    "From anywhere in duty > reel", "From anywhere in duty > stand", "From anywhere in machine > asleep",
+    "Where duty begins > stand", "Where machine begins > duty", "stand > sit",
+  ]);
+});
+
 scenario("it switches a branch off, and on again", async ({ node, tell, select, press, shows }) => {
   await tell("distance 1");
   await node("melee", ".running").waitFor();
@@ -204,9 +246,9 @@ scenario("it pans, zooms and folds", async ({ page, node }) => {
 
 scenario("it stays usable with a thousand nodes and thousands of agents", async ({ page, node, choose, press, shows }) => {
   await page.click("#agent");
-  await shows(".pager", "1–50 of 3,005");
+  await shows(".pager", "1–50 of 3,006");
   await press("Next");
-  await shows(".pager", "51–100 of 3,005");
+  await shows(".pager", "51–100 of 3,006");
   await page.click("#agent");
 
   await choose("forest");
