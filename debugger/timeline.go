@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
@@ -186,7 +187,7 @@ func (n *newsreader) Observe(r brain.Record) {
 	case r.Kind == brain.Sent:
 		item.Kind, item.Text = "event", r.Label
 	case r.Kind == brain.Dropped:
-		item.Kind, item.Text = "dropped", "nobody took "+r.Label
+		item.Kind, item.Text = "dropped", strings.TrimSuffix("nobody took "+r.Label+"; "+r.Text, "; ")
 	case r.Kind == brain.Faulted:
 		item.Kind, item.Text = "fault", nodes[r.Node].Label()+": "+r.Text
 	case r.Kind == brain.Chosen && isState(&nodes[r.Node]):

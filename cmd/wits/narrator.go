@@ -139,7 +139,7 @@ func tell(r brain.Record, verbose bool) phrase {
 	case brain.Sent:
 		return say("event", r.Label, r.Text)
 	case brain.Dropped:
-		return say("drop", r.Label, "nothing is listening")
+		return say("drop", r.Label, strings.TrimSuffix("nothing is listening; "+r.Text, "; "))
 	}
 	node, name := &r.Outline.Nodes[r.Node], trail(r.Outline, r.Node)
 	state, chosen := isState(r.Outline, r.Node), node.Kind == "option" || node.Kind == "goal"

@@ -32,12 +32,12 @@ func TestStepsAreDoneInOrderOfTime(t *testing.T) {
 length: 3s
 steps:
   - {at: 2s, send: go, value: 7, clear: route}
-  - {at: 500ms, send: stray}
+  - {at: 500ms, send: goo}
   - {at: 0, set: {n: 1, route: [1, 2]}}`,
 	})
 	assert.Equal(t, []string{
 		"0 set n = 0", "0 set n = 2", "0 set route = [1 2]",
-		"1 start receive", "1 event stray", "1 drop stray: nothing is listening",
+		"1 start receive", "1 event goo", `1 drop goo: nothing is listening; did you mean "go"?`,
 		"2 clear route", "2 event go: 7", "2 set n = 7",
 		"3 succeed receive", "3 the run ends with success",
 	}, story(t, "b.yaml -s s.yaml --set n=2"))
