@@ -13,8 +13,8 @@ import (
 
 const tick = time.Second / 60
 
-// TestMain halves the default of -benchtime, so that six runs of everything
-// take a few minutes.
+// TestMain halves the default of -benchtime, so that a dozen runs of
+// everything take about ten minutes.
 func TestMain(m *testing.M) {
 	if err := flag.Set("test.benchtime", "500ms"); err != nil {
 		log.Fatal(err)
