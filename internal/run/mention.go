@@ -18,7 +18,9 @@ type Mention struct {
 }
 
 // Sends notes that the node being built sends an event.
-func (d *Draft) Sends(event string) { d.Events.Sent = append(d.Events.Sent, Mention{Node: d.Node, Name: event}) }
+func (d *Draft) Sends(event string) {
+	d.Events.Sent = append(d.Events.Sent, Mention{Node: d.Node, Name: event})
+}
 
 // Hears notes that the node being built listens for a [Prefix].
 func (d *Draft) Hears(prefix string) {
