@@ -27,7 +27,7 @@ type definition struct {
 	globals   *scope
 	variables []*variable // as in outline.Variables
 	listeners int
-	heard     prefixes // all that they may take
+	heard     run.Prefixes // all that they may take
 	// soleListener is the root's Hear, if no other node has one.
 	soleListener func(*core, Event) bool
 	latches      bool // the root stays running when it has finished

@@ -140,7 +140,7 @@ func (c *core) deliver(offer run.Offer) {
 		c.endDelivery()
 	}
 	if !taken && c.Observed() {
-		c.notify(Record{Kind: Dropped, Label: offer.Name, Text: c.def.heard.hint(offer.Name)})
+		c.notify(Record{Kind: Dropped, Label: offer.Name, Text: c.def.hint(offer.Name)})
 	}
 }
 

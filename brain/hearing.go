@@ -13,33 +13,18 @@ import (
 // maxHints bounds the searches for a near name in one definition.
 const maxHints = 50
 
-// prefixes is a set of what events are, or begin with up to a dot.
-type prefixes map[string]bool
-
-// eachPrefix visits an event and its prefixes, down to the empty one.
-func eachPrefix(event string, visit func(string)) {
-	for visit(event); event != ""; visit(event) {
-		event = event[:max(0, strings.LastIndexByte(event, '.'))]
-	}
-}
-
-func (p prefixes) match(event string) (found bool) {
-	eachPrefix(event, func(prefix string) { found = found || p[prefix] })
-	return found
-}
-
 // hint suggests a name for an event that nothing listens for, or returns "".
-func (p prefixes) hint(event string) string {
-	if p.match(event) {
+func (d *definition) hint(event string) string {
+	if d.heard.Match(event) {
 		return ""
 	}
-	return near.Remedy(event, slices.Collect(maps.Keys(p)), "")
+	return near.Remedy(event, slices.Collect(maps.Keys(d.heard)), "")
 }
 
 // checkEvents warns of events that are sent and never heard, and the reverse
 // where the game's own are known.
 func (b *builder) checkEvents() {
-	events, heard := &b.draft.Events, prefixes{}
+	events, heard := &b.draft.Events, run.Prefixes{}
 	for _, m := range events.Heard {
 		heard[m.Name] = true
 	}
@@ -51,16 +36,15 @@ func (b *builder) checkEvents() {
 	b.def.heard = heard
 
 	hints := 0
-	warn := func(m run.Mention, format string, among prefixes, remedy string) {
+	warn := func(m run.Mention, format string, among run.Prefixes, remedy string) {
 		if hints++; hints <= maxHints {
 			remedy = near.Remedy(m.Name, slices.Collect(maps.Keys(among)), remedy)
 		}
 		b.warnings = append(b.warnings, remark{m.Node, fmt.Errorf(format+"; %s", m.Name, remedy), m.Source})
 	}
-	sent := prefixes{"": true}
-	send := func(prefix string) { sent[prefix] = true }
+	sent := run.Prefixes{"": true}
 	for _, m := range events.Sent {
-		if eachPrefix(m.Name, send); !heard.match(m.Name) {
+		if sent.AddAll(m.Name); !heard.Match(m.Name) {
 			warn(m, "it sends %q, which nothing in the brain listens for", heard, "listen for it, or remove it")
 		}
 	}
@@ -68,7 +52,7 @@ func (b *builder) checkEvents() {
 		return
 	}
 	for _, event := range events.Game {
-		eachPrefix(event, send)
+		sent.AddAll(event)
 	}
 	for _, m := range events.Heard {
 		if fromMachine := strings.HasPrefix(m.Name+".", "done."); !sent[m.Name] && !fromMachine {

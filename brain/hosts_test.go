@@ -27,9 +27,11 @@ type (
 
 const impFrame = 100 * time.Millisecond
 
-type built func(*impBuilder) impNode
+type hostFunc[A any] func(*brain.Builder[A]) brain.Node[A]
 
-func (f built) Build(b *impBuilder) impNode { return f(b) }
+func (f hostFunc[A]) Build(b *brain.Builder[A]) brain.Node[A] { return f(b) }
+
+type built = hostFunc[*imp]
 
 func keepsRunning(*impContext) brain.Status { return brain.Running }
 
@@ -44,7 +46,7 @@ func altered(behaviour impBehaviour, change func(*impNode)) impBehaviour {
 	})
 }
 
-func adopt(b *impBuilder, behaviours []impBehaviour) (children []brain.Child) {
+func adopt[A any](b *brain.Builder[A], behaviours []brain.Behaviour[A]) (children []brain.Child) {
 	for _, behaviour := range behaviours {
 		children = append(children, b.Add(behaviour))
 	}

@@ -107,21 +107,12 @@ func (p *pillage) Update(c *raidContext) brain.Status {
 	return brain.Success
 }
 
-type raidHost func(*raidBuilder) raidNode
-
-func (h raidHost) Build(b *raidBuilder) raidNode { return h(b) }
-
-func addAll(b *raidBuilder, children []raid) (added []brain.Child) {
-	for _, child := range children {
-		added = append(added, b.Add(child))
-	}
-	return added
-}
+type raidHost = hostFunc[*raider]
 
 // inTurn is a sequence with no state of its own.
 func inTurn(children ...raid) raid {
 	return raidHost(func(b *raidBuilder) raidNode {
-		all := addAll(b, children)
+		all := adopt(b, children)
 		return raidNode{Kind: "in turn", Update: func(c *raidContext) brain.Status {
 			for _, child := range all[max(0, slices.Index(all, c.Current())):] {
 				if status := c.Run(child); status != brain.Success {
@@ -136,7 +127,7 @@ func inTurn(children ...raid) raid {
 // byIndex is a sequence that keeps an index, and has no Check.
 func byIndex(children ...raid) raid {
 	return raidHost(func(b *raidBuilder) raidNode {
-		all, at := addAll(b, children), brain.Reserve[uint](b, "at")
+		all, at := adopt(b, children), brain.Reserve[uint](b, "at")
 		return raidNode{Kind: "by index", Update: func(c *raidContext) brain.Status {
 			for i := at.Get(c); *i < uint(len(all)); *i++ {
 				if status := c.Run(all[*i]); status != brain.Success {
@@ -151,7 +142,7 @@ func byIndex(children ...raid) raid {
 // byHandle is a sequence that keeps a Child, and remembers the last to finish.
 func byHandle(children ...raid) raid {
 	return raidHost(func(b *raidBuilder) raidNode {
-		all, at, last := addAll(b, children), brain.Reserve[brain.Child](b, "at"), brain.Remember[brain.Child](b, "last")
+		all, at, last := adopt(b, children), brain.Reserve[brain.Child](b, "at"), brain.Remember[brain.Child](b, "last")
 		return raidNode{
 			Kind:  "by handle",
 			Start: func(c *raidContext) { *at.Get(c) = all[0] },

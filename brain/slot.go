@@ -21,12 +21,7 @@ type slotFor[A, T any] run.Slot
 // Reserve gives the node being built a slot that is zero at the start of each
 // run. The name identifies it in saves.
 func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
-	t := value.For[T]()
-	slot := b.core.draft.Reserve(t, run.PerRun, name)
-	if !t.Deep {
-		slot.Reset = run.Zero[T]
-	}
-	return Slot[A, T]{(*slotFor[A, T])(slot)}
+	return Slot[A, T]{(*slotFor[A, T])(run.ReserveFor[T](&b.core.draft, run.PerRun, name))}
 }
 
 // Remember is like [Reserve], for a value that is zero in a new brain and is

@@ -139,7 +139,7 @@ type resetOnLeaving struct {
 func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 	draft := run.DraftOf(b)
 	before := len(draft.Slots)
-	body := b.Add(r.branch)
+	body, update := erased.Host(b, r.branch)
 	var slots []*run.Slot
 	for _, slot := range draft.Slots[before:] {
 		if slices.Contains(memories, slot.Type) {
@@ -148,7 +148,7 @@ func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 	}
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind:   "reset on leaving",
-		Update: func(c *erased.Context) brain.Status { return c.Run(body) },
+		Update: update,
 		End: func(c *erased.Context, _ brain.Status) {
 			for _, slot := range slots {
 				slot.Reset(run.Of(c).At(slot.Offset))

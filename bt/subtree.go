@@ -35,9 +35,9 @@ func (s subtree) Build(b *erased.Builder) erased.Node {
 	for _, binding := range run.DraftOf(b).Self().Bindings {
 		params = append(params, brain.Param(binding))
 	}
-	body := b.Add(s.child)
+	body, update := erased.Host(b, s.child)
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "subtree", Name: s.name, Params: params,
-		Update: func(c *erased.Context) brain.Status { return c.Run(body) },
+		Update: update,
 	})
 }

@@ -70,13 +70,20 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 	from := max(first, max(0, min(last, integer(r, "to", last)))-width)
 	t := timeline{From: from, To: from + min(width, last-from)}
 	grain := (t.To - t.From) / resolution
-	frozen := newSuspensions(grain)
-	recording.Replay(frozen)
+	frozen, reader := newSuspensions(grain), &newsreader{from: t.From, to: t.To, news: []news{}}
+	recording.Replay(observers{frozen, reader})
 	t.Lanes = d.lanes(recording.Runs(t.From, t.To), frozen, grain)
-	reader := newsreader{from: t.From, to: t.To, news: []news{}}
-	recording.Replay(&reader)
 	t.News = reader.news[max(0, len(reader.news)-maxNews):]
 	reply(w, t)
+}
+
+// observers lets several share one replay.
+type observers []brain.Observer
+
+func (all observers) Observe(r brain.Record) {
+	for _, o := range all {
+		o.Observe(r)
+	}
 }
 
 // lanes puts each run in the first lane of its group that is free. Of the runs

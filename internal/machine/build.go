@@ -249,28 +249,21 @@ func (k *compiler) finish(*run.Program) {
 		for id := st.node; id < st.inner; id++ {
 			m.at[id-m.root.node] = st
 		}
-		if st.children != nil && st != m.root && listening("done.state."+st.name) {
+		if st.children != nil && st != m.root && listening.Match("done.state."+st.name) {
 			st.done = "done.state." + st.name
 		}
 	}
 }
 
-// listening returns a test of whether any transition might match an event.
-func (k *compiler) listening() func(event string) bool {
-	wanted := map[string]bool{}
+// listening returns all that the transitions listen for.
+func (k *compiler) listening() run.Prefixes {
+	wanted := run.Prefixes{}
 	for _, t := range k.transitions {
 		for _, event := range t.events {
 			wanted[event] = true
 		}
 	}
-	return func(event string) bool {
-		for i := range event {
-			if event[i] == '.' && wanted[event[:i]] {
-				return true
-			}
-		}
-		return wanted[event] || wanted[""]
-	}
+	return wanted
 }
 
 // In returns a condition that holds while a state is active.

@@ -105,10 +105,18 @@ func (d *Draft) Reserve(t *value.Type, life Life, name string) *Slot {
 	return slot
 }
 
-// Zero is a quicker Reset for a slot of a type that is not Deep.
-func Zero[T any](p unsafe.Pointer) {
-	var zero T
-	*(*T)(p) = zero
+// ReserveFor is [Draft.Reserve] for a type that the compiler knows, which resets faster.
+func ReserveFor[T any](d *Draft, life Life, name string) *Slot {
+	slot := d.Reserve(value.For[T](), life, name)
+	if !slot.Type.Deep {
+		slot.Reset = zero[T]
+	}
+	return slot
+}
+
+func zero[T any](p unsafe.Pointer) {
+	var none T
+	*(*T)(p) = none
 }
 
 // Claim records what is known of the node being built, provided that update, a

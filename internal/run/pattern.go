@@ -19,3 +19,22 @@ const PatternRemedy = `use "*" alone, or after the last dot`
 func Continues(prefix, event string) bool {
 	return prefix == "" || len(prefix) < len(event) && event[len(prefix)] == '.' && event[:len(prefix)] == prefix
 }
+
+// Prefixes is a set of what events are, or begin with up to a dot.
+type Prefixes map[string]bool
+
+// Match reports whether the set has the event or one of its prefixes.
+func (p Prefixes) Match(event string) (found bool) {
+	eachPrefix(event, func(prefix string) { found = found || p[prefix] })
+	return found
+}
+
+// AddAll adds an event and all its prefixes.
+func (p Prefixes) AddAll(event string) { eachPrefix(event, func(prefix string) { p[prefix] = true }) }
+
+// eachPrefix visits an event and its prefixes, down to the empty one.
+func eachPrefix(event string, visit func(string)) {
+	for visit(event); event != ""; visit(event) {
+		event = event[:max(0, strings.LastIndexByte(event, '.'))]
+	}
+}

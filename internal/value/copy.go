@@ -40,7 +40,7 @@ func (t *Type) Overwrite(dst, src unsafe.Pointer) error { return t.copy(dst, src
 
 func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
 	if !t.Deep {
-		t.assign(dst, src)
+		t.Assign(dst, src)
 		return nil
 	}
 	if depth++; depth > MaxDepth {
@@ -53,7 +53,7 @@ func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
 			var err error
 			switch {
 			case f.setting:
-				f.assign(to, from)
+				f.Assign(to, from)
 			case f.reuse:
 				err = f.refill(to, from, reuse, depth)
 			default:
@@ -73,7 +73,7 @@ func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
 	}
 	held := t.at(src).Elem()
 	if !held.IsValid() || !Of(held.Type()).Deep {
-		t.assign(dst, src)
+		t.Assign(dst, src)
 		return nil
 	}
 	inner, from := unpack(held)
@@ -85,12 +85,15 @@ func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
 	return nil
 }
 
-func (t *Type) assign(dst, src unsafe.Pointer) {
+// Assign makes *dst what *src is, as = does.
+func (t *Type) Assign(dst, src unsafe.Pointer) {
 	switch {
 	case t.Flat:
 		copy(unsafe.Slice((*byte)(dst), t.size), unsafe.Slice((*byte)(src), t.size))
 	case t.kind == reflect.String:
 		*(*string)(dst) = *(*string)(src)
+	case t.kind == reflect.Pointer:
+		*(*unsafe.Pointer)(dst) = *(*unsafe.Pointer)(src)
 	default:
 		t.at(dst).Set(t.at(src))
 	}
@@ -139,7 +142,7 @@ func (t *Type) make(n int) header {
 func (t *Type) copyMap(dst, src unsafe.Pointer, depth int) error {
 	from := t.at(src)
 	if from.IsNil() {
-		t.at(dst).SetZero()
+		t.Zero(dst)
 		return nil
 	}
 	to := reflect.MakeMapWithSize(t.Type, from.Len())
@@ -173,14 +176,14 @@ func (t *Type) entries(p unsafe.Pointer, visit func(key, elem unsafe.Pointer) er
 // Clear zeroes a value, but only empties the slices that are tagged for reuse.
 func (t *Type) Clear(p unsafe.Pointer) {
 	if t.kind != reflect.Struct || !t.Deep {
-		t.at(p).SetZero()
+		t.Zero(p)
 		return
 	}
 	for _, f := range t.fields {
 		at := unsafe.Add(p, f.offset)
 		switch {
 		case f.setting:
-			f.at(at).SetZero()
+			f.Zero(at)
 		case !f.reuse:
 			f.Clear(at)
 		default:
@@ -214,7 +217,7 @@ func (t *Type) Rewrite(p unsafe.Pointer, want *Type, change func(unsafe.Pointer)
 			t.key.Rewrite(key, want, change)
 			t.elem.Rewrite(elem, want, change)
 			if changed.MapIndex(t.key.at(key)).IsValid() {
-				t.elem.at(elem).SetZero() // or the order of the map would pick the survivor
+				t.elem.Zero(elem) // or the order of the map would pick the survivor
 			}
 			changed.SetMapIndex(t.key.at(key), t.elem.at(elem))
 			return nil

@@ -231,7 +231,7 @@ func (d *Decoder) slice(r *document.Reader, t *Type, p unsafe.Pointer, depth int
 		now.len++
 		item := t.elem.index(now.data, i)
 		if i < old.len {
-			t.elem.assign(item, t.elem.index(old.data, i))
+			t.elem.Assign(item, t.elem.index(old.data, i))
 		}
 		if err := d.value(r, t.elem, item, depth); err != nil {
 			return err.in("[" + strconv.Itoa(i) + "]")
@@ -308,7 +308,7 @@ func (d *Decoder) boxed(r *document.Reader, t *Type, p unsafe.Pointer, depth int
 	}
 	inner := c.Type.New()
 	if was, old := t.held(p); was == c.Type {
-		was.assign(inner, old)
+		was.Assign(inner, old)
 	}
 	if err := d.value(r, c.Type, inner, depth); err != nil {
 		return err

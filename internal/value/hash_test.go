@@ -20,7 +20,7 @@ func TestHashAndDiffAgree(t *testing.T) {
 		a, other := drawEverything(t), drawEverything(t)
 		b := a
 		f := rapid.SampledFrom(For[everything]().fields).Draw(t, "field")
-		f.assign(unsafe.Add(at(&b), f.offset), unsafe.Add(at(&other), f.offset))
+		f.Assign(unsafe.Add(at(&b), f.offset), unsafe.Add(at(&other), f.offset))
 		assert.Equal(t, hashOf(a) == hashOf(b), diffOf(a, b) == nil)
 	})
 }

@@ -11,15 +11,6 @@ func (t *Type) Clone(src unsafe.Pointer) (unsafe.Pointer, error) {
 	return dst, t.Copy(dst, src)
 }
 
-// Assign makes *dst what *src is, as = does.
-func (t *Type) Assign(dst, src unsafe.Pointer) {
-	if t.kind == reflect.Pointer {
-		*(*unsafe.Pointer)(dst) = *(*unsafe.Pointer)(src)
-		return
-	}
-	t.assign(dst, src)
-}
-
 // Box returns the T at p in an interface. Unlike package reflect, it allocates
 // nothing for a bool or a small number.
 func Box[T any](p unsafe.Pointer) any { return *(*T)(p) }
