@@ -108,6 +108,26 @@ func TestTheOutlineDescribesTheDefinition(t *testing.T) {
 	assert.Equal(t, []string{"one by one", "idle", "idle[2]"}, []string{o.Path(0), o.Path(1), o.Path(2)})
 }
 
+func TestNoTwoNodesHaveOnePath(t *testing.T) {
+	s := stepping(t, oneByOne(oneByOne(idling()), oneByOne(idling()), idling()))
+	o := s.Brain.Definition().Outline()
+	var paths []string
+	for id := range o.Nodes {
+		paths = append(paths, o.Path(id))
+	}
+	assert.Equal(t, []string{
+		"one by one",
+		"one by one/one by one", "one by one/one by one/idle",
+		"one by one/one by one[2]", "one by one/one by one[2]/idle",
+		"idle",
+	}, paths)
+
+	s.Step()
+	report, err := s.Brain.Reload(s.Agent, s.Brain.Definition())
+	require.NoError(t, err)
+	assert.Equal(t, "kept  "+strings.Join(paths[:3], "\nkept  ")+"\n", report.String())
+}
+
 type hoarding struct {
 	Seed  []int
 	prize *[64]int

@@ -2,7 +2,6 @@ package brain
 
 import (
 	"slices"
-	"strings"
 	"time"
 	"unsafe"
 
@@ -126,13 +125,9 @@ func (im *image) path(i int32) string {
 	for at, size := i, 0; at >= 0; at = im.nodes[at].parent {
 		n := &im.nodes[at]
 		if size += len(n.step) + 1; size > most {
-			steps = append(steps, "…")
-			break
+			return joinPath(append(steps, "…"), false)
 		}
-		if at == i || at > 0 || !n.unnamed {
-			steps = append(steps, n.step)
-		}
+		steps = append(steps, n.step)
 	}
-	slices.Reverse(steps)
-	return strings.Join(steps, "/")
+	return joinPath(steps, i > 0 && im.nodes[0].unnamed)
 }

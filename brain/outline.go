@@ -55,20 +55,31 @@ type VariableInfo struct {
 
 // Path returns the labels from the root down to a node, as in
 // "fight/phase 2/sequence/rod[2]". A number tells apart siblings of one label,
-// from the second on. A root with no name is left out of longer paths.
+// from the second on. A root with no name is left out of longer paths, unless
+// the next step has its label.
 func (o *Outline) Path(node int) string {
 	var steps []string
 	for id := node; id >= 0; id = o.Nodes[id].Parent {
-		n := &o.Nodes[id]
-		switch {
-		case id == 0 && node != 0 && n.Name == "":
-		case n.Occurrence > 0:
-			steps = append(steps, n.Label()+"["+strconv.Itoa(n.Occurrence+1)+"]")
-		default:
-			steps = append(steps, n.Label())
-		}
+		steps = append(steps, o.Nodes[id].step())
 	}
+	return joinPath(steps, node > 0 && o.Nodes[0].Name == "")
+}
+
+// step returns the node's own part of a path.
+func (n *NodeInfo) step() string {
+	if n.Occurrence == 0 {
+		return n.Label()
+	}
+	return n.Label() + "[" + strconv.Itoa(n.Occurrence+1) + "]"
+}
+
+// joinPath joins steps that lead up to a root. It keeps even an unnamed one
+// above a child of its label, which would otherwise have the root's own path.
+func joinPath(steps []string, unnamedRoot bool) string {
 	slices.Reverse(steps)
+	if unnamedRoot && len(steps) > 1 && steps[1] != steps[0] && !strings.HasPrefix(steps[1], steps[0]+"[") {
+		steps = steps[1:]
+	}
 	return strings.Join(steps, "/")
 }
 

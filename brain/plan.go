@@ -3,7 +3,6 @@ package brain
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 	"unsafe"
 
@@ -162,9 +161,7 @@ func (p *plan) identifyChildren(parent identity, children []int) (shape uint32) 
 			_, taken = p.byID[n.id]
 		}
 		p.byID[n.id] = int32(child)
-		if n.step = info.Label(); info.Occurrence > 0 {
-			n.step += "[" + strconv.Itoa(info.Occurrence+1) + "]"
-		}
+		n.step = info.step()
 	}
 	return uint32(list.Sum())
 }

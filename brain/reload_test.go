@@ -44,7 +44,7 @@ func TestWhichRunsAReloadKeeps(t *testing.T) {
 		"one twin fewer":   {inTurn(strikes("b", 1), b), inTurn(b), "fresh b[2]: it is no longer in the definition\n"},
 		"unnamed, in situ": {inTurn(a, inTurn(b)), inTurn(a, inTurn(c, b)), ""},
 		"unnamed, moved": {inTurn(a, inTurn(b)), inTurn(a, inTurn(b), c),
-			"fresh in turn: it has no name, and the list of its siblings has changed\nfresh in turn/b: its parent starts fresh\n"},
+			"fresh in turn/in turn: it has no name, and the list of its siblings has changed\nfresh in turn/in turn/b: its parent starts fresh\n"},
 		"named, moved":   {inTurn(a, brain.Named("x", inTurn(b))), inTurn(c, a, brain.Named("x", inTurn(b))), ""},
 		"index, in situ": {byIndex(a, b), byIndex(a, b), ""},
 		"index, moved":   {byIndex(a, b), byIndex(b, a), "fresh by index: its list of children has changed\nfresh b: its parent starts fresh\n"},
