@@ -34,12 +34,12 @@ func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A]
 	return &InterruptBehaviour[A]{spec: interruptSpec{child: erased.BehaviourOf(child), reaction: erased.BehaviourOf(reaction)}}
 }
 
-// On adds an event as a cause, matched as by [WaitForEvent]. The child is
-// suspended as the event is delivered, and the reaction starts on the next
+// On adds events as causes, matched as by [WaitForEvent]. The child is
+// suspended as one is delivered, and the reaction starts on the next
 // Update. An event that comes during the reaction is not taken, unless the
 // interrupt is forced.
-func (i *InterruptBehaviour[A]) On(event string) *InterruptBehaviour[A] {
-	i.spec.events = append(i.spec.events, event)
+func (i *InterruptBehaviour[A]) On(events ...string) *InterruptBehaviour[A] {
+	i.spec.events = append(i.spec.events, events...)
 	return i
 }
 

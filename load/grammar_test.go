@@ -48,7 +48,7 @@ func twins() map[string]behaviour {
 		"{while: idle, do: roar, else: idle}":                                 bt.WhileDoElse(b, a, b),
 		"{guard: {any: [is hurt, {all: [is hurt, is hurt]}]}, do: idle}":      bt.Guard(brain.Or(hurt, brain.And(hurt, hurt)), b),
 		"{service: roar, every: 2s, do: idle}":                                bt.Service(2*s, a, b),
-		"{interrupt: idle, with: roar, on: [a, b], when: is hurt}":            bt.Interrupt(b, a).On("a").On("b").When(hurt),
+		"{interrupt: idle, with: roar, on: [a, b], when: is hurt}":            bt.Interrupt(b, a).On("a", "b").When(hurt),
 		"{interrupt: idle, with: roar, on: a, restart: true, force: true}":    bt.Interrupt(b, a).On("a").Restart().Force(),
 		"{subtree: s, variables: {x: $n, y: 1.5, z: {type: bool}}, do: idle}": bt.Subtree("s", b,
 			brain.NewKey[int]("x").From(n), brain.NewKey[float64]("y").Is(1.5), brain.NewKey[bool]("z")),

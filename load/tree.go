@@ -154,10 +154,7 @@ func (l *loader) cases(n *syntax.Node) erased.Behaviour {
 }
 
 func (l *loader) interrupt(f fields) erased.Behaviour {
-	i := bt.Interrupt(l.behaviour(f["interrupt"]), l.behaviour(f["with"]))
-	for _, event := range l.texts(f["on"]) {
-		i.On(event)
-	}
+	i := bt.Interrupt(l.behaviour(f["interrupt"]), l.behaviour(f["with"])).On(l.texts(f["on"])...)
 	if f["when"] != nil {
 		i.When(l.condition(f["when"]))
 	}

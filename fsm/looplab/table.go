@@ -54,9 +54,9 @@ func (m *Machine[A]) Callback(name string, call func(*brain.Context[A])) *Machin
 	return m
 }
 
-// Guard lets an event through only while a condition holds. It takes the place
-// of cancelling the event in a callback.
-func (m *Machine[A]) Guard(event string, cond brain.Condition[A]) *Machine[A] {
+// If adds a guard, which lets an event through only while cond holds. It takes
+// the place of cancelling the event in a callback.
+func (m *Machine[A]) If(event string, cond brain.Condition[A]) *Machine[A] {
 	m.table.guards = append(m.table.guards, attached[erased.Condition]{event, erased.ConditionOf(cond)})
 	return m
 }

@@ -66,7 +66,7 @@ func TestTableRunsBehavioursAndGuards(t *testing.T) {
 	log := new(braintest.Log[int])
 	s := braintest.New[int](t, 0, looplab.Table[int]("closed", doorEvents).
 		Runs("closed", log.Leaf("wait", "R")).
-		Guard("open", log.If("unlocked", "FS")).
+		If("open", log.If("unlocked", "FS")).
 		Callback("before_open", log.Hook("before")).
 		Callback("leave_closed", log.Hook("leave")).
 		Callback("open", log.Hook("after")))
@@ -85,7 +85,7 @@ func TestTableMistakes(t *testing.T) {
 	leaf := log.Leaf("leaf", "R")
 	_, err := brain.Compile[int](looplab.Table[int]("clsed", doorEvents).
 		Runs("opend", leaf).Runs("closed", leaf).Runs("closed", leaf).Runs("opened", nil).
-		Guard("opne", log.If("x", "S")).
+		If("opne", log.If("x", "S")).
 		Callback("enter_opned", log.Hook("x")).Callback("whenever", log.Hook("x")))
 	require.Error(t, err)
 	for _, want := range []string{
