@@ -62,10 +62,34 @@ func (b *Board) Err() error { return b.err }
 
 // Share replaces the boards on which the brain looks for shared keys. The first
 // board that has a key serves it.
-func (m *Brain[A]) Share(boards ...*Board) { m.c.core.Share(boards...) }
+//
+// It is a fault if the brain has a variable of its own, outside any scope, with
+// the name of one on a board. The boards are shared all the same, and the brain
+// goes on using its own.
+func (m *Brain[A]) Share(boards ...*Board) error { return m.c.core.Share(boards...) }
 
-func (c *core) Share(boards ...*Board) {
+func (c *core) Share(boards ...*Board) error {
+	if c.def == nil {
+		return failed("Share", errNoDefinition)
+	}
 	c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
+	return failed("Share", c.def.hides(c.ext.boards))
+}
+
+// hides reports each variable of the boards that the definition has its own of,
+// as when a key was meant to be shared and is not.
+func (d *definition) hides(boards []*Board) error {
+	var errs []error
+	for _, v := range d.variables {
+		if v.slot == nil || d.globals.own(v.key) != v {
+			continue
+		}
+		if slices.ContainsFunc(boards, func(b *Board) bool { return b.scope.own(v.key) != nil }) {
+			errs = append(errs, fmt.Errorf("the key %q is each agent's own, and hides the one on a board; "+
+				"make it with NewSharedKey, or with \"shared: true\" in a file, or else rename it", v.name))
+		}
+	}
+	return join(errs)
 }
 
 func ownBoards(s *run.State) any {

@@ -21,7 +21,7 @@ func TestABoardHasItsOwnSnapshots(t *testing.T) {
 	route := brain.NewSharedKey[[]string]("route")
 	board := boardOf(t, alarm.Is(1), route.Is([]string{"a"}))
 	mind := marched(t, 0, strikes("a", 1), alarm)
-	mind.Share(board)
+	require.NoError(t, mind.Share(board))
 	ofBoard, ofBrain := snapshotOf(t, board), snapshotOf(t, mind)
 	alarm.Set(mind, 2)
 	brain.Push(board, route, "b")

@@ -22,8 +22,8 @@ import (
 // old definition, with its End, whatever windows it has open. Events that this
 // sends are delivered under the new one.
 //
-// An error that is a fault of a callback does not undo the reload. Snapshots
-// from before it can no longer be restored.
+// A fault does not undo the reload, be it a callback's or one as for
+// [Brain.Share]. Snapshots from before it can no longer be restored.
 func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
 	if def == nil || len(def.core.nodes) == 0 {
 		return Report{}, failed("Reload", errors.New("the definition is nil or zero; pass one from Compile"))
@@ -32,6 +32,9 @@ func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
 	err := m.call("Reload", agent, func(c *core) {
 		report = c.reload(&def.core)
 		c.sync()
+		for _, boards := range c.boards() {
+			c.faultAt(run.Blackboard, c.def.hides(boards))
+		}
 	})
 	return report, err
 }

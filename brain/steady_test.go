@@ -40,7 +40,7 @@ func TestSteadyCallsDoNotAllocate(t *testing.T) {
 		"two listeners": hearing(count, onAlarm(idling(), stunnable(scoping(hearing(count, work), goal.Is(1))))),
 	} {
 		s := stepping(t, root, stack, shared)
-		s.Brain.Share(board)
+		require.NoError(t, s.Brain.Share(board))
 		assert.Zero(t, testing.AllocsPerRun(10, func() {
 			for i := range 30 {
 				s.Agent.alarmed, s.Agent.stunned = i%7 == 6, i%5 == 4

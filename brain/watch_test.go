@@ -35,7 +35,7 @@ func TestAnObserverIsToldOfValuesThatTheBrainDidNotWrite(t *testing.T) {
 	board, err := brain.NewBoard(alarm.Is(1))
 	require.NoError(t, err)
 	s := braintest.New[int](t, 0, scopedIdler{brain.NewKey[int]("local").Is(7)}, alarm)
-	s.Brain.Share(board)
+	require.NoError(t, s.Brain.Share(board))
 	seen := new(diary)
 	s.Brain.Observe(seen)
 	s.Step()

@@ -72,7 +72,7 @@ func (s *Stepper[A]) Share(variables ...brain.Variable) *brain.Board {
 	s.t.Helper()
 	board, err := brain.NewBoard(variables...)
 	s.check("Share", err)
-	s.Brain.Share(board)
+	s.check("Share", s.Brain.Share(board))
 	return board
 }
 

@@ -1,6 +1,7 @@
 package bt_test
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/wits/wits/brain"
@@ -91,8 +92,10 @@ func ExampleSet_shared() {
 		fmt.Println(err)
 		return
 	}
-	scout.Share(squad)
-	sentry.Share(squad)
+	if err := errors.Join(scout.Share(squad), sentry.Share(squad)); err != nil {
+		fmt.Println(err)
+		return
+	}
 
 	fmt.Println(scout.Update(&Guard{SeesPlayer: true}, 0))
 	fmt.Println(sentry.Update(&Guard{}, 0))

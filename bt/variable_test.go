@@ -33,8 +33,8 @@ func TestASquadSharesAValue(t *testing.T) {
 	board, err := brain.NewBoard(alarm)
 	require.NoError(t, err)
 	scout, guard := stage(t, nil, bt.Set[agent](alarm, true)), stage(t, nil, bt.WaitUntil(bt.IsSet[agent](alarm)))
-	scout.Brain.Share(board)
-	guard.Brain.Share(board)
+	require.NoError(t, scout.Brain.Share(board))
+	require.NoError(t, guard.Brain.Share(board))
 	assert.Equal(t, "RSS", guard.Steps(1)+scout.Steps(1)+guard.Steps(1))
 }
 

@@ -97,7 +97,7 @@ func (c *Crowd[A]) Definition() *brain.Definition[A] { return c.blank.Definition
 func (c *Crowd[A]) program() *run.Program { return run.OfBrain(&c.blank).Prog }
 
 // Share replaces the boards on which all members look for shared keys, after
-// any that a member's own brain has.
+// any that a member's own brain has. A fault is as for [brain.Brain.Share].
 //
 // During a frame every member reads a board as it was when the frame began.
 // Their writes to any board apply at the frame's end, in the members' order.
@@ -106,7 +106,7 @@ func (c *Crowd[A]) Share(boards ...*brain.Board) error {
 		return failed("Share", err)
 	}
 	c.boards = slices.DeleteFunc(slices.Clone(boards), func(b *brain.Board) bool { return b == nil })
-	return nil
+	return c.Definition().New(0).Share(c.boards...)
 }
 
 // ready returns the reason why the crowd cannot take a call, if it is busier

@@ -245,7 +245,7 @@ func TestAMembersOwnBoardComesFirstAndItsObserverSeesTheWrite(t *testing.T) {
 	c := newColony(t, compile(t, script{update: func(c *context) { rumour.Set(c, uint64(10+c.Agent.id)) }}.task(), rumour), 2, options{})
 	require.NoError(t, c.Share(world))
 	mind := c.brain(c.handles[1])
-	mind.Share(squad)
+	require.NoError(t, mind.Share(squad))
 	var written []string
 	mind.Observe(observer(func(r brain.Record) {
 		if r.Kind == brain.Written {
@@ -255,6 +255,18 @@ func TestAMembersOwnBoardComesFirstAndItsObserverSeesTheWrite(t *testing.T) {
 	c.run(1)
 	assert.Equal(t, []uint64{10, 11}, []uint64{rumour.Get(world), rumour.Get(squad)})
 	assert.Equal(t, []string{"11"}, written)
+}
+
+func TestAnOwnVariableThatHidesABoardsIsAFault(t *testing.T) {
+	const hidden = `the key "rumour" is each agent's own, and hides the one on a board`
+	forgetful := compile(t, noting("gossip"), brain.NewKey[uint64]("rumour"))
+	c := newColony(t, forgetful, 2, options{})
+	require.ErrorContains(t, c.Share(newBoard(t, rumour)), hidden)
+	_, err := c.Reload(compile(t, noting("gossip"), rumour))
+	require.NoError(t, err)
+	_, err = c.Reload(forgetful)
+	require.ErrorContains(t, err, hidden)
+	c.run(1)
 }
 
 func TestASteadyFrameDoesNotAllocate(t *testing.T) {

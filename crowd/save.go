@@ -164,7 +164,7 @@ func (c *Crowd[A]) load(save Save, p *packer, fill func(Handle, *brain.Brain[A],
 		if m, ok := c.lookUp(h); ok {
 			own = boardsOf(m.state())
 		}
-		spare.Share(slices.Concat(own, c.boards)...)
+		_ = spare.Share(slices.Concat(own, c.boards)...) // the game heard of any fault when it shared them
 		var mind brain.Save
 		err := mind.UnmarshalBinary(seat.brain)
 		if err == nil {

@@ -152,7 +152,7 @@ func TestLoadedEventsShareNoMemory(t *testing.T) {
 // A Check may read a board, and the brain that is checked is a stand-in.
 func TestLoadChecksAMemberWithItsOwnBoards(t *testing.T) {
 	c := newColony(t, compile(t, wary{}, rumour), 1, options{})
-	c.brain(c.handles[0]).Share(newBoard(t, rumour))
+	require.NoError(t, c.brain(c.handles[0]).Share(newBoard(t, rumour)))
 	c.run(1)
 	assert.NoError(t, c.Load(c.save()))
 }

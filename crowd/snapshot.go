@@ -180,7 +180,7 @@ func (m member[A]) restore(saved *savedSeat) {
 	}
 	if !m.in(m.live) {
 		if m.occupy(0); len(saved.boards) > 0 {
-			m.brain().Share(saved.boards...)
+			_ = m.brain().Share(saved.boards...) // the game heard of any fault when it shared them
 		}
 	}
 	m.crowd.stagger.leave(seat.pace)

@@ -35,7 +35,7 @@ func TestARestoredCrowdRepeatsItself(t *testing.T) {
 
 func TestRestoreKeepsAttachmentsAndBringsBackBoards(t *testing.T) {
 	c := newColony(t, compile(t, noting("work"), rumour), 2, options{})
-	c.brain(c.handles[1]).Share(newBoard(t, rumour.Is(7)))
+	require.NoError(t, c.brain(c.handles[1]).Share(newBoard(t, rumour.Is(7))))
 	c.run(1)
 	var snapshot crowd.Snapshot
 	require.NoError(t, c.Snapshot(&snapshot))

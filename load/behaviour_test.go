@@ -151,7 +151,7 @@ func TestTheGamesVariables(t *testing.T) {
 	board, err := brain.NewBoard(brain.NewSharedKey[bool]("alarm").Is(true))
 	require.NoError(t, err)
 	mind := def.New(1)
-	mind.Share(board)
+	require.NoError(t, mind.Share(board))
 	_, err = mind.Update(new(boss), 0)
 	require.NoError(t, err)
 	assert.Equal(t, 8, score.Get(mind))

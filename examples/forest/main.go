@@ -58,7 +58,9 @@ func simulate(f *Forest, seeds *brain.Rand) error {
 	minds := make([]*brain.Brain[*Creature], len(f.Creatures))
 	for i, c := range f.Creatures {
 		minds[i] = definitions[c.Species].New(seeds.Uint64())
-		minds[i].Share(news)
+		if err := minds[i].Share(news); err != nil {
+			return err
+		}
 	}
 
 	for f.Now = frame; f.Now <= length; f.Now += frame {
