@@ -1,12 +1,9 @@
 package brain
 
 import (
-	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"time"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
@@ -202,47 +199,4 @@ func (c *core) sync() {
 			c.written(v, p)
 		}
 	}
-}
-
-// describe returns a value as people should see it, cut short if it is long.
-func describe(v any) string {
-	const limit = 200
-	if v == nil {
-		return ""
-	}
-	var text string
-	_, speaks := v.(fmt.Stringer)
-	if _, ok := v.(error); ok {
-		speaks = true
-	}
-	switch rv := reflect.ValueOf(v); {
-	case !speaks && (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Func || rv.Kind() == reflect.Chan):
-		// An address would differ from run to run, and what it points to is the game's.
-		if text = rv.Type().String(); rv.IsNil() {
-			text = "nil"
-		}
-	case !speaks && containsItself(v):
-		text = rv.Type().String()
-	default:
-		text = fmt.Sprint(v)
-	}
-	return shorten(text, limit)
-}
-
-// shorten cuts a text after limit bytes, between two characters.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	cut := limit
-	for cut > 0 && !utf8.RuneStart(text[cut]) {
-		cut--
-	}
-	return text[:cut] + "…"
-}
-
-// containsItself reports whether printing v would never end.
-func containsItself(v any) bool {
-	_, err := deepCopy(v)
-	return err != nil
 }

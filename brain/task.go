@@ -2,8 +2,6 @@ package brain
 
 import (
 	"reflect"
-	"strconv"
-	"strings"
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
@@ -105,16 +103,6 @@ func (b *builder) describeFields(template reflect.Value) (params []Param) {
 		}
 	}
 	return params
-}
-
-// describeField puts text in quotation marks if it would pass for a list or a
-// struct, or begins with one.
-func describeField(v reflect.Value) string {
-	text := describe(v.Interface())
-	if v.Kind() == reflect.String && strings.IndexAny(text, `[{"`) == 0 {
-		return strconv.Quote(text)
-	}
-	return text
 }
 
 // declareKeys declares a field that is a key, or a slice or an array of keys,

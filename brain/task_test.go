@@ -131,7 +131,7 @@ func TestATaskShowsItsExportedFieldsAndDeclaresItsKeys(t *testing.T) {
 	}
 	template.inner.key = brain.NewKey[bool]("hidden")
 	o := stepping(t, brain.Task("t", template)).Brain.Definition().Outline()
-	assert.Equal(t, "[{Range 3} {Pace 1.5} {Wait 1s} {Target target} {Others [other ]}]", fmt.Sprint(o.Nodes[0].Params))
+	assert.Equal(t, "[{Range 3} {Pace 1.5} {Wait 1s} {Target $target} {Others [$other, $]}]", fmt.Sprint(o.Nodes[0].Params))
 	assert.Equal(t, "[{target int -1 false <nil>} {other string -1 false <nil>} {hidden bool -1 false <nil>}]", fmt.Sprint(o.Variables))
 }
 

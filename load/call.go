@@ -6,13 +6,15 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/internal/value"
 )
 
 // called returns what host makes of the children, with a [syntax.Call] on its node.
 func (l *loader) called(name string, with *syntax.Node, args arguments, children []erased.Behaviour, host func([]erased.Behaviour) erased.Behaviour) erased.Behaviour {
-	params := l.asWritten(with, args)
+	params := l.asWritten(l.entries[name], with, args)
 	if children == nil {
 		host = itsOwn(host(nil))
 	}
@@ -51,9 +53,9 @@ func (l *loader) calledCondition(head, with *syntax.Node) erased.Behaviour {
 	return l.called(head.Text, with, args, nil, itsOwn(cond))
 }
 
-// asWritten returns the parameters under the names that the file gave, with
-// constants replaced. Text that begins with $ keeps its second one.
-func (l *loader) asWritten(with *syntax.Node, args arguments) (params []brain.Param) {
+// asWritten returns the parameters of a use of e, which may be nil, as a
+// [syntax.Call] has them: under the names that the file gave, with constants replaced.
+func (l *loader) asWritten(e *entry, with *syntax.Node, args arguments) (params []brain.Param) {
 	with, leave := l.follow(with)
 	defer leave()
 	if with == nil || with.Kind != syntax.Map && len(args.shown) != 1 {
@@ -63,18 +65,51 @@ func (l *loader) asWritten(with *syntax.Node, args arguments) (params []brain.Pa
 		with = syntax.NewMap(with.Pos).Put(args.shown[0].Name, with)
 	}
 	for _, p := range with.Pairs {
-		value, leave := l.follow(p.Value)
-		var text string
-		switch {
-		case value == nil || value.Kind != syntax.Scalar:
-			text = l.spell(value)
-		case strings.IndexAny(value.Text, `["`) == 0:
-			text = strconv.Quote(value.Text)
-		default:
-			text = value.Text
-		}
-		params = append(params, brain.Param{Name: p.Key.Text, Value: text})
-		leave()
+		params = append(params, brain.Param{Name: p.Key.Text, Value: l.spellArgument(p.Value, e.takesKey(p.Key.Text))})
 	}
 	return params
+}
+
+func (l *loader) spellArgument(n *syntax.Node, isKey bool) string {
+	n, leave := l.follow(n)
+	defer leave()
+	switch {
+	case n != nil && n.Kind == syntax.List:
+		items := make([]string, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = l.spellItem(item)
+		}
+		return value.List(items)
+	case n == nil || n.Kind != syntax.Scalar:
+		return l.spell(n)
+	case isKey:
+		return "$" + strings.TrimPrefix(n.Text, "$")
+	case strings.IndexAny(n.Text, `["`) == 0:
+		return strconv.Quote(n.Text)
+	}
+	return n.Text
+}
+
+func (l *loader) spellItem(n *syntax.Node) string {
+	n, leave := l.follow(n)
+	defer leave()
+	if n == nil || n.Kind != syntax.Scalar {
+		return l.spell(n)
+	}
+	return value.Item(l.spell(n))
+}
+
+// takesKey reports whether the parameter that a file means by a name is a [brain.Key].
+func (e *entry) takesKey(name string) bool {
+	switch {
+	case e == nil:
+	case e.described != nil:
+		i := indexFolded(fieldNames(e.described.Parameters), name)
+		return i >= 0 && e.described.Parameters[i].Key
+	case e.template.IsValid():
+		list := parametersOf(e.template.Type().Elem())
+		i := indexFolded(formula.Names(list), name)
+		return i >= 0 && keyType(list[i].Type) != nil
+	}
+	return false
 }

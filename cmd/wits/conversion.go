@@ -146,9 +146,6 @@ func (v *conversion) export(source []byte, root *yaml.Node) ([]byte, error) {
 	if _, err := v.reread(result); err != nil {
 		return nil, err
 	}
-	if bytes.Contains(result, []byte("<!-- check:")) {
-		v.notef(`some values could be read in two ways; see the comments in the result that begin "check:"`)
-	}
 	if left := v.file.unusedSubtrees(def.Outline()); len(left) > 0 {
 		v.notef("XML holds one tree, so any of these subtrees that it does not use is left out: %q", left)
 	}

@@ -69,7 +69,7 @@ func TestConvertSaysWhatItLeaves(t *testing.T) {
 	})
 	for line, notes := range map[string][]string{
 		"patrol.xml": {"comments"}, "user.xml": {"TreeNodesModel", "copied"}, "clean.yaml": nil, "rich.yaml -t json": {"comments", "aliases"},
-		"list.yaml -t xml": {`"check:"`, "lose their types"},
+		"list.yaml -t xml": {"lose their types"},
 		"rich.yaml -t xml": {"comments", `"spare"`, "constants", `"about"`},
 	} {
 		r := wits("convert " + line)

@@ -10,8 +10,9 @@ import (
 // that use again, whatever the game built from it and whatever the node is named.
 type Call struct {
 	Name string
-	// Params are as the file gave them: "$name" is a variable, and "[1, 2]" a list.
-	// Text that begins with a square bracket or a quotation mark is quoted, as in Go.
+	// Params are as the file gave them: "$name" is a variable, and "[1, 2]" a
+	// value.List. Text that begins with a square bracket or a quotation mark is
+	// quoted, as in Go, and text that begins with $ has a second one.
 	Params []brain.Param
 	// Children are the nodes of the behaviours that the file gave it. Each is
 	// the node itself if that was inlined, and zero if it was not used.

@@ -1,7 +1,6 @@
 package btcpp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +21,6 @@ type attribute struct {
 	syntax.Pos  // of the name
 	name, value string
 	valueAt     syntax.Pos
-	// doubt, if the export had to guess at the value, goes on from the name to say what it guessed.
-	doubt string
 }
 
 func newElement(tag string, children ...*element) *element {
@@ -69,15 +66,7 @@ func (a *attribute) trimmed() string {
 
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\n", "&#10;", "\r", "&#13;", "\t", "&#9;")
 
-// dashes matches what a comment cannot hold.
-var dashes = regexp.MustCompile(`--+`)
-
 func (e *element) write(out *strings.Builder, indent string) {
-	for _, a := range e.attributes {
-		if a.doubt != "" {
-			out.WriteString(indent + "<!-- check: " + dashes.ReplaceAllString(a.name, "-") + " " + a.doubt + " -->\n")
-		}
-	}
 	out.WriteString(indent + "<" + e.tag)
 	for _, a := range e.attributes {
 		out.WriteString(" " + a.name + `="` + escaper.Replace(a.value) + `"`)

@@ -20,11 +20,8 @@ import (
 // A node that came from a file keeps the name that it is registered under, and
 // the parameters that the file gave it. One built in Go has its own name as its
 // ID, and as ports the exported fields of its template that are not zero. A
-// node of the game's own kind has that as its ID, and its Params as ports.
-//
-// An outline has parameters only as text, so two things are guesses: where the
-// items of a list divide, and that a parameter which bears the name of one of its
-// node's keys is that key. Each guess is marked by a comment that begins "check:".
+// node of the game's own kind has that as its ID, and its Params as ports; one
+// whose value is the name of a key that the node has declared is that key.
 //
 // What XML cannot express, such as a machine, a cooldown or a commit window, is
 // refused. Each such node is a [*brain.Error] with its path, up to 200, joined

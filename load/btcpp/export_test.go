@@ -13,6 +13,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/btcpp"
 	"github.com/wits/wits/utility"
 )
@@ -198,27 +199,38 @@ type secretive struct {
 
 func (*secretive) Update(*context) brain.Status { return brain.Success }
 
-func TestExportWarnsOfEachGuess(t *testing.T) {
-	export := func(def *definition, err error) string {
+func TestExportTellsTextFromKeysAndLists(t *testing.T) {
+	for want, b := range map[string]behaviour{
+		`<Action ID="x" Words="1 2"/>`:        brain.Task("x", &labelled{Words: []string{"1 2"}}),
+		`<Action ID="x" Words="a, b;[c];1"/>`: brain.Task("x", &labelled{Words: []string{"a, b", "[c]", "1"}}),
+		`<Action ID="x" Text="a"/>`:           brain.Task("x", &secretive{"a", keys[0]}),
+		`<Action ID="x" Text="$a"/>`:          brain.Task("x", &secretive{"$a", keys[0]}),
+		`<Action ID="x" Key="{a}" Text="a"/>`: brain.Task("x", &captioned{keys[0], "a"}),
+		`To="1;2" Via="3;4"/>`:                brain.Task("Move", &move{To: point{1, 2}, Via: []int{3, 4}}),
+		`value="4;5"`:                         bt.Set[*robot](brain.NewKey[[]int]("list"), []int{4, 5}),
+		`value="6;7"`:                         bt.Set[*robot](brain.NewKey[point]("spot"), point{6, 7}),
+	} {
+		def, err := brain.Compile(b)
 		require.NoError(t, err)
 		exported, err := btcpp.Export(def.Outline())
 		require.NoError(t, err)
-		require.NoError(t, xml.Unmarshal(exported, new(struct{})))
-		return string(exported)
+		assert.Contains(t, string(exported), want)
 	}
-	const items = ` is taken to have 2 items; if it is text that was split, join it again -->`
-	assert.Contains(t, export(brain.Compile(brain.Task("x", &labelled{Words: []string{"1 2"}}))), "<!-- check: Words"+items+"\n    <Action")
-	assert.Contains(t, export(game().Load(folder("b.yaml", `{wits: 1, brain: {Tell: {wor--ds: ["a, b"]}}}`), "b.yaml")), "<!-- check: wor-ds"+items)
-	assert.Contains(t, export(brain.Compile(brain.Task("x", &secretive{"a", keys[0]}))),
-		"<!-- check: Text is taken to be a key; if it is text, remove its braces -->")
 
-	spot := brain.NewKey[point]("spot")
-	certain := export(brain.Compile(bt.Sequence(
-		brain.Task("Move", &move{To: point{1, 2}, Via: []int{3}}), bt.Set[*robot](brain.NewKey[[]int]("list"), []int{4, 5}), bt.Set[*robot](spot, point{6, 7}),
-	)))
-	assert.NotContains(t, certain, "<!--")
-	assert.Contains(t, certain, `value="4;5"`)
-	assert.Contains(t, certain, `value="6;7"`)
+	reg := game()
+	load.Task(reg, "Caption", &captioned{})
+	load.IfWith(reg, "Captioned", captioned{}, func(*context, captioned) bool { return true })
+	catalogue, err := reg.Catalogue()
+	require.NoError(t, err)
+	file := folder("b.yaml", "wits: 1\nvariables: {n: 4}\nbrain: [{Caption: {key: n, text: n}}, {Captioned: {text: n, KEY: n}}]")
+	for _, reg := range []*load.Registry[*robot]{reg, load.NewRegistry[*robot]().Import(catalogue)} {
+		def, err := reg.Load(file, "b.yaml")
+		require.NoError(t, err)
+		exported, err := btcpp.Export(def.Outline())
+		require.NoError(t, err)
+		assert.Contains(t, string(exported), `ID="Caption" key="{n}" text="n"/>`)
+		assert.Contains(t, string(exported), `ID="Captioned" text="n" KEY="{n}"/>`)
+	}
 }
 
 func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
@@ -242,14 +254,14 @@ func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 		`the name " x" cannot be an ID`:                          brain.Task(" x", &say{}),
 		`"often 2" names two nodes of different kinds`:           bt.Sequence(often(2), brain.Task("often 2", &say{})),
 		`the parameter "ID" cannot be a port`:                    brain.Task("x", &labelled{ID: 1}),
-		`the value "[a b]" cannot be written`:                    brain.Task("x", &labelled{Words: []string{"a b"}}),
+		`the list "[a;b]" cannot be written`:                     brain.Task("x", &labelled{Words: []string{"a;b"}}),
+		`the value "[xxx`:                                        brain.Task("x", &labelled{Words: []string{strings.Repeat("x", 300)}}),
 		`…" cannot be written`:                                   brain.Task("Say", &say{strings.Repeat("x", 300)}),
 		`an outline keeps only its start`:                        brain.Task("Say", &say{strings.Repeat("я", 150)}),
-		`Key and Text are both "a"`:                              brain.Task("x", &captioned{keys[0], "a"}),
 		`the value "=" would be read as a key`:                   brain.Task("Say", &say{"="}),
 		`has a character that XML cannot hold`:                   brain.Task("Say", &say{"\a"}),
 		`would be read with its accents joined`:                  brain.Task("Say", &say{"e\u0301"}),
-		`the value "[1 ]" cannot be written`:                     brain.Task("x", &labelled{Words: []string{"1", ""}}),
+		`the list "[1, \"\"]" cannot be written`:                 brain.Task("x", &labelled{Words: []string{"1", ""}}),
 		`the value "[1 2]" cannot be written`:                    bt.Set[*robot](brain.NewKey[[]string]("words"), []string{"1 2"}),
 		`the value "[{1 2}]" cannot be written`:                  bt.Set[*robot](brain.NewKey[[]point]("route"), []point{{1, 2}}),
 		`the value "5" cannot be written`:                        bt.Set[*robot](brain.NewKey[any]("thing"), any(5)),
@@ -274,7 +286,7 @@ func TestExportOfAYAMLFile(t *testing.T) {
 		exported, err := btcpp.Export(def.Outline())
 		return def, string(exported), err
 	}
-	def, exported, err := export(`[{check: n == 4}, {Count: n}, {Move: {to: [1, 2]}}, {Say: $$5}, {Is: S}, {check: often 2}]`)
+	def, exported, err := export(`[{check: n == 4}, {Count: n}, {Move: {to: [1, 2]}}, {Say: $$5}, {Is: S}, {check: often 2}, {Tell: {words: ["a, b", "[c]"]}}]`)
 	require.NoError(t, err)
 	assert.Equal(t, play(t, def, 3), play(t, mustRead(t, exported), 3), exported)
 
@@ -286,8 +298,8 @@ func TestExportOfAYAMLFile(t *testing.T) {
 		`{set: n, to: $(n + 1)}`:     `"$(n + 1)" is worked out as the brain runs`,
 		`{Move: {to: {x: 1, y: 2}}}`: `write a struct as a list of its fields`,
 		`{Move: {via: []}}`:          `the list "[]" cannot be written`,
-		`{Tell: {words: [a, ""]}}`:   `the list "[a, ]" cannot be written`,
-		`{Tell: {words: [" a"]}}`:    `the list "[ a]" cannot be written`,
+		`{Tell: {words: [a, ""]}}`:   `the list "[a, \"\"]" cannot be written`,
+		`{Tell: {words: [" a"]}}`:    `the list "[\" a\"]" cannot be written`,
 		`{Committed: [Say]}`:         `"Committed" makes no node of its own`,
 	} {
 		_, _, err := export(behaviour)

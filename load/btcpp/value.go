@@ -9,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/internal/value"
 )
 
 const number = `(?:[-+]?[\d.][^\s{}\[\];]*|true|false)`
@@ -24,46 +25,50 @@ var (
 // isReference reports whether a value from a file is a name or an expression.
 func isReference(value string) bool { return reference.MatchString(value) }
 
-// fields returns the ports of a task that was built in Go.
+// fields returns the ports of a task, or of a node of the game's own kind, that was built in Go.
 func (x *exporter) fields(n *brain.NodeInfo) (ports []attribute) {
 	for _, p := range n.Params {
-		port := attribute{name: p.Name}
-		if text, quoted := unquote(p.Value); quoted && n.Kind == "task" {
-			port.value = x.described(text, reflect.TypeFor[string]())
-		} else if x.among(n.Writes, p.Value) {
-			port = x.bareKey(n.Params, p)
-		} else if found := numbers.FindStringSubmatch(p.Value); found != nil && p.Value[0] == '[' {
-			port = listPort(p.Name, strings.Split(found[1], " "))
-		} else {
-			port.value = x.described(p.Value, nil)
-		}
-		ports = append(ports, port)
+		ports = append(ports, attribute{name: p.Name, value: x.field(n, p.Value)})
 	}
 	return ports
 }
 
-// listPort returns a port for a list that an outline shows as some items. Several may be one text.
-func listPort(name string, items []string) attribute {
-	port := attribute{name: name, value: strings.Join(items, ";")}
-	if len(items) > 1 {
-		port.doubt = "is taken to have " + strconv.Itoa(len(items)) + " items; if it is text that was split, join it again"
+func (x *exporter) field(n *brain.NodeInfo, shown string) string {
+	name, marked := strings.CutPrefix(shown, "$")
+	text, quoted := unquote(shown)
+	switch isTask := n.Kind == "task"; {
+	case (marked || !isTask) && x.uses(n, name):
+		return x.braced(name)
+	case isTask && quoted:
+		return x.described(text, reflect.TypeFor[string]())
+	case isTask && isList(shown):
+		return x.list(shown)
 	}
-	return port
+	return x.described(shown, nil)
+}
+
+// uses reports whether a node has declared the key of a name.
+func (x *exporter) uses(n *brain.NodeInfo, name string) bool {
+	return x.among(n.Reads, name) || x.among(n.Writes, name)
+}
+
+func isList(shown string) bool { return strings.HasPrefix(shown, "[") && strings.HasSuffix(shown, "]") }
+
+// list returns a [value.List] as a literal, with semicolons between its items.
+func (x *exporter) list(shown string) string {
+	items, ok := value.Items(shown)
+	if !ok || items == nil || slices.ContainsFunc(items, func(item string) bool {
+		return item == "" || item != strings.TrimSpace(item) || strings.ContainsAny(item, ";$")
+	}) {
+		x.refuse("the list %s cannot be written with semicolons; pass it in a variable", syntax.Quote(shown))
+		return ""
+	}
+	return x.text(strings.Join(items, ";"))
 }
 
 func unquote(value string) (string, bool) {
 	text, err := strconv.Unquote(value)
 	return text, err == nil && value[0] == '"'
-}
-
-// bareKey returns a port for a key that a parameter gives by its name alone. It
-// may be text, if the node has that key in another field.
-func (x *exporter) bareKey(params []brain.Param, p brain.Param) attribute {
-	if i := slices.IndexFunc(params, func(q brain.Param) bool { return q.Value == p.Value }); params[i].Name != p.Name {
-		x.refuse("%s and %s are both %s, which names a key, and an outline does not say whether one is text; change the text, or write each key as $name in a file",
-			params[i].Name, p.Name, syntax.Quote(p.Value))
-	}
-	return attribute{name: p.Name, value: x.braced(p.Value), doubt: "is taken to be a key; if it is text, remove its braces"}
 }
 
 // cutAt is the fewest bytes that an outline keeps of a value that it cuts short.
@@ -111,22 +116,12 @@ func (x *exporter) written(n *brain.NodeInfo, p brain.Param) attribute {
 		port.value = x.text(text)
 	case bound && strings.HasPrefix(name, "$"):
 		port.value = x.text(name)
-	case bound && (x.among(n.Reads, name) || x.among(n.Writes, name)):
+	case bound && x.uses(n, name):
 		port.value = x.braced(name)
 	case bound:
 		x.refuse("%s is worked out as the brain runs, which XML can do only with a script; pass it in a variable", syntax.Quote(p.Value))
-	case x.among(n.Writes, p.Value) && !slices.ContainsFunc(syntax.CallOf(n).Params, func(q brain.Param) bool { return q.Value == "$"+p.Value }):
-		return x.bareKey(syntax.CallOf(n).Params, p) // a key can be given with no $
-	case strings.HasPrefix(p.Value, "[") && strings.HasSuffix(p.Value, "]"):
-		items := strings.Split(p.Value[1:len(p.Value)-1], ", ")
-		if slices.ContainsFunc(items, func(item string) bool {
-			return item == "" || item != strings.TrimSpace(item) || strings.ContainsAny(item, "[]{};$")
-		}) {
-			x.refuse("the list %s cannot be written with semicolons; pass it in a variable", syntax.Quote(p.Value))
-			break
-		}
-		port = listPort(p.Name, items)
-		port.value = x.text(port.value)
+	case isList(p.Value):
+		port.value = x.list(p.Value)
 	default:
 		port.value = x.text(p.Value)
 	}
