@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wits/wits/internal/race"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -177,7 +179,7 @@ func TestAgentThatIsNotAPointer(t *testing.T) {
 }
 
 func TestFramesDoNotAllocate(t *testing.T) {
-	if poolsForget {
+	if race.Enabled {
 		t.Skip("the race detector empties pools")
 	}
 	def := mustCompile(t, `

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wits/wits/internal/race"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -216,6 +218,9 @@ func TestTooManyIncludesAreRefused(t *testing.T) {
 }
 
 func TestLimitsAreMetQuickly(t *testing.T) {
+	if race.Enabled {
+		t.Skip("it is timed")
+	}
 	chain := func(head, first, link, tail string, n int) string {
 		var text strings.Builder
 		text.WriteString(head + "\n  n0: " + first + "\n")
@@ -242,7 +247,7 @@ func TestLimitsAreMetQuickly(t *testing.T) {
 		_, err := compile(registry(), c[0])
 		assert.ErrorContains(t, err, c[1], name)
 		t.Log(name, time.Since(began))
-		// The bound is loose, for the race detector and busy machines. A missing limit takes years.
+		// The bound is loose, for busy machines. A missing limit takes years.
 		assert.Less(t, time.Since(began), 20*time.Second, name)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/wits/wits/internal/race"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -72,6 +74,9 @@ func TestBrokenXML(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	if race.Enabled {
+		t.Skip("it is timed")
+	}
 	lines := func(count int, format string) string {
 		var text strings.Builder
 		for i := range count {
