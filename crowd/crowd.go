@@ -21,7 +21,9 @@ type Options[A any] struct {
 	Expansions int
 
 	// Before and After, if set, are called on a member's worker around each of
-	// its updates: the one to sense, the other to act on the result.
+	// its updates: the one to sense, before it hears its events, and the other to
+	// act on the result. They may change only that agent. To remove a member that
+	// has finished, note that in the agent, and call Remove after the frame.
 	Before func(agent A, dt time.Duration)
 	After  func(agent A, status brain.Status)
 }

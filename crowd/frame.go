@@ -20,10 +20,10 @@ type shift struct {
 	help    func() // made once, so that starting a goroutine allocates nothing
 }
 
-// Update runs one frame, dt after the last. Each member is given its events,
-// and then, if it had any or is due, is updated. Then, each in the members'
-// order, writes to boards apply, events are posted for the next frame, and what
-// was asked of [Spawn], [Remove] and [Later] is done.
+// Update runs one frame, dt after the last. Each member that has events or is
+// due has its turn: Before, its events, its brain's Update, and After. Then, each
+// in the members' order, writes to boards apply, events are posted for the next
+// frame, and what was asked of [Spawn], [Remove] and [Later] is done.
 //
 // A member's fault or panic does not stop the rest, and Update returns them all
 // as [Errors]. A member that panics is stopped, so that its runs get their End,
@@ -106,7 +106,6 @@ func (b *block[A]) updateUntilPanic(members seats) (rest seats) {
 		}
 	}()
 	c := b.crowd
-	before, after, budgeted := c.options.Before, c.options.After, c.options.Expansions > 0
 	for rest = members; rest != 0; rest &= rest - 1 {
 		i := rest.first()
 		seat, woken := &b.seats[i], b.woken&(1<<i) != 0
@@ -120,32 +119,50 @@ func (b *block[A]) updateUntilPanic(members seats) (rest seats) {
 			continue
 		}
 		// The time stays owed until the update, in case the game's code panics first.
-		owed := seat.owed
+		m, skipped := member[A]{b, i}, seat.owed
 		seat.owed = dt
-		h := makeHandle(b.first+i, seat.generation)
-		agent := c.agents(h)
-		if b.lane.Left = math.MaxInt; budgeted {
-			member[A]{b, i}.allow()
+		agent := c.agents(m.handle())
+		if b.lane.Left = math.MaxInt; c.options.Expansions > 0 {
+			m.allow()
 		}
-		if woken {
-			member[A]{b, i}.deliver(agent, owed)
+		if woken && skipped > 0 {
+			m.catchUp(agent, skipped)
 		}
-		if before != nil {
-			before(agent, dt)
-		}
-		seat.owed, seat.skipped = 0, 0
-		status, err := b.brains[i].Update(agent, dt)
-		if err != nil {
-			b.troubles.add(h, err)
-		}
-		if budgeted && b.lane.Starved {
-			b.starved |= 1 << i
-		}
-		if after != nil && status != 0 {
-			after(agent, status)
-		}
+		m.turn(agent, seat.owed, woken)
 	}
 	return 0
+}
+
+// catchUp gives the time that a member has skipped to what it was doing, before
+// its events start something else.
+func (m member[A]) catchUp(agent A, skipped time.Duration) {
+	m.troubles.try(m.handle(), func() error {
+		m.turn(agent, skipped, false)
+		return nil
+	})
+	m.mend(&m.troubles)
+}
+
+// turn updates a member with some of the time that it is owed.
+func (m member[A]) turn(agent A, dt time.Duration, hears bool) {
+	options, seat := &m.crowd.options, m.seat()
+	if options.Before != nil {
+		options.Before(agent, dt)
+	}
+	if hears {
+		m.deliver(agent)
+	}
+	seat.owed, seat.skipped = seat.owed-dt, 0
+	status, err := m.brain().Update(agent, dt)
+	if err != nil {
+		m.troubles.add(m.handle(), err)
+	}
+	if options.Expansions > 0 && m.lane.Starved {
+		m.starved |= m.bit()
+	}
+	if options.After != nil && status != 0 {
+		options.After(agent, status)
+	}
 }
 
 // gather collects what the blocks have left for the frame's end.

@@ -109,7 +109,7 @@ func TestWorkersRunAtOnceAndDoNotOutliveTheFrame(t *testing.T) {
 	}
 }
 
-func TestAMembersFrameIsEventsBeforeUpdateAfter(t *testing.T) {
+func TestAMembersTurnIsBeforeEventsUpdateAfter(t *testing.T) {
 	c := newColony(t, compile(t, script{
 		hear:   func(c *context, e brain.Event) { c.Agent.note(e.Name) },
 		update: func(c *context) { c.Agent.note("update") },
@@ -120,7 +120,7 @@ func TestAMembersFrameIsEventsBeforeUpdateAfter(t *testing.T) {
 	require.NoError(t, c.Send(c.handles[0], "event"))
 	require.ErrorContains(t, c.Update(-1), "time cannot go back")
 	c.run(1)
-	assert.Equal(t, []string{"event", "before 10ms", "update", "after running"}, c.ants[0].notes)
+	assert.Equal(t, []string{"before 10ms", "event", "update", "after running"}, c.ants[0].notes)
 	assert.Len(t, memberErrors(t, c.Update(math.MaxInt64)), 1)
 	assert.Len(t, c.ants[0].notes, 5, "an update that is refused has no result")
 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wits/wits/brain"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -72,10 +74,35 @@ func TestAnEventWakesAMemberAndItsTimersCountFromThen(t *testing.T) {
 	c.run(50)
 	require.NoError(t, c.Send(h, "noise"))
 	c.run(1)
-	assert.Equal(t, []time.Duration{tick, 51 * tick}, deltas)
+	assert.Equal(t, []time.Duration{tick, 50 * tick, tick}, deltas)
 	require.NoError(t, c.SetInterval(h, 1))
 	c.run(1)
 	assert.True(t, c.brain(h).Running("alert"))
 	c.run(1)
 	assert.True(t, c.brain(h).Running("over"))
+}
+
+func TestSkippedTimeGoesToWhatRanBeforeTheEvent(t *testing.T) {
+	walking := func(name string) behaviour {
+		return bt.Forever(brain.Do(name, func(c *context) { c.Agent.note(name, " ", c.Delta()) }))
+	}
+	stumbling := script{update: func(c *context) {
+		if c.Delta() > tick {
+			panic("trips")
+		}
+	}}.task()
+	for first, want := range map[*fsm.State[*ant]][]string{
+		fsm.NewState("patrol", walking("patrol")): {"patrol 10ms", "patrol 500ms", "chase 10ms"},
+		fsm.NewState("patrol", stumbling):         {"chase 10ms"},
+	} {
+		chase := fsm.NewState("chase", walking("chase"))
+		first.On("noise").GoTo(chase)
+		c := newColony(t, compile(t, fsm.New(first, chase)), 1, options{})
+		c.run(1)
+		require.NoError(t, c.SetInterval(c.handles[0], 100))
+		c.run(50)
+		require.NoError(t, c.Send(c.handles[0], "noise"))
+		assert.Equal(t, len(want) == 1, c.Update(tick) != nil, "a panic is reported, and does not lose the event")
+		assert.Equal(t, want, c.ants[0].notes)
+	}
 }

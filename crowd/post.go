@@ -3,9 +3,7 @@ package crowd
 import (
 	"errors"
 	"fmt"
-	"math"
 	"sync"
-	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
@@ -40,9 +38,10 @@ type outbox struct {
 }
 
 // Send posts an event to a member, which gets it at the start of the next frame
-// and is then updated whatever its interval. If the handle is stale by then, the
-// event is dropped. Any goroutine may call it at any time, but a callback should
-// use the function [Send], whose order does not depend on the workers.
+// and is then updated whatever its interval. One that has skipped frames first
+// has an update for those. If the handle is stale by then, the event is dropped.
+// Any goroutine may call it at any time, but a callback should use the function
+// [Send], whose order does not depend on the workers.
 //
 // A member gets its events in the order that they were posted. Those that
 // members send during a frame are posted at its end.
@@ -109,17 +108,12 @@ func (c *Crowd[A]) sortLetters() {
 }
 
 // deliver gives a woken member its letters.
-func (m member[A]) deliver(agent A, owed time.Duration) {
-	letters, s := m.crowd.post.arriving, m.state()
-	// They arrive at the time of the last frame, even if the member skipped it.
-	// Otherwise a timer that one starts would count the time from before it.
-	lead := min(owed, math.MaxInt64-s.Now)
-	s.Now += lead
+func (m member[A]) deliver(agent A) {
+	letters := m.crowd.post.arriving
 	for i := m.seat().letter; i >= 0; i = letters[i].next {
 		l := &letters[i]
 		if !m.troubles.try(l.to, func() error { return m.brain().SendValue(agent, l.Name, l.Value) }) {
 			m.mend(&m.troubles)
 		}
 	}
-	s.Now -= lead
 }
