@@ -1,8 +1,12 @@
 package fsm_test
 
 import (
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/inspect"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -123,6 +127,72 @@ func TestAnyComesFirstAndDoesNotEnterItsTargetAgain(t *testing.T) {
 	s.Send("again")
 	s.Stop()
 	r.expect(t, "exit dead", "enter dead", "exit dead", "machine ends")
+}
+
+func TestAWhenThatStillHoldsKeepsTheMachineInItsTarget(t *testing.T) {
+	type states struct{ any, fight, patrol, flee, dead, falling, lying, gone *state }
+	dies := func(from *state, s states) *fsm.Transition[world] { return from.When(flag("x")).GoTo(s.dead) }
+	for name, c := range map[string]struct {
+		link func(states)
+		want string // the states entered
+	}{
+		"a later one":               {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.flee) }, "dead falling"},
+		"an inner one":              {func(s states) { dies(s.any, s); s.fight.When(flag("x")).GoTo(s.flee).Internal() }, "dead falling"},
+		"a delay":                   {func(s states) { dies(s.any, s); s.any.After(time.Second / 2).GoTo(s.flee) }, "dead falling"},
+		"an earlier one, if forced": {func(s states) { s.any.When(flag("x")).GoTo(s.flee); dies(s.any, s).Force() }, "flee dead falling"},
+		"an outer one, if forced":   {func(s states) { s.any.When(flag("x")).GoTo(s.flee); dies(s.fight, s).Force() }, "flee dead falling"},
+		"but not a forced one":      {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.flee).Force() }, "dead falling flee"},
+		"nor the target's own": {func(s states) {
+			dies(s.any, s)
+			s.dead.After(time.Second / 2).Do(func(c *context) { c.Agent["x"] = false }).GoTo(s.patrol)
+		}, "dead falling patrol"},
+		"nor one within the target": {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.lying) }, "dead falling dead lying"},
+		"nor one out of its reach":  {func(s states) { dies(s.fight, s); s.fight.When(flag("x")).GoTo(s.gone) }, "dead falling gone"},
+	} {
+		for _, observed := range []bool{false, true} {
+			var entered []string
+			note := func(s *state, name string) *state {
+				return s.OnEnter(func(*context) { entered = append(entered, name) })
+			}
+			leaf := func(name string) *state { return note(fsm.NewState[world](name, nil), name) }
+			s := states{patrol: leaf("patrol"), flee: leaf("flee"), falling: leaf("falling"), lying: leaf("lying"), gone: leaf("gone")}
+			s.dead = note(hfsm.Group("dead", s.falling, s.lying), "dead")
+			s.fight = hfsm.Group("fight", s.patrol, s.flee, s.dead)
+			m := fsm.New(s.fight, s.gone)
+			s.any = m.Any()
+			c.link(s)
+
+			stepper := new(rig).start(t, m)
+			if observed {
+				stepper.Brain.Observe(inspect.NewRecorder(1))
+			}
+			entered, stepper.Agent["x"] = nil, true
+			stepper.Steps(10)
+			assert.Equal(t, c.want, strings.Join(entered, " "), name)
+		}
+	}
+}
+
+func TestAWhenThatNoLongerHoldsLetsALaterOneFire(t *testing.T) {
+	r := new(rig)
+	patrol, flee, dead := r.state("patrol", nil), r.state("flee", nil), r.state("dead", nil)
+	m := fsm.New(patrol, flee, dead)
+	m.Any().When(flag("dead")).GoTo(dead)
+	m.Any().When(flag("hurt")).GoTo(flee)
+	s := r.start(t, m)
+	recorder := inspect.NewRecorder(10)
+	s.Brain.Observe(recorder)
+
+	s.Agent["dead"], s.Agent["hurt"] = true, true
+	s.Steps(3)
+	r.expect(t, "exit patrol", "enter dead")
+	moment, err := recorder.Recording().At(4)
+	require.NoError(t, err)
+	assert.Contains(t, moment.String(), `"when dead" still holds, and keeps the machine where it is`)
+
+	s.Agent["dead"] = false
+	s.Steps(3)
+	r.expect(t, "exit dead", "enter flee")
 }
 
 func TestEventsMatchByDottedPrefix(t *testing.T) {

@@ -16,6 +16,7 @@ type chart struct {
 	// at gives, for each node from the root's on, the state that it is or runs in.
 	at          []*state
 	transitions []*transition
+	keepers     []*transition // the Whens that lead down; see keeper
 
 	// unsettled is set until the first Update has looked round, after a start or
 	// a patch.
@@ -108,6 +109,14 @@ type transition struct {
 // contains reports whether other is st or lies beneath it.
 func (st *state) contains(other *state) bool {
 	return st.index <= other.index && other.index <= st.last
+}
+
+// reach returns the state that a target speaks for: itself, or a history's parent.
+func (st *state) reach() *state {
+	if st.kind.history() {
+		return st.parent
+	}
+	return st
 }
 
 // interrupted reports whether the state is in the middle of an interruption.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -154,28 +155,13 @@ func (m *chart) open(c *erased.Context, s *run.State, t *transition) bool {
 		t.decline(c, "its condition does not hold")
 		return false
 	}
-	return true
-}
-
-// leadsDown reports whether all of a transition's targets lie beneath its source.
-func (t *transition) leadsDown() bool {
-	return t.targets != nil && !slices.ContainsFunc(t.targets, func(target *state) bool {
-		return target == t.source || !t.source.contains(target)
-	})
-}
-
-// arrived reports whether a transition leads down from its source to states
-// that are active already. Taking it would start them again every frame.
-func (t *transition) arrived(s *run.State) bool {
-	for _, target := range t.targets {
-		if target.kind.history() {
-			target = target.parent
+	if k := m.keeper(c, s, t); k != nil {
+		if c.Observed() {
+			t.report(c, brain.Declined, strconv.Quote(k.label)+" still holds, and keeps the machine where it is")
 		}
-		if target == t.source || !t.source.contains(target) || !s.Running(target.node) {
-			return false
-		}
+		return false
 	}
-	return t.targets != nil
+	return true
 }
 
 // underWay reports whether a transition's own interruption is in progress. Taking

@@ -56,7 +56,7 @@ func (k *compiler) pave(prog *run.Program) {
 			t.event, t.bare = t.events[0], t.guard == nil && !contested && prog.TakenAt == 0
 		}
 		for _, t := range st.polled {
-			t.bare = t.trigger == When && !t.leadsDown()
+			t.bare = t.trigger == When && (m.keepers == nil || st.children == nil)
 		}
 	}
 	for _, t := range m.transitions {

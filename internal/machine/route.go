@@ -36,6 +36,9 @@ func (k *compiler) transition(source *state, from *Transition) {
 		if t.trigger == After {
 			t.timer = brain.Reserve[brain.Timer](k.b, "timer")
 		}
+		if t.trigger == When && t.leadsDown() {
+			k.keepers = append(k.keepers, t)
+		}
 		source.polled, k.polls = append(source.polled, t), true
 	}
 }
@@ -77,15 +80,8 @@ func (k *compiler) aim(t *transition, from *Transition) {
 
 // vetTarget reports a target that cannot be active together with an earlier one.
 func (k *compiler) vetTarget(t *transition, target *state) {
-	// A history state speaks for everything in its parent.
-	reach := func(st *state) *state {
-		if st.kind.history() {
-			return st.parent
-		}
-		return st
-	}
 	for _, other := range t.targets {
-		a, b := reach(other), reach(target)
+		a, b := other.reach(), target.reach()
 		common := a
 		for !common.contains(b) {
 			common = common.parent

@@ -1,0 +1,68 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
+)
+
+// A When that leads down, as from Any to "dead", is not taken again while the
+// machine is in its target. It must not lose its precedence by that, or a later
+// one would lead out and the two would take turns, frame after frame.
+
+// leadsDown reports whether all of a transition's targets lie beneath its source.
+func (t *transition) leadsDown() bool {
+	return t.targets != nil && !slices.ContainsFunc(t.targets, func(target *state) bool {
+		return target == t.source || !t.source.contains(target)
+	})
+}
+
+// arrived reports whether a transition leads down from its source to states
+// that are active already. Taking it would start them again every frame.
+func (t *transition) arrived(s *run.State) bool {
+	for _, target := range t.targets {
+		if target = target.reach(); target == t.source || !t.source.contains(target) || !s.Running(target.node) {
+			return false
+		}
+	}
+	return t.targets != nil
+}
+
+// keeper returns the When that keeps a polled transition from being taken, or nil.
+func (m *chart) keeper(c *erased.Context, s *run.State, t *transition) *transition {
+	for _, k := range m.keepers {
+		if k.outranks(t) && k.arrived(s) && k.wouldUndo(t) && k.allowed(c, s) {
+			return k
+		}
+	}
+	s.Node = t.source.node
+	return nil
+}
+
+// outranks reports whether t is forced and other is not, or else is polled before it.
+func (t *transition) outranks(other *transition) bool {
+	switch {
+	case t.forced != other.forced:
+		return t.forced
+	case t.source == other.source:
+		return t.index < other.index
+	}
+	return t.source.contains(other.source)
+}
+
+// wouldUndo reports whether other leads out of one of t's targets, to where t
+// could fire. A target's own transitions are its ways out, and do not count.
+func (t *transition) wouldUndo(other *transition) bool {
+	if other.targets == nil || slices.ContainsFunc(other.targets, func(to *state) bool { return !t.source.contains(to) }) {
+		return false
+	}
+	leaves := false
+	for _, target := range t.targets {
+		if target = target.reach(); target.contains(other.source) {
+			return false
+		}
+		leaves = leaves || other.domain != target && other.domain.contains(target) && !slices.ContainsFunc(other.targets, target.contains)
+	}
+	return leaves
+}
