@@ -68,7 +68,7 @@ func (b *Board) Checksum() (uint64, error) {
 
 // Save returns the board's variables, as [Brain.Save] does a brain's state.
 func (b *Board) Save(codecs ...Codec) (Save, error) {
-	save, err := b.plan().save(&b.state.s, codecs)
+	save, err := b.plan().save(&b.state.s, codecs, false)
 	return save, failed("Save", err)
 }
 

@@ -43,6 +43,8 @@ type extension struct {
 	shown     map[*variable]shown // what they were last told of the shared variables
 	boards    []*Board
 	overrides Overrides
+	// outdated says that runs have come through a reload, with their old settings.
+	outdated bool
 }
 
 func (c *core) extend() *extension {

@@ -122,6 +122,8 @@ func (g *graft) fillSlot(node int32, slot *planSlot, from imageSlot) error {
 		g.outcome(true, node, slot.Name, strings.Join(g.decoder.Changed, "; "))
 	case g.fatal(err):
 		return g.plan.errorIn(slot, err)
+	case g.fit == exact:
+		return misfit(g.plan.errorIn(slot, err))
 	case slot.private():
 		return g.refuse(slot.Host, fmt.Errorf("%s%s: %w", slot.Name, err.Field, err.Err))
 	default:

@@ -65,7 +65,7 @@ func (g *graft) plant(im *image) error {
 // refuse gives up on a node's run, and on those beneath it.
 func (g *graft) refuse(id int32, why error) error {
 	if g.fit == exact {
-		return g.plan.outline.errorAt(int(id), why)
+		return misfit(g.plan.outline.errorAt(int(id), why))
 	}
 	if g.refused == nil {
 		g.refused = map[int32]error{}
@@ -183,8 +183,10 @@ func (g *graft) checkRuns() error {
 		if !s.Started(id) || !g.checks(id) {
 			continue
 		}
-		if err := g.check(id); err != nil && g.refuse(id, err) != nil {
-			return damaged(g.plan.outline.errorAt(int(id), err))
+		if why := g.check(id); why != nil {
+			if err := g.refuse(id, why); err != nil {
+				return err
+			}
 		}
 	}
 	s.Flags &^= run.Patched
@@ -198,6 +200,8 @@ func (g *graft) post() error {
 		switch {
 		case err != nil && g.fatal(err):
 			return fmt.Errorf("the event %q: %w", e.name, err)
+		case err != nil && g.fit == exact:
+			return misfit(fmt.Errorf("the event %q: %w", e.name, err))
 		case err != nil:
 			g.others.add(false, Fate{Path: "event " + e.name, Note: err.Error()})
 			continue
@@ -211,9 +215,9 @@ func (g *graft) post() error {
 	return nil
 }
 
-// fatal reports whether a failure to carry something over stops the whole graft.
+// fatal reports whether a failure to carry something over stops even a migration.
 func (g *graft) fatal(err error) bool {
-	return g.fit == exact || g.decoder.Budget < 0 || errors.Is(err, value.ErrNoCodec)
+	return g.decoder.Budget < 0 || errors.Is(err, value.ErrNoCodec)
 }
 
 func (g *graft) event(e imageEvent, held bool) (run.Held, error) {

@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -8,9 +9,18 @@ import (
 	"github.com/wits/wits/internal/value"
 )
 
-// ErrChanged is the cause when Load is given a save from before a change to the
-// definition's nodes, its variables or the fields of their state.
+// ErrChanged is the cause when Load refuses a save that a patch may have left
+// behind: its nodes, variables or fields are not the definition's, or a value no
+// longer fits, such as a count past a lowered limit. Try Migrate.
 var ErrChanged = value.ErrChanged
+
+// misfit makes ErrChanged a cause of a refusal that Migrate would get round.
+func misfit(err error) error {
+	if errors.Is(err, ErrChanged) {
+		return err
+	}
+	return fmt.Errorf("%w; either the save is not sound, or %w", err, ErrChanged)
+}
 
 // Load replaces the brain's state with a save's. Like [Brain.Restore], it starts
 // and ends nothing, and mends a brain whose callback has panicked.
@@ -53,6 +63,7 @@ func (c *core) load(method string, mode fit, save Save, codecs []Codec) (Report,
 		return Report{}, failed(method, err)
 	}
 	g.plan.restore(&c.s, &into.s)
+	c.setOutdated(false)
 	c.sync()
 	return g.report(), nil
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wits/wits/bt"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -222,5 +224,20 @@ func TestARefusedLoadNamesWhatHasChanged(t *testing.T) {
 		err := def.New(1).Load(save)
 		assert.ErrorIs(t, err, brain.ErrChanged)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestWhatMigrateGetsRoundIsErrChanged(t *testing.T) {
+	count, word := brain.NewKey[int]("loot"), brain.NewKey[string]("loot")
+	save, err := marched(t, 4, bt.Repeat(5, strikes("rod", 1)), count.Is(1)).Save()
+	require.NoError(t, err)
+	for name, def := range map[string]*brain.Definition[*raider]{
+		"a lowered count": raidDefinition(t, bt.Repeat(3, strikes("rod", 1)), count),
+		"another type":    raidDefinition(t, bt.Repeat(5, strikes("rod", 1)), word),
+	} {
+		mind := def.New(1)
+		assert.ErrorIs(t, mind.Load(save), brain.ErrChanged, name)
+		_, err := mind.Migrate(save)
+		assert.NoError(t, err, name)
 	}
 }

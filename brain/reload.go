@@ -56,6 +56,7 @@ func (c *core) reload(def *definition) Report {
 		}
 		if settled {
 			c.adopt(into)
+			c.setOutdated(slices.ContainsFunc(def.plan().boxed, func(slot *planSlot) bool { return slot.private() && slot.live(&c.s) }))
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
 		}
@@ -111,4 +112,12 @@ func (c *core) adopt(spare *core) {
 	spare.s.Lane = c.s.Lane
 	spare.s.Flags |= flags
 	c.s, c.def = spare.s, spare.def
+}
+
+func (c *core) outdated() bool { return c.ext != nil && c.ext.outdated }
+
+func (c *core) setOutdated(is bool) {
+	if is != c.outdated() {
+		c.extend().outdated = is
+	}
 }

@@ -39,7 +39,7 @@ func (c *core) Save(codecs ...Codec) (Save, error) {
 		return Save{}, err
 	}
 	defer c.occupy()()
-	save, err := c.def.plan().save(&c.s, codecs)
+	save, err := c.def.plan().save(&c.s, codecs, c.outdated())
 	return save, failed("Save", err)
 }
 
@@ -130,10 +130,11 @@ var writers = sync.Pool{New: func() any { return new(document.Writer) }}
 type saver struct {
 	value.Encoder
 	*image
-	next int32 // of the nodes
+	next     int32 // of the nodes
+	outdated bool  // see extension
 }
 
-func (p *plan) save(s *run.State, given []Codec) (Save, error) {
+func (p *plan) save(s *run.State, given []Codec, outdated bool) (Save, error) {
 	codecs, err := p.codecs(given, nil)
 	if err != nil {
 		return Save{}, err
@@ -141,7 +142,7 @@ func (p *plan) save(s *run.State, given []Codec) (Save, error) {
 	w := writers.Get().(*document.Writer)
 	defer writers.Put(w)
 	w.Reset()
-	sv := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: p.imageOf(s)}
+	sv := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: p.imageOf(s), outdated: outdated}
 	if err := sv.write(); err != nil {
 		return Save{}, err
 	}
@@ -245,6 +246,8 @@ func (s *saver) slots(key string, slots []imageSlot) error {
 
 func (s *saver) slot(slot *planSlot, at unsafe.Pointer) *value.Error {
 	switch {
+	case slot.variable == nil && s.outdated:
+		return s.EncodeOutdated(slot.Type, at, slot.fresh)
 	case slot.variable == nil:
 		return s.Encode(slot.Type, at, slot.fresh)
 	case !isSet(at):
@@ -254,7 +257,7 @@ func (s *saver) slot(slot *planSlot, at unsafe.Pointer) *value.Error {
 	s.Out.Object()
 	s.Out.Text("value")
 	defer s.Out.End()
-	return s.EncodeVariable(slot.variable, unsafe.Add(at, slot.valueAt), unsafe.Add(slot.fresh, slot.valueAt))
+	return s.Encode(slot.variable, unsafe.Add(at, slot.valueAt), unsafe.Add(slot.fresh, slot.valueAt))
 }
 
 var anyType = value.For[any]()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -87,6 +88,48 @@ func TestWhatCannotBeSavedIsNamed(t *testing.T) {
 	onDone.Set(mind, func() {})
 	_, err = mind.Save()
 	require.ErrorContains(t, err, "$on done: this func() is a setting")
+}
+
+// fickle changes its settings as it starts.
+type fickle struct {
+	Cry    func()
+	Home   *village `wits:"shared"`
+	Odds   float64  `wits:"shared"`
+	Change string
+}
+
+func (f *fickle) Start(*raidContext) {
+	switch f.Change {
+	case "Cry":
+		f.Cry = func() { f.Change = "" }
+	case "Home":
+		f.Home = &village{"Ash"}
+	}
+}
+
+func (*fickle) Update(*raidContext) brain.Status { return brain.Running }
+
+func TestASettingThatARunHasChangedIsNotLostInSilence(t *testing.T) {
+	for _, template := range []fickle{{Change: "Cry"}, {Change: "Cry", Cry: func() {}}, {Change: "Home"}, {Change: "Home", Home: &village{"Elm"}}} {
+		_, err := marched(t, 1, brain.Task("roam", &template)).Save()
+		assert.ErrorContains(t, err, "roam: task."+template.Change+": this ")
+		assert.ErrorContains(t, err, "is a setting, which is never saved")
+	}
+
+	living := func(at string) *brain.Definition[*raider] {
+		return raidDefinition(t, brain.Task("roam", &fickle{Cry: func() { t.Log(at) }, Home: &village{at}, Odds: math.NaN()}))
+	}
+	mind := living("Elm").New(1)
+	require.NoError(t, mind.Start(nil))
+	saveOf(t, mind)
+
+	_, err := mind.Reload(nil, living("Oak"))
+	require.NoError(t, err)
+	var snapshot brain.Snapshot
+	require.NoError(t, mind.Snapshot(&snapshot))
+	twin := mind.Definition().New(2)
+	require.NoError(t, twin.Restore(&snapshot))
+	assert.Equal(t, saveOf(t, mind), saveOf(t, twin), "the run has the old definition's settings")
 }
 
 func TestAnEventsValueNeedsItsTypeNamed(t *testing.T) {

@@ -18,8 +18,9 @@ import (
 // be restored any number of times, to any brain of its definition, and from
 // several goroutines at once.
 type Snapshot struct {
-	plan *plan // nil while it is empty
-	s    run.State
+	plan     *plan // nil while it is empty
+	s        run.State
+	outdated bool // see extension
 }
 
 var (
@@ -37,7 +38,11 @@ func (c *core) Snapshot(into *Snapshot) error {
 	if err := c.ready("Snapshot"); err != nil {
 		return err
 	}
-	return failed("Snapshot", into.take(c.def.plan(), &c.s))
+	if err := into.take(c.def.plan(), &c.s); err != nil {
+		return failed("Snapshot", err)
+	}
+	into.outdated = c.outdated()
+	return nil
 }
 
 // Restore puts the brain back as it was at a snapshot. It calls nothing: runs in
@@ -57,6 +62,7 @@ func (c *core) Restore(from *Snapshot) error {
 		return failed("Restore", errors.New("the snapshot is of another definition; only a save can cross from one to another"))
 	}
 	from.plan.restore(&c.s, &from.s)
+	c.setOutdated(from.outdated)
 	c.sync()
 	return nil
 }

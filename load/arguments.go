@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/wits/wits/internal/value"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
@@ -124,6 +126,10 @@ func parametersOf(t reflect.Type) []formula.Member {
 	})
 }
 
+// bindable reports whether a parameter can be read from a variable at each start.
+// A setting cannot, since saves leave it out; a key is one.
+func (e *entry) bindable(m formula.Member) bool { return e.live && !value.IsSetting(m.Field) }
+
 // offsetOf reports false for a field that is promoted through a pointer.
 func offsetOf(t reflect.Type, index []int) (offset uintptr, direct bool) {
 	for _, i := range index {
@@ -171,7 +177,7 @@ func (l *loader) arguments(e *entry, at syntax.Pos, n *syntax.Node) (args argume
 	l.eachParameter(e.name, n, formula.Names(list), func(i int) bool { return required(target, list[i]) }, func(i int, given *syntax.Node) {
 		m := list[i]
 		args.shown = append(args.shown, brain.Param{Name: m.Name, Value: l.spell(given)})
-		if !e.live || keyType(m.Type) != nil {
+		if !e.bindable(m) {
 			l.literal(given, target.FieldByIndex(m.Field.Index))
 		} else if store := l.literalOrBound(given, target.FieldByIndex(m.Field.Index)); store != nil {
 			offset, _ := offsetOf(target.Type(), m.Field.Index)

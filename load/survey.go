@@ -91,7 +91,7 @@ func (s *survey) entry(e *entry) entryInfo {
 		template := e.template.Elem()
 		for _, m := range parametersOf(template.Type()) {
 			f := s.field(template, m, 0)
-			f.Bindable = e.live && !f.Key
+			f.Bindable = e.bindable(m)
 			if v := template.FieldByIndex(m.Field.Index); !v.IsZero() && (f.Key || formula.KindOf(m.Type) != formula.Other) {
 				f.Default = fmt.Sprint(v)
 			}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"cmp"
 	"reflect"
 	"slices"
@@ -22,8 +23,7 @@ type place struct {
 	// fresh is the same place in the value that loading will start from, or nil.
 	fresh unsafe.Pointer
 	depth int
-	// loose is set inside a slice, map or interface, where a run can move settings
-	// about, so that loading might not find them again.
+	// loose is set where settings are checked, since loading might not find them again.
 	loose bool
 }
 
@@ -36,16 +36,16 @@ func (at place) plus(offset uintptr) place {
 }
 
 // Encode writes *p. Fresh is the value that it will be decoded over, or nil for
-// a zero value: a setting inside a slice, map or interface that is not also
-// there would be lost, and is an error.
+// a zero value: a setting that is not also there would be lost, and is an error.
 func (e *Encoder) Encode(t *Type, p, fresh unsafe.Pointer) *Error {
-	return e.value(t, place{p: p, fresh: fresh})
+	return e.value(t, place{p: p, fresh: fresh, loose: true})
 }
 
-// EncodeVariable is Encode for a value that is replaced whole, so that any of
-// its settings may be other than those of fresh.
-func (e *Encoder) EncodeVariable(t *Type, p, fresh unsafe.Pointer) *Error {
-	return e.value(t, place{p: p, fresh: fresh, loose: true})
+// EncodeOutdated is Encode for a value that began as a copy of an earlier fresh,
+// and so has other settings. Only those that a run can move about are checked:
+// the ones inside a slice, map or interface.
+func (e *Encoder) EncodeOutdated(t *Type, p, fresh unsafe.Pointer) *Error {
+	return e.value(t, place{p: p, fresh: fresh})
 }
 
 func (e *Encoder) value(t *Type, at place) *Error {
@@ -73,7 +73,7 @@ func (e *Encoder) value(t *Type, at place) *Error {
 	case text:
 		e.Out.Text(*(*string)(p))
 	case reference:
-		return failf(`this %s is a reference; pass a codec for it, or tag the field wits:"shared" if it never changes`, t)
+		return failf(`this %s is a reference; pass a codec for it, or tag the field wits:"shared" if the template sets it for good`, t)
 	case function:
 		e.Out.Bool(true)
 		return t.checkSetting(at)
@@ -105,15 +105,18 @@ func (t *Type) checkSetting(at place) *Error {
 	if !at.loose || at.fresh == nil && t.at(at.p).IsZero() || at.fresh != nil && t.sameSetting(at.p, at.fresh) {
 		return nil
 	}
-	return failf("this %s is a setting, which is never saved, and the definition has not got it in this place; keep an index or a name instead", t)
+	return failf("this %s is a setting, which is never saved, and the definition has not got it in this place; set it in the template, or keep an index or a name instead", t)
 }
 
 // sameSetting is reflect.DeepEqual, except that a function equals itself. Two
 // closures of one function differ, since what they hold cannot be compared.
 func (t *Type) sameSetting(a, b unsafe.Pointer) bool {
+	if bytes.Equal(unsafe.Slice((*byte)(a), t.size), unsafe.Slice((*byte)(b), t.size)) {
+		return true // even if it holds a NaN
+	}
 	switch t.kind {
 	case reflect.Func:
-		return word(a) == word(b)
+		return false
 	case reflect.Struct:
 		return !slices.ContainsFunc(t.fields, func(f field) bool {
 			return f.name != "_" && !f.sameSetting(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset))

@@ -27,11 +27,12 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestForm(t *testing.T) {
+	template := everything{table: []int{1}, hook: func() {}}
 	text, err := encode(everything{
 		huge: math.MaxUint64, path: []point{}, stock: map[string][]int{"b": nil, "a": {1}},
 		byID: map[int]string{10: "x", -2: "y"}, threat: map[*enemy]float64{enemies[2]: 1, enemies[1]: 2},
-		target: enemies[1], held: point{1, 2}, table: []int{1}, hook: func() {},
-	}, nil)
+		target: enemies[1], held: point{1, 2}, table: template.table, hook: template.hook,
+	}, &template)
 	require.Nil(t, err)
 	assert.Equal(t, `{"flag":false,"small":0,"medium":0,"rune":0,"big":0,"huge":{"$int":"18446744073709551615"},`+
 		`"single":0,"double":0,"wave":[0,0],"name":"","corners":[{"X":0,"y":0},{"X":0,"y":0}],"path":[],"grid":null,`+
