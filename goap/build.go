@@ -91,7 +91,7 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 		n.sign()
 		node.Params = n.params()
 	}
-	run.Claim(run.DraftOf(b), node.Update, run.Claims{NeverSucceeds: !n.once, NeverFails: !n.once, Finishes: n.once})
+	run.Claim(run.DraftOf(b), node.Update, run.Claims{NeverSucceeds: !n.finishes, NeverFails: !n.finishes, Finishes: n.finishes})
 	return node
 }
 

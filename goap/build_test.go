@@ -136,13 +136,13 @@ func TestTheOutlineDescribesTheSettings(t *testing.T) {
 	r.Assume(n.Set(3))
 	r.action("go", "Fit", "!Fit", "S").Needs(n.AtMost(5)).Gives(n.Add(-2), m.Add(1), at.Set("town")).Cost(2.5).RetryAfter(time.Minute)
 	r.start(goap.Planner(r.Domain, r.Goal("visit", at.Is("town")).Priority(2).ScoreFrom(reading("s")).Budget(50).Within(1.5)).
-		Slice(9).Margin(0.1).Once())
+		Slice(9).Margin(0.1).Finishes())
 	var lines []string
 	for _, node := range r.Brain.Definition().Outline().Nodes {
 		lines = append(lines, fmt.Sprint(node.Kind, " ", node.Name, node.Params))
 	}
 	assert.Equal(t, []string{
-		"planner [{senses Fit} {keeps n = 3, m = 0, at = home} {slice 9} {margin 0.1} {once true}]",
+		"planner [{senses Fit} {keeps n = 3, m = 0, at = home} {slice 9} {margin 0.1} {finishes true}]",
 		"step go[{needs Fit, n <= 5} {gives not Fit, n -= 2, m += 1, at = town} {cost 2.5} {retry after 1m0s}]",
 		"task go[]",
 		"goal visit[{wants at == town} {priority 2} {score computed} {budget 50} {within 1.5}]",

@@ -63,13 +63,13 @@ func (f *frame) decide() (status brain.Status, mayStart bool) {
 	if !f.review(reached) {
 		return brain.Running, false
 	}
-	if reached && f.once {
+	if reached && f.finishes {
 		return brain.Success, false
 	}
 	if f.core.Barred(f.core.Node) >= 0 {
 		return brain.Running, false
 	}
-	if f.choose() || !f.once {
+	if f.choose() || !f.finishes {
 		return brain.Running, true
 	}
 	switch {

@@ -41,7 +41,7 @@ func (p *planner) params() []brain.Param {
 		"keeps", strings.Join(kept, ", "),
 		"slice", either(p.slice != math.MaxInt, strconv.Itoa(p.slice), ""),
 		"margin", either(p.margin != 0, fmt.Sprint(p.margin), ""),
-		"once", either(p.once, "true", ""))
+		"finishes", either(p.finishes, "true", ""))
 }
 
 // params takes names and values by turns, and leaves out the empty values.

@@ -24,9 +24,9 @@ type planning struct {
 }
 
 type settings struct {
-	slice  int
-	margin float64
-	once   bool
+	slice    int
+	margin   float64
+	finishes bool
 }
 
 // Planner pursues the best of the goals that it has a plan for, and runs until
@@ -55,12 +55,12 @@ func Planner[A any](d *Domain[A], goals ...*Goal[A]) *PlannerBehaviour[A] {
 	return &PlannerBehaviour[A]{domain: d, goals: slices.Clone(goals), def: planning{settings: settings{slice: math.MaxInt}}}
 }
 
-// Once makes the planner finish. It succeeds when it finds that the goal it was
-// pursuing is met, or that every wanted goal is. It fails when no goal is
+// Finishes makes the planner end its run. It succeeds when it finds that the goal
+// it was pursuing is met, or that every wanted goal is. It fails when no goal is
 // wanted, or none that is wanted and unmet has a plan. Under Slice, "no plan"
 // is of the facts as they were when the search began.
-func (p *PlannerBehaviour[A]) Once() *PlannerBehaviour[A] {
-	p.def.settings.once = true
+func (p *PlannerBehaviour[A]) Finishes() *PlannerBehaviour[A] {
+	p.def.settings.finishes = true
 	return p
 }
 

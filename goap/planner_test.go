@@ -221,7 +221,7 @@ func TestGoalsCompete(t *testing.T) {
 func TestOnceFinishes(t *testing.T) {
 	r := newRig(t)
 	r.action("load", "Ammo", "loaded", "SF")
-	r.start(goap.Planner(r.Domain, r.goal("ready", "loaded").If(while("war")), r.goal("calm", "Calm").If(while("peace"))).Once())
+	r.start(goap.Planner(r.Domain, r.goal("ready", "loaded").If(while("war")), r.goal("calm", "Calm").If(while("peace"))).Finishes())
 	assert.Equal(t, "F", r.Steps(1), "nothing is wanted")
 	r.w["peace"], r.w["Calm"] = 1, 1
 	assert.Equal(t, "S", r.Steps(1), "all that is wanted is met")
@@ -270,7 +270,7 @@ func TestOnceWaitsForAWindowInItsFallback(t *testing.T) {
 	r.action("d", "c a Key", "d", "S")
 	r.w["Key"] = 1
 	r.start(goap.Planner(r.Domain, r.goal("g", "d").If(brain.Not(while("bored")))).
-		Once().Slice(1).Fallback(brain.Commit(r.log.Leaf("think", "RRS"))))
+		Finishes().Slice(1).Fallback(brain.Commit(r.log.Leaf("think", "RRS"))))
 	r.expect(begins("think"))
 	r.w["bored"] = 1
 	r.expect("update think", "update think, end think")
@@ -319,7 +319,7 @@ func TestPlannersNest(t *testing.T) {
 	inner, r := newRig(t), newRig(t)
 	inner.action("fetch", "", "axe", "").Runs(r.log.Leaf("fetch", "S"))
 	inner.action("chop", "axe", "wood", "").Runs(r.log.Leaf("chop", "R"))
-	r.action("get wood", "", "wood", "").Runs(goap.Planner(inner.Domain, inner.goal("wood", "wood")).Once())
+	r.action("get wood", "", "wood", "").Runs(goap.Planner(inner.Domain, inner.goal("wood", "wood")).Finishes())
 	r.start(goap.Planner(r.Domain, r.goal("warmth", "wood").If(brain.Not(while("summer")))))
 	r.expect(whole("fetch"), begins("chop"))
 	r.w["summer"] = 1
@@ -376,7 +376,7 @@ func TestAGoalWithNoPlanIsSearchedForOnlyWhenItMightHaveOne(t *testing.T) {
 	r.action("jump", "a", "across !a", "R").Needs(far.Below(10))
 	r.action("brace", "!across", "a", "R")
 	r.fact("Rain")
-	r.start(goap.Planner(r.Domain, r.goal("cross", "across a")).Once())
+	r.start(goap.Planner(r.Domain, r.goal("cross", "across a")).Finishes())
 	spent := func() int {
 		lane := &run.Lane{Left: 100}
 		run.OfBrain(r.Brain).Lane = lane

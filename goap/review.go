@@ -23,7 +23,7 @@ func (f *frame) review(reached bool) bool {
 			return true
 		}
 	}
-	if (action >= 0 || reached && f.once) && !f.c.TryAbort(busy) {
+	if (action >= 0 || reached && f.finishes) && !f.c.TryAbort(busy) {
 		return false
 	}
 	f.st.forgetPlan()

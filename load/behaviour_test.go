@@ -104,11 +104,11 @@ brain:
 variables: {victim: , lane: }
 brain:
   - reasoner:
-      once: true
+      finishes: true
       options:
         hit: {for each: victim, in: foes, where: victim.hp > 0, consider: 1 - victim.hp, do: {aim: $victim}}
   - reasoner:
-      once: true
+      finishes: true
       options:
         walk: {for each: lane, in: lanes, where: lane != 3, consider: lane / 3, rank: ammo, do: {tell: $lane}}`, []string{"aim at imp", "2"}},
 	{"plans", `
@@ -116,7 +116,7 @@ constants: {enough: 2}
 variables: {open: false}
 brain:
   planner:
-    once: true
+    finishes: true
     facts: {open: open, loot: 0}
     actions:
       grab: {needs: open, gives: loot += 1, cost: frames, do: {say: grab}}
@@ -191,7 +191,7 @@ brain:
   - check: spot.x == 7 && n > 0 && 2 in way && len(way) == 2
   - within: $(n * 100)
   - swing: {damage: $n}
-  - reasoner: {once: true, options: {hit: {for each: victim, in: foes, consider: [victim.hp, weakness], do: roar}}}`)
+  - reasoner: {finishes: true, options: {hit: {for each: victim, in: foes, consider: [victim.hp, weakness], do: roar}}}`)
 	b, mind := newBoss(), def.New(1)
 	b.quiet = true
 	var status brain.Status

@@ -163,7 +163,7 @@ var forms = map[shape]form{
 
 	"reasoner": {
 		need("options", "options"), may("margin", aNumber), may("min run", aDuration), may("interval", aDuration),
-		may("near best", aNumber), may("retry after", aDuration), may("fallback", aBehaviour), may("once", aFlag),
+		may("near best", aNumber), may("retry after", aDuration), may("fallback", aBehaviour), may("finishes", aFlag),
 	},
 	"option": {
 		do, may("consider", "considerations"), may("if", "conditions"), may("weight", anInput), may("rank", anInput), may("combine", "combiner"),
@@ -176,7 +176,7 @@ var forms = map[shape]form{
 
 	"planner": {
 		need("facts", "facts"), need("actions", "actions"), need("goals", "goals"),
-		may("fallback", aBehaviour), may("margin", aNumber), may("slice", aCount), may("once", aFlag),
+		may("fallback", aBehaviour), may("margin", aNumber), may("slice", aCount), may("finishes", aFlag),
 	},
 	"fact":   {may("sense", aCondition), may("value", aName), may("values", someNames)},
 	"action": {do, may("needs", someNames), may("gives", someNames), may("cost", anInput), may("if", "conditions"), may("retry after", aDuration)},

@@ -160,7 +160,7 @@ const twinReasoner = `
     interval: 2s
     near best: 0.9
     retry after: 4s
-    once: true
+    finishes: true
     fallback: idle
     options:
       one:
@@ -199,7 +199,7 @@ func reasonerInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour
 		).If(hurt).Combine(utility.Sum).Rank(2).Cooldown(5*time.Second).MinRun(6*time.Second),
 		foes.Option("two", idles, utility.ConsiderTarget("weakness", func(_ *boss, f *foe) float64 { return 1 - f.HP })).
 			WeightFrom(health).RankFrom(func(b *boss) int { return b.Ammo }),
-	).Margin(0.1).MinRun(time.Second).Interval(2 * time.Second).NearBest(0.9).RetryAfter(4 * time.Second).Fallback(idles).Once()
+	).Margin(0.1).MinRun(time.Second).Interval(2 * time.Second).NearBest(0.9).RetryAfter(4 * time.Second).Fallback(idles).Finishes()
 }
 
 const twinPlanner = `
@@ -207,7 +207,7 @@ const twinPlanner = `
     fallback: idle
     margin: 0.2
     slice: 50
-    once: true
+    finishes: true
     facts:
       is armed: true
       tired: false
@@ -238,7 +238,7 @@ func plannerInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour 
 		Gives(wood.Add(2), ammo.Add(-1), tired.Set(), armed.Clear(), place.Set("gate")).Cost(2).If(hurt).RetryAfter(3 * time.Second).Runs(roars)
 	d.Action("burn").Needs(tired.True()).Gives(wood.Set(0), tired.Clear()).CostFrom(func(b *boss) float64 { return b.Distance }).Runs(idles)
 	stock := d.Goal("stock", wood.AtLeast(4)).Priority(1).ScoreFrom(func(b *boss) float64 { return b.HP }).If(hurt).Budget(99).Within(1.5)
-	return goap.Planner(d, stock).Fallback(idles).Margin(0.2).Slice(50).Once()
+	return goap.Planner(d, stock).Fallback(idles).Margin(0.2).Slice(50).Finishes()
 }
 
 func TestFilesGiveTheNodesThatGoDoes(t *testing.T) {

@@ -66,8 +66,8 @@ func (l *loader) planning(f fields, values map[string]*syntax.Node) erased.Behav
 	given(f["fallback"], l.behaviour, p.Fallback)
 	given(f["margin"], l.number, p.Margin)
 	given(f["slice"], l.count, p.Slice)
-	if l.flag(f["once"]) {
-		p.Once()
+	if l.flag(f["finishes"]) {
+		p.Finishes()
 	}
 	return p
 }

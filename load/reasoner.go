@@ -27,8 +27,8 @@ func (l *loader) reasoner(n *syntax.Node) erased.Behaviour {
 	given(f["near best"], l.number, r.NearBest)
 	given(f["retry after"], l.duration, r.RetryAfter)
 	given(f["fallback"], l.behaviour, r.Fallback)
-	if l.flag(f["once"]) {
-		r.Once()
+	if l.flag(f["finishes"]) {
+		r.Finishes()
 	}
 	return r
 }

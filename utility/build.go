@@ -66,6 +66,6 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 		End:    func(c *erased.Context, _ brain.Status) { into.end(run.Of(c)) },
 		Check:  func(c *erased.Context) error { return into.check(run.Of(c)) },
 	}
-	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !into.once, NeverFails: !into.once, Finishes: into.once && finishes})
+	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !into.finishes, NeverFails: !into.finishes, Finishes: into.finishes && finishes})
 	return n
 }

@@ -115,7 +115,7 @@ func (ch *Chooser[A]) Update(agent A, dt time.Duration) (Choice, error) {
 
 // Finish ends the option that Update picked, if any, with Success or Failure.
 // After a failure it sits out, as [ReasonerBehaviour.RetryAfter] says. Under
-// [ReasonerBehaviour.Once], a success ends the run, as does an Update that finds no option.
+// [ReasonerBehaviour.Finishes], a success ends the run, as does an Update that finds no option.
 func (ch *Chooser[A]) Finish(result brain.Status) error {
 	if result != brain.Success && result != brain.Failure {
 		return fmt.Errorf("utility: Finish: the result is %v; pass Success or Failure", result)

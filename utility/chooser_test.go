@@ -83,7 +83,7 @@ func TestForksWorkSideBySide(t *testing.T) {
 
 func TestAChooserForgetsFailuresOnSuccessOnlyUnderOnce(t *testing.T) {
 	both := func() *reasoning { return utility.Reasoner(bare("X"), bare("Y").Weight(0.5)) }
-	for want, r := range map[string]*reasoning{"XYY": both(), "XYX": both().Once()} {
+	for want, r := range map[string]*reasoning{"XYY": both(), "XYX": both().Finishes()} {
 		ch, got := chooser(t, r), ""
 		for _, result := range []brain.Status{brain.Failure, brain.Success, brain.Success} {
 			choice, err := ch.Update(nil, tick)

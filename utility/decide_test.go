@@ -176,8 +176,8 @@ func TestNeitherAnObserverNorASaveChangesARun(t *testing.T) {
 		}
 		reasoner := utility.Reasoner(options...).Fallback(r.log.Leaf("rest", "RRS")).
 			NearBest(unit.Draw(t, "share")).MinRun(ticks("min run")).Interval(ticks("interval")).RetryAfter(ticks("retry"))
-		if rapid.Bool().Draw(t, "once") {
-			reasoner.Once()
+		if rapid.Bool().Draw(t, "finishes") {
+			reasoner.Finishes()
 		}
 		def, err := brain.Compile[agent](reasoner)
 		require.NoError(t, err)

@@ -28,7 +28,7 @@ func (s *settings) params() (p params) {
 	p.addTime("min run", s.minRun)
 	p.addTime("interval", s.interval)
 	p.add("retry after", s.retry, s.retry != defaultRetry)
-	p.add("once", true, s.once)
+	p.add("finishes", true, s.finishes)
 	return p
 }
 

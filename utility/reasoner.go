@@ -92,7 +92,7 @@ func (r *reasoner) update(c *erased.Context) brain.Status {
 		r.forgive(s)
 	}
 	e := r.current(s)
-	if e == nil && (r.once || !st.Idle) || r.due(s) {
+	if e == nil && (r.finishes || !st.Idle) || r.due(s) {
 		e = r.choose(c, e)
 	} else if e == nil {
 		e = r.fallback
@@ -114,7 +114,7 @@ func (r *reasoner) update(c *erased.Context) brain.Status {
 
 // result returns the reasoner's status, given that of what it chose.
 func (r *reasoner) result(status brain.Status) brain.Status {
-	if r.once {
+	if r.finishes {
 		return status
 	}
 	return brain.Running

@@ -171,17 +171,17 @@ func TestToolsAreToldWhetherAReasonerFinishes(t *testing.T) {
 		require.NoError(t, err)
 		return def.Outline()
 	}
-	endless, once := outline(utility.Reasoner(idler("x"))), outline(utility.Reasoner(idler("x")).Once())
+	endless, once := outline(utility.Reasoner(idler("x"))), outline(utility.Reasoner(idler("x")).Finishes())
 	require.Len(t, endless.Warnings, 1)
 	assert.ErrorContains(t, endless.Warnings[0], "never")
 	assert.Empty(t, endless.Nodes[1].Params)
 	assert.Empty(t, once.Warnings)
-	assert.Equal(t, []brain.Param{{Name: "once", Value: "true"}}, once.Nodes[1].Params)
+	assert.Equal(t, []brain.Param{{Name: "finishes", Value: "true"}}, once.Nodes[1].Params)
 }
 
 func TestOnceFailsWhenEveryOptionHasAndThenStartsFresh(t *testing.T) {
 	var r rig
-	r.start(t, facts{"X": 0.9, "Y": 0.8}, utility.Reasoner(r.option("X", "FS"), r.option("Y", "F")).RetryAfter(0).Once())
+	r.start(t, facts{"X": 0.9, "Y": 0.8}, utility.Reasoner(r.option("X", "FS"), r.option("Y", "F")).RetryAfter(0).Finishes())
 	assert.Equal(t, "FS", r.Steps(2))
 	assert.Equal(t, "start X, update X, end X, start Y, update Y, end Y, start X, update X, end X", r.calls())
 }
@@ -189,7 +189,7 @@ func TestOnceFailsWhenEveryOptionHasAndThenStartsFresh(t *testing.T) {
 func TestTheFallbackRunsWhileEveryOptionIsOut(t *testing.T) {
 	var r rig
 	x := r.option("X", "R").If(flag("armed")).If(flag("awake"))
-	r.start(t, facts{"X": 0.01, "armed": 1}, utility.Reasoner(x).Fallback(r.log.Leaf("rest", "RRF")).Margin(0.5).MinRun(time.Hour).Once())
+	r.start(t, facts{"X": 0.01, "armed": 1}, utility.Reasoner(x).Fallback(r.log.Leaf("rest", "RRF")).Margin(0.5).MinRun(time.Hour).Finishes())
 	assert.Equal(t, "start rest, update rest", r.frame(nil))
 	assert.Equal(t, `awake: vetoed: "awake" does not hold`, r.why("X"))
 	assert.Len(t, r.told(brain.Tested, "X"), 2)
@@ -203,7 +203,7 @@ func TestTheFallbackRunsWhileEveryOptionIsOut(t *testing.T) {
 
 func TestOnceWithNoFallbackAVetoAbortsAndFails(t *testing.T) {
 	var r rig
-	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "R")).Once())
+	r.start(t, facts{"X": 1}, utility.Reasoner(r.option("X", "R")).Finishes())
 	r.frame(nil)
 	r.Agent.facts["X"] = 0
 	assert.Equal(t, brain.Failure, r.Step())
@@ -254,7 +254,7 @@ func TestTheIntervalStandsStillWhileSuspended(t *testing.T) {
 
 func TestACooldownFollowsAnyEndAndGoesOnWhileSuspended(t *testing.T) {
 	var r rig
-	r.start(t, facts{"X": 0.9, "Y": 0.5}, utility.Reasoner(r.option("X", "RS").Cooldown(time.Second), r.option("Y", "R")).Once())
+	r.start(t, facts{"X": 0.9, "Y": 0.5}, utility.Reasoner(r.option("X", "RS").Cooldown(time.Second), r.option("Y", "R")).Finishes())
 	r.frame(nil)
 	assert.Equal(t, "abort X, start Y, update Y", r.frame(facts{"Y": 1}))
 	assert.Equal(t, "update Y", r.frame(facts{"Y": 0.5}))
@@ -280,7 +280,7 @@ func TestAnOverrideSwitchesAnOptionOff(t *testing.T) {
 
 func TestOneReasonerInTwoPlacesHasSeparateState(t *testing.T) {
 	var r rig
-	shared := utility.Reasoner(r.option("X", "S").Cooldown(time.Hour)).Once()
+	shared := utility.Reasoner(r.option("X", "S").Cooldown(time.Hour)).Finishes()
 	r.start(t, facts{"X": 1}, bt.Sequence[agent](shared, shared))
 	assert.Equal(t, "SF", r.Steps(2))
 }

@@ -23,7 +23,7 @@ type ReasonerBehaviour[A any] struct {
 type settings struct {
 	margin, nearBest        float64
 	minRun, interval, retry time.Duration
-	once                    bool
+	finishes                bool
 }
 
 // Reasoner runs the best of the options, and goes on choosing until it is
@@ -46,16 +46,16 @@ func Reasoner[A any](options ...*Option[A]) *ReasonerBehaviour[A] {
 	return &ReasonerBehaviour[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
 }
 
-// Once makes the reasoner finish. It succeeds when an option does. When every
-// option is out it fails, or if it has a fallback, finishes as that does.
-func (r *ReasonerBehaviour[A]) Once() *ReasonerBehaviour[A] {
-	r.settings.once = true
+// Finishes makes the reasoner end its run. It succeeds when an option does. When
+// every option is out it fails, or if it has a fallback, finishes as that does.
+func (r *ReasonerBehaviour[A]) Finishes() *ReasonerBehaviour[A] {
+	r.settings.finishes = true
 	return r
 }
 
 // Fallback gives a behaviour to run while every option is out. It is aborted
 // when one is back. It starts again on the frame after it finishes, except under
-// Once, where its result is the reasoner's.
+// Finishes, where its result is the reasoner's.
 func (r *ReasonerBehaviour[A]) Fallback(behaviour brain.Behaviour[A]) *ReasonerBehaviour[A] {
 	r.fallback, r.hasFallback = behaviour, true
 	return r

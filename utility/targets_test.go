@@ -154,7 +154,7 @@ func TestTargetsOfAnyTypeFromTheBlackboard(t *testing.T) {
 
 func TestTheWinnerStaysOnTheBlackboard(t *testing.T) {
 	var r rig
-	pick := utility.Reasoner(enemies("a", "b").Option("pick", brain.Do("note", func(*context) {}), threat)).Once()
+	pick := utility.Reasoner(enemies("a", "b").Option("pick", brain.Do("note", func(*context) {}), threat)).Finishes()
 	r.start(t, facts{"a": 0.2, "b": 0.4}, bt.Sequence[agent](pick, r.shoot("")))
 	assert.Equal(t, "aim at b", r.frame(nil))
 }

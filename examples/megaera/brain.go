@@ -78,5 +78,5 @@ func planner(int) brain.Behaviour[*Boss] {
 	d.Action("rest in cover").Needs(covered.True()).Gives(breath.Add(70)).Runs(rest)
 	d.Action("rest").Gives(breath.Add(70)).Cost(6).Runs(rest)
 
-	return bt.Forever(goap.Planner(d, d.Goal("wound the player", damage.AtLeast(20))).Once())
+	return bt.Forever(goap.Planner(d, d.Goal("wound the player", damage.AtLeast(20))).Finishes())
 }

@@ -89,7 +89,7 @@ subtrees:
   cunning:
     forever:
       planner:
-        once: true
+        finishes: true
         facts:
           near: distance < 4
           covered: covered

@@ -286,7 +286,7 @@ func (d dice) reasoner(s *sketch, children []behaviour) behaviour {
 		r = utility.Reasoner(options[:last]...).Fallback(children[last])
 	}
 	if d.oneIn(2) {
-		r.Once()
+		r.Finishes()
 	}
 	switch d.IntN(6) {
 	case 0:
@@ -336,7 +336,7 @@ func (d dice) planner(s *sketch, children []behaviour) behaviour {
 		p.Fallback(fallback)
 	}
 	if d.oneIn(3) {
-		p.Once()
+		p.Finishes()
 	}
 	return p
 }

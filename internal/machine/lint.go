@@ -50,7 +50,7 @@ func (k *compiler) warnOfResults(st *state) {
 		switch {
 		case endless:
 			k.b.Warnf("the transition %q is never taken, because the state's behaviour never finishes; "+
-				"a reasoner or a planner needs Once (\"once: true\" in a file), and a machine a final state", t.label)
+				"a reasoner or a planner needs Finishes (\"finishes: true\" in a file), and a machine a final state", t.label)
 		case known.NeverSucceeds && t.trigger == OnSuccess:
 			k.b.Warnf("the transition %q is never taken, because the state's behaviour never succeeds; change the trigger, or the behaviour", t.label)
 		}
