@@ -2,6 +2,7 @@ package brain
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -106,6 +107,9 @@ func (b *builder) finish() error {
 	d.indexNames()
 	for _, finish := range b.draft.Finish {
 		finish(&d.prog)
+	}
+	for _, doubt := range b.draft.Doubts {
+		b.warnings = append(b.warnings, remark{doubt.Node, errors.New(doubt.Text), doubt.Source})
 	}
 	for _, w := range inOrder(b.warnings) {
 		placed := d.outline.errorAt(int(w.node), w.err)

@@ -13,6 +13,8 @@ type untypedKey struct{ k *key }
 
 func (u untypedKey) Type() *value.Type { return u.k.of }
 
+func (u untypedKey) Shared() bool { return u.k.shared }
+
 func (u untypedKey) Box(p unsafe.Pointer) any { return u.k.box(p) }
 
 func (u untypedKey) Get(s *run.State) unsafe.Pointer {

@@ -35,7 +35,7 @@ func (l *loader) behaviour(n *syntax.Node) erased.Behaviour {
 	defer l.enter(n.Pos, "sequence")()
 	p := &placed{source: n.Source(), behaviour: placeholder()}
 	here := l.site
-	here.named, here.reads, here.writes, here.sends = false, &p.reads, &p.writes, &p.sends
+	here.named, here.notes = false, &p.notes
 	if n.Kind == syntax.List {
 		p.behaviour = bt.Sequence(l.children(n)...)
 		return p

@@ -66,6 +66,8 @@ type fieldInfo struct {
 	// Key says that it takes a variable of the type, and Bindable that it can.
 	Key      bool `json:"key,omitempty"`
 	Bindable bool `json:"bindable,omitempty"`
+	// Shared marks a variable that lives on a board.
+	Shared bool `json:"shared,omitempty"`
 	// ReadOnly marks what an expression can read and a literal cannot give, such as a method.
 	ReadOnly bool `json:"readOnly,omitempty"`
 }
@@ -164,7 +166,7 @@ func (r *registry) adopt(catalogue *Catalogue) {
 	}
 	for _, v := range c.Variables {
 		if t := r.types[v.Type]; t != nil && v.Name != "" {
-			r.variables[v.Name] = &variable{name: v.Name, key: t.newKey(v.Name, false), inference: &inference{firm: t}}
+			r.variables[v.Name] = &variable{name: v.Name, key: t.newKey(v.Name, false), shared: v.Shared, inference: &inference{firm: t}}
 		} else {
 			r.wrong("Import: the variable %q has no name or an unknown type; export the catalogue again", v.Name)
 		}

@@ -58,8 +58,8 @@ func (l *loader) builtInEffect(word string, f fields) func(*erased.Context) {
 	switch n := f[word]; word {
 	case "send":
 		event := l.text(n)
-		if sends := l.site.sends; sends != nil && n != nil {
-			*sends = append(*sends, run.Mention{Name: event, Source: n.Source()})
+		if n != nil {
+			l.site.notes.sends = append(l.site.notes.sends, run.Mention{Name: event, Source: n.Source()})
 		}
 		return l.sender(event, f["value"])
 	case "clear":

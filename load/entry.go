@@ -112,6 +112,28 @@ func (r *registry) add(name string, missing bool, e entry) {
 	default:
 		r.entries[e.name] = &e
 	}
+	if e.template.IsValid() {
+		r.checkTags(name, e.template.Type(), map[reflect.Type]bool{})
+	}
+}
+
+// checkTags reports the load tags that mean nothing among an entry's parameters.
+func (r *registry) checkTags(name string, t reflect.Type, seen map[reflect.Type]bool) {
+	if seen[t] {
+		return
+	}
+	switch seen[t] = true; t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		r.checkTags(name, t.Elem(), seen)
+	case reflect.Struct:
+		for _, m := range parametersOf(t) {
+			tag := m.Field.Tag.Get("load")
+			if _, option, _ := strings.Cut(tag, ","); option != "" && option != "required" && option != "optional" {
+				r.wrong("the field %s of %q has the tag load:%q; after the comma, use required or optional", m.Field.Name, name, tag)
+			}
+			r.checkTags(name, m.Type, seen)
+		}
+	}
 }
 
 // addWith is add for an entry with parameters. Defaults points to a struct of them.

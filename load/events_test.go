@@ -7,14 +7,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/load"
 )
 
 func TestMisspeltEventsAreWarnedOf(t *testing.T) {
 	game := registry()
 	game.Events("stunned", "hit.heavy")
-	catalogue, err := game.Catalogue()
-	require.NoError(t, err)
 	listening := func(on, enter string) string {
 		return "wits: 1\nbrain: {machine: {states: {calm: {" + enter + "transitions: [{on: " + on + ", go to: alert}]}, alert: {}}}}"
 	}
@@ -28,7 +25,7 @@ func TestMisspeltEventsAreWarnedOf(t *testing.T) {
 		"wits: 1\nbrain: {send: go, value: 2}":                           `it sends "go", which nothing in the brain listens for; listen for it, or remove it`,
 		"wits: 1\nbrain: {wait for event: stuned}":                       `did you mean "stunned"?`,
 	} {
-		for _, r := range []*load.Registry[*boss]{game, load.NewRegistry[*boss]().Import(catalogue)} {
+		for _, r := range withItsCatalogue(t, game) {
 			def, err := r.Compile(read(t, text))
 			require.NoError(t, err, text)
 			if warnings := def.Outline().Warnings; want == "" {

@@ -39,6 +39,13 @@ func (l *loader) formula(n *syntax.Node, text string, want formula.Kind, uses *u
 	l.spend(n.Pos, costOfExpression+min(len(text), formula.MaxLength)/2)
 	local := func(name string, want formula.Kind) (formula.Value, error) { return l.local(n.Pos, name, want, uses) }
 	missing := func(path string, want formula.Kind) (formula.Value, error) { return l.missing(path, want, uses) }
+	place := func(m *formula.Error) syntax.Pos {
+		at := n.Pos
+		if at.Column += m.Offset + utf8.RuneCountInString(n.Text) - utf8.RuneCountInString(text); n.Quoted {
+			at.Column++
+		}
+		return at
+	}
 
 	// A whole name may be one that an expression could not spell.
 	v, err := formula.Value{}, formula.ErrUndefined
@@ -58,6 +65,7 @@ func (l *loader) formula(n *syntax.Node, text string, want formula.Kind, uses *u
 	default:
 		v, mistakes = formula.Compile(text, &formula.Scope{
 			Local: local, Missing: missing, Agent: l.agent.body(), Exposed: l.exposes,
+			Doubt: func(m *formula.Error) { l.warnf(place(m), "%v", m) },
 			Names: func() []string {
 				names := l.expressionNames()
 				for i, name := range names {
@@ -70,12 +78,8 @@ func (l *loader) formula(n *syntax.Node, text string, want formula.Kind, uses *u
 		}, want)
 	}
 	for _, m := range mistakes {
-		at := n.Pos
-		if at.Column += m.Offset + utf8.RuneCountInString(n.Text) - utf8.RuneCountInString(text); n.Quoted {
-			at.Column++
-		}
 		if !errors.Is(m, errReported) {
-			l.errorf(at, "%w", m.Err)
+			l.errorf(place(m), "%w", m.Err)
 		}
 	}
 	return v, len(mistakes) == 0
@@ -109,6 +113,7 @@ func (l *loader) expressionNames() []string {
 func (l *loader) local(at syntax.Pos, name string, want formula.Kind, uses *usage) (formula.Value, error) {
 	for _, name := range [...]string{name, strings.ReplaceAll(name, "_", " ")} {
 		if b := l.scope.find(name); b != nil {
+			l.doubtHiding(at, name, b)
 			return l.bound(at, name, b, want, uses)
 		}
 		if def := l.doc.sections[conditions].index[name]; def != nil && !slices.Contains(l.testing, name) {

@@ -42,6 +42,7 @@ type loader struct {
 	loose    bool     // it is checking what nothing uses, so callers are unknown
 
 	found        mistakes
+	warned       map[run.Doubt]bool
 	spoilt       map[string]bool // the sources of the nodes that had mistakes
 	nodes, spent int
 	depth        int
@@ -51,7 +52,7 @@ type loader struct {
 func newLoader(r *registry, doc *Document, known *knowledge) *loader {
 	l := &loader{
 		registry: r, knowledge: known, doc: doc,
-		site: &site{at: doc.root.Pos}, used: map[*definition]bool{}, spoilt: map[string]bool{},
+		site: &site{at: doc.root.Pos, notes: new(notes)}, used: map[*definition]bool{}, spoilt: map[string]bool{}, warned: map[run.Doubt]bool{},
 		found: mistakes{list: slices.Clone(doc.mistakes.list), more: doc.mistakes.more},
 	}
 	for _, err := range r.mistakes {
@@ -105,9 +106,15 @@ type site struct {
 	named  bool
 	// wraps says that it and its child are one node.
 	wraps bool
-	// The keys used by its hooks, inputs and parameters, which cannot declare them.
-	reads, writes *[]brain.Variable
-	sends         *[]run.Mention // the events that its hooks and effects send
+	// notes are those of the nearest behaviour. Outside any, nothing reads them.
+	notes *notes
+}
+
+// notes are what a node's hooks, inputs and parameters cannot tell the builder themselves.
+type notes struct {
+	reads, writes []brain.Variable
+	sends         []run.Mention
+	doubts        []run.Doubt
 }
 
 // enter begins a node, and returns what ends it. Its keys count as its parent's.
@@ -116,7 +123,7 @@ func (l *loader) enter(at syntax.Pos, label string) (leave func()) {
 		l.giveUp(at, "the brain has more than %d nodes, counting each use of a subtree or an alias; split it", maxNodes)
 	}
 	parent, ascend := l.site, l.descend(at)
-	l.site = &site{parent: parent, at: at, label: label, named: true, reads: parent.reads, writes: parent.writes, sends: parent.sends}
+	l.site = &site{parent: parent, at: at, label: label, named: true, notes: parent.notes}
 	return func() {
 		l.site = parent
 		ascend()
@@ -134,7 +141,7 @@ func (s *site) path() string {
 		if s.parent.wraps {
 			continue
 		}
-		if s.parent.parent != nil || node.named || steps == nil {
+		if s.parent.parent != nil || node.named || steps == nil || steps[len(steps)-1] == node.label {
 			steps = append(steps, node.label)
 		}
 		node = nil
@@ -165,10 +172,9 @@ func (l *loader) suggest(name string, candidates []string, remedy string) string
 
 // placed gives a behaviour its source and its name, and declares the keys of its site.
 type placed struct {
-	behaviour     erased.Behaviour
-	source, name  string
-	reads, writes []brain.Variable
-	sends         []run.Mention
+	behaviour    erased.Behaviour
+	source, name string
+	notes
 	// wraps leaves the source to the behaviour inside.
 	wraps bool
 }
@@ -176,8 +182,12 @@ type placed struct {
 func (p *placed) Build(b *erased.Builder) erased.Node {
 	b.Reads(p.reads...)
 	b.Writes(p.writes...)
+	draft := run.DraftOf(b)
+	for _, doubt := range p.doubts {
+		doubt.Node = draft.Node
+		draft.Doubts = append(draft.Doubts, doubt)
+	}
 	for _, sent := range p.sends {
-		draft := run.DraftOf(b)
 		sent.Node = draft.Node
 		draft.Events.Sent = append(draft.Events.Sent, sent)
 	}

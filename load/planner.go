@@ -1,8 +1,10 @@
 package load
 
 import (
+	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/wits/wits/goap"
@@ -117,6 +119,9 @@ func (l *loader) fact(d *domain, name string, n *syntax.Node) (made fact) {
 
 func (l *loader) sensed(d *domain, name string, f fields, want formula.Kind) (made fact) {
 	in, ok := l.sensor(f["sense"], want)
+	if ok && in.Kind == formula.Int && want == formula.Text {
+		in.Value, ok = l.byName(in.Value, f["values"])
+	}
 	switch {
 	case !ok:
 	case in.Kind == formula.Text && want == formula.Text:
@@ -134,9 +139,32 @@ func (l *loader) sensed(d *domain, name string, f fields, want formula.Kind) (ma
 		}
 		made.counter.SenseContext(ofContext(l.agent, get))
 	default:
-		l.errorf(f["sense"].Pos, "%s is %s; a fact is true or false, a whole number, as int() gives, or text with its \"values\" listed", f["sense"].Describe(), in.Describe())
+		l.errorf(f["sense"].Pos, "%s is %s; a fact is true or false, a whole number, as int() gives, or text or an enumeration that has UnmarshalText, with its \"values\" listed", f["sense"].Describe(), in.Describe())
 	}
 	return made
+}
+
+// byName reads an enumeration as whichever of some names its value has. It leaves
+// any other whole number as it is.
+func (l *loader) byName(enum formula.Value, values *syntax.Node) (formula.Value, bool) {
+	names, number := map[int64]string{}, enum.Int
+	for _, name := range l.texts(values) {
+		named, err := enum.Named(name)
+		if errors.Is(err, formula.ErrNoNames) {
+			return enum, true
+		} else if err != nil {
+			l.errorf(values.Pos, "%w", err)
+			return enum, false
+		}
+		names[named.Int(formula.Frame{})] = name
+	}
+	return formula.OfText(func(f formula.Frame) string {
+		n := number(f)
+		if name, ok := names[n]; ok {
+			return name
+		}
+		return strconv.FormatInt(n, 10) // which the planner reports
+	}), true
 }
 
 func (l *loader) action(d *domain, name, n *syntax.Node) {

@@ -24,6 +24,7 @@ type binding struct {
 	constant *syntax.Node
 	scope    *scope // where the constant was written
 	busy     bool
+	own      bool // the file declares it, and it is no parameter
 }
 
 func (s *scope) find(name string) *binding {

@@ -60,7 +60,7 @@ func (l *loader) own(o *opening, name string, declaration, argument *syntax.Node
 	if argument != nil {
 		declare = l.initial(v, argument)
 	}
-	o.names[name], o.declarations = &binding{variable: v}, append(o.declarations, declare)
+	o.names[name], o.declarations = &binding{variable: v, own: true}, append(o.declarations, declare)
 }
 
 func (l *loader) inside(s *scope, work func()) {

@@ -36,7 +36,7 @@ func (r *registry) catalogue() (*Catalogue, error) {
 		c.Agent = append(c.Agent, fieldInfo{Name: m.Name, Type: s.name(m.Type, 0), ReadOnly: m.IsMethod()})
 	}
 	for _, name := range sortedKeys(r.variables) {
-		c.Variables = append(c.Variables, fieldInfo{Name: name, Type: r.variables[name].firm.name})
+		c.Variables = append(c.Variables, fieldInfo{Name: name, Type: r.variables[name].firm.name, Shared: r.variables[name].shared})
 	}
 	for i := 0; i < len(s.queue); i++ {
 		c.Types = append(c.Types, s.describe(s.queue[i].of, s.queue[i].depth))

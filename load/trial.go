@@ -92,7 +92,7 @@ func (t *trial) planner(l *loader, f fields) erased.Behaviour {
 		}
 	}
 	p := l.planning(fields{"facts": f["facts"], "actions": f["actions"], "goals": t.goals(l, f["goals"])}, given)
-	t.alone = &placed{behaviour: p, source: here.at.String(), reads: *here.reads, writes: *here.writes}
+	t.alone = &placed{behaviour: p, source: here.at.String(), notes: *here.notes}
 	return p
 }
 

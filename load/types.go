@@ -3,6 +3,8 @@ package load
 import (
 	"reflect"
 
+	"github.com/wits/wits/internal/erased"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/syntax"
 )
@@ -51,7 +53,7 @@ func (r *registry) addVariable(name string, key brain.Variable, t *varType) {
 		r.wrong("the variable %q has no name, or is registered twice; give each key once", name)
 		return
 	}
-	r.variables[name] = &variable{name: name, key: key, inference: &inference{firm: t}}
+	r.variables[name] = &variable{name: name, key: key, shared: erased.KeyIn(key).Shared(), inference: &inference{firm: t}}
 }
 
 // ensureType registers T under its name in Go, unless it has one.

@@ -14,7 +14,8 @@ import (
 // variable is a blackboard variable under one name.
 type variable struct {
 	*inference
-	name   string
+	name string
+	// shared says that it lives on a board, which with no game it only stands for.
 	shared bool
 	key    brain.Variable // the game's own, if it registered one
 	stub   bool
@@ -74,21 +75,19 @@ func (l *loader) keyOf(v *variable) brain.Variable {
 	if v.used = true; v.key != nil {
 		return v.key
 	}
-	return l.typeOf(v).newKey(v.name, v.shared)
+	return l.typeOf(v).newKey(v.name, v.shared && !l.stubs && l.imported == nil) // with no game, a scenario must be able to set it
 }
 
 func (l *loader) read(v *variable) brain.Variable {
-	return note(l.site.reads, l.keyOf(v))
+	return note(&l.site.notes.reads, l.keyOf(v))
 }
 
 func (l *loader) write(v *variable) brain.Variable {
-	return note(l.site.writes, l.keyOf(v))
+	return note(&l.site.notes.writes, l.keyOf(v))
 }
 
 func note(keys *[]brain.Variable, key brain.Variable) brain.Variable {
-	if keys != nil {
-		*keys = append(*keys, key)
-	}
+	*keys = append(*keys, key)
 	return key
 }
 
@@ -211,23 +210,26 @@ func (l *loader) declaration(v *variable, n *syntax.Node) (first *syntax.Node) {
 	if n.Kind == syntax.Null {
 		return nil
 	}
+	first, at := n, n.Pos
 	// A mapping with other keys than these is a value.
-	if n.Kind != syntax.Map || n.Get("type") == nil && n.Get("value") == nil && n.Get("shared") == nil && v.firm != nil {
-		return n
-	}
-	f := l.fields(n, "a variable's declaration", "declaration")
-	if f["type"] != nil {
-		l.insist(f["type"].Pos, v, l.typeNamed(f["type"]))
-	}
-	// With no game there is no board, and a scenario must be able to set the variable.
-	if l.flag(f["shared"]) {
-		v.shared = !l.stubs && l.imported == nil
-		if f["value"] != nil || l.scope.outer != nil {
-			l.errorf(f["shared"].Pos, "a shared variable belongs to the game's board, so it has no first value and is not a subtree's own; remove one or the other")
-			return nil
+	if n.Kind == syntax.Map && (n.Get("type") != nil || n.Get("value") != nil || n.Get("shared") != nil || v.firm == nil) {
+		f := l.fields(n, "a variable's declaration", "declaration")
+		if first = f["value"]; f["type"] != nil {
+			l.insist(f["type"].Pos, v, l.typeNamed(f["type"]))
+		}
+		if l.flag(f["shared"]) {
+			if at = f["shared"].Pos; v.key != nil && !v.shared {
+				l.errorf(at, "the game has %q as each agent's own; remove \"shared\", or have the game make it with NewSharedKey", v.name)
+				return nil
+			}
+			v.shared = true
 		}
 	}
-	return f["value"]
+	if v.shared && (first != nil || l.scope.outer != nil) {
+		l.errorf(at, "a shared variable belongs to the game's board, so it has no first value and is not a subtree's own; remove one or the other")
+		return nil
+	}
+	return first
 }
 
 // initial guesses a variable's type from its first value, and returns what
@@ -260,12 +262,12 @@ func (l *loader) declareGlobals() func() []brain.Variable {
 			global.names[def.name.Text] = new(binding)
 			continue
 		}
-		global.names[def.name.Text] = &binding{constant: def.value, scope: global}
+		global.names[def.name.Text] = &binding{constant: def.value, scope: global, own: true}
 	}
 	var all []*variable
 	for _, name := range sortedKeys(l.variables) {
 		v := l.newVariable(name)
-		v.key, v.firm = l.variables[name].key, l.variables[name].firm
+		v.key, v.firm, v.shared = l.variables[name].key, l.variables[name].firm, l.variables[name].shared
 		global.names[name], all = &binding{variable: v}, append(all, v)
 	}
 	registered := len(all)
@@ -275,7 +277,7 @@ func (l *loader) declareGlobals() func() []brain.Variable {
 		name := def.name.Text
 		if global.names[name] == nil {
 			v := l.newVariable(name)
-			global.names[name], all = &binding{variable: v}, append(all, v)
+			global.names[name], all = &binding{variable: v, own: true}, append(all, v)
 		}
 		v := global.names[name].variable
 		if first := l.declaration(v, def.value); first != nil {
@@ -313,6 +315,8 @@ func (l *loader) variable(n *syntax.Node) *variable {
 	case b != nil:
 	case l.stubs:
 		return l.stubVariable(name)
+	case l.agentHas(name):
+		l.errorf(n.Pos, "%q is the agent's, which a file can only read; have the game register an effect that changes it, or declare a variable of another name", name)
 	default:
 		names := l.scope.list(func(b *binding) bool { return b.variable != nil })
 		l.errorf(n.Pos, "no variable %q; %s", name, l.suggest(name, names, "declare it under \"variables\""))

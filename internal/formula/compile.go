@@ -41,6 +41,8 @@ type Scope struct {
 	Missing func(path string, want Kind) (Value, error)
 	// Names lists what Local and Missing know, for suggestions.
 	Names func() []string
+	// Doubt, if it is set, is told of what is allowed but probably not meant.
+	Doubt func(*Error)
 }
 
 // Error is a mistake in an expression.

@@ -29,6 +29,8 @@ func (m *mood) UnmarshalText(text []byte) error {
 	return nil
 }
 
+type stance uint8
+
 type Body struct{ Mass uint8 }
 
 type unit struct {
@@ -42,6 +44,7 @@ type unit struct {
 	Name      string
 	Rest      time.Duration
 	Mood      mood
+	Stance    stance
 	At        point
 	Foe       *unit
 	Friends   []*unit
@@ -140,6 +143,7 @@ var cheap = []string{
 	"hp < 0.33 && !stunned", "HP > 0 AND Not Stunned OR FALSE", "max_hp == MaxHP && maxhp == $max_hp", "0 < hp < 1", "alias == 5",
 	"luck <= 0.33 && 0.33 >= luck", "debt == -4 && -debt == +4 && abs(debt) == 4", "ammo / 2 == 1.5 && ammo % 2 == 1 && ammo ** 2 == 9",
 	"rest > 1.5s && rest - 500ms == 1500MS && 0.5 * rest == 1s && -rest < 0 && seconds(rest) == 2 && max(rest, 0) == 2s",
+	"luck == hp + 0.08 && abs(luck) == 0.33 && -luck == -0.33 && luck * 2 == 0.66 && max(luck, 0.1) == 0.33 && hp - 0.15 in loads && luck + hp != 0.58",
 	`name == "é" && len(name) == 1 && name != "1s and" && name > "a" && foe.name contains "r" && foe.name startsWith 'o' && foe.name endsWith "c"`,
 	`mood == "angry" && mood in ["angry"]`, "at.x + at.y == at.sum && at.sum() == 3",
 	"foe != nil && nil == foe.foe && foe == friends[0] && foe in friends && foe?.hp > 0 && shape != nil",
@@ -186,7 +190,8 @@ func TestMistakes(t *testing.T) {
 		"stuned": `did you mean "stunned"?`, "foe.hpp": `did you mean "hp"?`, "wrong": "it is wrong",
 		"secret": "no field", "fire": "is a method", "foe.fire()": "is a method", "save()": "no field", "renamed": "no field",
 		"hp && hurt": "cannot apply &&", "!hp": "cannot apply !", "-name": "cannot apply -", "rest > 2": "give each duration a unit",
-		"name + name": "cannot apply +", `mood == "sad"`: "cannot apply ==", "at == at": "cannot apply ==", "hurt < hurt": "cannot apply <",
+		"name + name": "cannot apply +", `mood == "sad"`: `"sad" is not of type formula.mood (no such mood)`, "at == at": "use their members",
+		`"up" == stance`: "give formula.stance an UnmarshalText method", `ammo == "up"`: "use values of like kinds", "hurt < hurt": "cannot apply <",
 		"ammo % ammo": "% by anything but", "2 ** hp": "a power other than", `name matches "x"`: "operator matches", "foe ?? foe": "operator ??",
 		"let x = 1; x": "let is not", "[1]": "a list, except", "{a: 1}": "a map is not", "route[0:1]": "a slice is not", "now()": "function now",
 		"filter(route, true)": "function filter", "prices.a": "looking in a map", "(1).x": "a member of anything", "hurt ?: hurt": "operator ?:",

@@ -53,7 +53,7 @@ func (c *compiler) function(n ast.Node, name string, nodes []ast.Node, want Kind
 	if v.Kind == Unknown {
 		return c.fail(n, "%s cannot take (%s); give it %s", lower, strings.Join(kinds, ", "), takes(lower))
 	}
-	return v.foldIf(args...), true
+	return v.from(args...), true
 }
 
 // agentTakes reports whether a call is of a method of the agent. One that cannot

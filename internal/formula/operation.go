@@ -42,7 +42,8 @@ func comparison(op string, l, r Value) func(Frame) bool {
 	case l.Kind == r.Kind && (l.Kind == Int || l.Kind == Duration):
 		return compare(op, l.Int, r.Int, r.Const)
 	case l.numeric() && r.numeric():
-		return compare(op, l.Number(), r.Number(), r.Const)
+		a, b := comparands(l, r)
+		return compare(op, a, b, r.Const)
 	case l.Kind == Text && r.Kind == Text:
 		return compare(op, l.Text, r.Text, r.Const)
 	case op != "==" && op != "!=":

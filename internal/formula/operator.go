@@ -2,8 +2,6 @@ package formula
 
 import (
 	"cmp"
-	"encoding"
-	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -50,19 +48,19 @@ func (c *compiler) unary(n *ast.UnaryNode, want Kind) (Value, bool) {
 	case !ok:
 		return v, false
 	case v.Kind == Duration && n.Operator == "-":
-		return OfDuration(func(f Frame) int64 { return -whole(f) }).foldIf(v), true
+		return OfDuration(func(f Frame) int64 { return -whole(f) }).from(v), true
 	case v.Kind == Duration && n.Operator == "+":
 		return v, true
 	case v.Kind == Unknown || !c.allows(&ast.UnaryNode{Operator: n.Operator, Node: v.sample()}):
 		return c.fail(n, "cannot apply %s to %s; put brackets round what it applies to", n.Operator, v.Describe())
 	case negates:
-		return OfBool(func(f Frame) bool { return !truth(f) }).foldIf(v), true
+		return OfBool(func(f Frame) bool { return !truth(f) }).from(v), true
 	case n.Operator == "+":
 		return v, true
 	case v.Kind == Int:
-		return OfInt(func(f Frame) int64 { return -whole(f) }).foldIf(v), true
+		return OfInt(func(f Frame) int64 { return -whole(f) }).from(v), true
 	}
-	return OfFloat(func(f Frame) float64 { return -number(f) }).foldIf(v), true
+	return OfFloat(func(f Frame) float64 { return -number(f) }).from(v), true
 }
 
 func numberOr(want Kind) Kind {
@@ -121,24 +119,6 @@ func literal(n ast.Node) bool {
 	return false
 }
 
-// coerce reads a constant as Go would beside the other operand: rounded for a
-// float32, zero as a duration, and text as the name of an enumeration's value.
-func coerce(v, other Value) Value {
-	switch {
-	case !v.Const:
-	case v.Kind == Float && other.is(reflect.Float32):
-		return OfFloat(always(float64(float32(v.Float(Frame{}))))).fold()
-	case v.Kind == Int && other.Kind == Duration && v.Int(Frame{}) == 0:
-		v.Kind = Duration
-	case v.Kind == Text && other.Kind == Int && other.Type != nil:
-		named := reflect.New(other.Type)
-		if u, ok := named.Interface().(encoding.TextUnmarshaler); ok && u.UnmarshalText([]byte(v.Text(Frame{}))) == nil {
-			return Constant(named.Elem())
-		}
-	}
-	return v
-}
-
 func (c *compiler) binary(n *ast.BinaryNode, want Kind) (Value, bool) {
 	var l, r Value
 	var ok, okRight bool
@@ -190,18 +170,12 @@ func (c *compiler) apply(n ast.Node, op string, l, r Value) (Value, bool) {
 		v = operate(op, l, r)
 	}
 	if v.Kind == Unknown {
-		remedy := "use values of like kinds"
-		switch timed := l.Kind == Duration || r.Kind == Duration; {
-		case timed && slices.Contains([]string{"*", "/", "%", "**", "^"}, op):
-			remedy = "make one a number, with seconds()"
-		case timed:
-			remedy = "give each duration a unit, as in 2s, or make it a number with seconds()"
-		case op == "%":
-			remedy = "use whole numbers, which int() gives"
-		}
-		return c.fail(n, "cannot apply %s to %s and %s; %s", op, l.Describe(), r.Describe(), remedy)
+		return c.fail(n, "%w", mismatch(op, l, r))
 	}
-	return v.foldIf(l, r), true
+	if v.Kind == Bool {
+		c.doubtFraction(n, op, l, r)
+	}
+	return v.from(l, r), true
 }
 
 func (c *compiler) conditional(n *ast.ConditionalNode, want Kind) (Value, bool) {
@@ -226,7 +200,7 @@ func (c *compiler) conditional(n *ast.ConditionalNode, want Kind) (Value, bool) 
 			Float: choose(test.Bool, a.Float, b.Float), Text: choose(test.Bool, a.Text, b.Text),
 		}
 	}
-	return v.foldIf(test, a, b), true
+	return v.from(test, a, b), true
 }
 
 func choose[T any](test func(Frame) bool, a, b func(Frame) T) func(Frame) T {

@@ -36,7 +36,8 @@ func (c *compiler) in(n *ast.BinaryNode) (Value, bool) {
 	item := stored(list.Type.Elem(), place{})
 	switch sought = coerce(sought, item); {
 	case item.numeric() && sought.numeric() && item.Kind != sought.Kind || item.Kind == Float && sought.Kind == Float:
-		return search(list, item.Number(), sought.Number()), true
+		a, b := comparands(item, sought)
+		return search(list, a, b), true
 	case item.Kind != sought.Kind:
 	case item.Kind == Int || item.Kind == Duration:
 		return search(list, item.Int, sought.Int), true
@@ -76,7 +77,7 @@ func (c *compiler) among(n *ast.BinaryNode, items []ast.Node, ops []string, join
 		}
 		var one Value
 		if one, ok = c.apply(items[i], ops[i%len(ops)], l, coerce(r, l)); ok && i > 0 {
-			one = operate(join, all, one).foldIf(all, one)
+			one = operate(join, all, one).from(all, one)
 		}
 		all = one
 	}

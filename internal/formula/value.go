@@ -8,6 +8,7 @@ package formula
 
 import (
 	"reflect"
+	"slices"
 	"time"
 	"unsafe"
 )
@@ -74,6 +75,8 @@ type Value struct {
 	// Type is the Go type of a value that is stored somewhere, and otherwise nil.
 	Type reflect.Type
 	at   place
+	// narrow says that it is worked out from float32s, and so has only their precision.
+	narrow bool
 }
 
 // OfBool returns a value that is computed by a function, as do the other Of functions.
@@ -111,14 +114,15 @@ func (v Value) fold() Value {
 
 func always[T any](v T) func(Frame) T { return func(Frame) T { return v } }
 
-// foldIf folds a value whose operands are all constant.
-func (v Value) foldIf(operands ...Value) Value {
-	for _, operand := range operands {
-		if !operand.Const {
-			return v
-		}
+// from finishes the result of an operation. It is folded if the operands are all
+// constant, and narrow if they have a float32 and no float64 that can vary.
+func (v Value) from(operands ...Value) Value {
+	if !slices.ContainsFunc(operands, func(o Value) bool { return !o.Const }) {
+		return v.fold()
 	}
-	return v.fold()
+	v.narrow = v.Kind == Float && slices.ContainsFunc(operands, Value.single) &&
+		!slices.ContainsFunc(operands, func(o Value) bool { return o.Kind == Float && !o.Const && !o.single() })
+	return v
 }
 
 func (v Value) numeric() bool { return v.Kind == Int || v.Kind == Float }

@@ -16,9 +16,16 @@ type Draft struct {
 	// descendants to find, outermost first.
 	Enclosing []any
 	Events    Mentions
+	Doubts    []Doubt
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)
+}
+
+// Doubt is a warning at a place in a file that is more exact than its node's.
+type Doubt struct {
+	Node         int32
+	Source, Text string
 }
 
 // Info is what the paradigms and the core tell each other about a node beyond

@@ -11,6 +11,8 @@ import (
 type Key interface {
 	// Type returns the type of the variable.
 	Type() *value.Type
+	// Shared reports whether it is a key for a board.
+	Shared() bool
 	// Box returns a value of that type in an interface.
 	Box(p unsafe.Pointer) any
 	// Get returns nil if the variable is not set.

@@ -62,8 +62,14 @@ func ExampleWatcher() {
 
 	const dt = time.Second / 60
 	for range time.Tick(dt) {
-		if _, err := w.Poll(); err != nil {
+		changed, err := w.Poll()
+		if err != nil {
 			log.Print(err) // a broken edit: the old definition goes on
+		}
+		if changed {
+			for _, warning := range w.Definition().Outline().Warnings {
+				log.Print(warning)
+			}
 		}
 		if _, err := w.Reload(mind, guard); err != nil {
 			log.Print(err)
