@@ -83,7 +83,7 @@ func checkCount(c *erased.Context, count *int32, most int32) error {
 		*count = min(*count, most)
 	}
 	if *count < 0 || *count > most {
-		return fmt.Errorf("its count is %d, and can only be 0 to %d; if its limit has been lowered, use Migrate", *count, most)
+		return fmt.Errorf("its count is %d, and can only be 0 to %d", *count, most)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (r randomWait) Build(b *erased.Builder) erased.Node {
 				*d = min(max(*d, r.least), r.most)
 			}
 			if *d < r.least || *d > r.most {
-				return fmt.Errorf("it is waiting for %v, which is not between %v and %v; if those have changed, use Migrate", *d, r.least, r.most)
+				return fmt.Errorf("it is waiting for %v, which is not between %v and %v", *d, r.least, r.most)
 			}
 			return nil
 		},
