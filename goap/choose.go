@@ -89,7 +89,7 @@ func (f *frame) begin(goal int) bool {
 	}
 	s.costs = s.costs[:0]
 	for _, action := range f.goals[goal].task.Actions() {
-		s.costs = append(s.costs, f.cost(action, true))
+		s.costs = append(s.costs, f.cost(action, goal, true))
 	}
 	// An overflow is not settled: it may come from a counter that nothing tests.
 	settled := stuck.outcome == NoPlan || stuck.outcome == OutOfBudget

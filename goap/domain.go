@@ -139,7 +139,8 @@ func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
 
 // RetryAfter is how long a Planner leaves the action out of its plans once it has
 // failed. The default is a second. Like a cooldown, the time passes during a
-// suspension and between the Planner's runs.
+// suspension and between the Planner's runs. Unless it is zero, the goal that was
+// being pursued also tries all its other ways before it comes back to the action.
 func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
 	a.def.avoid = d
 	return a

@@ -103,6 +103,7 @@ func (f *frame) endGoal(how brain.Status) {
 	if f.goal < 0 {
 		return
 	}
+	f.st.failing, f.st.since = false, 0
 	if f.s.verdict = how; how == brain.Aborted {
 		f.c.Abort(f.goalIDs[f.goal])
 	} else {
@@ -130,8 +131,7 @@ func (f *frame) act(mayStart bool) {
 	}
 	action := indexOf(f.actionIDs, child)
 	if status == brain.Failure {
-		now := f.core.Now
-		*f.actionNodes[action].avoided.In(f.core) = now + min(f.actions[action].avoid, math.MaxInt64-now)
+		f.avoid(action)
 		f.st.forgetPlan()
 		return
 	}
@@ -150,6 +150,23 @@ func (f *frame) takeEffects(action int) {
 	for _, k := range f.kept {
 		k.store(f.core, f.s.values[k.index])
 	}
+}
+
+// avoid leaves an action that has just failed out of plans.
+func (f *frame) avoid(action int) {
+	now, d := f.core.Now, f.actions[action].avoid
+	if d == 0 {
+		return
+	}
+	*f.actionNodes[action].avoided.In(f.core) = now + min(d, math.MaxInt64-now)
+	if !f.st.failing && f.goal >= 0 {
+		f.st.failing, f.st.since = true, now
+	}
+}
+
+// avoids reports whether an action is left out of the plans for a goal.
+func (f *frame) avoids(action, goal int) bool {
+	return f.avoidedFor(action) > 0 || f.st.failing && goal == f.goal && *f.actionNodes[action].avoided.In(f.core) > f.st.since
 }
 
 // avoidedFor returns how much longer an action is avoided, if that is positive.

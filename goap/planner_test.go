@@ -190,7 +190,17 @@ func TestAFailedActionIsAvoidedForAWhile(t *testing.T) {
 	r.Delta = 0
 	r.expect("", "", "")
 	r.Delta = time.Hour
-	r.expect(whole("door"), whole("door"))
+	r.expect(whole("door"), "", whole("door"))
+}
+
+func TestWaysThatAreSlowToFailDoNotHideAnother(t *testing.T) {
+	r := newRig(t)
+	r.action("door", "", "In", "F")
+	r.action("window", "", "In", "F").Cost(2)
+	r.action("tunnel", "", "In", "F").Cost(3)
+	r.start(goap.Planner(r.Domain, r.goal("enter", "In")))
+	r.Delta = time.Minute
+	r.expect(whole("door"), whole("window"), whole("tunnel"), "", whole("door"), whole("window"))
 }
 
 func TestGoalsCompete(t *testing.T) {

@@ -164,6 +164,8 @@ func (f *frame) whyNot(action int) brain.Record {
 	switch left := f.avoidedFor(action); {
 	case left > 0:
 		r.Label, r.Text, r.Value = "avoided", fmt.Sprintf("it failed, and is avoided for %v more", left), left.Seconds()
+	case f.avoids(action, f.goal):
+		r.Label, r.Text = "avoided", "it failed, and is avoided while the goal has another way"
 	case later >= 0:
 		r.Label, r.Text = "planned", fmt.Sprintf("it comes later, as step %d of %d", f.st.done+later+1, len(f.st.steps))
 	case seen.failing != "":

@@ -56,7 +56,7 @@ func (f *frame) valid(steps []brain.Child, goal, running int) bool {
 	}
 	for _, step := range steps {
 		action := indexOf(f.actionIDs, step)
-		if math.IsInf(f.cost(action, running < 0), 1) {
+		if math.IsInf(f.cost(action, goal, running < 0), 1) {
 			if f.observed() {
 				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.actions[action].name))
 			}
@@ -108,10 +108,10 @@ func (f *frame) rehearse(steps []brain.Child, goal, running int) (flaw, bool) {
 	return flaw{}, false
 }
 
-// cost returns what an action costs now, which is infinite if it cannot be
-// used. Unless priced, it takes a computed cost to be finite without asking.
-func (f *frame) cost(action int, priced bool) float64 {
-	if f.avoidedFor(action) > 0 {
+// cost returns what an action costs now towards a goal, which is infinite if it
+// cannot be used. Unless priced, it takes a computed cost to be finite without asking.
+func (f *frame) cost(action, goal int, priced bool) float64 {
+	if f.avoids(action, goal) {
 		return math.Inf(1)
 	}
 	a := &f.actions[action]

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -16,6 +17,11 @@ type state struct {
 	steps  []brain.Child `wits:"reuse"`
 	done   int
 	search frozen
+	// failing says that an action has failed in the pursuit of the present goal, and
+	// since says when the first did. No avoidance runs out for that goal meanwhile,
+	// or two ways that are slow to fail would take turns, and hide a third.
+	failing bool
+	since   time.Duration
 }
 
 // frozen is a search that has not ended, or whose plan waits for a window to

@@ -177,8 +177,11 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 			}
 		}
 	case surveying:
+		if r.state.In(s).Failures {
+			r.readmit(s) // as the next Update would
+		}
 		rand, b := s.Rand, r.ballot(s, r.current(s))
-		b.quiet, b.failures = true, b.failures && r.sittingOut(s) > 0
+		b.quiet = true
 		v := r.decide(s, b)
 		call.scores = r.survey(s, &v)
 		for i, score := range call.scores {

@@ -27,17 +27,18 @@ type entry struct {
 	targets  aimer
 	rankFrom source[int]
 
-	index            int // as declared, or -1 for the fallback
-	name             string
-	node             brain.Child
-	conditions       []erased.Test
-	cooldown, minRun time.Duration
-	streams          streams
+	index                   int // as declared, or -1 for the fallback
+	name                    string
+	node                    brain.Child
+	conditions              []erased.Test
+	cooldown, minRun, retry time.Duration
+	streams                 streams
 
-	failed erased.Slot[bool]    // it sits out, if the reasoner has failures
-	rest   erased.Slot[lastRun] // if it has a cooldown
-	veto   erased.Slot[int32]   // scratch, if it has conditions: 1 + the index of the one that failed
-	ticket erased.Slot[float64] // scratch, if the reasoner draws lots: the score
+	failed   erased.Slot[bool]          // it sits out, if the reasoner has failures
+	failedAt erased.Slot[time.Duration] // when it, or one of its targets, last did
+	rest     erased.Slot[lastRun]       // if it has a cooldown
+	veto     erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
+	ticket   erased.Slot[float64]       // scratch, if the reasoner draws lots: the score
 }
 
 // lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
@@ -50,7 +51,10 @@ type lastRun struct {
 // settings. The conditions are in place already.
 func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param {
 	e.name, e.rank, e.rankFrom, e.weight = o.name, o.rank, o.rankFrom, o.weight
-	e.cooldown, e.minRun = o.cooldown, r.minRun
+	e.cooldown, e.minRun, e.retry = o.cooldown, r.minRun, r.retry
+	if o.retry != nil {
+		e.retry = *o.retry
+	}
 	if o.minRun != nil {
 		e.minRun = *o.minRun
 	}
@@ -68,7 +72,7 @@ func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param
 	e.plain = e.targets == nil && !e.personal && !e.rankFrom.given &&
 		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.read == nil })
 	e.reserve(run.DraftOf(b), r)
-	return e.params(considerations)
+	return e.params(considerations, r)
 }
 
 // compileFactors returns the considerations in the order of the factors.
@@ -109,6 +113,7 @@ func (e *entry) compileFactors(o *option) []consideration {
 
 func (e *entry) reserve(d *run.Draft, r *settings) {
 	e.failed = erased.Reserve[bool](d, run.Lasting, "failed")
+	e.failedAt = erased.Reserve[time.Duration](d, run.Lasting, "failed at")
 	if e.cooldown > 0 {
 		e.rest = erased.Reserve[lastRun](d, run.Lasting, "cooldown")
 	}

@@ -30,7 +30,7 @@ type option struct {
 	rank           int
 	rankFrom       source[int]
 	cooldown       time.Duration
-	minRun         *time.Duration // nil for the reasoner's
+	minRun, retry  *time.Duration // nil for the reasoner's
 	// targets, if the option has any, compiles them for its considerations.
 	targets func(*erased.Builder, *entry, []consideration) aimer
 }
@@ -113,6 +113,13 @@ func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
 	return o
 }
 
+// RetryAfter says how long the option sits out after a failure, in place of
+// [ReasonerBehaviour.RetryAfter].
+func (o *Option[A]) RetryAfter(d time.Duration) *Option[A] {
+	o.def.retry = &d
+	return o
+}
+
 // check reports the option's mistakes.
 func (o *option) check(b *erased.Builder) {
 	if o.name == "" {
@@ -129,6 +136,9 @@ func (o *option) check(b *erased.Builder) {
 	}
 	o.weight.check(b, "the option")
 	checkTime(b, "cooldown", o.cooldown)
+	if o.retry != nil {
+		checkTime(b, "time before a retry", *o.retry)
+	}
 	if o.minRun != nil {
 		checkTime(b, "least running time", *o.minRun)
 	}

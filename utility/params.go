@@ -32,7 +32,7 @@ func (s *settings) params() (p params) {
 	return p
 }
 
-func (e *entry) params(considerations []consideration) (p params) {
+func (e *entry) params(considerations []consideration, r *settings) (p params) {
 	if e.targets != nil {
 		t := e.targets.common()
 		p.add("targets", t.key, true)
@@ -49,6 +49,7 @@ func (e *entry) params(considerations []consideration) (p params) {
 	}
 	p.addTime("cooldown", e.cooldown)
 	p.addTime("min run", e.minRun)
+	p.add("retry after", e.retry, e.retry != r.retry)
 	for _, k := range considerations {
 		text := fmt.Sprintf("%v to %v, %v", k.low, k.high, k.curve)
 		if weight := k.weight.text(); weight != "1" {

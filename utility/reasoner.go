@@ -38,8 +38,7 @@ type state struct {
 	// Failures says whether the marks that options keep of their failures count.
 	// The marks are the options' own so that they follow them through a reload,
 	// and this spares each run from clearing them all.
-	Failures    bool
-	LastFailure time.Duration
+	Failures bool
 }
 
 // arrange finishes a reasoner whose entries are built.
@@ -88,8 +87,8 @@ func (r *reasoner) current(s *run.State) *entry {
 func (r *reasoner) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
 	st := r.state.In(s)
-	if st.Failures && r.sittingOut(s) == 0 {
-		r.forgive(s)
+	if st.Failures {
+		r.readmit(s)
 	}
 	e := r.current(s)
 	if e == nil && (r.finishes || !st.Idle) || r.due(s) {
@@ -160,42 +159,9 @@ func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 	return next
 }
 
-// fail makes an option that has just failed, or its target, sit out.
-func (r *reasoner) fail(s *run.State, e *entry) {
-	st := r.state.In(s)
-	if !st.Failures {
-		r.forgive(s) // a load may have dropped the run that left marks
-	}
-	st.Failures, st.LastFailure = true, s.Now
-	if e.targets == nil || !e.targets.shun(s) {
-		*e.failed.In(s) = true
-	}
-}
-
 // sheltered returns what is left of the least running time of the running option.
 func (r *reasoner) sheltered(s *run.State, running *entry) time.Duration {
 	return timeLeft(running.minRun, erased.ContextOf(s).Elapsed(r.state.In(s).Changed))
-}
-
-// sittingOut returns how much longer the options that have failed stay out.
-func (r *reasoner) sittingOut(s *run.State) time.Duration {
-	return timeLeft(r.retry, s.Now-r.state.In(s).LastFailure)
-}
-
-func (r *reasoner) forgive(s *run.State) {
-	st := r.state.In(s)
-	st.Failures, st.LastFailure = false, 0
-	for _, e := range r.options {
-		if *e.failed.In(s) = false; e.targets != nil {
-			e.targets.forgive(s)
-		}
-	}
-}
-
-func (r *reasoner) end(s *run.State) {
-	if r.state.In(s).Failures {
-		r.forgive(s)
-	}
 }
 
 // check refuses a state that the reasoner could not have been in. Whatever a
@@ -203,10 +169,7 @@ func (r *reasoner) end(s *run.State) {
 func (r *reasoner) check(s *run.State) error {
 	past := func(t time.Duration) bool { return 0 <= t && t <= s.Now }
 	st := r.state.In(s)
-	switch {
-	case !past(st.LastFailure):
-		return fmt.Errorf("an option failed at %v, and the clock is at %v", st.LastFailure, s.Now)
-	case erased.ContextOf(s).Elapsed(st.Changed) < erased.ContextOf(s).Elapsed(st.Decided):
+	if erased.ContextOf(s).Elapsed(st.Changed) < erased.ContextOf(s).Elapsed(st.Decided) {
 		return errors.New("the choice changed after the last decision")
 	}
 	var running *entry
@@ -216,6 +179,9 @@ func (r *reasoner) check(s *run.State) error {
 				return fmt.Errorf("both %q and %q are running, and only one can", running.name, e.name)
 			}
 			running = e
+		}
+		if e != r.fallback && !past(*e.failedAt.In(s)) {
+			return fmt.Errorf("%q failed at %v, and the clock is at %v", e.name, *e.failedAt.In(s), s.Now)
 		}
 		if e.cooldown > 0 && !past(e.rest.In(s).Ended) {
 			return fmt.Errorf("%q last ended at %v, and the clock is at %v", e.name, e.rest.In(s).Ended, s.Now)

@@ -2,6 +2,7 @@ package utility_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -127,6 +128,16 @@ func TestTheNextBestGetsItsTurn(t *testing.T) {
 	assert.Equal(t, "update Z", r.frame(nil))
 	assert.Equal(t, "failure: failed, and sits out for 100ms more", r.why("X"))
 	assert.Equal(t, "abort Z, start X, update X, end X", r.frame(nil))
+}
+
+func TestEachOptionSitsOutForItsOwnTime(t *testing.T) {
+	var r rig
+	r.start(t, facts{"X": 0.9, "Y": 0.8, "Z": 0.7},
+		utility.Reasoner(r.option("X", "FR"), r.option("Y", "F").RetryAfter(0), r.option("Z", "R")).RetryAfter(3*tick))
+	r.Steps(3)
+	assert.Equal(t, 3, strings.Count(r.calls(), "start Y"))
+	assert.Equal(t, "failure: failed, and sits out for 100ms more", r.why("X"))
+	assert.Equal(t, "abort Z, start X, update X", r.frame(nil), "the failures of Y do not keep it out")
 }
 
 func TestAReasonerInAStateGoesOnChoosing(t *testing.T) {

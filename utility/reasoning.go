@@ -93,9 +93,10 @@ func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
 	return r
 }
 
-// RetryAfter says how long options that have failed sit out: until d has passed
-// on the agent's clock with no further failure, or until the reasoner's run
-// ends. The default is three seconds. At zero they are back next frame.
+// RetryAfter says how long an option sits out after it has failed: for d on the
+// agent's clock, or until the reasoner's run ends. The default is three seconds.
+// At zero it is back next frame. Once back it competes as any other does, and so
+// may abort what ran in its place.
 func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A] {
 	r.settings.retry = d
 	return r

@@ -67,7 +67,7 @@ func TestAnImpossibleSaveIsRefused(t *testing.T) {
 	require.NoError(t, load(string(text)))
 
 	for _, tc := range []struct{ pattern, with, want string }{
-		{`"LastFailure":\d+`, `"LastFailure":9000000000`, "an option failed at 9s"},
+		{`"failed at":\d+`, `"failed at":9000000000`, `"X" failed at 9s`},
 		{`"Changed":\d+`, `"Changed":200000000`, "the choice changed after the last decision"},
 		{`"Ended":\d+`, `"Ended":-5`, `"X" last ended at -5ns`},
 		{`"Count":1`, `"Count":200`, `200 targets of "X" sit out`},

@@ -131,7 +131,7 @@ func (r *reasoner) surveyOption(state *run.State, v *verdict, e *entry) Score {
 	case v.cools(state, e):
 		s.explain("cooldown", "cooling down for %v more", e.cooling(state))
 	case v.failed(state, e):
-		s.explain("failure", "failed, and sits out for %v more", r.sittingOut(state))
+		s.explain("failure", "failed, and sits out for %v more", e.sittingOut(state))
 	}
 	return s
 }

@@ -91,8 +91,25 @@ func TestAFailedTargetSitsOut(t *testing.T) {
 	attack := enemies("a", "b").Option("attack", r.shoot("a"), threat)
 	r.start(t, facts{"a": 0.9, "b": 0.5}, utility.Reasoner(attack).RetryAfter(2*tick))
 	assert.Equal(t, "aim at a, leave a, aim at b", r.frame(nil))
+	for range 5 {
+		assert.Empty(t, r.frame(nil), "a does not cut short the run that took its place")
+	}
+	assert.Equal(t, "leave b", r.frame(facts{"b": 0}))
+	assert.Equal(t, "aim at a, leave a", r.frame(nil))
 	assert.Empty(t, r.frame(nil))
-	assert.Equal(t, "leave b, aim at a, leave a, aim at b", r.frame(nil))
+}
+
+func TestEachTargetGetsItsTurnHoweverLongTheBetterTakeToFail(t *testing.T) {
+	for _, cooldown := range []time.Duration{0, 4 * tick} {
+		var r rig
+		var tried []string
+		trek := bt.Sequence(brain.Do("set out", func(c *context) { tried = append(tried, enemy.Get(c)) }), bt.Wait[agent](5*tick),
+			brain.IfContext("in reach", func(c *context) bool { return enemy.Get(c) == "c" }))
+		hunt := enemies("a", "b", "c").Option("hunt", trek, threat).Cooldown(cooldown)
+		r.start(t, facts{"a": 0.9, "b": 0.5, "c": 0.1}, utility.Reasoner(hunt).RetryAfter(2*tick))
+		r.Steps(30)
+		assert.Equal(t, []string{"a", "b", "c", "a"}, tried[:4])
+	}
 }
 
 func TestAnOptionSitsOutAfterEightFailedTargets(t *testing.T) {

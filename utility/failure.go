@@ -1,0 +1,70 @@
+package utility
+
+import (
+	"time"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// fail makes an option that has just failed, or its target, sit out.
+func (r *reasoner) fail(s *run.State, e *entry) {
+	st := r.state.In(s)
+	if !st.Failures {
+		r.forgive(s) // a load may have dropped the run that left marks
+	}
+	st.Failures, *e.failedAt.In(s) = true, s.Now
+	if e.targets == nil || !e.targets.shun(s) {
+		*e.failed.In(s) = true
+	}
+}
+
+// sittingOut returns how much longer an option that has failed stays out.
+func (e *entry) sittingOut(s *run.State) time.Duration {
+	return timeLeft(e.retry, s.Now-*e.failedAt.In(s))
+}
+
+// readmit lets back the options and the targets that have sat out for long enough.
+func (r *reasoner) readmit(s *run.State) {
+	remain := false
+	for _, e := range r.options {
+		if e.sittingOut(s) == 0 {
+			*e.failed.In(s) = false
+		}
+		if *e.failed.In(s) || e.shunsTargets(s) {
+			remain = true
+		} else {
+			e.forgive(s)
+		}
+	}
+	r.state.In(s).Failures = remain
+}
+
+// shunsTargets reports whether the option's failed targets are to stay out. They
+// wait for the run with another target, and for the cooldown that kept the others
+// from their turn. Otherwise the best few would be tried for ever.
+func (e *entry) shunsTargets(s *run.State) bool {
+	if e.targets == nil || e.targets.common().failures(s) == 0 {
+		return false
+	}
+	since := s.Now - *e.failedAt.In(s)
+	return s.Started(int32(e.node)) || since < e.cooldown || since-e.cooldown < e.retry
+}
+
+func (e *entry) forgive(s *run.State) {
+	if *e.failed.In(s), *e.failedAt.In(s) = false, 0; e.targets != nil {
+		e.targets.forgive(s)
+	}
+}
+
+func (r *reasoner) forgive(s *run.State) {
+	r.state.In(s).Failures = false
+	for _, e := range r.options {
+		e.forgive(s)
+	}
+}
+
+func (r *reasoner) end(s *run.State) {
+	if r.state.In(s).Failures {
+		r.forgive(s)
+	}
+}
