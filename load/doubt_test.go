@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,16 +23,21 @@ func TestExpressionsThatCannotMeanWhatTheySayAreWarnedOf(t *testing.T) {
 	game := registry()
 	load.Variable(game, brain.NewKey[string]("place"))
 	for text, want := range map[string]string{
-		"variables: {hp: 1.0}\nbrain: {check: hp <= 0}":                                `b.yaml:3:16: hp <= 0: "hp" is the file's own, which hides the agent's of that name; rename it`,
-		"constants: {Distance: 3}\nbrain: {check: Distance > 2}":                       `"Distance" is the file's own`,
-		"subtrees: {s: {variables: {ammo: 1}, do: {check: ammo > 0}}}\nbrain: [s, s]":  `"ammo" is the file's own`,
-		"subtrees: {s: {parameters: {ammo: 1}, do: {check: ammo > 0}}}\nbrain: [s, s]": "",
-		"variables: {hp: 1.0}\nbrain: {set: hp, to: 2}":                                "",
-		"variables: {place: gate}\nbrain: {check: place == 'keep'}":                    "",
-		"brain: {check: ammo < 0.33}":                                                  `b.yaml:2:21: ammo < 0.33: this compares a whole number with 0.33; use a whole number, or divide`,
-		"brain: {check: 2.5 == ammo}":                                                  "a whole number with 2.5",
-		"brain: {check: ammo / 10 < 0.33 && ammo < 2.5 && ammo == 2.0 && hp < 0.33}":   "",
-		"variables: {rage: 0}\nbrain: [{check: rage > 0.5}, {set: rage, to: 0.6}]":     "",
+		"variables: {hp: 1.0}\nbrain: {check: hp <= 0}":                                                                         `b.yaml:3:16: hp <= 0: "hp" is the file's own, which hides the agent's of that name; rename it`,
+		"constants: {Distance: 3}\nbrain: {check: Distance > 2}":                                                                `"Distance" is the file's own`,
+		"subtrees: {s: {variables: {ammo: 1}, do: {check: ammo > 0}}}\nbrain: [s, s]":                                           `"ammo" is the file's own`,
+		"subtrees: {s: {parameters: {ammo: 1}, do: {check: ammo > 0}}}\nbrain: [s, s]":                                          "",
+		"variables: {hp: 1.0}\nbrain: {set: hp, to: 2}":                                                                         "",
+		"variables: {place: gate}\nbrain: {check: place == 'keep'}":                                                             "",
+		"brain: {check: ammo < 0.33}":                                                                                           `b.yaml:2:21: ammo < 0.33: this compares a whole number with 0.33; use a whole number, or divide`,
+		"brain: {check: 2.5 == ammo}":                                                                                           "a whole number with 2.5",
+		"brain: {check: ammo / 10 < 0.33 && ammo < 2.5 && ammo == 2.0 && hp < 0.33}":                                            "",
+		"variables: {job: gate, next: }\nbrain: {set: next, to: job}":                                                           `b.yaml:3:24: set: "job" is taken as text; for the variable, write $job`,
+		"variables: {job: gate}\nsubtrees: {go: {parameters: {to: }, do: {say: $to}}}\nbrain: {go: job}":                        `"job" is taken as text`,
+		"variables: {job: gate, alarm: true}\nbrain: [{say: 'job'}, {say: alarm}, {say: $job}]":                                 "",
+		"constants: {n: 1}\nsubtrees: {a: {tell: $n}, b: {parameters: {n: 5}, do: a}}\nbrain: b":                                `"n" here is the parameter of "b", which hides the constant`,
+		"constants: {n: 1}\nsubtrees: {a: {parameters: {n: }, do: {tell: $n}}, b: {parameters: {n: 5}, do: {a: $n}}}\nbrain: b": "",
+		"variables: {rage: 0}\nbrain: [{check: rage > 0.5}, {set: rage, to: 0.6}]":                                              "",
 	} {
 		for _, r := range withItsCatalogue(t, game) {
 			def, err := compile(r, text)
@@ -92,4 +98,45 @@ func TestAMisspeltTagIsAMistake(t *testing.T) {
 	load.DoWith(r, "aim", aiming{}, func(*ctx, aiming) {})
 	_, err := r.Catalogue()
 	assert.ErrorContains(t, err, `the field X of "aim" has the tag load:"x,requried"; after the comma, use required or optional`)
+}
+
+func TestAMisspeltOverrideIsWarnedOf(t *testing.T) {
+	const base = "wits: 1\nconstants: {wounded at: 1}\nsubtrees: {rest: roar}\nbrain: [rest, {tell: $wounded at}]"
+	warnings := func(variant string) string {
+		def, err := registry().Load(files("base.yaml", base, "b.yaml", "wits: 1\ninclude: base.yaml\n"+variant), "b.yaml")
+		require.NoError(t, err)
+		return fmt.Sprint(def.Outline().Warnings)
+	}
+	assert.Equal(t, "[]", warnings("constants: {wounded at: 2, spare: 3}\nsubtrees: {rest: rests, rests: idle}"))
+	got := warnings("constants: {wounded_at: 2}\nsubtrees: {Rest: idle}")
+	assert.Contains(t, got, `b.yaml:3:13: sequence: nothing uses "wounded_at", and it replaces nothing that is included; did you mean "wounded at"?`)
+	assert.Contains(t, got, `did you mean "rest"?`)
+}
+
+func TestWhatIsReadOnceForAllTargetsCannotNameOne(t *testing.T) {
+	for _, part := range []string{"if: victim.hp > 0", "weight: victim.hp", "rank: int(victim.hp)"} {
+		for _, r := range withItsCatalogue(t, registry()) {
+			_, err := compile(r, "variables: {victim: }\nbrain: {reasoner: {options: {hit: {for each: victim, in: foes, "+part+", do: roar}}}}")
+			assert.ErrorContains(t, err, `"victim" would be the last target chosen, since this is read once for them all; use it in "where" or "consider"`, part)
+		}
+	}
+}
+
+func TestAConstantIsAFactsFirstValueWithOrWithoutItsSign(t *testing.T) {
+	for _, first := range []string{"start", "$start"} {
+		def, err := compile(registry(), "constants: {start: 1}\nbrain: {planner: {facts: {wood: "+first+"}, "+
+			"actions: {chop: {gives: wood += 1, do: roar}}, goals: {stock: {wants: wood >= 3}}}}")
+		require.NoError(t, err)
+		assert.Equal(t, []string{"roar", "roar"}, play(t, def, newBoss(), 6), first)
+	}
+}
+
+func TestAStandInForAnEnumerationBeginsAtItsFirstValue(t *testing.T) {
+	def, err := compile(load.NewRegistry[*boss]().Stub(), "brain: {planner: {facts: {tool: {sense: held, values: [none, axe]}}, "+
+		"actions: {fetch: {gives: tool = axe, do: walk}}, goals: {armed: {wants: tool == axe}}}}")
+	require.NoError(t, err)
+	mind := def.New(1)
+	_, err = mind.Update(newBoss(), 0)
+	require.NoError(t, err)
+	assert.True(t, mind.Running("fetch"))
 }

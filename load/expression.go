@@ -129,6 +129,9 @@ func (l *loader) local(at syntax.Pos, name string, want formula.Kind, uses *usag
 func (l *loader) bound(at syntax.Pos, name string, b *binding, want formula.Kind, uses *usage) (formula.Value, error) {
 	if v := b.variable; v != nil {
 		if l.target != nil && l.target.variable == v {
+			if l.target.scoring == nil {
+				return formula.Value{}, fmt.Errorf("%q would be the last target chosen, since this is read once for them all; use it in \"where\" or \"consider\"", name)
+			}
 			uses.target = true
 			value := l.target.value
 			if value.Guessed = v.firm == nil && v.guess == nil; value.Guessed {
@@ -210,7 +213,7 @@ func (u *usage) test(cond erased.Condition) formula.Value {
 func (l *loader) registered(at syntax.Pos, e *entry, uses *usage) (formula.Value, error) {
 	perTarget := e.role == roleTargetInput || e.role == roleTargetCondition
 	switch {
-	case perTarget && (l.target == nil || e.described == nil && e.target != l.target.value.Type):
+	case perTarget && (l.target == nil || l.target.scoring == nil || e.described == nil && e.target != l.target.value.Type):
 		return formula.Value{}, fmt.Errorf("%q is read for each target; use it in the \"consider\" or \"where\" of an option that is \"for each\" target of its type", e.name)
 	case e.role == roleCondition && !uses.canTest && e.value.Kind == formula.Unknown && (e.described == nil || !e.described.Plain):
 		return formula.Value{}, fmt.Errorf("the condition %q can be part of another condition only; have the game register it with If to use it here", e.name)

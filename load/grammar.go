@@ -167,7 +167,8 @@ var forms = map[shape]form{
 	},
 	"option": {
 		do, may("consider", "considerations"), may("if", "conditions"), may("weight", anInput), may("rank", anInput), may("combine", "combiner"),
-		may("cooldown", aDuration), may("min run", aDuration), may("for each", aName), may("in", aName), may("where", someNames),
+		may("cooldown", aDuration), may("min run", aDuration), may("retry after", aDuration),
+		may("for each", aName), may("in", aName), may("where", someNames),
 	},
 	"consideration": {need("input", anInput), may("name", aName), may("range", "range"), may("curve", "curve"), may("weight", anInput)},
 	"linear":        {may("slope", aNumber), may("intercept", aNumber)},

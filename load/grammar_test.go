@@ -170,6 +170,7 @@ const twinReasoner = `
         rank: 2
         cooldown: 5s
         min run: 6s
+        retry after: 7s
         consider:
           - hp
           - {input: nerve, weight: 2, curve: linear}
@@ -196,7 +197,7 @@ func reasonerInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour
 			hp.WeightFrom(health).Curve(utility.Logistic(8, 0.4)), hp.Curve(utility.Logit(7, 0.3)), hp.Curve(utility.Bell(0.6, 0.2)),
 			hp.Curve(utility.Reciprocal(0.7)), hp.Curve(utility.Step(0.1)),
 			hp.Curve(utility.Piecewise(utility.Point{X: 0, Y: 1}, utility.Point{X: 1, Y: 0.5})),
-		).If(hurt).Combine(utility.Sum).Rank(2).Cooldown(5*time.Second).MinRun(6*time.Second),
+		).If(hurt).Combine(utility.Sum).Rank(2).Cooldown(5*time.Second).MinRun(6*time.Second).RetryAfter(7*time.Second),
 		foes.Option("two", idles, utility.ConsiderTarget("weakness", func(_ *boss, f *foe) float64 { return 1 - f.HP })).
 			WeightFrom(health).RankFrom(func(b *boss) int { return b.Ammo }),
 	).Margin(0.1).MinRun(time.Second).Interval(2 * time.Second).NearBest(0.9).RetryAfter(4 * time.Second).Fallback(idles).Finishes()

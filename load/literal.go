@@ -54,6 +54,7 @@ func (l *loader) literalOrBound(n *syntax.Node, to reflect.Value) store {
 	defer leave()
 	text, bound := reference(n)
 	if !bound {
+		l.doubtBareName(n, to.Type())
 		l.literal(n, to)
 		return nil
 	}
@@ -106,6 +107,7 @@ func describeType(t reflect.Type) string {
 // valueOfType reads a literal for a variable.
 func (l *loader) valueOfType(n *syntax.Node, t *varType) reflect.Value {
 	v := reflect.New(t.goType).Elem()
+	l.doubtBareName(n, t.goType)
 	if t.opaque || l.stubs && t == l.types["text"] && n.Kind != syntax.Scalar {
 		l.stubValue(n, t.name, v)
 	} else {

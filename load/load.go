@@ -168,6 +168,9 @@ func (l *loader) whole() erased.Behaviour {
 	case l.doc.mistakes.list == nil:
 		l.errorf(l.doc.root.Pos, "the file has no brain; %s", cmp.Or(l.doc.root.NoBrain, `put a behaviour under "brain:"`))
 	}
+	if p, ok := root.(*placed); ok {
+		p.doubts = append(p.doubts, l.missedOverrides()...)
+	}
 	l.checkUnused()
 	return root
 }

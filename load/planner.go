@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -82,6 +83,8 @@ func (l *loader) fact(d *domain, name string, n *syntax.Node) (made fact) {
 	switch {
 	case n == nil:
 		return made
+	case n.Kind == syntax.Scalar && l.scope.find(n.Text) != nil && l.scope.find(n.Text).variable == nil:
+		return l.fact(d, name, syntax.NewScalar(n.Pos, "$"+n.Text)) // a constant senses nothing
 	case n.Kind == syntax.Scalar && (kindOfLiteral(n) <= formula.Float || quotedNumber(n)):
 		f = fields{"value": n}
 	case n.Kind == syntax.Scalar:
@@ -127,7 +130,12 @@ func (l *loader) sensed(d *domain, name string, f fields, want formula.Kind) (ma
 	case in.Kind == formula.Text && want == formula.Text:
 		made.values = l.texts(f["values"])
 		made.choice = d.Enum(name, made.values...)
-		made.choice.SenseContext(ofContext(l.agent, in.Text))
+		sense := in.Text
+		if (l.stubs || l.imported != nil) && made.values != nil {
+			// A stand-in is empty until it is set.
+			sense = func(f formula.Frame) string { return cmp.Or(in.Text(f), made.values[0]) }
+		}
+		made.choice.SenseContext(ofContext(l.agent, sense))
 	case in.Kind == formula.Bool && want != formula.Text:
 		made.truth = d.Bool(name)
 		made.truth.SenseContext(ofContext(l.agent, in.Bool))

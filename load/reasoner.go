@@ -33,7 +33,8 @@ func (l *loader) reasoner(n *syntax.Node) erased.Behaviour {
 	return r
 }
 
-// targeting is the list that an option is scored over.
+// targeting is the list that an option is scored over. It has no scoring in the
+// parts of the option that are read once for all its targets.
 type targeting struct {
 	scoring  targetScoring
 	variable *variable
@@ -64,12 +65,17 @@ func (l *loader) option(name, n *syntax.Node) *utility.Option[erased.Agent] {
 	if targets != nil {
 		o = targets.scoring.option(targets.key, filters, name.Text, do, considerations)
 	}
+	if targets != nil {
+		l.target = &targeting{variable: targets.variable}
+		defer func() { l.target = nil }()
+	}
 	for _, cond := range l.conditions(f["if"]) {
 		o.If(cond)
 	}
 	o.Combine(utility.Combiner(l.word(f["combine"], "product", "sum", "minimum", "maximum")))
 	given(f["cooldown"], l.duration, o.Cooldown)
 	given(f["min run"], l.duration, o.MinRun)
+	given(f["retry after"], l.duration, o.RetryAfter)
 	if f["weight"] != nil {
 		setNumber(l.input(f["weight"]), o.Weight, o.WeightFromContext)
 	}

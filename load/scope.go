@@ -24,6 +24,7 @@ type binding struct {
 	constant *syntax.Node
 	scope    *scope // where the constant was written
 	busy     bool
+	used     bool // of a constant
 	own      bool // the file declares it, and it is no parameter
 }
 
@@ -83,6 +84,8 @@ func (l *loader) open(name string, b *binding, at syntax.Pos) (value *syntax.Nod
 		return nil, func() {}
 	}
 	l.spend(at, 1)
+	l.doubtCapture(at, name, b)
+	b.used = true
 	outer, ascend := l.scope, l.descend(at)
 	l.scope, b.busy = b.scope, true
 	value, leaveInner := l.follow(b.constant)
