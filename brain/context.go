@@ -40,6 +40,7 @@ func (c *core) pointer() unsafe.Pointer {
 type extension struct {
 	faults    []error
 	observers []Observer
+	told      int                 // the records that they have had since the last frame ended
 	shown     map[*variable]shown // what they were last told of the shared variables
 	boards    []*Board
 	overrides Overrides

@@ -34,7 +34,8 @@ type Kind uint8
 const (
 	// Synced says to forget what was known of the brain: it is newly observed,
 	// or restored, loaded or reloaded. Present, Suspended and Written records
-	// follow, which give its state.
+	// follow, which give its state. After a Restore, Label is "restored", and of the
+	// records that came after the end of that Frame only the first Input still stand.
 	Synced Kind = iota + 1
 	// Present is a Node that was already running at a Synced.
 	Present
@@ -148,6 +149,9 @@ func (c *core) broadcast(r Record) {
 	for _, o := range c.ext.observers {
 		o.Observe(r)
 	}
+	if c.ext.told++; r.Kind == FrameEnded {
+		c.ext.told = 0
+	}
 	if r.Kind == Started || r.Kind == FrameStarted {
 		c.reportUnwritten(r)
 	}
@@ -182,12 +186,14 @@ func (v *variable) show(cell unsafe.Pointer) shown {
 }
 
 // sync gives the observers the whole state of the brain.
-func (c *core) sync() {
+func (c *core) sync() { c.syncWith(Record{Kind: Synced}) }
+
+func (c *core) syncWith(synced Record) {
 	if !c.Observed() {
 		return
 	}
 	clear(c.ext.shown)
-	c.notify(Record{Kind: Synced})
+	c.notify(synced)
 	for _, id := range c.Active() {
 		c.notify(Record{Kind: Present, Node: id})
 		if c.s.Suspended(int32(id)) {

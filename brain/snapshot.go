@@ -18,9 +18,11 @@ import (
 // be restored any number of times, to any brain of its definition, and from
 // several goroutines at once.
 type Snapshot struct {
-	plan     *plan // nil while it is empty
-	s        run.State
-	outdated bool // see extension
+	plan *plan // nil while it is empty
+	s    run.State
+	// These are as in extension.
+	outdated bool
+	told     int
 }
 
 var (
@@ -41,7 +43,9 @@ func (c *core) Snapshot(into *Snapshot) error {
 	if err := into.take(c.def.plan(), &c.s); err != nil {
 		return failed("Snapshot", err)
 	}
-	into.outdated = c.outdated()
+	if into.outdated, into.told = c.outdated(), 0; c.Observed() {
+		into.told = c.ext.told
+	}
 	return nil
 }
 
@@ -62,8 +66,10 @@ func (c *core) Restore(from *Snapshot) error {
 		return failed("Restore", errors.New("the snapshot is of another definition; only a save can cross from one to another"))
 	}
 	from.plan.restore(&c.s, &from.s)
-	c.setOutdated(from.outdated)
-	c.sync()
+	if c.setOutdated(from.outdated); c.Observed() {
+		c.ext.told = from.told
+		c.syncWith(Record{Kind: Synced, Label: "restored", Input: float64(from.told)})
+	}
 	return nil
 }
 

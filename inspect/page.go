@@ -49,6 +49,8 @@ func (p *page) takes(r *brain.Record) bool {
 		r.Kind != brain.Synced && r.Kind != brain.FrameStarted
 }
 
+func (p *page) endsFrame() bool { return p.entries[len(p.entries)-1].kind == brain.FrameEnded }
+
 // add puts a record on the page, which is empty or takes it.
 func (p *page) add(r *brain.Record) {
 	p.frame, p.time, p.outline = r.Frame, r.Time, r.Outline

@@ -234,7 +234,7 @@ func (m mark) choice() mark {
 		if !isEdge {
 			return target == node
 		}
-		restored := o.Nodes[target].Kind == "history" && o.Nodes[target].Parent == o.Nodes[node].Parent
+		restored := o.Nodes[target].Kind == "history" && isState(&o.Nodes[node]) && within(o, o.Nodes[node].Parent, o.Nodes[target].Parent)
 		return edge.To != 0 && (within(o, target, node) || restored)
 	})
 	if found.known() && found.entry().kind == brain.Chosen {

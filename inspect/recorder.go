@@ -54,6 +54,9 @@ func (r *Recorder) Observe(rec brain.Record) {
 	if len(r.open.entries) == 0 {
 		r.rewind(rec.Frame)
 	}
+	if rec.Kind == brain.Synced && rec.Label == "restored" {
+		r.undo(rec.Frame, rec.Input)
+	}
 	r.open.add(&rec)
 	switch rec.Kind {
 	case brain.FrameStarted:
@@ -136,4 +139,30 @@ func (r *Recorder) rewind(frame int64) {
 	if r.base != nil && r.base.frame > frame {
 		r.base = nil
 	}
+}
+
+// undo forgets all but the first so many of the records that came after the end
+// of the last frame, such as those of events sent since a snapshot.
+func (r *Recorder) undo(frame int64, stand float64) {
+	first := len(r.pages)
+	for first > 0 && r.pages[first-1].frame == frame && !r.pages[first-1].endsFrame() {
+		first--
+	}
+	kept := r.pages[:first]
+	for _, p := range r.pages[first:] {
+		n := len(p.entries)
+		if r.size -= int64(n); !(stand >= float64(n)) {
+			if n = 0; stand >= 1 {
+				n = int(stand)
+			}
+			part := *p
+			part.entries = p.entries[:n]
+			p = &part
+		}
+		if stand -= float64(n); n > 0 {
+			kept, r.size = append(kept, p), r.size+int64(n)
+		}
+	}
+	clear(r.pages[len(kept):])
+	r.pages = kept
 }

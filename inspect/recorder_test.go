@@ -1,6 +1,7 @@
 package inspect_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,6 +94,41 @@ func TestARollbackOverAnEvent(t *testing.T) {
 	require.NoError(t, w.Brain.Restore(&snapshot))
 	assert.Equal(t, before, w.why("cast").String())
 	assert.False(t, w.why("dead").Running)
+}
+
+func TestARollbackForgetsOnlyTheEventsSinceItsSnapshot(t *testing.T) {
+	w := watch(t, hybrid())
+	var file bytes.Buffer
+	writer := inspect.NewWriter(&file)
+	w.Brain.Observe(append(slices.Clone(w.Brain.Observers()), writer)...)
+	w.Steps(3)
+	w.Send("before")
+	var snapshot brain.Snapshot
+	require.NoError(t, w.Brain.Snapshot(&snapshot))
+	for _, frames := range []int{2, 0, 1} {
+		w.Send("mispredicted")
+		w.Steps(frames)
+		require.NoError(t, w.Brain.Restore(&snapshot))
+	}
+	w.Send("after")
+	w.Step()
+
+	require.NoError(t, writer.Flush())
+	read, err := inspect.Read(&file)
+	require.NoError(t, err)
+	for _, recording := range []*inspect.Recording{w.rec.Recording(), read} {
+		var sent sentEvents
+		recording.Replay(&sent)
+		assert.Equal(t, sentEvents{"before", "after"}, sent)
+	}
+}
+
+type sentEvents []string
+
+func (s *sentEvents) Observe(r brain.Record) {
+	if r.Kind == brain.Sent {
+		*s = append(*s, r.Label)
+	}
 }
 
 func TestARollbackToBeforeTheRing(t *testing.T) {

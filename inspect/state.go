@@ -131,6 +131,9 @@ func (s *state) sync(p *page) {
 		for id, was := range counterparts(p.outline, before) {
 			if was >= 0 && old[was].running {
 				s.nodes[id] = nodeState{running: true, started: old[was].started}
+				if chosen := old[was].chosen; chosen.known() && chosen.isEdge() {
+					s.nodes[id].chosen = chosen // an interruption starts some time after its transition
+				}
 			}
 		}
 	}

@@ -90,6 +90,10 @@ func (m *Moment) ways(node, goal int) (open, shut []way) {
 			if refusal := m.state.refusal(e); refusal.after(m.node(from).started) {
 				r = refusal.decision()
 			}
+			if n := m.node(to); !isState(&o.Nodes[to]) && n.chosen.after(n.started) && n.chosen.after(m.node(from).started) {
+				r = n.chosen.decision()
+				r.Text += ", and " + m.name(to) + " has yet to start"
+			}
 			if within(o, goal, to) {
 				open = slices.Insert(open, 0, way{r, from})
 			} else {

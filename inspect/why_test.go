@@ -18,6 +18,45 @@ import (
 	"github.com/wits/wits/utility"
 )
 
+func TestWhyOfAnInterruption(t *testing.T) {
+	attack := fsm.NewState("attack", brain.Named("swing", bt.Wait[*boss](time.Hour)))
+	attack.On("stun").Interrupt(brain.Named("stagger", bt.Wait[*boss](time.Hour)))
+	w := watch(t, fsm.New(attack))
+	w.Step()
+	w.Send("stun")
+	w.explains("stagger", `
+		"stagger" is not running
+		  the transition from "attack" to "stagger" (on stun) was taken, and "stagger" has yet to start
+		    the event "stun" was sent
+		  "swing" is suspended`)
+
+	w.Step()
+	same, err := brain.Compile[*boss](fsm.New(attack))
+	require.NoError(t, err)
+	_, err = w.Brain.Reload(w.Agent, same)
+	require.NoError(t, err)
+	w.Step()
+	assert.Contains(t, w.why("stagger").String(), "(on stun) was taken")
+}
+
+func TestAStateThatDeepHistoryRestoresWasNotEnteredAtTheStart(t *testing.T) {
+	heat, hammer, talk := fsm.NewState[*boss]("heat", nil), fsm.NewState[*boss]("hammer", nil), fsm.NewState[*boss]("talk", nil)
+	before := hfsm.DeepHistory[*boss]("before")
+	work := hfsm.Group("work", hfsm.Group("forge", heat, hammer), before)
+	heat.On("next").GoTo(hammer)
+	work.On("customer").GoTo(talk)
+	talk.On("goodbye").GoTo(before)
+	w := watch(t, hfsm.New(work, talk))
+	for _, event := range []string{"next", "customer", "goodbye"} {
+		w.Step()
+		w.Send(event)
+	}
+	w.explains("hammer", `
+		"hammer" is running
+		  the transition from "talk" to "before" (on goodbye) was taken
+		    the event "goodbye" was sent`)
+}
+
 func TestWhyCrossesLayers(t *testing.T) {
 	w := watch(t, hybrid())
 	w.Steps(2)

@@ -128,6 +128,9 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 			continue
 		}
 		r := m.fact(Order, sibling, m.name(parent)+" is running "+m.name(sibling))
+		if n.suspended {
+			r.Text = m.name(sibling) + " is suspended"
+		}
 		if n.held.known() && n.held.page.frame == m.Frame && !isState(info) {
 			r.Because = append(r.Because, n.held.hold())
 		}
