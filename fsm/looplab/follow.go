@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/wits/wits/internal/near"
 
 	"github.com/looplab/fsm"
 
@@ -26,6 +29,7 @@ type Follower[A any] struct {
 	live       func(A) *fsm.FSM
 	ctx        func(A) context.Context
 	behaviours []attached[erased.Behaviour]
+	forced     []string
 }
 
 // Follow returns a behaviour that runs whatever suits the present state of the
@@ -46,6 +50,13 @@ func Follow[A any](events fsm.Events, live func(A) *fsm.FSM) *Follower[A] {
 // state is entered again.
 func (f *Follower[A]) Runs(state string, behaviour brain.Behaviour[A]) *Follower[A] {
 	f.behaviours = append(f.behaviours, attached[erased.Behaviour]{state, erased.BehaviourOf(behaviour)})
+	return f
+}
+
+// Force has the follower go to these states at once, as for death: through open
+// windows, and while it is suspended.
+func (f *Follower[A]) Force(states ...string) *Follower[A] {
+	f.forced = append(f.forced, states...)
 	return f
 }
 
@@ -78,7 +89,14 @@ func (f *Follower[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	for _, name := range ch.names {
 		t := root.Add(machine.When)
 		t.If(erased.ConditionOf(brain.IfContext("the live machine is in "+name, func(c *brain.Context[A]) bool { return *current(c) == name })))
-		t.GoTo(ch.states[name])
+		if t.GoTo(ch.states[name]); slices.Contains(f.forced, name) {
+			t.Force()
+		}
+	}
+	for _, name := range f.forced {
+		if ch.states[name] == nil {
+			b.Errorf("the table has no state %q to force; %s", name, near.Remedy(name, ch.names, "add it, or remove it from Force"))
+		}
 	}
 
 	draft.Enclosing = append(draft.Enclosing, following[A]{*f, ch})

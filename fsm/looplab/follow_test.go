@@ -36,6 +36,21 @@ func TestFollowAbortsTheOldBehaviour(t *testing.T) {
 	assert.Equal(t, []string{"abort wait"}, log.Take())
 }
 
+func TestAForcedStateIsFollowedThroughAWindow(t *testing.T) {
+	log, live := new(braintest.Log[*fsm.FSM]), fsm.NewFSM("opened", doorEvents, nil)
+	door := looplab.Follow(doorEvents, itself).Runs("opened", brain.Commit(log.Leaf("swing", "R"))).Force("closed")
+	s := braintest.New[*fsm.FSM](t, live, door)
+	s.Step()
+	live.SetState("closed")
+	s.Step()
+	live.SetState("opened")
+	s.Step()
+	assert.Equal(t, []string{"start swing", "update swing", "abort swing", "start swing", "update swing"}, log.Take())
+
+	_, err := brain.Compile[*fsm.FSM](door.Force("clsed"))
+	assert.ErrorContains(t, err, `the table has no state "clsed" to force; did you mean "closed"?`)
+}
+
 func TestFireDoesNotDeadlockWithCallbacksThatSend(t *testing.T) {
 	log := new(braintest.Log[*fsm.FSM])
 	var s *braintest.Stepper[*fsm.FSM]
