@@ -100,7 +100,7 @@ func TestHeldEventsAreOfferedAgainInOrderWhenTheWindowCloses(t *testing.T) {
 	log := new(impLog)
 	s := stepping(t, hearing(func(c *impContext, e brain.Event) {
 		if c.Hold(1) {
-			assert.True(t, run.Of(c).Defer(0, 0, 1))
+			assert.True(t, run.Of(c).Defer(0, 0, 1, false))
 		} else {
 			log.Hook("act on " + e.Name)(c)
 		}

@@ -183,7 +183,7 @@ func obeying(child raid) raid {
 				case c.TryAbort(id):
 					c.Agent.logf("heard %s %v", e.Name, e.Value)
 				default:
-					s.Defer(s.Node, s.Node, int32(id))
+					s.Defer(s.Node, s.Node, int32(id), false)
 				}
 				return true
 			},

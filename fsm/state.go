@@ -57,7 +57,8 @@ func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
 }
 
 // After adds a transition that opens when the state has been active for d, not
-// counting suspensions. If it does not leave the state, it fires every d.
+// counting suspensions. If it does not leave the state, it fires every d,
+// at most once a frame.
 func (s *State[A]) After(d time.Duration) *Transition[A] {
 	return typed[A](s.engine().After(d))
 }

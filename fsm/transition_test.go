@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wits/wits/inspect"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -216,6 +218,72 @@ func TestAForcedConditionLetsItsOwnInterruptionFinish(t *testing.T) {
 	s.Agent["off balance"] = true
 	s.Steps(3)
 	r.expect(t, "abort swing", "start reel", "update reel", "update reel", "end reel", "start swing", "update swing")
+}
+
+func TestAnInterruptionLastsWhileItsConditionHolds(t *testing.T) {
+	r := new(rig)
+	a := r.state("a", r.Leaf("swing", "R"))
+	a.When(flag("webbed")).Do(r.Hook("caught")).Interrupt(brain.Do("struggle", r.Hook("struggle")))
+	s := r.start(t, fsm.New(a))
+
+	s.Agent["webbed"] = true
+	s.Steps(3)
+	r.expect(t, "suspend swing", "caught", "struggle", "struggle", "struggle")
+	s.Agent["webbed"] = false
+	s.Steps(2)
+	r.expect(t, "struggle", "resume swing", "update swing")
+}
+
+func TestAHeldEventOutlastsAnInterruptionOfItsState(t *testing.T) {
+	r := new(rig)
+	a, parried := r.state("a", brain.Commit(r.Leaf("swing", "RRS"))), r.state("parried", nil)
+	a.On("parry").GoTo(parried)
+	a.On("stun").Interrupt(bt.Wait[world](time.Second / 10))
+	s := r.start(t, fsm.New(a, parried))
+
+	s.Send("parry")
+	s.Send("stun")
+	s.Steps(4)
+	r.expect(t, "suspend swing", "resume swing", "update swing", "update swing", "end swing", "exit a", "enter parried")
+}
+
+func TestAnEffectAloneDoesNotUseUpTheFrame(t *testing.T) {
+	for _, observed := range []bool{false, true} {
+		r := new(rig)
+		a, b, c := r.state("a", nil), r.state("b", nil), r.state("c", nil)
+		m := fsm.New(a, b, c)
+		m.Any().When(flag("burning")).Do(r.Hook("burn"))
+		m.Any().When(flag("burning")).Do(send("scream"))
+		a.When(flag("dead")).GoTo(b)
+		b.On("scream").GoTo(c)
+		s := r.start(t, m)
+		if observed {
+			s.Brain.Observe(inspect.NewRecorder(1))
+		}
+
+		s.Agent["burning"] = true
+		s.Step()
+		r.expect(t, "burn")
+		s.Agent["dead"] = true
+		s.Step()
+		r.expect(t, "burn", "exit a", "enter b", "exit b", "enter c")
+	}
+}
+
+func TestARepeatingEffectDoesNotDrift(t *testing.T) {
+	r := new(rig)
+	a := r.state("a", nil)
+	a.After(time.Second / 10).Do(r.Hook("tick"))
+	s := r.start(t, fsm.New(a))
+	s.Delta = time.Second / 60
+	s.Steps(601)
+	assert.Len(t, r.Take(), 100)
+
+	s.Delta = time.Second
+	s.Step()
+	s.Delta = 0
+	s.Steps(3)
+	r.expect(t, "tick")
 }
 
 func TestAFinishedGroupMustBeLeftOrMovedOn(t *testing.T) {

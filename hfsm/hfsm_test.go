@@ -3,6 +3,7 @@ package hfsm_test
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -87,9 +88,10 @@ func TestPollsGoOuterFirstAndEventsInnerFirst(t *testing.T) {
 
 	c.Agent["x"] = true
 	c.Step()
+	c.saw("outer", "inner")
 	c.Send("e")
 	c.Send("f")
-	c.saw("outer", "inner", "outer")
+	c.saw("inner", "outer")
 }
 
 func TestHistory(t *testing.T) {
@@ -181,6 +183,27 @@ func TestOnlyTheRegionThatHeldAnEventHearsItAgain(t *testing.T) {
 	c.Send("go")
 	c.Step()
 	c.saw("a hears", "update swing", "end swing", "-b1", "+b2")
+}
+
+func TestAStateAroundTheRegionsHearsAHeldEventOnce(t *testing.T) {
+	for _, meanwhile := range []string{"nothing", "its guard closes", "slam", "leave"} {
+		c := &chart{t: t}
+		bite, parried, down := c.leaf("bite").Runs(brain.Commit(bt.Wait[flags](time.Second))), c.leaf("parried"), c.leaf("down")
+		heads, gone := hfsm.Parallel("heads", hfsm.Group("left", bite, parried, down), c.leaf("right")), c.leaf("gone")
+		m, hits := hfsm.New(heads, gone), 0
+		bite.On("parry").If(brain.Not(when("its guard closes"))).GoTo(parried)
+		bite.On("slam").Force().GoTo(down)
+		heads.On("leave").Force().GoTo(gone)
+		m.Any().On("parry").Do(func(*brain.Context[flags]) { hits++ })
+		c.run(m)
+
+		c.Send("parry")
+		c.Agent[meanwhile] = true
+		c.Send(meanwhile)
+		c.Steps(12)
+		assert.Equal(t, 1, hits, meanwhile)
+		assert.Equal(t, meanwhile == "nothing", c.Running("parried"), meanwhile)
+	}
 }
 
 func TestManyRegionsMoveWithoutAllocating(t *testing.T) {

@@ -241,7 +241,7 @@ func (k *compiler) edges() []brain.Edge {
 }
 
 // finish works out what only a sound chart allows.
-func (k *compiler) finish(*run.Program) {
+func (k *compiler) finish(prog *run.Program) {
 	m := k.chart
 	m.at = make([]*state, m.root.end-m.root.node)
 	listening := k.listening()
@@ -251,6 +251,12 @@ func (k *compiler) finish(*run.Program) {
 		}
 		if st.children != nil && st != m.root && listening.Match("done.state."+st.name) {
 			st.done = "done.state." + st.name
+		}
+		if st.interruptions != nil {
+			if prog.Interrupted == nil {
+				prog.Interrupted = map[int32]func(*run.State) bool{}
+			}
+			prog.Interrupted[st.node] = func(s *run.State) bool { return st.interrupted(erased.ContextOf(s)) }
 		}
 	}
 }

@@ -74,20 +74,26 @@ func (m *chart) move(c *erased.Context, s *run.State) bool {
 		*last = s.Frame
 	}
 	var stack [stackPicks]pick
-	picks := m.poll(c, s, m.root, m.root.polled, false, m.room(s, &stack))
-	moved := len(picks) > 0 && m.step(c, s, picks)
+	picks, acted := m.poll(c, s, m.root, m.root.polled, false, m.room(s, &stack))
+	moved := len(picks) > 0 && m.step(c, s, picks) || acted
 	return m.eventless && m.settle(c, s) || moved
 }
 
 // poll adds the first open one of some transitions of st or, failing that, of each
-// region beneath it. Behind one that is held, only forced ones count.
-func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transition, behindHeld bool, picks []pick) []pick {
+// region beneath it. Behind one that is held, only forced ones count. Those that
+// only have effects are taken as they are met, so that they keep no other from its
+// turn, and acted says whether there were any.
+func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transition, behindHeld bool, picks []pick) (_ []pick, acted bool) {
 	for _, t := range own {
 		if !t.forced && behindHeld {
 			t.decline(c, "an earlier transition is held")
 			continue
 		}
 		if !t.forced && m.asleep(c, s, t) || !m.open(c, s, t) {
+			continue
+		}
+		if t.domain == nil {
+			acted = m.step(c, s, []pick{{t.index, -1}})
 			continue
 		}
 		if m.loses(t, picks) {
@@ -99,18 +105,20 @@ func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transiti
 			if t.forced {
 				picks = slices.DeleteFunc(picks, func(p pick) bool { return t.conflicts(m.transitions[p.index]) })
 			}
-			return append(picks, pick{t.index, -1})
+			return append(picks, pick{t.index, -1}), acted
 		}
 		picks, behindHeld = append(picks, pick{t.index, at}), true
 	}
 	if st.children != nil {
 		for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
-			if picks = m.poll(c, s, child, child.polled, behindHeld, picks); st.kind != Parallel {
+			var inner bool
+			picks, inner = m.poll(c, s, child, child.polled, behindHeld, picks)
+			if acted = acted || inner; st.kind != Parallel {
 				break
 			}
 		}
 	}
-	return picks
+	return picks, acted
 }
 
 // loses reports whether a polled transition conflicts with an earlier pick that
@@ -187,7 +195,7 @@ func (m *chart) work(c *erased.Context, s *run.State, st *state) int32 {
 	s.Node = st.node
 	switch {
 	case st.interrupted(c):
-		if c.Run(*st.interruption.Get(c)) != brain.Running {
+		if c.Run(*st.interruption.Get(c)) != brain.Running && !st.stillInterrupted(c, s) {
 			m.resume(c, s, st)
 		}
 		return st.end

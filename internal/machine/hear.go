@@ -33,6 +33,9 @@ func (m *chart) chooseInScope(c *erased.Context, s *run.State, event string, pic
 	}
 	st := m.at[scope-m.root.node]
 	own := st.node == scope
+	if s.Offer().Private && !s.Running(st.node) {
+		return picks
+	}
 	for !s.Running(st.node) {
 		st = st.parent
 	}
@@ -64,6 +67,9 @@ func (m *chart) choose(c *erased.Context, s *run.State, top *state, event string
 // outermost that is forced, or else the innermost.
 func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string) (found pick, ok bool) {
 	for ; st != nil && (!ok || m.forces); st = st.parent {
+		if event != "" && s.Offer().Private && st.node < s.Offer().Scope {
+			break
+		}
 		candidates := st.handlers
 		if event == "" {
 			candidates = st.eventless
@@ -78,6 +84,9 @@ func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string
 			if !t.allowed(c, s) {
 				t.decline(c, "its condition does not hold")
 				continue
+			}
+			if ok && found.heldAt < 0 {
+				m.transitions[found.index].decline(c, "a forced transition further out took its place")
 			}
 			at, _ := m.obstacle(s, t)
 			if found, ok = (pick{t.index, at}), true; at < 0 {

@@ -73,3 +73,24 @@ func (t *transition) elapsed(c *erased.Context) time.Duration {
 	}
 	return elapsed
 }
+
+// stillInterrupted reports whether the interruption that has just finished was on
+// a condition that still holds. It then starts again, and nothing resumes between.
+func (st *state) stillInterrupted(c *erased.Context, s *run.State) bool {
+	for _, t := range st.polled {
+		if t.trigger == When && s.Running(st.node) && t.underWay(c) {
+			return t.allowed(c, s)
+		}
+	}
+	return false
+}
+
+// rewind starts a delayed transition's wait again as it is taken. One that only has
+// effects keeps what it overshot by, so that it does not drift.
+func (t *transition) rewind(c *erased.Context) {
+	elapsed, timer := t.elapsed(c), t.timer.Get(c)
+	c.Restart(timer)
+	if mark := (*run.Mark)(unsafe.Pointer(timer)); t.domain == nil && t.delay > 0 && *mark >= 0 {
+		*mark -= elapsed % t.delay
+	}
+}

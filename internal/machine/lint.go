@@ -6,6 +6,10 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
+// lookBack bounds the transitions that one is compared with. Comparing every pair
+// would be slow for a generated state with thousands.
+const lookBack = 64
+
 // lint warns of what is allowed but probably not meant.
 func (k *compiler) lint() {
 	machine := k.draft.Node
@@ -23,6 +27,8 @@ func (k *compiler) lint() {
 			k.b.Warnf("its behaviour finishes and the state has no way out; add a transition, or repeat the behaviour")
 		}
 		k.warnOfResults(st)
+		k.warnOfOverrides(st)
+		k.warnOfRestartedRegions(st)
 		for _, t := range st.polled {
 			if t.trigger == After && run.LacksUnit(t.delay) {
 				k.b.Warnf("the transition %q %s", t.label, run.UnitRemedy)
@@ -61,6 +67,41 @@ func (k *compiler) warnOfResults(st *state) {
 				k.b.Warnf("the transition %q waits for an event of that name, and not for the state's behaviour; "+
 					"for that, use %s (\"after: %s\" in a file), or else rename the event", t.label, method, event)
 			}
+		}
+	}
+}
+
+// warnOfOverrides warns of handlers whose events a forced one further out always takes.
+func (k *compiler) warnOfOverrides(st *state) {
+	if !k.forces || len(st.handlers) > lookBack {
+		return
+	}
+	for _, t := range st.handlers {
+		for up, left := st.parent, lookBack; up != nil && left > 0; up, left = up.parent, left-1 {
+			outer := up.handlers[:min(len(up.handlers), lookBack)]
+			if i := slices.IndexFunc(outer, func(o *transition) bool { return o.forced && o.guard == nil && o.takesAll(t) }); i >= 0 {
+				k.b.Warnf("the transition %q is never taken, because the forced %q further out takes its event; add a guard to that, or use another event", t.label, outer[i].label)
+				break
+			}
+		}
+	}
+}
+
+// takesAll reports whether t matches every event that another does.
+func (t *transition) takesAll(other *transition) bool {
+	return !slices.ContainsFunc(other.events, func(event string) bool { return !t.matches(event) })
+}
+
+// warnOfRestartedRegions warns of a region's transitions to its own states that
+// leave the whole parallel state on the way, as SCXML has them do.
+func (k *compiler) warnOfRestartedRegions(st *state) {
+	if st.parent == nil || st.parent.kind != Parallel || st.kind != Group {
+		return
+	}
+	for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
+		if t.leadsDown() && t.domain != st {
+			k.b.Warnf("the transition %q leaves %q and enters it again, which restarts its other regions; "+
+				"add Internal (\"internal: true\" in a file), or put it on %[2]q if that is meant", t.label, st.parent.name)
 		}
 	}
 }
@@ -137,8 +178,6 @@ func canLeave(st *state) bool {
 }
 
 func (k *compiler) warnOfShadows(list []*transition) {
-	// Comparing every pair would be slow for a generated state with thousands.
-	const lookBack = 64
 	for i, t := range list {
 		earlier := list[max(0, i-lookBack):i]
 		if j := slices.IndexFunc(earlier, t.shadowedBy); j >= 0 {
@@ -161,7 +200,7 @@ func (t *transition) shadowedBy(first *transition) bool {
 	case first.guard != nil:
 		return false
 	case t.trigger == OnEvent:
-		return !slices.ContainsFunc(t.events, func(event string) bool { return !first.matches(event) })
+		return first.takesAll(t)
 	case t.trigger == After:
 		return first.trigger == After && first.delay <= t.delay
 	}

@@ -56,11 +56,22 @@ func TestWarnings(t *testing.T) {
 		never("a", "after 2s", "after 1s"):                         func(s parts) { s.a.After(time.Second).GoTo(s.g); s.a.After(2 * time.Second).GoTo(s.p) },
 		never("a", "on success", "on finish"):                      func(s parts) { s.a.Runs(wait).OnFinish().GoTo(s.g); s.a.OnSuccess().GoTo(s.p) },
 		never("a", "at once if yes", "at once"):                    func(s parts) { hfsm.Eventless(s.a).GoTo(s.g); hfsm.Eventless(s.a).If(yes).GoTo(s.p) },
+		`g/x: the transition "on y" is never taken, because the forced "on y" further out takes its event`: func(s parts) { s.m.Any().On("y").Force().Do(nop) },
 	} {
 		s := connected()
 		spoil(s)
 		assert.Equal(t, []string{want}, warnings(t, s))
 	}
+}
+
+func TestATransitionThatRestartsTheOtherRegionsIsWarnedOf(t *testing.T) {
+	cut := leaf("cut")
+	left := hfsm.Group("left", leaf("bite"), cut)
+	s := parts{m: hfsm.New(hfsm.Parallel("heads", left, leaf("right")))}
+	severed := left.When(yes).GoTo(cut)
+	assert.Equal(t, []string{`heads/left: the transition "when yes" leaves "heads" and enters it again, which restarts its other regions`}, warnings(t, s))
+	severed.Internal()
+	assert.Empty(t, warnings(t, s))
 }
 
 func TestNoFalseAlarms(t *testing.T) {

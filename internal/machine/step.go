@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -56,19 +57,23 @@ func (m *chart) obstacle(s *run.State, t *transition) (node, window int32) {
 // step takes the picks that are not held, together: all exits, then all
 // effects, then all entries. It reports whether there were any.
 func (m *chart) step(c *erased.Context, s *run.State, picks []pick) bool {
+	for _, p := range picks {
+		if p.heldAt >= 0 {
+			m.hold(c, s, p, picks)
+		}
+	}
 	taken := picks[:0]
 	for _, p := range picks {
-		t := m.transitions[p.index]
 		if p.heldAt >= 0 {
-			m.hold(c, s, t, p.heldAt)
 			continue
 		}
+		t := m.transitions[p.index]
 		taken = append(taken, p)
 		if c.Observed() {
 			t.report(c, brain.Chosen, "")
 		}
 		if s.Node = t.source.node; t.trigger == After {
-			c.Restart(t.timer.Get(c))
+			t.rewind(c)
 		}
 		if t.before != nil {
 			t.before(c)
@@ -121,8 +126,10 @@ func (t *transition) finishes() bool {
 	return t.targets[0].kind.final() && t.targets[0].parent.parent == nil
 }
 
-// hold keeps a transition waiting for a window, and its event if it has one.
-func (m *chart) hold(c *erased.Context, s *run.State, t *transition, at int32) {
+// hold keeps a pick waiting for a window, and its event if it has one. All are the
+// picks of its step.
+func (m *chart) hold(c *erased.Context, s *run.State, p pick, all []pick) {
+	t, at := m.transitions[p.index], p.heldAt
 	s.Hold(at)
 	if s.Node = t.source.node; c.Observed() {
 		_, window := m.obstacle(s, t)
@@ -137,7 +144,12 @@ func (m *chart) hold(c *erased.Context, s *run.State, t *transition, at int32) {
 	for region.parent != nil && region.parent.kind != Parallel {
 		region = region.parent
 	}
-	if !s.Defer(region.node, t.source.node, at) {
+	// So have the states around it, if another region has led the event to one.
+	private := slices.ContainsFunc(all, func(other pick) bool {
+		source := m.transitions[other.index].source
+		return other.heldAt < 0 && source != region && source.contains(region)
+	})
+	if !s.Defer(region.node, t.source.node, at, private) {
 		c.Fault(fmt.Errorf("cannot hold %q: %d events are waiting for a window already; let it close, or force the transition", s.Offer().Name, run.MaxEvents))
 	}
 }

@@ -15,7 +15,7 @@ type Offer struct {
 	// Scope is Everywhere, or a node. Then the event goes to the listener at or
 	// above that node, on behalf of that node alone.
 	Scope int32
-	// Private keeps a scoped event from going on to the listeners further up.
+	// Private keeps a scoped event from going on to what is above its scope.
 	Private bool
 }
 
@@ -59,14 +59,14 @@ func (s *State) Enqueue(e Offer) bool {
 }
 
 // Defer keeps the event being delivered until on has no open window, and
-// reports whether there was room.
-func (s *State) Defer(scope, by, on int32) bool {
+// reports whether there was room. With private, it becomes [Offer.Private].
+func (s *State) Defer(scope, by, on int32, private bool) bool {
 	m := s.Post()
 	if len(m.Held) >= MaxEvents {
 		return false
 	}
 	e := *s.Offer()
-	e.Scope = scope
+	e.Scope, e.Private = scope, e.Private || private
 	m.Held = append(m.Held, Held{Offer: e, By: by, On: on})
 	s.Flags |= Deferred
 	return true
@@ -78,8 +78,7 @@ func (s *State) Dequeue() (Offer, bool) {
 	m := s.Mail
 	if s.Flags&Deferred != 0 {
 		for i, h := range m.Held {
-			// Offering it to a suspended holder would only lose it.
-			if s.WindowIn(h.On) >= 0 || s.Running(h.By) && s.Suspended(h.By) {
+			if s.WindowIn(h.On) >= 0 || s.deaf(h.By) {
 				continue
 			}
 			if m.Held = slices.Delete(m.Held, i, i+1); len(m.Held) == 0 {
@@ -96,6 +95,15 @@ func (s *State) Dequeue() (Offer, bool) {
 		s.DropQueue()
 	}
 	return e, true
+}
+
+// deaf reports whether a node would only lose an event that it was offered now.
+func (s *State) deaf(id int32) bool {
+	if !s.Running(id) {
+		return false
+	}
+	interrupted := s.Prog.Interrupted[id]
+	return s.Suspended(id) || interrupted != nil && interrupted(s)
 }
 
 // DropQueue empties the queue.

@@ -30,7 +30,7 @@ func TestAHeldEventWaitsForItsWindowAndItsHolder(t *testing.T) {
 	s.Begin(1)
 	s.Begin(2)
 	s.Offer().Name = "held"
-	require.True(t, s.Defer(1, 1, 2))
+	require.True(t, s.Defer(1, 1, 2, false))
 	s.Enqueue(Offer{Name: "first"})
 	assert.Equal(t, "first", next())
 	s.Marks(s.Prog.SuspendedAt).Set(1)
@@ -43,9 +43,9 @@ func TestAHeldEventWaitsForItsWindowAndItsHolder(t *testing.T) {
 	assert.Equal(t, []string{"held", "second", ""}, []string{next(), next(), next()})
 
 	for range MaxEvents {
-		require.True(t, s.Defer(1, 1, 2))
+		require.True(t, s.Defer(1, 1, 2, false))
 	}
-	assert.False(t, s.Defer(1, 1, 2))
+	assert.False(t, s.Defer(1, 1, 2, false))
 	s.DropHeld()
 	assert.Empty(t, next())
 }

@@ -61,7 +61,7 @@ func TestRecountSummarisesTheMarks(t *testing.T) {
 	assert.Equal(t, Busy, s.Flags)
 	s.Wait(2)
 	s.Marks(s.Prog.SuspendedAt).Set(1)
-	s.Defer(0, 0, 1)
+	s.Defer(0, 0, 1, false)
 	s.Flags = 0
 	s.Recount()
 	assert.Equal(t, Suspending|Awaiting|Deferred, s.Flags)

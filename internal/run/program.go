@@ -25,6 +25,9 @@ type Program struct {
 
 	Windows, Listeners, Vigilant Mask
 
+	// Interrupted has a test for each node that can stop listening while it runs.
+	Interrupted map[int32]func(*State) bool
+
 	// Drain delivers the queued events.
 	Drain func(*State)
 	// Finish ends the current node, whose Update a host has called for itself and
