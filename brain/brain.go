@@ -241,6 +241,7 @@ func (c *core) restart() {
 
 func (c *core) stop() {
 	c.abort(0)
+	c.setOutdated(false)
 	c.s.Flags &^= run.StopAsked
 	c.drain() // nobody is left to hear, but observers are told what is dropped
 }

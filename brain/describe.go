@@ -75,7 +75,7 @@ func describeField(v reflect.Value) string {
 		return shorten(value.List(items), describeLimit)
 	}
 	text := describe(v.Interface())
-	if strings.IndexAny(text, `$"`) == 0 || v.Kind() == reflect.String && strings.IndexAny(text, "[{") == 0 {
+	if strings.IndexAny(text, `$"[`) == 0 || v.Kind() == reflect.String && strings.HasPrefix(text, "{") {
 		return strconv.Quote(text)
 	}
 	return text
@@ -91,6 +91,8 @@ func describeItem(item any) string {
 		return "$" + describe(item)
 	case speaks(item) || reflect.ValueOf(item).Kind() == reflect.String:
 		return value.Item(describe(item))
+	case reflect.ValueOf(item).Kind() == reflect.Pointer:
+		return reflect.TypeOf(item).String() // even if it is nil, which is not the text "nil"
 	}
 	return describe(item)
 }

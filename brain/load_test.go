@@ -9,12 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wits/wits/bt"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
 )
 
 // tampered returns a save with the first match of a pattern in its JSON replaced.

@@ -23,6 +23,7 @@ type plan struct {
 	slots     []*planSlot // all that are state
 	variables []*planSlot // those of no node
 	boxed     []*planSlot // those that hold pointers
+	settings  []*planSlot // the runs' own that have any
 	byName    map[slotName]*planSlot
 	flatSize  uintptr // of the marks and the other slots, which come first in memory
 }
@@ -111,6 +112,9 @@ func (p *plan) add(slot *run.Slot, v *variable) {
 	p.slots, p.byName[slotName{slot.Owner, slot.Name}] = append(p.slots, s), s
 	if !slot.Type.Flat && slot.Type.Size() > 0 {
 		p.boxed = append(p.boxed, s)
+	}
+	if s.private() && slot.Type.HasSettings() {
+		p.settings = append(p.settings, s)
 	}
 	if slot.Owner == run.Blackboard {
 		p.variables = append(p.variables, s)

@@ -56,7 +56,7 @@ func (c *core) reload(def *definition) Report {
 		}
 		if settled {
 			c.adopt(into)
-			c.setOutdated(slices.ContainsFunc(def.plan().boxed, func(slot *planSlot) bool { return slot.private() && slot.live(&c.s) }))
+			c.setOutdated(slices.ContainsFunc(def.plan().settings, func(slot *planSlot) bool { return slot.live(&c.s) }))
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
 		}

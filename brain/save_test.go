@@ -130,6 +130,27 @@ func TestASettingThatARunHasChangedIsNotLostInSilence(t *testing.T) {
 	twin := mind.Definition().New(2)
 	require.NoError(t, twin.Restore(&snapshot))
 	assert.Equal(t, saveOf(t, mind), saveOf(t, twin), "the run has the old definition's settings")
+
+	_, err = mind.Reload(nil, raidDefinition(t, brain.Task("roam", &fickle{Change: "Cry"})))
+	require.NoError(t, err)
+	require.NoError(t, mind.Start(nil))
+	_, err = mind.Save()
+	assert.ErrorContains(t, err, "is a setting", "a new run is checked again")
+}
+
+// strolling has a setting, and no pointer.
+type strolling struct {
+	Speed float64 `wits:"shared"`
+	steps int
+}
+
+func (p *strolling) Update(*raidContext) brain.Status { p.steps++; return brain.Running }
+
+func TestARunThatAReloadHasRetunedCanBeSaved(t *testing.T) {
+	mind := marched(t, 1, brain.Task("pace", &strolling{Speed: 1}))
+	_, err := mind.Reload(nil, raidDefinition(t, brain.Task("pace", &strolling{Speed: 2})))
+	require.NoError(t, err)
+	saveOf(t, mind)
 }
 
 func TestAnEventsValueNeedsItsTypeNamed(t *testing.T) {

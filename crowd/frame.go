@@ -143,14 +143,25 @@ func (m member[A]) catchUp(agent A, skipped time.Duration) {
 	m.mend(&m.troubles)
 }
 
+// listen calls Before, and reports whether that returned. The member gets its
+// events either way.
+func (m member[A]) listen(agent A, dt time.Duration) bool {
+	before := m.crowd.options.Before
+	sensed := before == nil || m.troubles.try(m.handle(), func() error {
+		before(agent, dt)
+		return nil
+	})
+	m.deliver(agent)
+	return sensed
+}
+
 // turn updates a member with some of the time that it is owed.
 func (m member[A]) turn(agent A, dt time.Duration, hears bool) {
 	options, seat := &m.crowd.options, m.seat()
-	if options.Before != nil {
+	if hears && !m.listen(agent, dt) {
+		return
+	} else if !hears && options.Before != nil {
 		options.Before(agent, dt)
-	}
-	if hears {
-		m.deliver(agent)
 	}
 	seat.owed, seat.skipped = seat.owed-dt, 0
 	status, err := m.brain().Update(agent, dt)

@@ -125,6 +125,15 @@ func TestAMembersTurnIsBeforeEventsUpdateAfter(t *testing.T) {
 	assert.Len(t, c.ants[0].notes, 5, "an update that is refused has no result")
 }
 
+func TestAPanicInBeforeLosesNoEvent(t *testing.T) {
+	c := newColony(t, compile(t, script{hear: func(c *context, e brain.Event) { c.Agent.note(e.Name) }}.task()), 1, options{
+		Before: func(*ant, time.Duration) { panic("blind") },
+	})
+	require.NoError(t, c.Send(c.handles[0], "killed"))
+	assert.Len(t, memberErrors(t, c.Update(tick)), 1)
+	assert.Equal(t, []string{"killed"}, c.ants[0].notes)
+}
+
 func TestOneMembersPanicOrFaultIsReportedAndTheRestGoOn(t *testing.T) {
 	odd := errors.New("odd")
 	c := newColony(t, compile(t, script{

@@ -4,12 +4,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wits/wits/brain"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
 )

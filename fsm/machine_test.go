@@ -5,9 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wits/wits/hfsm"
-	"github.com/wits/wits/inspect"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -15,6 +12,8 @@ import (
 	"github.com/wits/wits/braintest"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/inspect"
 )
 
 // world is an agent whose conditions a test switches by name.
@@ -171,6 +170,17 @@ func TestAWhenThatStillHoldsKeepsTheMachineInItsTarget(t *testing.T) {
 			assert.Equal(t, c.want, strings.Join(entered, " "), name)
 		}
 	}
+}
+
+func TestNoWhenKeepsAMachineFromFinishing(t *testing.T) {
+	r := new(rig)
+	patrol, flee, dead := r.state("patrol", nil), r.state("flee", nil), hfsm.Final[world]("dead")
+	m := fsm.New(patrol, flee, dead)
+	m.Any().When(flag("x")).GoTo(flee)
+	m.Any().When(flag("x")).GoTo(dead)
+	s := r.start(t, m)
+	s.Agent["x"] = true
+	assert.Equal(t, "RS", s.Steps(2))
 }
 
 func TestAWhenThatNoLongerHoldsLetsALaterOneFire(t *testing.T) {

@@ -37,7 +37,7 @@ func (t *Transition[A]) GoTo(targets ...*State[A]) *Transition[A] {
 }
 
 // Do adds an effect. A transition with effects and no target disturbs nothing,
-// and a polled one keeps no other from its turn in that frame.
+// and if it is polled it is taken before the rest, which still have their turn.
 func (t *Transition[A]) Do(effect func(*brain.Context[A])) *Transition[A] {
 	t.engine().Do(erased.CallbackOf(effect))
 	return t
@@ -63,8 +63,8 @@ func (t *Transition[A]) Internal() *Transition[A] {
 //
 // Meanwhile only forced transitions fire in the state and those inside it. A
 // forced interruption takes the place of the one in progress, except that one
-// made by [State.When] does not take its own. Such a one runs its
-// behaviour again for as long as its condition holds, and the state stays suspended.
+// made by [State.When] does not take its own. If its condition holds
+// when it finishes, the state stays suspended, and the next frame tests it again.
 func (t *Transition[A]) Interrupt(behaviour brain.Behaviour[A]) *Transition[A] {
 	t.engine().Interrupt(erased.BehaviourOf(behaviour))
 	return t

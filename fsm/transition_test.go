@@ -4,8 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wits/wits/inspect"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/inspect"
 )
 
 func TestAHeldConditionIsTestedAfresh(t *testing.T) {
@@ -49,11 +48,11 @@ func TestAHeldTransitionBlocksLaterOnesUnlessTheyAreForced(t *testing.T) {
 	r := new(rig)
 	a, b, dead := r.state("a", brain.Commit(r.Leaf("swing", "R"))), r.state("b", nil), r.state("dead", nil)
 	a.When(flag("x")).GoTo(b)
-	a.When(flag("x")).Do(r.Hook("blocked"))
+	a.When(flag("y")).Interrupt(brain.Do("blocked", r.Hook("blocked")))
 	a.When(flag("dead")).Force().GoTo(dead)
 	s := r.start(t, fsm.New(a, b, dead))
 
-	s.Agent["x"] = true
+	s.Agent["x"], s.Agent["y"] = true, true
 	s.Step()
 	r.expect(t, "update swing")
 	s.Agent["dead"] = true
@@ -228,10 +227,24 @@ func TestAnInterruptionLastsWhileItsConditionHolds(t *testing.T) {
 
 	s.Agent["webbed"] = true
 	s.Steps(3)
-	r.expect(t, "suspend swing", "caught", "struggle", "struggle", "struggle")
+	r.expect(t, "suspend swing", "caught", "struggle", "caught", "struggle", "caught", "struggle")
 	s.Agent["webbed"] = false
+	s.Step()
+	r.expect(t, "resume swing", "update swing")
+}
+
+func TestAnEffectCanClearTheConditionOfEachInterruption(t *testing.T) {
+	r := new(rig)
+	a := r.state("a", r.Leaf("walk", "R"))
+	a.When(flag("hit")).Do(func(c *context) { c.Agent["hit"] = false }).Interrupt(r.Leaf("reel", "RSS"))
+	s := r.start(t, fsm.New(a))
+	for range 2 {
+		s.Agent["hit"] = true
+		s.Step()
+	}
 	s.Steps(2)
-	r.expect(t, "struggle", "resume swing", "update swing")
+	r.expect(t, "suspend walk", "start reel", "update reel", "update reel", "end reel",
+		"start reel", "update reel", "end reel", "resume walk", "update walk")
 }
 
 func TestAHeldEventOutlastsAnInterruptionOfItsState(t *testing.T) {
@@ -253,9 +266,10 @@ func TestAnEffectAloneDoesNotUseUpTheFrame(t *testing.T) {
 		a, b, c := r.state("a", nil), r.state("b", nil), r.state("c", nil)
 		m := fsm.New(a, b, c)
 		m.Any().When(flag("burning")).Do(r.Hook("burn"))
-		m.Any().When(flag("burning")).Do(send("scream"))
 		a.When(flag("dead")).GoTo(b)
-		b.On("scream").GoTo(c)
+		b.When(flag("dead")).GoTo(a)
+		b.When(flag("burning")).Do(send("explode"))
+		b.On("explode").GoTo(c)
 		s := r.start(t, m)
 		if observed {
 			s.Brain.Observe(inspect.NewRecorder(1))
@@ -266,7 +280,9 @@ func TestAnEffectAloneDoesNotUseUpTheFrame(t *testing.T) {
 		r.expect(t, "burn")
 		s.Agent["dead"] = true
 		s.Step()
-		r.expect(t, "burn", "exit a", "enter b", "exit b", "enter c")
+		r.expect(t, "burn", "exit a", "enter b")
+		s.Step()
+		r.expect(t, "burn", "exit b", "enter c")
 	}
 }
 

@@ -103,7 +103,7 @@ func (f *frame) endGoal(how brain.Status) {
 	if f.goal < 0 {
 		return
 	}
-	f.st.failing, f.st.since = false, 0
+	f.st.forgetFailures()
 	if f.s.verdict = how; how == brain.Aborted {
 		f.c.Abort(f.goalIDs[f.goal])
 	} else {
@@ -138,6 +138,7 @@ func (f *frame) act(mayStart bool) {
 	f.takeEffects(action)
 	if f.st.done++; f.st.done >= len(f.st.steps) {
 		f.st.forgetPlan()
+		f.st.forgetFailures() // this way has had its turn, even if the goal is not met
 	}
 }
 

@@ -203,6 +203,15 @@ func TestWaysThatAreSlowToFailDoNotHideAnother(t *testing.T) {
 	r.expect(whole("door"), whole("window"), whole("tunnel"), "", whole("door"), whole("window"))
 }
 
+func TestAFailedActionIsBackOnceAnotherWayHasComeToNothing(t *testing.T) {
+	r := newRig(t)
+	r.action("shoot", "", "Dead", "F")
+	r.action("punch", "", "Dead", "S").Cost(2)
+	r.start(goap.Planner(r.Domain, r.goal("kill", "Dead")))
+	r.Delta = time.Minute
+	r.expect(whole("shoot"), whole("punch"), whole("shoot"))
+}
+
 func TestGoalsCompete(t *testing.T) {
 	r := newRig(t)
 	r.action("eat", "", "Fed", "R")

@@ -17,8 +17,8 @@ type state struct {
 	steps  []brain.Child `wits:"reuse"`
 	done   int
 	search frozen
-	// failing says that an action has failed in the pursuit of the present goal, and
-	// since says when the first did. No avoidance runs out for that goal meanwhile,
+	// failing says that an action has failed since the last whole plan for the present
+	// goal, and since says when the first did. No avoidance runs out for that goal meanwhile,
 	// or two ways that are slow to fail would take turns, and hide a third.
 	failing bool
 	since   time.Duration
@@ -43,6 +43,8 @@ type setback struct {
 func (s *state) rest() []brain.Child { return s.steps[s.done:] }
 
 func (s *state) forgetPlan() { s.steps, s.done = s.steps[:0], 0 }
+
+func (s *state) forgetFailures() { s.failing, s.since = false, 0 }
 
 func (f *frozen) forget() { *f = frozen{start: f.start[:0], costs: f.costs[:0]} }
 

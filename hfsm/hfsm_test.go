@@ -1,6 +1,7 @@
 package hfsm_test
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -194,6 +195,7 @@ func TestAStateAroundTheRegionsHearsAHeldEventOnce(t *testing.T) {
 		bite.On("parry").If(brain.Not(when("its guard closes"))).GoTo(parried)
 		bite.On("slam").Force().GoTo(down)
 		heads.On("leave").Force().GoTo(gone)
+		gone.On("parry").Do(c.Hook("still parried"))
 		m.Any().On("parry").Do(func(*brain.Context[flags]) { hits++ })
 		c.run(m)
 
@@ -203,6 +205,7 @@ func TestAStateAroundTheRegionsHearsAHeldEventOnce(t *testing.T) {
 		c.Steps(12)
 		assert.Equal(t, 1, hits, meanwhile)
 		assert.Equal(t, meanwhile == "nothing", c.Running("parried"), meanwhile)
+		assert.Equal(t, meanwhile == "leave", slices.Contains(c.Take(), "still parried"), meanwhile)
 	}
 }
 

@@ -7,13 +7,12 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/wits/wits/internal/value"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/internal/value"
 )
 
 // arguments are what a file has given one use of a registered name.

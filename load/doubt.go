@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/wits/wits/internal/near"
-
 	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
@@ -31,7 +30,7 @@ func (l *loader) doubtHiding(at syntax.Pos, name string, b *binding) {
 // doubtCapture warns when a subtree, reaching for one of the file's constants,
 // finds a parameter of that name which belongs to a subtree that uses it.
 func (l *loader) doubtCapture(at syntax.Pos, name string, b *binding) {
-	if b.own || l.doc.sections[constants].index[name] == nil {
+	if passed, _ := reference(b.constant); b.own || passed == name || l.doc.sections[constants].index[name] == nil {
 		return
 	}
 	s, crossed := l.scope, false

@@ -37,6 +37,7 @@ func TestExpressionsThatCannotMeanWhatTheySayAreWarnedOf(t *testing.T) {
 		"variables: {job: gate, alarm: true}\nbrain: [{say: 'job'}, {say: alarm}, {say: $job}]":                                 "",
 		"constants: {n: 1}\nsubtrees: {a: {tell: $n}, b: {parameters: {n: 5}, do: a}}\nbrain: b":                                `"n" here is the parameter of "b", which hides the constant`,
 		"constants: {n: 1}\nsubtrees: {a: {parameters: {n: }, do: {tell: $n}}, b: {parameters: {n: 5}, do: {a: $n}}}\nbrain: b": "",
+		"constants: {n: 1}\nsubtrees: {a: {tell: $n}, b: {parameters: {n: $n}, do: a}}\nbrain: b":                               "",
 		"variables: {rage: 0}\nbrain: [{check: rage > 0.5}, {set: rage, to: 0.6}]":                                              "",
 	} {
 		for _, r := range withItsCatalogue(t, game) {

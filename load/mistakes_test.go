@@ -7,12 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wits/wits/internal/race"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/race"
 	"github.com/wits/wits/load"
 )
 

@@ -3,9 +3,8 @@ package load
 import (
 	"reflect"
 
-	"github.com/wits/wits/internal/erased"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/syntax"
 )
 

@@ -1,6 +1,7 @@
 package utility
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wits/wits/internal/run"
@@ -26,11 +27,10 @@ func (e *entry) sittingOut(s *run.State) time.Duration {
 // readmit lets back the options and the targets that have sat out for long enough.
 func (r *reasoner) readmit(s *run.State) {
 	remain := false
+	// Were one to cut short the next, a reasoner that is to finish might never.
+	waits := r.finishes && slices.ContainsFunc(r.options, func(e *entry) bool { return s.Started(int32(e.node)) })
 	for _, e := range r.options {
-		if e.sittingOut(s) == 0 {
-			*e.failed.In(s) = false
-		}
-		if *e.failed.In(s) || e.shunsTargets(s) {
+		if failed := *e.failed.In(s); failed && (waits || e.sittingOut(s) > 0) || !failed && e.shunsTargets(s) {
 			remain = true
 		} else {
 			e.forgive(s)

@@ -140,6 +140,16 @@ func TestEachOptionSitsOutForItsOwnTime(t *testing.T) {
 	assert.Equal(t, "abort Z, start X, update X", r.frame(nil), "the failures of Y do not keep it out")
 }
 
+func TestAReasonerThatFinishesGivesEachOptionAWholeTurn(t *testing.T) {
+	var r rig
+	r.start(t, facts{"X": 0.9, "Y": 0.8, "Z": 0.7},
+		utility.Reasoner(r.option("X", "F"), r.option("Y", "RRF"), r.option("Z", "RRS")).RetryAfter(tick).Finishes())
+	assert.Equal(t, "RRRR", r.Steps(4))
+	assert.Equal(t, "failure: failed, and sits out while the others have their turn", r.why("X"))
+	assert.Equal(t, "S", r.Steps(1))
+	assert.NotContains(t, r.calls(), "abort")
+}
+
 func TestAReasonerInAStateGoesOnChoosing(t *testing.T) {
 	var r rig
 	r.start(t, facts{"X": 0.9, "Y": 0.5}, fsm.New(fsm.NewState("phase", utility.Reasoner(r.option("X", "S"), r.option("Y", "RS")))))

@@ -96,7 +96,7 @@ func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
 // RetryAfter says how long an option sits out after it has failed: for d on the
 // agent's clock, or until the reasoner's run ends. The default is three seconds.
 // At zero it is back next frame. Once back it competes as any other does, and so
-// may abort what ran in its place.
+// may abort what ran in its place, except under Finishes, where it waits for that.
 func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A] {
 	r.settings.retry = d
 	return r

@@ -125,6 +125,18 @@ func TestAnOptionSitsOutAfterEightFailedTargets(t *testing.T) {
 	assert.True(t, strings.HasSuffix(calls, "leave h, start Y, update Y"), calls)
 }
 
+func TestAllTargetsAreBackWithTheirOption(t *testing.T) {
+	const all = "abcdefgh"
+	f := facts{}
+	for _, name := range strings.Split(all, "") {
+		f[name] = 1
+	}
+	var r rig
+	r.start(t, f, utility.Reasoner(enemies(strings.Split(all, "")...).Option("attack", r.shoot(all), threat).Cooldown(tick)).RetryAfter(2*tick))
+	r.Steps(17)
+	assert.Equal(t, 2, strings.Count(r.calls(), "aim at b"))
+}
+
 func TestWhereVetoesBeforeAnyInputIsRead(t *testing.T) {
 	all := enemies("a", "b", "c")
 	some := all.Where("not a", func(_ agent, name string) bool { return name != "a" }).

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wits/wits/internal/near"
-
 	"github.com/looplab/fsm"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
+	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )

@@ -25,6 +25,7 @@ type chart struct {
 	picks     *run.Slot                        // a []pick; only if too many regions for the stack
 
 	polls, eventless, forces, works bool // whether any state does
+	ticks                           bool // whether tick can have anything to do
 
 	// The rest is for a chart that has a path.
 
@@ -39,6 +40,8 @@ type state struct {
 	// The nodes of its child states are [inner, end).
 	node, inner, end int32
 	kind             Kind
+	// ticks says that it, or a state above, has polled transitions that only have effects.
+	ticks bool
 	// heavy says that leaving it or a state above takes more than moves can do.
 	heavy       bool
 	parent      *state
@@ -63,6 +66,9 @@ type state struct {
 	interruptions []brain.Child
 	interruption  brain.Slot[erased.Agent, brain.Child] // the one in progress
 	pause         brain.Slot[erased.Agent, brain.Timer] // since the interruptions in progress began
+	// spent says that the interruption has run to its end, and that its condition
+	// still held. Only a state with an interruption on a condition has it.
+	spent *brain.Slot[erased.Agent, bool]
 
 	// done is the event that says that the state has finished, if anything listens.
 	done string

@@ -73,27 +73,43 @@ func (m *chart) move(c *erased.Context, s *run.State) bool {
 		}
 		*last = s.Frame
 	}
+	if m.ticks && m.tick(c, s) {
+		if s.Drain(); !s.Running(m.root.node) || m.outcome(s, m.root) != 0 {
+			return false
+		}
+	}
 	var stack [stackPicks]pick
-	picks, acted := m.poll(c, s, m.root, m.root.polled, false, m.room(s, &stack))
-	moved := len(picks) > 0 && m.step(c, s, picks) || acted
+	picks := m.poll(c, s, m.root, m.root.polled, false, m.room(s, &stack))
+	moved := len(picks) > 0 && m.step(c, s, picks)
 	return m.eventless && m.settle(c, s) || moved
 }
 
+// tick takes the polled transitions that change no state, and reports whether
+// there were any. They come first so that they keep no other from its turn.
+func (m *chart) tick(c *erased.Context, s *run.State) (acted bool) {
+	for st := m.root; st != nil; st = m.next(s, st.inner, m.root.end) {
+		acted = m.repeatInterruption(c, s, st) || acted
+		for _, t := range st.polled {
+			if t.domain == nil && (t.forced || !m.asleep(c, s, t)) && m.open(c, s, t) {
+				acted = m.step(c, s, []pick{{t.index, -1}})
+			}
+		}
+	}
+	return acted
+}
+
 // poll adds the first open one of some transitions of st or, failing that, of each
-// region beneath it. Behind one that is held, only forced ones count. Those that
-// only have effects are taken as they are met, so that they keep no other from its
-// turn, and acted says whether there were any.
-func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transition, behindHeld bool, picks []pick) (_ []pick, acted bool) {
+// region beneath it. Behind one that is held, only forced ones count.
+func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transition, behindHeld bool, picks []pick) []pick {
 	for _, t := range own {
+		if t.domain == nil {
+			continue
+		}
 		if !t.forced && behindHeld {
 			t.decline(c, "an earlier transition is held")
 			continue
 		}
 		if !t.forced && m.asleep(c, s, t) || !m.open(c, s, t) {
-			continue
-		}
-		if t.domain == nil {
-			acted = m.step(c, s, []pick{{t.index, -1}})
 			continue
 		}
 		if m.loses(t, picks) {
@@ -105,20 +121,18 @@ func (m *chart) poll(c *erased.Context, s *run.State, st *state, own []*transiti
 			if t.forced {
 				picks = slices.DeleteFunc(picks, func(p pick) bool { return t.conflicts(m.transitions[p.index]) })
 			}
-			return append(picks, pick{t.index, -1}), acted
+			return append(picks, pick{t.index, -1})
 		}
 		picks, behindHeld = append(picks, pick{t.index, at}), true
 	}
 	if st.children != nil {
 		for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
-			var inner bool
-			picks, inner = m.poll(c, s, child, child.polled, behindHeld, picks)
-			if acted = acted || inner; st.kind != Parallel {
+			if picks = m.poll(c, s, child, child.polled, behindHeld, picks); st.kind != Parallel {
 				break
 			}
 		}
 	}
-	return picks, acted
+	return picks
 }
 
 // loses reports whether a polled transition conflicts with an earlier pick that
@@ -195,9 +209,7 @@ func (m *chart) work(c *erased.Context, s *run.State, st *state) int32 {
 	s.Node = st.node
 	switch {
 	case st.interrupted(c):
-		if c.Run(*st.interruption.Get(c)) != brain.Running && !st.stillInterrupted(c, s) {
-			m.resume(c, s, st)
-		}
+		m.react(c, s, st)
 		return st.end
 	case st.behaviour != 0 && *st.result.Get(c) == 0:
 		if status := c.Run(st.behaviour); status != brain.Running {

@@ -33,9 +33,6 @@ func (m *chart) chooseInScope(c *erased.Context, s *run.State, event string, pic
 	}
 	st := m.at[scope-m.root.node]
 	own := st.node == scope
-	if s.Offer().Private && !s.Running(st.node) {
-		return picks
-	}
 	for !s.Running(st.node) {
 		st = st.parent
 	}
@@ -67,8 +64,8 @@ func (m *chart) choose(c *erased.Context, s *run.State, top *state, event string
 // outermost that is forced, or else the innermost.
 func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string) (found pick, ok bool) {
 	for ; st != nil && (!ok || m.forces); st = st.parent {
-		if event != "" && s.Offer().Private && st.node < s.Offer().Scope {
-			break
+		if event != "" && s.Offer().Private && st.node < s.Offer().Scope && s.Offer().Scope < st.end {
+			break // it had its turn before the event was held
 		}
 		candidates := st.handlers
 		if event == "" {

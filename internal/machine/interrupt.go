@@ -17,7 +17,7 @@ func (m *chart) interrupt(c *erased.Context, s *run.State, t *transition) {
 		c.Restart(st.pause.Get(c))
 	}
 	c.Abort(*st.interruption.Get(c))
-	*st.interruption.Get(c) = t.interruption
+	st.setInterruption(c, t.interruption)
 	if t.restarts {
 		m.abortWork(c, s, st)
 	}
@@ -55,7 +55,9 @@ func (m *chart) resume(c *erased.Context, s *run.State, st *state) {
 				*(*run.Mark)(unsafe.Pointer(t.timer.Get(c))) = s.Zero(st.node) - t.elapsed(c)
 			}
 		}
-		*st.interruption.Get(c) = 0
+	}
+	if st.interruptions != nil {
+		st.setInterruption(c, 0)
 	}
 	c.Resume(st.behaviour)
 	for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
@@ -74,15 +76,48 @@ func (t *transition) elapsed(c *erased.Context) time.Duration {
 	return elapsed
 }
 
-// stillInterrupted reports whether the interruption that has just finished was on
-// a condition that still holds. It then starts again, and nothing resumes between.
-func (st *state) stillInterrupted(c *erased.Context, s *run.State) bool {
+// react gives a state's interruption its frame. If that was on a condition which
+// still holds when it finishes, the state stays suspended until the next poll, so
+// that nothing resumes between one run of it and the next.
+func (m *chart) react(c *erased.Context, s *run.State, st *state) {
+	if st.spent != nil && *st.spent.Get(c) || c.Run(*st.interruption.Get(c)) == brain.Running {
+		return
+	}
+	if t := st.interrupter(c); t != nil && t.allowed(c, s) {
+		*st.spent.Get(c) = true
+	} else {
+		m.resume(c, s, st)
+	}
+}
+
+// repeatInterruption takes a spent interruption's transition again, and reports
+// that it has, or else lets the state go on.
+func (m *chart) repeatInterruption(c *erased.Context, s *run.State, st *state) bool {
+	if st.spent == nil || !*st.spent.Get(c) || s.Suspended(st.node) {
+		return false
+	}
+	if t := st.interrupter(c); t != nil && t.allowed(c, s) {
+		return m.step(c, s, []pick{{t.index, -1}})
+	}
+	m.resume(c, s, st)
+	return false
+}
+
+// interrupter returns the When whose interruption the state is in, or nil.
+func (st *state) interrupter(c *erased.Context) *transition {
 	for _, t := range st.polled {
-		if t.trigger == When && s.Running(st.node) && t.underWay(c) {
-			return t.allowed(c, s)
+		if t.trigger == When && t.underWay(c) {
+			return t
 		}
 	}
-	return false
+	return nil
+}
+
+// setInterruption puts the state in an interruption, or in none.
+func (st *state) setInterruption(c *erased.Context, to brain.Child) {
+	if *st.interruption.Get(c) = to; st.spent != nil {
+		*st.spent.Get(c) = false
+	}
 }
 
 // rewind starts a delayed transition's wait again as it is taken. One that only has

@@ -54,7 +54,7 @@ func (t *transition) outranks(other *transition) bool {
 // wouldUndo reports whether other leads out of one of t's targets, to where t
 // could fire. A target's own transitions are its ways out, and do not count.
 func (t *transition) wouldUndo(other *transition) bool {
-	if other.targets == nil || slices.ContainsFunc(other.targets, func(to *state) bool { return !t.source.contains(to) }) {
+	if other.targets == nil || other.finishes() || slices.ContainsFunc(other.targets, func(to *state) bool { return !t.source.contains(to) }) {
 		return false
 	}
 	leaves := false

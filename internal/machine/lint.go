@@ -189,7 +189,7 @@ func (k *compiler) warnOfShadows(list []*transition) {
 // shadowedBy reports whether first always fires when t would.
 func (t *transition) shadowedBy(first *transition) bool {
 	switch {
-	case t.forced && !first.forced:
+	case t.forced && !first.forced, t.domain == nil && t.trigger <= OnFinish:
 		return false
 	case first.trigger <= After && (first.domain == nil || first.source.contains(first.domain)):
 		return false // the state stays, and t may have its turn on another frame

@@ -52,7 +52,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 		if leaf == nil {
 			leaf = m.find(s)
 		}
-		if leaf == nil || leaf.interrupted(c) {
+		if leaf == nil || leaf.ticks || leaf.interrupted(c) {
 			return m.update(c)
 		}
 		if m.polledAt != nil {
@@ -73,12 +73,12 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 				} else if !m.open(c, s, t) {
 					continue
 				}
-				if at, _ := m.obstacle(s, t); at < 0 && t.domain != nil {
+				if at, _ := m.obstacle(s, t); at < 0 {
 					if t.trigger == After {
 						c.Restart(t.timer.Get(c))
 					}
 					m.take(c, s, t, leaf)
-				} else if !m.pollRest(c, s, pick{t.index, at}, st.polled[i+1:]) {
+				} else if !m.pollBehind(c, s, pick{t.index, at}, st.polled[i+1:]) {
 					break polling
 				}
 				s.Drain()
@@ -105,17 +105,11 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 	}
 }
 
-// pollRest is the rest of move once a transition is found that is held, or only has
-// effects. Later are those of the same state that come after it.
-func (m *chart) pollRest(c *erased.Context, s *run.State, first pick, later []*transition) bool {
-	stack := [stackPicks]pick{first}
-	picks, held := stack[:1], first.heldAt >= 0
-	if !held {
-		m.step(c, s, picks)
-		picks = picks[:0]
-	}
-	picks, acted := m.poll(c, s, m.transitions[first.index].source, later, held, picks)
-	return m.step(c, s, picks) || acted || !held
+// pollBehind is the rest of move once a transition is found to be held. Later
+// are those of the same state that come after it.
+func (m *chart) pollBehind(c *erased.Context, s *run.State, held pick, later []*transition) bool {
+	stack := [stackPicks]pick{held}
+	return m.step(c, s, m.poll(c, s, m.transitions[held.index].source, later, true, stack[:1]))
 }
 
 // hearer returns the Hear of a chart that has a path.

@@ -33,6 +33,7 @@ func (k *compiler) pave(prog *run.Program) {
 		var above []*transition
 		if up := st.parent; up != nil {
 			st.pollers, st.workers, st.heavy, above = up.pollers, up.workers, up.heavy, rivals[up.index]
+			st.ticks = st.ticks || up.ticks
 			st.exits = append(st.leaving(), up.exits...)
 		}
 		if st.polled != nil {

@@ -39,6 +39,12 @@ func (k *compiler) transition(source *state, from *Transition) {
 		if t.trigger == When && t.leadsDown() {
 			k.keepers = append(k.keepers, t)
 		}
+		if t.trigger == When && t.interruption != 0 && source.spent == nil {
+			spent := brain.Reserve[bool](k.b, "spent")
+			source.spent = &spent
+		}
+		source.ticks = source.ticks || t.domain == nil
+		k.ticks = k.ticks || source.ticks || source.spent != nil
 		source.polled, k.polls = append(source.polled, t), true
 	}
 }

@@ -7,6 +7,7 @@ package value
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -177,6 +178,13 @@ func (t *Type) Find(want *Type) (offsets []uintptr, nested bool) {
 // Holds reports whether t is want or owns values of it.
 func (t *Type) Holds(want *Type) bool {
 	return t.search(map[*Type]bool{}, func(t *Type) bool { return t == want })
+}
+
+// HasSettings reports whether t is a function, or has or owns any setting.
+func (t *Type) HasSettings() bool {
+	return t.search(map[*Type]bool{}, func(t *Type) bool {
+		return t.class == function || slices.ContainsFunc(t.fields, func(f field) bool { return f.setting })
+	})
 }
 
 // CheckTags reports a wits tag in t that means nothing.

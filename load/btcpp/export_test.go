@@ -2,6 +2,7 @@ package btcpp_test
 
 import (
 	"encoding/xml"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -192,6 +193,17 @@ func TestTextThatLooksLikeAListStaysText(t *testing.T) {
 	assert.ErrorContains(t, err, "an outline keeps only its start")
 }
 
+type tag int
+
+func (t tag) String() string { return fmt.Sprintf("[%d]", int(t)) }
+
+type tagged struct {
+	Tag   tag
+	Marks []*int
+}
+
+func (*tagged) Update(*context) brain.Status { return brain.Success }
+
 type secretive struct {
 	Text string
 	key  brain.Key[int]
@@ -206,6 +218,7 @@ func TestExportTellsTextFromKeysAndLists(t *testing.T) {
 		`<Action ID="x" Text="a"/>`:           brain.Task("x", &secretive{"a", keys[0]}),
 		`<Action ID="x" Text="$a"/>`:          brain.Task("x", &secretive{"$a", keys[0]}),
 		`<Action ID="x" Key="{a}" Text="a"/>`: brain.Task("x", &captioned{keys[0], "a"}),
+		`<Action ID="x" Tag="[3]"/>`:          brain.Task("x", &tagged{Tag: 3}),
 		`To="1;2" Via="3;4"/>`:                brain.Task("Move", &move{To: point{1, 2}, Via: []int{3, 4}}),
 		`value="4;5"`:                         bt.Set[*robot](brain.NewKey[[]int]("list"), []int{4, 5}),
 		`value="6;7"`:                         bt.Set[*robot](brain.NewKey[point]("spot"), point{6, 7}),
@@ -255,6 +268,7 @@ func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 		`"often 2" names two nodes of different kinds`:           bt.Sequence(often(2), brain.Task("often 2", &say{})),
 		`the parameter "ID" cannot be a port`:                    brain.Task("x", &labelled{ID: 1}),
 		`the list "[a;b]" cannot be written`:                     brain.Task("x", &labelled{Words: []string{"a;b"}}),
+		`the list "[*int]" cannot be written`:                    brain.Task("x", &tagged{Marks: []*int{nil}}),
 		`the value "[xxx`:                                        brain.Task("x", &labelled{Words: []string{strings.Repeat("x", 300)}}),
 		`…" cannot be written`:                                   brain.Task("Say", &say{strings.Repeat("x", 300)}),
 		`an outline keeps only its start`:                        brain.Task("Say", &say{strings.Repeat("я", 150)}),

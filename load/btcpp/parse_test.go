@@ -9,12 +9,11 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/wits/wits/internal/race"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/race"
 	"github.com/wits/wits/load/btcpp"
 )
 

@@ -56,6 +56,7 @@ brain:
                     do: {forever: {blow: {note: step}}}
                     transitions:
                       - {on: stun, interrupt: {blow: {note: trips, for: 500ms}}}
+                      - {when: now > 1500ms && now < 2s, interrupt: {say: webbed}}
             initial: body
             transitions: [{on: pause, go to: rest}]
           rest: {enter: {say: rest}, transitions: [{after: 200ms, go to: before}]}
