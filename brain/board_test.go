@@ -1,6 +1,7 @@
 package brain_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,5 +56,6 @@ func TestAnOwnVariableThatHidesABoardsIsAFault(t *testing.T) {
 	s.Step()
 
 	assert.NoError(t, stepping(t, bt.Subtree("apart", count, own)).Brain.Share(board))
+	assert.Contains(t, fmt.Sprint(warningsOf(t, bt.Subtree("apart", count, shared))), "listing it here makes a private one")
 	assert.ErrorContains(t, new(brain.Brain[*imp]).Share(board), "the brain has no definition")
 }

@@ -213,7 +213,7 @@ func (b *builder) place(n *built, stateless bool) {
 	d.nodes[id] = node{
 		start: n.Start, update: n.Update, end: n.End, unwind: n.Unwind,
 		suspend: n.Suspend, resume: n.Resume, hear: n.Hear, check: n.Check,
-		scope: b.scope, last: end - 1, test: info.Test,
+		scope: b.scope, last: end - 1, test: info.Test, insists: info.Insistent,
 	}
 	d.prog.Nodes[id].End = end
 	if n.Window {

@@ -39,14 +39,15 @@ type definition struct {
 
 // node holds a Node's callbacks.
 type node struct {
-	update func(*core) Status
-	start  func(*core)
-	end    func(*core, Status)
-	last   int32 // its last descendant, or itself
-	fresh  bool  // it has per-run slots
-	refs   bool  // some of which hold pointers
-	test   bool  // see run.Claims
-	scope  *scope
+	update  func(*core) Status
+	start   func(*core)
+	end     func(*core, Status)
+	last    int32 // its last descendant, or itself
+	fresh   bool  // it has per-run slots
+	refs    bool  // some of which hold pointers
+	test    bool  // see run.Claims
+	insists bool  // see run.Info
+	scope   *scope
 
 	unwind, suspend, resume func(*core)
 	hear                    func(*core, Event) bool

@@ -179,7 +179,7 @@ func (c *core) offerAbove(offer run.Offer, e Event) (taken bool) {
 
 func (c *core) offer(id int32, e Event, takenBeneath bool) bool {
 	s := &c.s
-	if !s.Started(id) || (takenBeneath || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
+	if !s.Started(id) || (takenBeneath && !c.def.nodes[id].insists || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
 		return false
 	}
 	host := s.Node

@@ -133,6 +133,9 @@ func (b *builder) Scope(variables ...Variable) {
 		case d.outer != nil:
 			inner.bind(d.key, b.resolve(d.outer))
 		default:
+			if d.key.shared {
+				b.Warnf("the key %q is shared, and listing it here makes a private one that hides the board's; leave it out, or make it with NewKey", d.key.name)
+			}
 			v := b.declare(inner, d, int(b.draft.Node))
 			v.given, v.shared = true, false
 			b.reserveVariable(v, run.PerRun)

@@ -41,7 +41,8 @@ func ReactiveSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] 
 //
 // Directly under a [ReactiveSelector], a Guard whose cond holds aborts the later
 // branch that is running before child starts, so that the old branch's clean-up
-// cannot undo the new one's set-up.
+// cannot undo the new one's set-up. It leaves that branch alone if child is, or
+// begins with, a cooldown or a [Limit] that would refuse.
 func Guard[A any](cond brain.Condition[A], child brain.Behaviour[A]) brain.Behaviour[A] {
 	return compose[A](shape{kind: "guard", onward: brain.Success, reactive: true, guard: true}, cond, child)
 }

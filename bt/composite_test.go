@@ -2,6 +2,7 @@ package bt_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
@@ -65,6 +66,25 @@ func TestABranchDisplacedByAGuardThatThenFailsStartsAgain(t *testing.T) {
 	l := new(log)
 	stage(t, l, bt.ReactiveSelector(bt.Guard(l.If("c", "FS"), no), l.Leaf("old", "R"))).
 		frames("R: test c, start old, update old", "R: test c, abort old, start old, update old")
+}
+
+func TestAGuardOverAMoveThatIsNotReadyDisplacesNothing(t *testing.T) {
+	l := new(log)
+	throw := l.Leaf("throw", "S")
+	for name, move := range map[string]tree{
+		"cooldown": bt.Cooldown(time.Hour, throw),
+		"limit":    bt.Limit(1, throw),
+		"within":   bt.Subtree("grenade", bt.Sequence(bt.Cooldown(time.Hour, throw), noop)),
+	} {
+		for _, guard := range []tree{bt.Guard(yes, move), brain.Commit(bt.Guard(yes, move))} {
+			t.Run(name, func(t *testing.T) {
+				stage(t, l, bt.ReactiveSelector(guard, l.Leaf("reload", "RRS"))).frames(
+					"S: start throw, update throw, end throw", "R: start reload, update reload", "R: update reload", "S: update reload, end reload")
+			})
+		}
+	}
+	stage(t, l, bt.ReactiveSelector(bt.Guard(yes, bt.Cooldown(2*time.Second, throw)), l.Leaf("reload", "R"))).frames(
+		"S: start throw, update throw, end throw", "R: start reload, update reload", "S: abort reload, start throw, update throw, end throw")
 }
 
 func TestIfThenElseTestsOnceARun(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/wits/wits/internal/run"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 )
@@ -70,5 +72,7 @@ func (cool cooldown) Build(b *erased.Builder) erased.Node {
 			}
 		}
 	}
-	return claim(b, refusing(b, body), n)
+	claims := refusing(b, body)
+	claims.Refuses = run.Erase(func(c *erased.Context) bool { return *ready.Get(c) > deadline(c.Now()) })
+	return claim(b, claims, n)
 }

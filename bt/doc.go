@@ -1,9 +1,8 @@
 // Package bt has the composites, decorators and leaves of behaviour trees.
 //
 //	def, err := brain.Compile(bt.ReactiveSelector(
-//		bt.Guard(brain.If("sees player", (*Guard).Sees), bt.Sequence(
-//			bt.Timeout(5*time.Second, chase),
-//			bt.Cooldown(2*time.Second, strike),
+//		bt.Guard(brain.If("sees player", (*Guard).Sees), bt.Cooldown(2*time.Second,
+//			bt.Sequence(bt.Timeout(5*time.Second, chase), strike),
 //		)),
 //		bt.Forever(bt.Sequence(patrol, bt.Wait[*Guard](time.Second))),
 //	))

@@ -58,9 +58,8 @@ func Example() {
 	chase, strike, patrol := move("chase", 2), move("strike", 1), move("patrol", 10)
 
 	def, err := brain.Compile(bt.ReactiveSelector(
-		bt.Guard(brain.If("sees player", (*Guard).Sees), bt.Sequence(
-			bt.Timeout(5*time.Second, chase),
-			bt.Cooldown(2*time.Second, strike),
+		bt.Guard(brain.If("sees player", (*Guard).Sees), bt.Cooldown(2*time.Second,
+			bt.Sequence(bt.Timeout(5*time.Second, chase), strike),
 		)),
 		bt.Forever(bt.Sequence(patrol, bt.Wait[*Guard](time.Second))),
 	))

@@ -11,6 +11,7 @@ import (
 )
 
 // InterruptBehaviour is what [Interrupt] returns: a behaviour with causes to set.
+// Its methods change it and return it.
 type InterruptBehaviour[A any] struct {
 	_    [0]*A
 	spec interruptSpec
@@ -60,8 +61,9 @@ func (i *InterruptBehaviour[A]) Restart() *InterruptBehaviour[A] {
 	return i
 }
 
-// Force makes its aborts cut through open windows, and lets an event that comes
-// during the reaction start the reaction again.
+// Force makes its aborts cut through open windows, and has it hear an event even
+// if a node beneath it takes that. One that comes during the reaction starts the
+// reaction again.
 func (i *InterruptBehaviour[A]) Force() *InterruptBehaviour[A] {
 	i.spec.force = true
 	return i
@@ -83,6 +85,7 @@ func (spec *interruptSpec) build(b *erased.Builder) erased.Node {
 	for _, cond := range spec.conds {
 		in.tests = append(in.tests, b.Add(cond))
 	}
+	run.DraftOf(b).Self().Insistent = spec.force
 	n := erased.Node{Kind: "interrupt", Update: in.update, Check: in.check}
 	for _, event := range spec.events {
 		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear

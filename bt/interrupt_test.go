@@ -46,6 +46,19 @@ func TestASecondEventStartsTheReactionAgainOnlyIfForced(t *testing.T) {
 	}
 }
 
+func TestOnlyAForcedInterruptHearsWhatItsChildTakes(t *testing.T) {
+	l := new(log)
+	stunnable := func() *bt.InterruptBehaviour[agent] {
+		return bt.Interrupt(bt.Sequence(bt.WaitForEvent[agent]("hit"), l.Leaf("counter", "R")), l.Leaf("reel", "R")).On("hit.heavy")
+	}
+	for root, want := range map[tree]string{stunnable(): "counter", stunnable().Force(): "reel"} {
+		s := stage(t, l, root)
+		s.Step()
+		s.Send("hit.heavy")
+		s.frames("R: start " + want + ", update " + want)
+	}
+}
+
 func TestAConditionKeepsTheChildSuspendedWhileItHolds(t *testing.T) {
 	l := new(log)
 	stage(t, l, bt.Interrupt(l.Leaf("a", "R"), l.Leaf("stun", "RS")).When(l.If("c", "FSSF"))).frames(

@@ -102,7 +102,9 @@ func (l limit) Build(b *erased.Builder) erased.Node {
 	params := []brain.Param{countParam(b, "runs", l.n, "remove the Limit")}
 	body, runs := b.Add(l.child), brain.Remember[spent](b, "runs")
 	why := "has reached its limit of " + strconv.Itoa(l.n)
-	return claim(b, refusing(b, body), erased.Node{
+	claims := refusing(b, body)
+	claims.Refuses = run.Erase(func(c *erased.Context) bool { return int(*runs.Get(c)) >= l.n })
+	return claim(b, claims, erased.Node{
 		Kind: "limit", Params: params,
 		Update: func(c *erased.Context) brain.Status {
 			if count := runs.Get(c); entering(c, body) {

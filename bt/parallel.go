@@ -11,6 +11,7 @@ import (
 )
 
 // ParallelBehaviour is what [Parallel] returns: a behaviour with thresholds to set.
+// Its methods change it and return it.
 type ParallelBehaviour[A any] struct {
 	_    [0]*A
 	spec parallelSpec
@@ -65,6 +66,10 @@ func (spec *parallelSpec) build(b *erased.Builder) erased.Node {
 	}
 	successes := threshold("SucceedAt", spec.successes, n)
 	failures := threshold("FailAt", spec.failures, n-successes+1)
+
+	if spec.successes == nil && failures > 1 && failures <= n {
+		b.Warnf("FailAt is %d, but it needs every child to succeed, and so fails with the first; give SucceedAt too", failures)
+	}
 
 	node := &parallel{
 		children: addAll(b, spec.children), successes: successes, failures: min(failures, n-successes+1),

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
@@ -34,6 +35,13 @@ func TestParallelThresholds(t *testing.T) {
 	} {
 		assert.Equal(t, want, stage(t, l, root).Steps(len(want)))
 	}
+}
+
+func TestAFailAtThatCannotApplyIsWarnedOf(t *testing.T) {
+	warnings := compile(t, bt.Parallel(busy, busy, busy).FailAt(2)).Outline().Warnings
+	require.Len(t, warnings, 1)
+	assert.ErrorContains(t, warnings[0], "fails with the first; give SucceedAt too")
+	assert.Empty(t, compile(t, bt.Parallel(busy, busy, busy).SucceedAt(1).FailAt(2)).Outline().Warnings)
 }
 
 func TestParallelDecidesAfterEachChild(t *testing.T) {

@@ -28,6 +28,8 @@ type plain struct {
 	children []brain.Child
 	// displaces is set on a guard that lies directly under a reactive selector.
 	displaces bool
+	// refuses, on a guard, says that its child would fail at once, and so need displace nothing.
+	refuses func(*erased.Context) bool
 
 	// inner has, for each child, the composite that this one's table covers too, or nil.
 	inner []*plain
@@ -44,6 +46,9 @@ func buildPlain(b *erased.Builder, sh shape, children []erased.Behaviour) erased
 				inner.displaces = true
 			}
 		}
+	}
+	if p.guard {
+		p.refuses = run.As[func(*erased.Context) bool](infoOf(b, p.children[1]).Refuses)
 	}
 	if p.onward != 0 {
 		warnShadowed(b, p.children, p.onward)
@@ -76,6 +81,9 @@ func (p *plain) route(i int, status brain.Status) (next int, result brain.Status
 // claims follows every route that the children's results leave open.
 func (p *plain) claims(b *erased.Builder) run.Claims {
 	claims := run.Claims{Shortcut: p, Test: true, NeverSucceeds: true, NeverFails: true, Finishes: true}
+	if p.onward == brain.Success && len(p.children) > 0 {
+		claims.Refuses = infoOf(b, p.children[0]).Refuses
+	}
 	reached := make([]bool, len(p.children))
 	for i, child := range p.children {
 		info := infoOf(b, child)
@@ -149,6 +157,9 @@ func (p *plain) walkWindow(c *erased.Context, i int) brain.Status {
 
 // displace aborts the later branch of the selector above a guard.
 func (p *plain) displace(c *erased.Context) {
+	if p.refuses != nil && p.refuses(c) {
+		return
+	}
 	s := run.Of(c)
 	s.Node = s.Prog.Nodes[p.id].Parent
 	abortAfter(c, p.id)

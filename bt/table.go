@@ -262,7 +262,7 @@ func (t *table) displace(c *erased.Context, st, old *step) bool {
 		return false
 	}
 	guard, selector := st.place.host.children[st.place.index], st.place.host.id
-	if old == nil || old.id < s.Prog.Nodes[guard].End || old.id >= s.Prog.Nodes[selector].End {
+	if old == nil || old.id < s.Prog.Nodes[guard].End || old.id >= s.Prog.Nodes[selector].End || st.ask != nil && st.ask(c) {
 		return false
 	}
 	old.drop(c)

@@ -12,7 +12,8 @@ import (
 //
 // A transition that would abort an open [brain.Commit] window is held. If it is
 // polled, it is tested afresh each frame and blocks the later ones that are not
-// forced. If an event caused it, that is offered again when the window closes.
+// forced, unless they have only effects. If an event caused it, that is offered
+// again when the window closes.
 type Transition[A any] machine.TransitionOf[A]
 
 func typed[A any](t *machine.Transition) *Transition[A] {

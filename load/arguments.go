@@ -175,6 +175,7 @@ func (l *loader) arguments(e *entry, at syntax.Pos, n *syntax.Node) (args argume
 	list := parametersOf(target.Type())
 	l.eachParameter(e.name, n, formula.Names(list), func(i int) bool { return required(target, list[i]) }, func(i int, given *syntax.Node) {
 		m := list[i]
+		l.checkOutput(given, m.Name, keyType(m.Type) != nil)
 		args.shown = append(args.shown, brain.Param{Name: m.Name, Value: l.spell(given)})
 		if !e.bindable(m) {
 			l.literal(given, target.FieldByIndex(m.Field.Index))
@@ -184,6 +185,13 @@ func (l *loader) arguments(e *entry, at syntax.Pos, n *syntax.Node) (args argume
 		}
 	})
 	return args
+}
+
+// checkOutput refuses an output port whose writes would go nowhere.
+func (l *loader) checkOutput(given *syntax.Node, name string, isKey bool) {
+	if given.Output && !isKey {
+		l.errorf(given.Pos, "the port %q is an output, and the game has it as a plain field, which is only read; have the game make that a brain.Key", name)
+	}
 }
 
 // eachParameter visits the entries of a mapping of parameters, by their places

@@ -191,6 +191,7 @@ func (l *loader) stubArguments(e *entryInfo, n *syntax.Node) (args arguments) {
 	if !e.open {
 		l.eachParameter(e.Name, n, fieldNames(e.Parameters), func(i int) bool { return e.Parameters[i].Required }, func(i int, value *syntax.Node) {
 			show(e.Parameters[i].Name, value)
+			l.checkOutput(value, e.Parameters[i].Name, e.Parameters[i].Key)
 			l.checkField(e.Parameters[i], value)
 		})
 		return args

@@ -38,6 +38,8 @@ type Info struct {
 	// their Update at the end of each frame, and ignores the result. Sorting
 	// that out is their own business.
 	Vigilant bool
+	// Insistent nodes hear an event even when it was taken beneath them.
+	Insistent bool
 	// Selective nodes take no event that [Draft.Hears] has not been told of.
 	Selective bool
 	// Passive nodes have no Update: their host starts them by hand.
@@ -72,6 +74,9 @@ type Claims struct {
 	// Test marks a node that only looks, and never keeps running. A hold does
 	// not keep it from starting.
 	Test bool
+	// Refuses, if it is set, is a func(*erased.Context) bool that says whether a run
+	// which began now would fail before it started anything.
+	Refuses Func
 	// The rest serve warnings.
 	NeverSucceeds, NeverFails bool
 	Finishes                  bool // it is made to come to an end

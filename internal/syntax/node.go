@@ -59,6 +59,8 @@ type Node struct {
 	// Quoted says that a scalar is text even if it looks like a number, a
 	// truth value or null.
 	Quoted bool
+	// Output says that a foreign format has the game write the variable that it names.
+	Output bool
 	Items  []*Node
 	// Pairs are in the order written, duplicates included.
 	Pairs []Pair

@@ -36,14 +36,15 @@ func TestModels(t *testing.T) {
 		v4(`<Sleep msec="0"/>`, models):                                   "=S",
 	})
 	refuses(t, map[string]string{
-		v4(`<Move sped="1"/>`, models):                                     `2:7: Main: the model of "Move" has no port "sped"; did you mean "speed"?`,
-		v4(`<Move run="maybe"/>`, models):                                  `2:12: Main: run is "maybe"; write true or false`,
-		v4(`<Move via="-1"/>`, models):                                     `2:12: Main: the model says that the port "via" is a whole number that is not negative`,
-		v4(`<Count key="n"/>`, models):                                     `2:13: Main: the port "key" is an output`,
-		v4(`<SubTree ID="B"/>`, tree("B", echo), models):                   `2:1: Main: the model of "B" has a port "p" with no default`,
-		v4(`<Sequence><Count/><Move speed="{total}"/></Sequence>`, models): `2:32: Main: the key "total" is a whole number for an earlier port, and a number`,
-		v4(yes, model(`<Act/>`)):                                           `3:32: <Act> is not a model`,
-		v4(yes, model(`<Action ID="X"><port/></Action>`)):                  `3:47: <port> is not a port`,
+		v4(`<Move sped="1"/>`, models):    `2:7: Main: the model of "Move" has no port "sped"; did you mean "speed"?`,
+		v4(`<Move run="maybe"/>`, models): `2:12: Main: run is "maybe"; write true or false`,
+		v4(`<Move via="-1"/>`, models):    `2:12: Main: the model says that the port "via" is a whole number that is not negative`,
+		v4(`<Count key="n"/>`, models):    `2:13: Main: the port "key" is an output`,
+		v4(`<Say text="{k}"/>`, model(`<Action ID="Say"><output_port name="text"/></Action>`)): `2:12: Main: the port "text" is an output, and the game has it as a plain field`,
+		v4(`<SubTree ID="B"/>`, tree("B", echo), models):                                       `2:1: Main: the model of "B" has a port "p" with no default`,
+		v4(`<Sequence><Count/><Move speed="{total}"/></Sequence>`, models):                     `2:32: Main: the key "total" is a whole number for an earlier port, and a number`,
+		v4(yes, model(`<Act/>`)):                          `3:32: <Act> is not a model`,
+		v4(yes, model(`<Action ID="X"><port/></Action>`)): `3:47: <port> is not a port`,
 	})
 }
 

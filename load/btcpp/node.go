@@ -218,7 +218,9 @@ func (t *tree) value(n node, a *attribute, p *port) *syntax.Node {
 	}
 	// The game's controls and decorators are given their parameters while loading.
 	k.fixed = k.fixed || n.children != nil && !p.output
-	return k.reference(a.valueAt)
+	reference := k.reference(a.valueAt)
+	reference.Output = !p.input
+	return reference
 }
 
 // word returns a mapping that has one keyword.
