@@ -4,10 +4,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/wits/wits/internal/run"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 )
 
 // Cooldown runs child and gives its result. For d after child succeeds, it fails

@@ -158,9 +158,11 @@ func (m member[A]) listen(agent A, dt time.Duration) bool {
 // turn updates a member with some of the time that it is owed.
 func (m member[A]) turn(agent A, dt time.Duration, hears bool) {
 	options, seat := &m.crowd.options, m.seat()
-	if hears && !m.listen(agent, dt) {
-		return
-	} else if !hears && options.Before != nil {
+	if hears {
+		if !m.listen(agent, dt) {
+			return
+		}
+	} else if options.Before != nil {
 		options.Before(agent, dt)
 	}
 	seat.owed, seat.skipped = seat.owed-dt, 0

@@ -50,8 +50,9 @@ func (s *State[A]) OnExit(hook func(*brain.Context[A])) *State[A] {
 // machine is there already.
 //
 // For as long as it then holds, it keeps the machine there: a polled transition
-// that it would undo is not open, unless that is the target's own or outranks it.
-// A forced one outranks one that is not, and otherwise the first to be polled does.
+// that it would undo is not open, unless that is the target's own, leads to a final
+// state at the top, or outranks it. A forced one outranks one that is not, and
+// otherwise the first to be polled does.
 func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
 	return s.add(machine.When).If(cond)
 }

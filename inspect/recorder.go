@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -148,19 +149,22 @@ func (r *Recorder) undo(frame int64, stand float64) {
 	for first > 0 && r.pages[first-1].frame == frame && !r.pages[first-1].endsFrame() {
 		first--
 	}
+	left := 0
+	if stand >= 1 { // not NaN either
+		left = int(min(stand, math.MaxInt32))
+	}
 	kept := r.pages[:first]
 	for _, p := range r.pages[first:] {
-		n := len(p.entries)
-		if r.size -= int64(n); !(stand >= float64(n)) {
-			if n = 0; stand >= 1 {
-				n = int(stand)
-			}
-			part := *p
+		n := min(left, len(p.entries))
+		left -= n
+		r.size -= int64(len(p.entries) - n)
+		if n < len(p.entries) {
+			part := *p // a recording may share the page
 			part.entries = p.entries[:n]
 			p = &part
 		}
-		if stand -= float64(n); n > 0 {
-			kept, r.size = append(kept, p), r.size+int64(n)
+		if n > 0 {
+			kept = append(kept, p)
 		}
 	}
 	clear(r.pages[len(kept):])

@@ -134,7 +134,7 @@ func (l *loader) callCondition(head, with *syntax.Node) erased.Condition {
 
 // selfReference reads a name inside its own definition, as in "stunned: stunned".
 func (l *loader) selfReference(head *syntax.Node, again int) erased.Condition {
-	if _, field := formula.Find(formula.Members(l.agent.body()), head.Text); again == len(l.testing)-1 && (field || l.stubs || l.imported != nil) {
+	if _, field := formula.Find(formula.Members(l.agent.body()), head.Text); again == len(l.testing)-1 && (field || l.withoutGame()) {
 		return l.expression("", head)
 	}
 	l.errorf(head.Pos, "the conditions go round in a cycle, %s; break it", cycle(l.testing[again:]))

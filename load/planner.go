@@ -131,7 +131,7 @@ func (l *loader) sensed(d *domain, name string, f fields, want formula.Kind) (ma
 		made.values = l.texts(f["values"])
 		made.choice = d.Enum(name, made.values...)
 		sense := in.Text
-		if (l.stubs || l.imported != nil) && made.values != nil {
+		if l.withoutGame() && made.values != nil {
 			// A stand-in is empty until it is set.
 			sense = func(f formula.Frame) string { return cmp.Or(in.Text(f), made.values[0]) }
 		}

@@ -64,8 +64,6 @@ func (l *loader) option(name, n *syntax.Node) *utility.Option[erased.Agent] {
 	o := utility.NewOption(name.Text, do, considerations...)
 	if targets != nil {
 		o = targets.scoring.option(targets.key, filters, name.Text, do, considerations)
-	}
-	if targets != nil {
 		l.target = &targeting{variable: targets.variable}
 		defer func() { l.target = nil }()
 	}

@@ -33,6 +33,9 @@ func (r *Registry[A]) Stub() *Registry[A] {
 	return r
 }
 
+// withoutGame reports whether stubs or a catalogue stand in for the game's own code.
+func (r *registry) withoutGame() bool { return r.stubs || r.imported != nil }
+
 // stubEntry stands in for a name that takes any parameters.
 func (l *loader) stubEntry(name string, role role) *entry {
 	e := standIn(&entryInfo{Name: name, Role: role, open: true})

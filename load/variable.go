@@ -75,7 +75,7 @@ func (l *loader) keyOf(v *variable) brain.Variable {
 	if v.used = true; v.key != nil {
 		return v.key
 	}
-	return l.typeOf(v).newKey(v.name, v.shared && !l.stubs && l.imported == nil) // with no game, a scenario must be able to set it
+	return l.typeOf(v).newKey(v.name, v.shared && !l.withoutGame()) // with no game, a scenario must be able to set it
 }
 
 func (l *loader) read(v *variable) brain.Variable {
@@ -289,7 +289,7 @@ func (l *loader) declareGlobals() func() []brain.Variable {
 			// One that is left for its readers to declare gets a warning if nothing writes it.
 			if first := firsts[v]; first != nil {
 				declarations = append(declarations, first())
-			} else if i < registered || !v.used || v.shared || l.stubs || l.imported != nil {
+			} else if i < registered || !v.used || v.shared || l.withoutGame() {
 				declarations = append(declarations, l.keyOf(v))
 			}
 		}
