@@ -9,7 +9,9 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
+	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/utility"
 )
 
 // wideTree is a reactive selector of about n nodes, in which every frame tests
@@ -34,6 +36,48 @@ func ring(n int) brain.Behaviour[*tally] {
 		state.When(always).GoTo(states[(i+1)%n])
 	}
 	return fsm.New(states...)
+}
+
+// regions is a statechart of n parallel regions, each of which changes state in
+// every frame.
+func regions(n int) brain.Behaviour[*tally] {
+	always := brain.If("always", func(t *tally) bool { return t.done >= 0 })
+	all := make([]*fsm.State[*tally], n)
+	for i := range all {
+		tick := fsm.NewState(fmt.Sprint("tick ", i), brain.Action("busy", keepBusy)).OnExit(finish)
+		tock := fsm.NewState(fmt.Sprint("tock ", i), brain.Action("busy", keepBusy)).OnExit(finish)
+		tick.When(always).GoTo(tock)
+		tock.When(always).GoTo(tick)
+		all[i] = hfsm.Group(fmt.Sprint("region ", i), tick, tock)
+	}
+	return hfsm.New(hfsm.Parallel("regions", all...))
+}
+
+func failing() brain.Behaviour[*tally] {
+	return brain.Action("fail", func(c *brain.Context[*tally]) brain.Status {
+		finish(c)
+		return brain.Failure
+	})
+}
+
+// failingChildren is a random selector that tries all its n children in every frame.
+func failingChildren(n int) brain.Behaviour[*tally] {
+	children := make([]brain.Behaviour[*tally], n)
+	for i := range children {
+		children[i] = failing()
+	}
+	return bt.RandomSelector(children...)
+}
+
+// failingOptions is a reasoner that draws all its n options, one after another,
+// in every frame. The draw widens as the best of them fail.
+func failingOptions(n int) brain.Behaviour[*tally] {
+	options, dice := make([]*utility.Option[*tally], n), brain.NewRand(1)
+	for i := range options {
+		x := 1 - dice.Float64()
+		options[i] = utility.NewOption(fmt.Sprint(i), failing(), utility.Consider("input", func(*tally) float64 { return x }))
+	}
+	return utility.Reasoner(options...).NearBest(0.5).RetryAfter(0)
 }
 
 // grow times compiling, making a brain and a frame, at a size and at ten times
@@ -79,6 +123,23 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 	grow(b, "nodes", 300, wideTree, tallied)
 	grow(b, "states", 100, ring, tallied)
+
+	// In these, a frame does something for each part.
+	for _, shape := range []struct {
+		of       string
+		usual    int
+		describe func(int) brain.Behaviour[*tally]
+	}{{"regions", 30, regions}, {"failing-children", 300, failingChildren}, {"failing-options", 100, failingOptions}} {
+		for _, size := range []int{shape.usual, 10 * shape.usual} {
+			b.Run(fmt.Sprintf("op=update/%s=%d", shape.of, size), func(b *testing.B) {
+				mind, t := compile(b, shape.describe(size)).New(1), new(tally)
+				update(b, mind, new(tally), 1)
+				begin(b)
+				update(b, mind, t, b.N)
+				require.Equal(b, size*b.N, t.done)
+			})
+		}
+	}
 
 	reasoner := func(n int) brain.Behaviour[*workload.Situation] { return workload.Reasoner(n) }
 	all, want := workload.NewSituations(), workload.NewSituations()

@@ -53,6 +53,9 @@ var growths = []struct {
 	{"nodes", 300, []string{"compile", "spawn", "update"}},
 	{"states", 100, []string{"compile", "spawn", "update"}},
 	{"options", 16, []string{"compile", "spawn", "update"}},
+	{"regions", 30, []string{"update"}},
+	{"failing-children", 300, []string{"update"}},
+	{"failing-options", 100, []string{"update"}},
 	{"agents", 10_000, []string{"spawn", "update"}},
 }
 
