@@ -2,7 +2,6 @@ package crowd_test
 
 import (
 	"encoding/binary"
-	"flag"
 	"hash/crc32"
 	"os"
 	"slices"
@@ -11,8 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-var rewrite = flag.Bool("update", false, "rewrite the saves in testdata")
 
 func sealed(body []byte) []byte {
 	return binary.LittleEndian.AppendUint32(slices.Clone(body), crc32.ChecksumIEEE(body))
@@ -33,9 +30,6 @@ func sample(t require.TestingT) *colony {
 func TestVersionOneOfTheFormatIsFrozen(t *testing.T) {
 	const name = "testdata/version1.crowd"
 	c := sample(t)
-	if *rewrite {
-		require.NoError(t, os.WriteFile(name, c.bytes(), 0o600))
-	}
 	golden, err := os.ReadFile(name)
 	require.NoError(t, err)
 	assert.Equal(t, golden, c.bytes())
