@@ -48,8 +48,11 @@ func (p *plan) checksum(s *run.State) (uint64, error) {
 	}
 	h.Uint(0)
 	for _, slot := range p.slots {
-		if !slot.live(s) {
+		if !slot.live(s) || slot.Added && !slot.matters(s) {
 			continue
+		}
+		if slot.Added {
+			h.Uint(uint64(slot.Owner))
 		}
 		if h.Value(slot.Type, s.At(slot.Offset)); h.Err() != nil {
 			return 0, p.errorIn(slot, &value.Error{Err: h.Err()})

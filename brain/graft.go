@@ -183,7 +183,12 @@ func (g *graft) checkRuns() error {
 		if !s.Started(id) || !g.checks(id) {
 			continue
 		}
-		if why := g.check(id); why != nil {
+		var mended run.Mended
+		if why := g.check(id); errors.As(why, &mended) {
+			for _, note := range mended {
+				g.others.add(false, Fate{Path: g.im.path(int32(slices.Index(g.matches, id))), Note: note})
+			}
+		} else if why != nil {
 			if err := g.refuse(id, why); err != nil {
 				return err
 			}

@@ -69,6 +69,10 @@ type Slot struct {
 	Owner  int32  // the node that it is saved under, and follows through a reload, or Blackboard
 	Host   int32  // the node that reserved it, whose run it belongs to, or Blackboard
 
+	// Added marks a Lasting slot that the first release lacked. Games store checksums
+	// beside their saves, so it counts in one only while it differs from its first value.
+	Added bool
+
 	// Reset gives the slot its first value.
 	Reset func(unsafe.Pointer)
 }
