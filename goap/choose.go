@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/search"
+	"github.com/wits/wits/goap/internal/search"
 )
 
 // searching returns the goal of the search in progress, or -1.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wits/wits/internal/search"
+	"github.com/wits/wits/goap/internal/search"
 )
 
 // The limits of a domain's size.

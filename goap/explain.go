@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wits/wits/internal/search"
+	"github.com/wits/wits/goap/internal/search"
 )
 
 // An Explanation says why no plan exists.

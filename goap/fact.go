@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/near"
-	"github.com/wits/wits/internal/search"
 )
 
 type kind uint8

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/search"
 )
 
 // A frame is one Update of a planner for one agent.

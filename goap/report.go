@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/search"
+	"github.com/wits/wits/goap/internal/search"
 )
 
 // notes are what is kept only to tell observers, so that telling them never

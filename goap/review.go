@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/search"
+	"github.com/wits/wits/goap/internal/search"
 )
 
 // review gives up a plan that is no longer of use, and a goal that is reached

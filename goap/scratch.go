@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/search"
 )
 
 // scratch is one agent's working memory. It is not state: losing it between

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/search"
 )
 
 // An Outcome is a search's answer. The zero Outcome comes only with an error.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/wits/wits/internal/curve"
+	"github.com/wits/wits/utility/internal/curve"
 )
 
 // A Curve turns an input, scaled to run from 0 to 1, into an output from 0 to

@@ -3,7 +3,7 @@ package utility
 import (
 	"fmt"
 
-	"github.com/wits/wits/internal/curve"
+	"github.com/wits/wits/utility/internal/curve"
 )
 
 // buckets is how finely a factor's ceilings divide its range.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/wits/wits/internal/curve"
+	"github.com/wits/wits/utility/internal/curve"
 )
 
 // A heat is a run of plain, ungated options of one rank whose inputs all have cells
