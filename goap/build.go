@@ -37,7 +37,7 @@ type actionNode struct {
 
 type goalNode struct {
 	wanted []erased.Test
-	stuck  erased.Slot[setback]
+	noPlan erased.Slot[failedSearch]
 	// signature differs if a patch changes anything that a search depends on.
 	signature uint64
 }
@@ -49,7 +49,7 @@ func (p *PlannerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 }
 
 func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased.Node {
-	n, site := &planner{model: m, settings: p.settings}, newSite(b, &p.settings, mistakes)
+	n, buildSite := &planner{model: m, settings: p.settings}, newBuildSite(b, &p.settings, mistakes)
 	node := erased.Node{
 		Kind:   "planner",
 		Update: func(c *erased.Context) brain.Status { return n.update(c) },
@@ -64,7 +64,7 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	for i, a := range m.actions {
 		n.actionIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			step := erased.Node{Kind: "step", Name: a.name, Source: run.SourceOf(*a.origin)}
-			step.Params = n.buildAction(site, i, erased.Tests(b, a.usable))
+			step.Params = n.buildAction(buildSite, i, erased.Tests(b, a.usable))
 			if a.behaviour == nil {
 				b.Errorf("the action has no behaviour; give it one with Runs")
 				step.Update = node.Update // never called, but spares a second mistake
@@ -80,14 +80,14 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 			return erased.Node{Kind: "fallback", Name: "fallback", Update: update}
 		}))
 	}
-	verdict := func(c *erased.Context) brain.Status { return n.scratchOf(run.Of(c)).verdict }
+	goalResult := func(c *erased.Context) brain.Status { return n.scratchOf(run.Of(c)).goalResult }
 	for i, g := range m.goals {
 		n.goalIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
-			params := n.buildGoal(site, i, erased.Tests(b, g.wanted))
-			return erased.Node{Kind: "goal", Name: g.name, Source: run.SourceOf(*g.origin), Params: params, Update: verdict}
+			params := n.buildGoal(buildSite, i, erased.Tests(b, g.wanted))
+			return erased.Node{Kind: "goal", Name: g.name, Source: run.SourceOf(*g.origin), Params: params, Update: goalResult}
 		}))
 	}
-	if site.sound {
+	if buildSite.sound {
 		n.sign()
 		node.Params = n.params()
 	}
@@ -95,15 +95,15 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	return node
 }
 
-// A site is where a planner is being built.
-type site struct {
+// A buildSite is where a planner is being built.
+type buildSite struct {
 	*erased.Builder
 	own   map[place][]error // the mistakes that wait for the node of their action or goal
 	sound bool              // the model has none, so it can be described and linted
 }
 
-// newSite reports the mistakes that are the planner's own.
-func newSite(b *erased.Builder, s *settings, mistakes []mistake) *site {
+// newBuildSite reports the mistakes that are the planner's own.
+func newBuildSite(b *erased.Builder, s *settings, mistakes []mistake) *buildSite {
 	if s.slice < 1 {
 		b.Errorf("Slice is %d; give at least 1 expansion a frame", s.slice)
 	}
@@ -118,10 +118,10 @@ func newSite(b *erased.Builder, s *settings, mistakes []mistake) *site {
 			b.Errorf("%w", mistake.placed())
 		}
 	}
-	return &site{b, own, len(mistakes) == 0}
+	return &buildSite{b, own, len(mistakes) == 0}
 }
 
-func (s *site) reportMistakes(at place) {
+func (s *buildSite) reportMistakes(at place) {
 	for _, err := range s.own[at] {
 		s.Errorf("%w", err)
 	}
@@ -138,7 +138,7 @@ func (p *planner) reserve(d *run.Draft) {
 }
 
 // buildAction makes an action the node being built, and returns its settings.
-func (p *planner) buildAction(s *site, i int, usable []erased.Test) []brain.Param {
+func (p *planner) buildAction(s *buildSite, i int, usable []erased.Test) []brain.Param {
 	a := &p.actions[i]
 	s.reportMistakes(place{"action", a.name, i})
 	p.actionNodes[i] = actionNode{usable, erased.Reserve[time.Duration](run.DraftOf(s.Builder), run.Lasting, "avoided until")}
@@ -150,10 +150,10 @@ func (p *planner) buildAction(s *site, i int, usable []erased.Test) []brain.Para
 }
 
 // buildGoal is as buildAction.
-func (p *planner) buildGoal(s *site, i int, wanted []erased.Test) []brain.Param {
+func (p *planner) buildGoal(s *buildSite, i int, wanted []erased.Test) []brain.Param {
 	g := &p.goals[i]
 	s.reportMistakes(place{"goal", g.name, i})
-	p.goalNodes[i] = goalNode{wanted: wanted, stuck: erased.Reserve[setback](run.DraftOf(s.Builder), run.Lasting, "no plan")}
+	p.goalNodes[i] = goalNode{wanted: wanted, noPlan: erased.Reserve[failedSearch](run.DraftOf(s.Builder), run.Lasting, "no plan")}
 	if !s.sound {
 		return nil
 	}

@@ -24,7 +24,7 @@ func (f *frame) choose() bool {
 	for i, best := range f.s.ranked {
 		if best.goal == f.goal && len(f.st.rest()) > 0 {
 			f.dropSearch()
-		} else if !f.seek(best.goal) {
+		} else if !f.planFor(best.goal) {
 			continue
 		}
 		if f.observed() {
@@ -35,9 +35,9 @@ func (f *frame) choose() bool {
 	return false
 }
 
-// seek searches for a goal and changes to its plan. It reports false if there
+// planFor searches for a goal and changes to its plan. It reports false if there
 // is none, and true also if the search or the change has to wait.
-func (f *frame) seek(goal int) bool {
+func (f *frame) planFor(goal int) bool {
 	fresh := goal != f.searching()
 	if fresh && !f.begin(goal) {
 		return false
@@ -54,7 +54,7 @@ func (f *frame) seek(goal int) bool {
 		}
 		if !fresh && !f.valid(f.s.found, goal, -1) {
 			f.dropSearch()
-			return f.seek(goal)
+			return f.planFor(goal)
 		}
 		f.adopt(goal)
 		return true
@@ -62,9 +62,9 @@ func (f *frame) seek(goal int) bool {
 		action, fact := f.s.work.Fault()
 		f.c.Fault(f.overflow(f.actions[action].name, fact))
 	}
-	frozen := &f.st.search
-	*f.goalNodes[goal].stuck.In(f.core) = setback{f.fingerprint(goal, frozen.start, frozen.costs), Outcome(status)}
-	f.reportSetback(goal, frozen.start, frozen.costs)
+	current := &f.st.search
+	*f.goalNodes[goal].noPlan.In(f.core) = failedSearch{f.fingerprint(goal, current.start, current.costs), Outcome(status)}
+	f.reportNoPlan(goal, current.start, current.costs)
 	f.dropSearch()
 	if goal == f.goal {
 		f.endGoal(brain.Failure)
@@ -80,10 +80,10 @@ func (f *frame) fingerprint(goal int, values []int64, costs []float64) uint64 {
 // have no plan.
 func (f *frame) begin(goal int) bool {
 	node, s := &f.goalNodes[goal], f.s
-	stuck := node.stuck.In(f.core)
+	noPlan := node.noPlan.In(f.core)
 	// If a goal that keeps failing could cut in, then in a changing world no
 	// search for a lesser one would ever end.
-	if stuck.outcome != 0 && f.searching() >= 0 {
+	if noPlan.outcome != 0 && f.searching() >= 0 {
 		f.decline(f.goalIDs[goal], "no plan", "it had no plan, and another search is in progress")
 		return false
 	}
@@ -92,15 +92,15 @@ func (f *frame) begin(goal int) bool {
 		s.costs = append(s.costs, f.cost(action, goal, true))
 	}
 	// An overflow is not settled: it may come from a counter that nothing tests.
-	settled := stuck.outcome == NoPlan || stuck.outcome == OutOfBudget
-	if settled && stuck.inputs == f.fingerprint(goal, s.values, s.costs) {
-		f.reportSetback(goal, s.values, s.costs)
+	settled := noPlan.outcome == NoPlan || noPlan.outcome == OutOfBudget
+	if settled && noPlan.inputs == f.fingerprint(goal, s.values, s.costs) {
+		f.reportNoPlan(goal, s.values, s.costs)
 		return false
 	}
-	*stuck = setback{}
+	*noPlan = failedSearch{}
 	f.dropSearch()
 	old := &f.st.search
-	*old = frozen{
+	*old = searchState{
 		goal: f.goalIDs[goal], signature: node.signature,
 		start: append(old.start, s.values...), costs: append(old.costs, s.costs...),
 	}
@@ -111,31 +111,31 @@ func (f *frame) begin(goal int) bool {
 // A search holds a workspace only once it has expanded a state, since in a crowd
 // most of them may be waiting for their first.
 func (f *frame) advance(goal int, fresh bool) search.Status {
-	frozen, g, w := &f.st.search, &f.goals[goal], f.s.work
+	current, g, w := &f.st.search, &f.goals[goal], f.s.work
 	allowed := min(f.left, f.core.Allowance())
-	if !fresh && allowed == 0 && frozen.expanded == 0 {
+	if !fresh && allowed == 0 && current.expanded == 0 {
 		f.core.Spend(0, f.left > 0)
 		return search.Open
 	}
 	// After a restore, the workspace may hold another search or a later moment.
-	if w == nil || w.goal != goal || w.Expanded() > frozen.expanded ||
-		!slices.Equal(w.start, frozen.start) || !slices.Equal(w.costs, frozen.costs) {
+	if w == nil || w.goal != goal || w.Expanded() > current.expanded ||
+		!slices.Equal(w.start, current.start) || !slices.Equal(w.costs, current.costs) {
 		if w == nil {
 			w = f.pool.get()
 		}
 		f.s.work, w.goal = w, goal
-		w.start, w.costs = append(w.start[:0], frozen.start...), append(w.costs[:0], frozen.costs...)
+		w.start, w.costs = append(w.start[:0], current.start...), append(w.costs[:0], current.costs...)
 		w.Begin(g.task, w.start, w.costs, g.limits)
 	}
 	// Catching up is free, or a restored search would end on a later frame.
-	w.Run(frozen.expanded - w.Expanded())
+	w.Run(current.expanded - w.Expanded())
 
 	before := w.Expanded()
 	status := w.Run(allowed)
 	spent := w.Expanded() - before
 	f.core.Spend(spent, status == search.Open && allowed < f.left)
 	f.left -= spent
-	if frozen.expanded = w.Expanded(); frozen.expanded == 0 && status == search.Open {
+	if current.expanded = w.Expanded(); current.expanded == 0 && status == search.Open {
 		f.release(f.s)
 	}
 	return status
@@ -154,6 +154,6 @@ func (f *frame) adopt(goal int) {
 	}
 	f.reportChoice(goal)
 	f.dropSearch()
-	f.goal, f.s.verdict = goal, brain.Running
+	f.goal, f.s.goalResult = goal, brain.Running
 	f.c.Run(f.goalIDs[goal])
 }

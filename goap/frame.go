@@ -55,7 +55,7 @@ func (f *frame) busy() brain.Child {
 // decide leaves the plan that is to be followed, and says whether anything may
 // start in this frame.
 func (f *frame) decide() (status brain.Status, mayStart bool) {
-	if !f.look() {
+	if !f.readFacts() {
 		return brain.Running, false
 	}
 	f.rank()
@@ -81,8 +81,8 @@ func (f *frame) decide() (status brain.Status, mayStart bool) {
 	return brain.Failure, false
 }
 
-// look reads the facts, and reports false if a sensor is at fault.
-func (f *frame) look() bool {
+// readFacts reads the facts, and reports false if a sensor is at fault.
+func (f *frame) readFacts() bool {
 	for _, k := range f.kept {
 		f.s.values[k.index], _ = k.load(f.core) // check has refused what would fail
 	}
@@ -104,7 +104,7 @@ func (f *frame) endGoal(how brain.Status) {
 		return
 	}
 	f.st.forgetFailures()
-	if f.s.verdict = how; how == brain.Aborted {
+	if f.s.goalResult = how; how == brain.Aborted {
 		f.c.Abort(f.goalIDs[f.goal])
 	} else {
 		f.c.Run(f.goalIDs[f.goal])
@@ -175,9 +175,9 @@ func (f *frame) avoidedFor(action int) time.Duration {
 	return max(0, *f.actionNodes[action].avoided.In(f.core)) - f.core.Now
 }
 
-// speakFor makes faults and tests count as a child's, until the node that it
-// returns is spoken for again.
-func (f *frame) speakFor(node brain.Child) (before brain.Child) {
+// actAs makes node the one to which faults and tested conditions are attributed,
+// and returns the one that was.
+func (f *frame) actAs(node brain.Child) (before brain.Child) {
 	before, f.core.Node = brain.Child(f.core.Node), int32(node)
 	return before
 }

@@ -10,6 +10,10 @@ import (
 // A keptFact is where an agent holds a fact that has no sensor. Each has a slot
 // under its own name, and an enumeration is held as the name of its value, so
 // that both still mean the same after a patch.
+//
+// The slot is a bool, an int64 or a string, as the fact's kind says. Each
+// unsafe.Pointer in this file is the address of such a slot, and is converted only
+// to a pointer to that type.
 type keptFact struct {
 	*fact
 	slot *run.Slot

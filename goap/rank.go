@@ -23,15 +23,15 @@ func (f *frame) rank() {
 	}
 	f.s.ranked = f.s.ranked[:0]
 	for i, id := range f.goalIDs {
-		self := f.speakFor(id)
+		self := f.actAs(id)
 		score := f.score(i)
-		f.speakFor(self)
+		f.actAs(self)
 		if score > 0 && f.met(i) {
 			f.decline(id, "met", "it is met already")
 			f.someMet, score = true, 0
 		}
 		if score <= 0 {
-			*f.goalNodes[i].stuck.In(f.core) = setback{}
+			*f.goalNodes[i].noPlan.In(f.core) = failedSearch{}
 			continue
 		}
 		if i == favoured {

@@ -13,24 +13,25 @@ import (
 // notes are what is kept only to tell observers, so that telling them never
 // calls the game, and a goal is explained once and not every frame.
 type notes struct {
-	actions []appraisal
-	goals   []excuse
+	actions []usability
+	goals   []noPlanReason
 }
 
-// An appraisal is what was last learnt of whether an action can be used.
-type appraisal struct {
+// usability is what was last learnt of whether an action can be used.
+type usability struct {
 	failing  string // the name of its condition that did not hold
 	unusable bool
 }
 
-type excuse struct {
-	setback
+// A noPlanReason is the explanation of a failed search.
+type noPlanReason struct {
+	failedSearch
 	text string
 }
 
 func (f *frame) notes() *notes {
 	if f.s.notes == nil {
-		f.s.notes = &notes{make([]appraisal, len(f.actions)), make([]excuse, len(f.goals))}
+		f.s.notes = &notes{make([]usability, len(f.actions)), make([]noPlanReason, len(f.goals))}
 	}
 	return f.s.notes
 }
@@ -95,15 +96,15 @@ func (f *frame) reportSearch(goal int) {
 	}
 }
 
-// reportSetback says why a goal has no plan from these values and costs.
-func (f *frame) reportSetback(goal int, values []int64, costs []float64) {
+// reportNoPlan says why a goal has no plan from these values and costs.
+func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 	if !f.observed() {
 		return
 	}
-	g, stuck, known := &f.goals[goal], *f.goalNodes[goal].stuck.In(f.core), &f.notes().goals[goal]
-	if known.setback != stuck {
-		*known = excuse{stuck, "no plan: a counter would overflow"}
-		switch stuck.outcome {
+	g, noPlan, known := &f.goals[goal], *f.goalNodes[goal].noPlan.In(f.core), &f.notes().goals[goal]
+	if known.failedSearch != noPlan {
+		*known = noPlanReason{noPlan, "no plan: a counter would overflow"}
+		switch noPlan.outcome {
 		case OutOfBudget:
 			known.text = "no plan was found within the budget of " + counted(g.limits.Budget, "state")
 		case NoPlan:

@@ -37,7 +37,7 @@ func (f *frame) review(reached bool) bool {
 
 func (f *frame) skipNeedless() {
 	for len(f.st.rest()) > 1 {
-		if _, flawed := f.rehearse(f.st.rest()[1:], f.goal, -1); flawed {
+		if _, flawed := f.simulate(f.st.rest()[1:], f.goal, -1); flawed {
 			return
 		}
 		f.decline(f.st.rest()[0], "needless", "the rest of the plan no longer needs it")
@@ -48,7 +48,7 @@ func (f *frame) skipNeedless() {
 // valid reports whether steps, of which the first may be the running action,
 // can all be used and lead from the present facts to the goal.
 func (f *frame) valid(steps []brain.Child, goal, running int) bool {
-	if flaw, flawed := f.rehearse(steps, goal, running); flawed {
+	if flaw, flawed := f.simulate(steps, goal, running); flawed {
 		if f.observed() {
 			f.reportFlaw(flaw)
 		}
@@ -74,12 +74,12 @@ type flaw struct {
 	overflow bool
 }
 
-// rehearse tries steps out on a copy of the facts.
+// simulate tries steps out on a copy of the facts.
 //
 // A running action may have had some of its effects already. So its own needs
 // of the facts that it changes are let pass, and so are later needs of those
 // that it adds to, whose final values cannot be known until it ends.
-func (f *frame) rehearse(steps []brain.Child, goal, running int) (flaw, bool) {
+func (f *frame) simulate(steps []brain.Child, goal, running int) (flaw, bool) {
 	trial := f.s.trial
 	copy(trial, f.s.values)
 	var underway []search.Effect
@@ -116,7 +116,7 @@ func (f *frame) cost(action, goal int, priced bool) float64 {
 	}
 	a := &f.actions[action]
 	cost := a.cost
-	self := f.speakFor(f.actionIDs[action])
+	self := f.actAs(f.actionIDs[action])
 	failing := f.failing(f.actionNodes[action].usable)
 	if failing != "" {
 		cost = math.Inf(1)
@@ -126,9 +126,9 @@ func (f *frame) cost(action, goal int, priced bool) float64 {
 			f.c.Fault(err)
 		}
 	}
-	f.speakFor(self)
+	f.actAs(self)
 	if f.observed() {
-		f.notes().actions[action] = appraisal{failing, math.IsInf(cost, 1)}
+		f.notes().actions[action] = usability{failing, math.IsInf(cost, 1)}
 	}
 	return cost
 }

@@ -15,7 +15,7 @@ type scratch struct {
 	costs         []float64
 	found         []brain.Child
 	ranked        []candidate
-	verdict       brain.Status // what a goal's node returns when it is next run
+	goalResult    brain.Status // what a goal's node returns when it is next run
 	work          *workspace   // of the search in progress
 	notes         *notes       // made when first observed
 }

@@ -16,7 +16,7 @@ import (
 type state struct {
 	steps  []brain.Child `wits:"reuse"`
 	done   int
-	search frozen
+	search searchState
 	// failing says that an action has failed since the last whole plan for the present
 	// goal, and since says when the first did. No avoidance runs out for that goal meanwhile,
 	// or two ways that are slow to fail would take turns, and hide a third.
@@ -24,9 +24,9 @@ type state struct {
 	since   time.Duration
 }
 
-// frozen is a search that has not ended, or whose plan waits for a window to
+// A searchState is a search that has not ended, or whose plan waits for a window to
 // close. It is all that is needed to run the search again to the same point.
-type frozen struct {
+type searchState struct {
 	goal      brain.Child // zero if there is no search
 	signature uint64
 	start     []int64   `wits:"reuse"`
@@ -34,9 +34,9 @@ type frozen struct {
 	expanded  int
 }
 
-// A setback is a search that gave no plan. The zero setback is none.
-type setback struct {
-	inputs  uint64 // their fingerprint
+// A failedSearch is a search that gave no plan. The zero value is none.
+type failedSearch struct {
+	inputs  uint64 // a hash of the facts and the usable actions that it began from
 	outcome Outcome
 }
 
@@ -46,7 +46,7 @@ func (s *state) forgetPlan() { s.steps, s.done = s.steps[:0], 0 }
 
 func (s *state) forgetFailures() { s.failing, s.since = false, 0 }
 
-func (f *frozen) forget() { *f = frozen{start: f.start[:0], costs: f.costs[:0]} }
+func (f *searchState) forget() { *f = searchState{start: f.start[:0], costs: f.costs[:0]} }
 
 // check refuses a state that no run could have reached. One from another
 // definition is mended instead, by forgetting what no longer makes sense; the
@@ -108,7 +108,7 @@ func (p *planner) checkPlan(s *run.State, st *state) error {
 	return nil
 }
 
-func (p *planner) checkSearch(f *frozen) error {
+func (p *planner) checkSearch(f *searchState) error {
 	if f.goal == 0 && f.signature == 0 {
 		return nil
 	}

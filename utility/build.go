@@ -12,7 +12,6 @@ type reasoning struct {
 	fallback    erased.Behaviour
 	hasFallback bool
 	settings    settings
-	byAddress   bool // the agent is not a pointer
 }
 
 // build compiles r into a reasoner. For a Chooser, standIn takes the place of
@@ -20,7 +19,7 @@ type reasoning struct {
 func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behaviour) erased.Node {
 	finishes := true
 	r.settings.check(b, len(r.options))
-	into.settings, into.byAddress = r.settings, r.byAddress
+	into.settings = r.settings
 	add := func(e *entry, behaviour erased.Behaviour, describe func() erased.Node) {
 		into.entries = append(into.entries, e)
 		e.node = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
@@ -57,7 +56,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 		into.fallback = &entry{index: -1, name: "fallback"}
 		add(into.fallback, r.fallback, func() erased.Node { return erased.Node{Kind: "fallback"} })
 	}
-	into.arrange(b)
+	into.prepare(b)
 	into.lint(b)
 
 	n := erased.Node{

@@ -52,7 +52,7 @@ const (
 	choosing job = iota
 	updating
 	finishing
-	surveying
+	scoring
 )
 
 var errBusy = errors.New("utility: the Chooser is in the middle of a call; do not use it from its own inputs")
@@ -128,7 +128,7 @@ func (ch *Chooser[A]) Finish(result brain.Status) error {
 // Scores scores every option in full, in the order declared, and says how each
 // would fare if Update decided now. It changes nothing, and it allocates.
 func (ch *Chooser[A]) Scores(agent A) ([]Score, error) {
-	_, err := ch.do(surveying, agent, 0, brain.Running)
+	_, err := ch.do(scoring, agent, 0, brain.Running)
 	scores := ch.call.scores
 	ch.call.scores = nil
 	return scores, err
@@ -157,7 +157,7 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 	var picked *entry
 	switch call.job {
 	case choosing:
-		picked = r.decide(s, ballot{}).winner
+		picked = r.decide(s, constraints{}).winner
 		if call.choice.Started = picked != nil; picked != nil && picked.targets != nil {
 			picked.targets.publish(s)
 		}
@@ -165,7 +165,7 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 		status = r.update(c)
 		if picked = r.current(s); picked != nil && picked.targets != nil && !call.choice.Started {
 			// Choose may have put another agent's target in the key.
-			picked.targets.recall(s)
+			picked.targets.pickRunning(s)
 			picked.targets.publish(s)
 		}
 	case finishing:
@@ -176,14 +176,14 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 				status = r.result(brain.Success)
 			}
 		}
-	case surveying:
+	case scoring:
 		if r.state.In(s).Failures {
 			r.readmit(s) // as the next Update would
 		}
-		rand, b := s.Rand, r.ballot(s, r.current(s))
+		rand, b := s.Rand, r.constraints(s, r.current(s))
 		b.quiet = true
 		v := r.decide(s, b)
-		call.scores = r.survey(s, &v)
+		call.scores = r.scoreAll(s, &v)
 		for i, score := range call.scores {
 			r.fault(s, r.options[i], score.fault)
 		}

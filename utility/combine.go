@@ -9,7 +9,7 @@ type Combiner uint8
 
 const (
 	// Product multiplies the outputs, so that a zero vetoes. So that having many
-	// is no handicap, each of n outputs y is first raised to y + (1-y)*(1-1/n)*y.
+	// is no disadvantage, each of n outputs y is first raised to y + (1-y)*(1-1/n)*y.
 	// It is the default.
 	Product Combiner = iota
 	// Sum adds the outputs, so that one can make up for another.
@@ -48,7 +48,7 @@ func newFormula(how Combiner, n int) formula {
 func (f *formula) compensate(y float64) float64 { return y + float64((1-y)*f.makeUp*y) }
 
 // apply returns a score. It is the only arithmetic behind one, which is why a
-// pruned decision and a full survey agree to the bit.
+// pruned decision and a full scoring agree to the bit.
 func (f *formula) apply(weight float64, weights, outputs []float64) float64 {
 	if f.how == Product || len(weights) == 0 {
 		for _, w := range weights {

@@ -2,16 +2,15 @@ package utility
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
-// A ballot is what a decision takes into account besides the scores. The zero
-// ballot is scores alone.
-type ballot struct {
+// constraints are what a decision takes into account besides the scores. The zero
+// value decides by scores alone.
+type constraints struct {
 	running   *entry // an option, or nil
 	cooldowns bool
 	failures  bool
@@ -19,33 +18,35 @@ type ballot struct {
 	quiet     bool // faults are not reported
 }
 
-func (r *reasoner) ballot(s *run.State, current *entry) ballot {
+func (r *reasoner) constraints(s *run.State, current *entry) constraints {
 	if current == r.fallback {
 		current = nil
 	}
 	overrides := s.Flags&run.Overridden != 0
-	return ballot{running: current, cooldowns: true, failures: r.state.In(s).Failures, overrides: overrides}
+	return constraints{running: current, cooldowns: true, failures: r.state.In(s).Failures, overrides: overrides}
 }
 
 // excludes reports whether an option is out whatever it scores.
-func (b *ballot) excludes(s *run.State, e *entry) bool {
+func (b *constraints) excludes(s *run.State, e *entry) bool {
 	return b.failed(s, e) || e.gated && b.bars(s, e) || b.overrides && s.Forced(int32(e.node))
 }
 
 // bars reports whether a condition or a cooldown keeps an option out.
-func (b *ballot) bars(s *run.State, e *entry) bool { return e.vetoer(s) != nil || b.cools(s, e) }
+func (b *constraints) bars(s *run.State, e *entry) bool {
+	return e.firstVeto(s) != nil || b.cools(s, e)
+}
 
-func (b *ballot) failed(s *run.State, e *entry) bool {
+func (b *constraints) failed(s *run.State, e *entry) bool {
 	return b.failures && *e.failed.In(s)
 }
 
-func (b *ballot) cools(s *run.State, e *entry) bool {
+func (b *constraints) cools(s *run.State, e *entry) bool {
 	return b.cooldowns && e != b.running && e.cooling(s) > 0
 }
 
-// score returns the score of the running option, for its present target, and as
-// entry.score does that of the option as a newcomer.
-func (r *reasoner) score(s *run.State, b *ballot, e *entry, w *sheet, floor float64) (running, newcomer float64) {
+// score returns an option's score as the run in progress, with its present target,
+// and its score as a new run. Either may be zero in place of one below floor.
+func (r *reasoner) score(s *run.State, b *constraints, e *entry, w *worksheet, floor float64) (running, newcomer float64) {
 	var err error
 	switch {
 	case e.targets != nil:
@@ -69,12 +70,12 @@ func (r *reasoner) fault(s *run.State, e *entry, err error) {
 	s.Node = host
 }
 
-// A verdict is the outcome of a decision.
-type verdict struct {
-	ballot
+// A decision is the outcome of comparing the options.
+type decision struct {
+	constraints
 	winner *entry // nil if every option is out
 	kept   bool   // the winner is the run in progress
-	drawn  bool   // there were lots to draw
+	drawn  bool   // the winner was drawn at random from several
 	rand   uint64 // the generator as it was while inputs were read
 
 	// The leader, with the highest rank and score, is the winner unless there is a draw.
@@ -83,12 +84,12 @@ type verdict struct {
 	best   float64
 
 	// The running option's rank, and its score with the margin, or zero if it is out.
-	runningRank int
-	defended    float64
+	runningRank  int
+	runningScore float64
 }
 
 // floor returns the lowest score of the leader's rank that can still matter.
-func (r *reasoner) floor(v *verdict) float64 {
+func (r *reasoner) floor(v *decision) float64 {
 	if floor := float64(r.nearBest * v.best); floor > least {
 		return floor
 	}
@@ -96,25 +97,21 @@ func (r *reasoner) floor(v *verdict) float64 {
 }
 
 // decide picks an option, and its target. It changes no state but the generator's.
-func (r *reasoner) decide(s *run.State, b ballot) verdict {
-	agent := erased.Address(erased.ContextOf(s))
-	if !r.byAddress {
-		agent = *(*unsafe.Pointer)(agent)
-	}
+func (r *reasoner) decide(s *run.State, b constraints) decision {
 	for _, e := range r.conditional {
 		e.test(s)
 	}
-	var w sheet
-	var m memo
-	v := verdict{ballot: b, rank: math.MinInt, rand: s.Rand}
-	retargeted := r.defend(s, &v, &w)
+	var w worksheet
+	var m inputCache
+	v := decision{constraints: b, rank: math.MinInt, rand: s.Rand}
+	retargeted := r.scoreRunning(s, &v, &w)
 
 	draws := r.nearBest < 1
-	skims := !draws && !b.overrides
+	prunes := !draws && !b.overrides
 	i := 0
-	for n := 0; skims && !b.failures && n < len(r.heats); n++ {
-		h := &r.heats[n]
-		if !h.mayBeat(&v) || !settle(agent, h, &v, &m, &w) {
+	for n := 0; prunes && !b.failures && n < len(r.pruneGroups); n++ {
+		h := &r.pruneGroups[n]
+		if !h.mayBeat(&v) || !searchGroup(s, h, &v, &m, &w) {
 			break
 		}
 		i += len(h.options)
@@ -124,13 +121,13 @@ func (r *reasoner) decide(s *run.State, b ballot) verdict {
 	first, end := 0, len(r.order) // those that may be in the draw
 	for ; i < end; i++ {
 		var read bool
-		if skims {
+		if prunes {
 			var passed int
 			rank, bar := v.rank, floor
-			if d := &r.digests[i]; d.rank > rank {
+			if d := &r.summaries[i]; d.rank > rank {
 				rank, bar = d.rank, least
 			}
-			passed, read = skim(s, agent, r.digests[i:], &b, rank, bar, &m, &w.inputs)
+			passed, read = prune(s, r.summaries[i:], &b, rank, bar, &m, &w.inputs)
 			if i += passed; i == end {
 				break
 			}
@@ -159,9 +156,9 @@ func (r *reasoner) decide(s *run.State, b ballot) verdict {
 			score = 0
 		}
 		if draws {
-			*e.ticket.In(s) = score
+			*e.drawScore.In(s) = score
 		}
-		if before := v.rank; v.challenge(e, rank, score) {
+		if before := v.rank; v.tryLead(e, rank, score) {
 			if rank > before {
 				first = i
 			}
@@ -172,7 +169,7 @@ func (r *reasoner) decide(s *run.State, b ballot) verdict {
 	v.winner = v.leader
 	switch {
 	case !draws || v.kept || v.leader == nil:
-	case v.runningRank == v.rank && v.defended >= floor:
+	case v.runningRank == v.rank && v.runningScore >= floor:
 		v.winner, v.kept = b.running, true
 	default:
 		v.draw(s, r.order[first:end], floor)
@@ -180,9 +177,9 @@ func (r *reasoner) decide(s *run.State, b ballot) verdict {
 	return v
 }
 
-// challenge makes an option the leader if it beats the present one, whose rank
-// is no higher unless the score is zero, and reports whether it does.
-func (v *verdict) challenge(e *entry, rank int, score float64) bool {
+// tryLead makes an option the leader if it beats the present one, and reports
+// whether it does. An option of a lower rank must be given a score of zero.
+func (v *decision) tryLead(e *entry, rank int, score float64) bool {
 	beats := score > 0 && (rank > v.rank || score > v.best || score == v.best && e.index < v.leader.index)
 	if beats {
 		v.leader, v.rank, v.best, v.kept = e, rank, score, false
@@ -190,31 +187,31 @@ func (v *verdict) challenge(e *entry, rank int, score float64) bool {
 	return beats
 }
 
-// defend makes the run in progress the leader, unless it is out. It returns the
-// score of the same option for its best other target.
-func (r *reasoner) defend(s *run.State, v *verdict, w *sheet) (retargeted float64) {
+// scoreRunning makes the run in progress the leader, unless it is out. It returns
+// the score of the same option for its best other target.
+func (r *reasoner) scoreRunning(s *run.State, v *decision, w *worksheet) (retargeted float64) {
 	e := v.running
 	if e == nil || v.excludes(s, e) {
 		return 0
 	}
 	v.runningRank = e.rankNow(s)
-	score, retargeted := r.score(s, &v.ballot, e, w, least)
+	score, retargeted := r.score(s, &v.constraints, e, w, least)
 	if score > 0 {
-		if v.defended = score + r.margin; r.sheltered(s, e) > 0 || !finite(v.defended) {
-			v.defended = math.MaxFloat64
+		if v.runningScore = score + r.margin; r.minRunLeft(s, e) > 0 || !finite(v.runningScore) {
+			v.runningScore = math.MaxFloat64
 		}
-		v.leader, v.rank, v.best, v.kept = e, v.runningRank, v.defended, true
+		v.leader, v.rank, v.best, v.kept = e, v.runningRank, v.runningScore, true
 	}
 	return retargeted
 }
 
-// draw picks the winner among those whose tickets reach floor. It takes a number
-// from the generator only if there are several.
-func (v *verdict) draw(s *run.State, entrants []*entry, floor float64) {
+// draw picks the winner at random among those whose scores reach floor. It takes
+// a number from the generator only if there are several.
+func (v *decision) draw(s *run.State, entrants []*entry, floor float64) {
 	// Each chance is a share of the best, so that their sum cannot overflow.
 	total, count := 0.0, 0
 	for _, e := range entrants {
-		if score := *e.ticket.In(s); score >= floor {
+		if score := *e.drawScore.In(s); score >= floor {
 			total += score / v.best
 			count++
 		}
@@ -224,7 +221,7 @@ func (v *verdict) draw(s *run.State, entrants []*entry, floor float64) {
 	}
 	lot := float64((*brain.Rand)(&s.Rand).Float64() * total)
 	for _, e := range entrants {
-		if score := *e.ticket.In(s); score >= floor {
+		if score := *e.drawScore.In(s); score >= floor {
 			v.winner = e
 			if lot -= score / v.best; lot < 0 {
 				return

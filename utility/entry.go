@@ -16,16 +16,16 @@ type entry struct {
 	rank    int
 	ceiling float64 // no score is higher
 	// factors has those of the agent first, and from own on those of a target.
-	factors  []factor
-	own      int
-	weights  []float64 // the factors' fixed ones
-	formula  formula
-	weight   weight
-	personal bool // some weight comes from a callback
-	gated    bool // it has conditions or a cooldown
-	plain    bool // its score depends on nothing but inputs of the agent
-	targets  aimer
-	rankFrom source[int]
+	factors       []factor
+	own           int
+	weights       []float64 // the factors' fixed ones
+	formula       formula
+	weight        weight
+	dynamicWeight bool // some weight comes from a callback
+	gated         bool // it has conditions or a cooldown
+	plain         bool // its score depends on nothing but inputs of the agent, so it can be pruned quickly
+	targets       targetSet
+	rankFrom      source[int]
 
 	index                   int // as declared, or -1 for the fallback
 	name                    string
@@ -34,11 +34,11 @@ type entry struct {
 	cooldown, minRun, retry time.Duration
 	streams                 streams
 
-	failed   erased.Slot[bool]          // it sits out, if the reasoner has failures
-	failedAt erased.Slot[time.Duration] // when it, or one of its targets, last did
-	rest     erased.Slot[lastRun]       // if it has a cooldown
-	veto     erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
-	ticket   erased.Slot[float64]       // scratch, if the reasoner draws lots: the score
+	failed    erased.Slot[bool]          // it sits out, if the reasoner has failures
+	failedAt  erased.Slot[time.Duration] // when it, or one of its targets, last did
+	rest      erased.Slot[lastRun]       // if it has a cooldown
+	veto      erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
+	drawScore erased.Slot[float64]       // scratch, under NearBest: the score in this decision
 }
 
 // lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
@@ -69,15 +69,15 @@ func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param
 		e.targets = o.targets(b, e, considerations[e.own:])
 	}
 	e.gated = len(e.conditions) > 0 || e.cooldown > 0
-	e.plain = e.targets == nil && !e.personal && !e.rankFrom.given &&
-		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.read == nil })
+	e.plain = e.targets == nil && !e.dynamicWeight && !e.rankFrom.given &&
+		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.function == run.Func{} })
 	e.reserve(run.DraftOf(b), r)
 	return e.params(considerations, r)
 }
 
 // compileFactors returns the considerations in the order of the factors.
 func (e *entry) compileFactors(o *option) []consideration {
-	var own, aimed []consideration
+	var own, ofTargets []consideration
 	seen := map[string]int{}
 	for _, k := range o.considerations[:min(len(o.considerations), maxConsiderations)] {
 		name := k.name
@@ -87,25 +87,25 @@ func (e *entry) compileFactors(o *option) []consideration {
 		if k.ofTarget == nil {
 			own = append(own, k)
 		} else {
-			aimed = append(aimed, k)
+			ofTargets = append(ofTargets, k)
 		}
 	}
 	e.own = len(own)
-	own = append(own, aimed...)
+	own = append(own, ofTargets...)
 
-	e.formula, e.personal = newFormula(o.combiner, len(own)), e.weight.from.given
+	e.formula, e.dynamicWeight = newFormula(o.combiner, len(own)), e.weight.from.given
 	e.factors, e.weights = make([]factor, len(own)), make([]float64, len(own))
 	for i := range own {
 		k := &own[i]
 		f := factor{
-			direct: k.direct, response: newResponse(k.low, k.high, k.curve, &e.formula),
+			function: k.function, response: newResponse(k.low, k.high, k.curve, &e.formula),
 			input: k.input, name: k.name, ranged: k.ranged, weight: k.weight,
 		}
 		f.input.stream, f.weight.from.stream = e.streams.next(), e.streams.next()
 		e.factors[i], e.weights[i] = f, f.weight.fixed
-		e.personal = e.personal || f.weight.from.given
+		e.dynamicWeight = e.dynamicWeight || f.weight.from.given
 	}
-	if e.ceiling = e.formula.ceiling(e.weight.fixed, e.weights); e.personal {
+	if e.ceiling = e.formula.ceiling(e.weight.fixed, e.weights); e.dynamicWeight {
 		e.ceiling = math.Inf(1)
 	}
 	return own
@@ -121,7 +121,7 @@ func (e *entry) reserve(d *run.Draft, r *settings) {
 		e.veto = erased.Reserve[int32](d, run.Scratch, "veto")
 	}
 	if r.nearBest < 1 {
-		e.ticket = erased.Reserve[float64](d, run.Scratch, "ticket")
+		e.drawScore = erased.Reserve[float64](d, run.Scratch, "ticket")
 	}
 }
 
@@ -130,7 +130,7 @@ func (e *entry) end(s *run.State, how brain.Status) {
 		*e.rest.In(s) = lastRun{true, s.Now}
 	}
 	if e.targets != nil && how == brain.Failure {
-		e.targets.recall(s)
+		e.targets.pickRunning(s)
 	}
 }
 
@@ -147,8 +147,8 @@ func (e *entry) test(s *run.State) {
 	s.Node = host
 }
 
-// vetoer returns the condition that failed in this decision's test, or nil.
-func (e *entry) vetoer(s *run.State) *erased.Test {
+// firstVeto returns the condition that failed in this decision's test, or nil.
+func (e *entry) firstVeto(s *run.State) *erased.Test {
 	if len(e.conditions) > 0 {
 		if veto := *e.veto.In(s); veto > 0 {
 			return &e.conditions[veto-1]

@@ -8,9 +8,9 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// judge says why an option that is not out won or lost. It returns the rival
+// explainOutcome says why an option that is not out won or lost. It returns the rival
 // whose score it lost to, or nil if it won or no score decided that.
-func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score) *entry {
+func (r *reasoner) explainOutcome(state *run.State, v *decision, e *entry, scores []Score) *entry {
 	s := &scores[e.index]
 	if v.winner == nil {
 		s.explain("score", "scored 0 a moment ago; an input must give the same number throughout a decision")
@@ -41,10 +41,10 @@ func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score)
 		return v.leader
 	case s.Value < winner.Value:
 		s.explain("score", "scores %.4g, below the %.4g of %q", s.Value, winner.Value, winner.Option)
-	case v.kept && r.sheltered(state, v.winner) > 0:
-		s.explain("min run", "%q runs for at least %v more", winner.Option, r.sheltered(state, v.winner))
+	case v.kept && r.minRunLeft(state, v.winner) > 0:
+		s.explain("min run", "%q runs for at least %v more", winner.Option, r.minRunLeft(state, v.winner))
 		return nil
-	case v.kept && r.margin > 0 && s.Value <= v.defended:
+	case v.kept && r.margin > 0 && s.Value <= v.runningScore:
 		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.margin, winner.Value, winner.Option)
 	case v.kept && r.nearBest < 1:
 		s.explain("near best", "%q is running, and still among the near-best", winner.Option)
@@ -55,11 +55,11 @@ func (r *reasoner) judge(state *run.State, v *verdict, e *entry, scores []Score)
 }
 
 // report tells the observers about a decision. If it is held, current goes on.
-func (r *reasoner) report(state *run.State, v *verdict, current *entry, held bool) {
+func (r *reasoner) report(state *run.State, v *decision, current *entry, held bool) {
 	c := erased.ContextOf(state)
 	chosen := brain.Record{Kind: brain.Chosen, Text: "every option is out"}
 	next := r.fallback
-	for i, s := range r.survey(state, v) {
+	for i, s := range r.scoreAll(state, v) {
 		e := r.options[i]
 		for _, t := range s.Targets {
 			c.Report(e.node, brain.Record{Kind: brain.Noted, Label: "target " + t.Target, Value: t.Value, Text: fmt.Sprintf("%.4g: %s", t.Value, t.Why)})

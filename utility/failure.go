@@ -11,10 +11,10 @@ import (
 func (r *reasoner) fail(s *run.State, e *entry) {
 	st := r.state.In(s)
 	if !st.Failures {
-		r.forgive(s) // a load may have dropped the run that left marks
+		r.clearFailures(s) // a load may have dropped the run that left marks
 	}
 	st.Failures, *e.failedAt.In(s) = true, s.Now
-	if e.targets == nil || !e.targets.shun(s) {
+	if e.targets == nil || !e.targets.markFailed(s) {
 		*e.failed.In(s) = true
 	}
 }
@@ -30,19 +30,19 @@ func (r *reasoner) readmit(s *run.State) {
 	// Were one to cut short the next, a reasoner that is to finish might never.
 	waits := r.finishes && slices.ContainsFunc(r.options, func(e *entry) bool { return s.Started(int32(e.node)) })
 	for _, e := range r.options {
-		if failed := *e.failed.In(s); failed && (waits || e.sittingOut(s) > 0) || !failed && e.shunsTargets(s) {
+		if failed := *e.failed.In(s); failed && (waits || e.sittingOut(s) > 0) || !failed && e.keepsTargetsOut(s) {
 			remain = true
 		} else {
-			e.forgive(s)
+			e.clearFailures(s)
 		}
 	}
 	r.state.In(s).Failures = remain
 }
 
-// shunsTargets reports whether the option's failed targets are to stay out. They
+// keepsTargetsOut reports whether the option's failed targets are to stay out. They
 // wait for the run with another target, and for the cooldown that kept the others
 // from their turn. Otherwise the best few would be tried for ever.
-func (e *entry) shunsTargets(s *run.State) bool {
+func (e *entry) keepsTargetsOut(s *run.State) bool {
 	if e.targets == nil || e.targets.common().failures(s) == 0 {
 		return false
 	}
@@ -50,21 +50,21 @@ func (e *entry) shunsTargets(s *run.State) bool {
 	return s.Started(int32(e.node)) || since < e.cooldown || since-e.cooldown < e.retry
 }
 
-func (e *entry) forgive(s *run.State) {
+func (e *entry) clearFailures(s *run.State) {
 	if *e.failed.In(s), *e.failedAt.In(s) = false, 0; e.targets != nil {
-		e.targets.forgive(s)
+		e.targets.clearFailures(s)
 	}
 }
 
-func (r *reasoner) forgive(s *run.State) {
+func (r *reasoner) clearFailures(s *run.State) {
 	r.state.In(s).Failures = false
 	for _, e := range r.options {
-		e.forgive(s)
+		e.clearFailures(s)
 	}
 }
 
 func (r *reasoner) end(s *run.State) {
 	if r.state.In(s).Failures {
-		r.forgive(s)
+		r.clearFailures(s)
 	}
 }

@@ -5,15 +5,15 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// A reach is the lowest and the highest score that an option can have.
-type reach struct {
+// A scoreRange is the lowest and the highest score that an option can have.
+type scoreRange struct {
 	*entry
 	lowest, highest float64
 }
 
-func (e *entry) reach() reach {
-	if e.personal {
-		return reach{e, 0, e.ceiling}
+func (e *entry) scoreRange() scoreRange {
+	if e.dynamicWeight {
+		return scoreRange{e, 0, e.ceiling}
 	}
 	var lowest, highest row
 	for i := range e.factors {
@@ -22,24 +22,24 @@ func (e *entry) reach() reach {
 	score := func(outputs *row) float64 {
 		return e.formula.apply(e.weight.fixed, e.weights, outputs[:len(e.weights)])
 	}
-	return reach{e, score(&lowest), score(&highest)}
+	return scoreRange{e, score(&lowest), score(&highest)}
 }
 
 // dependable reports whether the option is in every decision, unless it fails.
-func (r reach) dependable() bool {
+func (r scoreRange) dependable() bool {
 	return r.lowest > 0 && !r.gated && r.targets == nil && !r.rankFrom.given
 }
 
 // lint warns of options that cannot win, and of a margin that nothing can beat.
 func (r *reasoner) lint(b *erased.Builder) {
-	var bully reach
+	var dominant scoreRange // the option that is hardest to beat, among those that are never out
 	var highest float64
-	reaches := make([]reach, len(r.options))
+	ranges := make([]scoreRange, len(r.options))
 	for i, e := range r.options {
-		x := e.reach()
-		reaches[i], highest = x, max(highest, x.highest)
-		if x.dependable() && (bully.entry == nil || x.rank > bully.rank || x.rank == bully.rank && x.lowest > bully.lowest) {
-			bully = x
+		x := e.scoreRange()
+		ranges[i], highest = x, max(highest, x.highest)
+		if x.dependable() && (dominant.entry == nil || x.rank > dominant.rank || x.rank == dominant.rank && x.lowest > dominant.lowest) {
+			dominant = x
 		}
 	}
 	if r.margin > 0 && r.margin >= highest {
@@ -48,16 +48,16 @@ func (r *reasoner) lint(b *erased.Builder) {
 
 	draft := run.DraftOf(b)
 	self := draft.Node
-	for _, x := range reaches {
+	for _, x := range ranges {
 		draft.Node = int32(x.node)
-		switch floor := float64(r.nearBest * bully.lowest); {
+		switch floor := float64(r.nearBest * dominant.lowest); {
 		case x.highest == 0 || x.weight.fixed == 0:
 			b.Warnf("the option can never win, since it always scores 0; change its weights or curves, or remove it")
-		case bully.entry == nil || bully.entry == x.entry || x.rankFrom.given || x.rank > bully.rank:
-		case x.rank < bully.rank:
-			b.Warnf("the option can never win unless %q fails, which outranks it and is never out; give that a condition, or change a rank", bully.name)
-		case x.highest < floor || x.highest == floor && r.nearBest == 1 && bully.index < x.index:
-			b.Warnf("the option can never win unless %q fails: it scores at most %.4g, and that at least %.4g; change a weight", bully.name, x.highest, bully.lowest)
+		case dominant.entry == nil || dominant.entry == x.entry || x.rankFrom.given || x.rank > dominant.rank:
+		case x.rank < dominant.rank:
+			b.Warnf("the option can never win unless %q fails, which outranks it and is never out; give that a condition, or change a rank", dominant.name)
+		case x.highest < floor || x.highest == floor && r.nearBest == 1 && dominant.index < x.index:
+			b.Warnf("the option can never win unless %q fails: it scores at most %.4g, and that at least %.4g; change a weight", dominant.name, x.highest, dominant.lowest)
 		}
 	}
 	draft.Node = self

@@ -32,7 +32,7 @@ type option struct {
 	cooldown       time.Duration
 	minRun, retry  *time.Duration // nil for the reasoner's
 	// targets, if the option has any, compiles them for its considerations.
-	targets func(*erased.Builder, *entry, []consideration) aimer
+	targets func(*erased.Builder, *entry, []consideration) targetSet
 }
 
 // NewOption returns an option that runs behaviour while it is chosen. It can have

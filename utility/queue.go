@@ -54,7 +54,7 @@ func (r *reasoner) nextInLine(s *run.State, failures int) *entry {
 		*slot = &queue{make([]candidate, 0, len(r.options))}
 	}
 	q := *slot
-	var w sheet
+	var w worksheet
 	if failures == patience {
 		q.heap = q.heap[:0]
 		for _, e := range r.options {
@@ -86,8 +86,8 @@ func (r *reasoner) nextInLine(s *run.State, failures int) *entry {
 }
 
 // appraise tests and scores one option as a newcomer, and picks its target.
-func (r *reasoner) appraise(s *run.State, e *entry, w *sheet, failures int) candidate {
-	x, b := candidate{index: e.index, asOf: failures}, r.ballot(s, nil)
+func (r *reasoner) appraise(s *run.State, e *entry, w *worksheet, failures int) candidate {
+	x, b := candidate{index: e.index, asOf: failures}, r.constraints(s, nil)
 	if len(e.conditions) > 0 {
 		e.test(s)
 	}

@@ -17,15 +17,14 @@ type reasoner struct {
 	settings
 	entries     []*entry // the options as declared, and then the fallback
 	options     []*entry
-	order       []*entry // the options, the most promising first
-	digests     []digest // of order
-	heats       []heat   // of the head of digests
+	order       []*entry     // the options, the most promising first
+	summaries   []summary    // of the options in order
+	pruneGroups []pruneGroup // the first of the summaries, in groups
 	conditional []*entry
 	fallback    *entry
 
-	byAddress bool // see direct
-	state     erased.Slot[state]
-	queue     erased.Slot[*queue] // scratch, if it queues
+	state erased.Slot[state]
+	queue erased.Slot[*queue] // scratch, if it queues
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -35,14 +34,14 @@ type state struct {
 	// Idle says that the last decision found every option out, so that with
 	// nothing running the next still waits for the interval.
 	Idle bool
-	// Failures says whether the marks that options keep of their failures count.
-	// The marks are the options' own so that they follow them through a reload,
-	// and this spares each run from clearing them all.
+	// Failures says that some option or target has failed. Each option records its
+	// own failures, so that they follow it through a reload; while this is false
+	// those records are ignored, which spares each run from clearing them all.
 	Failures bool
 }
 
-// arrange finishes a reasoner whose entries are built.
-func (r *reasoner) arrange(b *erased.Builder) {
+// prepare finishes a reasoner whose entries are built.
+func (r *reasoner) prepare(b *erased.Builder) {
 	r.state = erased.Reserve[state](run.DraftOf(b), run.PerRun, "reasoner")
 	var fixed []*entry
 	for _, e := range r.options {
@@ -59,9 +58,9 @@ func (r *reasoner) arrange(b *erased.Builder) {
 		return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(b.ceiling, a.ceiling))
 	})
 	r.order = append(r.order, fixed...)
-	share(r.order)
-	r.digests = digests(r.order)
-	r.heats = heats(r.digests)
+	assignCells(r.order)
+	r.summaries = summaries(r.order)
+	r.pruneGroups = pruneGroups(r.summaries)
 	if r.queues() {
 		r.queue = erased.Reserve[*queue](run.DraftOf(b), run.Scratch, "queue")
 	}
@@ -82,8 +81,7 @@ func (r *reasoner) current(s *run.State) *entry {
 	return r.entries[i]
 }
 
-// update is a reasoner's frame. Like the rest that every decision goes through,
-// it is generic only so as to call the Context and the inputs directly.
+// update is a reasoner's frame.
 func (r *reasoner) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
 	st := r.state.In(s)
@@ -135,7 +133,7 @@ func (r *reasoner) due(s *run.State) bool {
 // entry to run, or nil.
 func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 	s := run.Of(c)
-	v := r.decide(s, r.ballot(s, current))
+	v := r.decide(s, r.constraints(s, current))
 	next := v.winner
 	if next == nil {
 		next = r.fallback
@@ -159,8 +157,8 @@ func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 	return next
 }
 
-// sheltered returns what is left of the least running time of the running option.
-func (r *reasoner) sheltered(s *run.State, running *entry) time.Duration {
+// minRunLeft returns what is left of the least running time of the running option.
+func (r *reasoner) minRunLeft(s *run.State, running *entry) time.Duration {
 	return timeLeft(running.minRun, erased.ContextOf(s).Elapsed(r.state.In(s).Changed))
 }
 

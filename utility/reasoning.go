@@ -119,7 +119,7 @@ func (r *ReasonerBehaviour[A]) untyped() *reasoning {
 			def.source, options[i] = run.SourceOf(o.origin), &def
 		}
 	}
-	return &reasoning{options, erased.BehaviourOf(r.fallback), r.hasFallback, r.settings, !isPointer[A]()}
+	return &reasoning{options, erased.BehaviourOf(r.fallback), r.hasFallback, r.settings}
 }
 
 func (s *settings) check(b *erased.Builder, options int) {

@@ -1,15 +1,13 @@
 package utility
 
 import (
-	"reflect"
-	"unsafe"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
-// A State has the address of its Context. The closures here convert it for
-// themselves, since nothing is inlined into a closure whose maker has been.
+// The functions that wrap callbacks are kept from being inlined, since the compiler
+// inlines nothing into the closures of a function that has been.
 
 // A source is a callback of the game's, or none.
 type source[T any] struct {
@@ -18,20 +16,22 @@ type source[T any] struct {
 	stream stream
 }
 
+//go:noinline
 func ofAgent[A, T any](f func(A) T) source[T] {
 	if f == nil {
 		return source[T]{given: true}
 	}
-	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f((*brain.Context[A])(unsafe.Pointer(s)).Agent) }}
+	return source[T]{given: true, call: func(s *run.State, _ stream) T { return f(erased.TypedContext[A](erased.ContextOf(s)).Agent) }}
 }
 
+//go:noinline
 func ofContext[A, T any](f func(*brain.Context[A]) T) source[T] {
 	if f == nil {
 		return source[T]{given: true}
 	}
 	return source[T]{given: true, call: func(s *run.State, id stream) T {
 		main := id.enter(s, 0)
-		v := f((*brain.Context[A])(unsafe.Pointer(s)))
+		v := f(erased.TypedContext[A](erased.ContextOf(s)))
 		s.Rand = main
 		return v
 	}}
@@ -47,43 +47,28 @@ type targetSource[T, V any] struct {
 	stream stream
 }
 
+//go:noinline
 func ofTarget[A, T, V any](f func(A, T) V) (source targetSource[T, V]) {
 	if f != nil {
 		source.call = func(s *run.State, _ stream, target T, _ int) V {
-			return f((*brain.Context[A])(unsafe.Pointer(s)).Agent, target)
+			return f(erased.TypedContext[A](erased.ContextOf(s)).Agent, target)
 		}
 	}
 	return source
 }
 
+//go:noinline
 func ofTargetContext[A, T, V any](f func(*brain.Context[A], T) V) (source targetSource[T, V]) {
 	if f != nil {
 		source.call = func(s *run.State, id stream, target T, index int) V {
 			main := id.enter(s, index)
-			v := f((*brain.Context[A])(unsafe.Pointer(s)), target)
+			v := f(erased.TypedContext[A](erased.ContextOf(s)), target)
 			s.Rand = main
 			return v
 		}
 	}
 	return source
 }
-
-// A direct is an input of the agent alone, as the decision loops call it: with an
-// agent that is a pointer, and with the address of any other.
-type direct struct {
-	read     func(agent unsafe.Pointer) float64
-	identity run.Func // of the game's function
-}
-
-func directOf[A any](f func(A) float64) direct {
-	d := direct{run.As[func(unsafe.Pointer) float64](run.Erase(f)), run.Erase(f)}
-	if f != nil && !isPointer[A]() {
-		d.read = func(agent unsafe.Pointer) float64 { return f(*(*A)(agent)) }
-	}
-	return d
-}
-
-func isPointer[A any]() bool { return reflect.TypeFor[A]().Kind() == reflect.Pointer }
 
 // A stream is one callback's own branch of the brain's generator. Which
 // callbacks are called depends on pruning and on observers, so what they draw

@@ -37,7 +37,7 @@ type Obstacle struct {
 func (s *Search) Explain() Obstacle {
 	t := s.task
 	e := explainer{task: t, prices: s.prices}
-	if e.relax(t, s.prices, s.seen.state(0)) && !e.survey(s) || e.missing(t.goal) < 0 {
+	if e.relax(t, s.prices, s.seen.state(0)) && !e.visitAll(s) || e.missing(t.goal) < 0 {
 		return Obstacle{Cause: Conflict, Together: t.conds(t.goal)}
 	}
 	first := t.goal[e.missing(t.goal)]
@@ -59,12 +59,12 @@ type explainer struct {
 	reach
 	task   *Task
 	prices *prices
-	ran    []uint64 // after a survey, the ops whose preconditions ever held at once
+	ran    []uint64 // after visitAll, the ops whose preconditions ever held at once
 }
 
-// survey narrows the set to what holds in some state that can really be
-// reached. It reports false if there are too many states to tell.
-func (e *explainer) survey(s *Search) bool {
+// visitAll cuts the set of literals down to those that hold in some state that can
+// really be reached. It reports false if there are too many states to tell.
+func (e *explainer) visitAll(s *Search) bool {
 	p := &prices{costs: s.prices.costs, usable: finite(nil, s.prices.costs)}
 	all := Search{task: s.task, prices: p, limits: s.limits, blind: true, next: slices.Clone(s.seen.state(0))}
 	all.restart(all.next)
@@ -79,7 +79,7 @@ func (e *explainer) survey(s *Search) bool {
 			ever[i], never[i] = ever[i]|w, never[i]|^w
 		}
 		for b := range e.ran {
-			e.ran[b] |= s.task.ready[b].pass(state)
+			e.ran[b] |= s.task.ready[b].match(state)
 		}
 	}
 	for l := literal(0); int(l) < len(e.has); l += 2 {
@@ -112,7 +112,7 @@ func (e *explainer) rootCause(first literal) (Obstacle, bool) {
 		for _, i := range makers {
 			pre := t.ops[i].pre
 			if e.missing(pre) < 0 {
-				o := e.blame(i)
+				o := e.diagnose(i)
 				o.Chain = chain(at, t.actions[i])
 				return o, true
 			}
@@ -127,8 +127,8 @@ func (e *explainer) rootCause(first literal) (Obstacle, bool) {
 	return Obstacle{}, false
 }
 
-// blame says why an op is of no help although each of its preconditions can hold.
-func (e *explainer) blame(op int32) Obstacle {
+// diagnose says why an op is of no help although each of its preconditions can hold.
+func (e *explainer) diagnose(op int32) Obstacle {
 	switch {
 	case math.IsInf(e.prices.costs[op], 1):
 		return Obstacle{Cause: Unusable}

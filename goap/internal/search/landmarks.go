@@ -20,7 +20,7 @@ const (
 // This is LM-cut (Helmert and Domshlak, 2009) with cuts chosen once for the
 // goal, and not for each state: weaker, but only a few table look-ups a state.
 type landmarks struct {
-	outside sieve // for each zone, that none of its literals holds
+	outside conjunctionIndex // for each zone, that none of its literals holds
 	cuts    [][]int32
 }
 
@@ -33,7 +33,7 @@ type zone struct {
 // findLandmarks grows a zone backwards from each of the goal's literals. They
 // take turns, so that the first does not use up the costs that all depend on.
 func findLandmarks(t *Task, costs []float64) landmarks {
-	left := t.withoutFutile(nil, costs)
+	left := t.withoutUseless(nil, costs)
 	var queue []*zone
 	for _, l := range t.goal[:min(len(t.goal), maxLandmarks)] {
 		z := &zone{has: map[literal]bool{}}
@@ -54,14 +54,14 @@ func findLandmarks(t *Task, costs []float64) landmarks {
 			queue = append(queue, z)
 		}
 	}
-	marks.outside = newSieve(outsides)
+	marks.outside = newConjunctionIndex(outsides)
 	return marks
 }
 
-// withoutFutile copies costs to buf, making the futile ops unusable.
-func (t *Task) withoutFutile(buf, costs []float64) []float64 {
+// withoutUseless copies costs to buf, making unusable the ops that no cheapest plan needs.
+func (t *Task) withoutUseless(buf, costs []float64) []float64 {
 	buf = append(buf[:0], costs...)
-	for _, o := range t.futile {
+	for _, o := range t.useless {
 		buf[o] = math.Inf(1)
 	}
 	return buf

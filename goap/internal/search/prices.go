@@ -16,7 +16,7 @@ type prices struct {
 // shares are what 64 landmarks are worth. Those of equal worth are summed at once.
 type shares struct {
 	classes []class
-	closed  uint64 // those whose zone no usable op enters
+	closed  uint64 // those that no usable op achieves
 }
 
 type class struct {
@@ -26,7 +26,7 @@ type class struct {
 
 func (p *prices) set(t *Task, costs []float64) {
 	p.costs = append(p.costs[:0], costs...)
-	p.left = t.withoutFutile(p.left, costs)
+	p.left = t.withoutUseless(p.left, costs)
 	p.usable = finite(p.usable, p.left)
 	for len(p.blocks) < len(t.marks.outside) {
 		p.blocks = append(p.blocks, shares{classes: make([]class, 0, min(64, len(t.marks.cuts)))})
@@ -71,7 +71,7 @@ func (s *shares) sum(members uint64) float64 {
 func (p *prices) estimate(t *Task, state []uint64) float64 {
 	h := 0.0
 	for b := range min(len(t.marks.outside), len(p.blocks)) {
-		part := p.blocks[b].sum(t.marks.outside[b].pass(state))
+		part := p.blocks[b].sum(t.marks.outside[b].match(state))
 		if part < 0 {
 			return -1
 		}

@@ -16,7 +16,7 @@ type reach struct {
 // values, even if the free variables may take any value at any time.
 func (t *Task) Hopeless(values []int64, free []bool) (Cond, bool) {
 	var r reach
-	if r.spread(t, &t.fixed, func(l literal) bool {
+	if r.propagate(t, &t.fixed, func(l literal) bool {
 		c := t.cond(l)
 		return free[c.Var] || c.Admits(values[c.Var])
 	}) {
@@ -28,10 +28,10 @@ func (t *Task) Hopeless(values []int64, free []bool) (Cond, bool) {
 // relax finds what could hold if no action undid anything. It reports whether
 // that includes the goal: if not, no plan exists.
 func (r *reach) relax(t *Task, p *prices, start []uint64) bool {
-	return r.spread(t, p, func(l literal) bool { return l.holds(start) })
+	return r.propagate(t, p, func(l literal) bool { return l.holds(start) })
 }
 
-func (r *reach) spread(t *Task, p *prices, given func(literal) bool) bool {
+func (r *reach) propagate(t *Task, p *prices, given func(literal) bool) bool {
 	r.has = zeroed(r.has, len(t.users))
 	r.waiting = zeroed(r.waiting, len(t.ops))
 	r.todo = r.todo[:0]

@@ -2,9 +2,9 @@ package search
 
 import "slices"
 
-// fatal marks the actions that break one of the goal's conditions for good, and
+// breaksGoal marks the actions that break one of the goal's conditions for good, and
 // so are in no plan.
-func fatal(actions []Action, goal []Cond) []bool {
+func breaksGoal(actions []Action, goal []Cond) []bool {
 	beyondRepair := map[int][]Cond{}
 	for _, c := range goal {
 		beyondRepair[c.Var] = append(beyondRepair[c.Var], c)

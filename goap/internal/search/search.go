@@ -25,7 +25,7 @@ const (
 	bytesPerNode = 64 // beside its state
 	// Most searches end within this many expansions, and so never pay for the
 	// proof that a goal is out of reach.
-	proveAfter = 32
+	checkAfter = 32
 )
 
 // Limits bound a search.
@@ -104,31 +104,33 @@ func (s *Search) Run(n int) Status {
 		switch h := s.nodes[id].h; {
 		case h < 0:
 			s.open.pop()
-		case h == 0 && !s.blind && s.task.reached.pass(s.seen.state(id)) != 0:
+		case h == 0 && !s.blind && s.task.reached.match(s.seen.state(id)) != 0:
 			s.finish(id)
 		case s.expanded >= s.limits.Budget || len(s.nodes)*bytesPerNode+len(s.seen.states)*8 > maxBytes:
 			s.status = OutOfBudget
-			s.prove()
+			s.checkReachable()
 		case n <= 0:
 			return Open
 		default:
 			n--
 			s.open.pop()
 			s.nodes[id].h = -1
-			if s.task.narrow != nil && !s.blind {
-				s.expandNarrow(id)
+			if s.task.oneWord != nil && !s.blind {
+				s.expandOneWord(id)
 			} else {
 				s.expand(id)
 			}
-			if s.expanded++; s.expanded == proveAfter {
-				s.prove()
+			if s.expanded++; s.expanded == checkAfter {
+				s.checkReachable()
 			}
 		}
 	}
 	return s.status
 }
 
-func (s *Search) prove() {
+// checkReachable ends the search if the goal would be out of reach even were no
+// action to undo anything.
+func (s *Search) checkReachable() {
 	if !s.blind && !s.reach.relax(s.task, s.prices, s.seen.state(0)) {
 		s.status = NoPlan
 	}
@@ -139,7 +141,7 @@ func (s *Search) expand(id int) {
 	state := s.seen.state(id)[:len(next)]
 	g := s.nodes[id].g
 	for b := range t.ready {
-		for m := t.ready[b].pass(state) & p.usable[b]; m != 0; m &= m - 1 {
+		for m := t.ready[b].match(state) & p.usable[b]; m != 0; m &= m - 1 {
 			i := b<<6 | bits.TrailingZeros64(m)
 			o := &t.ops[i]
 			if !o.changes(state) {

@@ -188,7 +188,7 @@ func TestSlicingAndNarrowingChangeNothing(t *testing.T) {
 
 		var sliced Search
 		task := Compile(p.actions, p.goal)
-		task.narrow = nil
+		task.oneWord = nil
 		p.begin(&sliced, task, limits)
 		slice := rapid.IntRange(1, 5).Draw(t, "slice")
 		for before := 0; sliced.Run(0) == Open && sliced.Run(slice) == Open; before += slice {
@@ -297,7 +297,7 @@ func TestEndlessCounterDoesNotHideThatNoPlanExists(t *testing.T) {
 	for _, budget := range []int{1, 1000} {
 		s, status := p.solve(Limits{budget, 1})
 		require.Equal(t, NoPlan, status)
-		assert.LessOrEqual(t, s.Expanded(), proveAfter)
+		assert.LessOrEqual(t, s.Expanded(), checkAfter)
 		assert.Equal(t, Obstacle{Chain: []Link{{is(1, 1), 2}, {is(2, 1), -1}}, Cause: NoAction}, s.Explain())
 	}
 }

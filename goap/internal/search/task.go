@@ -11,21 +11,22 @@ type Task struct {
 	model    []Action
 	actions  []int // the model's number for each op
 	ops      []op
-	futile   []int // ops that no cheapest plan needs, kept to explain why there is none
+	useless  []int // ops that no cheapest plan needs, kept to explain why there is none
 	tests    []Cond
 	counters []counter
 	words    int
 	goal     []literal
-	makers   [][]int32 // by literal, the ops that may make it true
-	users    [][]int32 // by literal, the ops that need it
-	ready    sieve     // the ops' preconditions
-	reached  block     // the goal
+	makers   [][]int32        // by literal, the ops that may make it true
+	users    [][]int32        // by literal, the ops that need it
+	ready    conjunctionIndex // the ops' preconditions
+	reached  block            // the goal
 	marks    landmarks
-	narrow   *narrow // nil unless the task is small
+	oneWord  *oneWord // nil unless the task is small
 	fixed    prices
 	adds     bool // whether a plan could overflow a variable
 }
 
+// An op is an action, compiled to work on packed states.
 type op struct {
 	pre     []literal
 	makes   []literal
@@ -59,13 +60,13 @@ func (c *counter) clamp(x int64) int64 { return min(max(x, c.floor), c.ceiling) 
 // Compile prepares the search for goal. It keeps actions, which must not change.
 func Compile(actions []Action, goal []Cond) *Task {
 	t := &Task{model: actions}
-	useful := relevant(actions, goal, fatal(actions, goal))
+	useful := relevant(actions, goal, breaksGoal(actions, goal))
 	for a, keep := range relevant(actions, goal, nil) {
 		if !keep {
 			continue
 		}
 		if !useful[a] {
-			t.futile = append(t.futile, len(t.actions))
+			t.useless = append(t.useless, len(t.actions))
 		}
 		t.actions = append(t.actions, a)
 	}
@@ -81,10 +82,10 @@ func Compile(actions []Action, goal []Cond) *Task {
 	t.words = max(1, (len(t.tests)+63)/64)
 	c.findCounters()
 	c.link()
-	t.ready = newSieve(pres)
-	t.reached = newSieve([][]literal{t.goal})[0]
+	t.ready = newConjunctionIndex(pres)
+	t.reached = newConjunctionIndex([][]literal{t.goal})[0]
 	t.marks = findLandmarks(t, costs)
-	t.narrow = newNarrow(t)
+	t.oneWord = newOneWord(t)
 	t.fixed.set(t, costs)
 	return t
 }

@@ -16,17 +16,17 @@ var ErrScore = errors.New("bad score")
 // least is the lowest score that is not out.
 const least = math.SmallestNonzeroFloat64
 
-// A sheet is the working for one option's score.
-type sheet struct {
+// A worksheet holds the numbers from which one option's score is worked out.
+type worksheet struct {
 	weight  float64
 	ceiling float64 // no score is higher, given the inputs so far
-	weights row     // only for a personal option
+	weights row     // only if some weight comes from a callback
 	inputs  row
 }
 
 // score returns the option's score, but may return zero in place of one that is
 // below floor.
-func (e *entry) score(s *run.State, w *sheet, floor float64) (float64, error) {
+func (e *entry) score(s *run.State, w *worksheet, floor float64) (float64, error) {
 	if err := e.begin(s, w, floor); err != nil || w.ceiling < floor {
 		return 0, err
 	}
@@ -35,9 +35,9 @@ func (e *entry) score(s *run.State, w *sheet, floor float64) (float64, error) {
 
 // begin reads the weights, and then the inputs that need no target, for as long
 // as the ceiling reaches floor.
-func (e *entry) begin(s *run.State, w *sheet, floor float64) error {
+func (e *entry) begin(s *run.State, w *worksheet, floor float64) error {
 	w.weight, w.ceiling = e.weight.fixed, e.ceiling
-	if e.personal {
+	if e.dynamicWeight {
 		if err := e.weigh(s, w); err != nil {
 			return err
 		}
@@ -54,8 +54,8 @@ func (e *entry) begin(s *run.State, w *sheet, floor float64) error {
 	return nil
 }
 
-// weigh reads the weights of a personal option.
-func (e *entry) weigh(s *run.State, w *sheet) (err error) {
+// weigh reads the weights of an option that takes some from callbacks.
+func (e *entry) weigh(s *run.State, w *worksheet) (err error) {
 	if w.weight, err = e.weight.read(s); err != nil {
 		return fmt.Errorf("%w: the option's %w", ErrScore, err)
 	}
@@ -82,16 +82,16 @@ func (w *weight) read(s *run.State) (float64, error) {
 	return w.fixed * x, nil
 }
 
-func (e *entry) weightsOn(w *sheet) []float64 {
-	if e.personal {
+func (e *entry) weightsOn(w *worksheet) []float64 {
+	if e.dynamicWeight {
 		return w.weights[:len(e.factors)]
 	}
 	return e.weights
 }
 
-// total puts the sheet's inputs through their curves into outputs, which may be
+// total puts the worksheet's inputs through their curves into outputs, which may be
 // the inputs themselves, and returns the score.
-func (e *entry) total(w *sheet, outputs *row) float64 {
+func (e *entry) total(w *worksheet, outputs *row) float64 {
 	for i := range e.factors {
 		outputs[i] = e.factors[i].output(w.inputs[i])
 	}

@@ -57,21 +57,21 @@ func (s *Score) fail(err error) {
 
 func quote(name string) string { return strconv.Quote(name) }
 
-// survey scores every option in full, and says how each fared in the decision
+// scoreAll scores every option in full, and says how each fared in the decision
 // just made. It changes nothing.
-func (r *reasoner) survey(state *run.State, v *verdict) []Score {
+func (r *reasoner) scoreAll(state *run.State, v *decision) []Score {
 	scores := make([]Score, len(r.options))
 	rand := state.Rand
 	state.Rand = v.rand // so that inputs draw the numbers that they did before
 	for i, e := range r.options {
-		scores[i] = r.surveyOption(state, v, e)
+		scores[i] = r.scoreOption(state, v, e)
 	}
 	state.Rand = rand
 	for i, e := range r.options {
 		s := &scores[i]
 		var rival *entry
 		if s.Why == "" {
-			rival = r.judge(state, v, e, scores)
+			rival = r.explainOutcome(state, v, e, scores)
 		}
 		s.remarkOn(e, s.Readings)
 		if rival != nil {
@@ -95,20 +95,20 @@ func (s *Score) remarkOn(e *entry, readings []Reading) {
 	}
 }
 
-// surveyOption gives a Why only to an option that is out.
-func (r *reasoner) surveyOption(state *run.State, v *verdict, e *entry) Score {
+// scoreOption gives a Why only to an option that is out.
+func (r *reasoner) scoreOption(state *run.State, v *decision, e *entry) Score {
 	s := Score{Option: e.name, Rank: e.rank}
 	if state.Forced(int32(e.node)) {
 		s.explain("override", "switched off by an override")
 		return s
 	}
-	if cond := e.vetoer(state); cond != nil {
+	if cond := e.firstVeto(state); cond != nil {
 		s.veto(cond.Name)
 		return s
 	}
 	s.Rank = e.rankNow(state)
-	w := sheet{weight: e.weight.fixed}
-	if e.personal {
+	w := worksheet{weight: e.weight.fixed}
+	if e.dynamicWeight {
 		if err := e.weigh(state, &w); err != nil {
 			s.fail(err)
 			return s
@@ -124,7 +124,7 @@ func (r *reasoner) surveyOption(state *run.State, v *verdict, e *entry) Score {
 		s.running = e == v.running
 		e.conclude(&s, &w)
 	default:
-		e.surveyTargets(state, v.ballot, &w, &s)
+		e.scoreTargets(state, v.constraints, &w, &s)
 		s.adoptTarget(v.winner == e, v.kept)
 	}
 	switch {
@@ -138,8 +138,8 @@ func (r *reasoner) surveyOption(state *run.State, v *verdict, e *entry) Score {
 	return s
 }
 
-// note adds the next consideration's input to a score and to its sheet.
-func (e *entry) note(s *Score, w *sheet, input float64) {
+// note adds the next consideration's input to a score and to its worksheet.
+func (e *entry) note(s *Score, w *worksheet, input float64) {
 	i := len(s.Readings)
 	f := &e.factors[i]
 	reading := Reading{Name: f.name, Input: input, Weight: e.weightsOn(w)[i]}
@@ -152,7 +152,7 @@ func (e *entry) note(s *Score, w *sheet, input float64) {
 }
 
 // conclude totals a score that has all its readings, and explains a zero.
-func (e *entry) conclude(s *Score, w *sheet) {
+func (e *entry) conclude(s *Score, w *worksheet) {
 	if s.Value = e.total(w, new(row)); s.Value > 0 {
 		return
 	}
@@ -169,10 +169,10 @@ func (e *entry) conclude(s *Score, w *sheet) {
 	}
 }
 
-// surveyTargets gives an option's Score, which has its own Readings so far, one
+// scoreTargets gives an option's Score, which has its own Readings so far, one
 // for each target.
-func (e *entry) surveyTargets(state *run.State, b ballot, w *sheet, of *Score) {
-	for _, target := range e.targets.sight(state, b) {
+func (e *entry) scoreTargets(state *run.State, b constraints, w *worksheet, of *Score) {
+	for _, target := range e.targets.readAll(state, b) {
 		s := Score{Option: e.name, Target: target.label, Rank: of.Rank, running: target.running, picked: target.picked}
 		if target.veto >= 0 {
 			s.veto(e.targets.common().filters[target.veto])
@@ -195,7 +195,7 @@ func (e *entry) surveyTargets(state *run.State, b ballot, w *sheet, of *Score) {
 	}
 }
 
-// adoptTarget gives an option the score of the target that speaks for it.
+// adoptTarget gives an option the score of its chosen target, or else of its best.
 func (s *Score) adoptTarget(wins, kept bool) {
 	var best *Score
 	for i := range s.Targets {

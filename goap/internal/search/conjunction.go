@@ -11,23 +11,25 @@ func (l literal) holds(state []uint64) bool {
 	return (state[l.bit()>>6]>>(l.bit()&63)&1 == 0) == l.negative()
 }
 
-// A sieve tests many conjunctions of literals against a state, 64 to a block.
-// A block has a table for each four bits of state that it mentions, so its
-// size, and the time that it takes, are at worst in step with its literals.
-type sieve []block
+// A conjunctionIndex tests many conjunctions of literals, such as the actions'
+// preconditions, against a state, 64 to a block. A block has a table for each four
+// bits of state that it mentions, so its size, and the time that it takes, are at
+// worst in step with its literals.
+type conjunctionIndex []block
 
 type block struct {
 	all    uint64
 	tables []nibble
 }
 
+// A nibble says which conjunctions each value of four bits of a state allows.
 type nibble struct {
 	word, shift uint32
-	pass        [16]uint64
+	match       [16]uint64
 }
 
-func newSieve(conjunctions [][]literal) sieve {
-	s := make(sieve, (len(conjunctions)+63)/64)
+func newConjunctionIndex(conjunctions [][]literal) conjunctionIndex {
+	s := make(conjunctionIndex, (len(conjunctions)+63)/64)
 	var place map[int]int
 	for i, literals := range conjunctions {
 		if i%64 == 0 {
@@ -43,9 +45,9 @@ func newSieve(conjunctions [][]literal) sieve {
 				place[first] = at
 				b.tables = append(b.tables, openNibble(first))
 			}
-			for v := range b.tables[at].pass {
+			for v := range b.tables[at].match {
 				if (v>>(l.bit()&3)&1 == 0) != l.negative() {
-					b.tables[at].pass[v] &^= member
+					b.tables[at].match[v] &^= member
 				}
 			}
 		}
@@ -55,18 +57,18 @@ func newSieve(conjunctions [][]literal) sieve {
 
 func openNibble(firstBit int) nibble {
 	n := nibble{word: uint32(firstBit >> 6), shift: uint32(firstBit & 63)}
-	for v := range n.pass {
-		n.pass[v] = ^uint64(0)
+	for v := range n.match {
+		n.match[v] = ^uint64(0)
 	}
 	return n
 }
 
-// pass returns a bit for each of the block's conjunctions that holds.
-func (b *block) pass(state []uint64) uint64 {
+// match returns a bit for each of the block's conjunctions that holds.
+func (b *block) match(state []uint64) uint64 {
 	m := b.all
 	for i := range b.tables {
 		t := &b.tables[i]
-		m &= t.pass[state[t.word]>>(t.shift&63)&15]
+		m &= t.match[state[t.word]>>(t.shift&63)&15]
 	}
 	return m
 }
