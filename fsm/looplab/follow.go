@@ -120,8 +120,9 @@ func (f *Follower[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 // present state has no row for it, a transition is in progress or a callback
 // cancels it. The follower sees the new state on the next frame.
 //
-// A context that is already cancelled, or an error that a callback leaves in the
-// event, is a fault. The live machine stays usable after either.
+// A context that is already cancelled is a fault, and so is any error that a
+// callback leaves in the event or gives to Cancel. Fire then fails, and undoes
+// nothing: a transition that was made stands, and one put off still waits.
 func Fire[A any](event string) brain.Behaviour[A] { return fire[A](event) }
 
 type fire[A any] string
@@ -163,15 +164,35 @@ func (f *Follower[A]) fire(agent A, event string) (accepted bool, err error) {
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
-	var same fsm.NoTransitionError
-	switch err := m.Event(context.WithoutCancel(ctx), event); {
-	case err == nil, errors.As(err, new(fsm.AsyncError)):
-		return true, nil
-	case errors.As(err, &same):
-		return same.Err == nil, same.Err
-	case errors.As(err, new(fsm.InvalidEventError)), errors.As(err, new(fsm.InTransitionError)), errors.As(err, new(fsm.CanceledError)):
-		return false, nil
-	default:
-		return false, err
+	from := m.Current()
+	err = m.Event(context.WithoutCancel(ctx), event)
+	if err == nil || m.Current() != from {
+		return err == nil, err
 	}
+	return outcomeInPlace(event, from, err)
+}
+
+// outcomeInPlace reads the error of an event that left the machine in its state.
+//
+// FSM.Event returns both its own verdicts and, unwrapped, whatever a callback left
+// in the event, which may be the verdict on a nested event. Its own are never
+// wrapped, are about this event, and come only when the state has not changed.
+func outcomeInPlace(event, state string, err error) (accepted bool, left error) {
+	switch verdict := err.(type) { //nolint:errorlint // a wrapped one is a callback's
+	case fsm.NoTransitionError:
+		return verdict.Err == nil, verdict.Err
+	case fsm.AsyncError:
+		return verdict.Err == nil, verdict.Err
+	case fsm.CanceledError:
+		return false, verdict.Err
+	case fsm.InvalidEventError:
+		if verdict.Event == event && verdict.State == state {
+			return false, nil
+		}
+	case fsm.InTransitionError:
+		if verdict.Event == event {
+			return false, nil
+		}
+	}
+	return false, err
 }

@@ -88,22 +88,69 @@ func TestFireWithACancelledContext(t *testing.T) {
 
 func TestFireReportsWhatCallbacksSay(t *testing.T) {
 	stuck := errors.New("stuck")
+	cancel := func(_ context.Context, e *fsm.Event) { e.Cancel() }
+	putOff := func(_ context.Context, e *fsm.Event) { e.Async() }
+	leave := func(err error) fsm.Callback { return func(_ context.Context, e *fsm.Event) { e.Err = err } }
+	nest := func(events ...string) fsm.Callback {
+		return func(ctx context.Context, e *fsm.Event) {
+			for _, event := range events {
+				e.Err = e.FSM.Event(ctx, event)
+			}
+		}
+	}
 	for name, c := range map[string]struct {
+		event     string
 		callbacks fsm.Callbacks
 		want      string
 		err       error
 	}{
-		"cancelled": {fsm.Callbacks{"before_open": func(_ context.Context, e *fsm.Event) { e.Cancel() }}, "failed", nil},
-		"put off":   {fsm.Callbacks{"leave_closed": func(_ context.Context, e *fsm.Event) { e.Async() }}, "succeeded", nil},
-		"an error":  {fsm.Callbacks{"after_open": func(_ context.Context, e *fsm.Event) { e.Err = stuck }}, "failed", stuck},
+		"no row":    {"close", nil, "failed", nil},
+		"cancelled": {"open", fsm.Callbacks{"before_open": cancel}, "failed", nil},
+		"put off":   {"open", fsm.Callbacks{"leave_closed": putOff}, "succeeded", nil},
+
+		"an error":          {"open", fsm.Callbacks{"after_open": leave(stuck)}, "failed", stuck},
+		"an error in place": {"knock", fsm.Callbacks{"after_knock": leave(stuck)}, "failed", stuck},
+		"given to Cancel": {
+			"open", fsm.Callbacks{"before_open": func(_ context.Context, e *fsm.Event) { e.Cancel(stuck) }}, "failed", stuck,
+		},
+		"before Cancel": {"open", fsm.Callbacks{"before_open": leave(stuck), "leave_closed": cancel}, "failed", stuck},
+		"after Async": {
+			"open", fsm.Callbacks{"leave_closed": func(_ context.Context, e *fsm.Event) { e.Async(); e.Err = stuck }}, "failed", stuck,
+		},
+
+		"nested, accepted": {"open", fsm.Callbacks{"after_open": nest("close")}, "succeeded", nil},
+		"nested, no row": {
+			"open", fsm.Callbacks{"after_open": nest("open")}, "failed", fsm.InvalidEventError{Event: "open", State: "opened"},
+		},
+		"nested, no row after a round trip": {
+			"open", fsm.Callbacks{"after_open": nest("close", "close")}, "failed", fsm.InvalidEventError{Event: "close", State: "closed"},
+		},
+		"nested, cancelled": {"open", fsm.Callbacks{"after_open": nest("close"), "before_close": cancel}, "failed", fsm.CanceledError{}},
+		"nested, in transition": {
+			"open", fsm.Callbacks{"after_open": nest("close", "open"), "leave_opened": putOff}, "failed", fsm.InTransitionError{Event: "open"},
+		},
+		"nested, in place": {
+			"knock", fsm.Callbacks{"after_knock": nest("open"), "before_open": cancel}, "failed", fsm.CanceledError{},
+		},
 	} {
 		log := new(braintest.Log[*fsm.FSM])
 		s := braintest.New[*fsm.FSM](t, fsm.NewFSM("closed", doorEvents, c.callbacks), looplab.Follow(doorEvents, itself).
-			Runs("closed", bt.IfThenElse(fire("open"), brain.Do("yes", log.Hook("succeeded")), brain.Do("no", log.Hook("failed")))))
+			Runs("closed", bt.IfThenElse(fire(c.event), brain.Do("yes", log.Hook("succeeded")), brain.Do("no", log.Hook("failed")))))
 		_, err := s.Brain.Update(s.Agent, 0)
-		require.ErrorIs(t, err, c.err, name)
+		assert.ErrorIs(t, err, c.err, name)
 		assert.Equal(t, []string{c.want}, log.Take(), name)
 	}
+}
+
+func TestFireFailsWhileATransitionIsPutOff(t *testing.T) {
+	live := fsm.NewFSM("closed", doorEvents, fsm.Callbacks{"leave_closed": func(_ context.Context, e *fsm.Event) { e.Async() }})
+	log := new(braintest.Log[*fsm.FSM])
+	s := braintest.New[*fsm.FSM](t, live, looplab.Follow(doorEvents, itself).
+		Runs("closed", bt.Sequence(fire("open"), bt.Invert(fire("open")), brain.Do("end", log.Hook("refused")))))
+	s.Step()
+	assert.Equal(t, []string{"refused"}, log.Take())
+	require.NoError(t, live.Transition())
+	assert.Equal(t, "opened", live.Current())
 }
 
 func TestFollowMistakes(t *testing.T) {
