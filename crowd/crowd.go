@@ -19,6 +19,10 @@ type Options[A any] struct {
 	// all together. Zero means no limit but their own. The searches that ran
 	// short before get equal shares; while there are none, all members do.
 	Expansions int
+	// Tag goes into the handle of each member that is spawned, so that crowds with
+	// different tags refuse each other's handles. Zero means none: such a crowd
+	// may take another's handle for one of its own, and the other way round.
+	Tag uint8
 
 	// Before and After, if set, are called on a member's worker around each of
 	// its updates: the one to sense, before it hears its events, and the other to

@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	// ErrStale is the cause when a handle names no member.
-	ErrStale = errors.New("there is no such member; it has been removed, or the handle is not from this crowd")
+	// ErrStale is the cause when a handle names no member. To be sure of it for a
+	// handle of another crowd, give each crowd its own [Options.Tag].
+	ErrStale = errors.New("there is no such member; if it may have been removed, ask Has first")
 	// ErrBusy is the cause when a callback calls a method of its own crowd.
 	ErrBusy = errors.New("the crowd is in the middle of a call; from a callback, use the functions of package crowd that take the Context")
 

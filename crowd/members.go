@@ -30,7 +30,7 @@ func (c *Crowd[A]) Spawn(seed uint64) (Handle, error) {
 		c.addBlock()
 	}
 	m := member[A]{c.blocks[at], bits.TrailingZeros64(uint64(^c.blocks[at].live))}
-	m.seat().generation = max(1, m.seat().generation+1)
+	m.seat().generation = nextGeneration(m.seat().generation, c.options.Tag)
 	m.occupy(seed)
 	c.used = max(c.used, m.first+m.i+1)
 	return m.handle(), nil
