@@ -2,8 +2,6 @@ package watch
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -58,93 +56,63 @@ func (r *recorder) sightings(names []string) []sighting {
 	return seen
 }
 
+func (w *Watcher[A]) path(s sighting) string {
+	return filepath.Join(w.folder, filepath.FromSlash(s.name))
+}
+
 // unchanged reports whether the files are as they were, as after a touch.
 func (w *Watcher[A]) unchanged() bool {
 	return !slices.ContainsFunc(w.seen, func(s sighting) bool {
-		path := filepath.Join(w.folder, filepath.FromSlash(s.name))
-		info, err := os.Stat(path)
+		info, err := os.Stat(w.path(s))
 		if err != nil || !info.Mode().IsRegular() {
 			return s.opened
 		}
 		if !s.opened || info.Size() != int64(len(s.content)) {
 			return true
 		}
-		content, err := os.ReadFile(path)
+		content, err := os.ReadFile(w.path(s))
 		return err != nil || !bytes.Equal(content, s.content)
 	})
 }
 
-// follow watches the folders of the files and no others, and reports whether
-// any file or folder is new. A watch on a file itself would be lost when an editor renamed
-// another over it. The folders above are watched too, up to the one that holds
-// them all, since any may be missing or be replaced.
-func (w *Watcher[A]) follow() (added bool, err error) {
-	var paths []string
-	wanted := map[string]bool{}
+// restat notes which file each path leads to now, with its size and its time, and
+// reports whether any differs from the last call. That finds what the system does
+// not announce: a change to a link or a folder on the way, or on a network share.
+func (w *Watcher[A]) restat() (differs bool) {
+	before := w.stats
+	w.stats = make([]fs.FileInfo, len(w.seen))
+	for i, s := range w.seen {
+		w.stats[i], _ = os.Stat(w.path(s)) // nil if it is missing, which a load reports
+	}
+	return !slices.EqualFunc(before, w.stats, func(a, b fs.FileInfo) bool {
+		if a == nil || b == nil {
+			return a == b
+		}
+		return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
+	})
+}
+
+// follow asks the system to announce changes in the folders that hold the files
+// now. A watch on a file itself would be lost when an editor renamed another over
+// it. Every watch is made anew, since it stays with a folder that has been moved.
+func (w *Watcher[A]) follow() {
+	names, folders := map[string]bool{}, map[string]bool{}
 	for _, s := range w.seen {
-		path := filepath.Join(w.folder, filepath.FromSlash(s.name))
-		for dir := path; len(dir) > len(w.folder); {
-			dir = filepath.Dir(dir)
-			wanted[dir] = true
+		path := w.path(s)
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
 		}
-		for _, step := range throughLinks(path) {
-			paths, wanted[folderAbove(step)] = append(paths, step), true
-		}
+		names[baseName(path)], folders[filepath.Dir(path)] = true, true
 	}
-	moved := !slices.Equal(*w.paths.Swap(&paths), paths)
-	watched := w.events.WatchList()
-	for _, dir := range watched {
-		if !wanted[dir] {
-			_ = w.events.Remove(dir) // it may have gone already
-		}
+	w.names.Store(&names)
+	for _, folder := range w.events.WatchList() {
+		_ = w.events.Remove(folder) // it may have gone already
 	}
-	for dir := range wanted {
-		if failure := w.events.Add(dir); failure != nil && !errors.Is(failure, fs.ErrNotExist) {
-			err = fmt.Errorf("watch: saves in %s will go unnoticed: %w", dir, failure)
-		}
-	}
-	// A folder that has two paths is listed under one, so the list says what is new.
-	return moved || slices.ContainsFunc(w.events.WatchList(), func(dir string) bool { return !slices.Contains(watched, dir) }), err
-}
-
-// throughLinks returns a path, and each that its links lead to, even one that is missing.
-func throughLinks(path string) []string {
-	const most = 40 // which ends a cycle
-	steps := []string{path}
-	for range most {
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			// A ".." in a link counts from where the link really is.
-			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-			if err != nil {
-				break
-			}
-			target = filepath.Join(dir, target)
-		}
-		path, steps = target, append(steps, target)
-	}
-	return steps
-}
-
-// folderAbove returns the nearest folder above a path that exists.
-func folderAbove(path string) string {
-	for {
-		dir := filepath.Dir(path)
-		if info, err := os.Stat(dir); dir == path || err == nil && info.IsDir() {
-			return dir
-		}
-		path = dir
+	for folder := range folders {
+		_ = w.events.Add(folder) // restat covers one that is missing, or cannot be watched
 	}
 }
 
-// concerns reports whether a path is one of the files, or a folder above one.
-// It goes by the last name alone, since a linked folder has two paths and a
-// disk may ignore case; a needless look does no harm.
-func (w *Watcher[A]) concerns(changed string) bool {
-	const separator = string(filepath.Separator)
-	name := strings.ToLower(separator + filepath.Base(changed) + separator)
-	return slices.ContainsFunc(*w.paths.Load(), func(path string) bool { return strings.Contains(strings.ToLower(path)+separator, name) })
-}
+// baseName is what an announcement is matched by. A disk may ignore case, and a
+// needless look does no harm.
+func baseName(path string) string { return strings.ToLower(filepath.Base(path)) }

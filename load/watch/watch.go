@@ -15,6 +15,10 @@
 // Files are read and compiled on another goroutine, so a save does not hold up
 // a frame. Nothing that the game can see changes until it calls Poll.
 //
+// The watcher follows paths, wherever they come to lead: links and folders on the
+// way may be replaced. The system announces an ordinary save at once, and the
+// watcher checks four times a second for changes that it does not announce.
+//
 // The package builds for js/wasm, where New returns an error.
 package watch
 
@@ -22,6 +26,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +39,9 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/load"
 )
+
+// restatEvery is how often the files are checked for changes that were not announced.
+const restatEvery = 250 * time.Millisecond
 
 // Options are the settings of a Watcher. The zero Options are the defaults.
 type Options struct {
@@ -56,8 +64,11 @@ type Watcher[A any] struct {
 	folder, name string
 	options      Options
 	events       *fsnotify.Watcher
-	paths        atomic.Pointer[[]string] // of the files, and of where their links lead
-	seen         []sighting               // belongs to the goroutine that watches
+	names        atomic.Pointer[map[string]bool] // each file's baseName
+
+	// These belong to the goroutine that watches.
+	seen  []sighting
+	stats []fs.FileInfo
 
 	stirred, stop, done chan struct{}
 	closing             sync.Once
@@ -90,13 +101,13 @@ func New[A any](registry *load.Registry[A], folder, name string, options Options
 		registry: registry, folder: folder, name: name, options: options, events: events,
 		stirred: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
 	}
-	w.paths.Store(new([]string))
-	go w.listen()
-	first, _ := w.load()
+	first := w.load()
 	if first.err != nil {
 		return nil, errors.Join(first.err, events.Close())
 	}
 	w.current.Store(first.def)
+	w.names.Store(new(map[string]bool))
+	go w.listen()
 	go w.watch()
 	return w, nil
 }
@@ -146,7 +157,7 @@ func (w *Watcher[A]) listen() {
 			if !open {
 				return
 			}
-			if !w.concerns(e.Name) {
+			if !(*w.names.Load())[baseName(e.Name)] {
 				continue
 			}
 		case _, open := <-w.events.Errors: // events may have been lost, and looking again makes up for that
@@ -163,33 +174,44 @@ func (w *Watcher[A]) listen() {
 
 func (w *Watcher[A]) watch() {
 	defer close(w.done)
+	ticker := time.NewTicker(restatEvery)
+	defer ticker.Stop()
 	// The first look catches a save that came before the watches were in place.
-	settled := time.After(w.options.Settle)
+	w.restat()
+	w.follow()
+	settled := time.NewTimer(w.options.Settle)
+	defer settled.Stop()
 	for {
+		var again bool
 		select {
 		case <-w.stop:
 			return
 		case <-w.stirred:
-			settled = time.After(w.options.Settle)
-		case <-settled:
-			if w.look() {
-				settled = time.After(w.options.Settle)
-			}
+			w.restat() // so that the ticker does not find the same save, and put off the look
+			again = true
+		case <-ticker.C:
+			again = w.restat()
+		case <-settled.C:
+			again = w.look()
+		}
+		if again {
+			settled.Reset(w.options.Settle)
 		}
 	}
 }
 
-// look loads the files if they have changed. It reports whether it has begun to
-// follow a file or a folder, in which a save may have been missed.
+// look loads the files if they have changed. It reports whether they are now
+// another set of files, of which a save may have been missed.
 func (w *Watcher[A]) look() (again bool) {
-	// A folder may have been made or replaced, even if the files are as they were.
-	again, err := w.follow()
-	if err == nil && w.unchanged() {
-		return again
+	// Whatever changes after these two is noticed, and whatever did before is read below.
+	w.restat()
+	w.follow()
+	if w.unchanged() {
+		return false
 	}
-	news, added := w.load()
-	w.publish(news)
-	return again || added
+	before := w.seen
+	w.publish(w.load())
+	return !slices.EqualFunc(before, w.seen, func(a, b sighting) bool { return a.name == b.name })
 }
 
 func (w *Watcher[A]) publish(news outcome[A]) {
@@ -200,17 +222,13 @@ func (w *Watcher[A]) publish(news outcome[A]) {
 	}
 }
 
-// load reads and compiles the files, and reports whether it has begun to follow anything.
-func (w *Watcher[A]) load() (news outcome[A], again bool) {
+// load reads and compiles the files.
+func (w *Watcher[A]) load() (news outcome[A]) {
 	recorder := &recorder{FS: os.DirFS(w.folder)}
 	doc, _ := load.Reader{FS: recorder, Formats: w.options.Formats}.Read(w.name) // compiling repeats the mistakes
 	w.seen = recorder.sightings(doc.Files())
-	again, err := w.follow()
 	news.def, news.err = w.compile(doc)
-	if err != nil {
-		news.err = errors.Join(news.err, err)
-	}
-	return news, again
+	return news
 }
 
 func (w *Watcher[A]) compile(doc *load.Document) (def *brain.Definition[A], err error) {
