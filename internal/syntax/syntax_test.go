@@ -136,3 +136,33 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 	})
 }
+
+func TestMergedKeysStandWhereTheyFirstAppear(t *testing.T) {
+	const anchors = "- &a {p: 1, q: 1}\n- &b {r: 2, p: 2}\n- &c {<<: *a, s: 3}\n- "
+	for text, want := range map[string]string{
+		"{<<: *a, z: 0}":             `{"p":1,"q":1,"z":0}`,
+		"{z: 0, <<: *a}":             `{"z":0,"p":1,"q":1}`,
+		"{<<: *a, q: 0}":             `{"p":1,"q":0}`,
+		"{<<: *a, z: 0, p: 0}":       `{"p":0,"q":1,"z":0}`,
+		"{q: 0, <<: *a}":             `{"q":0,"p":1}`,
+		"{y: 0, <<: [*b, *a], z: 0}": `{"y":0,"r":2,"p":2,"q":1,"z":0}`,
+		"{<<: *a, z: 0, <<: *b}":     `{"p":1,"q":1,"z":0,"r":2}`,
+		"{<<: *c, z: 0}":             `{"p":1,"q":1,"s":3,"z":0}`,
+		"{<<: *a, p: 8, p: 9}":       `{"p":8,"q":1,"p":9}`,
+	} {
+		n, err := parse("f", anchors+text)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, compact(n.Items[3]), text)
+	}
+}
+
+func TestAVersionDirectiveIsAllowed(t *testing.T) {
+	for _, head := range []string{"%YAML 1.2\n---\n\n", "%YAML 1.1\n---\n\n", "%YAML 1.2\n\n\n", "# a\n%YAML  1.2 # b\n---\n", "%TAG !e! x\n%YAML 1.2\n---\n"} {
+		n, err := parse("f", head+"a: |\n  %YAML 1.2\n...")
+		require.NoError(t, err, head)
+		assert.Equal(t, "%YAML 1.2", n.Get("a").Text)
+		assert.Equal(t, 4, n.Get("a").Line)
+	}
+	_, err := parse("f", "%YAML 2.0\n---\na: 1")
+	assert.ErrorContains(t, err, "f:1:1: this version of YAML is not known")
+}

@@ -41,7 +41,10 @@ func parseYAML(file, text string) (*Node, error) {
 			return nil, Pos{file, i + 1, utf8.RuneCountInString(before) + 2}.Errorf("a non-breaking space follows the colon, and YAML takes it for a letter; use a plain space")
 		}
 	}
-	documents, err := decodeYAML(text)
+	if err := dropVersion(file, lines); err != nil {
+		return nil, err
+	}
+	documents, err := decodeYAML(strings.Join(lines, "\n"))
 	switch {
 	case err != nil:
 		return nil, explainYAML(file, lines, err)
@@ -59,6 +62,24 @@ func parseYAML(file, text string) (*Node, error) {
 		return nil, err
 	}
 	return root, nil
+}
+
+var versionDirective = regexp.MustCompile(`^%YAML\s+(\d+)\.\d+(\s+#.*)?$`)
+
+// dropVersion blanks a %YAML directive, since the parser takes only 1.1. What
+// 1.2 changed is the meaning of scalars, which a [Node] leaves as text.
+func dropVersion(file string, lines []string) error {
+	for i, line := range lines {
+		switch found := versionDirective.FindStringSubmatch(line); {
+		case found != nil && found[1] != "1":
+			return Pos{file, i + 1, 1}.Errorf("this version of YAML is not known; write %%YAML 1.2, or remove the line")
+		case found != nil:
+			lines[i] = ""
+		case line != "" && strings.IndexAny(strings.TrimSpace(line), "#%") != 0:
+			return nil
+		}
+	}
+	return nil
 }
 
 var (
@@ -157,14 +178,16 @@ func (r *yamlReader) value(y *yaml.Node, depth int) *Node {
 
 func (r *yamlReader) mapping(n *Node, y *yaml.Node, depth int) {
 	n.Kind = Map
-	var merged []*Node
+	var merges []merge
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		key, value := r.value(y.Content[i], depth+1), r.value(y.Content[i+1], depth+1)
 		switch {
 		case y.Content[i].Tag == "!!merge" && value.Kind == List:
-			merged = append(merged, value.Items...)
+			for _, item := range value.Items {
+				merges = append(merges, merge{len(n.Pairs), item})
+			}
 		case y.Content[i].Tag == "!!merge":
-			merged = append(merged, value)
+			merges = append(merges, merge{len(n.Pairs), value})
 		case key.Kind == Null && y.Content[i].Value != "":
 			n.Pairs = append(n.Pairs, Pair{NewScalar(key.Pos, y.Content[i].Value), value})
 		case key.Kind != Scalar:
@@ -175,8 +198,8 @@ func (r *yamlReader) mapping(n *Node, y *yaml.Node, depth int) {
 			n.Pairs = append(n.Pairs, Pair{key, value})
 		}
 	}
-	if merged != nil && r.limit == nil {
-		r.merge(n, merged)
+	if merges != nil && r.limit == nil {
+		n.Pairs = r.merged(n.Pairs, merges)
 	}
 }
 
@@ -186,21 +209,45 @@ func splitNumber(before *yaml.Node, key *Node) bool {
 		before.Column+utf8.RuneCountInString(before.Value)+1 == key.Column
 }
 
-func (r *yamlReader) merge(n *Node, others []*Node) {
-	has := map[string]bool{}
-	for _, p := range n.Pairs {
-		has[p.Key.Text] = true
+// merge is a mapping that << brings in, after so many of the pairs written out.
+type merge struct {
+	after int
+	from  *Node
+}
+
+// merged puts each key where it first appears, written out or merged, so that
+// overriding a state does not move it. A pair that is written out wins over
+// merged ones, and an earlier merge over a later one.
+func (r *yamlReader) merged(own []Pair, merges []merge) (pairs []Pair) {
+	written, placed := map[string]int{}, map[string]bool{}
+	for i, p := range slices.Backward(own) {
+		written[p.Key.Text] = i
 	}
-	for _, other := range others {
-		if other.Kind != Map {
-			r.mistakes.Errorf(other.Pos, "<< merges mappings, and this is %s; give an alias of a mapping", other.Describe())
+	place := func(p Pair) {
+		if i, overridden := written[p.Key.Text]; overridden {
+			p = own[i]
 		}
-		for _, p := range other.Pairs {
-			if !has[p.Key.Text] {
-				has[p.Key.Text], n.Pairs = true, append(n.Pairs, p)
+		if !placed[p.Key.Text] {
+			placed[p.Key.Text], pairs = true, append(pairs, p)
+		}
+	}
+	for i := 0; i <= len(own); i++ {
+		for ; len(merges) > 0 && merges[0].after == i; merges = merges[1:] {
+			from := merges[0].from
+			if from.Kind != Map {
+				r.mistakes.Errorf(from.Pos, "<< merges mappings, and this is %s; give an alias of a mapping", from.Describe())
+			}
+			for _, p := range from.Pairs {
+				place(p)
 			}
 		}
+		if i < len(own) && written[own[i].Key.Text] == i {
+			place(own[i])
+		} else if i < len(own) {
+			pairs = append(pairs, own[i]) // a duplicate, for its reader to report
+		}
 	}
+	return pairs
 }
 
 const leadingBang = `YAML takes a leading ! for a tag; write "not" instead, or put the whole expression in quotation marks`
