@@ -21,6 +21,7 @@ type arguments struct {
 	fills []fill
 	agent access
 	shown []brain.Param // as written
+	call  *syntax.Call  // set for a condition
 }
 
 // fill reads a variable or an expression into a field.
@@ -47,6 +48,10 @@ func (a arguments) title(name string) string {
 		parts[i] = p.Name + ": " + p.Value
 	}
 	return name + "(" + strings.Join(parts, ", ") + ")"
+}
+
+func (a arguments) test(name string, holds func(*erased.Context) bool) erased.Condition {
+	return tested(a.title(name), a.call, func(*erased.Builder) func(*erased.Context) bool { return holds })
 }
 
 func fixed[P any](args arguments) P { return *(*P)(args.value.UnsafePointer()) }

@@ -33,7 +33,7 @@ func (l *loader) behaviour(n *syntax.Node) erased.Behaviour {
 		return l.behaviour(n.Items[0])
 	}
 	defer l.enter(n.Pos, "sequence")()
-	p := &placed{source: n.Source(), behaviour: placeholder()}
+	p := &placed{source: n.Source(), behaviour: placeholder(), implicit: n.Implicit}
 	here := l.site
 	here.named, here.notes = false, &p.notes
 	if n.Kind == syntax.List {
@@ -58,7 +58,9 @@ func (l *loader) behaviour(n *syntax.Node) erased.Behaviour {
 		p.behaviour = l.builtIn(c.word.name(), c.fields)
 	case c.fields["run"] != nil:
 		if name := l.text(c.fields["run"]); name != "" || !l.spoilt[p.source] && !l.loose {
-			p.behaviour = l.use(p, syntax.NewScalar(c.fields["run"].Pos, name), c.fields, false)
+			head := syntax.NewScalar(c.fields["run"].Pos, name)
+			head.BuiltIn = c.fields["run"].BuiltIn
+			p.behaviour = l.use(p, head, c.fields, false)
 		}
 	}
 	p.wraps = here.wraps
@@ -161,9 +163,9 @@ func (l *loader) unknown(head, with, do *syntax.Node, short bool) *entry {
 	case glued && behaviourWords[syntax.Fold(beforeColon)] != nil:
 		l.errorf(head.Pos, "no action %s; put a space after the colon", head.Describe())
 	case l.stubs && name != "" && (do != nil || short && with != nil && with.Kind == syntax.List):
-		return l.doubted(l.stubEntry(name, roleComposite))
+		return l.doubted(l.stubEntry(name, roleComposite), head, short)
 	case l.stubs && name != "":
-		return l.doubted(l.stubEntry(name, roleAction))
+		return l.doubted(l.stubEntry(name, roleAction), head, short && with != nil)
 	case word != nil && head.Pos == l.site.at:
 		l.errorf(head.Pos, "%q is a keyword, and needs a value; put a colon and that after it", word.name())
 	default:

@@ -30,8 +30,23 @@ func (l *loader) called(name string, with *syntax.Node, args arguments, children
 			}))
 		}
 		n := b.Inline(host(noting))
-		run.DraftOf(b).Self().Call = call
+		origin, _ := run.DraftOf(b).Self().Call.(syntax.Origin)
+		origin.Call = call
+		run.DraftOf(b).Self().Call = origin
 		return n
+	})
+}
+
+// tested is [brain.BuildCondition], and notes the call, which may be nil, on each node that tests the condition.
+func tested(name string, call *syntax.Call, build func(*erased.Builder) func(*erased.Context) bool) erased.Condition {
+	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
+		origin, _ := run.DraftOf(b).Self().Call.(syntax.Origin)
+		if origin.Tests == nil {
+			origin.Tests = map[string][]*syntax.Call{}
+		}
+		origin.Tests[name] = append(origin.Tests[name], call)
+		run.DraftOf(b).Self().Call = origin
+		return build(b)
 	})
 }
 
@@ -42,13 +57,9 @@ func itsOwn(behaviour erased.Behaviour) func([]erased.Behaviour) erased.Behaviou
 
 // calledCondition reads a use of a named condition as a behaviour.
 func (l *loader) calledCondition(head, with *syntax.Node) erased.Behaviour {
-	cond := l.callCondition(head, with)
+	cond, args := l.callCondition(head, with)
 	if l.doc.sections[conditions].index[head.Text] != nil {
 		return cond
-	}
-	var args arguments
-	if e := l.entries[head.Text]; e != nil && with != nil && with.Kind != syntax.Map {
-		args = l.arguments(e, head.Pos, with) // for the name of its one parameter
 	}
 	return l.called(head.Text, with, args, nil, itsOwn(cond))
 }

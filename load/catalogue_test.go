@@ -183,3 +183,20 @@ func TestACatalogueCannotSpoilTheBuiltInTypes(t *testing.T) {
 		assert.NoError(t, err, types)
 	}
 }
+
+func TestStubsSuggestTheKeywordForAnotherLibrarysName(t *testing.T) {
+	for text, want := range map[string]string{
+		"{fallback: [a, b]}": "selector", "{Falback: [a, b]}": "selector", "{reactive_fallback: [a, b]}": "reactive selector", "{any: [a, b]}": "selector",
+		"{inverter: a}": "invert", "{ForceSuccess: {a: 1}}": "succeed", "{repeater: 2, do: a}": "repeat", "{gaurd: a, do: b}": "guard",
+		"{selecto: [a, b]}": "selector", "{sequences: [a, b]}": "sequence",
+		"fallback": "", "{select: {weapon: bow}}": "", "{run: fallback, do: [a, b]}": "", "{run: timeout, do: a}": "", "{round robin: [a, b]}": "",
+	} {
+		def, err := compile(load.NewRegistry[*boss]().Stub(), "brain: "+text)
+		require.NoError(t, err, text)
+		if warnings := def.Outline().Warnings; want == "" {
+			assert.Empty(t, warnings, text)
+		} else if assert.Len(t, warnings, 1, text) {
+			assert.ErrorContains(t, warnings[0], `did you mean "`+want+`"?`)
+		}
+	}
+}

@@ -64,7 +64,8 @@ func (l *loader) negatesCondition(text string) bool {
 
 func (l *loader) conditionOf(c call) erased.Condition {
 	if c.word == nil {
-		return l.callCondition(c.head, c.fields["with"])
+		cond, _ := l.callCondition(c.head, c.fields["with"])
+		return cond
 	}
 	n := c.fields[c.word.name()]
 	if n == nil {
@@ -88,7 +89,7 @@ func (l *loader) conditionOf(c call) erased.Condition {
 			return bt.IsSet[erased.Agent](anyKey(l.keyOf(v)))
 		}
 	case "equal":
-		return l.equal(l.variable(n), c.fields["to"])
+		return l.equal(l.variable(n), c.fields["to"], l.flag(c.fields["loosely"]))
 	case "is empty":
 		if v := l.list(n); v != nil {
 			return bt.IsEmpty[erased.Agent](anyStack(l.keyOf(v)))
@@ -100,36 +101,42 @@ func (l *loader) conditionOf(c call) erased.Condition {
 // check reads the long form, in which a name has its parameters under "with".
 func (l *loader) check(f fields) erased.Condition {
 	if n := f["check"]; n != nil && f["with"] != nil {
-		return l.callCondition(syntax.NewScalar(n.Pos, l.text(n)), f["with"])
+		cond, _ := l.callCondition(syntax.NewScalar(n.Pos, l.text(n)), f["with"])
+		return cond
 	}
 	return l.condition(f["check"])
 }
 
 // callCondition reads a use of a named condition, whose arguments may be nil.
-func (l *loader) callCondition(head, with *syntax.Node) erased.Condition {
+func (l *loader) callCondition(head, with *syntax.Node) (cond erased.Condition, args arguments) {
 	name := head.Text
+	read := func(e *entry) {
+		args = l.arguments(e, head.Pos, with)
+		args.call = &syntax.Call{Name: name, Params: l.asWritten(l.entries[name], with, args)}
+	}
 	e, def := l.entries[name], l.doc.sections[conditions].index[name]
 	switch again := slices.Index(l.testing, name); {
 	case def != nil && again < 0:
 		l.arguments(&entry{name: name}, head.Pos, with)
-		return l.namedCondition(def)
+		return l.namedCondition(def), args
 	case e != nil && e.role == roleCondition && e.described != nil:
-		l.arguments(e, head.Pos, with)
-		return l.stubCondition(name)
+		read(e)
+		return l.stubCondition(name, args.call), args
 	case e != nil && e.role == roleCondition:
-		return e.condition(l.arguments(e, head.Pos, with))
+		read(e)
+		return e.condition(args), args
 	case def != nil:
-		return l.selfReference(head, again)
+		return l.selfReference(head, again), args
 	case e != nil:
 		l.errorf(head.Pos, "%q is registered as %s, and a condition is needed here; use one", name, an(e.role))
 	case l.stubs && name != "":
-		l.arguments(l.stubEntry(name, roleCondition), head.Pos, with)
-		return l.stubCondition(name)
+		read(l.stubEntry(name, roleCondition))
+		return l.stubCondition(name, args.call), args
 	default:
 		known := slices.Concat(l.names(roleCondition), sortedKeys(l.doc.sections[conditions].index), conditionWords.names())
 		l.errorf(head.Pos, "no condition %q; %s", name, l.suggest(name, known, "have the game register it, or define it under \"conditions\""))
 	}
-	return neverHolds()
+	return neverHolds(), args
 }
 
 // selfReference reads a name inside its own definition, as in "stunned: stunned".
@@ -169,7 +176,7 @@ func (l *loader) expression(name string, n *syntax.Node) erased.Condition {
 		keys = append(keys, l.keyOf(read))
 	}
 	conds := uses.tests
-	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
+	return tested(name, nil, func(b *erased.Builder) func(*erased.Context) bool {
 		b.Reads(keys...)
 		var tests []func(*erased.Context) bool
 		for _, cond := range conds {

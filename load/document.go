@@ -69,15 +69,16 @@ func (d *Document) YAML() ([]byte, error) {
 	if err := d.readable(); err != nil {
 		return nil, err
 	}
-	return d.root.YAML()
+	return reorderer{asMapping, d}.copy(d.root, "file").YAML()
 }
 
-// JSON is [Document.YAML] for JSON.
+// JSON is [Document.YAML] for JSON. States, options, facts, actions and goals are
+// written as lists, so that sorting the keys changes nothing.
 func (d *Document) JSON() ([]byte, error) {
 	if err := d.readable(); err != nil {
 		return nil, err
 	}
-	return d.root.JSON(), nil
+	return reorderer{asList, d}.copy(d.root, "file").JSON(), nil
 }
 
 var errNoDocument = errors.New("load: the document is nil or zero; make one with Reader.Read")

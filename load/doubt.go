@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/syntax"
 )
@@ -69,7 +68,7 @@ func (l *loader) missedOverrides() (doubts []run.Doubt) {
 			}
 		}
 		for _, def := range unused[:min(len(unused), mostSearches)] {
-			if meant, ok := near.Nearest(def.name.Text, included); ok {
+			if meant, ok := l.nearest(def.name.Text, included); ok {
 				doubts = append(doubts, run.Doubt{
 					Source: def.name.Source(),
 					Text:   fmt.Sprintf("nothing uses %s, and it replaces nothing that is included; did you mean %q?", def.name.Describe(), meant),

@@ -2,7 +2,10 @@ package load
 
 import (
 	"fmt"
+	"math"
 	"reflect"
+	"regexp"
+	"strconv"
 	"unsafe"
 
 	"github.com/wits/wits/brain"
@@ -13,7 +16,7 @@ import (
 
 // equal reads the condition that a variable has a value. Unlike ==, it takes
 // the value as the variable's type, and tells zero from not set.
-func (l *loader) equal(v *variable, to *syntax.Node) erased.Condition {
+func (l *loader) equal(v *variable, to *syntax.Node, loosely bool) erased.Condition {
 	if v == nil || to == nil {
 		return neverHolds()
 	}
@@ -30,7 +33,7 @@ func (l *loader) equal(v *variable, to *syntax.Node) erased.Condition {
 		return neverHolds()
 	case other != nil:
 		key, wanted := l.keyOf(v), l.keyOf(other)
-		return t.equals(name, key, erased.KeyIn(wanted).Get, key, wanted)
+		return t.equals(name, loosely, key, erased.KeyIn(wanted).Get, key, wanted)
 	}
 	key, literal := l.keyOf(v), l.valueOfType(to, t)
 	if !literal.Comparable() {
@@ -38,11 +41,11 @@ func (l *loader) equal(v *variable, to *syntax.Node) erased.Condition {
 		return neverHolds()
 	}
 	wanted := literal.Addr().UnsafePointer()
-	return t.equals(name, key, func(*run.State) unsafe.Pointer { return wanted }, key)
+	return t.equals(name, loosely, key, func(*run.State) unsafe.Pointer { return wanted }, key)
 }
 
 // equals compares a variable with what wanted gives, which is nil for no value.
-func (t *varType) equals(name string, variable brain.Variable, wanted func(*run.State) unsafe.Pointer, reads ...brain.Variable) erased.Condition {
+func (t *varType) equals(name string, loosely bool, variable brain.Variable, wanted func(*run.State) unsafe.Pointer, reads ...brain.Variable) erased.Condition {
 	key, same := erased.KeyIn(variable), t.same
 	// A type that can be compared is deep only if it has an interface in it.
 	of := key.Type()
@@ -57,7 +60,25 @@ func (t *varType) equals(name string, variable brain.Variable, wanted func(*run.
 				c.Fault(fmt.Errorf("%s: the second holds a value that cannot be compared, such as a list; have the game register a condition for it", name))
 				return false
 			}
-			return same(got, want)
+			return same(got, want) || loosely && sameNumber(reflect.NewAt(of.Type, got).Elem(), reflect.NewAt(of.Type, want).Elem())
 		}
 	})
+}
+
+var decimal = regexp.MustCompile(`^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+
+// sameNumber reports whether two fractions, or texts that spell numbers, differ
+// by no more than a float32 can tell from 1.
+func sameNumber(a, b reflect.Value) bool {
+	number := func(v reflect.Value) float64 {
+		if v.CanFloat() {
+			return v.Float()
+		}
+		if v.Kind() == reflect.String && decimal.MatchString(v.String()) {
+			x, _ := strconv.ParseFloat(v.String(), 64) // infinite if it is too large, and then near nothing
+			return x
+		}
+		return math.NaN()
+	}
+	return math.Abs(number(a)-number(b)) <= 0x1p-23
 }

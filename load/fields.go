@@ -130,14 +130,14 @@ func oneOrMany(n *syntax.Node) []*syntax.Node {
 
 func (l *loader) fields(n *syntax.Node, what string, s shape) fields {
 	if n != nil {
-		l.spend(n.Pos, costOfNode)
+		l.spend(n.Pos, costOfNode+costOfText(n))
 	}
 	return readFields(l, n, what, forms[s])
 }
 
 func (l *loader) named(n *syntax.Node, what string) []syntax.Pair {
 	if n != nil {
-		l.spend(n.Pos, len(n.Items)+len(n.Pairs))
+		l.spend(n.Pos, len(n.Items)+len(n.Pairs)+costOfText(n))
 	}
 	return readEntries(l, n, what)
 }

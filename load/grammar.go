@@ -119,7 +119,7 @@ var conditionWords = index([]keyword{
 	{"Holds when it does not.", form{need("not", aCondition)}},
 	{"Holds while a state of an enclosing machine is active.", form{need("in state", aName)}},
 	{"Holds when a variable is set.", form{need("is set", aName)}},
-	{"Holds when a variable is set, and to a value or to that of another.", form{need("equal", aName), need("to", anything)}},
+	{"Holds when a variable is set, and to a value or to that of another.", form{need("equal", aName), need("to", anything), may("loosely", aFlag)}},
 	{"Holds when a list has no items.", form{need("is empty", aName)}},
 	{"Holds when what the game has registered does, whatever its name.", form{need("check", aCondition), may("with", anything)}},
 })

@@ -157,6 +157,8 @@ func (l *loader) literal(n *syntax.Node, to reflect.Value) bool {
 		return false
 	case n.Kind != syntax.Scalar:
 		err = fmt.Errorf("is not %s; give that", describeType(t))
+	case kind == reflect.Bool && n.Quoted && (n.Text == "0" || n.Text == "1"): // as XML has them
+		to.SetBool(n.Text == "1")
 	default:
 		if err = setScalar(to, unescape(n)); err != nil && l.scope.find(n.Text) != nil {
 			err = fmt.Errorf("is not %s; to use the value of that name, write $%s", describeType(t), syntax.Printable(n.Text))

@@ -20,6 +20,7 @@ const (
 	costOfNode       = 10
 	costOfExpression = 40 // and one for each two bytes
 	maxWork          = 2 * maxNodes * costOfNode
+	maxCompared      = 1 << 28 // pairs of letters, in the search for near names
 )
 
 // loader is one pass over a document.
@@ -45,6 +46,7 @@ type loader struct {
 	warned       map[run.Doubt]bool
 	spoilt       map[string]bool // the sources of the nodes that had mistakes
 	nodes, spent int
+	compared     int64
 	depth        int
 	gaveUp       bool
 }
@@ -167,7 +169,29 @@ func (l *loader) suggest(name string, candidates []string, remedy string) string
 	if l.spent += len(candidates); l.found.full() {
 		return remedy
 	}
-	return near.Remedy(name, candidates, remedy)
+	if meant, ok := l.nearest(name, candidates); ok {
+		return fmt.Sprintf("did you mean %q?", meant)
+	}
+	return remedy
+}
+
+// nearest is [near.Nearest] until the comparisons of a load reach their limit.
+func (l *loader) nearest(name string, candidates []string) (string, bool) {
+	size := int64(min(len(name), 100))
+	if l.compared += size * size * int64(len(candidates)); l.compared > maxCompared {
+		return "", false
+	}
+	return near.Nearest(name, candidates)
+}
+
+// costOfText is the work of looking at a node's own text and keys, which is
+// nothing unless they are very long.
+func costOfText(n *syntax.Node) int {
+	size := len(n.Text)
+	for _, p := range n.Pairs {
+		size += 1 + len(p.Key.Text)
+	}
+	return size / 256
 }
 
 // placed gives a behaviour its source and its name, and declares the keys of its site.
@@ -177,6 +201,8 @@ type placed struct {
 	notes
 	// wraps leaves the source to the behaviour inside.
 	wraps bool
+	// implicit hides from its parent what results it never gives. See [syntax.Node].
+	implicit bool
 }
 
 func (p *placed) Build(b *erased.Builder) erased.Node {
@@ -192,6 +218,9 @@ func (p *placed) Build(b *erased.Builder) erased.Node {
 		draft.Events.Sent = append(draft.Events.Sent, sent)
 	}
 	n := b.Inline(p.behaviour)
+	if p.implicit {
+		draft.Self().NeverFails, draft.Self().NeverSucceeds = false, false
+	}
 	if n.Source == "" || !p.wraps {
 		n.Source = p.source
 	}

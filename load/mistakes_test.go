@@ -240,6 +240,8 @@ func TestLimitsAreMetQuickly(t *testing.T) {
 		"expression":  {"brain: {check: " + strings.Repeat("(", 5000) + "}", "longer than"},
 		"nodes":       {"brain: [" + strings.Repeat("roar,", 400_000) + "]", "split it"},
 		"values":      {"brain: [" + strings.Repeat("x,", 1_000_000) + "]", "values"},
+		"long name":   {chain("subtrees:", strings.Repeat("x", 1<<20), "[@, @]", "brain: @", 14), "too large"},
+		"near names":  {chain("subtrees:", "x", "x", "", 0) + longNames(), "no action"},
 		"many errors": {"brain: [" + strings.Repeat("x, ", 5000) + "]", "more than these 200"},
 	} {
 		began := time.Now()
@@ -249,4 +251,17 @@ func TestLimitsAreMetQuickly(t *testing.T) {
 		// The bound is loose, for busy machines. A missing limit takes years.
 		assert.Less(t, time.Since(began), 20*time.Second, name)
 	}
+}
+
+// longNames is many subtrees whose names are dear to compare, and a brain that misses them all.
+func longNames() string {
+	var text strings.Builder
+	for i := range 15_000 {
+		fmt.Fprintf(&text, "  a%099d: roar\n", i)
+	}
+	text.WriteString("brain:\n")
+	for i := range 200 {
+		fmt.Fprintf(&text, "  - b%099d\n", i)
+	}
+	return text.String()
 }

@@ -44,7 +44,7 @@ func DoWith[A, P any](r *Registry[A], name string, defaults P, do func(*brain.Co
 func IfWith[A, P any](r *Registry[A], name string, defaults P, holds func(*brain.Context[A], P) bool) {
 	r.core.addWith(name, holds == nil, &defaults, entry{role: roleCondition, live: true, condition: func(args arguments) erased.Condition {
 		get := getter[P](args)
-		return brain.IfContext(args.title(name), func(c *erased.Context) bool { return holds(erased.TypedContext[A](c), get(c)) })
+		return args.test(name, func(c *erased.Context) bool { return holds(erased.TypedContext[A](c), get(c)) })
 	}})
 }
 

@@ -13,8 +13,13 @@ import (
 	"github.com/wits/wits/internal/syntax"
 )
 
-// maxFiles is how many files one document can be made of.
-const maxFiles = 1000
+const (
+	// maxFiles is how many files one document can be made of.
+	maxFiles = 1000
+	// maxReopened bounds the bytes of files that are opened again, since a foreign
+	// format reads all that a file includes for each file that it translates.
+	maxReopened = 16 * syntax.MaxBytes
+)
 
 // Format is a foreign format of file. The subpackages of this one supply them.
 type Format syntax.Format
@@ -37,7 +42,7 @@ type Reader struct {
 // [Document.Files] says what to watch for a mend; compiling that reports the
 // same mistakes, and any others that can be found.
 func (r Reader) Read(name string) (*Document, error) {
-	s := &reading{Reader: r, doc: &Document{}, files: map[string]syntax.File{}, included: map[string]bool{}}
+	s := &reading{Reader: r, doc: &Document{}, files: map[string]syntax.File{}, included: map[string]bool{}, opened: map[[2]string]bool{}}
 	for i := range s.doc.sections {
 		s.doc.sections[i].index = map[string]*definition{}
 	}
@@ -59,6 +64,10 @@ type reading struct {
 	included      map[string]bool
 	chain         []string // the files on the way down to the one being read
 	bytes, values int
+
+	translating string             // the foreign file being read, if any
+	opened      map[[2]string]bool // by the file being translated and one that it includes
+	reopened    int                // bytes
 }
 
 // fail notes a mistake after which the document is not whole.
@@ -84,10 +93,16 @@ func (s *reading) open(name string) (syntax.File, error) {
 		if path.IsAbs(relative) || len(relative) > 1 && relative[1] == ':' {
 			return syntax.File{}, errors.New("the path is absolute; give it from the folder of the file that includes it")
 		}
+		other := path.Join(path.Dir(name), relative)
 		if s.Locate != nil {
-			return s.open(s.Locate(name, relative))
+			other = s.Locate(name, relative)
 		}
-		return s.open(path.Join(path.Dir(name), relative))
+		if use := [2]string{s.translating, other}; s.translating != "" && !s.opened[use] {
+			if s.opened[use], s.reopened = true, s.reopened+len(s.files[other].Data); s.reopened > maxReopened {
+				return syntax.File{}, fmt.Errorf("so many files include it that reading it for each takes more than %d MiB; include them all from one file of their own format", maxReopened>>20)
+			}
+		}
+		return s.open(other)
 	}
 	switch {
 	case s.FS == nil:
@@ -135,13 +150,22 @@ func (s *reading) content(name string) ([]byte, error) {
 func (s *reading) parse(file syntax.File) (*syntax.Node, error) {
 	for _, format := range s.Formats {
 		if format.Claims != nil && format.Claims(file) {
+			s.translating = file.Name
+			defer func() { s.translating = "" }()
 			return format.Translate(file)
 		}
+	}
+	root, err := syntax.Parse(file)
+	if root != nil && root.Get("wits") != nil {
+		return root, err
+	}
+	if err := syntax.OtherFormat(file); err != nil {
+		return nil, err
 	}
 	if text, _ := syntax.Decode(file.Label, file.Data); strings.HasPrefix(strings.TrimSpace(text), "<") {
 		return nil, syntax.Pos{File: file.Label, Line: 1, Column: 1}.Errorf("the file is XML; pass its format to the loader, or convert it to YAML")
 	}
-	return syntax.Parse(file)
+	return root, err
 }
 
 // include adds a file to the document, after those that it includes.

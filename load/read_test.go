@@ -2,6 +2,7 @@ package load_test
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"io/fs"
 	"os"
 	"regexp"
@@ -130,4 +131,59 @@ func TestForeignFormat(t *testing.T) {
 	}
 	_, err := registry().Load(files("b.yaml", "wits: 1\ninclude: a.txt", "a.txt", "roar\nidel"), "b.yaml", lines)
 	assert.EqualError(t, err, `a.txt:2:1: idel: no action "idel"; did you mean "idle"?`)
+}
+
+func TestOtherToolsFilesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"<?xml version='1.0'?>\n<!-- a -->\n<scxml initial='a'><state id='a'/></scxml>":  "SCXML",
+		`<behavior name="a" agenttype="B"><node class="Sequence" id="0"/></behavior>`:    "behaviac",
+		`{"behavior": {"name": "a", "agenttype": "B"}}`:                                  "behaviac",
+		"# dog\nimport bark:\"a.Bark\"\n\nroot\n  selector\n    bark times:2":            "gdx-ai",
+		"root\n  sequence\n    a.Bark":                                                   "gdx-ai",
+		`{"id": "light", "initial": "red", "states": {"red": {"on": {"GO": "green"}}}}`:  "XState",
+		"import { createMachine } from 'xstate';\nconst m = createMachine({ id: 'a' });": "XState",
+		"root {\n  sequence {\n    action [Walk]\n  }\n}":                                "mistreevous",
+		`[{"type": "root", "child": {"type": "action", "call": "Walk"}}]`:                "mistreevous",
+		`{"title": "a", "root": "1", "nodes": {"1": {"name": "Sequence"}}}`:              "behavior3",
+	} {
+		for _, name := range []string{"b", "b.json"} {
+			_, err := registry().Load(files(name, text), name)
+			assert.EqualError(t, err, name+":1:1: this looks like "+want+", which wits does not read; write the brain again in YAML, as docs/file-format.md describes")
+		}
+	}
+	for _, text := range []string{`{"brain": {"machine": {"initial": "a", "states": {"a": "roar"}}}}`, "wits: 1 # from createMachine()\nbrain: ["} {
+		_, err := registry().Load(files("b", text), "b")
+		require.Error(t, err)
+		assert.NotContains(t, err.Error(), "looks like")
+	}
+}
+
+func TestSortingTheKeysOfJSONChangesNothing(t *testing.T) {
+	const states = "{states: {z: roar, a: {regions: {y: {states: {x: idle, b: idle}}, c: idle}}}}"
+	texts := []string{
+		"constants: {m: " + states + "}\nbrain: {machine: $m}",
+		"constants: {m: {machine: " + states + "}}\nbrain: {twice: $m}",
+		"subtrees: {s: {parameters: {m: " + states + "}, do: {machine: $m}}}\nbrain: [s, {s: {m: " + states + "}}, {run: s, with: {m: " + states + "}}]",
+		"subtrees: {machine: {MACHINE: " + states + "}}\nbrain: {in turn: [{run: machine}]}",
+		"brain: {machine: {states: [{z: roar, a: idle}, b]}}",
+		"brain: {reasoner: {options: {z: {do: {machine: " + states + "}}, a: {do: roar}}}}",
+		"brain: {planner: {facts: {z: false, a: false}, actions: {y: {gives: z, do: roar}, b: {gives: a, do: roar}}, goals: {x: {wants: z}, c: {wants: a}}}}",
+		"brain: {show: {prices: {states: 1, options: 2}}}",
+		twinVariables + "brain:" + twinMachine, twinVariables + "brain:" + twinReasoner, twinVariables + "brain:" + twinPlanner,
+	}
+	for _, text := range texts {
+		written, err := read(t, "wits: 1\n"+text).JSON()
+		require.NoError(t, err)
+		var tree map[string]any
+		require.NoError(t, json.Unmarshal(written, &tree))
+		sorted, err := json.Marshal(tree)
+		require.NoError(t, err)
+		def, err := registry().Compile(read(t, string(sorted)))
+		require.NoError(t, err, text)
+		assert.Equal(t, outline(mustCompile(t, text)), outline(def), text)
+	}
+
+	written, err := read(t, "wits: 1\nbrain: {patrol: {regions: {z: 1, a: 2}, states: {z: 1, a: 2}}}").JSON()
+	require.NoError(t, err)
+	assert.NotContains(t, string(written), "[", "the game's parameters are left as they are")
 }

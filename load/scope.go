@@ -65,6 +65,9 @@ func unescape(n *syntax.Node) string { return strings.TrimPrefix(n.Text, "$") }
 // scope that this was written in until leave is called. It returns nil for a
 // value that cannot be known.
 func (l *loader) follow(n *syntax.Node) (value *syntax.Node, leave func()) {
+	if n != nil {
+		l.spend(n.Pos, costOfText(n))
+	}
 	name, ok := reference(n)
 	if !ok {
 		return n, func() {}

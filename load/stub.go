@@ -27,7 +27,8 @@ import (
 //     sets it.
 //   - A type is text, and a shared variable is the brain's own.
 //
-// A name that looks like a misspelt keyword or subtree gets a warning.
+// A name gets a warning if it looks like a misspelt keyword or subtree, or is
+// another library's name for a keyword.
 func (r *Registry[A]) Stub() *Registry[A] {
 	r.core.stubs = true
 	return r
@@ -40,41 +41,6 @@ func (r *registry) withoutGame() bool { return r.stubs || r.imported != nil }
 func (l *loader) stubEntry(name string, role role) *entry {
 	e := standIn(&entryInfo{Name: name, Role: role, open: true})
 	return &e
-}
-
-// doubted has a stub warn if its name is one slip from a keyword or a subtree,
-// since nothing else would notice.
-func (l *loader) doubted(e *entry) *entry {
-	l.spend(l.site.at, len(l.doc.sections[subtrees].list)/8)
-	typed := []rune(syntax.Fold(e.name))
-	for folded, word := range behaviourWords {
-		if oneSlip(typed, []rune(folded)) {
-			e.described.doubt = max(e.described.doubt, word.name())
-		}
-	}
-	for _, def := range l.doc.sections[subtrees].list {
-		if oneSlip(typed, def.folded) || slices.Equal(typed, def.folded) && e.name != def.name.Text {
-			e.described.doubt = def.name.Text
-		}
-	}
-	return e
-}
-
-// oneSlip reports whether two names of some length differ by a letter or a swap
-// before their ends. Those that differ only at the end are often a family.
-func oneSlip(a, b []rune) bool {
-	const shortest = 6
-	if len(b) < shortest || max(len(a)-len(b), len(b)-len(a)) > 1 {
-		return false
-	}
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if len(a) == 0 || len(b) == 0 || len(a)+len(b) == 2 {
-		return false
-	}
-	return slices.Equal(a[1:], b) || slices.Equal(a, b[1:]) || slices.Equal(a[1:], b[1:]) ||
-		len(a) == len(b) && a[0] == b[1] && a[1] == b[0] && slices.Equal(a[2:], b[2:])
 }
 
 func standIn(described *entryInfo) entry {
@@ -145,13 +111,13 @@ func (l *loader) typedStub(name, typeName string) *variable {
 	return v
 }
 
-func (l *loader) stubCondition(name string) erased.Condition {
+func (l *loader) stubCondition(name string, call *syntax.Call) erased.Condition {
 	v := l.typedStub(name, "bool")
 	if !l.insist(l.site.at, v, l.types["bool"]) {
 		return neverHolds()
 	}
 	key := keyOf[bool](l.keyOf(v))
-	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
+	return tested(name, call, func(b *erased.Builder) func(*erased.Context) bool {
 		b.Reads(key)
 		return func(c *erased.Context) bool { return key.Get(c) }
 	})

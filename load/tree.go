@@ -1,6 +1,7 @@
 package load
 
 import (
+	"strings"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -17,6 +18,9 @@ func (l *loader) builtIn(word string, f fields) erased.Behaviour {
 	}
 	if host := decorators[word]; host != nil {
 		return host(l.behaviour(n))
+	}
+	if host := endlessDecorators[word]; host != nil && l.endless(n) {
+		return host(l.behaviour(f["do"]))
 	}
 	if host := countedDecorators[word]; host != nil {
 		return host(l.count(n), l.behaviour(f["do"]))
@@ -98,6 +102,18 @@ var countedDecorators = map[string]func(int, erased.Behaviour) erased.Behaviour{
 	"repeat": bt.Repeat[erased.Agent],
 	"retry":  bt.Retry[erased.Agent],
 	"limit":  bt.Limit[erased.Agent],
+}
+
+var endlessDecorators = map[string]func(erased.Behaviour) erased.Behaviour{
+	"repeat": func(child erased.Behaviour) erased.Behaviour { return bt.Invert(bt.UntilFailure(child)) },
+	"retry":  bt.UntilSuccess[erased.Agent],
+}
+
+// endless reports whether a count is the text "-1", which is how XML asks for no limit.
+func (l *loader) endless(n *syntax.Node) bool {
+	n, leave := l.follow(n)
+	defer leave()
+	return n != nil && n.Quoted && strings.TrimSpace(n.Text) == "-1"
 }
 
 var timedDecorators = map[string]func(time.Duration, erased.Behaviour) erased.Behaviour{

@@ -160,6 +160,8 @@ var cheap = []string{
 	"rest / 4 == 500ms && rest / 0.5 == 4s && rest / 8s == 0.25 && +rest == 2s && rest in 1s..2.5s && rest not in 0..1s && since(0) > 0",
 	"int(1 / speed) > 1e18 && int(-1 / speed) < -1e18 && int(speed / speed) == 0",
 	`(stunned ? 1 : hp) == hp && (hurt ? name : "") == name && (hurt ? stunned : true) == false && stunned != hurt`,
+	"2.5 in 1..3 && hp in 0.2..0.3 && hp not in 3..0",
+	"max(speed / speed, 1) != 1 && max(1, speed / speed) != 1 && min(1, speed / speed) != 1 && clamp(speed / speed, 1, 1) != 1",
 	"ghost == nil && ghost.x != nil && ghost.a[1].b(2, x) == 18 && 1 in ghost && len(ghost) == 10 && ghost.x == ghost.y",
 }
 

@@ -19,8 +19,20 @@ type Call struct {
 	Children []brain.Child
 }
 
-// CallOf returns the Call that made a node, or nil.
-func CallOf(n *brain.NodeInfo) *Call {
-	call, _ := (*(*any)(unsafe.Pointer(n))).(*Call)
-	return call
+// Origin is what a file used to make a node.
+type Origin struct {
+	// Call is set if the node is itself a use of a registered name.
+	Call *Call
+	// Tests are the conditions with no parts that the node tests, by their names in
+	// the outline, and under each name in order. One with no parameters may be nil.
+	Tests map[string][]*Call
 }
+
+// OriginOf returns what a file used to make a node, which is nothing if it was built in Go.
+func OriginOf(n *brain.NodeInfo) Origin {
+	origin, _ := (*(*any)(unsafe.Pointer(n))).(Origin)
+	return origin
+}
+
+// CallOf returns the Call that made a node, or nil.
+func CallOf(n *brain.NodeInfo) *Call { return OriginOf(n).Call }

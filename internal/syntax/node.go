@@ -61,7 +61,13 @@ type Node struct {
 	Quoted bool
 	// Output says that a foreign format has the game write the variable that it names.
 	Output bool
-	Items  []*Node
+	// BuiltIn, on the name of one of the game's nodes, holds the built-in nodes of a
+	// foreign format that the name might be a slip for, each with its keyword if it has one.
+	BuiltIn map[string]string
+	// Implicit says that a foreign format put a behaviour under a parent of its own
+	// making, which is not to be warned about for the behaviour's sake.
+	Implicit bool
+	Items    []*Node
 	// Pairs are in the order written, duplicates included.
 	Pairs []Pair
 	// NoBrain, on the root of a translated file that has no brain, says how its format gives one.

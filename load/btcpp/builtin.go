@@ -22,6 +22,15 @@ type builtIn struct {
 // builtIns are by their IDs in lower case. They are set by init, because translating leads back to them.
 var builtIns = map[string]*builtIn{}
 
+// keywords holds the nodes that are translated, by ID, each with the keyword that is most like it, if any.
+var keywords = map[string]string{
+	"Sequence": "sequence", "Fallback": "selector", "ReactiveSequence": "reactive sequence", "ReactiveFallback": "reactive selector",
+	"SequenceWithMemory": "memory sequence", "Parallel": "parallel", "IfThenElse": "if", "WhileDoElse": "while", "Switch2": "switch",
+	"Inverter": "invert", "ForceSuccess": "succeed", "ForceFailure": "fail", "KeepRunningUntilFailure": "keep running",
+	"Repeat": "repeat", "RetryUntilSuccessful": "retry", "Timeout": "timeout", "Delay": "delay", "RunOnce": "once", "SubTree": "subtree",
+	"ParallelAll": "", "TryCatch": "", "AlwaysSuccess": "", "AlwaysFailure": "", "SetBlackboard": "", "UnsetBlackboard": "",
+}
+
 func init() {
 	const (
 		script  = "runs a script, and scripts are not supported; use an action or a condition of the game's"
@@ -50,16 +59,18 @@ func init() {
 		{id: "RetryUntilSuccessful", least: 1, most: 1, ports: []string{"num_attempts"}, translate: use.retry},
 		{id: "RetryUntilSuccesful", least: 1, most: 1, ports: []string{"num_attempts"}, translate: use.retry}, //nolint:misspell // as format 3 spelt it
 		{id: "Timeout", least: 1, most: 1, ports: []string{"msec"}, translate: use.timeout},
-		{id: "Delay", least: 1, most: 1, ports: []string{"delay_msec"}, translate: func(u use) *syntax.Node {
-			return u.word("delay", u.milliseconds("delay_msec")).Put("do", u.parts[0])
-		}},
+		{id: "Delay", least: 1, most: 1, ports: []string{"delay_msec"}, translate: use.delay},
 		{id: "RunOnce", least: 1, most: 1, ports: []string{"then_skip?"}, since4: true, translate: use.runOnce},
 
 		{id: "AlwaysSuccess", translate: func(u use) *syntax.Node { return always(u.Pos, true) }},
 		{id: "AlwaysFailure", translate: func(u use) *syntax.Node { return always(u.Pos, false) }},
 		{id: "Sleep", ports: []string{"msec"}, since4: true, translate: func(u use) *syntax.Node { return u.word("wait", u.milliseconds("msec")) }},
 		{id: "SetBlackboard", ports: []string{"output_key", "value"}, translate: func(u use) *syntax.Node {
-			return u.word("set", u.variable("output_key")).Put("to", u.operand("value"))
+			set := u.word("set", u.variable("output_key"))
+			if a := u.given["value"]; u.in.format == 4 && !bracedKey(a) {
+				return set.Put("to", syntax.NewText(a.valueAt, a.value))
+			}
+			return set.Put("to", u.operand("value"))
 		}},
 		{id: "UnsetBlackboard", ports: []string{"key"}, since4: true, translate: func(u use) *syntax.Node { return u.word("clear", u.variable("key")) }},
 

@@ -1,6 +1,14 @@
 package btcpp_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/btcpp"
+)
 
 const (
 	yes     = `<Act gives="S"/>`
@@ -91,4 +99,59 @@ func TestWhatIsRefused(t *testing.T) {
 		v4(`<ReactiveSequence _wits="guard">` + yes + no + `</ReactiveSequence>`): `2:19: Main: _wits="guard" needs two children`,
 		v3(`<BlackboardCheckInt value_A="1" value_B="1" return_on_mismatch="x">` + no + `</BlackboardCheckInt>`): `2:65: Main: return_on_mismatch is "x"`,
 	})
+}
+
+func TestValuesAreReadAsInCPlusPlus(t *testing.T) {
+	set := func(value, then string) string {
+		return `<Sequence><SetBlackboard output_key="k" value="` + value + `"/>` + then + `</Sequence>`
+	}
+	choose := `<Switch2 variable="{k}" case_1="1" case_2="two">` + yes + no + busy + `</Switch2>`
+	plays(t, map[string]string{
+		`<Sequence><Move run="1"/><Move run="0"/></Sequence>`: "move {{0 0} [] 0 true}, move {{0 0} [] 0 false} =S",
+		set("1", `<Move run="{k}"/>`):                         "move {{0 0} [] 0 true} =S",
+		v4(`<A b="1"/>`, tree("A", `<Move run="{b}"/>`)):      "move {{0 0} [] 0 true} =S",
+
+		v4(`<A n="-1"/>`, tree("A", `<Repeat num_cycles="{n}"><Is gives="SSF"/></Repeat>`)):                               "=R | =R | =F",
+		v4(`<A n="-1"/>`, tree("A", `<RetryUntilSuccessful num_attempts="{n}"><Is gives="FFS"/></RetryUntilSuccessful>`)): "=R | =R | =S",
+
+		set("1.0", choose): "S =S", set("01", choose): "S =S", set("1e0", choose): "S =S", set("1.0000001", choose): "S =S",
+		set("1.001", choose): "R =R", set("+1", choose): "R =R", set("two", choose): "F =F",
+		set("0.30000001", `<Switch2 variable="{k}" case_1="0.3" case_2="2"><Move speed="{k}"/>`+no+busy+`</Switch2>`): "move {{0 0} [] 0.30000001 false} =S",
+
+		`<Delay delay_msec="0">` + no + `</Delay>`:                            "=R | F =F",
+		v4(`<A t="0"/>`, tree("A", `<Delay delay_msec="{t}">`+no+`</Delay>`)): "=R | F =F",
+
+		v4(`<SubTree ID="A" p="="/>`, tree("A", `<Say text="{p}"/>`)): "say = =S",
+		set("=", `<Say text="{k}"/>`):                                 "say = =S",
+	})
+}
+
+func TestWhatTranslationAddsIsNotWarnedOf(t *testing.T) {
+	const set = `<SetBlackboard output_key="a" value="1"/>`
+	for _, text := range []string{
+		`<Sequence><RunOnce>` + set + `</RunOnce>` + yes + `</Sequence>`,
+		`<Fallback><RunOnce><ForceFailure>` + yes + `</ForceFailure></RunOnce>` + yes + `</Fallback>`,
+		`<ParallelAll>` + set + yes + `</ParallelAll>`,
+	} {
+		assert.Empty(t, mustRead(t, v4(text)).Outline().Warnings, text)
+	}
+	assert.Len(t, mustRead(t, v4(`<Fallback>`+set+yes+`</Fallback>`)).Outline().Warnings, 1)
+}
+
+func TestStubsSuggestTheTagThatWasMeant(t *testing.T) {
+	host := func(tag string) string { return "<" + tag + "><A/></" + tag + ">" }
+	for text, want := range map[string]string{
+		v4(host("Selector")): "Fallback", v4(host("Falback")): "Fallback", v4(host("ReactiveSelector")): "ReactiveFallback",
+		v4(host("Sequnce")): "Sequence", v4(host("Invert")): "Inverter", v4(host("Succeeder")): "ForceSuccess", v4(host("Retry")): "RetryUntilSuccessful",
+		v4(`<Control ID="Priority"><A/></Control>`): "Fallback", v4(`<AlwaysSucess/>`): "AlwaysSuccess",
+		v4(host("RoundRobin")): "", v4(host("Cooldown")): "", v4(`<Selector/>`): "", v4(host("Selector"), model(`<Control ID="Selector"/>`)): "",
+	} {
+		def, err := load.NewRegistry[*robot]().Stub().Load(folder("t.xml", text), "t.xml", btcpp.Format())
+		require.NoError(t, err, text)
+		if warnings := def.Outline().Warnings; want == "" {
+			assert.Empty(t, warnings, text)
+		} else if assert.Len(t, warnings, 1, text) {
+			assert.ErrorContains(t, warnings[0], `did you mean "`+want+`"?`)
+		}
+	}
 }

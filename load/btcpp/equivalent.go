@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,6 +105,7 @@ func (u use) parallelAll() *syntax.Node {
 	text := func(text string) *syntax.Node { return syntax.NewScalar(u.Pos, text) }
 	counting := u.list()
 	for _, part := range u.parts {
+		part.Implicit = true
 		counting.Items = append(counting.Items, u.word("selector", u.list(part, u.word("set", text(failed)).Put("to", text("$("+failed+" + 1)")))))
 	}
 	verdict := u.word("check", text(failed+" < "+strconv.Itoa(u.threshold(1, "max_failures"))))
@@ -155,6 +157,20 @@ func (u use) timeout() *syntax.Node {
 	return u.word("timeout", limit).Put("do", u.parts[0])
 }
 
+// delay gives Running in its first frame even for 0, as C++ does.
+func (u use) delay() *syntax.Node {
+	wait := u.milliseconds("delay_msec")
+	if k := u.constant("delay_msec"); k != nil {
+		wait.Text = "$(" + k.name + " == 0 ? " + leastDelay + " : " + k.name + " * 1ms)"
+	} else if wait.Text == "0ms" {
+		wait.Text = leastDelay
+	}
+	return u.word("delay", wait).Put("do", u.parts[0])
+}
+
+// leastDelay ends in the frame after the one that it begins in.
+const leastDelay = "1ns"
+
 // runOnce has no status for being skipped, so after its one run it gives the
 // result that makes its parent go on to the next child.
 func (u use) runOnce() *syntax.Node {
@@ -162,6 +178,7 @@ func (u use) runOnce() *syntax.Node {
 	if !u.in.flag(u.given["then_skip"], true) {
 		return once
 	}
+	once.Implicit = true
 	firstTime := u.word("limit", u.number(1)).Put("do", always(u.Pos, true))
 	if p := u.parent; p != nil && p.builtIn != nil && !p.allSkip {
 		switch id := p.builtIn.id; {
@@ -175,23 +192,27 @@ func (u use) runOnce() *syntax.Node {
 	return once
 }
 
-// equal returns the condition that two ports have one value.
-func (u use) equal(a, b string) *syntax.Node {
+// equal returns the condition that two ports have one value. A Switch compares loosely.
+func (u use) equal(a, b string, loosely bool) *syntax.Node {
 	if _, braced := keyIn(u.given[a]); !braced {
 		a, b = b, a
 	}
 	if _, braced := keyIn(u.given[a]); braced {
-		return u.word("equal", u.variable(a)).Put("to", u.operand(b))
+		test := u.word("equal", u.variable(a)).Put("to", u.operand(b))
+		if loosely {
+			test.Put("loosely", syntax.NewScalar(u.Pos, "true"))
+		}
+		return test
 	}
 	x, notX := strconv.ParseFloat(u.given[a].trimmed(), 64)
 	y, notY := strconv.ParseFloat(u.given[b].trimmed(), 64)
-	return always(u.Pos, u.given[a].value == u.given[b].value || notX == nil && notY == nil && x == y)
+	return always(u.Pos, u.given[a].value == u.given[b].value || notX == nil && notY == nil && (x == y || loosely && math.Abs(x-y) <= 0x1p-23))
 }
 
 func (u use) cases() *syntax.Node {
 	list, last := u.list(), len(u.parts)-1
 	for i, part := range u.parts[:last] {
-		list.Items = append(list.Items, u.word("when", u.equal("variable", "case_"+strconv.Itoa(i+1))).Put("do", part))
+		list.Items = append(list.Items, u.word("when", u.equal("variable", "case_"+strconv.Itoa(i+1), true)).Put("do", part))
 	}
 	list.Items = append(list.Items, u.word("else", u.parts[last]))
 	return u.word("switch", list)
@@ -208,5 +229,5 @@ func (u use) blackboardCheck() *syntax.Node {
 	default:
 		u.in.errorf(a.valueAt, "return_on_mismatch is %s; write SUCCESS, FAILURE or RUNNING", syntax.Quote(a.value))
 	}
-	return u.word("switch", u.list(u.word("when", u.equal("value_A", "value_B")).Put("do", u.parts[0]), u.word("else", otherwise)))
+	return u.word("switch", u.list(u.word("when", u.equal("value_A", "value_B", false)).Put("do", u.parts[0]), u.word("else", otherwise)))
 }

@@ -88,6 +88,11 @@ func newExporter(o *brain.Outline) *exporter {
 		}
 		for _, name := range n.Conditions {
 			x.ids[name] = true
+			for _, call := range syntax.OriginOf(n).Tests[name] {
+				if call != nil {
+					x.ids[call.Name] = true
+				}
+			}
 		}
 	}
 	return x
@@ -122,7 +127,7 @@ func (x *exporter) document() *element {
 		if v.Shared {
 			x.refuse("the variable %q is shared between agents, which XML cannot say; make it the brain's own", v.Name)
 		} else if v.Scope < 0 && v.First != nil && !x.given[v.Name] {
-			firsts = append(firsts, x.set(v.Name, x.described(*v.First, v.Type)))
+			firsts = append(firsts, x.set(v.Name, x.first(*v.First, v.Type)))
 		}
 	}
 	if firsts != nil {
@@ -232,11 +237,14 @@ func (x *exporter) call(n *brain.NodeInfo) *element {
 	if n.Kind == "condition" {
 		role = condition
 	}
-	var ports []attribute
-	for _, p := range syntax.CallOf(n).Params {
+	return x.game(role, syntax.CallOf(n).Name, x.ports(n, syntax.CallOf(n)), children)
+}
+
+func (x *exporter) ports(n *brain.NodeInfo, call *syntax.Call) (ports []attribute) {
+	for _, p := range call.Params {
 		ports = append(ports, x.written(n, p))
 	}
-	return x.game(role, syntax.CallOf(n).Name, ports, children)
+	return ports
 }
 
 func roleFor(children int) string { return [...]string{action, decorator, control}[min(children, 2)] }

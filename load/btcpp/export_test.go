@@ -320,3 +320,27 @@ func TestExportOfAYAMLFile(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestExportKeepsTheParametersOfConditions(t *testing.T) {
+	catalogue, err := game().Catalogue()
+	require.NoError(t, err)
+	for _, text := range []string{
+		`{guard: {Is: {gives: SSF}}, do: {Act: {gives: R}}}`,
+		`{reactive selector: [{guard: {check: Is, with: {gives: FS}}, do: {Act: {gives: R}}}, {Act: {gives: RR}}]}`,
+		`[{wait until: {Is: {gives: $letters}}}, Say]`,
+		`{switch: [{when: {Is: {gives: FFS}}, do: Say}, {when: {Is: {gives: SF}}, do: {Act: {gives: R}}}]}`,
+		`{check: {any: [{not: {Is: {gives: SF}}}, {all: [often 2, {Is: {gives: S}}, {Is: {gives: FFS}}]}]}}`,
+		`{delay: 0s, do: Say}`,
+	} {
+		file := folder("b.yaml", "wits: 1\nvariables: {letters: FFS}\nbrain: "+text)
+		original, err := game().Load(file, "b.yaml")
+		require.NoError(t, err)
+		for _, reg := range []*load.Registry[*robot]{game(), load.NewRegistry[*robot]().Import(catalogue), load.NewRegistry[*robot]().Stub()} {
+			def, err := reg.Load(file, "b.yaml")
+			require.NoError(t, err)
+			exported, err := btcpp.Export(def.Outline())
+			require.NoError(t, err, text)
+			assert.Equal(t, play(t, original, 4), play(t, mustRead(t, string(exported)), 4), string(exported))
+		}
+	}
+}

@@ -62,6 +62,12 @@ func keyIn(a *attribute) (name string, ok bool) {
 	return text, true
 }
 
+// bracedKey reports whether a port that takes a bare = for text is given a key.
+func bracedKey(a *attribute) bool {
+	_, ok := keyIn(a)
+	return ok && a.trimmed() != "="
+}
+
 // keyOrName is keyIn for a port that takes a key with or without braces.
 func keyOrName(a *attribute) string {
 	if name, ok := keyIn(a); ok {
@@ -204,8 +210,8 @@ func (t *tree) subtree(n node) *syntax.Node {
 func (t *tree) argument(n node, called *tree, r remapping, label string, k *key) *syntax.Node {
 	a, first := r.given[k.name], k.first
 	outer, at := "", n.Pos
-	switch _, braced := keyIn(a); {
-	case a != nil && (braced || r.bare):
+	switch {
+	case a != nil && (bracedKey(a) || r.bare || t.format == 3 && a.trimmed() == "="):
 		outer, at = keyOrName(a), a.valueAt
 	case a != nil:
 		described := t.project.signatures[called.id].port(k.name)

@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -76,6 +77,12 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	case "timeout":
 		return host("Timeout").with("msec", x.milliseconds(n, 1))
 	case "delay":
+		switch param(n, "duration") {
+		case "0s":
+			return host("Sequence")
+		case leastDelay:
+			return host("Delay").with("delay_msec", "0")
+		}
 		return host("Delay").with("delay_msec", x.milliseconds(n, 0))
 	case "wait":
 		return host("Sleep").with("msec", x.milliseconds(n, 0))
@@ -85,7 +92,7 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 		if value := param(n, "value"); n.Source != "" && isReference(value) {
 			return x.refuse("%q is worked out as the brain runs, which XML can do only with a script; use an action of the game's", value)
 		}
-		return x.set(param(n, "key"), x.described(param(n, "value"), x.typeOf(n.Writes)))
+		return x.set(param(n, "key"), x.first(param(n, "value"), x.typeOf(n.Writes)))
 	case "copy":
 		return x.set(param(n, "to"), x.braced(param(n, "from")))
 	case "clear":
@@ -228,11 +235,16 @@ func (x *exporter) condition(n *brain.NodeInfo) *element {
 	// The names are those of the parts, each after its own parts.
 	var operands []string
 	var parts []*element
+	calls := maps.Clone(syntax.OriginOf(n).Tests)
 	for _, name := range n.Conditions {
 		count, tag := combination(name, operands)
 		e := newElement(tag, slices.Clone(parts[len(parts)-count:])...)
 		if count == 0 {
-			e = x.test(n, name)
+			var call *syntax.Call
+			if left := calls[name]; len(left) > 0 {
+				call, calls[name] = left[0], left[1:]
+			}
+			e = x.test(n, name, call)
 		} else if count > 1 {
 			name = "(" + name + ")"
 		}
@@ -260,8 +272,11 @@ func combination(name string, operands []string) (count int, tag string) {
 	return 0, ""
 }
 
-// test writes a condition that has no parts.
-func (x *exporter) test(n *brain.NodeInfo, name string) *element {
+// test writes a condition that has no parts. Call is a file's use of it, or nil.
+func (x *exporter) test(n *brain.NodeInfo, name string, call *syntax.Call) *element {
+	if call != nil {
+		return x.game(condition, call.Name, x.ports(n, call), nil)
+	}
 	variable, set := strings.CutSuffix(name, " is set")
 	list, empty := strings.CutSuffix(name, " is empty")
 	compared, _, _ := strings.Cut(name, " == ")

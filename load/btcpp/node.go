@@ -164,6 +164,9 @@ func (t *tree) game(n node) *syntax.Node {
 		return always(n.Pos, true)
 	}
 	id := syntax.NewText(n.idAt, n.id)
+	if id.BuiltIn = keywords; t.project.models[n.id] != nil {
+		id.BuiltIn = map[string]string{} // its model says that it is no slip
+	}
 	if n.role == condition {
 		return word(n.Pos, "check", id).Put("with", with)
 	}

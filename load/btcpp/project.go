@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -78,12 +79,11 @@ func (p *project) noText(e *element) {
 func (p *project) read(file syntax.File, format int) *element {
 	p.files[file.Name] = true
 	root, err := parse(file)
-	if err != nil {
-		p.fail(err)
-		return nil
+	if err == nil && !root.is("root") {
+		err = root.Errorf(`the top element is <%s>; put it inside <root BTCPP_format="4">`, brief(root.tag))
 	}
-	if !root.is("root") {
-		p.fail(root.Errorf(`the top element is <%s>; put it inside <root BTCPP_format="4">`, brief(root.tag)))
+	if err != nil {
+		p.fail(cmp.Or(syntax.OtherFormat(file), err))
 		return nil
 	}
 	p.only(root, "BTCPP_format", "main_tree_to_execute", "project_name")

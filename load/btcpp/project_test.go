@@ -1,6 +1,8 @@
 package btcpp_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -68,4 +70,19 @@ func TestMistakesInAProject(t *testing.T) {
 		`<root main_tree_to_exectue="A">` + tree("A", yes) + `</root>`:        `1:7: <root> has no attribute "main_tree_to_exectue"; did you mean`,
 		`<root><BehaviorTree ID="A" id="B">` + yes + `</BehaviorTree></root>`: `1:28: the attribute "id" is given twice`,
 	})
+}
+
+func TestAnotherToolsXMLIsNamed(t *testing.T) {
+	refuses(t, map[string]string{`<scxml><state id="a"><onentry>x</state></scxml>`: "1:1: this looks like SCXML", `<behavior name="a"/>`: "1:1: this looks like behaviac"})
+}
+
+func TestAFileThatManyIncludeIsNotReadForEver(t *testing.T) {
+	files := []string{"big.xml", "<root><!--" + strings.Repeat("x", 1<<20) + "--></root>"}
+	main := "wits: 1\nbrain: Say\ninclude:"
+	for i := range 900 {
+		name := fmt.Sprint(i, ".xml")
+		files, main = append(files, name, `<root><include path="big.xml"/></root>`), main+"\n  - "+name
+	}
+	_, err := game().Load(folder(append(files, "b.yaml", main)...), "b.yaml", btcpp.Format())
+	assert.ErrorContains(t, err, "so many files include it")
 }

@@ -84,7 +84,7 @@ func (x *exporter) subtree(n *brain.NodeInfo) *element {
 				x.key(p.Name) // the game's own code may read it
 			}
 		case v.First != nil:
-			fresh = append(fresh, x.set(p.Name, x.described(*v.First, v.Type)))
+			fresh = append(fresh, x.set(p.Name, x.first(*v.First, v.Type)))
 		default:
 			fresh = append(fresh, newElement("UnsetBlackboard").with("key", x.key(p.Name)))
 		}
@@ -139,7 +139,7 @@ func (x *exporter) remap(n *brain.NodeInfo, s *scope, name string) (string, bool
 			return "", false
 		} else if *v.First != "" {
 			x.given[final] = true
-			return x.described(*v.First, v.Type), true
+			return x.first(*v.First, v.Type), true
 		}
 	}
 	return x.braced(outer), true

@@ -94,6 +94,14 @@ func (x *exporter) described(value string, of reflect.Type) string {
 	return x.text(value)
 }
 
+// first is described for SetBlackboard and SubTree, which take a bare = for text.
+func (x *exporter) first(value string, of reflect.Type) string {
+	if value == "=" {
+		return value
+	}
+	return x.described(value, of)
+}
+
 // holdsNumbers reports whether a type is a struct, an array or a slice of numbers and truths alone.
 func holdsNumbers(t reflect.Type) bool {
 	plain := func(part reflect.Type) bool { return part.Kind() <= reflect.Float64 }
@@ -116,7 +124,7 @@ func (x *exporter) written(n *brain.NodeInfo, p brain.Param) attribute {
 		port.value = x.text(text)
 	case bound && strings.HasPrefix(name, "$"):
 		port.value = x.text(name)
-	case bound && x.uses(n, name):
+	case bound && (x.uses(n, name) || n.Kind == "condition" && n.Parent >= 0 && x.uses(&x.Nodes[n.Parent], name)): // its host declares a test's keys
 		port.value = x.braced(name)
 	case bound:
 		x.refuse("%s is worked out as the brain runs, which XML can do only with a script; pass it in a variable", syntax.Quote(p.Value))

@@ -108,3 +108,12 @@ func FuzzRead(f *testing.F) {
 		require.NoError(t, err)
 	})
 }
+
+func TestStubsSuggestTheNodeTypeThatWasMeant(t *testing.T) {
+	for kind, want := range map[string]string{"Fallback": "Selector", "Selecter": "Selector", "Invert": "Inverter"} {
+		def, err := read(game().Stub(), file(over(kind, "")))
+		require.NoError(t, err)
+		require.Len(t, def.Outline().Warnings, 1, kind)
+		assert.ErrorContains(t, def.Outline().Warnings[0], `did you mean "`+want+`"?`)
+	}
+}

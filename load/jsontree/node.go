@@ -1,18 +1,31 @@
 package jsontree
 
 import (
+	"slices"
+
 	"github.com/wits/wits/internal/syntax"
 )
 
-// The keywords of the built-in types of node, by their folded names.
+// The keywords of the built-in types of node.
 var (
-	composites = map[string]string{
-		"sequence": "sequence", "selector": "selector", "parallel": "parallel",
-		"reactivesequence": "reactive sequence", "reactiveselector": "reactive selector",
-		"randomsequence": "random sequence", "randomselector": "random selector",
+	builtIn = map[string]string{
+		"Sequence": "sequence", "Selector": "selector", "Parallel": "parallel",
+		"ReactiveSequence": "reactive sequence", "ReactiveSelector": "reactive selector",
+		"RandomSequence": "random sequence", "RandomSelector": "random selector",
+		"Inverter": "invert", "Succeeder": "succeed", "Repeater": "forever", "RepeatUntilFail": "until failure",
 	}
-	decorators = map[string]string{"inverter": "invert", "succeeder": "succeed", "repeater": "forever", "repeatuntilfail": "until failure"}
+	decorators = []string{"invert", "succeed", "forever", "until failure"}
 )
+
+// keywordOf returns the keyword of a folded type of node, or nothing for one of the game's.
+func keywordOf(kind string) string {
+	for name, keyword := range builtIn {
+		if syntax.Fold(name) == kind {
+			return keyword
+		}
+	}
+	return ""
+}
 
 // node is one object of the tree.
 type node struct {
@@ -70,6 +83,7 @@ func placeholder(at syntax.Pos) *syntax.Node {
 
 func (t *translator) behaviour(n node) *syntax.Node {
 	kind, count, out := syntax.Fold(n.kind.Text), len(n.children.Items), syntax.NewMap(n.Pos)
+	keyword := keywordOf(kind)
 	leaf := kind == "task" || kind == "condition"
 	switch {
 	case leaf && count > 0:
@@ -82,7 +96,7 @@ func (t *translator) behaviour(n node) *syntax.Node {
 		t.Errorf(n.task.Pos, `only a Task or a Condition has a TaskType, and this is %s; remove it`, n.kind.Describe())
 	case count == 0:
 		t.Errorf(n.Pos, `%s has no ChildNodes; give it some, or for a leaf write "NodeType": "Task"`, n.kind.Describe())
-	case decorators[kind] != "" && count > 1:
+	case slices.Contains(decorators, keyword) && count > 1:
 		t.Errorf(n.Pos, "%s has %d ChildNodes; give it one, such as a Sequence", n.kind.Describe(), count)
 	case kind == "repeater" && n.data != nil:
 		if times := t.fields(n.data, "a Repeater's TaskData", "Count")["Count"]; times != nil {
@@ -90,15 +104,15 @@ func (t *translator) behaviour(n node) *syntax.Node {
 			return out.Put("repeat", times).Put("do", syntax.NewMap(n.Pos).Put("succeed", n.children.Items[0]))
 		}
 		return out.Put("forever", n.children.Items[0])
-	case composites[kind] == "" && decorators[kind] == "":
-		n.task = n.kind
+	case keyword == "":
+		n.task, n.kind.BuiltIn = n.kind, builtIn
 		return n.registered("task").Put("do", n.children)
 	case n.data != nil:
 		t.Errorf(n.data.Pos, "%s has no parameters; remove its TaskData", n.kind.Describe())
-	case decorators[kind] != "":
-		return out.Put(decorators[kind], n.children.Items[0])
+	case slices.Contains(decorators, keyword):
+		return out.Put(keyword, n.children.Items[0])
 	default:
-		return out.Put(composites[kind], n.children)
+		return out.Put(keyword, n.children)
 	}
 	return placeholder(n.Pos)
 }
