@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/load/internal/formula"
 )
 
 // access carries an agent into the frame of an expression. The frame holds an

@@ -9,10 +9,10 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/internal/value"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // arguments are what a file has given one use of a registered name.

@@ -4,8 +4,8 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // blackboard builds the behaviours that deal in variables and events. It returns nil after a mistake.

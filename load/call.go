@@ -6,10 +6,10 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/internal/value"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // called returns what host makes of the children, with a [syntax.Call] on its node.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 func TestANodeKeepsItsCall(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // conditions reads one condition or a list of them.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // warnf leaves a warning with the node being built. One in a subtree is given

@@ -5,10 +5,10 @@ import (
 	"unsafe"
 
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/internal/value"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // effectsOf reads hooks or the effects of a transition, and passes each to add.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // registry is a [Registry] for any type of agent. Generic code is compiled again

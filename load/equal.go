@@ -11,7 +11,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // equal reads the condition that a variable has a value. Unlike ==, it takes

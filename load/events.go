@@ -5,7 +5,7 @@ import (
 
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Events lists events that the game's code sends, each by its whole name. Once

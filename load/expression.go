@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // usage is what an expression needs beyond the agent.

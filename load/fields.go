@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/internal/near"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // fields are the values of a mapping, by the keys of its form. One that is

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // survivor returns a check that a file either loads and runs, or is refused with a place.

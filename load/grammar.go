@@ -1,6 +1,6 @@
 package load
 
-import "github.com/wits/wits/internal/syntax"
+import "github.com/wits/wits/load/internal/syntax"
 
 // shape is what the value of a key looks like. Each is a definition in the JSON Schema.
 type shape string

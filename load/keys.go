@@ -7,9 +7,9 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
+	"github.com/wits/wits/load/internal/formula"
 )
 
 // typedKeys are all that needs the type to be known to the compiler. Each key is

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // scalar reads a value that is fixed at load, and gives otherwise if it is missing or wrong.

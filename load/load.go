@@ -7,7 +7,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Load reads a file and compiles its brain. Formats adds foreign formats to

@@ -9,7 +9,7 @@ import (
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // The limits on a brain, after includes, subtrees, constants and aliases have

@@ -3,7 +3,7 @@ package load
 import (
 	"slices"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // synonyms are the folded names that other libraries give the hosts that have keywords.

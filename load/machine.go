@@ -8,7 +8,7 @@ import (
 	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/machine"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // state is a state that has been made, and whose keys are still to be read.

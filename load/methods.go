@@ -3,7 +3,7 @@ package load
 import (
 	"reflect"
 
-	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/load/internal/formula"
 )
 
 // Methods lets expressions call the named methods of T, which is the agent's

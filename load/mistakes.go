@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // maxMistakes is how many mistakes a load spells out.

@@ -3,7 +3,7 @@ package load
 import (
 	"slices"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // ordered are the mappings of named things whose order matters, each with the shape of those things.

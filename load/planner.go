@@ -10,9 +10,9 @@ import (
 
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // fact has one of its three kinds, or none after a mistake.

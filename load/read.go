@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/internal/near"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 const (

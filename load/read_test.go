@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

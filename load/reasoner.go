@@ -6,9 +6,9 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 	"github.com/wits/wits/utility"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/load/internal/formula"
 )
 
 // Registry holds what a game offers to its files, by name. What needs a type

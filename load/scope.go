@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // scope holds the constants, parameters and variables of a document or of one

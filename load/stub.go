@@ -11,8 +11,8 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Stub makes the registry stand in for whatever a file uses that it lacks, so

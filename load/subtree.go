@@ -6,7 +6,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // longForm reports whether a subtree's definition has its body under "do".

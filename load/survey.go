@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/load/internal/formula"
 )
 
 // Catalogue describes the registry, and returns any mistakes in registering.

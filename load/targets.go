@@ -6,7 +6,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/formula"
+	"github.com/wits/wits/load/internal/formula"
 	"github.com/wits/wits/utility"
 )
 

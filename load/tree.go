@@ -7,7 +7,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // builtIn builds the behaviour of a keyword.

@@ -8,7 +8,7 @@ import (
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Trial picks one planner out of a document, and says what to ask it. The zero

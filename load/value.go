@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/formula"
 	"github.com/wits/wits/internal/near"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Value is YAML or JSON that is not a brain, such as a saved [Catalogue] or a

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/formula"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // variable is a blackboard variable under one name.

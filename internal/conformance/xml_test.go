@@ -2,9 +2,11 @@ package conformance_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -12,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/btcpp"
 	"github.com/wits/wits/load/jsontree"
@@ -57,8 +58,7 @@ func (c *treeCase) load(t *testing.T, xml []byte) *brain.Definition[*treeAgent] 
 		byName[queue[0].Name] = queue[0]
 	}
 	for _, n := range def.Outline().Nodes {
-		if syntax.CallOf(&n) != nil {
-			require.Contains(t, byName, n.Name)
+		if kind := byName[n.Name].Node; kind == "Action" || kind == "Condition" {
 			*leaves[0], leaves = byName[n.Name], leaves[1:]
 		}
 	}
@@ -97,10 +97,10 @@ func stubs() *load.Registry[*treeAgent] { return load.NewRegistry[*treeAgent]().
 // TestXMLFiles loads real files, runs them, and checks that an export keeps every use of the game's nodes.
 func TestXMLFiles(t *testing.T) {
 	files := caseFiles(t, "xml")
-	calls := func(def *brain.Definition[*treeAgent]) (list []syntax.Call) {
+	calls := func(def *brain.Definition[*treeAgent]) (list []string) {
 		for _, n := range def.Outline().Nodes {
-			if syntax.CallOf(&n) != nil {
-				list = append(list, *syntax.CallOf(&n))
+			if slices.Contains([]string{"action", "condition", "composite"}, n.Kind) {
+				list = append(list, fmt.Sprint(n.Name, n.Params, n.Conditions, n.Children))
 			}
 		}
 		return list
@@ -133,5 +133,8 @@ func TestJSONTree(t *testing.T) {
 	nodes := def.Outline().Nodes
 	require.Len(t, nodes, 3)
 	assert.Equal(t, []string{"selector", "Chase Player", "Patrol"}, []string{nodes[0].Label(), nodes[1].Label(), nodes[2].Label()})
-	assert.Equal(t, &syntax.Call{Name: "MoveTo", Params: []brain.Param{{Name: "Location", Value: "SomeLocation"}, {Name: "AcceptanceRadius", Value: "100.0"}}}, syntax.CallOf(&nodes[1]))
+	assert.Equal(t, []brain.Param{{Name: "Location", Value: "SomeLocation"}, {Name: "AcceptanceRadius", Value: "100.0"}}, nodes[1].Params)
+	exported, err := btcpp.Export(def.Outline())
+	require.NoError(t, err)
+	assert.Contains(t, string(exported), `<Action ID="MoveTo" name="Chase Player"`)
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 func composite(keyword string) func(use) *syntax.Node {

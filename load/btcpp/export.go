@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Export returns a tree as XML of format 4, with a model of the game's nodes for

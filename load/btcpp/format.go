@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Format returns the format, to pass to [load.Registry.Load] or a [load.Reader].

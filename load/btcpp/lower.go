@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // tags are the kinds of node that BehaviorTree.CPP has under other names.

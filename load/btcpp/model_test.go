@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load/btcpp"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 var models = model(`

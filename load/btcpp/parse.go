@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // The limits on the elements of one file.

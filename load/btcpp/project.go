@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/internal/near"
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // project is a file and all that it includes.

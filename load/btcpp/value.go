@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/internal/value"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 const number = `(?:[-+]?[\d.][^\s{}\[\];]*|true|false)`

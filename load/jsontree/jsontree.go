@@ -21,8 +21,8 @@ import (
 	"strings"
 
 	"github.com/wits/wits/internal/near"
-	"github.com/wits/wits/internal/syntax"
 	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Format returns the format, to pass to [load.Registry.Load] or a [load.Reader].

@@ -3,7 +3,7 @@ package jsontree
 import (
 	"slices"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // The keywords of the built-in types of node.

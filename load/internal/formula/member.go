@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unsafe"
 
-	"github.com/wits/wits/internal/syntax"
+	"github.com/wits/wits/load/internal/syntax"
 )
 
 // Member is an exported field of a type, or a method with one result.
