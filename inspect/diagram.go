@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/wits/wits/brain"
 )
@@ -14,22 +13,14 @@ import (
 func Text(o *brain.Outline) string {
 	leaving := make([][]string, len(o.Nodes))
 	eachEdge(o, func(from, to int, e brain.Edge) {
-		line := "→ " + mention(o, to)
-		if e.To == 0 {
-			line = "↻"
-		}
-		leaving[from] = append(leaving[from], strings.TrimSpace(line+" "+edgeLabel(e)))
+		leaving[from] = append(leaving[from], edgeLine(o, to, e))
 	})
 
 	var b strings.Builder
 	var draw func(node int, lead, indent string)
 	draw = func(node int, lead, indent string) {
 		n := &o.Nodes[node]
-		b.WriteString(lead + title(n))
-		if settings := settings(n); len(settings) > 0 {
-			b.WriteString(" (" + strings.Join(settings, "; ") + ")")
-		}
-		b.WriteByte('\n')
+		b.WriteString(lead + nodeLine(n) + "\n")
 		for _, line := range leaving[node] {
 			if len(n.Children) > 0 {
 				b.WriteString(indent + "│  " + line + "\n")
@@ -51,50 +42,21 @@ func Text(o *brain.Outline) string {
 	return b.String()
 }
 
-// Mermaid draws an outline as a Mermaid flowchart. Plain lines join hosts to
-// their children, dotted arrows are edges, and thick arrows are forced ones. The
-// word "initial" marks where a machine or a group begins.
-func Mermaid(o *brain.Outline) string {
-	var b strings.Builder
-	b.WriteString("flowchart LR\n")
-	initial := initialStates(o)
-	for id := range o.Nodes {
-		n := &o.Nodes[id]
-		lines := caption(n, initial[id])
-		for i := range lines {
-			lines[i] = mermaidText(lines[i])
-		}
-		s := shapeOf(n)
-		fmt.Fprintf(&b, "  n%d%s\"%s\"%s\n", id, s.opening, strings.Join(lines, "<br>"), s.closing)
-		if n.Parent >= 0 {
-			fmt.Fprintf(&b, "  n%d --- n%d\n", n.Parent, id)
-		}
+// nodeLine is a node in one line of text.
+func nodeLine(n *brain.NodeInfo) string {
+	if settings := settings(n); len(settings) > 0 {
+		return title(n) + " (" + strings.Join(settings, "; ") + ")"
 	}
-	eachEdge(o, func(from, to int, e brain.Edge) {
-		arrow := "-.->"
-		if e.Forced {
-			arrow = "==>"
-		}
-		if label := arrowLabel(o, from, to, e); label != "" {
-			arrow += `|"` + mermaidText(label) + `"|`
-		}
-		fmt.Fprintf(&b, "  n%d %s n%d\n", from, arrow, to)
-	})
-	return b.String()
+	return title(n)
 }
 
-// mermaidText writes as entities whatever Mermaid could take for syntax, HTML,
-// Markdown, an icon or a formula.
-func mermaidText(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,=/?", r) {
-			b.WriteRune(r)
-		} else {
-			fmt.Fprintf(&b, "#%d;", r)
-		}
+// edgeLine is an edge in one line of text, for under the node that it leaves.
+func edgeLine(o *brain.Outline, to int, e brain.Edge) string {
+	line := "→ " + mention(o, to)
+	if e.To == 0 {
+		line = "↻"
 	}
-	return b.String()
+	return strings.TrimSpace(line + " " + edgeLabel(e))
 }
 
 // DOT draws an outline for Graphviz. Plain lines join hosts to their children,
