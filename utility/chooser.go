@@ -173,12 +173,14 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 			if c.Run(e.node) == brain.Failure {
 				r.fail(s, e)
 			} else {
+				r.grace.In(s).End()
 				status = r.result(brain.Success)
 			}
 		}
 	case scoring:
-		if r.state.In(s).Failures {
+		if grace := *r.grace.In(s); r.state.In(s).Failures {
 			r.readmit(s) // as the next Update would
+			*r.grace.In(s) = grace
 		}
 		rand, b := s.Rand, r.constraints(s, r.current(s))
 		b.quiet = true

@@ -17,6 +17,6 @@
 // A [Chooser] makes the same decisions with no brain, and gives every [Score] on
 // request. In a brain, an observer is told every score and why each option lost.
 //
-// A decision gives the same result on every platform. It allocates nothing, but
-// for a queue the first time that sixteen options fail in one frame.
+// A decision gives the same result on every platform. It allocates nothing,
+// but for buffers the first time that many options or targets fail.
 package utility

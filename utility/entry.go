@@ -36,6 +36,7 @@ type entry struct {
 
 	failed    erased.Slot[bool]          // it sits out, if the reasoner has failures
 	failedAt  erased.Slot[time.Duration] // when it, or one of its targets, last did
+	round     erased.Slot[round]         // if it has targets
 	rest      erased.Slot[lastRun]       // if it has a cooldown
 	veto      erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
 	drawScore erased.Slot[float64]       // scratch, under NearBest: the score in this decision
@@ -114,6 +115,9 @@ func (e *entry) compileFactors(o *option) []consideration {
 func (e *entry) reserve(d *run.Draft, r *settings) {
 	e.failed = erased.Reserve[bool](d, run.Lasting, "failed")
 	e.failedAt = erased.Reserve[time.Duration](d, run.Lasting, "failed at")
+	if e.targets != nil {
+		e.round = erased.Add[round](d, "round")
+	}
 	if e.cooldown > 0 {
 		e.rest = erased.Reserve[lastRun](d, run.Lasting, "cooldown")
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wits/wits/internal/retry"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -11,12 +12,31 @@ import (
 func (r *reasoner) fail(s *run.State, e *entry) {
 	st := r.state.In(s)
 	if !st.Failures {
-		r.clearFailures(s) // a load may have dropped the run that left marks
+		r.clearFailures(s) // a load may have dropped the run that recorded some
 	}
-	st.Failures, *e.failedAt.In(s) = true, s.Now
-	if e.targets == nil || !e.targets.markFailed(s) {
-		*e.failed.In(s) = true
+	st.Failures = true
+	if e.retry > 0 { // or else one that fails in every frame would keep the others out for ever
+		r.grace.In(s).Begin()
 	}
+	if e.targets == nil {
+		*e.failed.In(s), *e.failedAt.In(s) = true, s.Now
+		return
+	}
+	e.targets.markFailed(s)
+	round := e.round.In(s)
+	if round.Owed = e.cooldown > 0; !round.Complete {
+		*e.failedAt.In(s) = s.Now
+	}
+}
+
+// A round is how far an option has got in trying each of its targets.
+type round struct {
+	// Owed says that a target has failed, and that the cooldown has kept the others
+	// out of every decision since.
+	Owed bool
+	// Complete says that many have failed, and that no other was left. Those that
+	// are listed later do not put off their return, or they might never be back.
+	Complete bool
 }
 
 // sittingOut returns how much longer an option that has failed stays out.
@@ -26,33 +46,75 @@ func (e *entry) sittingOut(s *run.State) time.Duration {
 
 // readmit lets back the options and the targets that have sat out for long enough.
 func (r *reasoner) readmit(s *run.State) {
-	remain := false
+	st, grace := r.state.In(s), r.grace.In(s)
+	if st.Idle {
+		grace.End()
+	} else if grace.Holds() {
+		grace.Pass(slices.ContainsFunc(r.options, func(e *entry) bool { return grace.Covers(e.retry, s.Delta) && e.hasFailures(s) && e.due(s) }))
+	}
 	// Were one to cut short the next, a reasoner that is to finish might never.
 	waits := r.finishes && slices.ContainsFunc(r.options, func(e *entry) bool { return s.Started(int32(e.node)) })
+	remain := false
 	for _, e := range r.options {
-		if failed := *e.failed.In(s); failed && (waits || e.sittingOut(s) > 0) || !failed && e.keepsTargetsOut(s) {
+		if e.targets != nil {
+			e.targets.newFrame(s)
+		}
+		switch {
+		case !e.hasFailures(s):
+		case waits || grace.Holds() && grace.Covers(e.retry, s.Delta) || !e.due(s):
 			remain = true
-		} else {
+		default:
 			e.clearFailures(s)
 		}
 	}
-	r.state.In(s).Failures = remain
+	if st.Failures = remain; !remain {
+		grace.End()
+	}
 }
 
-// keepsTargetsOut reports whether the option's failed targets are to stay out. They
-// wait for the run with another target, and for the cooldown that kept the others
+func (e *entry) hasFailures(s *run.State) bool {
+	return *e.failed.In(s) || e.targets != nil && e.targets.failures(s) > 0
+}
+
+// due reports whether a failed option, or its failed targets, may come back.
+// Targets wait for the run with another, and for the cooldown that kept the others
 // from their turn. Otherwise the best few would be tried for ever.
-func (e *entry) keepsTargetsOut(s *run.State) bool {
-	if e.targets == nil || e.targets.common().failures(s) == 0 {
-		return false
+func (e *entry) due(s *run.State) bool {
+	if *e.failed.In(s) {
+		return e.sittingOut(s) == 0
 	}
-	since := s.Now - *e.failedAt.In(s)
-	return s.Started(int32(e.node)) || since < e.cooldown || since-e.cooldown < e.retry
+	since, round := s.Now-*e.failedAt.In(s), e.round.In(s)
+	if !round.Complete {
+		since -= e.cooldown
+	}
+	return since >= e.retry && !round.Owed && !s.Started(int32(e.node))
+}
+
+// reviewRounds notes, after a decision, the options whose remaining targets have
+// had their chance in it, and those that have none remaining.
+func (r *reasoner) reviewRounds(s *run.State, v *decision) {
+	open := !v.kept || r.minRunLeft(s, v.winner) == 0
+	for _, e := range r.targeted {
+		round := e.round.In(s)
+		if open && e.cooling(s) == 0 {
+			round.Owed = false
+		}
+		many := e.targets.failures(s) >= manyFailed && !round.Complete
+		if !many && !round.Owed || *e.failedAt.In(s) != s.Now || e == v.winner || e == v.running || e.firstVeto(s) != nil {
+			continue
+		}
+		// A fault here is of an option that cannot win, which a decision does not report.
+		if _, best, _ := e.targets.score(s, v.constraints, least); best == 0 {
+			round.Owed, round.Complete = false, round.Complete || many
+		}
+	}
 }
 
 func (e *entry) clearFailures(s *run.State) {
 	if *e.failed.In(s), *e.failedAt.In(s) = false, 0; e.targets != nil {
 		e.targets.clearFailures(s)
+		e.targets.newFrame(s)
+		*e.round.In(s) = round{}
 	}
 }
 
@@ -67,4 +129,5 @@ func (r *reasoner) end(s *run.State) {
 	if r.state.In(s).Failures {
 		r.clearFailures(s)
 	}
+	*r.grace.In(s) = retry.Grace{}
 }

@@ -6,99 +6,141 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// patience is how many failures in one frame it takes for a reasoner to stop
+// queueAfter is how many failures in one frame it takes for a reasoner to stop
 // deciding afresh after each, which costs a pass over all the options.
-const patience = 16
+const queueAfter = 16
 
-// A queue is a heap of the options that have yet to be tried in this frame.
-type queue struct{ heap []candidate }
-
-type candidate struct {
-	score       float64
-	rank, index int
-	asOf        int // how many failures the frame had seen when it was scored
+// A queue holds the options that have yet to be tried in this frame, each in its
+// place in the reasoner's order, as they were last scored.
+type queue struct {
+	waiting tournament
+	near    tournament // under NearBest, those that are in the draw instead
+	last    int        // the place of the option that was tried last, or -1
 }
-
-func (a *candidate) beats(b *candidate) bool {
-	if a.rank != b.rank {
-		return a.rank > b.rank
-	}
-	return a.score > b.score || a.score == b.score && a.index < b.index
-}
-
-// sink moves a candidate down to its place. container/heap would allocate.
-func (q *queue) sink(i int) {
-	for h := q.heap; ; {
-		best := i
-		for child := 2*i + 1; child < min(2*i+3, len(h)); child++ {
-			if h[child].beats(&h[best]) {
-				best = child
-			}
-		}
-		if best == i {
-			return
-		}
-		h[i], h[best] = h[best], h[i]
-		i = best
-	}
-}
-
-// queues reports whether the reasoner has use for a queue. Lots have no order.
-func (r *reasoner) queues() bool { return len(r.options) > patience && r.nearBest == 1 }
 
 // nextInLine returns the entry to run after the frame's latest failure, of which
-// there have been at least patience, or nil if the queue has run out.
+// there have been at least queueAfter, or nil if it takes a whole decision to tell.
 func (r *reasoner) nextInLine(s *run.State, failures int) *entry {
 	slot := r.queue.In(s)
 	if *slot == nil {
-		*slot = &queue{make([]candidate, 0, len(r.options))}
+		*slot = new(queue)
 	}
 	q := *slot
-	var w worksheet
-	if failures == patience {
-		q.heap = q.heap[:0]
-		for _, e := range r.options {
-			if x := r.appraise(s, e, &w, failures); x.score > 0 {
-				q.heap = append(q.heap, x)
-			}
-		}
-		for i := len(q.heap)/2 - 1; i >= 0; i-- {
-			q.sink(i)
-		}
+	if failures == queueAfter {
+		r.fill(s, q)
+	} else if q.last >= 0 {
+		r.requeue(q, q.last, r.rescore(s, q.last)) // it may have another target
 	}
-	for len(q.heap) > 0 {
-		head := &q.heap[0]
-		e := r.options[head.index]
-		if head.asOf == failures {
-			if erased.ContextOf(s).Observed() {
-				head.report(erased.ContextOf(s), e)
-			}
-			return e
+	for tries := 0; ; tries++ {
+		rand := s.Rand
+		place, was := r.pick(s, q)
+		if q.last = place; place < 0 {
+			return nil
 		}
 		// What has failed since may have changed the world, so nothing starts on an old score.
-		if *head = r.appraise(s, e, &w, failures); head.score == 0 {
-			last := len(q.heap) - 1
-			*head, q.heap = q.heap[last], q.heap[:last]
+		drawn := s.Rand
+		s.Rand = rand
+		now := r.rescore(s, place)
+		if now == was || now.score > 0 && tries >= len(r.order) { // an input may never settle
+			s.Rand = drawn
+			now.report(erased.ContextOf(s), r.order[place])
+			return r.order[place]
 		}
-		q.sink(0)
+		if r.nearBest == 1 || tries > 0 {
+			r.requeue(q, place, now)
+		} else {
+			r.fill(s, q)
+		}
 	}
-	return nil
 }
 
-// appraise tests and scores one option as a newcomer, and picks its target.
-func (r *reasoner) appraise(s *run.State, e *entry, w *worksheet, failures int) candidate {
-	x, b := candidate{index: e.index, asOf: failures}, r.constraints(s, nil)
+// fill scores every option. Each draw moves the generator, and so changes the inputs
+// that use it; if there are any, the queue is of no use, and is left empty.
+func (r *reasoner) fill(s *run.State, q *queue) {
+	q.waiting.reset(len(r.order))
+	if r.nearBest < 1 {
+		q.near.reset(len(r.order))
+	}
+	for place, e := range r.order {
+		c := r.rescore(s, place)
+		if r.nearBest < 1 && !e.plain {
+			s.Rand++
+			again := r.rescore(s, place)
+			if s.Rand--; again != c {
+				q.waiting.reset(0)
+				return
+			}
+		}
+		q.waiting.row[place] = c
+	}
+	q.waiting.build()
+}
+
+// requeue gives the option in a place a new score.
+func (r *reasoner) requeue(q *queue, place int, c candidate) {
+	if r.nearBest < 1 {
+		best, _ := q.near.best()
+		if c.beats(&best) {
+			// The draw may have become narrower.
+			for c, place := q.near.best(); place >= 0; c, place = q.near.best() {
+				q.near.set(place, candidate{})
+				q.waiting.set(place, c)
+			}
+		}
+		q.near.set(place, candidate{})
+	}
+	q.waiting.set(place, c)
+}
+
+// pick returns the option that a whole decision would give if no score had
+// changed, and its place, which is -1 if there is none.
+func (r *reasoner) pick(s *run.State, q *queue) (int, candidate) {
+	next, place := q.waiting.best()
+	if r.nearBest == 1 {
+		return place, next
+	}
+	best, _ := q.near.best()
+	if next.beats(&best) {
+		best = next
+	}
+	floor := max(least, float64(r.nearBest*best.score))
+	for ; next.score >= floor && next.rank == best.rank; next, place = q.waiting.best() {
+		q.waiting.set(place, candidate{})
+		q.near.set(place, next)
+	}
+	const tiny = 1e-290 // near this, a product loses precision
+	if total := q.near.total(); total < tiny || !finite(total) {
+		q.waiting.reset(0)
+		q.near.reset(0)
+		return -1, candidate{}
+	}
+	if _, place = q.near.best(); q.near.len() > 1 {
+		place = q.near.at(float64((*brain.Rand)(&s.Rand).Float64() * q.near.total()))
+	}
+	return place, q.near.row[place]
+}
+
+// rescore tests and scores the option in a place as a new run, and picks its target.
+func (r *reasoner) rescore(s *run.State, place int) candidate {
+	e, b := r.order[place], r.constraints(s, nil)
+	if b.failed(s, e) {
+		return candidate{}
+	}
 	if len(e.conditions) > 0 {
 		e.test(s)
 	}
-	if !b.excludes(s, e) {
-		x.rank = e.rankNow(s)
-		_, x.score = r.score(s, &b, e, w, least)
+	if b.excludes(s, e) {
+		return candidate{}
 	}
-	return x
+	var w worksheet
+	c := candidate{index: e.index, rank: e.rankNow(s)}
+	_, c.score = r.score(s, &b, e, &w, least)
+	return c
 }
 
 func (a *candidate) report(c *erased.Context, e *entry) {
-	c.Report(e.node, brain.Record{Kind: brain.Scored, Input: float64(a.rank), Value: a.score})
-	c.Report(e.node, brain.Record{Kind: brain.Chosen, Text: "is next in line after many failures"})
+	if c.Observed() {
+		c.Report(e.node, brain.Record{Kind: brain.Scored, Input: float64(a.rank), Value: a.score})
+		c.Report(e.node, brain.Record{Kind: brain.Chosen, Text: "is next in line after many failures"})
+	}
 }

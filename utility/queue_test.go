@@ -30,7 +30,8 @@ func TestManyFailuresAreTriedInTheOrderOfFreshDecisions(t *testing.T) {
 			}
 			options = append(options, o.Rank(rapid.IntRange(0, 1).Draw(t, "rank")))
 		}
-		f, reasoner := drawFacts(t), utility.Reasoner(options...)
+		share := rapid.SampledFrom([]float64{1, 0.9, 0.5, 0}).Draw(t, "share")
+		f, reasoner := drawFacts(t), utility.Reasoner(options...).NearBest(share)
 		ch, err := utility.NewChooser(reasoner, 1, enemy)
 		require.NoError(t, err)
 		for {
@@ -70,7 +71,26 @@ func TestAQueuedOptionIsJudgedAgainBeforeItStarts(t *testing.T) {
 	assert.Equal(t, "is next in line after many failures", r.told(brain.Chosen, "Z")[0].Text)
 }
 
+// An input that draws on the generator changes with each draw, which a queue would miss.
+func TestWhimsAreDrawnAmongAfreshAfterEachFailure(t *testing.T) {
+	var r rig
+	whim := utility.ConsiderContext("whim", func(c *context) float64 { return c.Rand().Float64() })
+	options := []*option{utility.NewOption("whim", failing(func(*context) {}), whim).Rank(-1)}
+	for i := range 30 {
+		options = append(options, utility.NewOption(fmt.Sprint(i), failing(func(*context) {})))
+	}
+	r.start(t, facts{}, utility.Reasoner(options...).NearBest(0.5))
+	r.frame(nil)
+	assert.Len(t, r.told(brain.Measured, "whim"), len(options)+1)
+}
+
 func TestAFrameOfFailuresReadsInProportionToItsSize(t *testing.T) {
+	for _, share := range []float64{1, 0.5, 0} {
+		readsInProportion(t, share)
+	}
+}
+
+func readsInProportion(t *testing.T, share float64) {
 	const n = 1000
 	reads, tries := 0, 0
 	options := make([]*option, n)
@@ -78,7 +98,7 @@ func TestAFrameOfFailuresReadsInProportionToItsSize(t *testing.T) {
 		rising := utility.Consider("input", func(agent) float64 { reads++; return float64(i+1) / n })
 		options[i] = utility.NewOption(fmt.Sprint(i), failing(func(*context) { tries++ }), rising)
 	}
-	def, err := brain.Compile[agent](utility.Reasoner(options...).RetryAfter(0))
+	def, err := brain.Compile[agent](utility.Reasoner(options...).NearBest(share).RetryAfter(0))
 	require.NoError(t, err)
 	mind := def.New(1)
 	frame := func() {

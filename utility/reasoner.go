@@ -9,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/retry"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -21,10 +22,13 @@ type reasoner struct {
 	summaries   []summary    // of the options in order
 	pruneGroups []pruneGroup // the first of the summaries, in groups
 	conditional []*entry
+	targeted    []*entry
 	fallback    *entry
+	queues      bool // many can fail in one frame
 
 	state erased.Slot[state]
 	queue erased.Slot[*queue] // scratch, if it queues
+	grace erased.Slot[retry.Grace]
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -43,10 +47,14 @@ type state struct {
 // prepare finishes a reasoner whose entries are built.
 func (r *reasoner) prepare(b *erased.Builder) {
 	r.state = erased.Reserve[state](run.DraftOf(b), run.PerRun, "reasoner")
+	r.grace = erased.Add[retry.Grace](run.DraftOf(b), "grace")
 	var fixed []*entry
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
 			r.conditional = append(r.conditional, e)
+		}
+		if e.targets != nil {
+			r.targeted = append(r.targeted, e)
 		}
 		if e.rankFrom.given {
 			r.order = append(r.order, e)
@@ -61,7 +69,7 @@ func (r *reasoner) prepare(b *erased.Builder) {
 	assignCells(r.order)
 	r.summaries = summaries(r.order)
 	r.pruneGroups = pruneGroups(r.summaries)
-	if r.queues() {
+	if r.queues = len(r.options) > queueAfter || len(r.targeted) > 0; r.queues {
 		r.queue = erased.Reserve[*queue](run.DraftOf(b), run.Scratch, "queue")
 	}
 }
@@ -96,10 +104,13 @@ func (r *reasoner) update(c *erased.Context) brain.Status {
 	}
 	for failures := 1; e != nil; failures++ {
 		if status := c.Run(e.node); status != brain.Failure || e == r.fallback {
+			if status == brain.Success && st.Failures {
+				r.grace.In(s).End()
+			}
 			return r.result(status)
 		}
 		r.fail(s, e)
-		if e = nil; failures >= patience && r.queues() {
+		if e = nil; failures >= queueAfter && r.queues {
 			e = r.nextInLine(s, failures)
 		}
 		if e == nil {
@@ -147,6 +158,9 @@ func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 		return current
 	}
 	st := r.state.In(s)
+	if st.Failures {
+		r.reviewRounds(s, &v)
+	}
 	st.Idle = v.winner == nil
 	if c.Restart(&st.Decided); !v.kept {
 		st.Changed = st.Decided
@@ -185,7 +199,7 @@ func (r *reasoner) check(s *run.State) error {
 			return fmt.Errorf("%q last ended at %v, and the clock is at %v", e.name, e.rest.In(s).Ended, s.Now)
 		}
 		if e.targets != nil {
-			if err := e.targets.common().check(s); err != nil {
+			if err := e.targets.check(s); err != nil {
 				return err
 			}
 		}

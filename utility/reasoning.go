@@ -39,9 +39,8 @@ type settings struct {
 // the same one. When it fails, it sits out, and the next best starts in that
 // same frame. While all are out, the reasoner runs its fallback, or else idles.
 //
-// After sixteen failures in one frame, a reasoner of more than sixteen options
-// that draws no lots scores the rest once and tries them in that order, testing
-// and scoring each again just before it starts.
+// After sixteen failures in one frame, a reasoner scores the rest once and chooses
+// among those scores, testing and scoring each option again just before it starts.
 func Reasoner[A any](options ...*Option[A]) *ReasonerBehaviour[A] {
 	return &ReasonerBehaviour[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
 }
@@ -97,6 +96,9 @@ func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
 // agent's clock, or until the reasoner's run ends. The default is three seconds.
 // At zero it is back next frame. Once back it competes as any other does, and so
 // may abort what ran in its place, except under Finishes, where it waits for that.
+//
+// Where frames are so long that it is back before what ran in its place has had
+// another update, each retry waits one update more than the last, up to 32.
 func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A] {
 	r.settings.retry = d
 	return r

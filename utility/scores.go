@@ -130,7 +130,7 @@ func (r *reasoner) scoreOption(state *run.State, v *decision, e *entry) Score {
 	switch {
 	case v.cools(state, e):
 		s.explain("cooldown", "cooling down for %v more", e.cooling(state))
-	case v.failed(state, e) && e.sittingOut(state) == 0 && r.finishes:
+	case v.failed(state, e) && e.sittingOut(state) == 0:
 		s.explain("failure", "failed, and sits out while the others have their turn")
 	case v.failed(state, e):
 		s.explain("failure", "failed, and sits out for %v more", e.sittingOut(state))

@@ -58,9 +58,9 @@ func (t Targets[A, T]) WhereContext(name string, holds func(*brain.Context[A], T
 //
 // A change of target is a change of option: the newcomer must beat the margin
 // and the least running time, and then behaviour is aborted and started again.
-// When behaviour fails, only its target sits out, until eight have failed.
-// The failed ones are back when the option is not running, and its cooldown and
-// then its RetryAfter have passed since the last of them.
+// When behaviour fails, only its target sits out, so each has its turn, however
+// many there are. The failed ones are back when the option is not running, and its
+// cooldown and then its RetryAfter have passed since the last of them.
 func (t Targets[A, T]) Option(name string, behaviour brain.Behaviour[A], considerations ...Consideration[A]) *Option[A] {
 	o := NewOption(name, behaviour, considerations...)
 	o.def.targets = t.def.compile

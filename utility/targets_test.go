@@ -112,19 +112,6 @@ func TestEachTargetGetsItsTurnHoweverLongTheBetterTakeToFail(t *testing.T) {
 	}
 }
 
-func TestAnOptionSitsOutAfterEightFailedTargets(t *testing.T) {
-	const all = "abcdefghijkl"
-	f := facts{"Y": 0.1}
-	for _, name := range strings.Split(all, "") {
-		f[name] = 1
-	}
-	var r rig
-	r.start(t, f, utility.Reasoner(enemies(strings.Split(all, "")...).Option("attack", r.shoot(all), threat), r.option("Y", "R")))
-	calls := r.frame(nil)
-	assert.Equal(t, 8, strings.Count(calls, "aim at"))
-	assert.True(t, strings.HasSuffix(calls, "leave h, start Y, update Y"), calls)
-}
-
 func TestAllTargetsAreBackWithTheirOption(t *testing.T) {
 	const all = "abcdefgh"
 	f := facts{}

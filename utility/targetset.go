@@ -10,10 +10,6 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// maxFailed is how many of an option's targets can fail before the option
-// itself sits out.
-const maxFailed = 8
-
 // A targetSet is an option's compiled targets, with their type erased.
 type targetSet interface {
 	common() *targetInfo
@@ -28,9 +24,15 @@ type targetSet interface {
 	publish(*run.State)
 	// pickRunning picks the running target.
 	pickRunning(*run.State)
-	// markFailed makes the picked target sit out, and reports whether others may still be tried.
-	markFailed(*run.State) bool
+	// markFailed makes the picked target sit out.
+	markFailed(*run.State)
+	// failures returns how many targets sit out.
+	failures(*run.State) int
 	clearFailures(*run.State)
+	// newFrame forgets what holds only within one update of the reasoner.
+	newFrame(*run.State)
+	// check refuses a record of failures that no run could have left.
+	check(*run.State) error
 }
 
 // A targetReading is all that can be read of a target, for explanations.
@@ -43,17 +45,9 @@ type targetReading struct {
 
 // targetInfo is the part of a targetSet that does not depend on the targets' type.
 type targetInfo struct {
-	entry    *entry
-	key      string
-	filters  []string
-	failures func(*run.State) uint8 // how many targets sit out
-}
-
-func (a *targetInfo) check(s *run.State) error {
-	if n := a.failures(s); n >= maxFailed {
-		return fmt.Errorf("%d targets of %q sit out, and the most that can is %d", n, a.entry.name, maxFailed-1)
-	}
-	return nil
+	entry   *entry
+	key     string
+	filters []string
 }
 
 // label returns a target as people should see it: never an address, which would
@@ -69,17 +63,15 @@ func (a *targetInfo) label(target any, index int) string {
 func badTarget(label string, err error) error { return fmt.Errorf("for the target %s: %w", label, err) }
 
 type typedTargets[T comparable] struct {
-	targetInfo    targetInfo
-	targets       targets[T]
-	inputs        []targetSource[T, float64]
-	picked        erased.Slot[T] // scratch
-	running       erased.Slot[T]
-	failedTargets erased.Slot[failedTargets[T]]
-}
+	targetInfo
+	targets targets[T]
+	inputs  []targetSource[T, float64]
+	picked  erased.Slot[T] // scratch
+	running erased.Slot[T]
 
-type failedTargets[T comparable] struct {
-	Count   uint8
-	Targets [maxFailed - 1]T
+	firstFailed erased.Slot[firstFailed[T]]
+	laterFailed erased.Slot[laterFailed[T]]
+	index       erased.Slot[*targetIndex[T]] // scratch
 }
 
 func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consideration) targetSet {
@@ -106,9 +98,10 @@ func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consid
 	}
 	a.picked = erased.Reserve[T](run.DraftOf(b), run.Scratch, "picked")
 	// A patch that changes the key loses this slot, which aborts the run.
-	a.running = erased.Reserve[T](run.DraftOf(b), run.PerRun, "target in "+a.targetInfo.key)
-	a.failedTargets = erased.Reserve[failedTargets[T]](run.DraftOf(b), run.Lasting, "failed targets")
-	a.targetInfo.failures = func(s *run.State) uint8 { return a.failedTargets.In(s).Count }
+	a.running = erased.Reserve[T](run.DraftOf(b), run.PerRun, "target in "+a.key)
+	a.firstFailed = erased.Reserve[firstFailed[T]](run.DraftOf(b), run.Lasting, "failed targets")
+	a.laterFailed = erased.Add[laterFailed[T]](run.DraftOf(b), "more failed targets")
+	a.index = erased.Reserve[*targetIndex[T]](run.DraftOf(b), run.Scratch, "index")
 	return a
 }
 
@@ -116,34 +109,27 @@ func (a *typedTargets[T]) common() *targetInfo { return &a.targetInfo }
 
 func (a *typedTargets[T]) score(s *run.State, b constraints, floor float64) (running, best float64, fault error) {
 	var w worksheet
-	e := a.targetInfo.entry
+	e := a.entry
 	if err := e.begin(s, &w, floor); err != nil || w.ceiling < floor {
 		return 0, 0, err
 	}
-	var outputs row
-targets:
-	for i, target := range a.targets.list.read(s) {
-		if b.failures && a.sitsOut(s, target) || a.firstVeto(s, target, i) >= 0 {
+	list := a.targets.list.read(s)
+	index := a.indexFailures(s, b)
+	if index != nil {
+		if index.listed = len(list); index.inFrame >= manyFailed {
+			best, fault = a.nextTarget(s, index, &w, list)
+			return 0, best, fault
+		}
+	}
+	for i, target := range list {
+		if b.failures && a.sitsOut(s, index, target) {
 			continue
 		}
-		isRunning, bar, ceiling := b.running == e && *a.running.In(s) == target, max(floor, best), w.ceiling
+		isRunning, bar := b.running == e && *a.running.In(s) == target, max(floor, best)
 		if isRunning {
 			bar = least
 		}
-		for j, input := range a.inputs {
-			f, x := &e.factors[e.own+j], input.call(s, input.stream, target, i)
-			if math.IsNaN(x) {
-				if fault == nil {
-					fault = badTarget(a.targetInfo.label(target, i), badInput(f.name))
-				}
-				continue targets
-			}
-			w.inputs[e.own+j] = x
-			if ceiling *= f.ceiling(x); ceiling < bar {
-				continue targets
-			}
-		}
-		if score := e.total(&w, &outputs); isRunning {
+		if score := a.scoreTarget(s, &w, target, i, bar, &fault); isRunning {
 			running = max(running, score)
 		} else if score > best {
 			best, *a.picked.In(s) = score, target
@@ -152,11 +138,36 @@ targets:
 	return running, best, fault
 }
 
+// scoreTarget completes a worksheet that has the agent's inputs. It returns zero if
+// the target is vetoed, and may if it scores below floor. It keeps the first fault.
+func (a *typedTargets[T]) scoreTarget(s *run.State, w *worksheet, target T, i int, floor float64, fault *error) float64 {
+	if a.firstVeto(s, target, i) >= 0 {
+		return 0
+	}
+	e, ceiling := a.entry, w.ceiling
+	for j, input := range a.inputs {
+		f, x := &e.factors[e.own+j], input.call(s, input.stream, target, i)
+		if math.IsNaN(x) {
+			if *fault == nil {
+				*fault = badTarget(a.label(target, i), badInput(f.name))
+			}
+			return 0
+		}
+		w.inputs[e.own+j] = x
+		if ceiling *= f.ceiling(x); ceiling < floor {
+			return 0
+		}
+	}
+	var outputs row
+	return e.total(w, &outputs)
+}
+
 func (a *typedTargets[T]) readAll(s *run.State, b constraints) (all []targetReading) {
+	index := a.indexFailures(s, b)
 	for i, target := range a.targets.list.read(s) {
 		x := targetReading{
-			label: a.targetInfo.label(target, i), veto: a.firstVeto(s, target, i), sitsOut: b.failures && a.sitsOut(s, target),
-			running: b.running == a.targetInfo.entry && *a.running.In(s) == target, picked: *a.picked.In(s) == target,
+			label: a.label(target, i), veto: a.firstVeto(s, target, i), sitsOut: b.failures && a.sitsOut(s, index, target),
+			running: b.running == a.entry && *a.running.In(s) == target, picked: *a.picked.In(s) == target,
 		}
 		for j := 0; x.veto < 0 && j < len(a.inputs); j++ {
 			x.inputs = append(x.inputs, a.inputs[j].call(s, a.inputs[j].stream, target, i))
@@ -164,11 +175,6 @@ func (a *typedTargets[T]) readAll(s *run.State, b constraints) (all []targetRead
 		all = append(all, x)
 	}
 	return all
-}
-
-func (a *typedTargets[T]) sitsOut(s *run.State, target T) bool {
-	failedTargets := a.failedTargets.In(s)
-	return slices.Contains(failedTargets.Targets[:min(failedTargets.Count, maxFailed-1)], target)
 }
 
 // firstVeto returns the first filter that does not hold, or -1.
@@ -183,6 +189,9 @@ func (a *typedTargets[T]) firstVeto(s *run.State, target T, index int) int {
 
 func (a *typedTargets[T]) start(s *run.State) {
 	*a.running.In(s) = *a.picked.In(s)
+	if n := len(a.laterFailed.In(s).Targets); n > maxUnlisted && n > maxUnlisted+a.indexOf(s).listed {
+		a.clearFailures(s)
+	}
 	a.publish(s)
 }
 
@@ -191,15 +200,3 @@ func (a *typedTargets[T]) publish(s *run.State) {
 }
 
 func (a *typedTargets[T]) pickRunning(s *run.State) { *a.picked.In(s) = *a.running.In(s) }
-
-func (a *typedTargets[T]) markFailed(s *run.State) bool {
-	failedTargets := a.failedTargets.In(s)
-	if failedTargets.Count >= maxFailed-1 {
-		return false
-	}
-	failedTargets.Targets[failedTargets.Count] = *a.picked.In(s)
-	failedTargets.Count++
-	return true
-}
-
-func (a *typedTargets[T]) clearFailures(s *run.State) { *a.failedTargets.In(s) = failedTargets[T]{} }

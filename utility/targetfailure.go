@@ -1,0 +1,158 @@
+package utility
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wits/wits/internal/run"
+)
+
+const (
+	// manyFailed is how many of an option's targets must fail for it to need a targetIndex.
+	manyFailed = 8
+	// maxUnlisted is how far the failed targets may outnumber the listed ones
+	// before they are all let back, so that an endless supply takes bounded memory.
+	maxUnlisted = 1024
+)
+
+// firstFailed has the first of the targets that sit out, and needs no allocation.
+type firstFailed[T comparable] struct {
+	Count   uint8
+	Targets [manyFailed - 1]T
+}
+
+// laterFailed has the rest.
+type laterFailed[T comparable] struct {
+	Targets []T `wits:"reuse"`
+}
+
+// A targetIndex keeps an option of many failed targets from taking quadratic time.
+// It is not state: a restore leaves it as it was, so it is checked before use.
+type targetIndex[T comparable] struct {
+	failed []T // a copy of laterFailed
+	set    map[T]struct{}
+
+	// The rest holds for one update of the reasoner.
+	listed  int // how many targets there were
+	inFrame int // how many have been added to laterFailed
+	// Once many have failed in the frame, the rest are scored once, and tried in that
+	// order. Those that are listed later wait for the next frame, so that this one ends.
+	queued bool
+	list   []T
+	queue  tournament
+}
+
+func (a *typedTargets[T]) failures(s *run.State) int {
+	return int(a.firstFailed.In(s).Count) + len(a.laterFailed.In(s).Targets)
+}
+
+func (a *typedTargets[T]) markFailed(s *run.State) {
+	first, later, target := a.firstFailed.In(s), a.laterFailed.In(s), *a.picked.In(s)
+	if first.Count < manyFailed-1 {
+		first.Targets[first.Count] = target
+		first.Count++
+		return
+	}
+	x := a.indexOf(s)
+	if x.inFrame++; x.queued {
+		x.set[target] = struct{}{}
+		x.failed = append(x.failed, target)
+	}
+	later.Targets = append(later.Targets, target)
+}
+
+func (a *typedTargets[T]) clearFailures(s *run.State) {
+	later := a.laterFailed.In(s)
+	clear(later.Targets)
+	*a.firstFailed.In(s), later.Targets = firstFailed[T]{}, later.Targets[:0]
+}
+
+func (a *typedTargets[T]) newFrame(s *run.State) {
+	if x := *a.index.In(s); x != nil {
+		clear(x.list)
+		x.inFrame, x.queued = 0, false
+	}
+}
+
+func (a *typedTargets[T]) check(s *run.State) error {
+	if n := a.firstFailed.In(s).Count; n >= manyFailed {
+		return fmt.Errorf("%d targets of %q sit out in a list that has room for %d", n, a.entry.name, manyFailed-1)
+	}
+	return nil
+}
+
+func (a *typedTargets[T]) indexOf(s *run.State) *targetIndex[T] {
+	x := a.index.In(s)
+	if *x == nil {
+		*x = &targetIndex[T]{set: map[T]struct{}{}}
+	}
+	return *x
+}
+
+// indexFailures returns an index that agrees with laterFailed, or nil if that is
+// empty or the decision ignores failures.
+func (a *typedTargets[T]) indexFailures(s *run.State, b constraints) *targetIndex[T] {
+	later := a.laterFailed.In(s).Targets
+	if !b.failures || len(later) == 0 {
+		return nil
+	}
+	x := a.indexOf(s)
+	if x.queued {
+		return x
+	}
+	if len(x.failed) > len(later) || !slices.Equal(x.failed, later[:len(x.failed)]) {
+		clear(x.set)
+		clear(x.failed)
+		x.failed = x.failed[:0]
+	}
+	for _, target := range later[len(x.failed):] {
+		x.set[target] = struct{}{}
+		x.failed = append(x.failed, target)
+	}
+	return x
+}
+
+func (a *typedTargets[T]) sitsOut(s *run.State, x *targetIndex[T], target T) bool {
+	if x != nil {
+		if _, ok := x.set[target]; ok {
+			return true
+		}
+	}
+	first := a.firstFailed.In(s)
+	return slices.Contains(first.Targets[:min(first.Count, manyFailed-1)], target)
+}
+
+// nextTarget is score for an option of which many targets have failed in this frame.
+func (a *typedTargets[T]) nextTarget(s *run.State, x *targetIndex[T], w *worksheet, list []T) (best float64, fault error) {
+	rate := func(target T, i int) candidate {
+		if i < 0 || a.sitsOut(s, x, target) {
+			return candidate{}
+		}
+		return candidate{score: a.scoreTarget(s, w, target, i, least, &fault), index: i}
+	}
+	if !x.queued {
+		x.queued, x.list = true, append(x.list[:0], list...)
+		x.queue.reset(len(list))
+		for i, target := range list {
+			x.queue.row[i] = rate(target, i)
+		}
+		x.queue.build()
+	}
+	for tries := 0; ; tries++ {
+		was, place := x.queue.best()
+		if place < 0 {
+			return 0, fault
+		}
+		// What has failed since may have changed the list, or the score.
+		target, i := x.list[place], was.index
+		if i >= len(list) || list[i] != target {
+			i = slices.Index(list, target)
+		}
+		now := rate(target, i)
+		if now.score == was.score || now.score > 0 && tries >= len(x.list) { // an input may never settle
+			*a.picked.In(s) = target
+			return now.score, fault
+		}
+		x.queue.set(place, candidate{score: now.score, index: place})
+	}
+}
