@@ -21,11 +21,13 @@ type block[A any] struct {
 	first int            // the index of its first seat
 	mem   unsafe.Pointer // the brains' marks and slots; nil until it has a member
 
-	live    seats
-	woken   seats // those that have events this frame
-	queued  seats // those in the budget's queue
-	extra   seats // those that get one expansion more than the rest of the queue
-	starved seats // those whose last update ran short of expansions
+	live      seats
+	woken     seats // those that have events this frame
+	queued    seats // those in the budget's queue
+	extra     seats // those that get one expansion more than the rest of the queue
+	starved   seats // those whose last update ran short of expansions
+	searching seats // those that may have an unfinished search
+	paused    seats // those whose searches get no expansions this frame
 
 	outbox   outbox
 	requests []request

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/run"
 )
@@ -103,4 +104,51 @@ func TestMembersThatWaitForTheBudgetHoldNoSearch(t *testing.T) {
 	t.Log(each, "bytes a member")
 	assert.Less(t, each, int64(400))
 	runtime.KeepAlive(c)
+}
+
+func TestEveryMemberActsWhateverTheBudgetTheIntervalsAndTheInterruptions(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		period := rapid.Int64Range(2, 10).Draw(t, "period")
+		cause := rapid.SampledFrom([]string{"better goal", "own goal", "stun"}).Draw(t, "cause")
+		now := func(c *context) bool { return c.Frame()%period == 0 }
+		d := goap.NewDomain[*ant]()
+		n, crumbs := d.Int("n"), d.Int("crumbs").Sense(func(*ant) int { return 0 })
+		d.Action("up").Gives(n.Add(2)).Runs(script{}.task())
+		d.Action("down").Gives(n.Add(-2)).Runs(script{}.task())
+		d.Action("gather").Gives(crumbs.Add(1)).Runs(brain.Do("gather", func(c *context) { c.Agent.acc++ }))
+		def := compile(t, goap.Planner(d,
+			d.Goal("odd", n.Is(1)).If(brain.IfContext("seen", func(c *context) bool { return cause == "better goal" && now(c) })),
+			d.Goal("feast", crumbs.AtLeast(4)).If(brain.IfContext("keen", func(c *context) bool { return cause != "own goal" || !now(c) }))))
+
+		members, budget := rapid.IntRange(1, 30).Draw(t, "members"), rapid.IntRange(1, 4).Draw(t, "budget")
+		c := newColony(t, def, members, options{Expansions: budget})
+		intervals := rapid.IntRange(1, 3).Draw(t, "intervals")
+		for i, h := range c.handles {
+			require.NoError(t, c.SetInterval(h, 1+i%intervals))
+		}
+		for frame := int64(1); c.acted() < members; frame++ {
+			require.Less(t, frame, int64(2000))
+			stunned := cause == "stun" && frame%(period+5) == 0
+			for i := 0; stunned && i < members; i++ {
+				require.NoError(t, c.brain(c.handles[i]).Suspend(&c.ants[i]))
+			}
+			c.run(1)
+			for i := 0; stunned && i < members; i++ {
+				require.NoError(t, c.brain(c.handles[i]).Resume(&c.ants[i]))
+			}
+		}
+	})
+}
+
+func TestSuspendedMembersSoonStopTakingShares(t *testing.T) {
+	d := goap.NewDomain[*ant]()
+	crumbs := d.Int("crumbs").Sense(func(*ant) int { return 0 })
+	d.Action("gather").Gives(crumbs.Add(1)).Runs(brain.Do("gather", func(c *context) { c.Agent.acc++ }))
+	c := newColony(t, compile(t, goap.Planner(d, d.Goal("feast", crumbs.AtLeast(20)))), 10, options{Expansions: 1})
+	c.run(1)
+	for i, h := range c.handles[:9] {
+		require.NoError(t, c.brain(h).Suspend(&c.ants[i]))
+	}
+	c.run(30)
+	assert.Positive(t, c.ants[9].acc)
 }

@@ -18,6 +18,9 @@ type Options[A any] struct {
 	// Expansions is how many states the members' planners may expand in a frame,
 	// all together. Zero means no limit but their own. The searches that ran
 	// short before get equal shares; while there are none, all members do.
+	//
+	// With or without it, while unfinished searches hold more than 32 MB in all,
+	// the younger ones wait for the older.
 	Expansions int
 	// Tag goes into the handle of each member that is spawned, so that crowds with
 	// different tags refuse each other's handles. Zero means none: such a crowd
@@ -51,7 +54,7 @@ type Crowd[A any] struct {
 
 	frame    uint64
 	stagger  stagger
-	budget   budget
+	budget   shares
 	post     post
 	requests []request
 

@@ -122,13 +122,15 @@ func (b *block[A]) updateUntilPanic(members seats) (rest seats) {
 		m, skipped := member[A]{b, i}, seat.owed
 		seat.owed = dt
 		agent := c.agents(m.handle())
-		if b.lane.Left = math.MaxInt; c.options.Expansions > 0 {
+		if b.lane.Left = math.MaxInt; c.budget.inUse {
 			m.allow()
 		}
 		if woken && skipped > 0 {
 			m.catchUp(agent, skipped)
 		}
-		m.turn(agent, seat.owed, woken)
+		if m.turn(agent, seat.owed, woken); c.budget.inUse {
+			m.noteDemand()
+		}
 	}
 	return 0
 }
@@ -170,9 +172,6 @@ func (m member[A]) turn(agent A, dt time.Duration, hears bool) {
 	if err != nil {
 		m.troubles.add(m.handle(), err)
 	}
-	if options.Expansions > 0 && m.lane.Starved {
-		m.starved |= m.bit()
-	}
 	if options.After != nil && status != 0 {
 		options.After(agent, status)
 	}
@@ -184,7 +183,7 @@ func (c *Crowd[A]) gather() {
 	writes := false
 	c.post.Lock()
 	for _, b := range c.blocks {
-		b.lane.Postponing, b.lane.Left, b.woken = false, math.MaxInt, 0
+		b.lane.Postponing, b.lane.Left, b.lane.Room, b.woken = false, math.MaxInt, 0, 0
 		writes = writes || b.lane.Pops.Len()+b.lane.Writes.Len() > 0
 		c.post.waiting = append(c.post.waiting, b.outbox.letters...)
 		c.requests = append(c.requests, b.requests...)

@@ -154,7 +154,7 @@ func (c *Crowd[A]) restore(from *Snapshot) {
 		c.at(index).restore(&from.seats[index])
 	}
 
-	c.budget.queue = c.budget.queue[:0]
+	c.budget.queue, c.budget.prog = c.budget.queue[:0], nil
 	if c.options.Expansions > 0 {
 		c.budget.queue = append(c.budget.queue, from.queue...)
 	}

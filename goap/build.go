@@ -5,9 +5,11 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/budget"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
@@ -25,9 +27,14 @@ type planner struct {
 	goalNodes          []goalNode
 
 	state   erased.Slot[state]
+	more    erased.Slot[moreState]
+	demand  budget.Slot
 	kept    []keptFact
 	scratch erased.Slot[*scratch]
 	pool    pool
+
+	findLater sync.Once
+	later     []budget.Slot // of the planners after this one in the definition
 }
 
 type actionNode struct {
@@ -52,8 +59,9 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	n, buildSite := &planner{model: m, settings: p.settings}, newBuildSite(b, &p.settings, mistakes)
 	node := erased.Node{
 		Kind:   "planner",
+		Start:  func(c *erased.Context) { n.reset(run.Of(c)) },
 		Update: func(c *erased.Context) brain.Status { return n.update(c) },
-		End:    func(c *erased.Context, _ brain.Status) { n.release(n.scratchOf(run.Of(c))) },
+		End:    func(c *erased.Context, _ brain.Status) { n.reset(run.Of(c)) },
 		Check:  func(c *erased.Context) error { return n.check(run.Of(c)) },
 	}
 	if m == nil {
@@ -131,6 +139,7 @@ func (s *buildSite) reportMistakes(at place) {
 // one of its limits builds no more of them.
 func (p *planner) reserve(d *run.Draft) {
 	p.state = erased.Reserve[state](d, run.PerRun, "plan")
+	p.more, p.demand = erased.Add[moreState](d, "more"), budget.Reserve(d)
 	p.kept = p.keep(d)
 	p.scratch = erased.Reserve[*scratch](d, run.Scratch, "scratch")
 	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.actions)), make([]actionNode, len(p.actions))

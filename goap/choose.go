@@ -1,8 +1,6 @@
 package goap
 
 import (
-	"slices"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/search"
 )
@@ -11,19 +9,20 @@ import (
 func (f *frame) searching() int { return indexOf(f.goalIDs, f.st.search.goal) }
 
 func (f *frame) dropSearch() {
+	f.release(f.s, f.searching())
 	f.st.search.forget()
-	f.release(f.s)
+	f.more.open, f.more.bytes = false, 0
 }
 
 // choose goes down the candidates to the first that has a plan, or may yet have
 // one, and reports whether there is any.
 func (f *frame) choose() bool {
-	if !f.isCandidate(f.searching()) {
-		f.dropSearch()
+	if f.st.search.goal != 0 && !f.isCandidate(f.searching()) {
+		f.setAside()
 	}
 	for i, best := range f.s.ranked {
 		if best.goal == f.goal && len(f.st.rest()) > 0 {
-			f.dropSearch()
+			f.setAside()
 		} else if !f.planFor(best.goal) {
 			continue
 		}
@@ -32,51 +31,80 @@ func (f *frame) choose() bool {
 		}
 		return true
 	}
+	f.more.grace.End()
 	return false
 }
 
 // planFor searches for a goal and changes to its plan. It reports false if there
 // is none, and true also if the search or the change has to wait.
 func (f *frame) planFor(goal int) bool {
+	if i := f.interruptedAt(goal); i >= 0 {
+		x := &f.more.interrupted[i]
+		if _, flawed := f.simulate(x.spare, goal, -1); !flawed && f.valid(x.spare, goal, -1) {
+			f.adopt(goal, x.spare, x.cost)
+			return true
+		}
+		if x.search.goal != 0 {
+			f.setAside()
+			f.swapSearch(&f.more.interrupted[i])
+		}
+		if goal == f.searching() && f.core.Allowance() < f.left {
+			f.advanceAside(f.st.search.expanded) // goals that come and go share alike
+		}
+	}
 	fresh := goal != f.searching()
 	if fresh && !f.begin(goal) {
 		return false
 	}
-	status := f.advance(goal, fresh)
+	status, w, bytes := f.advance(goal, &f.st.search, fresh)
+	f.more.open, f.more.bytes = status == search.Open, int64(bytes)
 	switch status {
 	case search.Open:
 		f.reportSearch(goal)
 		return true
 	case search.Found, search.Satisfied:
-		f.s.found = f.s.found[:0]
-		for _, action := range f.s.work.Plan() {
-			f.s.found = append(f.s.found, f.actionIDs[action])
-		}
-		if !fresh && !f.valid(f.s.found, goal, -1) {
+		if f.s.found = f.stepsOf(f.s.found, w); !fresh && !f.valid(f.s.found, goal, -1) {
+			f.keepSpare(w)
 			f.dropSearch()
 			return f.planFor(goal)
 		}
-		f.adopt(goal)
+		if !f.adopt(goal, f.s.found, w.Cost()) && w.capacity() > f.pool.slack() {
+			w.Trim() // the search is kept, to yield the plan again next frame
+		}
 		return true
-	case search.Overflow:
-		action, fact := f.s.work.Fault()
+	}
+	f.giveUp(w, status)
+	f.dropSearch()
+	return false
+}
+
+// stepsOf returns the plan that a search has found, in the memory of buf.
+func (f *frame) stepsOf(buf []brain.Child, w *workspace) []brain.Child {
+	buf = buf[:0]
+	for _, action := range w.Plan() {
+		buf = append(buf, f.actionIDs[action])
+	}
+	return buf
+}
+
+// giveUp records that a search has ended with no plan.
+func (f *frame) giveUp(w *workspace, status search.Status) {
+	if status == search.Overflow {
+		action, fact := w.Fault()
 		f.c.Fault(f.overflow(f.actions[action].name, fact))
 	}
-	current := &f.st.search
-	*f.goalNodes[goal].noPlan.In(f.core) = failedSearch{f.fingerprint(goal, current.start, current.costs), Outcome(status)}
-	f.reportNoPlan(goal, current.start, current.costs)
-	f.dropSearch()
-	if goal == f.goal {
+	*f.goalNodes[w.goal].noPlan.In(f.core) = failedSearch{f.fingerprint(w.goal, w.start, w.costs), Outcome(status)}
+	f.reportNoPlan(w.goal, w.start, w.costs)
+	if w.goal == f.goal {
 		f.endGoal(brain.Failure)
 	}
-	return false
 }
 
 func (f *frame) fingerprint(goal int, values []int64, costs []float64) uint64 {
 	return f.goals[goal].task.Fingerprint(f.goalNodes[goal].signature, values, costs)
 }
 
-// begin freezes a new search in place of any other, unless the goal is known to
+// begin starts a new search in place of any other, unless the goal is known to
 // have no plan.
 func (f *frame) begin(goal int) bool {
 	node, s := &f.goalNodes[goal], f.s
@@ -98,7 +126,7 @@ func (f *frame) begin(goal int) bool {
 		return false
 	}
 	*noPlan = failedSearch{}
-	f.dropSearch()
+	f.setAside()
 	old := &f.st.search
 	*old = searchState{
 		goal: f.goalIDs[goal], signature: node.signature,
@@ -107,53 +135,22 @@ func (f *frame) begin(goal int) bool {
 	return true
 }
 
-// advance spends what it may of this frame's expansions on the frozen search.
-// A search holds a workspace only once it has expanded a state, since in a crowd
-// most of them may be waiting for their first.
-func (f *frame) advance(goal int, fresh bool) search.Status {
-	current, g, w := &f.st.search, &f.goals[goal], f.s.work
-	allowed := min(f.left, f.core.Allowance())
-	if !fresh && allowed == 0 && current.expanded == 0 {
-		f.core.Spend(0, f.left > 0)
-		return search.Open
-	}
-	// After a restore, the workspace may hold another search or a later moment.
-	if w == nil || w.goal != goal || w.Expanded() > current.expanded ||
-		!slices.Equal(w.start, current.start) || !slices.Equal(w.costs, current.costs) {
-		if w == nil {
-			w = f.pool.get()
-		}
-		f.s.work, w.goal = w, goal
-		w.start, w.costs = append(w.start[:0], current.start...), append(w.costs[:0], current.costs...)
-		w.Begin(g.task, w.start, w.costs, g.limits)
-	}
-	// Catching up is free, or a restored search would end on a later frame.
-	w.Run(current.expanded - w.Expanded())
-
-	before := w.Expanded()
-	status := w.Run(allowed)
-	spent := w.Expanded() - before
-	f.core.Spend(spent, status == search.Open && allowed < f.left)
-	f.left -= spent
-	if current.expanded = w.Expanded(); current.expanded == 0 && status == search.Open {
-		f.release(f.s)
-	}
-	return status
-}
-
-// adopt changes to the plan that was found. If a window is open the search is
-// kept instead, and yields the plan again next frame.
-func (f *frame) adopt(goal int) {
+// adopt changes to a plan for a goal, and reports false if an open window keeps it from that.
+func (f *frame) adopt(goal int, steps []brain.Child, cost float64) bool {
 	if !f.c.TryAbort(f.busy()) {
 		f.decline(f.goalIDs[goal], "held", "its plan waits for a window to close")
-		return
+		return false
 	}
-	f.st.steps, f.st.done = append(f.st.steps[:0], f.s.found...), 0
+	f.st.steps, f.st.done = append(f.st.steps[:0], steps...), 0
 	if goal != f.goal {
 		f.endGoal(brain.Aborted)
 	}
-	f.reportChoice(goal)
-	f.dropSearch()
+	f.reportChoice(goal, cost)
+	f.setAside()
+	if i := f.interruptedAt(goal); i >= 0 {
+		f.more.forget(i)
+	}
 	f.goal, f.s.goalResult = goal, brain.Running
 	f.c.Run(f.goalIDs[goal])
+	return true
 }

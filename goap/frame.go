@@ -2,7 +2,6 @@ package goap
 
 import (
 	"math"
-	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/search"
@@ -16,17 +15,29 @@ type frame struct {
 	c    *erased.Context
 	core *run.State // of c
 	st   *state
+	more *moreState
 	s    *scratch
 
-	goal    int  // the one being pursued, or -1
-	left    int  // of the slice
-	someMet bool // a wanted goal holds already
+	goal      int  // the one being pursued, or -1
+	left      int  // of the slice
+	forOthers int  // of a crowd's allowance, or -1 until that is known
+	ended     bool // a search has
+	someMet   bool // a wanted goal holds already
 }
 
 func (p *planner) update(c *erased.Context) brain.Status {
 	core := run.Of(c)
-	f := frame{planner: p, c: c, core: core, st: p.state.In(core), s: p.scratchOf(core), goal: p.pursued(core), left: p.slice}
+	f := frame{
+		planner: p, c: c, core: core, st: p.state.In(core), more: p.more.In(core), s: p.scratchOf(core),
+		goal: p.pursued(core), left: p.slice, forOthers: -1,
+	}
+	if f.more.grace.Holds() && len(f.st.rest()) > 0 {
+		f.passGrace()
+	}
 	status, mayStart := f.decide()
+	if f.more.open || len(f.more.interrupted)+len(f.s.works) > 0 || p.demand.In(core).Searches > 0 {
+		f.account()
+	}
 	if f.observed() {
 		f.reportPlan()
 	}
@@ -69,7 +80,13 @@ func (f *frame) decide() (status brain.Status, mayStart bool) {
 	if f.core.Barred(f.core.Node) >= 0 {
 		return brain.Running, false
 	}
-	if f.choose() || !f.finishes {
+	chosen := f.choose()
+	if len(f.more.interrupted) > 0 {
+		if f.ageInterrupted(); !f.more.open {
+			f.advanceAside(math.MaxInt)
+		}
+	}
+	if chosen || !f.finishes {
 		return brain.Running, true
 	}
 	switch {
@@ -139,6 +156,7 @@ func (f *frame) act(mayStart bool) {
 	if f.st.done++; f.st.done >= len(f.st.steps) {
 		f.st.forgetPlan()
 		f.st.forgetFailures() // this way has had its turn, even if the goal is not met
+		f.more.grace.End()
 	}
 }
 
@@ -151,28 +169,6 @@ func (f *frame) takeEffects(action int) {
 	for _, k := range f.kept {
 		k.store(f.core, f.s.values[k.index])
 	}
-}
-
-// avoid leaves an action that has just failed out of plans.
-func (f *frame) avoid(action int) {
-	now, d := f.core.Now, f.actions[action].avoid
-	if d == 0 {
-		return
-	}
-	*f.actionNodes[action].avoided.In(f.core) = now + min(d, math.MaxInt64-now)
-	if !f.st.failing && f.goal >= 0 {
-		f.st.failing, f.st.since = true, now
-	}
-}
-
-// avoids reports whether an action is left out of the plans for a goal.
-func (f *frame) avoids(action, goal int) bool {
-	return f.avoidedFor(action) > 0 || f.st.failing && goal == f.goal && *f.actionNodes[action].avoided.In(f.core) > f.st.since
-}
-
-// avoidedFor returns how much longer an action is avoided, if that is positive.
-func (f *frame) avoidedFor(action int) time.Duration {
-	return max(0, *f.actionNodes[action].avoided.In(f.core)) - f.core.Now
 }
 
 // actAs makes node the one to which faults and tested conditions are attributed,

@@ -68,6 +68,9 @@ func (p *PlannerBehaviour[A]) Finishes() *PlannerBehaviour[A] {
 // states in one. Meanwhile a plan that is still good carries on. A search works
 // from the facts and costs of its first frame, so its plan is checked against
 // the world before it runs, and searched for again if it is out of date.
+//
+// A better goal takes the place of a search. If that keeps happening, or the goal
+// keeps coming and going, the search is set aside and not begun again each time.
 func (p *PlannerBehaviour[A]) Slice(expansions int) *PlannerBehaviour[A] {
 	p.def.settings.slice = expansions
 	return p

@@ -31,7 +31,10 @@ func (f *frame) rank() {
 			f.someMet, score = true, 0
 		}
 		if score <= 0 {
-			*f.goalNodes[i].noPlan.In(f.core) = failedSearch{}
+			// A goal that is wanted anew may displace a search, unless it comes and goes.
+			if noPlan := f.goalNodes[i].noPlan.In(f.core); noPlan.outcome != 0 && f.interruptedAt(i) < 0 {
+				*noPlan = failedSearch{}
+			}
 			continue
 		}
 		if i == favoured {

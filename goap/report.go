@@ -119,12 +119,12 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 	f.decline(f.goalIDs[goal], "no plan", known.text)
 }
 
-func (f *frame) reportChoice(goal int) {
-	if w := f.s.work; f.observed() {
+func (f *frame) reportChoice(goal int, cost float64) {
+	if f.observed() {
 		steps := join(f.st.steps, f.nameOf)
 		f.c.Report(f.goalIDs[goal], brain.Record{
-			Kind: brain.Chosen, Label: steps, Value: w.Cost(),
-			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, w.Cost()),
+			Kind: brain.Chosen, Label: steps, Value: cost,
+			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, cost),
 		})
 	}
 }
@@ -165,8 +165,10 @@ func (f *frame) whyNot(action int) brain.Record {
 	switch left := f.avoidedFor(action); {
 	case left > 0:
 		r.Label, r.Text, r.Value = "avoided", fmt.Sprintf("it failed, and is avoided for %v more", left), left.Seconds()
-	case f.avoids(action, f.goal):
+	case f.avoids(action, f.goal) && f.st.failing:
 		r.Label, r.Text = "avoided", "it failed, and is avoided while the goal has another way"
+	case f.avoids(action, f.goal):
+		r.Label, r.Text = "avoided", "it failed, and is avoided while the other goals have their turn"
 	case later >= 0:
 		r.Label, r.Text = "planned", fmt.Sprintf("it comes later, as step %d of %d", f.st.done+later+1, len(f.st.steps))
 	case seen.failing != "":

@@ -1,10 +1,7 @@
 package goap
 
 import (
-	"sync"
-
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -16,7 +13,7 @@ type scratch struct {
 	found         []brain.Child
 	ranked        []candidate
 	goalResult    brain.Status // what a goal's node returns when it is next run
-	work          *workspace   // of the search in progress
+	works         []*workspace // of the searches in progress, at most one for a goal
 	notes         *notes       // made when first observed
 }
 
@@ -30,43 +27,24 @@ func (p *planner) scratchOf(core *run.State) *scratch {
 	return *at
 }
 
-// A workspace is a search, and what it began from.
-type workspace struct {
-	search.Search
-	goal  int
-	start []int64
-	costs []float64
-}
-
-// A pool lends workspaces, so that there are only as many as there are searches
-// at one time. Unlike a sync.Pool it survives the collector, which would
-// otherwise make a later search allocate.
-type pool struct {
-	mu   sync.Mutex
-	free []*workspace
-}
-
-func (p *pool) get() *workspace {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	last := len(p.free) - 1
-	if last < 0 {
-		return new(workspace)
+// work returns the workspace of a goal's search, or nil.
+func (s *scratch) work(goal int) *workspace {
+	for _, w := range s.works {
+		if w.goal == goal {
+			return w
+		}
 	}
-	w := p.free[last]
-	p.free[last], p.free = nil, p.free[:last]
-	return w
+	return nil
 }
 
-func (p *pool) put(w *workspace) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.free = append(p.free, w)
-}
-
-func (p *planner) release(s *scratch) {
-	if s.work != nil {
-		p.pool.put(s.work)
-		s.work = nil
+// release gives back the workspace of a goal's search, if it has one.
+func (p *planner) release(s *scratch, goal int) {
+	for i, w := range s.works {
+		if last := len(s.works) - 1; w.goal == goal {
+			s.works[i] = s.works[last]
+			s.works[last], s.works = nil, s.works[:last]
+			p.pool.put(w)
+			return
+		}
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/budget"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/retry"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -22,6 +24,28 @@ type state struct {
 	// or two ways that are slow to fail would take turns, and hide a third.
 	failing bool
 	since   time.Duration
+}
+
+// moreState is the rest of a planner's run. A save must have each field of state, so
+// what the first release's lack is here, in a slot that may be missing.
+type moreState struct {
+	// open says that state.search has yet to end, and bytes how much memory it needs.
+	open        bool
+	bytes       int64
+	interrupted []interrupted `wits:"reuse"`
+	// grace keeps the actions that have failed since graceSince from coming back too soon.
+	grace      retry.Grace
+	graceSince time.Duration
+}
+
+// reset clears what belongs to a run but is in lasting slots. It is also called at
+// the start, since a migration may drop a run without ending it.
+func (p *planner) reset(s *run.State) {
+	more := p.more.In(s)
+	*more, *p.demand.In(s) = moreState{interrupted: more.interrupted[:0]}, budget.Demand{}
+	for scratch := p.scratchOf(s); len(scratch.works) > 0; {
+		p.release(scratch, scratch.works[0].goal)
+	}
 }
 
 // A searchState is a search that has not ended, or whose plan waits for a window to
@@ -49,35 +73,65 @@ func (s *state) forgetFailures() { s.failing, s.since = false, 0 }
 func (f *searchState) forget() { *f = searchState{start: f.start[:0], costs: f.costs[:0]} }
 
 // check refuses a state that no run could have reached. One from another
-// definition is mended instead, by forgetting what no longer makes sense; the
-// next frame then plans again.
+// definition is mended instead, by forgetting what no longer makes sense, and the
+// report says what; the next frame then plans again.
 func (p *planner) check(s *run.State) error {
-	st := p.state.In(s)
-	patched := s.Flags&run.Patched != 0
-	for _, k := range p.kept {
-		if _, err := k.load(s); err != nil {
-			if !patched {
-				return err
-			}
-			k.store(s, p.initial[k.index])
-		}
-	}
 	if running(s, p.goalIDs...) > 1 || running(s, p.actionIDs...)+running(s, p.fallback) > 1 {
 		return errors.New("the planner is running two goals or two actions at once")
 	}
-	if err := p.checkPlan(s, st); err != nil {
-		if !patched {
-			return err
+	st, more, patched := p.state.In(s), p.more.In(s), s.Flags&run.Patched != 0
+	var refusal error
+	var mended run.Mended
+	mend := func(err error, what string) bool {
+		if err != nil && patched {
+			mended = append(mended, what+": "+err.Error())
+		} else if refusal == nil && !errors.Is(err, errDomainChanged) { // Load accepts changed settings
+			refusal = err
 		}
+		return err != nil && (patched || refusal == nil)
+	}
+	for _, k := range p.kept {
+		if _, err := k.load(s); mend(err, "fact "+k.name) {
+			k.store(s, p.initial[k.index])
+		}
+	}
+	if mend(p.checkPlan(s, st), "plan") {
 		st.forgetPlan()
 	}
-	if err := p.checkSearch(&st.search); err != nil {
-		if !patched {
-			return err
-		}
+	if mend(p.checkSearch(&st.search), "search") {
 		st.search.forget()
+		more.open, more.bytes = false, 0
 	}
-	return nil
+	seen := map[brain.Child]bool{}
+	for i := len(more.interrupted) - 1; i >= 0; i-- {
+		x := &more.interrupted[i]
+		if repeated := seen[x.goal]; mend(p.checkInterrupted(x, repeated, st.search.goal), "interrupted search") {
+			more.forget(i)
+		} else {
+			seen[x.goal] = true
+		}
+	}
+	if patched && p.pursued(s) < 0 {
+		st.forgetFailures() // they were those of a goal that is gone
+	}
+	if len(mended) > 0 {
+		return mended
+	}
+	return refusal
+}
+
+var errDomainChanged = errors.New("its facts, actions or goal have changed")
+
+func (p *planner) checkInterrupted(x *interrupted, repeated bool, searching brain.Child) error {
+	switch {
+	case indexOf(p.goalIDs, x.goal) < 0 || x.search.goal != 0 && x.search.goal != x.goal:
+		return errors.New("the search is not for one of the planner's goals")
+	case repeated || x.search.goal != 0 && x.search.goal == searching:
+		return errors.New("a goal has two searches")
+	case slices.ContainsFunc(x.spare, func(step brain.Child) bool { return indexOf(p.actionIDs, step) < 0 }):
+		return errors.New("a step of a spare plan is not one of the planner's actions")
+	}
+	return p.checkSearch(&x.search)
 }
 
 func running(s *run.State, children ...brain.Child) (n int) {
@@ -117,9 +171,7 @@ func (p *planner) checkSearch(f *searchState) error {
 		return errors.New("the search is not for one of the planner's goals")
 	}
 	if f.signature != p.goalNodes[i].signature {
-		// Only settings differ, which need not make it another definition.
-		f.forget()
-		return nil
+		return errDomainChanged
 	}
 	switch g := &p.goals[i]; {
 	case f.expanded < 0 || f.expanded > g.limits.Budget:

@@ -147,7 +147,7 @@ func TestImpossibleStatesAreRefusedOrMended(t *testing.T) {
 			require.True(t, s.Running(fetch) && mind.Running("go") && *st.Goal == rich)
 			spoil(s, st)
 			require.ErrorContains(t, m.verify(t, mind, 0), want)
-			require.NoError(t, m.verify(t, mind, run.Patched))
+			require.ErrorAs(t, m.verify(t, mind, run.Patched), new(run.Mended))
 			require.NoError(t, m.verify(t, mind, 0), "what was mended can be saved and loaded")
 			assert.Contains(t, m.play(t, mind, 30), "dig")
 		})

@@ -7,6 +7,8 @@ import "math"
 type Lane struct {
 	// Left is how many more states this agent's searches may expand this frame.
 	Left int
+	// Room, if it is positive, is by how many bytes a search may grow this frame.
+	Room int
 	// Starved records that a search wanted more than it was allowed.
 	Starved bool
 	// Postponing says that other workers may be reading the shared boards.
@@ -28,6 +30,14 @@ func (s *State) Allowance() int {
 		return math.MaxInt
 	}
 	return s.Lane.Left
+}
+
+// Room returns by how many bytes a search may grow now, or zero if there is no limit.
+func (s *State) Room() int {
+	if s.Lane == nil {
+		return 0
+	}
+	return s.Lane.Room
 }
 
 // Spend records that a search expanded n states, and whether it would have

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -94,7 +95,10 @@ func (s *Search) restart(state []uint64) {
 }
 
 // Run expands at most n more states, and returns how the search then stands.
-func (s *Search) Run(n int) Status {
+func (s *Search) Run(n int) Status { return s.RunWithin(n, math.MaxInt) }
+
+// RunWithin is Run, but also pauses once Size has reached size.
+func (s *Search) RunWithin(n, size int) Status {
 	for s.status == Open {
 		if len(s.open) == 0 {
 			s.status = NoPlan
@@ -106,10 +110,10 @@ func (s *Search) Run(n int) Status {
 			s.open.pop()
 		case h == 0 && !s.blind && s.task.reached.match(s.seen.state(id)) != 0:
 			s.finish(id)
-		case s.expanded >= s.limits.Budget || len(s.nodes)*bytesPerNode+len(s.seen.states)*8 > maxBytes:
+		case s.expanded >= s.limits.Budget || s.Size() > maxBytes:
 			s.status = OutOfBudget
 			s.checkReachable()
-		case n <= 0:
+		case n <= 0 || s.Size() >= size:
 			return Open
 		default:
 			n--
@@ -246,6 +250,19 @@ func (s *Search) Cost() float64 { return s.cost }
 
 // Expanded returns the number of states expanded since Begin.
 func (s *Search) Expanded() int { return s.expanded }
+
+// Size returns about how many bytes the search needs. It is the same on every platform.
+func (s *Search) Size() int { return len(s.nodes)*bytesPerNode + len(s.seen.states)*8 }
+
+// Capacity returns about how many bytes its buffers take, which earlier searches may have grown.
+func (s *Search) Capacity() int {
+	const fixed, perNode, perEntry, perOp = 512, 24, 16, 24
+	return fixed + cap(s.nodes)*perNode + cap(s.open)*perEntry + cap(s.seen.states)*8 + len(s.seen.slots)*4 +
+		max(cap(s.own.costs), cap(s.reach.waiting))*perOp
+}
+
+// Trim lets go of the states of a search that has found a plan.
+func (s *Search) Trim() { s.nodes, s.open, s.seen = nil, nil, table{} }
 
 // Fault returns the action and the variable of an Overflow.
 func (s *Search) Fault() (action, variable int) { return s.faultAction, s.faultVar }

@@ -1,0 +1,120 @@
+package goap
+
+import (
+	"slices"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/search"
+)
+
+// forgetAfter is for how many updates an interrupted goal is remembered while it
+// is not wanted, or has a spare plan that will not do.
+const forgetAfter = 600
+
+// An interrupted goal is one that has lost a search over several frames: to a better
+// goal, by not being wanted, or because its plan was out of date. If the cause comes
+// and goes, that could happen for ever, so from then on its work is kept.
+type interrupted struct {
+	goal brain.Child
+	age  int
+	// search has been set aside, and goes on in the background.
+	search searchState
+	bytes  int64
+	// spare is a plan that could not be used when it was found.
+	spare []brain.Child `wits:"reuse"`
+	cost  float64
+}
+
+// interruptedAt returns a goal's place among the interrupted, or -1.
+func (f *frame) interruptedAt(goal int) int {
+	for i := range f.more.interrupted {
+		if f.more.interrupted[i].goal == f.goalIDs[goal] {
+			return i
+		}
+	}
+	return -1
+}
+
+// interrupt returns a goal's record, and whether it is new.
+func (f *frame) interrupt(goal int) (x *interrupted, isNew bool) {
+	list := &f.more.interrupted
+	if i := f.interruptedAt(goal); i >= 0 {
+		return &(*list)[i], false
+	}
+	*list = slices.Grow(*list, 1)[:len(*list)+1]
+	x = &(*list)[len(*list)-1]
+	x.search.forget()
+	*x = interrupted{goal: f.goalIDs[goal], search: x.search, spare: x.spare[:0]}
+	return x, true
+}
+
+// forget removes a record. Its buffers stay beyond the list's end, for the next.
+func (m *moreState) forget(i int) {
+	list, last := m.interrupted, len(m.interrupted)-1
+	list[i], list[last] = list[last], list[i]
+	m.interrupted = list[:last]
+}
+
+// keepSpare keeps the plan that a search has found for when it will do.
+func (f *frame) keepSpare(w *workspace) {
+	x, _ := f.interrupt(w.goal)
+	x.spare, x.cost, x.age = f.stepsOf(x.spare, w), w.Cost(), 0
+}
+
+// setAside takes the search in progress out of the way. The first time that a goal's
+// is, it is dropped, since most changes of mind last.
+func (f *frame) setAside() {
+	if f.st.search.goal == 0 {
+		return
+	}
+	if f.more.open {
+		if x, isNew := f.interrupt(f.searching()); !isNew {
+			f.swapSearch(x)
+		}
+	}
+	f.dropSearch()
+}
+
+// swapSearch exchanges the search in progress with one that is set aside.
+func (f *frame) swapSearch(x *interrupted) {
+	f.st.search, x.search = x.search, f.st.search
+	f.more.bytes, x.bytes = x.bytes, f.more.bytes
+}
+
+// ageInterrupted counts an update, and forgets the old records.
+func (f *frame) ageInterrupted() {
+	for i := len(f.more.interrupted) - 1; i >= 0; i-- {
+		x := &f.more.interrupted[i]
+		if x.age++; len(x.spare) == 0 && f.isCandidate(indexOf(f.goalIDs, x.goal)) {
+			x.age = 0
+		}
+		if x.age > forgetAfter {
+			f.more.forget(i)
+		}
+	}
+}
+
+// advanceAside advances the shortest of the searches that are set aside, if it has
+// expanded fewer states than limit. So a goal need not be the best, or even wanted,
+// on the frames that a crowd's share comes round.
+func (f *frame) advanceAside(limit int) {
+	var next *interrupted
+	for i := range f.more.interrupted {
+		if x := &f.more.interrupted[i]; x.search.goal != 0 && x.search.expanded < limit {
+			next, limit = x, x.search.expanded
+		}
+	}
+	if next == nil {
+		return
+	}
+	status, w, bytes := f.advance(indexOf(f.goalIDs, next.goal), &next.search, false)
+	if next.bytes = int64(bytes); status == search.Open {
+		return
+	}
+	if status == search.Found {
+		f.keepSpare(w)
+	} else {
+		f.giveUp(w, status)
+	}
+	next.search.forget()
+}

@@ -1,0 +1,180 @@
+package goap_test
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
+	"github.com/wits/wits/goap"
+	"github.com/wits/wits/internal/run"
+)
+
+func logged(name string) brain.Behaviour[agent] {
+	return brain.Do(name, func(c ctx) { c.Agent.calls = append(c.Agent.calls, name) })
+}
+
+// job adds a chain of n actions, and returns a goal that is never met, whose search
+// expands n states.
+func job(d *goap.Domain[agent], name string, n int, needs ...goap.Condition) *goap.Goal[agent] {
+	for i := range n {
+		done := d.Bool(fmt.Sprint(name, i)).Sense(func(agent) bool { return false })
+		d.Action(fmt.Sprint(name, i)).Needs(needs...).Gives(done.Set()).Runs(logged(name))
+		needs = []goap.Condition{done.True()}
+	}
+	return d.Goal(name, needs...)
+}
+
+// hopeless returns a goal whose searches use up their budget. If it is restless,
+// its facts change in every frame.
+func hopeless(d *goap.Domain[agent], budget int, restless bool) *goap.Goal[agent] {
+	n := d.Int("n").SenseContext(func(c ctx) int {
+		if restless {
+			return 2 * int(c.Frame())
+		}
+		return 0
+	})
+	d.Action("up").Gives(n.Add(2)).Runs(logged("up"))
+	d.Action("down").Gives(n.Add(-2)).Runs(logged("down"))
+	return d.Goal("odd", n.Is(1)).Budget(budget)
+}
+
+// flicker holds in some frames of each period, and not in others.
+func flicker(t *rapid.T, name string) func(ctx) bool {
+	period := rapid.Int64Range(2, 12).Draw(t, name+"'s period")
+	on, phase := rapid.Int64Range(1, period-1).Draw(t, name+"'s frames"), rapid.Int64Range(0, period).Draw(t, name+"'s phase")
+	return func(c ctx) bool { return (c.Frame()+phase)%period < on }
+}
+
+// flickering returns a planner whose searches for "work" something keeps interrupting.
+func flickering(t *rapid.T) *mine {
+	d, n := goap.NewDomain[agent](), rapid.IntRange(2, 15).Draw(t, "steps")
+	var goals []*goap.Goal[agent]
+	switch rapid.IntRange(0, 3).Draw(t, "cause") {
+	case 0:
+		better := hopeless(d, rapid.SampledFrom([]int{3, 20, 100_000}).Draw(t, "budget"), rapid.Bool().Draw(t, "restless"))
+		goals = append(goals, better.If(brain.IfContext("seen", flicker(t, "a better goal"))), job(d, "work", n))
+	case 1:
+		goals = append(goals, job(d, "work", n).If(brain.IfContext("keen", flicker(t, "the goal"))))
+	case 2:
+		keen := flicker(t, "a score")
+		goals = append(goals, job(d, "play", 20), job(d, "work", n).ScoreFromContext(func(c ctx) float64 {
+			return map[bool]float64{true: 2, false: 0.5}[keen(c)]
+		}))
+	default:
+		goals = append(goals, job(d, "work", n, d.Bool("open").SenseContext(flicker(t, "a fact")).True()))
+	}
+	def, err := brain.Compile[agent](goap.Planner(d, goals...).Slice(rapid.IntRange(1, 3).Draw(t, "slice")))
+	require.NoError(t, err)
+	return &mine{Definition: def}
+}
+
+func TestNoFlickerKeepsASlicedPlannerFromActing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := flickering(t)
+		mind := m.New(1)
+		for range 2 {
+			require.Contains(t, m.play(t, mind, 300), "work")
+		}
+	})
+}
+
+func TestSearchesThatAreSetAsideAreState(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := flickering(t)
+		original, other := m.New(1), m.New(1)
+		m.play(t, original, rapid.IntRange(1, 60).Draw(t, "frames"))
+		m.play(t, other, rapid.IntRange(0, 60).Draw(t, "frames of the brain restored into"))
+		transfer(t, other, original)
+		require.Equal(t, m.play(t, original, 60), m.play(t, other, 60))
+		want, err := original.Checksum()
+		require.NoError(t, err)
+		got, err := other.Checksum()
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	})
+}
+
+func TestSettingSearchesAsideKeepsToTheAllowanceAndAllocatesNothing(t *testing.T) {
+	d := goap.NewDomain[agent]()
+	seen := brain.IfContext("seen", func(c ctx) bool { return c.Frame()%5 == 0 })
+	def, err := brain.Compile[agent](goap.Planner(d, hopeless(d, 30, true).If(seen), job(d, "work", 12)))
+	require.NoError(t, err)
+	mind, a, lane, acts := def.New(1), &Settler{}, &run.Lane{}, 0
+	run.OfBrain(mind).Lane = lane
+	assert.Zero(t, testing.AllocsPerRun(1, func() {
+		for range 1000 {
+			lane.Left, a.calls = 1, a.calls[:0]
+			if _, err := mind.Update(a, 0); err != nil || lane.Left < 0 {
+				t.Fatal(err, lane.Left)
+			}
+			acts += len(a.calls)
+		}
+	}))
+	assert.Greater(t, acts, 50)
+}
+
+func TestABetterGoalStillTakesThePlaceOfASearchAtOnce(t *testing.T) {
+	r := newRig(t)
+	r.action("run", "", "Safe", "S")
+	r.start(goap.Planner(r.Domain, r.goal("safety", "Safe").If(while("danger")), r.goal("top", r.ladder(7, ""))).Slice(1))
+	for range 3 {
+		r.expect("", "")
+		r.w["danger"] = 1
+		r.expect(whole("run"))
+		r.w["danger"] = 0
+	}
+	r.expect("", "", begins("a0")) // only the first search was lost
+}
+
+func TestPlannersInOneBrainShareItsAllowance(t *testing.T) {
+	for _, nested := range []bool{false, true} {
+		greedy, modest := goap.NewDomain[agent](), goap.NewDomain[agent]()
+		first, second := goap.Planner(greedy, hopeless(greedy, 50, true)), goap.Planner(modest, job(modest, "work", 12))
+		var root brain.Behaviour[agent] = bt.Parallel[agent](first, second)
+		if nested {
+			root = first.Fallback(second)
+		}
+		def, err := brain.Compile(root)
+		require.NoError(t, err)
+		mind, a, lane := def.New(1), &Settler{}, &run.Lane{}
+		run.OfBrain(mind).Lane = lane
+		for range 100 {
+			lane.Left = 1
+			_, err := mind.Update(a, 0)
+			require.NoError(t, err)
+			require.Zero(t, lane.Left)
+		}
+		assert.Contains(t, a.calls, "work")
+	}
+}
+
+func TestTheBuffersOfEndedSearchesAreGivenBack(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	d := goap.NewDomain[agent]()
+	def, err := brain.Compile[agent](goap.Planner(d, hopeless(d, 100_000, false)).Slice(30_000))
+	require.NoError(t, err)
+	before, m := heap(), &mine{Definition: def}
+	minds := make([]*brain.Brain[agent], 8)
+	for i := range minds {
+		minds[i] = def.New(1)
+		m.play(t, minds[i], 1)
+	}
+	require.Greater(t, heap()-before, int64(12<<20))
+	for _, mind := range minds {
+		require.NoError(t, mind.Stop(nil))
+	}
+	assert.Less(t, heap()-before, int64(5<<20))
+	runtime.KeepAlive(minds)
+}
