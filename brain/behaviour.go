@@ -47,6 +47,11 @@ type Node[A any] struct {
 	// another definition, to refuse one that the node could not have been in.
 	// There is no agent, and it must not run or abort children.
 	Check func(*Context[A]) error
+	// Refuses reports whether a run that began now would fail before it started any
+	// action, as a cooldown's does, so that a host need abort nothing to make way for
+	// it. The node is not running, so its per-run slots mean nothing. It must change
+	// nothing. A wrapper that replaces a node's Update loses this unless it sets it too.
+	Refuses func(*Context[A]) bool
 }
 
 // built is a Node whose callbacks take the core. The two are laid out alike.
@@ -62,6 +67,7 @@ type built struct {
 	Unwind, Suspend, Resume func(*core)
 	Hear                    func(*core, Event) bool
 	Check                   func(*core) error
+	Refuses                 func(*core) bool
 }
 
 func erase[A any](n *Node[A]) *built { return (*built)(unsafe.Pointer(n)) }

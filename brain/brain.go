@@ -73,13 +73,10 @@ func (c *core) refuseUpdate(dt time.Duration) error {
 func (c *core) carefulFrame() Status {
 	s := &c.s
 	c.notify(Record{Kind: FrameStarted})
-	if s.Flags&run.Deferred != 0 {
-		for _, h := range s.Mail.Held {
-			if s.WindowIn(h.On) >= 0 {
-				s.Hold(h.On)
-			}
-		}
+	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) {
+		c.startRoot() // a machine must be in a state to test its forced transitions
 	}
+	s.HoldForEvents()
 	return c.runCarefully(0)
 }
 
@@ -205,7 +202,7 @@ func (c *core) release() error {
 	if s.Flags&(run.Suspending|run.Awaiting) != 0 {
 		s.Recount()
 	}
-	s.Flags &^= run.Busy | run.Holding | run.Drained
+	s.Flags &^= run.Busy | run.Holding | run.Drained | run.Counting
 	s.Delta = 0
 	return c.takeFaults()
 }

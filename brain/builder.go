@@ -35,7 +35,11 @@ type builder struct {
 	building           map[reference]bool // the behaviours on the way down from the root
 	tests              int
 	overflowed         bool
+	lastBuilt          refusal // of the node being built, so far
 }
+
+// refusal is a node's Refuses, and the Update that it speaks for.
+type refusal struct{ refuses, update run.Func }
 
 // remark is a mistake or a warning. Its path is known only once the node's
 // ancestors have been built, and so named.
@@ -65,6 +69,7 @@ type opening struct {
 	parent int32
 	scope  *scope
 	slots  int
+	built  refusal
 }
 
 // open makes a new child the node being built, unless a limit has been passed.
@@ -86,14 +91,15 @@ func (b *builder) open() (at opening, ok bool) {
 	}
 	b.draft.Infos = append(b.draft.Infos, new(run.Info))
 	b.draft.Node = id
-	return opening{parent, b.scope, len(b.draft.Slots)}, true
+	at, b.lastBuilt = opening{parent, b.scope, len(b.draft.Slots), b.lastBuilt}, refusal{}
+	return at, true
 }
 
 // close finishes the node being built, and goes back to its parent.
 func (b *builder) close(at opening, n *built) Child {
 	id := b.draft.Node
 	b.place(n, b.scope == at.scope && !b.hasRunSlot(at.slots))
-	b.draft.Node, b.scope = at.parent, at.scope
+	b.draft.Node, b.scope, b.lastBuilt = at.parent, at.scope, at.built
 	return Child(id)
 }
 
@@ -105,7 +111,7 @@ func (b *Builder[A]) Inline(behaviour Behaviour[A]) Node[A] {
 		return Node[A]{Kind: "behaviour", Update: fail[A]}
 	}
 	n := behaviour.Build(b)
-	b.core.ascend(ref)
+	b.core.ascend(ref, erase(&n))
 	return n
 }
 
@@ -133,9 +139,16 @@ func (b *builder) descend(behaviour any) (ref reference, ok bool) {
 	return ref, true
 }
 
-func (b *builder) ascend(ref reference) {
+// ascend follows the Build that made n.
+func (b *builder) ascend(ref reference, n *built) {
 	b.draft.Depth--
 	delete(b.building, ref)
+	// What an inner behaviour said of its Update does not hold for a wrapper's.
+	now := refusal{run.Erase(n.Refuses), run.Erase(n.Update)}
+	if now.refuses == b.lastBuilt.refuses && now.update != b.lastBuilt.update {
+		n.Refuses = nil
+	}
+	b.lastBuilt = now
 }
 
 // Errorf reports a mistake in the node being built. Building goes on, so that
@@ -212,7 +225,7 @@ func (b *builder) place(n *built, stateless bool) {
 
 	d.nodes[id] = node{
 		start: n.Start, update: n.Update, end: n.End, unwind: n.Unwind,
-		suspend: n.Suspend, resume: n.Resume, hear: n.Hear, check: n.Check,
+		suspend: n.Suspend, resume: n.Resume, hear: n.Hear, check: n.Check, refuses: n.Refuses,
 		scope: b.scope, last: end - 1, test: info.Test, insists: info.Insistent,
 	}
 	d.prog.Nodes[id].End = end
@@ -225,6 +238,9 @@ func (b *builder) place(n *built, stateless bool) {
 	}
 	if info.Vigilant {
 		d.prog.Vigilant.Add(id)
+	}
+	if info.PollsSuspended {
+		d.prog.PollsSuspended.Add(id)
 	}
 
 	o := b.info()

@@ -52,6 +52,7 @@ type node struct {
 	unwind, suspend, resume func(*core)
 	hear                    func(*core, Event) bool
 	check                   func(*core) error
+	refuses                 func(*core) bool
 }
 
 // Compile checks a behaviour and turns it into a definition. It reports every
@@ -103,6 +104,15 @@ func (b *builder) finish() error {
 	d.latches = b.draft.Infos[0].Latches
 	if d.listeners == 1 {
 		d.soleListener = d.nodes[0].hear
+	}
+	d.prog.Purposes = map[int32]*run.Purpose{}
+	for id, info := range b.draft.Infos {
+		if info.Reaction && !info.Windowed {
+			d.prog.Unbarred.Add(int32(id))
+		}
+		if info.Purpose != nil {
+			d.prog.Purposes[int32(id)] = info.Purpose
+		}
 	}
 	d.attachSlots()
 	d.indexNames()

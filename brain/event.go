@@ -118,6 +118,14 @@ func (c *core) drain() {
 			s.DropQueue()
 			return
 		}
+		tally, most := s.Tally(), s.Prog.MostInACall()
+		if tally.Events++; tally.Events > most {
+			if tally.Events == most+1 {
+				c.faultf("events did not settle: %q comes after %d in one call; break the cycle with a guard or a delay", offer.Name, most)
+			}
+			s.DropQueue()
+			return
+		}
 		c.deliver(offer)
 	}
 }

@@ -84,7 +84,8 @@ func TestWhatIsSuspendedHearsNothing(t *testing.T) {
 func TestAVigilantNodeIsUpdatedAndHearsWhileSuspended(t *testing.T) {
 	log := new(impLog)
 	s := stepping(t, built(func(b *impBuilder) impNode {
-		run.DraftOf(b).Self().Vigilant = true
+		self := run.DraftOf(b).Self()
+		self.Vigilant, self.PollsSuspended = true, true
 		n := b.Inline(listening(log, "sentry", ""))
 		n.Update = func(c *impContext) brain.Status { log.Hook("update")(c); return brain.Running }
 		return n

@@ -32,16 +32,19 @@ func (g *graft) fill() error {
 
 // fillSlots fills those of one of the image's nodes, or of the blackboard.
 func (g *graft) fillSlots(node int32, slots []imageSlot) error {
-	owner := int32(run.Blackboard)
+	owner, matched := int32(run.Blackboard), make([]*planSlot, len(slots))
 	if node >= 0 {
-		owner = g.matches[node]
+		owner = g.matched(int(node))
 	}
-	for _, from := range slots {
+	if node < 0 || owner >= 0 {
+		g.matches.matchSlots(owner, slots, matched)
+	}
+	for i, from := range slots {
 		var err error
-		if slot := g.plan.byName[slotName{owner, from.name}]; slot == nil || node >= 0 && owner < 0 {
+		if matched[i] == nil {
 			err = g.homeless(node, owner, from)
 		} else {
-			err = g.fillSlot(node, slot, from)
+			err = g.fillSlot(node, matched[i], from)
 		}
 		if err != nil {
 			return err
@@ -74,6 +77,10 @@ func (g *graft) homeless(node, owner int32, from imageSlot) error {
 		// The outcome of the run says it all.
 	case running && !isVariable(from.name) && !g.checks(owner) && (from.slot == nil || from.slot.private()):
 		return g.refuse(owner, fmt.Errorf("it no longer has %s", from.name))
+	case node >= 0 && g.matches.nodes[node].ambiguous:
+		g.outcome(false, node, from.name, errAmbiguous.Error())
+	case owner >= 0 && g.matches.mayBeTwin(owner, from.name):
+		g.outcome(false, node, from.name, "its transition is gone, or there is no telling which it is")
 	default:
 		g.outcome(false, node, from.name, errGone.Error())
 	}
@@ -167,7 +174,8 @@ func (g *graft) copyOver(slot *planSlot, at unsafe.Pointer, from imageSlot) *val
 	if slot.hasChildren {
 		slot.Type.Rewrite(at, childType, func(p unsafe.Pointer) {
 			id, _ := g.im.from.identityOf(*(*Child)(p)) // what was no node becomes none
-			*(*Child)(p) = Child(g.plan.byID[id])
+			node, _ := g.matches.find(id)
+			*(*Child)(p) = Child(node)
 		})
 	}
 	return nil
@@ -176,7 +184,7 @@ func (g *graft) copyOver(slot *planSlot, at unsafe.Pointer, from imageSlot) *val
 // child returns the node that has an identity. After a patch, one that is gone
 // becomes none.
 func (g *graft) child(id identity) (Child, error) {
-	node, ok := g.plan.byID[id]
+	node, ok := g.matches.find(id)
 	if !ok && id != 0 && g.fit == exact {
 		return 0, errors.New("the definition has no such node")
 	}

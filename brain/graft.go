@@ -33,7 +33,7 @@ type graft struct {
 	decoder value.Decoder
 
 	im      *image
-	matches []int32 // for each node of the image, or -1
+	matches *matching
 	// refused says why runs are not kept, by node of the definition.
 	refused map[int32]error
 	filled  map[*planSlot]bool
@@ -85,26 +85,28 @@ func (g *graft) refuse(id int32, why error) error {
 
 // mark matches the image's nodes with the definition's, and starts those that
 // were running with fresh state.
-func (g *graft) mark() error {
-	g.matches = make([]int32, len(g.im.nodes))
+func (g *graft) mark() (err error) {
+	if g.matches, err = matchNodes(g.plan, g.im); err != nil {
+		return err
+	}
 	taken := run.Marks(make([]uint64, g.plan.prog.Words))
 	g.s.Flags |= run.Suspending
 	for i := range g.im.nodes {
-		n := &g.im.nodes[i]
-		id, ok := g.plan.byID[n.id]
-		var err error
-		switch g.matches[i] = id; {
-		case !ok:
-			if g.matches[i] = -1; g.fit == exact && n.id != 0 {
-				err = errors.New(`the definition has no node of this "id"`)
+		n, id := &g.im.nodes[i], g.matched(i)
+		switch {
+		case id < 0 && g.fit == exact && n.id != 0:
+			if n.twin != nil {
+				return misfit(&Error{Path: g.im.path(int32(i)), Err: g.whyUnmatched(i)})
 			}
+			err = errors.New(`the definition has no node of this "id"`)
+		case id < 0:
 		case taken.Has(id):
 			err = errors.New(`its "id" is given twice`)
 		case n.running && !g.inPlace(n, id):
 			err = errors.New(`its "id" is that of a node somewhere else`)
 		default:
 			taken.Set(id)
-			if err := g.begin(n, id); err != nil {
+			if err := g.begin(n, id, g.matches.nodes[i].reordered); err != nil {
 				return err
 			}
 		}
@@ -115,21 +117,24 @@ func (g *graft) mark() error {
 	return nil
 }
 
+// matched returns the node that one of the image's is, or -1.
+func (g *graft) matched(i int) int32 { return g.matches.nodes[i].node }
+
 func (g *graft) inPlace(n *imageNode, id int32) bool {
 	if n.parent < 0 {
 		return id == 0
 	}
-	return id > 0 && g.matches[n.parent] == g.plan.prog.Nodes[id].Parent
+	return id > 0 && g.matched(int(n.parent)) == g.plan.prog.Nodes[id].Parent
 }
 
-func (g *graft) begin(n *imageNode, id int32) error {
+func (g *graft) begin(n *imageNode, id int32, reordered bool) error {
 	s, at := g.s, &g.plan.nodes[id]
 	switch parent := s.Prog.Nodes[id].Parent; {
 	case !n.running, parent >= 0 && !s.Started(parent):
 		return nil
 	case n.waiting && s.Prog.WaitingAt == 0:
 		return g.refuse(id, errors.New("it was waiting for a window, and the definition has none"))
-	case n.steers && n.shape != at.shape && (g.fit == exact || !g.checks(id)):
+	case n.steers && (n.shape != at.shape && g.fit == exact || (n.shape != at.shape || reordered) && !g.checks(id)):
 		return g.refuse(id, errors.New("its list of children has changed"))
 	}
 	if g.veto != nil && n.started() {
@@ -186,7 +191,7 @@ func (g *graft) checkRuns() error {
 		var mended run.Mended
 		if why := g.check(id); errors.As(why, &mended) {
 			for _, note := range mended {
-				g.others.add(false, Fate{Path: g.im.path(int32(slices.Index(g.matches, id))), Note: note})
+				g.others.add(false, Fate{Path: g.im.path(int32(slices.IndexFunc(g.matches.nodes, func(m match) bool { return m.node == id }))), Note: note})
 			}
 		} else if why != nil {
 			if err := g.refuse(id, why); err != nil {
@@ -229,12 +234,12 @@ func (g *graft) event(e imageEvent, held bool) (run.Held, error) {
 	h := run.Held{Offer: run.Offer{Name: e.name, Value: e.value, Scope: run.Everywhere, Private: e.private}}
 	var scoped, by, on bool
 	if e.scope != 0 {
-		if h.Scope, scoped = g.plan.byID[e.scope]; !scoped {
+		if h.Scope, scoped = g.matches.find(e.scope); !scoped {
 			return h, errors.New("the node that it was for is no longer in the definition")
 		}
 	}
-	h.By, by = g.plan.byID[e.by]
-	h.On, on = g.plan.byID[e.on]
+	h.By, by = g.matches.find(e.by)
+	h.On, on = g.matches.find(e.on)
 	if held && g.fit == exact && (!by || !on) {
 		return h, errors.New("what holds it is not in the definition")
 	}
@@ -262,7 +267,7 @@ func (g *graft) report() (r Report) {
 		if n := &g.im.nodes[i]; n.started() {
 			o := Fate{Path: g.im.path(int32(i)), Running: true}
 			if g.kept(i) {
-				o.Note = strings.Join(g.notes[g.matches[i]], "; ")
+				o.Note = strings.Join(g.notes[g.matched(i)], "; ")
 			} else {
 				o.Note = g.whyNot(i).Error()
 			}
@@ -273,18 +278,26 @@ func (g *graft) report() (r Report) {
 }
 
 // kept reports whether the run of one of the image's nodes goes on.
-func (g *graft) kept(i int) bool { return g.matches[i] >= 0 && g.s.Running(g.matches[i]) }
+func (g *graft) kept(i int) bool { return g.matched(i) >= 0 && g.s.Running(g.matched(i)) }
 
 func (g *graft) whyNot(i int) error {
-	n, id := &g.im.nodes[i], g.matches[i]
+	n, id := &g.im.nodes[i], g.matched(i)
 	switch {
 	case id >= 0 && g.refused[id] != nil:
 		return g.refused[id]
-	case n.parent >= 0 && !g.kept(int(n.parent)) && (id >= 0 || g.matches[n.parent] < 0):
+	case n.parent >= 0 && !g.kept(int(n.parent)) && (id >= 0 || g.matched(int(n.parent)) < 0):
 		return errOrphaned
 	case id >= 0:
 		return errors.New("its host has no place for it")
-	case n.unnamed && n.parent >= 0:
+	}
+	return g.whyUnmatched(i)
+}
+
+func (g *graft) whyUnmatched(i int) error {
+	switch n := &g.im.nodes[i]; {
+	case g.matches.nodes[i].ambiguous:
+		return errAmbiguous
+	case n.unnamed && n.parent >= 0 && (n.twin == nil || n.twin.group&byRole == 0):
 		return errMoved
 	}
 	return errGone

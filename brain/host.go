@@ -82,6 +82,29 @@ func (c *Context[A]) Held() bool { return c.core.Held() }
 
 func (c *core) Held() bool { return c.s.Barred(c.s.Node) >= 0 }
 
+// Refuses reports whether a child that is not running says that it would fail at
+// once. See [Node.Refuses]. A decorator that gives its child's failure can ask this
+// in its own Refuses.
+func (c *Context[A]) Refuses(child Child) bool { return c.core.Refuses(child) }
+
+func (c *core) Refuses(child Child) bool {
+	s, id := &c.s, int32(child)
+	if child == 0 || !c.hosts(child) || s.Running(id) {
+		return false
+	}
+	if s.Forced(id) {
+		return c.ext.overrides.Results[int(id)] == Failure
+	}
+	refuses, host := c.def.nodes[id].refuses, s.Node
+	if refuses == nil {
+		return false
+	}
+	s.Node = id
+	refused := refuses(c)
+	s.Node = host
+	return refused
+}
+
 // Running reports whether a child has started and not yet ended.
 func (c *Context[A]) Running(child Child) bool { return c.core.Running(child) }
 

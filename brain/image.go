@@ -29,13 +29,14 @@ type image struct {
 
 type imageNode struct {
 	phase
-	parent  int32 // an index into the image's nodes, or -1
-	node    int32 // in the definition that it was taken from, if it was
-	id      identity
-	step    string
 	unnamed bool
 	steers  bool
 	shape   uint32
+	parent  int32 // an index into the image's nodes, or -1
+	node    int32 // in the definition that it was taken from, if it was
+	id      identity
+	twin    *twin // nil if it is matched by its id
+	step    string
 	slots   []imageSlot
 }
 
@@ -45,6 +46,9 @@ type imageSlot struct {
 	slot  *planSlot
 	at    unsafe.Pointer
 	saved document.Reader
+
+	group    uint32 // the key of its twins, or zero if it is matched by its name
+	likeness likeness
 }
 
 type imageEvent struct {
@@ -55,16 +59,38 @@ type imageEvent struct {
 	saved         *document.Reader // in place of value
 }
 
-// imageOf returns an image that refers to the memory of s.
-func (p *plan) imageOf(s *run.State) *image {
+// imageOf returns an image that refers to the memory of s. One for a reload describes
+// every node in it, and has some extra ones, where one for a save is kept short.
+func (p *plan) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 	im := &image{from: p, fingerprint: p.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
 	wanted := slices.Clone(s.Marks(0))
+	want := func(id int32) {
+		for ; id >= 0 && !wanted.Has(id); id = p.prog.Nodes[id].Parent {
+			wanted.Set(id)
+		}
+	}
+	// What refers to a node has only its identity, which may not be enough to find it by.
+	refer := func(id int32) {
+		if id > 0 && id < p.end() && (forReload || p.nodes[id].movable) {
+			want(id)
+		}
+	}
 	for _, slot := range p.slots {
-		if slot.Owner != run.Blackboard && !wanted.Has(slot.Owner) && slot.matters(s) {
-			for id := slot.Owner; id >= 0 && !wanted.Has(id); id = p.prog.Nodes[id].Parent {
-				wanted.Set(id)
+		if (slot.hasChildren || slot.Owner != run.Blackboard && !wanted.Has(slot.Owner)) && slot.matters(s) {
+			if want(slot.Owner); slot.hasChildren {
+				slot.Type.Rewrite(s.At(slot.Offset), childType, func(child unsafe.Pointer) { refer(*(*int32)(child)) })
 			}
 		}
+	}
+	queue, held := mailOf(s)
+	for _, e := range queue {
+		refer(e.Scope)
+	}
+	for _, h := range held {
+		extra = append(extra, h.Scope, h.By, h.On)
+	}
+	for _, id := range extra {
+		refer(id)
 	}
 	im.nodes = make([]imageNode, 0, 8)
 	for id := wanted.Next(0, p.end()); id >= 0; id = wanted.Next(id+1, p.end()) {
@@ -77,10 +103,12 @@ func (p *plan) imageOf(s *run.State) *image {
 			phase: phase, parent: parent, node: id, id: n.id, step: n.step, unnamed: p.outline.Nodes[id].Name == "",
 			steers: n.steers && phase.started(), shape: n.shape, slots: imageSlots(n.owned, s),
 		})
+		if n.described || forReload && id > 0 {
+			im.nodes[len(im.nodes)-1].twin = &n.twin
+		}
 	}
 	im.variables = imageSlots(p.variables, s)
 
-	queue, held := mailOf(s)
 	for _, e := range queue {
 		im.queue = append(im.queue, p.imageEvent(e))
 	}
@@ -103,7 +131,7 @@ func (s *planSlot) matters(in *run.State) bool {
 func imageSlots(slots []*planSlot, s *run.State) (live []imageSlot) {
 	for _, slot := range slots {
 		if slot.matters(s) {
-			live = append(live, imageSlot{name: slot.Name, slot: slot, at: s.At(slot.Offset)})
+			live = append(live, imageSlot{name: slot.Name, slot: slot, at: s.At(slot.Offset), group: slot.group, likeness: slot.likeness})
 		}
 	}
 	return live
@@ -115,6 +143,19 @@ func (p *plan) imageEvent(o run.Offer) imageEvent {
 		e.scope = p.nodes[o.Scope].id
 	}
 	return e
+}
+
+// describes reports whether any of its nodes is matched among its twins.
+func (im *image) describes() bool {
+	return slices.ContainsFunc(im.nodes, func(n imageNode) bool { return n.twin != nil })
+}
+
+// parentID returns the identity of a node's parent, or zero if that is not known.
+func (im *image) parentID(n *imageNode) identity {
+	if n.parent < 0 {
+		return 0
+	}
+	return im.nodes[n.parent].id
 }
 
 // path returns the path of one of the image's nodes, as [Outline.Path] would

@@ -145,6 +145,17 @@ func (c *core) notify(r Record) {
 }
 
 func (c *core) broadcast(r Record) {
+	told := false
+	if r.Kind == Started {
+		// The node's Start comes next. If an observer panics, it must have no End either.
+		defer func() {
+			if id := int32(r.Node); !told {
+				c.s.ClearRunning(id)
+				c.s.Marks(c.s.Prog.SuspendedAt).Clear(id)
+				c.s.Release(id)
+			}
+		}()
+	}
 	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, &c.def.outline
 	for _, o := range c.ext.observers {
 		o.Observe(r)
@@ -155,6 +166,7 @@ func (c *core) broadcast(r Record) {
 	if r.Kind == Started || r.Kind == FrameStarted {
 		c.reportUnwritten(r)
 	}
+	told = true
 }
 
 // reportUnwritten reports the changes that no write by this brain makes: the

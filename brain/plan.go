@@ -46,6 +46,12 @@ type planNode struct {
 	// steers says that it has children and per-run state that may describe them.
 	steers bool
 	owned  []*planSlot
+
+	twin                    twin // zero for the root
+	childGroups, slotGroups groupsOfTwins
+	// described says that its identity is not enough to match it by, so that a save
+	// has its twins too. Movable says that it or an ancestor is described.
+	described, movable bool
 }
 
 type planSlot struct {
@@ -56,6 +62,9 @@ type planSlot struct {
 	variable    *value.Type
 	valueAt     uintptr
 	hasChildren bool
+
+	group    uint32 // the key of its twins, if it has a Purpose
+	likeness likeness
 }
 
 type lazyPlan struct {
@@ -85,6 +94,7 @@ func newPlan(prog *run.Program, outline *Outline, variables []*variable) *plan {
 			p.add(slot, cells[slot])
 		}
 	}
+	p.groupTwins()
 
 	var h value.Hash
 	for i := range p.nodes {
@@ -142,15 +152,33 @@ func (p *plan) identify() {
 }
 
 func (p *plan) identifyChildren(parent identity, children []int) (shape uint32) {
-	var list value.Hash
+	return eachIdentity(p.outline, parent, children, func(child int, next func() identity) {
+		n := &p.nodes[child]
+		for taken := true; taken || n.id == 0; _, taken = p.byID[n.id] {
+			n.id = next()
+		}
+		p.byID[n.id] = int32(child)
+		n.step = p.outline.Nodes[child].step()
+	})
+}
+
+// eachIdentity visits the children of a node, each with a function that gives its
+// identity, and then others in case that is taken. It returns a hash of the list.
+func eachIdentity(outline *Outline, parent identity, children []int, visit func(child int, next func() identity)) (shape uint32) {
+	var list, h value.Hash
 	for _, child := range children {
-		list.Text(p.outline.Nodes[child].Kind)
-		list.Text(p.outline.Nodes[child].Name)
+		list.Text(outline.Nodes[child].Kind)
+		list.Text(outline.Nodes[child].Name)
+	}
+	next := func() identity {
+		id := identity(h.Sum() & maxIdentity)
+		h.Uint(0)
+		return id
 	}
 	seen := map[string]uint64{}
 	for position, child := range children {
-		info, n := &p.outline.Nodes[child], &p.nodes[child]
-		var h value.Hash
+		info := &outline.Nodes[child]
+		h = value.Hash{}
 		h.Uint(uint64(parent))
 		h.Text(info.Kind)
 		if h.Text(info.Name); info.Name == "" {
@@ -160,12 +188,7 @@ func (p *plan) identifyChildren(parent identity, children []int) (shape uint32) 
 			h.Uint(seen[info.Name])
 			seen[info.Name]++
 		}
-		for taken := true; taken || n.id == 0; h.Uint(0) {
-			n.id = identity(h.Sum() & maxIdentity)
-			_, taken = p.byID[n.id]
-		}
-		p.byID[n.id] = int32(child)
-		n.step = info.step()
+		visit(child, next)
 	}
 	return uint32(list.Sum())
 }

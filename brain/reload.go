@@ -12,10 +12,11 @@ import (
 // Reload moves a live brain onto another definition, between frames. What
 // matches keeps its state, and the report lists what did and what did not.
 //
-// A node matches the one that has the same kind and path of names. Siblings of
-// one name match in order. A node with no name matches by position, and only
-// while its parent's list of children is unchanged. A variable matches by name
-// and type.
+// A node matches the one that has the same kind and path of names. A node with no
+// name matches only while its parent's list of children is unchanged. Siblings that
+// this does not tell apart match by what is in them and by their settings, and a
+// machine's reactions and delays follow their transitions. What is ambiguous starts
+// fresh. A variable matches by name and type.
 //
 // A run that matches carries on. A task keeps its own copy of the old template,
 // and takes the new one from its next run. Any other run is aborted under the
@@ -43,10 +44,14 @@ func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
 // is carried over.
 func (c *core) reload(def *definition) Report {
 	var aborted []Fate
+	var overridden []int32
+	for id := range c.Overrides().Results {
+		overridden = append(overridden, int32(id))
+	}
 	for {
 		g, into := c.graftOnto(def, patched)
 		g.veto = func(from, to int32) error { return c.lostKey(from, def.nodes[to].scope) }
-		_ = g.plant(c.def.plan().imageOf(&c.s)) // from memory, whatever does not fit starts fresh
+		_ = g.plant(c.def.plan().imageOf(&c.s, true, overridden...)) // from memory, whatever does not fit starts fresh
 		report, settled := g.report(), true
 		for i := range g.im.nodes {
 			if n := &g.im.nodes[i]; n.running && !g.kept(i) {
@@ -55,7 +60,7 @@ func (c *core) reload(def *definition) Report {
 			}
 		}
 		if settled {
-			c.adopt(into)
+			c.adopt(into, g.matches)
 			c.setOutdated(slices.ContainsFunc(def.plan().settings, func(slot *planSlot) bool { return slot.live(&c.s) }))
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
@@ -98,12 +103,12 @@ func eachKey(v reflect.Value, visit func(*key)) {
 }
 
 // adopt takes over the definition and the state of a spare context.
-func (c *core) adopt(spare *core) {
+func (c *core) adopt(spare *core, matches *matching) {
 	flags := c.s.Flags & (attachments | run.Busy | run.StopAsked)
 	if flags&run.Overridden != 0 {
 		results := map[int]Status{}
 		for id, status := range c.ext.overrides.Results {
-			if to, ok := spare.def.plan().byID[c.def.plan().nodes[id].id]; ok {
+			if to, ok := matches.find(c.def.plan().nodes[id].id); ok {
 				results[int(to)] = status
 			}
 		}

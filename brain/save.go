@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -132,6 +133,9 @@ type saver struct {
 	*image
 	next     int32 // of the nodes
 	outdated bool  // see extension
+	// describes says that some node has twins. Matching those starts from their ancestors' ids.
+	describes bool
+	listed    map[groupIn]bool // the groups whose likenesses have been written
 }
 
 func (p *plan) save(s *run.State, given []Codec, outdated bool) (Save, error) {
@@ -142,7 +146,8 @@ func (p *plan) save(s *run.State, given []Codec, outdated bool) (Save, error) {
 	w := writers.Get().(*document.Writer)
 	defer writers.Put(w)
 	w.Reset()
-	sv := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: p.imageOf(s), outdated: outdated}
+	sv := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: p.imageOf(s, false), outdated: outdated}
+	sv.describes = sv.image.describes()
 	if err := sv.write(); err != nil {
 		return Save{}, err
 	}
@@ -187,9 +192,13 @@ func (s *saver) node() error {
 	} else {
 		w.Text("name").Text(n.step)
 	}
-	if n.running || len(n.slots) > 0 {
+	if n.running || len(n.slots) > 0 || s.describes {
 		w.Text("id").Uint(uint64(n.id))
 	}
+	if n.twin != nil {
+		s.twin(n.parent, n.twin)
+	}
+	s.timers(n)
 	if n.steers {
 		w.Text("shape").Uint(uint64(n.shape))
 	}
@@ -216,6 +225,42 @@ func (s *saver) node() error {
 	}
 	w.End()
 	return nil
+}
+
+// twin writes what tells a node from its twins.
+func (s *saver) twin(parent int32, t *twin) {
+	w := s.Out
+	if w.Text("group").Uint(uint64(t.group)); t.place != 0 {
+		w.Text("place").Uint(uint64(t.place))
+	}
+	if at := (groupIn{parent, t.group}); !s.listed[at] {
+		w.Text("twins").List()
+		for _, l := range t.likenesses {
+			w.Uint(uint64(l))
+		}
+		if w.End(); len(t.likenesses) > 1 {
+			s.listed = with(s.listed, at, true)
+		}
+	}
+}
+
+// timers writes what tells a node's slots from their twins.
+func (s *saver) timers(n *imageNode) {
+	w := s.Out
+	if !slices.ContainsFunc(n.slots, func(slot imageSlot) bool { return slot.group != 0 }) {
+		return
+	}
+	w.Text("timers").List()
+	for _, slot := range n.slots {
+		if slot.group != 0 {
+			w.List()
+			w.Text(slot.name)
+			w.Uint(uint64(slot.group))
+			w.Uint(uint64(slot.likeness))
+			w.End()
+		}
+	}
+	w.End()
 }
 
 func (s *saver) slots(key string, slots []imageSlot) error {

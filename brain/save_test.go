@@ -3,7 +3,6 @@ package brain_test
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"math"
 	"os"
 	"strings"
@@ -14,8 +13,6 @@ import (
 
 	"github.com/wits/wits/brain"
 )
-
-var rewriteSaves = flag.Bool("rewrite-saves", false, "write the golden saves again, which breaks players' saves unless the version is raised")
 
 func jsonOf(t require.TestingT, save brain.Save) string {
 	text, err := save.MarshalJSON()
@@ -39,9 +36,6 @@ func TestGoldenSaves(t *testing.T) {
 		text, err := json.MarshalIndent(save, "", "  ")
 		require.NoError(t, err)
 		for file, want := range map[string][]byte{"testdata/v1-" + name + ".save": binary, "testdata/v1-" + name + ".json": append(text, '\n')} {
-			if *rewriteSaves {
-				require.NoError(t, os.WriteFile(file, want, 0o644))
-			}
 			golden, err := os.ReadFile(file)
 			require.NoError(t, err)
 			assert.Equal(t, string(golden), string(want), file)

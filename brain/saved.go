@@ -127,7 +127,7 @@ func (s *savedReader) top(key string) (err error) {
 }
 
 var (
-	nodeKeys   = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children"}
+	nodeKeys   = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children", "group", "place", "twins", "timers"}
 	queuedKeys = []string{"name", "value", "scope", "private"}
 	heldKeys   = []string{"name", "by", "on", "value", "scope", "private"}
 )
@@ -138,12 +138,23 @@ func (s *savedReader) node(parent int32) error {
 		return fmt.Errorf("there are more than %d nodes", maxNodes)
 	}
 	s.nodes = append(s.nodes, imageNode{parent: parent})
+	var timers *document.Reader
 	err := s.object(nodeKeys, 0, func(key string) error {
-		if key == "children" {
+		switch key {
+		case "children":
 			return s.list(func() error { return s.node(at) })
+		case "timers": // read last, since it speaks of the slots
+			skipped := s.r.Skip()
+			timers = &skipped
+			return nil
 		}
 		return s.nodeField(&s.nodes[at], key)
 	})
+	if err == nil && timers != nil {
+		if s.nodes[at].slots, err = describeTimers(timers, s.nodes[at].slots); err != nil {
+			err = fmt.Errorf(`"timers": %w`, err)
+		}
+	}
 	if err == nil && s.nodes[at].step == "" {
 		err = errors.New(`a node has no "name" and no "kind"`)
 	}
@@ -164,6 +175,11 @@ func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
 	case "shape":
 		n.steers = true
 		return readNumber(&s.r, &n.shape, math.MaxUint32)
+	case "group", "place", "twins":
+		if n.twin == nil {
+			n.twin = new(twin)
+		}
+		return s.twinField(n.twin, key)
 	case "status":
 		start := s.r
 		text, _ := s.r.Bytes() // anything else is neither
@@ -176,6 +192,51 @@ func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
 		n.slots, err = s.slots("")
 	}
 	return err
+}
+
+func (s *savedReader) twinField(t *twin, key string) error {
+	switch key {
+	case "group":
+		return readNumber(&s.r, &t.group, math.MaxUint32)
+	case "place":
+		return readNumber(&s.r, &t.place, maxNodes)
+	}
+	return s.list(func() error {
+		if s.slotCount++; s.slotCount > maxSavedSlots {
+			return fmt.Errorf("there are more than %d slots, variables and twins", maxSavedSlots)
+		}
+		t.likenesses = append(t.likenesses, 0)
+		return readNumber(&s.r, &t.likenesses[len(t.likenesses)-1], maxLikeness)
+	})
+}
+
+// describeTimers reads what some of a node's slots are for. It returns the slots
+// with those last, and in the list's order, since a tool may have sorted their keys.
+func describeTimers(r *document.Reader, slots []imageSlot) ([]imageSlot, error) {
+	byName := make(map[string]imageSlot, len(slots))
+	for _, slot := range slots {
+		byName[slot.name] = slot
+	}
+	var timers []imageSlot
+	err := r.List()
+	for err == nil && r.More() {
+		item := r.Skip()
+		start, whole := item, item.List() == nil && item.More()
+		var slot imageSlot
+		if whole {
+			name, _ := item.Bytes() // anything else is no slot's name
+			slot, whole = byName[string(name)]
+			delete(byName, slot.name)
+		}
+		whole = whole && item.More() && readNumber(&item, &slot.group, math.MaxUint32) == nil &&
+			item.More() && readNumber(&item, &slot.likeness, maxLikeness) == nil && !item.More()
+		if !whole {
+			return nil, start.Unexpected("a list of a slot's name, its group and its likeness")
+		}
+		timers = append(timers, slot)
+	}
+	others := slices.DeleteFunc(slots, func(slot imageSlot) bool { return byName[slot.name].name == "" })
+	return append(others, timers...), err
 }
 
 func (s *savedReader) slots(prefix string) (slots []imageSlot, err error) {
@@ -237,6 +298,8 @@ func (s *savedReader) plausible(n imageNode) error {
 	switch {
 	case n.id == 0 && (n.running || len(n.slots) > 0):
 		return errors.New(`it has state, and no "id"`)
+	case n.twin != nil && (n.id == 0 || n.parent < 0 || s.nodes[n.parent].id == 0):
+		return errors.New(`it has a "group", and it or its parent has no "id"`)
 	case n.suspended && !n.running:
 		return errors.New("it is suspended, and not running")
 	case n.parent < 0 && (n.suspended || n.waiting):

@@ -1,7 +1,9 @@
 package brain
 
 import (
+	"reflect"
 	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
@@ -76,9 +78,36 @@ func (b *builder) checkSlot(slot *run.Slot) bool {
 	case len(timers) > 0 && slot.Life != run.PerRun:
 		b.Errorf("%s has a Timer, which cannot outlive a run; keep a deadline from Context.Now", slot.Name)
 	default:
-		return true
+		return b.checkOutsideState(slot)
 	}
 	return false
+}
+
+// checkOutsideState warns of a brain or a generator that a slot refers to. Using
+// either changes it, and a snapshot would keep only the reference.
+func (b *builder) checkOutsideState(slot *run.Slot) bool {
+	remedy := ""
+	field, t := slot.Type.Locate(func(t reflect.Type) bool {
+		isPointer := t.Kind() == reflect.Pointer
+		if isPointer {
+			t = t.Elem()
+		}
+		ours := t.PkgPath() == timerType.PkgPath()
+		switch {
+		case ours && strings.HasPrefix(t.Name(), "Brain["):
+			remedy = "run its behaviour as a child, or keep the brain in the agent and snapshot it too"
+		case isPointer && t.Name() == "Rand" && (ours || strings.HasPrefix(t.PkgPath(), "math/rand")):
+			remedy = "draw from c.Rand(), or hold a brain.Rand and not a pointer"
+		}
+		return remedy != ""
+	})
+	if t != nil {
+		if strings.HasPrefix(slot.Name, "$") {
+			field = strings.TrimPrefix(field, ".Value")
+		}
+		b.Warnf("%s%s is a %v, whose state no snapshot, checksum or save holds, so a rollback would not play the same; %s", slot.Name, field, t, remedy)
+	}
+	return t == nil
 }
 
 // attachSlots tells each node what to reset when it starts and to let go of
@@ -86,7 +115,8 @@ func (b *builder) checkSlot(slot *run.Slot) bool {
 func (d *definition) attachSlots() {
 	timers := map[*value.Type][]uintptr{}
 	for _, slot := range d.prog.Slots {
-		if slot.Life != run.PerRun || slot.Type.Size() == 0 {
+		// A scratch Timer is not saved, but starts and stands still as any other does.
+		if slot.Life != run.PerRun && slot.Type != timerType || slot.Type.Size() == 0 {
 			continue
 		}
 		n := &d.prog.Nodes[slot.Host]

@@ -39,12 +39,14 @@ func (c *core) Resume(child Child) {
 	s.Marks(s.Prog.SuspendedAt).Clear(id)
 	if !s.Suspended(id) {
 		c.thaw(id)
+		s.HoldForEvents() // its windows are open again
 	}
 }
 
 // Suspend freezes the whole brain, as for a cut-scene, until a matching
 // [Brain.Resume]. Calls nest, and outlast Stop. Keep calling Update meanwhile:
-// cooldowns go on, and forced transitions still fire.
+// cooldowns go on, and forced transitions still fire. For that, Update starts a
+// root machine that polls any, if it is not running.
 func (m *Brain[A]) Suspend(agent A) error { return m.call("Suspend", agent, (*core).pause) }
 
 func (c *core) pause() {
@@ -112,7 +114,7 @@ func (c *core) eachAwakeChild(id int32, visit func(*core, int32)) {
 func (c *core) keepVigil() {
 	s := &c.s
 	end := int32(len(c.def.nodes))
-	for id := s.NextOf(s.Prog.Vigilant, 0, end); id >= 0; id = s.NextOf(s.Prog.Vigilant, id+1, end) {
+	for id := s.NextOf(s.Prog.PollsSuspended, 0, end); id >= 0; id = s.NextOf(s.Prog.PollsSuspended, id+1, end) {
 		if s.Started(id) && s.Suspended(id) {
 			s.Node = id
 			c.def.nodes[id].update(c)

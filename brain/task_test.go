@@ -3,6 +3,7 @@ package brain_test
 import (
 	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -164,4 +165,31 @@ func TestATaskDoesNotOutliveAKeyInItsSlice(t *testing.T) {
 	report, err := s.Brain.Reload(s.Agent, stepping(t, with("new")).Brain.Definition())
 	require.NoError(t, err)
 	assert.Contains(t, report.String(), `fresh t: it uses the key "old", which is gone`)
+}
+
+type puppeteer struct {
+	Minions []struct{ mind *brain.Brain[*imp] }
+}
+
+func (*puppeteer) Update(*impContext) brain.Status { return brain.Running }
+
+type gambler struct {
+	own    brain.Rand
+	leader *brain.Brain[*imp] `wits:"shared"`
+	dice   *brain.Rand
+}
+
+func (*gambler) Update(*impContext) brain.Status { return brain.Running }
+
+func TestStateThatASnapshotWouldMissIsWarnedOf(t *testing.T) {
+	def, err := brain.Compile(atOnce(brain.Task("rule", &puppeteer{}), brain.Task("bet", &gambler{own: 1, leader: nil, dice: nil})),
+		brain.NewKey[*brain.Brain[*imp]]("pet"))
+	require.NoError(t, err)
+	var places []string
+	for _, w := range def.Outline().Warnings {
+		place, _, _ := strings.Cut(w.Error(), " is a ")
+		places = append(places, place)
+		assert.ErrorContains(t, w, "a rollback would not play the same")
+	}
+	assert.Equal(t, []string{"$pet", "rule: task.Minions[].mind", "bet: task.dice"}, places)
 }

@@ -9,7 +9,8 @@ import (
 
 // Timer counts game time for a run. Make it a field of a task, or keep it in a
 // slot from [Reserve]: it starts with the run, and stands still while the run
-// is suspended. It counts none of the frame in which it starts or resumes.
+// is suspended. It counts none of the frame in which it starts or resumes, except
+// after an interruption whose reaction finished at once, which costs it no time.
 //
 // Time is summed as integers, so sixty frames of time.Second/60 are 40 ns short
 // of a second, and a wait of one second ends on the sixty-first.

@@ -1,16 +1,15 @@
 package bt
 
 import (
+	"slices"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 func infoOf(b *erased.Builder, child brain.Child) *run.Info {
-	if child == 0 { // the definition is past its limits
-		return new(run.Info)
-	}
-	return run.DraftOf(b).Infos[child]
+	return run.DraftOf(b).InfoOf(int32(child))
 }
 
 // outcomes returns what is known of how a child ends. That much holds for a
@@ -25,6 +24,23 @@ func refusing(b *erased.Builder, child brain.Child) run.Claims {
 	claims := outcomes(b, child)
 	claims.NeverFails = false
 	return claims
+}
+
+// passing returns what is known of a decorator that starts its child at once, and
+// fails when that does.
+func passing(b *erased.Builder, child brain.Child, claims run.Claims) run.Claims {
+	claims.BeginsWithTest = infoOf(b, child).BeginsWithTest
+	return claims
+}
+
+// refusesWith returns the Refuses of such a decorator.
+func refusesWith(child brain.Child) func(*erased.Context) bool {
+	return func(c *erased.Context) bool { return c.Refuses(child) }
+}
+
+// allRefuse reports whether every one of the children would refuse.
+func allRefuse(c *erased.Context, children []brain.Child) bool {
+	return !slices.ContainsFunc(children, func(child brain.Child) bool { return !c.Refuses(child) })
 }
 
 // never reports whether a node is known never to give a result.
@@ -73,19 +89,4 @@ func anyOrder(b *erased.Builder, children []brain.Child, onward brain.Status) ru
 		allow(&claims, onward)
 	}
 	return claims
-}
-
-// warnShadowed warns of the children that an earlier one keeps from ever
-// running, in a composite that goes on to the next after the result onward.
-func warnShadowed(b *erased.Builder, children []brain.Child, onward brain.Status) {
-	verb := "succeeds"
-	if onward == brain.Failure {
-		verb = "fails"
-	}
-	for i := 1; i < len(children); i++ {
-		if never(outcomes(b, children[i-1]), onward) {
-			b.Warnf("child %d of %d never %s, so those after it never run; move it to the end, or remove them", i, len(children), verb)
-			return
-		}
-	}
 }

@@ -41,8 +41,8 @@ func ReactiveSelector[A any](children ...brain.Behaviour[A]) brain.Behaviour[A] 
 //
 // Directly under a [ReactiveSelector], a Guard whose cond holds aborts the later
 // branch that is running before child starts, so that the old branch's clean-up
-// cannot undo the new one's set-up. It leaves that branch alone if child is, or
-// begins with, a cooldown or a [Limit] that would refuse.
+// cannot undo the new one's set-up. It leaves that branch alone if child would
+// refuse, as one does whose every move is cooling down. See [brain.Node.Refuses].
 func Guard[A any](cond brain.Condition[A], child brain.Behaviour[A]) brain.Behaviour[A] {
 	return compose[A](shape{kind: "guard", onward: brain.Success, reactive: true, guard: true}, cond, child)
 }

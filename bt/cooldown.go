@@ -6,7 +6,6 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/run"
 )
 
 // Cooldown runs child and gives its result. For d after child succeeds, it fails
@@ -71,7 +70,6 @@ func (cool cooldown) Build(b *erased.Builder) erased.Node {
 			}
 		}
 	}
-	claims := refusing(b, body)
-	claims.Refuses = run.Erase(func(c *erased.Context) bool { return *ready.Get(c) > deadline(c.Now()) })
-	return claim(b, claims, n)
+	n.Refuses = func(c *erased.Context) bool { return *ready.Get(c) > deadline(c.Now()) || c.Refuses(body) }
+	return claim(b, passing(b, body, refusing(b, body)), n)
 }

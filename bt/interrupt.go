@@ -30,7 +30,8 @@ type interruptSpec struct {
 //
 //	bt.Interrupt(fight, stagger).On("stunned")
 //
-// Suspending is not aborting, so an open window in child does not delay it.
+// Suspending is not aborting, so an open window in child does not delay it. A
+// reaction that finishes in its first Update costs child no time.
 func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A] {
 	return &InterruptBehaviour[A]{spec: interruptSpec{child: erased.BehaviourOf(child), reaction: erased.BehaviourOf(reaction)}}
 }
@@ -81,12 +82,17 @@ func (spec *interruptSpec) build(b *erased.Builder) erased.Node {
 	in := &interrupt{
 		child: b.Add(spec.child), reaction: b.Add(spec.reaction),
 		restart: spec.restart, force: spec.force, state: brain.Reserve[interruption](b, "interruption"),
+		pause: erased.Reserve[brain.Timer](run.DraftOf(b), run.Scratch, "pause"),
 	}
+	infoOf(b, in.reaction).Reaction = true
 	for _, cond := range spec.conds {
 		in.tests = append(in.tests, b.Add(cond))
 	}
 	run.DraftOf(b).Self().Insistent = spec.force
 	n := erased.Node{Kind: "interrupt", Update: in.update, Check: in.check}
+	if in.tests == nil {
+		n.Refuses = refusesWith(in.child)
+	}
 	for _, event := range spec.events {
 		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear
 		in.events = append(in.events, patternOf(b, event))
@@ -103,6 +109,9 @@ type interrupt struct {
 	events          []pattern
 	restart, force  bool
 	state           brain.Slot[erased.Agent, interruption]
+	// pause counts from the child's suspension. Only the part of that which falls
+	// in the present frame matters, so it need not be saved.
+	pause erased.Slot[brain.Timer]
 }
 
 type interruption struct {
@@ -134,11 +143,15 @@ func (in *interrupt) update(c *erased.Context) brain.Status {
 		if state.Heard && in.abort(c, in.reaction) {
 			state.Heard = false
 		}
+		atOnce := !c.Running(in.reaction)
 		if c.Run(in.reaction) == brain.Running || state.Heard || in.holds(c) {
 			return brain.Running
 		}
 		if state.Result != 0 {
 			return state.Result
+		}
+		if s := run.Of(c); atOnce {
+			s.Refund(int32(in.child), min(c.Delta(), c.Elapsed(*in.pause.In(s))))
 		}
 		state.Reacting = false
 		c.Resume(in.child)
@@ -164,6 +177,7 @@ func (in *interrupt) holds(c *erased.Context) bool {
 func (in *interrupt) makeWay(c *erased.Context) bool {
 	if !in.restart {
 		c.Suspend(in.child)
+		c.Restart(in.pause.In(run.Of(c)))
 	} else if !in.abort(c, in.child) {
 		return false
 	}

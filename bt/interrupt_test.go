@@ -8,6 +8,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
 )
 
 func TestAnEventSuspendsEvenAWindowAndTheChildResumes(t *testing.T) {
@@ -108,4 +109,20 @@ func TestAnInterruptionSurvivesAReload(t *testing.T) {
 	l.Take()
 	s.reload(bt.Interrupt(a, brain.Do("flinch", l.Hook("flinch"))).On("hit"))
 	s.frames("R: abort stun, flinch, resume a, update a")
+}
+
+func TestAHitFromEarlierInTheFrameIsNotRefundedTwice(t *testing.T) {
+	a := fsm.NewState[agent]("a", nil)
+	a.When(yes).Do(func(c *ctx) { c.Send("hit") })
+	s := stage(t, new(log), bt.Parallel[agent](fsm.New(a), bt.Interrupt(bt.Wait[agent](3*time.Second), noop).On("hit")).SucceedAt(1))
+	assert.Equal(t, "RRRS", s.Steps(4))
+}
+
+func TestAHoldDoesNotKeepAReactionWaiting(t *testing.T) {
+	l := new(log)
+	s := stage(t, l, bt.Guard[agent](yes, bt.Interrupt(brain.Commit(l.Leaf("swing", "R")), l.Leaf("flash", "S")).When(l.If("hit", "FSF"))))
+	s.Step()
+	l.Take()
+	s.Step()
+	assert.Subset(t, l.Take(), []string{"suspend swing", "start flash", "end flash"})
 }

@@ -53,8 +53,8 @@ type keepRunning struct {
 
 func (k keepRunning) Build(b *erased.Builder) erased.Node {
 	body := b.Add(k.child)
-	return claim(b, run.Claims{NeverSucceeds: true, NeverFails: outcomes(b, body).NeverFails}, erased.Node{
-		Kind: "keep running",
+	return claim(b, passing(b, body, run.Claims{NeverSucceeds: true, NeverFails: outcomes(b, body).NeverFails}), erased.Node{
+		Kind: "keep running", Refuses: refusesWith(body),
 		Update: func(c *erased.Context) brain.Status {
 			if c.Run(body) == brain.Failure {
 				return brain.Failure
@@ -73,6 +73,9 @@ type until struct {
 
 func (u until) Build(b *erased.Builder) erased.Node {
 	body := b.Add(u.child)
+	if !infoOf(b, body).Windowed {
+		warnOfPauses(b, false)
+	}
 	claims := run.Claims{NeverFails: true, NeverSucceeds: u.last == 0 || never(outcomes(b, body), u.last)}
 	return claim(b, claims, erased.Node{
 		Kind: u.kind,
@@ -109,6 +112,12 @@ func (loop counted) Build(b *erased.Builder) erased.Node {
 	}
 	return claim(b, claims, erased.Node{
 		Kind: loop.kind, Params: params,
+		Refuses: func(c *erased.Context) bool {
+			if loop.onward == brain.Success {
+				return limit > 0 && c.Refuses(body)
+			}
+			return limit == 0 || limit == 1 && c.Refuses(body)
+		},
 		Update: func(c *erased.Context) brain.Status {
 			done := count.Get(c)
 			for again := c.Running(body); *done < limit; again = false {

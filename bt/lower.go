@@ -105,7 +105,7 @@ func (l *lowering) composite(p *plain, at *place, out exits) *step {
 		}
 		if i > 0 && p.displaces {
 			// It takes the condition's number, which keeps the steps in order.
-			starts[i] = l.add(step{op: displace, id: int32(p.children[0]), ask: p.refuses, onTrue: starts[i], place: at})
+			starts[i] = l.add(step{op: displace, id: int32(p.children[0]), guarded: p.children[1], onTrue: starts[i], place: at})
 		}
 	}
 	return starts[0]

@@ -37,6 +37,13 @@ func (m memorySequence) Build(b *erased.Builder) erased.Node {
 	warnShadowed(b, steps, brain.Success)
 	return claim(b, anyOrder(b, steps, brain.Success), erased.Node{
 		Kind: "memory sequence",
+		Refuses: func(c *erased.Context) bool {
+			i, ok := slices.BinarySearch(steps, place.Get(c).Child)
+			if !ok {
+				i = 0
+			}
+			return c.Refuses(steps[i])
+		},
 		Update: func(c *erased.Context) brain.Status {
 			at := place.Get(c)
 			i, ok := slices.BinarySearch(steps, c.Current())
@@ -72,6 +79,10 @@ func (o once) Build(b *erased.Builder) erased.Node {
 	body, kept := b.Add(o.child), brain.Remember[verdict](b, "result")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "once",
+		Refuses: func(c *erased.Context) bool {
+			result := brain.Status(*kept.Get(c))
+			return result == brain.Failure || result != brain.Success && c.Refuses(body)
+		},
 		Update: func(c *erased.Context) brain.Status {
 			if result := brain.Status(*kept.Get(c)); finished(result) {
 				decline(c, "has had its one run")
@@ -102,10 +113,9 @@ func (l limit) Build(b *erased.Builder) erased.Node {
 	params := []brain.Param{countParam(b, "runs", l.n, "remove the Limit")}
 	body, runs := b.Add(l.child), brain.Remember[spent](b, "runs")
 	why := "has reached its limit of " + strconv.Itoa(l.n)
-	claims := refusing(b, body)
-	claims.Refuses = run.Erase(func(c *erased.Context) bool { return int(*runs.Get(c)) >= l.n })
-	return claim(b, claims, erased.Node{
+	return claim(b, passing(b, body, refusing(b, body)), erased.Node{
 		Kind: "limit", Params: params,
+		Refuses: func(c *erased.Context) bool { return int(*runs.Get(c)) >= l.n || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if count := runs.Get(c); entering(c, body) {
 				if int(*count) >= l.n {
@@ -148,9 +158,9 @@ func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 			slots = append(slots, slot)
 		}
 	}
-	return claim(b, outcomes(b, body), erased.Node{
+	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
 		Kind:   "reset on leaving",
-		Update: update,
+		Update: update, Refuses: refusesWith(body),
 		End: func(c *erased.Context, _ brain.Status) {
 			for _, slot := range slots {
 				slot.Reset(run.Of(c).At(slot.Offset))

@@ -75,11 +75,15 @@ func (spec *parallelSpec) build(b *erased.Builder) erased.Node {
 		children: addAll(b, spec.children), successes: successes, failures: min(failures, n-successes+1),
 		outcome: brain.Reserve[brain.Status](b, "outcome"),
 	}
+	for _, child := range node.children {
+		infoOf(b, child).Concurrent = true
+	}
 	node.results = reserveEach[brain.Status](b, node.children, "result in parallel")
 	return claim(b, node.claims(b), erased.Node{
 		Kind:   "parallel",
 		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
 		Update: node.update, Check: node.check,
+		Refuses: func(c *erased.Context) bool { return allRefuse(c, node.children[:node.failures]) },
 	})
 }
 

@@ -28,8 +28,7 @@ type plain struct {
 	children []brain.Child
 	// displaces is set on a guard that lies directly under a reactive selector.
 	displaces bool
-	// refuses, on a guard, says that its child would fail at once, and so need displace nothing.
-	refuses func(*erased.Context) bool
+	tests     []bool // for each child, whether it only looks
 
 	// inner has, for each child, the composite that this one's table covers too, or nil.
 	inner []*plain
@@ -40,24 +39,36 @@ type plain struct {
 func buildPlain(b *erased.Builder, sh shape, children []erased.Behaviour) erased.Node {
 	firstSlot := len(run.DraftOf(b).Slots)
 	p := &plain{shape: sh, id: run.DraftOf(b).Node, children: addAll(b, children)}
-	if p.reactive && p.onward == brain.Failure {
-		for _, child := range p.children {
-			if inner, ok := infoOf(b, child).Shortcut.(*plain); ok && inner.guard {
-				inner.displaces = true
-			}
+	run.DraftOf(b).Self().Reactive = p.reactive
+	for i, child := range p.children {
+		p.tests = append(p.tests, infoOf(b, child).Test)
+		if inner, ok := infoOf(b, child).Shortcut.(*plain); ok && inner.guard && p.reactive && p.onward == brain.Failure {
+			inner.displaces = true
+			warnOfRestarts(b, inner, p.children[i+1:])
 		}
-	}
-	if p.guard {
-		p.refuses = run.As[func(*erased.Context) bool](infoOf(b, p.children[1]).Refuses)
 	}
 	if p.onward != 0 {
 		warnShadowed(b, p.children, p.onward)
 	}
 	return claim(b, p.claims(b), erased.Node{
-		Kind:   p.kind,
-		Update: p.lower(b, firstSlot),
-		Check:  func(c *erased.Context) error { return checkOneRuns(c, p.children) },
+		Kind:    p.kind,
+		Update:  p.lower(b, firstSlot),
+		Check:   func(c *erased.Context) error { return checkOneRuns(c, p.children) },
+		Refuses: func(c *erased.Context) bool { return p.refusesFrom(c, 0) },
 	})
+}
+
+// refusesFrom reports whether a run that came to child i would fail before it
+// started any action, whatever its conditions gave. It tests none of them.
+func (p *plain) refusesFrom(c *erased.Context, i int) bool {
+	failsAfter := func(status brain.Status) bool {
+		next, result := p.route(i, status)
+		return result == brain.Failure || result == 0 && p.refusesFrom(c, next)
+	}
+	if p.tests[i] {
+		return failsAfter(brain.Success) && failsAfter(brain.Failure)
+	}
+	return c.Refuses(p.children[i]) && failsAfter(brain.Failure)
 }
 
 // route says what follows a result from child i: another child, which is always
@@ -81,8 +92,12 @@ func (p *plain) route(i int, status brain.Status) (next int, result brain.Status
 // claims follows every route that the children's results leave open.
 func (p *plain) claims(b *erased.Builder) run.Claims {
 	claims := run.Claims{Shortcut: p, Test: true, NeverSucceeds: true, NeverFails: true, Finishes: true}
-	if p.onward == brain.Success && len(p.children) > 0 {
-		claims.Refuses = infoOf(b, p.children[0]).Refuses
+	if p.onward != 0 && len(p.children) > 0 {
+		first := p.children[:1]
+		if p.onward == brain.Failure {
+			first = p.children // each may fail in turn
+		}
+		claims.BeginsWithTest = !slices.ContainsFunc(first, func(child brain.Child) bool { return !infoOf(b, child).BeginsWithTest })
 	}
 	reached := make([]bool, len(p.children))
 	for i, child := range p.children {
@@ -155,13 +170,15 @@ func (p *plain) walkWindow(c *erased.Context, i int) brain.Status {
 	return p.walkOn(c, i, status)
 }
 
-// displace aborts the later branch of the selector above a guard.
+// displace aborts the later branch of the selector above a guard, unless the
+// guard's child would refuse.
 func (p *plain) displace(c *erased.Context) {
-	if p.refuses != nil && p.refuses(c) {
+	s := run.Of(c)
+	selector := s.Prog.Nodes[p.id].Parent
+	if s.Next(s.Prog.Nodes[p.id].End, s.Prog.Nodes[selector].End) < 0 || c.Refuses(p.children[1]) {
 		return
 	}
-	s := run.Of(c)
-	s.Node = s.Prog.Nodes[p.id].Parent
+	s.Node = selector
 	abortAfter(c, p.id)
 	s.Node = p.id
 }

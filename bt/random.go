@@ -1,14 +1,12 @@
 package bt
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/run"
 )
 
 // RandomSequence is a [Sequence] that takes its children in a random order, which
@@ -85,6 +83,7 @@ func (odds chance) Build(b *erased.Builder) erased.Node {
 	body, why := b.Add(odds.child), "lost a draw with a chance of "+formatFloat(odds.p)
 	return claim(b, refusing(b, body), erased.Node{
 		Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(odds.p)}},
+		Refuses: func(c *erased.Context) bool { return odds.p == 0 || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if entering(c, body) && c.Rand().Float64() >= odds.p {
 				decline(c, why)
@@ -103,72 +102,4 @@ type shuffled struct {
 
 func (s shuffled) Build(b *erased.Builder) erased.Node {
 	return buildDraw(b, s.kind, s.onward, s.children, slices.Repeat([]float64{1}, len(s.children)))
-}
-
-// draw is a composite that draws each child when its turn comes. That is the
-// same as one shuffle, and leaves no order to mend when a reload adds a child.
-type draw struct {
-	children []brain.Child
-	weights  []float64
-	onward   brain.Status
-	tried    perChild[bool]
-}
-
-func buildDraw(b *erased.Builder, kind string, onward brain.Status, children []erased.Behaviour, weights []float64) erased.Node {
-	d := &draw{children: addAll(b, children), weights: weights, onward: onward}
-	d.tried = reserveEach[bool](b, d.children, "tried")
-	var possible []brain.Child
-	for i, child := range d.children {
-		if weights[i] > 0 {
-			possible = append(possible, child)
-		}
-	}
-	return claim(b, anyOrder(b, possible, onward), erased.Node{Kind: kind, Update: d.update, Check: d.check})
-}
-
-func (d *draw) update(c *erased.Context) brain.Status {
-	i, running := slices.BinarySearch(d.children, c.Current())
-	if !running {
-		i = d.next(c)
-	}
-	for ; i >= 0; i = d.next(c) {
-		if status := c.Run(d.children[i]); status != d.onward {
-			return status
-		}
-		*d.tried.at(run.Of(c), i) = true
-	}
-	return d.onward
-}
-
-// next draws one of the children that have not been tried, or returns -1.
-func (d *draw) next(c *erased.Context) int {
-	s, total := run.Of(c), 0.0
-	for i, w := range d.weights {
-		if !*d.tried.at(s, i) {
-			total += w
-		}
-	}
-	if total == 0 {
-		return -1
-	}
-	// Rounding can leave a little over, which goes to the last that could be drawn.
-	left, drawn := float64(c.Rand().Float64()*total), -1
-	for i := 0; i < len(d.weights) && left >= 0; i++ {
-		if w := d.weights[i]; w > 0 && !*d.tried.at(s, i) {
-			left, drawn = left-w, i
-		}
-	}
-	if c.Observed() {
-		c.Report(d.children[drawn], brain.Record{Kind: brain.Chosen, Text: "drawn at random"})
-	}
-	return drawn
-}
-
-func (d *draw) check(c *erased.Context) error {
-	for i, child := range d.children {
-		if *d.tried.at(run.Of(c), i) && !entering(c, child) {
-			return errors.New("a child that has had its turn is still running")
-		}
-	}
-	return checkOneRuns(c, d.children)
 }

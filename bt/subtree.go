@@ -36,10 +36,8 @@ func (s subtree) Build(b *erased.Builder) erased.Node {
 		params = append(params, brain.Param(binding))
 	}
 	body, update := erased.Host(b, s.child)
-	claims := outcomes(b, body)
-	claims.Refuses = infoOf(b, body).Refuses
-	return claim(b, claims, erased.Node{
+	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "subtree", Name: s.name, Params: params,
-		Update: update,
+		Update: update, Refuses: refusesWith(body),
 	})
 }

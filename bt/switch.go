@@ -1,6 +1,8 @@
 package bt
 
 import (
+	"slices"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -71,9 +73,12 @@ func (s switchSpec) Build(b *erased.Builder) erased.Node {
 		claims.Finishes = claims.Finishes && known.Finishes
 	}
 	claims.NeverFails = claims.NeverFails && len(sw.tests) < len(sw.bodies)
+	onlyLooks := !slices.ContainsFunc(sw.tests, func(test brain.Child) bool { return !infoOf(b, test).Test })
+	run.DraftOf(b).Self().Reactive = true
 	return claim(b, claims, erased.Node{
 		Kind: s.kind, Update: sw.update,
-		Check: func(c *erased.Context) error { return checkOneRuns(c, sw.bodies) },
+		Refuses: func(c *erased.Context) bool { return onlyLooks && allRefuse(c, sw.bodies) },
+		Check:   func(c *erased.Context) error { return checkOneRuns(c, sw.bodies) },
 	})
 }
 

@@ -60,6 +60,8 @@ type step struct {
 	stop  int32  // the first stop of a frame that finds it running
 	skip  *skip  // the last on the way down to it
 	place *place // of the leaf, or of the guard that displaces
+
+	guarded brain.Child // the child of that guard
 }
 
 // skip is a run of steps that is passed over on the way to a running leaf,
@@ -262,7 +264,7 @@ func (t *table) displace(c *erased.Context, st, old *step) bool {
 		return false
 	}
 	guard, selector := st.place.host.children[st.place.index], st.place.host.id
-	if old == nil || old.id < s.Prog.Nodes[guard].End || old.id >= s.Prog.Nodes[selector].End || st.ask != nil && st.ask(c) {
+	if old == nil || old.id < s.Prog.Nodes[guard].End || old.id >= s.Prog.Nodes[selector].End || c.Refuses(st.guarded) {
 		return false
 	}
 	old.drop(c)

@@ -24,8 +24,9 @@ func (t timeout) Build(b *erased.Builder) erased.Node {
 	body, timer := b.Add(t.child), brain.Reserve[brain.Timer](b, "timer")
 	claims, why := refusing(b, body), "timed out after "+t.d.String()
 	claims.Finishes = true
-	return claim(b, claims, erased.Node{
+	return claim(b, passing(b, body, claims), erased.Node{
 		Kind: "timeout", Params: params,
+		Refuses: func(c *erased.Context) bool { return t.d == 0 || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if c.Elapsed(*timer.Get(c)) >= t.d {
 				decline(c, why)
@@ -52,6 +53,7 @@ func (w delay) Build(b *erased.Builder) erased.Node {
 	body, timer := b.Add(w.child), brain.Reserve[brain.Timer](b, "timer")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "delay", Params: params,
+		Refuses: func(c *erased.Context) bool { return w.d == 0 && c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if entering(c, body) && c.Elapsed(*timer.Get(c)) < w.d {
 				return brain.Running
@@ -81,6 +83,8 @@ type service struct {
 func (s service) Build(b *erased.Builder) erased.Node {
 	params := []brain.Param{durationParam(b, "interval", s.interval)}
 	side, body := b.Add(s.work), b.Add(s.child)
+	infoOf(b, side).Concurrent = true
+	warnOfPauses(b, infoOf(b, body).Windowed)
 	timer, outcome := brain.Reserve[brain.Timer](b, "timer"), brain.Reserve[brain.Status](b, "outcome")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "service", Params: params,

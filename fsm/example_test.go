@@ -96,3 +96,22 @@ func ExampleTransition_Interrupt() {
 	// 7s hitbox closes
 	// 7s flees
 }
+
+// A kick cancels a cast that nothing else can, and the cast then cools down.
+func ExampleTransition_Restart() {
+	fireball := bt.Sequence(brain.Do("begin", say("begins to cast")), bt.Wait[*Guard](3*time.Second), brain.Do("land", say("fireball")))
+	stagger := bt.Sequence(brain.Do("reel", say("is kicked")), bt.Wait[*Guard](time.Second))
+
+	cast := fsm.NewState("cast", bt.Forever(bt.CooldownOnEnd(4*time.Second, brain.Commit(fireball))))
+	cast.On("kick").Force().Interrupt(stagger).Restart()
+
+	mind, guard := newBrain(fsm.New(cast)), new(Guard)
+	seconds(2, mind, guard)
+	_ = mind.Send(guard, "kick")
+	seconds(7, mind, guard)
+	// Output:
+	// 1s begins to cast
+	// 3s is kicked
+	// 6s begins to cast
+	// 9s fireball
+}

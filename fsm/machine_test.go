@@ -138,15 +138,16 @@ func TestAWhenThatStillHoldsKeepsTheMachineInItsTarget(t *testing.T) {
 		"a later one":               {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.flee) }, "dead falling"},
 		"an inner one":              {func(s states) { dies(s.any, s); s.fight.When(flag("x")).GoTo(s.flee).Internal() }, "dead falling"},
 		"a delay":                   {func(s states) { dies(s.any, s); s.any.After(time.Second / 2).GoTo(s.flee) }, "dead falling"},
-		"an earlier one, if forced": {func(s states) { s.any.When(flag("x")).GoTo(s.flee); dies(s.any, s).Force() }, "flee dead falling"},
-		"an outer one, if forced":   {func(s states) { s.any.When(flag("x")).GoTo(s.flee); dies(s.fight, s).Force() }, "flee dead falling"},
-		"but not a forced one":      {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.flee).Force() }, "dead falling flee"},
+		"an earlier one, if forced": {func(s states) { s.any.When(flag("x")).GoTo(s.flee); dies(s.any, s).Force() }, "dead falling"},
+		"an outer one, if forced":   {func(s states) { s.any.When(flag("x")).GoTo(s.flee); dies(s.fight, s).Force() }, "dead falling"},
+		"but not a forced one":      {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.flee).Force() }, "flee"},
 		"nor the target's own": {func(s states) {
 			dies(s.any, s)
 			s.dead.After(time.Second / 2).Do(func(c *context) { c.Agent["x"] = false }).GoTo(s.patrol)
 		}, "dead falling patrol"},
 		"nor one within the target": {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.lying) }, "dead falling dead lying"},
 		"nor one out of its reach":  {func(s states) { dies(s.fight, s); s.fight.When(flag("x")).GoTo(s.gone) }, "dead falling gone"},
+		"unless it is forced":       {func(s states) { dies(s.fight, s).Force(); s.any.When(flag("x")).GoTo(s.gone) }, "dead falling"},
 	} {
 		for _, observed := range []bool{false, true} {
 			var entered []string

@@ -11,8 +11,8 @@ import (
 // State describes a state of a machine.
 //
 // The transitions made by When, After, OnSuccess, OnFailure and OnFinish are
-// polled: tested once a frame, those of outer states first and then in the
-// order in which they were made, until one is open.
+// polled: tested once a frame, forced ones first, then those of outer states, and
+// then in the order in which they were made, until one is open.
 type State[A any] machine.StateOf[A]
 
 // NewState returns a state that runs a behaviour, or nothing if that is nil.
@@ -50,16 +50,16 @@ func (s *State[A]) OnExit(hook func(*brain.Context[A])) *State[A] {
 // machine is there already.
 //
 // For as long as it then holds, it keeps the machine there: a polled transition
-// that it would undo is not open, unless that is the target's own, leads to a final
-// state at the top, or outranks it. A forced one outranks one that is not, and
-// otherwise the first to be polled does.
+// that comes after it is not open, unless that is the target's own or leads to a
+// final state at the top. One that leads out of this state is open too, unless
+// this When is forced and the state has not finished.
 func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
 	return s.add(machine.When).If(cond)
 }
 
 // After adds a transition that opens when the state has been active for d, not
 // counting suspensions. If it does not leave the state, it fires every d,
-// at most once a frame.
+// at most once a frame. If a guard makes it wait, it counts again from when it fires.
 func (s *State[A]) After(d time.Duration) *Transition[A] {
 	return typed[A](s.engine().After(d))
 }

@@ -44,8 +44,9 @@ func (t *Transition[A]) Do(effect func(*brain.Context[A])) *Transition[A] {
 	return t
 }
 
-// Force makes the transition fire at once, as for death: through open windows,
-// while its state is suspended, and whatever inner states make of its event.
+// Force makes the transition fire at once, as for death: before any that is not
+// forced, through open windows, while its state is suspended, and whatever inner
+// states make of its event.
 func (t *Transition[A]) Force() *Transition[A] {
 	t.engine().Force()
 	return t
@@ -60,7 +61,8 @@ func (t *Transition[A]) Internal() *Transition[A] {
 
 // Interrupt makes the transition suspend everything in its state and run a
 // behaviour instead, as for a stun. When that finishes, the state resumes where
-// it was, and is updated from the next frame. It does not wait for windows.
+// it was, and is updated from the next frame. If it finishes in its first Update,
+// the state goes on in that frame, and has lost no time. It does not wait for windows.
 //
 // Meanwhile only forced transitions fire in the state and those inside it. A
 // forced interruption takes the place of the one in progress, except that one

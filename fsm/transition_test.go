@@ -131,7 +131,7 @@ func TestAnInterruptionCanRestart(t *testing.T) {
 
 	s.Send("hit")
 	r.expect(t)
-	s.Steps(3)
+	s.Steps(2)
 	r.expect(t, "update glare", "update swing", "end swing", "abort glare",
 		"start fall", "update fall", "end fall",
 		"start glare", "update glare", "start swing", "update swing", "end swing", "start rest", "update rest")
@@ -172,7 +172,7 @@ func TestInterruptionsNest(t *testing.T) {
 	s.Step()
 	s.Agent["hit"] = false
 	s.Send("scene")
-	s.Steps(3)
+	s.Steps(2)
 	r.expect(t, "suspend walk", "start reel", "update reel", "suspend reel",
 		"start speak", "update speak", "end speak", "resume reel", "update reel", "end reel", "resume walk", "update walk")
 }
@@ -242,7 +242,7 @@ func TestAnEffectCanClearTheConditionOfEachInterruption(t *testing.T) {
 		s.Agent["hit"] = true
 		s.Step()
 	}
-	s.Steps(2)
+	s.Step()
 	r.expect(t, "suspend walk", "start reel", "update reel", "update reel", "end reel",
 		"start reel", "update reel", "end reel", "resume walk", "update walk")
 }

@@ -73,7 +73,7 @@ func Initial[A any](s *fsm.State[A]) *fsm.Transition[A] {
 // Eventless adds a transition of SCXML's eventless kind. It is tested after
 // every event and transition as well as each frame, inner states first, and the
 // machine takes any number in a row, so it suits a state that only chooses the
-// next. More than 1,000 in a row are a fault.
+// next. More than 1,000 in a row are a fault, and so are some 30,000 in one call.
 func Eventless[A any](s *fsm.State[A]) *fsm.Transition[A] {
 	return (*fsm.Transition[A])(machine.TypedTransition[A](engine(s).Add(machine.Eventless)))
 }

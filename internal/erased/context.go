@@ -40,3 +40,6 @@ func OfAgent[A, T any](f func(A) T) Func[T] {
 // OfContext returns f as a Func, which is nil if f is. It adds no call: a
 // Context and its State have one address.
 func OfContext[A, T any](f func(*brain.Context[A]) T) Func[T] { return run.As[Func[T]](run.Erase(f)) }
+
+// MarkOf returns the inside of a timer.
+func MarkOf(t *brain.Timer) *run.Mark { return (*run.Mark)(unsafe.Pointer(t)) }

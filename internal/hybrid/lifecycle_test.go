@@ -104,6 +104,34 @@ func TestStopMendsAPanicAnywhere(t *testing.T) {
 	})
 }
 
+// fused is an observer that panics once, at a record.
+type fused struct{ left int }
+
+func (f *fused) Observe(brain.Record) {
+	if f.left--; f.left == 0 {
+		panic(errFuse)
+	}
+}
+
+func TestStartsAndEndsPairWhereverAnObserverPanics(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		_, _, def := drawDefinition(t)
+		m, calls, fuse := def.New(1), newAudit(), &fused{2 + below(t, 60)}
+		fuse.left += 3 // for the variables that it is told of at once
+		m.Observe(fuse)
+		func() {
+			defer func() { require.Contains(t, []any{nil, errFuse}, recover()) }()
+			for _, s := range drawScript(t) {
+				s.play(m, calls)
+			}
+		}()
+		fuse.left = 0
+		require.NoError(t, m.Stop(&agent{audit: calls}))
+		require.Empty(t, calls.breaches)
+		require.Empty(t, calls.open)
+	})
+}
+
 // TestMain asks for more cases than the default.
 func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.checks", "300"); err != nil {

@@ -67,6 +67,11 @@ type savedNode struct {
 	Name      string                     `json:"name,omitempty"`
 	Kind      string                     `json:"kind,omitempty"`
 	ID        uint64                     `json:"id,omitempty"`
+	Shape     uint32                     `json:"shape,omitempty"`
+	Group     uint32                     `json:"group,omitempty"`
+	Place     uint32                     `json:"place,omitempty"`
+	Twins     []uint64                   `json:"twins,omitempty"`
+	Timers    json.RawMessage            `json:"timers,omitempty"`
 	Status    string                     `json:"status,omitempty"`
 	Suspended bool                       `json:"suspended,omitempty"`
 	Slots     map[string]json.RawMessage `json:"slots,omitempty"`

@@ -40,6 +40,7 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	k.draft.Finish = append(k.draft.Finish, k.finish)
 	self := k.draft.Self()
 	self.Latches, self.Selective, self.Vigilant = true, true, m.forces
+	self.PollsSuspended = slices.ContainsFunc(m.transitions, func(t *transition) bool { return t.forced && t.trigger != OnEvent })
 
 	n.Kind, n.Edges = "machine", k.edges()
 	n.Start, n.Update, n.Hear = m.start, m.update, m.hear
@@ -119,6 +120,7 @@ func (k *compiler) build(st *state) erased.Node {
 	st.enter, st.exit = k.chain("entry hook", from.enter), k.chain("exit hook", from.exit)
 	if from.behaviour != nil {
 		st.behaviour, st.result = b.Add(from.behaviour), brain.Reserve[brain.Status](b, "result")
+		k.draft.InfoOf(int32(st.behaviour)).Purpose = behaviourPurpose
 	}
 	for _, t := range from.transitions {
 		k.transition(st, t)
@@ -131,8 +133,9 @@ func (k *compiler) build(st *state) erased.Node {
 
 	st.inner = int32(len(k.draft.Infos))
 	for i := st.index + 1; i <= st.last; i = k.states[i].last + 1 {
-		b.Add(stateNode{k, k.states[i]})
+		k.draft.InfoOf(int32(b.Add(stateNode{k, k.states[i]}))).Concurrent = st.kind == Parallel
 	}
+	k.draft.InfoOf(int32(st.behaviour)).Concurrent = st.children != nil
 	st.end = int32(len(k.draft.Infos))
 
 	n := erased.Node{
@@ -202,10 +205,17 @@ func (k *compiler) reserve() {
 			k.reserveMemory(st)
 		}
 	}
+	if k.regions = regions > 0; k.polls && (k.regions || k.interrupts) {
+		k.progress = k.draft.ReserveMarks(2*len(k.states)+len(k.transitions), "progress")
+	}
+	if k.polls && k.root.node > 0 {
+		cutOff := erased.Add[bool](k.draft, "cut off")
+		k.cutOff = &cutOff
+	}
 	if regions > stackPicks {
 		k.picks = k.draft.Reserve(value.For[[]pick](), run.Scratch, "picks")
 	}
-	if slices.ContainsFunc(k.transitions, func(t *transition) bool { return t.forced && t.trigger <= OnFinish }) {
+	if k.pollsForced {
 		slot := brain.Reserve[int64](k.b, "polled")
 		k.polledAt = &slot
 	}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 
@@ -16,16 +17,20 @@ type chart struct {
 	// at gives, for each node from the root's on, the state that it is or runs in.
 	at          []*state
 	transitions []*transition
-	keepers     []*transition // the Whens that lead down; see keeper
 
 	// unsettled is set until the first Update has looked round, after a start or
 	// a patch.
 	unsettled brain.Slot[erased.Agent, bool]
 	polledAt  *brain.Slot[erased.Agent, int64] // the last frame; only if forced transitions are polled
 	picks     *run.Slot                        // a []pick; only if too many regions for the stack
+	// cutOff is described at [chart.deliver]. Only a machine that polls, and has a host, has it.
+	cutOff   *erased.Slot[bool]
+	progress *run.Slot // see [progress]; only if it polls, and has regions or interruptions
 
-	polls, eventless, forces, works bool // whether any state does
-	ticks                           bool // whether tick can have anything to do
+	// These say whether any state has such a thing.
+	polls, eventless, forces, works, keeps, regions, interrupts bool
+	pollsForced                                                 bool
+	pollsEffects                                                bool // or interruptions to repeat
 
 	// The rest is for a chart that has a path.
 
@@ -40,8 +45,9 @@ type state struct {
 	// The nodes of its child states are [inner, end).
 	node, inner, end int32
 	kind             Kind
-	// ticks says that it, or a state above, has polled transitions that only have effects.
-	ticks bool
+	// irregular says that it, or a state above, has polled transitions that the
+	// Update of path.go cannot take.
+	irregular bool
 	// heavy says that leaving it or a state above takes more than moves can do.
 	heavy       bool
 	parent      *state
@@ -51,15 +57,20 @@ type state struct {
 	direct []*transition
 	// exits are the moves that leave it and every state above it but the root.
 	exits []move
-	// pollers and workers are the states from the root down to this one that have
-	// polled transitions, and behaviours.
-	pollers, workers []*state
-	hint             uint32 // a leaf's index in chart.leaves
+	// pollOrder has the polled transitions of a leaf and the states above it, by rank.
+	pollOrder [][]*transition
+	workers   []*state // those from the root down to this one that have behaviours
+	hint      uint32   // a leaf's index in chart.leaves
 
-	polled, eventless []*transition
-	initial           *transition // of a group, or the default of a history state
-	children          []*state    // without the history states
-	histories         []*state
+	// Each polled transition is in one of these three, in the order written.
+	effects, forced, unforced []*transition
+
+	delays    []*transition // the Afters among them
+	keepers   []*transition // the Whens among them that lead down; see [chart.keeper]
+	eventless []*transition // forced ones first, as in handlers
+	initial   *transition   // of a group, or the default of a history state
+	children  []*state      // without the history states
+	histories []*state
 
 	behaviour     brain.Child
 	result        brain.Slot[erased.Agent, brain.Status]
@@ -69,6 +80,9 @@ type state struct {
 	// spent says that the interruption has run to its end, and that its condition
 	// still held. Only a state with an interruption on a condition has it.
 	spent *brain.Slot[erased.Agent, bool]
+	// resumed says that the state has had no update since an interruption. Only a
+	// state with an interruption on a delay has it.
+	resumed *erased.Slot[bool]
 
 	// done is the event that says that the state has finished, if anything listens.
 	done string
@@ -108,14 +122,17 @@ type transition struct {
 	interruption            brain.Child
 	delay                   time.Duration
 	timer                   brain.Slot[erased.Agent, brain.Timer]
-	index                   int32 // in chart.transitions
-	label                   string
+	index                   int32  // in chart.transitions
+	label, condition        string // the names of its trigger and guard together, and of the guard
 }
 
 // contains reports whether other is st or lies beneath it.
 func (st *state) contains(other *state) bool {
 	return st.index <= other.index && other.index <= st.last
 }
+
+// polled returns the polled transitions of the state, in the order that they are tested.
+func (st *state) polled() []*transition { return slices.Concat(st.effects, st.forced, st.unforced) }
 
 // reach returns the state that a target speaks for: itself, or a history's parent.
 func (st *state) reach() *state {

@@ -18,12 +18,12 @@ func (m *chart) enter(c *erased.Context, s *run.State, st *state) {
 	s.Begin(st.node)
 	if c.Observed() {
 		c.Report(0, brain.Record{Kind: brain.Started})
-		if s.Suspended(st.node) {
-			c.Report(0, brain.Record{Kind: brain.Suspended})
-		}
 	}
 	if st.enter != nil {
 		st.enter(c)
+	}
+	if c.Observed() && s.Suspended(st.node) {
+		c.Report(0, brain.Record{Kind: brain.Suspended})
 	}
 	if st.kind.final() {
 		m.announce(c, s, st.parent)

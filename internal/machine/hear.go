@@ -53,7 +53,7 @@ func (m *chart) choose(c *erased.Context, s *run.State, top *state, event string
 		if st.children != nil {
 			continue
 		}
-		if p, ok := m.handler(c, s, st, event); ok && !slices.Contains(picks, p) {
+		if p, ok := m.handler(c, s, st, event); ok && !m.picked(picks, p) {
 			picks = m.admit(c, picks, p)
 		}
 	}
@@ -61,7 +61,7 @@ func (m *chart) choose(c *erased.Context, s *run.State, top *state, event string
 }
 
 // handler returns the transition that st or an ancestor has for an event: the
-// outermost that is forced, or else the innermost.
+// outermost that is forced, or else the innermost. Within a state, the first wins.
 func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string) (found pick, ok bool) {
 	for ; st != nil && (!ok || m.forces); st = st.parent {
 		if event != "" && s.Offer().Private && st.node < s.Offer().Scope && s.Offer().Scope < st.end {
@@ -86,9 +86,8 @@ func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string
 				m.transitions[found.index].decline(c, "a forced transition further out took its place")
 			}
 			at, _ := m.obstacle(s, t)
-			if found, ok = (pick{t.index, at}), true; at < 0 {
-				break
-			}
+			found, ok = pick{t.index, at}, true
+			break
 		}
 	}
 	return found, ok
@@ -103,21 +102,39 @@ func (m *chart) asleep(c *erased.Context, s *run.State, t *transition) bool {
 	return true
 }
 
+// picked reports whether an earlier region has led to the same pick. Picks are in
+// the order of their regions, so the search ends at one from outside its source.
+func (m *chart) picked(picks []pick, p pick) bool {
+	source := m.transitions[p.index].source
+	for _, earlier := range slices.Backward(picks) {
+		if other := m.transitions[earlier.index].source; earlier == p || !source.contains(other) && !other.contains(source) {
+			return earlier == p
+		}
+	}
+	return false
+}
+
 // admit adds a pick unless it loses a conflict, and drops those that lose to it.
-// The inner transition wins, and otherwise the earlier, but one that is held
-// gives way to one that is forced.
+// A forced transition wins, then the inner one, and otherwise the earlier.
 func (m *chart) admit(c *erased.Context, picks []pick, p pick) []pick {
-	t := m.transitions[p.index]
-	for _, earlier := range picks {
-		other := m.transitions[earlier.index]
-		inner := other.source != t.source && other.source.contains(t.source) && !other.forced
-		if t.conflicts(other) && !inner && (earlier.heldAt < 0 || !t.forced) {
+	t, first := m.transitions[p.index], len(picks)
+	// The picks act on separate states, in order, so only the last few can conflict.
+	for ; first > 0 && t.domain != nil; first-- {
+		other := m.transitions[picks[first-1].index]
+		if other.domain == nil {
+			continue
+		}
+		if !t.conflicts(other) {
+			break
+		}
+		inner := other.source != t.source && other.source.contains(t.source)
+		if other.forced || !t.forced && !inner {
 			t.decline(c, "it conflicts with an earlier transition")
 			return picks
 		}
 	}
-	kept := picks[:0]
-	for _, earlier := range picks {
+	kept := picks[:first]
+	for _, earlier := range picks[first:] {
 		if other := m.transitions[earlier.index]; t.conflicts(other) {
 			other.decline(c, "it conflicts with an inner or a forced transition")
 		} else {

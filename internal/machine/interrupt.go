@@ -2,7 +2,6 @@ package machine
 
 import (
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -50,10 +49,8 @@ func (m *chart) abortWork(c *erased.Context, s *run.State, st *state) {
 // resume lets a state go on after an interruption.
 func (m *chart) resume(c *erased.Context, s *run.State, st *state) {
 	if s.Node = st.node; st.interrupted(c) {
-		for _, t := range st.polled {
-			if t.trigger == After {
-				*(*run.Mark)(unsafe.Pointer(t.timer.Get(c))) = s.Zero(st.node) - t.elapsed(c)
-			}
+		for _, t := range st.delays {
+			*erased.MarkOf(t.timer.Get(c)) = s.Zero(st.node) - t.elapsed(c)
 		}
 	}
 	if st.interruptions != nil {
@@ -76,17 +73,46 @@ func (t *transition) elapsed(c *erased.Context) time.Duration {
 	return elapsed
 }
 
-// react gives a state's interruption its frame. If that was on a condition which
-// still holds when it finishes, the state stays suspended until the next poll, so
-// that nothing resumes between one run of it and the next.
-func (m *chart) react(c *erased.Context, s *run.State, st *state) {
-	if st.spent != nil && *st.spent.Get(c) || c.Run(*st.interruption.Get(c)) == brain.Running {
-		return
+// react gives a state's interruption its frame, and reports whether that began and
+// finished in it, so that the state is to go on in this frame too.
+//
+// If it was on a condition which still holds when it finishes, the state stays
+// suspended until the next poll, so that nothing resumes between one run and the next.
+func (m *chart) react(c *erased.Context, s *run.State, st *state) (atOnce bool) {
+	reaction := *st.interruption.Get(c)
+	atOnce = !c.Running(reaction)
+	if st.spent != nil && *st.spent.Get(c) || c.Run(reaction) == brain.Running {
+		return false
 	}
 	if t := st.interrupter(c); t != nil && t.allowed(c, s) {
 		*st.spent.Get(c) = true
-	} else {
-		m.resume(c, s, st)
+		return false
+	}
+	if pause := st.pause.Get(c); atOnce {
+		lost := min(s.Delta, c.Elapsed(*pause))
+		*erased.MarkOf(pause) += lost
+		m.refund(c, s, st, lost)
+	}
+	if m.resume(c, s, st); st.resumed != nil {
+		// A hold could keep the next reaction from starting, and the state waiting for it.
+		*st.resumed.In(s) = !atOnce || c.Held()
+	}
+	return atOnce
+}
+
+// refund gives what is suspended in st the time that it did not count in this
+// frame. States that were entered in this frame have lost none.
+func (m *chart) refund(c *erased.Context, s *run.State, st *state, lost time.Duration) {
+	s.Refund(int32(st.behaviour), lost)
+	if m.progressIn(s).entered(st) {
+		return
+	}
+	for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
+		if s.AddToTimers(child.node, lost); child.interrupted(c) {
+			s.Refund(int32(*child.interruption.Get(c)), lost)
+		} else {
+			m.refund(c, s, child, lost)
+		}
 	}
 }
 
@@ -97,7 +123,7 @@ func (m *chart) repeatInterruption(c *erased.Context, s *run.State, st *state) b
 		return false
 	}
 	if t := st.interrupter(c); t != nil && t.allowed(c, s) {
-		return m.step(c, s, []pick{{t.index, -1}})
+		return m.takeAlone(c, s, t)
 	}
 	m.resume(c, s, st)
 	return false
@@ -105,9 +131,11 @@ func (m *chart) repeatInterruption(c *erased.Context, s *run.State, st *state) b
 
 // interrupter returns the When whose interruption the state is in, or nil.
 func (st *state) interrupter(c *erased.Context) *transition {
-	for _, t := range st.polled {
-		if t.trigger == When && t.underWay(c) {
-			return t
+	for _, list := range [...][]*transition{st.forced, st.unforced} {
+		for _, t := range list {
+			if t.trigger == When && t.underWay(c) {
+				return t
+			}
 		}
 	}
 	return nil
@@ -121,11 +149,12 @@ func (st *state) setInterruption(c *erased.Context, to brain.Child) {
 }
 
 // rewind starts a delayed transition's wait again as it is taken. One that only has
-// effects keeps what it overshot by, so that it does not drift.
+// effects keeps what it overshot by in this frame, so that it does not drift. Time
+// that it spent waiting for its guard is no overshoot.
 func (t *transition) rewind(c *erased.Context) {
 	elapsed, timer := t.elapsed(c), t.timer.Get(c)
 	c.Restart(timer)
-	if mark := (*run.Mark)(unsafe.Pointer(timer)); t.domain == nil && t.delay > 0 && *mark >= 0 {
+	if mark := erased.MarkOf(timer); t.domain == nil && t.delay > 0 && *mark >= 0 && elapsed-c.Delta() < t.delay {
 		*mark -= elapsed % t.delay
 	}
 }

@@ -31,13 +31,32 @@ func (t *transition) arrived(s *run.State) bool {
 
 // keeper returns the When that keeps a polled transition from being taken, or nil.
 func (m *chart) keeper(c *erased.Context, s *run.State, t *transition) *transition {
-	for _, k := range m.keepers {
-		if k.outranks(t) && k.arrived(s) && k.wouldUndo(t) && k.allowed(c, s) {
+	if t.interruption != 0 {
+		// Likewise, two forced interruptions must not take each other's place for ever.
+		if k := t.source.interrupter(c); k != nil && k.outranks(t) && k.allowed(c, s) {
 			return k
 		}
 	}
+	if !m.keeps || t.targets == nil || t.finishes() {
+		return nil
+	}
+	keeperIn := func(st *state) *transition {
+		for _, k := range st.keepers {
+			if k.outranks(t) && k.arrived(s) && k.opposes(t) && k.allowed(c, s) {
+				return k
+			}
+		}
+		return nil
+	}
+	var k *transition
+	for st := t.domain.parent; st != nil && k == nil; st = st.parent {
+		k = keeperIn(st)
+	}
+	for st := t.domain; st != nil && k == nil; st = m.next(s, st.inner, t.domain.end) {
+		k = keeperIn(st)
+	}
 	s.Node = t.source.node
-	return nil
+	return k
 }
 
 // outranks reports whether t is forced and other is not, or else is polled before it.
@@ -51,10 +70,12 @@ func (t *transition) outranks(other *transition) bool {
 	return t.source.contains(other.source)
 }
 
-// wouldUndo reports whether other leads out of one of t's targets, to where t
-// could fire. A target's own transitions are its ways out, and do not count.
-func (t *transition) wouldUndo(other *transition) bool {
-	if other.targets == nil || other.finishes() || slices.ContainsFunc(other.targets, func(to *state) bool { return !t.source.contains(to) }) {
+// opposes reports whether other leads out of one of t's targets, and is not that
+// target's own way out. Only a forced When also opposes a way out of its own source,
+// and then not one that follows from a result.
+func (t *transition) opposes(other *transition) bool {
+	outside := slices.ContainsFunc(other.targets, func(to *state) bool { return !t.source.contains(to) })
+	if outside && (!t.forced || other.trigger > After) {
 		return false
 	}
 	leaves := false

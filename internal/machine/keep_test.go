@@ -12,15 +12,13 @@ import (
 	_ "github.com/wits/wits/internal/seeded"
 )
 
-// A forced When in a group can shut one outer When and so let the next lead out,
-// which the first then undoes. So only the outermost are forced here.
 func TestWhensThatLeadDownComeToRestInAWorldThatStandsStill(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		entries, made := 0, 0
-		link := func(from *state, beneath []*state, mayForce bool) {
+		link := func(from *state, beneath []*state) {
 			for range rapid.IntRange(0, 3).Draw(t, "transitions") {
 				when := from.When(yes).GoTo(beneath[rapid.IntRange(0, len(beneath)-1).Draw(t, "target")])
-				if mayForce && rapid.Bool().Draw(t, "forced") {
+				if rapid.Bool().Draw(t, "forced") {
 					when.Force()
 				}
 				if rapid.Bool().Draw(t, "internal") {
@@ -37,7 +35,7 @@ func TestWhensThatLeadDownComeToRestInAWorldThatStandsStill(t *testing.T) {
 				if depth > 0 && rapid.Bool().Draw(t, "group") {
 					inner, beneath := grow(depth - 1)
 					s, all = hfsm.Group(name, inner...), append(all, beneath...)
-					link(s, beneath, false)
+					link(s, beneath)
 				}
 				s.OnEnter(func(*brain.Context[int]) { entries++ })
 				children, all = append(children, s), append(all, s)
@@ -46,7 +44,7 @@ func TestWhensThatLeadDownComeToRestInAWorldThatStandsStill(t *testing.T) {
 		}
 		top, all := grow(2)
 		m := hfsm.New(top...)
-		link(m.Any(), all, true)
+		link(m.Any(), all)
 
 		def, err := brain.Compile[int](m)
 		require.NoError(t, err)

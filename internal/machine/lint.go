@@ -29,15 +29,16 @@ func (k *compiler) lint() {
 		k.warnOfResults(st)
 		k.warnOfOverrides(st)
 		k.warnOfRestartedRegions(st)
-		for _, t := range st.polled {
-			if t.trigger == After && run.LacksUnit(t.delay) {
+		for _, t := range st.delays {
+			if run.LacksUnit(t.delay) {
 				k.b.Warnf("the transition %q %s", t.label, run.UnitRemedy)
 			}
 		}
-		for _, list := range [...][]*transition{st.polled, st.handlers, st.eventless} {
+		for _, list := range [...][]*transition{st.polled(), st.handlers, st.eventless} {
 			k.warnOfShadows(list)
 		}
 	}
+	k.warnOfCycles()
 	k.draft.Node = machine
 }
 
@@ -49,7 +50,7 @@ func (k *compiler) warnOfResults(st *state) {
 	}
 	known := k.draft.Infos[st.behaviour]
 	endless := known.NeverSucceeds && known.NeverFails
-	for _, t := range st.polled {
+	for _, t := range st.polled() {
 		if t.trigger != OnSuccess && t.trigger != OnFailure && t.trigger != OnFinish {
 			continue
 		}
@@ -98,7 +99,7 @@ func (k *compiler) warnOfRestartedRegions(st *state) {
 	if st.parent == nil || st.parent.kind != Parallel || st.kind != Group {
 		return
 	}
-	for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
+	for _, t := range slices.Concat(st.polled(), st.handlers, st.eventless) {
 		if t.leadsDown() && t.domain != st {
 			k.b.Warnf("the transition %q leaves %q and enters it again, which restarts its other regions; "+
 				"add Internal (\"internal: true\" in a file), or put it on %[2]q if that is meant", t.label, st.parent.name)
@@ -131,7 +132,7 @@ func (k *compiler) reachable() []bool {
 			if st.parent != nil {
 				work = append(work, entry{st.parent, false})
 			}
-			for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
+			for _, t := range slices.Concat(st.polled(), st.handlers, st.eventless) {
 				aim(t.targets...)
 			}
 			if st.kind == Parallel {
@@ -165,7 +166,7 @@ func (k *compiler) reachable() []bool {
 // canLeave reports whether any transition could take the machine out of st.
 func canLeave(st *state) bool {
 	for ; st != nil; st = st.parent {
-		for _, t := range slices.Concat(st.polled, st.handlers, st.eventless) {
+		for _, t := range slices.Concat(st.polled(), st.handlers, st.eventless) {
 			if t.targets != nil {
 				return true
 			}
@@ -189,7 +190,7 @@ func (k *compiler) warnOfShadows(list []*transition) {
 // shadowedBy reports whether first always fires when t would.
 func (t *transition) shadowedBy(first *transition) bool {
 	switch {
-	case t.forced && !first.forced, t.domain == nil && t.trigger <= OnFinish:
+	case t.domain == nil && t.trigger <= OnFinish:
 		return false
 	case first.trigger <= After && (first.domain == nil || first.source.contains(first.domain)):
 		return false // the state stays, and t may have its turn on another frame

@@ -80,7 +80,7 @@ func TestNoFalseAlarms(t *testing.T) {
 	s.r1.Runs(wait)
 	s.x.Runs(wait).OnSuccess().If(yes).GoTo(s.a)
 	s.x.OnFinish().GoTo(s.y)
-	s.a.On("h").Force().GoTo(s.g)
+	s.a.On("h").If(yes).Force().GoTo(s.g)
 	s.a.On("hh", "h").GoTo(s.g)
 	s.a.After(time.Second).Do(nop)
 	s.a.After(time.Minute).GoTo(s.g)
@@ -119,4 +119,33 @@ func TestTransitionsThatWaitInVain(t *testing.T) {
 			assert.Contains(t, got[0].Error(), test.want)
 		}
 	}
+}
+
+func TestEventlessCycles(t *testing.T) {
+	hot := brain.If("hot", func(int) bool { return true })
+	const tail = ", and never settle if their conditions hold together"
+	for want, link := range map[string]func(parts){
+		`a: eventless transitions lead from "a" to "x" back to "a"` + tail: func(s parts) {
+			hfsm.Eventless(s.a).If(yes).GoTo(s.g)
+			hfsm.Eventless(s.x).If(hot).GoTo(s.a)
+		},
+		`machine: eventless transitions lead from "Any" back to "Any"` + tail: func(s parts) { hfsm.Eventless(s.m.Any()).If(hot).GoTo(s.y) },
+		`a: eventless transitions lead from "a" back to "a"` + tail:           func(s parts) { hfsm.Eventless(s.a).Do(nop) },
+		"": func(s parts) {
+			hfsm.Eventless(s.a).If(hot).GoTo(s.y)
+			hfsm.Eventless(s.y).If(brain.Not(hot)).GoTo(s.a)
+			hfsm.Eventless(s.r1).If(hot).Do(nop)
+			hfsm.Eventless(s.m.Any()).If(yes).GoTo(s.end)
+		},
+	} {
+		s := connected()
+		link(s)
+		assert.Equal(t, want, strings.Join(warnings(t, s), "\n"))
+	}
+}
+
+func TestAForcedTransitionShadowsAnEarlierOne(t *testing.T) {
+	s := connected()
+	s.a.On("h").Force().GoTo(s.g)
+	assert.Equal(t, []string{`a: the transition "on h" is never taken, because "on h" comes first`}, warnings(t, s))
 }

@@ -52,36 +52,33 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 		if leaf == nil {
 			leaf = m.find(s)
 		}
-		if leaf == nil || leaf.ticks || leaf.interrupted(c) {
+		if leaf == nil || leaf.irregular || leaf.interrupted(c) || m.wasCutOff(s) || !m.firstVisit(c, s) {
 			return m.update(c)
 		}
-		if m.polledAt != nil {
-			last := m.polledAt.Get(c)
-			if *last == s.Frame {
-				return m.update(c)
-			}
-			*last = s.Frame
+		if m.progress != nil {
+			m.progressIn(s).reset()
 		}
 
 	polling:
-		for _, st := range leaf.pollers {
-			for i, t := range st.polled {
-				if s.Node = st.node; t.bare {
+		for _, list := range leaf.pollOrder {
+			for _, t := range list {
+				if s.Node = t.source.node; t.bare {
 					if !t.guard(c) {
 						continue
 					}
 				} else if !m.open(c, s, t) {
 					continue
 				}
-				if at, _ := m.obstacle(s, t); at < 0 {
-					if t.trigger == After {
-						c.Restart(t.timer.Get(c))
-					}
-					m.take(c, s, t, leaf)
-				} else if !m.pollBehind(c, s, pick{t.index, at}, st.polled[i+1:]) {
+				m.progressIn(s).claim(t)
+				if at, _ := m.obstacle(s, t); at >= 0 {
+					m.hold(c, s, pick{t.index, at}, nil)
 					break polling
 				}
-				s.Drain()
+				if m.progressIn(s).take(t); t.trigger == After {
+					c.Restart(t.timer.Get(c))
+				}
+				m.take(c, s, t, leaf)
+				m.deliver(s)
 				if leaf = m.hinted(s); leaf == nil || s.Flags&run.Careful != 0 || leaf.interrupted(c) {
 					return m.workAll(c, s)
 				}
@@ -103,13 +100,6 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 		s.Node = m.root.node
 		return brain.Running
 	}
-}
-
-// pollBehind is the rest of move once a transition is found to be held. Later
-// are those of the same state that come after it.
-func (m *chart) pollBehind(c *erased.Context, s *run.State, held pick, later []*transition) bool {
-	stack := [stackPicks]pick{held}
-	return m.step(c, s, m.poll(c, s, m.transitions[held.index].source, later, true, stack[:1]))
 }
 
 // hearer returns the Hear of a chart that has a path.
@@ -139,7 +129,7 @@ func (m *chart) climb(c *erased.Context, s *run.State, event string) bool {
 	if leaf == nil {
 		leaf = m.find(s)
 	}
-	if leaf == nil || s.Flags&^(run.Queued|run.Drained) != run.Busy|run.Delivering || m.wary && m.disturbed(c, s, leaf) {
+	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Counting) != run.Busy|run.Delivering || m.wary && m.disturbed(c, s, leaf) {
 		return m.hear(c, brain.Event{Name: event})
 	}
 	for st := leaf; st != nil; st = st.parent {

@@ -32,18 +32,15 @@ func (k *compiler) pave(prog *run.Program) {
 	for i, st := range m.states {
 		var above []*transition
 		if up := st.parent; up != nil {
-			st.pollers, st.workers, st.heavy, above = up.pollers, up.workers, up.heavy, rivals[up.index]
-			st.ticks = st.ticks || up.ticks
+			st.workers, st.heavy, st.irregular, above = up.workers, up.heavy, up.irregular, rivals[up.index]
 			st.exits = append(st.leaving(), up.exits...)
 		}
-		if st.polled != nil {
-			st.pollers = append(slices.Clip(st.pollers), st)
-		}
+		st.irregular = st.irregular || st.effects != nil || st.resumed != nil || slices.ContainsFunc(st.forced, (*transition).mayReenter)
 		if st.behaviour != 0 {
 			st.workers = append(slices.Clip(st.workers), st)
 		}
 		if st.kind == Leaf {
-			st.hint, m.leaves = uint32(len(m.leaves)), append(m.leaves, st)
+			st.hint, m.leaves, st.pollOrder = uint32(len(m.leaves)), append(m.leaves, st), pollOrder(st)
 		}
 		m.wary = m.wary || st.interruptions != nil
 		st.heavy = st.heavy || st.histories != nil || st.parent != nil && prog.Nodes[st.node].Refs != nil
@@ -56,8 +53,8 @@ func (k *compiler) pave(prog *run.Program) {
 			contested := len(above) > maxRivals || slices.ContainsFunc(above, t.overlaps)
 			t.event, t.bare = t.events[0], t.guard == nil && !contested && prog.TakenAt == 0
 		}
-		for _, t := range st.polled {
-			t.bare = t.trigger == When && (m.keepers == nil || st.children == nil)
+		for _, t := range st.polled() {
+			t.bare = t.trigger == When && (!m.keeps || st.children == nil)
 		}
 	}
 	for _, t := range m.transitions {
@@ -77,4 +74,24 @@ func (k *compiler) pave(prog *run.Program) {
 // overlaps reports whether some event might match both transitions.
 func (t *transition) overlaps(other *transition) bool {
 	return len(other.events) > maxRivals || slices.ContainsFunc(other.events, t.matches) || slices.ContainsFunc(t.events, other.matches)
+}
+
+// pollOrder returns the lists of polled transitions of a leaf and its ancestors:
+// the forced ones from the root down, and then the others likewise.
+func pollOrder(leaf *state) (lists [][]*transition) {
+	var unforced [][]*transition
+	for st := leaf; st != nil; st = st.parent {
+		lists, unforced = append(lists, st.forced), append(unforced, st.unforced)
+	}
+	lists = slices.DeleteFunc(append(unforced, lists...), func(list []*transition) bool { return list == nil })
+	slices.Reverse(lists)
+	return lists
+}
+
+// mayReenter reports whether a transition can be open while its target is active.
+func (t *transition) mayReenter() bool {
+	if t.targets == nil || t.trigger == When && t.leadsDown() {
+		return false
+	}
+	return t.targets[0].contains(t.source) || t.source.contains(t.targets[0])
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -17,7 +18,8 @@ func (k *compiler) transition(source *state, from *Transition) {
 	}
 	k.transitions = append(k.transitions, t)
 	if from.guards != nil {
-		t.guard = k.b.Test(brain.And(from.guards...))
+		guard := brain.And(from.guards...)
+		t.guard, t.condition = k.b.Test(guard), guard.String()
 	}
 	k.aim(t, from)
 	k.forces = k.forces || t.forced
@@ -25,28 +27,54 @@ func (k *compiler) transition(source *state, from *Transition) {
 	switch t.trigger {
 	case OnEvent:
 		k.listen(t, from.events)
-		source.handlers = append(source.handlers, t)
+		source.handlers = ranked(source.handlers, t)
 	case Eventless:
-		source.eventless, k.eventless = append(source.eventless, t), true
+		source.eventless, k.eventless = ranked(source.eventless, t), true
 	case Initial:
 		k.vetInitial(t, from)
 		source.initial = t
 	default:
 		k.vetPolled(t)
-		if t.trigger == After {
-			t.timer = brain.Reserve[brain.Timer](k.b, "timer")
-		}
-		if t.trigger == When && t.leadsDown() {
-			k.keepers = append(k.keepers, t)
-		}
-		if t.trigger == When && t.interruption != 0 && source.spent == nil {
-			spent := brain.Reserve[bool](k.b, "spent")
-			source.spent = &spent
-		}
-		source.ticks = source.ticks || t.domain == nil
-		k.ticks = k.ticks || source.ticks || source.spent != nil
-		source.polled, k.polls = append(source.polled, t), true
+		k.addPolled(t)
 	}
+}
+
+// addPolled files a polled transition under its state, and reserves what it needs.
+func (k *compiler) addPolled(t *transition) {
+	st := t.source
+	switch {
+	case t.domain == nil:
+		st.effects = append(st.effects, t)
+	case t.forced:
+		st.forced = append(st.forced, t)
+	default:
+		st.unforced = append(st.unforced, t)
+	}
+	switch {
+	case t.trigger == After:
+		t.timer, st.delays = brain.Reserve[brain.Timer](k.b, "timer"), append(st.delays, t)
+		k.draft.Slots[len(k.draft.Slots)-1].Purpose = timerPurpose(t)
+		if t.interruption != 0 && st.resumed == nil {
+			resumed := erased.Add[bool](k.draft, "resumed")
+			st.resumed = &resumed
+		}
+	case t.trigger == When && t.leadsDown():
+		st.keepers, k.keeps = append(st.keepers, t), true
+	case t.trigger == When && t.interruption != 0 && st.spent == nil:
+		spent := brain.Reserve[bool](k.b, "spent")
+		st.spent = &spent
+	}
+	k.polls, k.pollsForced = true, k.pollsForced || t.forced
+	k.pollsEffects = k.pollsEffects || st.effects != nil || st.spent != nil
+}
+
+// ranked adds a transition to a list, behind the last one that it does not outrank.
+func ranked(list []*transition, t *transition) []*transition {
+	at := len(list)
+	for t.forced && at > 0 && !list[at-1].forced {
+		at--
+	}
+	return slices.Insert(list, at, t)
 }
 
 func (k *compiler) wrong(t *transition, format string, args ...any) {
@@ -74,7 +102,9 @@ func (k *compiler) aim(t *transition, from *Transition) {
 			k.wrong(t, "both interrupts and goes to a state; keep one")
 		}
 		t.interruption, t.domain = k.b.Add(from.interruption), t.source
-		t.source.interruptions = append(t.source.interruptions, t.interruption)
+		t.source.interruptions, k.interrupts = append(t.source.interruptions, t.interruption), true
+		info := k.draft.InfoOf(int32(t.interruption))
+		info.Reaction, info.Purpose = true, reactionPurpose(t)
 	case from.restarts:
 		k.wrong(t, "restarts and does not interrupt; add Interrupt, or remove Restart")
 	case from.targets == nil && from.effects == nil && from.before == nil && from.after == nil && !from.exact:

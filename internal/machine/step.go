@@ -155,17 +155,27 @@ func (m *chart) hold(c *erased.Context, s *run.State, p pick, all []pick) {
 }
 
 // settle takes eventless transitions until none is open, and reports whether
-// it took any.
+// it took any. Once it has met a limit, it takes no more in that call.
 func (m *chart) settle(c *erased.Context, s *run.State) bool {
 	var stack [stackPicks]pick
 	n := 0
 	for ; m.eventless && m.outcome(s, m.root) == 0; n++ {
 		picks := m.choose(c, s, m.root, "", m.room(s, &stack))
-		if n == maxSteps && len(picks) > 0 {
-			t := m.transitions[picks[0].index]
-			s.Node = t.source.node
-			c.Fault(fmt.Errorf("transitions did not settle: %q is still open after %d in a row; break the cycle with a guard or a delay", t.label, maxSteps))
-			return true
+		if len(picks) == 0 {
+			break
+		}
+		taken, most := &s.Tally().Transitions, s.Prog.MostInACall()
+		if *taken > most {
+			break
+		}
+		if *taken += len(picks); n == maxSteps || *taken > most {
+			t, limit := m.transitions[picks[0].index], fmt.Sprint(most, " in one call")
+			if n == maxSteps {
+				limit = fmt.Sprint(maxSteps, " in a row")
+			}
+			s.Node, *taken = t.source.node, most+1
+			c.Fault(fmt.Errorf("transitions did not settle: %q is still open after %s; break the cycle with a guard or a delay", t.label, limit))
+			break
 		}
 		if !m.step(c, s, picks) {
 			break

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/wits/wits/internal/value"
@@ -34,10 +35,19 @@ type Info struct {
 	// Latches keeps a finished root running, so that it is not started again.
 	Latches bool
 	// Vigilant nodes hear events even while they are suspended, and even when
-	// the event was taken beneath them. While they are suspended the core calls
-	// their Update at the end of each frame, and ignores the result. Sorting
-	// that out is their own business.
+	// the event was taken beneath them. Sorting that out is their own business.
 	Vigilant bool
+	// PollsSuspended has the core call a suspended node's Update at the end of each
+	// frame, and ignore the result.
+	PollsSuspended bool
+	// Reaction is set by a host on a child that it runs while the others are suspended.
+	Reaction bool
+	// Purpose may be set by a host on a child.
+	Purpose *Purpose
+	// Concurrent is set by a host on a child that it runs alongside the others.
+	Concurrent bool
+	// Reactive nodes hold their running child whenever it has an open window.
+	Reactive bool
 	// Insistent nodes hear an event even when it was taken beneath them.
 	Insistent bool
 	// Selective nodes take no event that [Draft.Hears] has not been told of.
@@ -74,12 +84,10 @@ type Claims struct {
 	// Test marks a node that only looks, and never keeps running. A hold does
 	// not keep it from starting.
 	Test bool
-	// Refuses, if it is set, is a func(*erased.Context) bool that says whether a run
-	// which began now would fail before it started anything.
-	Refuses Func
 	// The rest serve warnings.
 	NeverSucceeds, NeverFails bool
 	Finishes                  bool // it is made to come to an end
+	BeginsWithTest            bool // it fails before it has started anything if some condition does
 }
 
 // Predicate is the Shortcut of a condition.
@@ -106,6 +114,20 @@ func DraftOf[B any, P interface {
 
 // Self returns the Info of the node being built.
 func (d *Draft) Self() *Info { return d.Infos[d.Node] }
+
+// InfoOf returns the Info of a child. The zero child, which is none or stands for
+// one past the limits, has a blank one.
+func (d *Draft) InfoOf(child int32) *Info {
+	if child == 0 {
+		return new(Info)
+	}
+	return d.Infos[child]
+}
+
+// ReserveMarks gives the node being built scratch space for n marks. See [State.MarksIn].
+func (d *Draft) ReserveMarks(n int, name string) *Slot {
+	return d.Reserve(value.Of(reflect.ArrayOf((n+63)/64, reflect.TypeFor[uint64]())), Scratch, name)
+}
 
 // Reserve gives the node being built a slot, which starts as zero.
 func (d *Draft) Reserve(t *value.Type, life Life, name string) *Slot {

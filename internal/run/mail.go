@@ -31,6 +31,26 @@ type Mail struct {
 	Queue []Offer
 	Head  int // of Queue: those before it are delivered
 	Held  []Held
+	tally Tally
+}
+
+// Tally counts the work of one call that can feed itself. Each count has one limit
+// for the whole call, so that the limits on runs in a row cannot multiply.
+type Tally struct {
+	Events      int // delivered from the queue
+	Transitions int // eventless ones
+}
+
+// MostInACall is the limit on each count of a [Tally].
+func (p *Program) MostInACall() int { return 30_000 + len(p.Nodes) }
+
+// Tally returns the counts of the call in progress.
+func (s *State) Tally() *Tally {
+	m := s.Post()
+	if s.Flags&Counting == 0 {
+		s.Flags, m.tally = s.Flags|Counting, Tally{}
+	}
+	return &m.tally
 }
 
 // Offer returns the event being delivered. The program must have a listener.
@@ -78,7 +98,8 @@ func (s *State) Dequeue() (Offer, bool) {
 	m := s.Mail
 	if s.Flags&Deferred != 0 {
 		for i, h := range m.Held {
-			if s.WindowIn(h.On) >= 0 || s.deaf(h.By) {
+			asLast := i > 0 && h.On == m.Held[i-1].On && h.By == m.Held[i-1].By
+			if asLast || s.WindowIn(h.On) >= 0 || s.deaf(h.By) {
 				continue
 			}
 			if m.Held = slices.Delete(m.Held, i, i+1); len(m.Held) == 0 {

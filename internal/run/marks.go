@@ -29,6 +29,11 @@ func (s *State) Marks(at uintptr) Marks {
 	return unsafe.Slice((*uint64)(unsafe.Add(s.Mem, at)), s.Prog.Words)
 }
 
+// MarksIn returns the marks in a slot from [Draft.ReserveMarks].
+func (s *State) MarksIn(slot *Slot) Marks {
+	return unsafe.Slice((*uint64)(s.At(slot.Offset)), slot.Type.Bytes()/8)
+}
+
 // Next returns the first running node in [from, to), or -1.
 func (s *State) Next(from, to int32) int32 {
 	for ; from < to; from = from | 63 + 1 {
@@ -107,11 +112,23 @@ func (m Marks) Next(from, to int32) int32 {
 	return -1
 }
 
+// SetRange marks [from, to).
+func (m Marks) SetRange(from, to int32) {
+	for ; from < to; from = from | 63 + 1 {
+		m[from>>6] |= rangeInWord(from, to)
+	}
+}
+
 // ClearRange takes the marks off [from, to).
 func (m Marks) ClearRange(from, to int32) {
-	for id := m.Next(from, to); id >= 0; id = m.Next(id+1, to) {
-		m.Clear(id)
+	for ; from < to; from = from | 63 + 1 {
+		m[from>>6] &^= rangeInWord(from, to)
 	}
+}
+
+// rangeInWord returns the bits of [from, to) that lie in the word of from.
+func rangeInWord(from, to int32) uint64 {
+	return ^uint64(0) >> max(0, 64-(to-from)) << (from & 63)
 }
 
 // Recount sets the flags that summarise the marks and the held events.

@@ -66,3 +66,24 @@ func TestRecountSummarisesTheMarks(t *testing.T) {
 	s.Recount()
 	assert.Equal(t, Suspending|Awaiting|Deferred, s.Flags)
 }
+
+func TestRangesOfMarks(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		marks, want := make(Marks, 3), make([]bool, 192)
+		for range 6 {
+			from := rapid.Int32Range(0, 192).Draw(t, "from")
+			to, set := rapid.Int32Range(from, 192).Draw(t, "to"), rapid.Bool().Draw(t, "set")
+			if set {
+				marks.SetRange(from, to)
+			} else {
+				marks.ClearRange(from, to)
+			}
+			for id := range int32(192) {
+				if from <= id && id < to {
+					want[id] = set
+				}
+				require.Equal(t, want[id], marks.Has(id))
+			}
+		}
+	})
+}

@@ -23,7 +23,12 @@ type Program struct {
 	// EventAt is where the Offer in progress lies, or 0 if nothing listens.
 	EventAt uintptr
 
-	Windows, Listeners, Vigilant Mask
+	Windows, Listeners, Vigilant, PollsSuspended Mask
+	// Unbarred are the reactions that have no window. They cannot prolong a hold, so none bars them.
+	Unbarred Mask
+
+	// Purposes has those that hosts have given to their children.
+	Purposes map[int32]*Purpose
 
 	// Interrupted has a test for each node that can stop listening while it runs.
 	Interrupted map[int32]func(*State) bool
@@ -72,6 +77,9 @@ type Slot struct {
 	// Added marks a Lasting slot that the first release lacked. Games store checksums
 	// beside their saves, so it counts in one only while it differs from its first value.
 	Added bool
+
+	// Purpose is set on timers that share a name, and so are numbered in saves.
+	Purpose *Purpose
 
 	// Reset gives the slot its first value.
 	Reset func(unsafe.Pointer)

@@ -46,6 +46,7 @@ const (
 	Holding                      // something is held in this call
 	Awaiting                     // some node may be waiting to start
 	Drained                      // events were delivered in mid-frame, and may have ended a caller
+	Counting                     // the Tally of this call is not zero
 	Patched                      // the state being checked comes from another definition
 
 	// Careful is set whenever running a node is more than calling it.

@@ -59,3 +59,26 @@ func (s *State) ThawTimers(id int32) {
 		*m = s.Now - s.Elapsed(*m)
 	}
 }
+
+// AddToTimers makes a node's timers, which must stand still, count some more.
+func (s *State) AddToTimers(id int32, d time.Duration) {
+	for _, at := range s.Prog.Nodes[id].Timers {
+		m := (*Mark)(s.At(at))
+		*m = ^min(s.Elapsed(*m)+d, s.Now)
+	}
+}
+
+// Refund gives the time that it did not count to a suspended child, which may be
+// zero, and to all that will resume with it.
+func (s *State) Refund(child int32, d time.Duration) {
+	if child == 0 || !s.Started(child) {
+		return
+	}
+	s.AddToTimers(child, d)
+	end, suspended := s.Prog.Nodes[child].End, s.Marks(s.Prog.SuspendedAt)
+	for id := s.Next(child+1, end); id >= 0; id = s.Next(s.Prog.Nodes[id].End, end) {
+		if !suspended.Has(id) {
+			s.Refund(id, d)
+		}
+	}
+}

@@ -24,15 +24,29 @@ func (s *State) Hold(id int32) {
 	s.Flags |= Holding
 }
 
+// HoldForEvents holds the nodes whose open windows keep an event waiting.
+func (s *State) HoldForEvents() {
+	if s.Flags&Deferred == 0 {
+		return
+	}
+	last := int32(-1)
+	for _, h := range s.Mail.Held {
+		if h.On != last && s.WindowIn(h.On) >= 0 {
+			s.Hold(h.On)
+		}
+		last = h.On
+	}
+}
+
 // Barred returns the held node that keeps a node from starting, or -1. The
-// nearest held node or open window above it decides.
+// nearest held node, open window or unbarred reaction above it decides.
 func (s *State) Barred(id int32) int32 {
 	if s.Flags&Holding == 0 {
 		return -1
 	}
 	held := s.Marks(s.Prog.HeldAt)
 	for ; id >= 0; id = s.Prog.Nodes[id].Parent {
-		if s.Prog.Windows.Has(id) && s.open(id) {
+		if s.Prog.Windows.Has(id) && s.open(id) || s.Prog.Unbarred.Has(id) {
 			break
 		}
 		if held.Has(id) {

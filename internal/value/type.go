@@ -136,6 +136,9 @@ func classify(rt reflect.Type) (flat, deep bool) {
 	return true, false
 }
 
+// Bytes is Size without a call through reflect.
+func (t *Type) Bytes() uintptr { return t.size }
+
 // descend returns the depth inside a value of type t that lies at depth.
 func (t *Type) descend(depth int) int {
 	if t.Deep {
@@ -178,6 +181,26 @@ func (t *Type) Find(want *Type) (offsets []uintptr, nested bool) {
 // Holds reports whether t is want or owns values of it.
 func (t *Type) Holds(want *Type) bool {
 	return t.search(map[*Type]bool{}, func(t *Type) bool { return t == want })
+}
+
+// Locate returns the first type that t is or owns for which found holds, or nil,
+// and the way to it, as in ".route[].X".
+func (t *Type) Locate(found func(reflect.Type) bool) (path string, at reflect.Type) {
+	seen := map[*Type]bool{}
+	var walk func(t *Type, way string) bool
+	walk = func(t *Type, way string) bool {
+		if t == nil || seen[t] || t.Flat {
+			return false
+		}
+		if seen[t] = true; found(t.Type) {
+			path, at = way, t.Type
+			return true
+		}
+		return walk(t.key, way+"[]") || walk(t.elem, way+"[]") ||
+			slices.ContainsFunc(t.fields, func(f field) bool { return !f.setting && walk(f.Type, way+"."+f.name) })
+	}
+	walk(t, "")
+	return path, at
 }
 
 // HasSettings reports whether t is a function, or has or owns any setting.

@@ -1,0 +1,195 @@
+package brain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
+)
+
+// Twins are siblings that their kind, name and role do not tell apart: two unnamed
+// cooldowns, three steps called "walk", or the timers of one state. Their identities
+// go by position, so a patch that reorders them would swap their state. They are
+// matched by their likenesses instead.
+
+// likeness is a hash of a twin's structure in its high bits, and of its settings in the low.
+type likeness uint64
+
+const (
+	settingsBits = 26
+	maxLikeness  = 1<<(2*settingsBits) - 1
+)
+
+func likenessOf(structure, settings uint64) likeness {
+	return likeness(structure<<settingsBits|settings&(1<<settingsBits-1)) & maxLikeness
+}
+
+// twins is a group of them, in order. It may have only one member.
+type twins struct {
+	key        uint32 // a hash of what they have in common; never zero
+	likenesses []likeness
+	members    []int32 // nodes, or indexes into the slots that a node owns
+}
+
+// twin says which of its twins a node is. In an image, only the first of a group
+// need have their likenesses.
+type twin struct {
+	group, place uint32
+	likenesses   []likeness
+}
+
+// groupsOfTwins has all the groups among one node's children, or among its slots.
+type groupsOfTwins map[uint32]*twins
+
+// add puts a member at the end of its group, and returns the group.
+func (groups *groupsOfTwins) add(key uint32, l likeness, member int32) *twins {
+	group := (*groups)[key]
+	if group == nil {
+		if group = (&twins{key: key}); *groups == nil {
+			*groups = groupsOfTwins{}
+		}
+		(*groups)[key] = group
+	}
+	group.likenesses, group.members = append(group.likenesses, l), append(group.members, member)
+	return group
+}
+
+// byRole is the bit of a group's key that says that its members have a role.
+const byRole = 1
+
+func groupKey(h *value.Hash, hasRole bool) uint32 {
+	key := max(2, uint32(h.Sum())&^byRole)
+	if hasRole {
+		key |= byRole
+	}
+	return key
+}
+
+// pairWith returns, for each of an older group's likenesses, the place of its twin
+// in this one, or -1. It reports whether any of those has moved. The group may be nil.
+//
+// Two are a pair if they alone have their structure, or their structure and settings.
+// The rest go by position only if the list seems to have been tuned or added to.
+func (group *twins) pairWith(old []likeness) (places []int, moved bool) {
+	places = slices.Repeat([]int{-1}, len(old))
+	if group == nil {
+		return places, false
+	}
+	now := group.likenesses
+	if len(old) > len(now) || !slices.Equal(old, now[:len(old)]) {
+		for _, ignored := range [...]int{settingsBits, 0} {
+			before, after := uniqueIn(old, ignored), uniqueIn(now, ignored)
+			for key, from := range before {
+				if to, ok := after[key]; ok && from >= 0 && to >= 0 {
+					places[from], moved = to, moved || from != to
+				}
+			}
+		}
+		if moved || len(old) != len(now) {
+			return places, moved
+		}
+	}
+	for i := range places {
+		places[i] = i
+	}
+	return places, false
+}
+
+// uniqueIn returns the place of each likeness, without some of its low bits, or -1
+// for one that is there twice.
+func uniqueIn(list []likeness, ignored int) map[likeness]int {
+	places := make(map[likeness]int, len(list))
+	for i, l := range list {
+		if _, twice := places[l>>ignored]; twice {
+			i = -1
+		}
+		places[l>>ignored] = i
+	}
+	return places
+}
+
+// groupTwins puts each node but the root in a group, and each slot that has a purpose.
+func (p *plan) groupTwins() {
+	// A node's likeness covers its descendants, which come after it.
+	hashes := make([]struct{ structure, settings value.Hash }, len(p.nodes))
+	for id := p.end() - 1; id >= 0; id-- {
+		n, info, h := &p.nodes[id], &p.outline.Nodes[id], &hashes[id]
+		p.describe(id, &h.structure, &h.settings)
+		for _, child := range info.Children {
+			structure, settings := hashes[child].structure.Sum(), hashes[child].settings.Sum()
+			h.structure.Uint(structure)
+			h.settings.Uint(settings)
+			group := n.childGroups.add(p.keyOf(int32(child)), likenessOf(structure, settings), int32(child))
+			p.nodes[child].twin = twin{group: group.key, place: uint32(len(group.members) - 1)}
+		}
+		for i, slot := range n.owned {
+			if purpose := slot.Purpose; purpose != nil {
+				role, structure, settings := hashOf(purpose.Role), hashOf(purpose.Structure), hashOf(purpose.Settings)
+				slot.likeness = likenessOf(structure.Sum(), settings.Sum())
+				slot.group = n.slotGroups.add(groupKey(role, true), slot.likeness, int32(i)).key
+			}
+		}
+	}
+	for id := int32(1); id < p.end(); id++ {
+		n, parent := &p.nodes[id], &p.nodes[p.prog.Nodes[id].Parent]
+		n.twin.likenesses = parent.childGroups[n.twin.group].likenesses
+		n.described = len(n.twin.likenesses) > 1 || p.roleOf(id) != ""
+		n.movable = n.described || parent.movable
+	}
+}
+
+func hashOf(text string) *value.Hash {
+	h := new(value.Hash)
+	h.Text(text)
+	return h
+}
+
+// roleOf returns the role that a node is matched by, if any.
+func (p *plan) roleOf(id int32) string {
+	purpose := p.prog.Purposes[id]
+	if purpose == nil || purpose.IfUnnamed && p.outline.Nodes[id].Name != "" {
+		return ""
+	}
+	return purpose.Role
+}
+
+// keyOf returns the key of a node's group. With neither a name nor a role, a node
+// matches only in an unchanged list of siblings.
+func (p *plan) keyOf(id int32) uint32 {
+	info, role := &p.outline.Nodes[id], p.roleOf(id)
+	h := hashOf(info.Kind)
+	h.Text(info.Name)
+	if h.Text(role); info.Name == "" && role == "" {
+		h.Uint(uint64(p.nodes[info.Parent].shape))
+	}
+	return groupKey(h, role != "")
+}
+
+// describe hashes what is known of a node itself.
+func (p *plan) describe(id int32, structure, settings *value.Hash) {
+	info := &p.outline.Nodes[id]
+	structure.Text(info.Kind)
+	for _, name := range append([]string{info.Name}, info.Conditions...) {
+		structure.Text(run.Untuned(name))
+		settings.Text(name)
+	}
+	if purpose := p.prog.Purposes[id]; purpose != nil {
+		structure.Text(purpose.Structure)
+		settings.Text(purpose.Settings)
+	}
+	for _, param := range info.Params {
+		// An address would give each process a different save.
+		if !strings.Contains(param.Value, "0x") {
+			settings.Text(param.Name + "=" + param.Value)
+		}
+	}
+	for _, v := range slices.Concat(info.Reads, info.Writes) {
+		settings.Text(p.outline.Variables[v].Name)
+	}
+	for _, slot := range p.nodes[id].owned {
+		if slot.Host == id && slot.Life == run.PerRun {
+			settings.Uint(slot.freshHash) // which covers the unexported fields of a task
+		}
+	}
+}
