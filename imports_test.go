@@ -63,7 +63,7 @@ func TestTheDirectionOfImports(t *testing.T) {
 	graph := imports(t)
 	for from := range graph {
 		switch top(from) {
-		case ".", "internal", "bench":
+		case ".", "internal", "test", "bench":
 		case "cmd", "examples":
 			for _, to := range graph[from] {
 				assert.NotEqual(t, "internal", top(to), "%s is written as a user would, with public packages", from)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/crowd"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 // muster returns a crowd with a member for each soldier.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 // A problem is a task with one bit of a state for each fact.

@@ -10,7 +10,7 @@ import (
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 	"github.com/wits/wits/utility"
 )
 

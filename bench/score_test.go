@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 // timeDecisions makes an op one decision.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/crowd"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 func heap() int64 {

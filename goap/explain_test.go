@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/goap"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 func explain(t *testing.T, d *goap.Domain[agent], goal *goap.Goal[agent]) goap.Explanation {

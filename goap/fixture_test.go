@@ -2,7 +2,7 @@ package goap_test
 
 import (
 	"github.com/wits/wits/goap"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 	"github.com/stretchr/testify/require"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/wits/wits/braintest"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 // A world is the value of each sensed fact, cost and score.

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wits/wits/goap"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 )
 
 func TestPlansThatOtherPlannersMiss(t *testing.T) {

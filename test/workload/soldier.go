@@ -1,5 +1,6 @@
 // Package workload holds the workloads that the benchmarks time, and that the
-// tests hold to their checksums and their allocations.
+// tests hold to their checksums and their allocations. Like all of this folder, it
+// is not part of the API, and may change in any release.
 package workload
 
 import (

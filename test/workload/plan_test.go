@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/wits/wits/goap"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )

@@ -19,5 +19,5 @@ export default [
       ],
     },
   },
-  { files: ["internal/_browser/**", ".ci/**"], languageOptions: { globals: globals.node } },
+  { files: ["test/_browser/**", ".ci/**"], languageOptions: { globals: globals.node } },
 ];

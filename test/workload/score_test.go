@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/workload"
+	"github.com/wits/wits/test/workload"
 	"github.com/wits/wits/utility"
 )
 
