@@ -24,6 +24,8 @@ type Node[A any] struct {
 	Edges  []Edge
 	// Window makes each run a commit window. See [Commit].
 	Window bool
+	// Role tells tools what part the node plays.
+	Role Role
 
 	// Start begins a run, after the node's slots have been reset.
 	Start func(*Context[A])
@@ -60,6 +62,7 @@ type built struct {
 	Params             []Param
 	Edges              []Edge
 	Window             bool
+	Role               Role
 
 	Start                   func(*core)
 	Update                  func(*core) Status

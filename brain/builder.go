@@ -244,7 +244,7 @@ func (b *builder) place(n *built, stateless bool) {
 	}
 
 	o := b.info()
-	o.Kind, o.Name, o.Source, o.Window = n.Kind, n.Name, n.Source, n.Window
+	o.Kind, o.Name, o.Source, o.Window, o.Role = n.Kind, n.Name, n.Source, n.Window, n.Role
 	o.Params, o.Edges, o.call = slices.Clone(n.Params), slices.Clone(n.Edges), info.Call
 }
 

@@ -25,6 +25,7 @@ type NodeInfo struct {
 	Params             []Param
 	Edges              []Edge
 	Window             bool
+	Role               Role
 
 	Parent   int // -1 for the root
 	Children []int
