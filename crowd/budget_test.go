@@ -109,13 +109,14 @@ func TestMembersThatWaitForTheBudgetHoldNoSearch(t *testing.T) {
 func TestEveryMemberActsWhateverTheBudgetTheIntervalsAndTheInterruptions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		period := rapid.Int64Range(2, 10).Draw(t, "period")
-		cause := rapid.SampledFrom([]string{"better goal", "own goal", "stun"}).Draw(t, "cause")
+		cause := rapid.SampledFrom([]string{"better goal", "own goal", "fact", "stun"}).Draw(t, "cause")
 		now := func(c *context) bool { return c.Frame()%period == 0 }
 		d := goap.NewDomain[*ant]()
 		n, crumbs := d.Int("n"), d.Int("crumbs").Sense(func(*ant) int { return 0 })
 		d.Action("up").Gives(n.Add(2)).Runs(script{}.task())
 		d.Action("down").Gives(n.Add(-2)).Runs(script{}.task())
-		d.Action("gather").Gives(crumbs.Add(1)).Runs(brain.Do("gather", func(c *context) { c.Agent.acc++ }))
+		dry := d.Bool("dry").SenseContext(func(c *context) bool { return cause != "fact" || !now(c) })
+		d.Action("gather").Needs(dry.True()).Gives(crumbs.Add(1)).Runs(brain.Do("gather", func(c *context) { c.Agent.acc++ }))
 		def := compile(t, goap.Planner(d,
 			d.Goal("odd", n.Is(1)).If(brain.IfContext("seen", func(c *context) bool { return cause == "better goal" && now(c) })),
 			d.Goal("feast", crumbs.AtLeast(4)).If(brain.IfContext("keen", func(c *context) bool { return cause != "own goal" || !now(c) }))))

@@ -157,7 +157,9 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 	var picked *entry
 	switch call.job {
 	case choosing:
-		picked = r.decide(s, constraints{}).winner
+		var v decision
+		r.decide(s, &v)
+		picked = v.winner
 		if call.choice.Started = picked != nil; picked != nil && picked.targets != nil {
 			picked.targets.publish(s)
 		}
@@ -182,9 +184,9 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 			r.readmit(s) // as the next Update would
 			*r.grace.In(s) = grace
 		}
-		rand, b := s.Rand, r.constraints(s, r.current(s))
-		b.quiet = true
-		v := r.decide(s, b)
+		rand, v := s.Rand, decision{constraints: r.constraints(s, r.current(s))}
+		v.quiet = true
+		r.decide(s, &v)
 		call.scores = r.scoreAll(s, &v)
 		for i, score := range call.scores {
 			r.fault(s, r.options[i], score.fault)

@@ -96,28 +96,30 @@ func (r *reasoner) floor(v *decision) float64 {
 	return least
 }
 
-// decide picks an option, and its target. It changes no state but the generator's.
-func (r *reasoner) decide(s *run.State, b constraints) decision {
+// decide picks an option, and its target, for a decision that has only its
+// constraints so far. It changes no state but the generator's.
+func (r *reasoner) decide(s *run.State, v *decision) {
 	for _, e := range r.conditional {
 		e.test(s)
 	}
 	var w worksheet
 	var m inputCache
-	v := decision{constraints: b, rank: math.MinInt, rand: s.Rand}
-	retargeted := r.scoreRunning(s, &v, &w)
+	b := &v.constraints
+	v.rank, v.rand = math.MinInt, s.Rand
+	retargeted := r.scoreRunning(s, v, &w)
 
 	draws := r.nearBest < 1
 	prunes := !draws && !b.overrides
 	i := 0
 	for n := 0; prunes && !b.failures && n < len(r.pruneGroups); n++ {
 		h := &r.pruneGroups[n]
-		if !h.mayBeat(&v) || !searchGroup(s, h, &v, &m, &w) {
+		if !h.mayBeat(v) || !searchGroup(s, h, v, &m, &w) {
 			break
 		}
 		i += len(h.options)
 	}
 
-	floor := r.floor(&v)
+	floor := r.floor(v)
 	first, end := 0, len(r.order) // those that may be in the draw
 	for ; i < end; i++ {
 		var read bool
@@ -127,7 +129,7 @@ func (r *reasoner) decide(s *run.State, b constraints) decision {
 			if d := &r.summaries[i]; d.rank > rank {
 				rank, bar = d.rank, least
 			}
-			passed, read = prune(s, r.summaries[i:], &b, rank, bar, &m, &w.inputs)
+			passed, read = prune(s, r.summaries[i:], b, rank, bar, &m, &w.inputs)
 			if i += passed; i == end {
 				break
 			}
@@ -147,9 +149,9 @@ func (r *reasoner) decide(s *run.State, b constraints) decision {
 		case b.excludes(s, e):
 		default:
 			if rank = e.rankNow(s); rank == v.rank {
-				_, score = r.score(s, &b, e, &w, floor)
+				_, score = r.score(s, b, e, &w, floor)
 			} else if rank > v.rank {
-				_, score = r.score(s, &b, e, &w, least)
+				_, score = r.score(s, b, e, &w, least)
 			}
 		}
 		if rank < v.rank {
@@ -162,7 +164,7 @@ func (r *reasoner) decide(s *run.State, b constraints) decision {
 			if rank > before {
 				first = i
 			}
-			floor = r.floor(&v)
+			floor = r.floor(v)
 		}
 	}
 
@@ -174,7 +176,6 @@ func (r *reasoner) decide(s *run.State, b constraints) decision {
 	default:
 		v.draw(s, r.order[first:end], floor)
 	}
-	return v
 }
 
 // tryLead makes an option the leader if it beats the present one, and reports

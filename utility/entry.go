@@ -125,7 +125,7 @@ func (e *entry) reserve(d *run.Draft, r *settings) {
 		e.veto = erased.Reserve[int32](d, run.Scratch, "veto")
 	}
 	if r.nearBest < 1 {
-		e.drawScore = erased.Reserve[float64](d, run.Scratch, "ticket")
+		e.drawScore = erased.Reserve[float64](d, run.Scratch, "draw score")
 	}
 }
 

@@ -114,7 +114,7 @@ func (r *reasoner) pick(s *run.State, q *queue) (int, candidate) {
 		q.near.reset(0)
 		return -1, candidate{}
 	}
-	if _, place = q.near.best(); q.near.len() > 1 {
+	if _, place = q.near.best(); q.near.count > 1 {
 		place = q.near.at(float64((*brain.Rand)(&s.Rand).Float64() * q.near.total()))
 	}
 	return place, q.near.row[place]

@@ -144,7 +144,8 @@ func (r *reasoner) due(s *run.State) bool {
 // entry to run, or nil.
 func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 	s := run.Of(c)
-	v := r.decide(s, r.constraints(s, current))
+	v := decision{constraints: r.constraints(s, current)}
+	r.decide(s, &v)
 	next := v.winner
 	if next == nil {
 		next = r.fallback

@@ -9,12 +9,12 @@ type candidate struct {
 
 func (a *candidate) beats(b *candidate) bool {
 	switch {
-	case a.score == 0 || b.score == 0:
-		return a.score > b.score
-	case a.rank != b.rank:
+	case a.rank != b.rank && a.score > 0 && b.score > 0:
 		return a.rank > b.rank
+	case a.score == b.score:
+		return a.score > 0 && a.index < b.index
 	}
-	return a.score > b.score || a.score == b.score && a.index < b.index
+	return a.score > b.score
 }
 
 // A tournament is a tournament tree over a row of candidates. It finds the best,
@@ -24,11 +24,12 @@ type tournament struct {
 	// Node 1 is the root, and the children of node i are 2i and 2i+1. The second
 	// half are the leaves, one for each place in the row.
 	nodes []subtree
+	count int
 }
 
 type subtree struct {
-	total       float64 // of the scores
-	best, count int32   // the place of the best candidate, and how many there are
+	total float64 // of the scores
+	best  int     // the place of the best candidate
 }
 
 // reset empties the tournament, and gives it at least n places.
@@ -47,63 +48,57 @@ func (t *tournament) reset(n int) {
 
 // build makes the tree agree with the row, which the caller has filled.
 func (t *tournament) build() {
-	for place := range t.row {
-		t.nodes[len(t.row)+place] = t.leaf(place)
+	t.count = 0
+	for place, c := range t.row {
+		if t.nodes[len(t.row)+place] = (subtree{c.score, place}); c.score > 0 {
+			t.count++
+		}
 	}
 	for i := len(t.row) - 1; i > 0; i-- {
-		t.nodes[i].best = t.winner(i)
-		t.sum(i)
+		left, right := t.nodes[2*i], t.nodes[2*i+1]
+		if t.row[right.best].beats(&t.row[left.best]) {
+			left.best = right.best
+		}
+		t.nodes[i] = subtree{left.total + right.total, left.best}
 	}
 }
 
 // set replaces the candidate in a place.
 func (t *tournament) set(place int, c candidate) {
-	if t.row[place] == c {
+	row, nodes := t.row, t.nodes
+	if row[place] == c {
 		return
 	}
-	i := len(t.row) + place
-	t.row[place] = c
-	t.nodes[i] = t.leaf(place)
-	contested := true // the best beneath the last node may have changed
-	for i /= 2; i > 0; i /= 2 {
-		if was := t.nodes[i].best; contested {
-			t.nodes[i].best = t.winner(i)
-			contested = t.nodes[i].best != was || int(was) == place
+	if row[place].score > 0 {
+		t.count--
+	}
+	if row[place] = c; c.score > 0 {
+		t.count++
+	}
+	i, n := uint(len(row)+place), subtree{c.score, place}
+	for ; i > 1 && (n.best == place || nodes[i].best == place); i /= 2 {
+		sibling := nodes[i^1]
+		if nodes[i] = n; row[sibling.best].beats(&row[n.best]) {
+			n.best = sibling.best
 		}
-		t.sum(i)
+		n.total += sibling.total
 	}
-}
-
-func (t *tournament) leaf(place int) subtree {
-	if score := t.row[place].score; score > 0 {
-		return subtree{score, int32(place), 1}
+	// From here up the place neither was nor is the best, so only the totals change.
+	for nodes[i].best = n.best; i > 1; i /= 2 {
+		nodes[i].total = n.total
+		n.total += nodes[i^1].total
 	}
-	return subtree{best: int32(place)}
+	nodes[1].total = n.total
 }
-
-func (t *tournament) winner(i int) int32 {
-	left, right := t.nodes[2*i].best, t.nodes[2*i+1].best
-	if t.row[right].beats(&t.row[left]) {
-		return right
-	}
-	return left
-}
-
-func (t *tournament) sum(i int) {
-	n, left, right := &t.nodes[i], &t.nodes[2*i], &t.nodes[2*i+1]
-	n.total, n.count = left.total+right.total, left.count+right.count
-}
-
-func (t *tournament) len() int { return int(t.nodes[1].count) }
 
 func (t *tournament) total() float64 { return t.nodes[1].total }
 
 // best returns the best candidate, or none, and its place.
 func (t *tournament) best() (candidate, int) {
-	if t.len() == 0 {
+	if t.count == 0 {
 		return candidate{}, -1
 	}
-	place := int(t.nodes[1].best)
+	place := t.nodes[1].best
 	return t.row[place], place
 }
 
@@ -112,7 +107,7 @@ func (t *tournament) best() (candidate, int) {
 func (t *tournament) at(sum float64) int {
 	i := 1
 	for i < len(t.row) {
-		if i *= 2; sum >= t.nodes[i].total && t.nodes[i+1].count > 0 {
+		if i *= 2; sum >= t.nodes[i].total && t.nodes[i+1].total > 0 {
 			sum -= t.nodes[i].total
 			i++
 		}

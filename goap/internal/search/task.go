@@ -94,7 +94,7 @@ func Compile(actions []Action, goal []Cond) *Task {
 // goal. The caller must not change them.
 func (t *Task) Actions() []int { return t.actions }
 
-// Fingerprint digests all that decides whether a plan exists: what the tests
+// Fingerprint hashes all that decides whether a plan exists: what the tests
 // and counters make of values, and which costs, as for Begin, are finite.
 func (t *Task) Fingerprint(seed uint64, values []int64, costs []float64) uint64 {
 	h := seed
