@@ -27,7 +27,7 @@ type block[A any] struct {
 	extra     seats // those that get one expansion more than the rest of the queue
 	starved   seats // those whose last update ran short of expansions
 	searching seats // those that may have an unfinished search
-	paused    seats // those whose searches get no expansions this frame
+	dormant   seats // those in the queue whose planners have not run of late
 
 	outbox   outbox
 	requests []request

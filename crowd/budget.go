@@ -27,54 +27,49 @@ type shares struct {
 	prog     *run.Program  // nil after a restore, when any member may be searching
 	planners []budget.Slot // of prog
 	holders  []holder
-	room     []int32 // by member, as run.Lane.Room; empty while memory is not short
+	limits   []limit // by member; empty while memory is not short
 }
 
-// readDemands finds the members whose searches are to have no share of this frame.
-func (c *Crowd[A]) readDemands() {
+// readDemands finds the members that are dormant, and those whose searches hold
+// memory. It returns how much.
+func (c *Crowd[A]) readDemands() (bytes int64) {
 	b := &c.budget
 	unknown := b.prog != c.program()
 	if unknown {
 		b.prog, b.planners = c.program(), budget.Slots(c.program(), -1)
 		b.inUse = c.options.Expansions > 0 || len(b.planners) > 0
 	}
-	if !b.inUse {
-		return
+	if b.holders = b.holders[:0]; !b.inUse {
+		return 0
 	}
-	total := int64(0)
-	b.holders = b.holders[:0]
 	for _, block := range c.blocks {
-		if block.paused = 0; unknown {
+		if block.dormant = 0; unknown {
 			block.searching = block.live
 		}
 		for rest := block.searching & block.live; rest != 0; rest &= rest - 1 {
 			m := member[A]{block, rest.first()}
 			d := m.demand()
-			if d.Bytes > 0 {
-				total += d.Bytes
-				b.holders = append(b.holders, holder{m.first + m.i, d.Bytes, d.Age * int64(m.seat().interval)})
+			if d.ShortAt > 0 && m.state().Frame-d.ShortAt > dormantAfter {
+				m.dormant, d.Age = m.dormant|m.bit(), 0
 			}
-			if c.options.Expansions > 0 && d.ShortAt > 0 && m.state().Frame-d.ShortAt > dormantAfter {
-				m.paused |= m.bit()
+			if d.Bytes > 0 {
+				bytes += d.Bytes
+				b.holders = append(b.holders, holder{m.first + m.i, d.Bytes, d.Age * int64(m.seat().interval)})
 			}
 		}
 	}
-	c.limitMemory(total)
+	return bytes
 }
 
 func (c *Crowd[A]) deal() {
 	b, total := &c.budget, c.options.Expansions
-	if c.readDemands(); total == 0 {
+	if c.limitMemory(c.readDemands()); total == 0 {
 		b.otherwise = math.MaxInt
 		return
 	}
-	due := func(h Handle) (member[A], bool) {
-		m, ok := c.lookUp(h)
-		return m, ok && !m.in(m.paused) && (m.in(m.woken) || m.seat().due(c.frame))
-	}
 	hungry := 0
 	for _, h := range b.queue {
-		if _, ok := due(h); ok {
+		if m, ok := c.lookUp(h); ok && m.hungry() {
 			hungry++
 		}
 	}
@@ -84,28 +79,38 @@ func (c *Crowd[A]) deal() {
 	}
 	b.share, b.otherwise = total/hungry, 0
 	for i, remainder := 0, total%hungry; remainder > 0; i++ {
-		if m, ok := due(b.queue[i]); ok {
+		if m, ok := c.lookUp(b.queue[i]); ok && m.hungry() {
 			m.extra |= m.bit()
 			remainder--
 		}
+	}
+	c.passOnShares()
+}
+
+// hungry reports whether a member is in the queue, and is to have a share of this frame.
+func (m member[A]) hungry() bool {
+	return m.in(m.queued&^m.dormant) && (m.in(m.woken) || m.seat().due(m.crowd.frame))
+}
+
+func (m member[A]) share() int {
+	switch b := &m.crowd.budget; {
+	case !m.in(m.queued &^ m.dormant):
+		return b.otherwise
+	case m.in(m.extra):
+		return b.share + 1
+	default:
+		return b.share
 	}
 }
 
 // allow puts a member's share in the lane.
 func (m member[A]) allow() {
-	b := &m.crowd.budget
-	if len(b.room) > 0 {
-		m.lane.Room = int(b.room[m.first+m.i])
-	}
-	switch {
-	case m.in(m.paused):
-		m.lane.Left = 0
-	case !m.in(m.queued):
-		m.lane.Left = b.otherwise
-	case m.in(m.extra):
-		m.lane.Left = b.share + 1
-	default:
-		m.lane.Left = b.share
+	m.lane.Left = m.share()
+	if limits := m.crowd.budget.limits; len(limits) > 0 {
+		limit := limits[m.first+m.i]
+		if m.lane.Left, m.lane.Room = m.lane.Left+limit.bonus, limit.room; limit.room < 0 {
+			m.lane.Left = 0
+		}
 	}
 	m.lane.Starved = false
 	m.starved &^= m.bit()

@@ -33,24 +33,54 @@ func (m member[A]) demand() (sum budget.Demand) {
 	return sum
 }
 
-// limitMemory says how far each holder's searches may grow in this frame, and
-// pauses the members whose searches may not.
+// A limit is what a member's searches may do in a frame in which memory is short.
+type limit struct {
+	room  int // the bytes that each may grow by: zero for no limit, and negative for none
+	bonus int // the expansions that they have from members with no room
+}
+
+// limitMemory says how far each member's searches may grow in this frame, given
+// what all of them hold.
 func (c *Crowd[A]) limitMemory(total int64) {
 	b := &c.budget
-	if b.room = b.room[:0]; total <= memoryLimit {
+	if b.limits = b.limits[:0]; total <= memoryLimit {
 		return
 	}
-	b.room = slices.Grow(b.room, c.used)[:c.used]
-	for i := range b.room {
-		b.room[i] = max(memoryFloor, memoryShare/int32(max(1, c.count)))
+	b.limits = slices.Grow(b.limits, c.used)[:c.used]
+	for i := range b.limits {
+		b.limits[i] = limit{room: max(memoryFloor, memoryShare/c.count)}
 	}
 	slices.SortFunc(b.holders, func(x, y holder) int { return cmp.Or(cmp.Compare(y.age, x.age), x.index-y.index) })
-	b.room[b.holders[0].index] = 0
+	b.limits[b.holders[0].index].room = 0
 	for i, h := range b.holders[1:] {
-		room := int64(max(memoryFloor, memoryShare/(i+2))) - h.bytes
-		if b.room[h.index] = int32(max(1, room)); room <= 0 {
-			m := c.at(h.index)
-			m.paused |= m.bit()
+		b.limits[h.index].room = -1
+		if room := int64(max(memoryFloor, memoryShare/(i+2))) - h.bytes; room > 0 {
+			b.limits[h.index].room = int(room)
+		}
+	}
+}
+
+// passOnShares divides the shares of the holders that have no room among those that
+// have, so that long searches together get as many expansions as they would have.
+func (c *Crowd[A]) passOnShares() {
+	b := &c.budget
+	if len(b.limits) == 0 {
+		return
+	}
+	spare, takers := 0, 0
+	for _, h := range b.holders {
+		switch m := c.at(h.index); {
+		case !m.hungry():
+		case b.limits[h.index].room < 0:
+			spare += m.share()
+		default:
+			takers++
+		}
+	}
+	for _, h := range b.holders {
+		if limit := &b.limits[h.index]; limit.room >= 0 && c.at(h.index).hungry() {
+			limit.bonus = (spare + takers - 1) / takers
+			spare, takers = spare-limit.bonus, takers-1
 		}
 	}
 }

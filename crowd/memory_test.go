@@ -15,10 +15,10 @@ import (
 )
 
 // hoarder searches for a goal that is out of reach, which takes some 4 MB, and then
-// notes the frame. Its states are wide, so that this takes few expansions.
+// makes a short plan in every frame. Its states are wide, so that it needs few expansions.
 func hoarder(t *testing.T, slice int) *brain.Definition[*ant] {
 	d := goap.NewDomain[*ant]()
-	n, rested := d.Int("n"), d.Bool("rested")
+	n, rested := d.Int("n"), d.Bool("rested").Sense(func(*ant) bool { return false })
 	var needs []goap.Condition
 	var gives []goap.Effect
 	for i := range 500 {
@@ -27,7 +27,7 @@ func hoarder(t *testing.T, slice int) *brain.Definition[*ant] {
 	}
 	d.Action("up").Needs(needs...).Gives(append(gives, n.Add(2))...).Runs(script{}.task())
 	d.Action("down").Gives(n.Add(-2)).Runs(script{}.task())
-	d.Action("rest").Gives(rested.Set()).Runs(script{start: func(c *context) { c.Agent.acc = uint64(c.Frame()) }}.task())
+	d.Action("rest").Gives(rested.Set()).Runs(brain.Do("rest", func(c *context) { c.Agent.acc++ }))
 	return compile(t, goap.Planner(d, d.Goal("odd", n.Is(1)).Budget(1000), d.Goal("ease", rested.True())).Slice(slice))
 }
 
@@ -52,12 +52,17 @@ func TestSearchesKeepToTheirMemoryAndAllEnd(t *testing.T) {
 				c.run(10)
 				peak = max(peak, heap()-before)
 			}
-			t.Log(peak>>20, "MB at most")
 			assert.Less(t, peak, int64(110<<20))
 			assert.Less(t, heap()-before, int64(8<<20))
 			runtime.KeepAlive(c)
 		})
 	}
+}
+
+func TestTheSharesOfThoseThatWaitForMemoryArePassedOn(t *testing.T) {
+	c := newColony(t, hoarder(t, math.MaxInt), 70, options{Expansions: 1000})
+	c.run(30)
+	assert.GreaterOrEqual(t, c.acted(), 10, "each needs a whole frame's expansions")
 }
 
 func TestTheLimitOnMemoryDependsOnTheStateAlone(t *testing.T) {
