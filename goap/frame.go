@@ -31,6 +31,8 @@ func (p *planner) update(c *erased.Context) brain.Status {
 		planner: p, c: c, core: core, st: p.state.In(core), more: p.more.In(core), s: p.scratchOf(core),
 		goal: p.pursued(core), left: p.slice, forOthers: -1,
 	}
+	f.left -= int(min(int64(f.left), f.more.spent.In(core.Frame)))
+	slice := f.left
 	if f.more.grace.Holds() && len(f.st.rest()) > 0 {
 		f.passGrace()
 	}
@@ -43,6 +45,8 @@ func (p *planner) update(c *erased.Context) brain.Status {
 	}
 	if status == brain.Running {
 		f.act(mayStart)
+	} else if p.slice != math.MaxInt && f.left < slice {
+		f.more.spent.Add(core.Frame, slice-f.left)
 	}
 	return status
 }

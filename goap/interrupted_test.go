@@ -178,3 +178,28 @@ func TestTheBuffersOfEndedSearchesAreGivenBack(t *testing.T) {
 	assert.Less(t, heap()-before, int64(5<<20))
 	runtime.KeepAlive(minds)
 }
+
+func TestRunsInOneFrameShareItsSlice(t *testing.T) {
+	d, runs := goap.NewDomain[agent](), 0
+	n := d.Int("n").Sense(func(agent) int { runs++; return 2 * runs })
+	d.Action("up").Gives(n.Add(2)).Runs(logged("up"))
+	d.Action("down").Gives(n.Add(-2)).Runs(logged("down"))
+	planner := goap.Planner(d, d.Goal("odd", n.Is(1)).Budget(3)).Slice(10).Finishes()
+	def, err := brain.Compile(hostFunc(func(b *brain.Builder[agent]) brain.Node[agent] {
+		child := b.Add(planner)
+		return brain.Node[agent]{Update: func(c ctx) brain.Status {
+			for i := 0; i < 50 && c.Run(child) == brain.Failure; {
+				i++
+			}
+			return brain.Running
+		}}
+	}))
+	require.NoError(t, err)
+	mind, lane := def.New(1), &run.Lane{}
+	run.OfBrain(mind).Lane = lane
+	for range 3 {
+		lane.Left = 1000
+		(&mine{}).play(t, mind, 1)
+		assert.Equal(t, 990, lane.Left)
+	}
+}

@@ -36,13 +36,15 @@ type moreState struct {
 	// grace keeps the actions that have failed since graceSince from coming back too soon.
 	grace      retry.Grace
 	graceSince time.Duration
+	// spent is how much of the slice has gone on runs that have finished. It outlives them.
+	spent budget.Tally
 }
 
 // reset clears what belongs to a run but is in lasting slots. It is also called at
 // the start, since a migration may drop a run without ending it.
 func (p *planner) reset(s *run.State) {
 	more := p.more.In(s)
-	*more, *p.demand.In(s) = moreState{interrupted: more.interrupted[:0]}, budget.Demand{}
+	*more, *p.demand.In(s) = moreState{interrupted: more.interrupted[:0], spent: more.spent}, budget.Demand{}
 	for scratch := p.scratchOf(s); len(scratch.works) > 0; {
 		p.release(scratch, scratch.works[0].goal)
 	}

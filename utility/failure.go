@@ -14,7 +14,9 @@ func (r *reasoner) fail(s *run.State, e *entry) {
 	if !st.Failures {
 		r.clearFailures(s) // a load may have dropped the run that recorded some
 	}
-	st.Failures = true
+	if st.Failures = true; r.finishes {
+		r.failures.In(s).Add(s.Frame, 1)
+	}
 	if e.retry > 0 { // or else one that fails in every frame would keep the others out for ever
 		r.grace.In(s).Begin()
 	}

@@ -269,3 +269,22 @@ func TestAPatchGivesNoOptionTheStateOfAnother(t *testing.T) {
 		require.Equal(t, slices.Contains(kept, "running"), mind.Running("running"))
 	})
 }
+
+func TestNestedTargetsAllHaveTheirTurnButNotInOneFrame(t *testing.T) {
+	const n = 30
+	list, tries := upTo(n), 0
+	nested := failing(func(*context) { tries++ })
+	var r *reasoning
+	for range 3 {
+		r = utility.Reasoner(items(func(*context) []int { return list }).Option("try", nested)).Finishes()
+		nested = r
+	}
+	mind := newMind(t, r)
+	for status := brain.Running; status == brain.Running; {
+		before := tries
+		status, _ = mind.Update(nil, tick)
+		require.Less(t, tries-before, 256+n)
+		require.Greater(t, tries, before)
+	}
+	assert.Equal(t, n*n*n, tries)
+}

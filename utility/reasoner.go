@@ -8,10 +8,15 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/budget"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/retry"
 	"github.com/wits/wits/internal/run"
 )
+
+// restAfter is how many failures in one frame make a reasoner that is started again
+// wait for the next, so that nested options do not try every pair of targets at once.
+const restAfter = 256
 
 // A reasoner is a compiled ReasonerBehaviour.
 type reasoner struct {
@@ -26,9 +31,10 @@ type reasoner struct {
 	fallback    *entry
 	queues      bool // many can fail in one frame
 
-	state erased.Slot[state]
-	queue erased.Slot[*queue] // scratch, if it queues
-	grace erased.Slot[retry.Grace]
+	state    erased.Slot[state]
+	queue    erased.Slot[*queue]       // scratch, if it queues
+	failures erased.Slot[budget.Tally] // in this frame, if it finishes
+	grace    erased.Slot[retry.Grace]
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -48,6 +54,7 @@ type state struct {
 func (r *reasoner) prepare(b *erased.Builder) {
 	r.state = erased.Reserve[state](run.DraftOf(b), run.PerRun, "reasoner")
 	r.grace = erased.Add[retry.Grace](run.DraftOf(b), "grace")
+	r.failures = erased.Add[budget.Tally](run.DraftOf(b), "failures in frame")
 	var fixed []*entry
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
@@ -92,6 +99,9 @@ func (r *reasoner) current(s *run.State) *entry {
 // update is a reasoner's frame.
 func (r *reasoner) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
+	if r.finishes && r.failures.In(s).In(s.Frame) >= restAfter {
+		return brain.Running
+	}
 	st := r.state.In(s)
 	if st.Failures {
 		r.readmit(s)

@@ -1,6 +1,7 @@
-// Package budget is how a brain's planners tell a crowd, and each other, what their
-// searches need. It is part of each brain's state, so whatever a crowd decides from
-// it is the same on any number of workers, and after a restore.
+// Package budget has what keeps the work of a frame within limits: how a brain's
+// planners tell a crowd, and each other, what their searches need, and a count of work
+// that outlasts a run. Both are part of each brain's state, so whatever is decided from
+// them is the same on any number of workers, and after a restore.
 package budget
 
 import (
