@@ -47,6 +47,7 @@ func (f *frame) planFor(goal int) bool {
 		if x.search.goal != 0 {
 			f.setAside()
 			f.swapSearch(&f.more.interrupted[i])
+			f.more.open = true
 		}
 		if goal == f.searching() && f.core.Allowance() < f.left {
 			f.advanceAside(f.st.search.expanded) // goals that come and go share alike
@@ -56,6 +57,7 @@ func (f *frame) planFor(goal int) bool {
 	if fresh && !f.begin(goal) {
 		return false
 	}
+	waited := !fresh && !f.more.open // it has ended, and a window has held its plan back
 	status, w, bytes := f.advance(goal, &f.st.search, fresh)
 	f.more.open, f.more.bytes = status == search.Open, int64(bytes)
 	switch status {
@@ -64,7 +66,9 @@ func (f *frame) planFor(goal int) bool {
 		return true
 	case search.Found, search.Satisfied:
 		if f.s.found = f.stepsOf(f.s.found, w); !fresh && !f.valid(f.s.found, goal, -1) {
-			f.keepSpare(w)
+			if !waited {
+				f.keepSpare(w)
+			}
 			f.dropSearch()
 			return f.planFor(goal)
 		}
@@ -149,6 +153,7 @@ func (f *frame) adopt(goal int, steps []brain.Child, cost float64) bool {
 	f.setAside()
 	if i := f.interruptedAt(goal); i >= 0 {
 		f.more.forget(i)
+		*f.goalNodes[goal].noPlan.In(f.core) = failedSearch{} // a spare plan comes with no new search
 	}
 	f.goal, f.s.goalResult = goal, brain.Running
 	f.c.Run(f.goalIDs[goal])

@@ -84,6 +84,37 @@ func TestNoFlickerKeepsASlicedPlannerFromActing(t *testing.T) {
 	})
 }
 
+func TestAnActionOfASparePlanThatFailsIsTriedAgain(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := goap.NewDomain[agent]()
+		near, in := d.Bool("near"), d.Bool("in")
+		d.Action("walk").If(brain.IfContext("open", flicker(t, "a condition"))).Gives(near.Set()).Runs(bt.Fail(logged("walk")))
+		d.Action("enter").Needs(near.True()).Gives(in.Set()).Runs(logged("enter"))
+		def, err := brain.Compile[agent](goap.Planner(d, d.Goal("home", in.True())).Slice(1))
+		require.NoError(t, err)
+		m := &mine{Definition: def}
+		mind := m.New(1)
+		for range 3 {
+			require.Contains(t, m.play(t, mind, 60), "walk")
+		}
+	})
+}
+
+func TestAPlanThatAWindowHeldBackIsNotKeptAsASpare(t *testing.T) {
+	r := newRig(t)
+	r.action("swing", "", "Hit", "").Runs(brain.Commit(r.log.Leaf("swing", "RRRS")))
+	r.action("crawl", "Gap", "Safe", "R").Cost(2)
+	r.action("run", "Road", "Safe", "R")
+	r.start(goap.Planner(r.Domain, r.goal("safety", "Safe"), r.goal("kill", "Hit")))
+	r.expect(begins("swing"))
+	r.w["Gap"] = 1
+	r.expect("update swing")
+	r.w["Gap"] = 0
+	r.expect("update swing", "update swing, end swing")
+	r.w["Gap"], r.w["Road"] = 1, 1
+	r.expect(begins("run"))
+}
+
 func TestSearchesThatAreSetAsideAreState(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := flickering(t)
