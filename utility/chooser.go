@@ -184,8 +184,8 @@ func (r *reasoner) work(c *erased.Context, call *call) brain.Status {
 			r.readmit(s) // as the next Update would
 			*r.grace.In(s) = grace
 		}
-		rand, v := s.Rand, decision{constraints: r.constraints(s, r.current(s))}
-		v.quiet = true
+		rand, v := s.Rand, decision{constraints: constraints{quiet: true}}
+		r.constrain(s, &v.constraints, r.current(s))
 		r.decide(s, &v)
 		call.scores = r.scoreAll(s, &v)
 		for i, score := range call.scores {

@@ -25,8 +25,8 @@ type Consideration[A any] struct {
 type consideration struct {
 	name      string
 	input     source[float64]
-	function  run.Func // of an input of the agent alone, so that options which share it read it once
-	ofTarget  any      // in place of input, a targetSource[T, float64]
+	direct    direct
+	ofTarget  any // in place of input, a targetSource[T, float64]
 	low, high float64
 	ranged    bool // low and high were given
 	curve     Curve
@@ -39,33 +39,33 @@ type weight struct {
 	from  source[float64]
 }
 
-func consider(name string, input source[float64], function run.Func, ofTarget any) consideration {
-	return consideration{name: name, input: input, function: function, ofTarget: ofTarget, high: 1, weight: weight{fixed: 1}}
+func consider(name string, input source[float64], direct direct, ofTarget any) consideration {
+	return consideration{name: name, input: input, direct: direct, ofTarget: ofTarget, high: 1, weight: weight{fixed: 1}}
 }
 
 // Consider makes a consideration from a function of the agent, such as a method:
 //
 //	utility.Consider("distance", (*Guard).Distance).Range(0, 500)
 func Consider[A any](name string, input func(A) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, ofAgent(input), run.Erase(input), nil)}
+	return Consideration[A]{def: consider(name, ofAgent(input), direct{erased.OfAgent(input), run.Erase(input)}, nil)}
 }
 
 // ConsiderContext makes a consideration that can also read the clock and the
 // blackboard. It may draw on [brain.Context.Rand], for a whim: it gets numbers
 // of its own, new each frame, and the brain's generator does not move.
 func ConsiderContext[A any](name string, input func(*brain.Context[A]) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, ofContext(input), run.Func{}, nil)}
+	return Consideration[A]{def: consider(name, ofContext(input), direct{}, nil)}
 }
 
 // ConsiderTarget makes a consideration that is read for each target of an option
 // made by [Targets.Option].
 func ConsiderTarget[A any, T comparable](name string, input func(A, T) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, source[float64]{}, run.Func{}, ofTarget(input))}
+	return Consideration[A]{def: consider(name, source[float64]{}, direct{}, ofTarget(input))}
 }
 
 // ConsiderTargetContext is ConsiderTarget for a function of the Context.
 func ConsiderTargetContext[A any, T comparable](name string, input func(*brain.Context[A], T) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, source[float64]{}, run.Func{}, ofTargetContext(input))}
+	return Consideration[A]{def: consider(name, source[float64]{}, direct{}, ofTargetContext(input))}
 }
 
 // Range gives the inputs that the curve sees as 0 and as 1. Those beyond are

@@ -18,12 +18,13 @@ type constraints struct {
 	quiet     bool // faults are not reported
 }
 
-func (r *reasoner) constraints(s *run.State, current *entry) constraints {
-	if current == r.fallback {
-		current = nil
+// constrain sets those of a decision in a brain. It fills them in place, since
+// copying a struct of bools that have just been written stalls the processor.
+func (r *reasoner) constrain(s *run.State, b *constraints, current *entry) {
+	if current != r.fallback {
+		b.running = current
 	}
-	overrides := s.Flags&run.Overridden != 0
-	return constraints{running: current, cooldowns: true, failures: r.state.In(s).Failures, overrides: overrides}
+	b.cooldowns, b.failures, b.overrides = true, r.state.In(s).Failures, s.Flags&run.Overridden != 0
 }
 
 // excludes reports whether an option is out whatever it scores.

@@ -13,8 +13,12 @@ import (
 
 // An entry is a compiled option, or the fallback.
 type entry struct {
-	rank    int
-	ceiling float64 // no score is higher
+	// What every decision reads comes first, to take few cache lines.
+	failed    erased.Slot[bool]    // it sits out, if the reasoner has failures
+	drawScore erased.Slot[float64] // scratch, under NearBest: the score in this decision
+	index     int                  // as declared, or -1 for the fallback
+	rank      int
+	ceiling   float64 // no score is higher
 	// factors has those of the agent first, and from own on those of a target.
 	factors       []factor
 	own           int
@@ -27,19 +31,16 @@ type entry struct {
 	targets       targetSet
 	rankFrom      source[int]
 
-	index                   int // as declared, or -1 for the fallback
 	name                    string
 	node                    brain.Child
 	conditions              []erased.Test
 	cooldown, minRun, retry time.Duration
 	streams                 streams
 
-	failed    erased.Slot[bool]          // it sits out, if the reasoner has failures
-	failedAt  erased.Slot[time.Duration] // when it, or one of its targets, last did
-	round     erased.Slot[round]         // if it has targets
-	rest      erased.Slot[lastRun]       // if it has a cooldown
-	veto      erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
-	drawScore erased.Slot[float64]       // scratch, under NearBest: the score in this decision
+	failedAt erased.Slot[time.Duration] // when it, or one of its targets, last did
+	round    erased.Slot[round]         // if it has targets
+	rest     erased.Slot[lastRun]       // if it has a cooldown
+	veto     erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
 }
 
 // lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
@@ -71,7 +72,7 @@ func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param
 	}
 	e.gated = len(e.conditions) > 0 || e.cooldown > 0
 	e.plain = e.targets == nil && !e.dynamicWeight && !e.rankFrom.given &&
-		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.function == run.Func{} })
+		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.read == nil })
 	e.reserve(run.DraftOf(b), r)
 	return e.params(considerations, r)
 }
@@ -99,7 +100,7 @@ func (e *entry) compileFactors(o *option) []consideration {
 	for i := range own {
 		k := &own[i]
 		f := factor{
-			function: k.function, response: newResponse(k.low, k.high, k.curve, &e.formula),
+			direct: k.direct, response: newResponse(k.low, k.high, k.curve, &e.formula),
 			input: k.input, name: k.name, ranged: k.ranged, weight: k.weight,
 		}
 		f.input.stream, f.weight.from.stream = e.streams.next(), e.streams.next()

@@ -3,7 +3,6 @@ package utility
 import (
 	"fmt"
 
-	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/utility/internal/curve"
 )
 
@@ -12,13 +11,13 @@ const buckets = 32
 
 // A factor is a compiled consideration.
 type factor struct {
-	input source[float64]
-	cell  uint8 // its place in the inputCache, if the option is plain
+	direct direct
+	cell   uint8 // its place in the inputCache, if the option is plain
+	input  source[float64]
 	response
-	function run.Func // see consideration
-	name     string
-	ranged   bool
-	weight   weight
+	name   string
+	ranged bool
+	weight weight
 }
 
 // remark points out an input that suggests a forgotten range, or returns "".

@@ -113,7 +113,7 @@ func searchGroup(s *run.State, h *pruneGroup, v *decision, m *inputCache, w *wor
 			for ; unread != 0 && pending.of(n) <= limit; unread &= unread - 1 {
 				cell := reads[bits.TrailingZeros32(unread)] & uncached
 				f := h.readers[cell]
-				input := f.input.read(s)
+				input := f.direct.read(s)
 				if math.IsNaN(input) {
 					return false
 				}

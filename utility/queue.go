@@ -122,8 +122,8 @@ func (r *reasoner) pick(s *run.State, q *queue) (int, candidate) {
 
 // rescore tests and scores the option in a place as a new run, and picks its target.
 func (r *reasoner) rescore(s *run.State, place int) candidate {
-	e, b := r.order[place], r.constraints(s, nil)
-	if b.failed(s, e) {
+	e, b := r.order[place], constraints{}
+	if r.constrain(s, &b, nil); b.failed(s, e) {
 		return candidate{}
 	}
 	if len(e.conditions) > 0 {

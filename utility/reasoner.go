@@ -154,7 +154,8 @@ func (r *reasoner) due(s *run.State) bool {
 // entry to run, or nil.
 func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 	s := run.Of(c)
-	v := decision{constraints: r.constraints(s, current)}
+	var v decision
+	r.constrain(s, &v.constraints, current)
 	r.decide(s, &v)
 	next := v.winner
 	if next == nil {

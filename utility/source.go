@@ -70,6 +70,13 @@ func ofTargetContext[A, T, V any](f func(*brain.Context[A], T) V) (source target
 	return source
 }
 
+// A direct is an input of the agent alone, which is quicker to call than a source,
+// and which options can share. For any other input it is zero.
+type direct struct {
+	read     erased.Func[float64]
+	identity run.Func // of the game's function
+}
+
 // A stream is one callback's own branch of the brain's generator. Which
 // callbacks are called depends on pruning and on observers, so what they draw
 // must not move the generator for anyone else.

@@ -1,5 +1,10 @@
 package utility
 
+import (
+	"math"
+	"math/bits"
+)
+
 // A candidate is an option or a target that has yet to be tried. One that scores
 // zero is none.
 type candidate struct {
@@ -107,10 +112,14 @@ func (t *tournament) best() (candidate, int) {
 func (t *tournament) at(sum float64) int {
 	i := 1
 	for i < len(t.row) {
-		if i *= 2; sum >= t.nodes[i].total && t.nodes[i+1].total > 0 {
-			sum -= t.nodes[i].total
-			i++
-		}
+		// Which way it goes cannot be predicted, so there is no branch. Floats that are
+		// not negative sort as their bits do.
+		left, right := math.Float64bits(t.nodes[2*i].total), math.Float64bits(t.nodes[2*i+1].total)
+		_, within := bits.Sub64(math.Float64bits(sum), left, 0)
+		_, empty := bits.Sub64(right, 1, 0)
+		past := 1 - (within | empty)
+		sum -= math.Float64frombits(left & -past)
+		i = 2*i + int(past)
 	}
 	return i - len(t.row)
 }
