@@ -89,3 +89,37 @@ func TestTheCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
 		}
 	}
 }
+
+// Each stage of loading imports only earlier ones, and none imports the public face.
+func TestTheStagesOfLoadAreInOrder(t *testing.T) {
+	const folder = "load/internal/"
+	stages := []string{"syntax", "keyword", "source", "formula", "catalogue", "registry", "eval", "tree", "resolve", "check", "build"}
+	graph := imports(t)
+	for from := range graph {
+		stage, ok := strings.CutPrefix(from, folder)
+		if !ok {
+			continue
+		}
+		require.Contains(t, stages, stage, "say here where a new stage comes")
+		for _, to := range graph[from] {
+			if top(to) == "load" {
+				assert.Contains(t, stages[:slices.Index(stages, stage)], strings.TrimPrefix(to, folder), "%s imports %s", from, to)
+			}
+		}
+	}
+	for _, stage := range []string{"check", "build"} {
+		assert.NotContains(t, reach(graph, folder+stage), folder+"resolve", "%s works from the tree alone", stage)
+	}
+	assert.NotContains(t, reach(graph, folder+"build"), folder+"check")
+}
+
+func TestLoadKeepsUnsafeToThreeFiles(t *testing.T) {
+	var using []string
+	for name, code := range files(t, ".go") {
+		if top(name) == "load" && !strings.HasSuffix(name, "_test.go") && strings.Contains(code, `"unsafe"`) {
+			using = append(using, name)
+			assert.Contains(t, code, "Invariant: ", name)
+		}
+	}
+	assert.ElementsMatch(t, []string{"load/internal/formula/memory.go", "load/internal/registry/memory.go", "load/internal/syntax/call.go"}, using)
+}

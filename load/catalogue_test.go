@@ -127,7 +127,7 @@ brain:
 	assert.Empty(t, def.Outline().Warnings)
 }
 
-func TestStubsDoubtNearMisses(t *testing.T) {
+func TestStubsWarnOfNearMisses(t *testing.T) {
 	def, err := load.NewRegistry[struct{}]().Stub().Compile(read(t,
 		"wits: 1\nsubtrees: {pattern a: rod}\nbrain: [{sequnce: [rest]}, {repaet: 2, do: patern a}, pattern b, retreat, Pattern A]"))
 	require.NoError(t, err)

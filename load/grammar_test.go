@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -18,6 +19,9 @@ import (
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/load/btcpp"
+	"github.com/wits/wits/load/internal/keyword"
+	"github.com/wits/wits/load/internal/syntax"
 	"github.com/wits/wits/utility"
 )
 
@@ -268,8 +272,9 @@ var notInFiles = []string{
 func TestEveryConstructorIsInTheFormat(t *testing.T) {
 	checked := 0
 	for pkg, readers := range map[string][]string{
-		"bt": {"tree.go", "keys.go", "blackboard.go", "subtree.go", "condition.go"}, "fsm": {"machine.go"}, "hfsm": {"machine.go", "condition.go"},
-		"utility": {"reasoner.go", "targets.go"}, "goap": {"planner.go"},
+		"bt":  {"internal/keyword/*.go", "internal/build/b*.go", "internal/build/condition.go", "internal/registry/types.go"},
+		"fsm": {"internal/build/machine.go"}, "hfsm": {"internal/build/machine.go", "internal/build/condition.go"},
+		"utility": {"internal/build/reasoner.go", "internal/registry/targets.go"}, "goap": {"internal/build/planner.go"},
 	} {
 		uses := map[string]int{}
 		for _, file := range sources(t, readers...) {
@@ -332,4 +337,26 @@ func sources(t *testing.T, patterns ...string) (parsed []*ast.File) {
 		}
 	}
 	return parsed
+}
+
+// TestEveryNodeHasADecisionAboutXML relies on the twins, which the test above holds to every constructor.
+func TestEveryNodeHasADecisionAboutXML(t *testing.T) {
+	built := map[*keyword.Keyword]bool{}
+	for text := range twins() {
+		o := mustCompile(t, twinVariables+"brain: "+text).Outline()
+		root := &o.Nodes[0]
+		if syntax.CallOf(root) != nil {
+			continue
+		}
+		word := keyword.OfKind(root.Kind)
+		require.NotNil(t, word, "%s makes a %q, which XML would take for the game's; list that in the Kinds of its keyword", text, root.Kind)
+		built[word] = true
+		_, err := btcpp.Export(o)
+		assert.Equal(t, word.XML == keyword.Refused, strings.Contains(fmt.Sprint(err), fmt.Sprintf("no equivalent of %q", root.Kind)), "%s: %v", text, err)
+	}
+	for _, word := range keyword.Behaviours {
+		assert.NotZero(t, word.XML, "say how %q is exported", word.Name())
+		assert.True(t, word.XML != keyword.AsTag || word.Tag != "", "give %q a tag", word.Name())
+		assert.True(t, built[word] || word.Kinds != nil && len(word.Kinds) == 0, "add %q to twins", word.Name())
+	}
 }

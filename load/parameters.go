@@ -5,6 +5,8 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/load/internal/catalogue"
+	"github.com/wits/wits/load/internal/registry"
 )
 
 // Task registers a [brain.Task]. The template's exported fields are its
@@ -21,30 +23,30 @@ func Task[A, T any, P interface {
 	*T
 	Update(*brain.Context[A]) brain.Status
 }](r *Registry[A], name string, template P) {
-	e := entry{role: roleAction, live: true, behaviour: func(args arguments, _ []erased.Behaviour) erased.Behaviour {
-		return filled(erased.BehaviourOf(brain.Task[A, T, P](name, (*T)(args.value.UnsafePointer()))), args)
+	e := registry.Entry{Role: catalogue.Action, Live: true, Behaviour: func(args registry.Arguments, _ []erased.Behaviour) erased.Behaviour {
+		return registry.Bound(erased.BehaviourOf(brain.Task[A, T, P](name, args.Value.Interface().(P))), args)
 	}}
 	if template != nil {
 		own := *template
-		e.template = reflect.ValueOf(&own)
+		e.Template = reflect.ValueOf(&own)
 	}
-	r.core.add(name, template == nil, e)
+	r.core.Add(name, template == nil, e)
 }
 
 // DoWith is [Registry.Do] with parameters: the fields of defaults, as for a
 // [Task]. Those that are bound are read at each call.
 func DoWith[A, P any](r *Registry[A], name string, defaults P, do func(*brain.Context[A], P)) {
-	r.core.addWith(name, do == nil, &defaults, entry{role: roleEffect, live: true, effect: func(args arguments) func(*erased.Context) {
-		get := getter[P](args)
+	r.core.AddWith(name, do == nil, &defaults, registry.Entry{Role: catalogue.Effect, Live: true, Effect: func(args registry.Arguments) func(*erased.Context) {
+		get := registry.Getter[P](args)
 		return func(c *erased.Context) { do(erased.TypedContext[A](c), get(c)) }
 	}})
 }
 
 // IfWith registers a condition with parameters, as [DoWith] does an effect.
 func IfWith[A, P any](r *Registry[A], name string, defaults P, holds func(*brain.Context[A], P) bool) {
-	r.core.addWith(name, holds == nil, &defaults, entry{role: roleCondition, live: true, condition: func(args arguments) erased.Condition {
-		get := getter[P](args)
-		return args.test(name, func(c *erased.Context) bool { return holds(erased.TypedContext[A](c), get(c)) })
+	r.core.AddWith(name, holds == nil, &defaults, registry.Entry{Role: catalogue.Condition, Live: true, Holds: func(args registry.Arguments) func(*erased.Context) bool {
+		get := registry.Getter[P](args)
+		return func(c *erased.Context) bool { return holds(erased.TypedContext[A](c), get(c)) }
 	}})
 }
 
@@ -52,21 +54,21 @@ func IfWith[A, P any](r *Registry[A], name string, defaults P, holds func(*brain
 // as for a [Task]. Build is called while loading, so only a field that is a
 // [brain.Key] can take a variable.
 func BehaviourWith[A, P any](r *Registry[A], name string, defaults P, build func(P) brain.Behaviour[A]) {
-	r.core.addWith(name, build == nil, &defaults, entry{role: roleAction, behaviour: func(args arguments, _ []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(build(fixed[P](args)))
+	r.core.AddWith(name, build == nil, &defaults, registry.Entry{Role: catalogue.Action, Behaviour: func(args registry.Arguments, _ []erased.Behaviour) erased.Behaviour {
+		return erased.BehaviourOf(build(registry.Fixed[P](args)))
 	}})
 }
 
 // CompositeWith is [Registry.Composite] with parameters, as for [BehaviourWith].
 func CompositeWith[A, P any](r *Registry[A], name string, defaults P, host func(P, ...brain.Behaviour[A]) brain.Behaviour[A]) {
-	r.core.addWith(name, host == nil, &defaults, entry{role: roleComposite, behaviour: func(args arguments, children []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(host(fixed[P](args), erased.TypedBehaviours[A](children)...))
+	r.core.AddWith(name, host == nil, &defaults, registry.Entry{Role: catalogue.Composite, Behaviour: func(args registry.Arguments, children []erased.Behaviour) erased.Behaviour {
+		return erased.BehaviourOf(host(registry.Fixed[P](args), erased.TypedBehaviours[A](children)...))
 	}})
 }
 
 // DecoratorWith is [Registry.Decorator] with parameters, as for [BehaviourWith].
 func DecoratorWith[A, P any](r *Registry[A], name string, defaults P, host func(P, brain.Behaviour[A]) brain.Behaviour[A]) {
-	r.core.addWith(name, host == nil, &defaults, entry{role: roleDecorator, behaviour: func(args arguments, children []erased.Behaviour) erased.Behaviour {
-		return erased.BehaviourOf(host(fixed[P](args), erased.TypedBehaviour[A](children[0])))
+	r.core.AddWith(name, host == nil, &defaults, registry.Entry{Role: catalogue.Decorator, Behaviour: func(args registry.Arguments, children []erased.Behaviour) erased.Behaviour {
+		return erased.BehaviourOf(host(registry.Fixed[P](args), erased.TypedBehaviour[A](children[0])))
 	}})
 }

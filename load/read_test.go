@@ -38,7 +38,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"byte-order mark": "\ufeff" + clean,
 		"UTF-16 LE":       wide(binary.LittleEndian, "\ufeff"+clean),
-		"UTF-16 BE":       wide(binary.BigEndian, clean),
+		"UTF-16 BE":       wide(binary.BigEndian, "\ufeff"+clean),
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 		"trailing blanks": strings.ReplaceAll(clean, "\n", " \t\n"),

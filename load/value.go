@@ -3,16 +3,14 @@ package load
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"path"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/syntax"
 )
 
@@ -23,12 +21,7 @@ type Value struct{ node *syntax.Node }
 
 // Value reads a whole file, with no includes and no foreign formats.
 func (r Reader) Value(name string) (Value, error) {
-	s := &reading{Reader: r, doc: &Document{}, files: map[string]syntax.File{}}
-	file, err := s.open(path.Clean(strings.ReplaceAll(name, `\`, "/")))
-	if err != nil {
-		return Value{}, syntax.Pos{File: file.Label}.Errorf("%w", err)
-	}
-	root, err := syntax.Parse(file)
+	root, err := r.source().Value(name)
 	if err != nil {
 		return Value{}, err
 	}
@@ -50,16 +43,7 @@ func (v Value) Errorf(format string, args ...any) *brain.Error {
 
 // Among returns the value's index among the names of some sort of thing, or an
 // error that suggests one.
-func (v Value) Among(what string, names []string) (int, error) {
-	n := v.read()
-	if i := slices.Index(names, n.Text); i >= 0 && n.Kind == syntax.Scalar {
-		return i, nil
-	}
-	if n.Kind != syntax.Scalar {
-		return -1, n.Errorf("the %s is %s; give a name", what, n.Describe())
-	}
-	return -1, n.Errorf("no %s %s; %s", what, n.Describe(), near.Remedy(n.Text, names, oneOf(names)))
-}
+func (v Value) Among(what string, names []string) (int, error) { return v.read().Among(what, names) }
 
 // Decode stores the value in what into points to, and reports every mistake.
 //
@@ -77,39 +61,35 @@ func (v Value) Decode(into any) error {
 	}
 	var d decoder
 	d.decode(v.read(), to.Elem(), "this mapping")
-	return d.join()
+	return d.Err()
 }
 
-type decoder struct{ mistakes }
-
-func (d *decoder) errorf(at syntax.Pos, format string, args ...any) {
-	d.add(&brain.Error{Source: at.String(), Err: fmt.Errorf(format, args...)})
-}
+type decoder struct{ syntax.Report }
 
 var likelyTypes = map[formula.Kind]any{formula.Bool: false, formula.Int: 0, formula.Float: 0.0, formula.Text: ""}
 
-// decode calls a struct what.
+// decode stores one value. If it is a struct, messages call it what.
 func (d *decoder) decode(n *syntax.Node, to reflect.Value, what string) {
 	switch t := to.Type(); {
-	case d.more:
+	case d.More:
 	case t == reflect.TypeFor[Value]():
 		to.Set(reflect.ValueOf(Value{n}))
 	case t == reflect.TypeFor[Catalogue]():
 		if n.Get("entries") == nil {
-			d.errorf(n.Pos, `the file has no "entries", so it is not a catalogue; save what Registry.Catalogue returns as JSON`)
+			d.Errorf(n.Pos, `the file has no "entries", so it is not a catalogue; save what Registry.Catalogue returns as JSON`)
 			return
 		}
-		var c contents
+		var c catalogue.Contents
 		d.fields(n, reflect.ValueOf(&c).Elem(), what)
 		to.Set(reflect.ValueOf(Catalogue{c}))
 	case t == reflect.TypeFor[[][2]Value]():
 		var pairs [][2]Value
-		for _, p := range readEntries(d, n, "entries") {
+		for _, p := range keyword.ReadEntries(d, n, "entries") {
 			pairs = append(pairs, [2]Value{{p.Key}, {p.Value}})
 		}
 		to.Set(reflect.ValueOf(pairs))
 	case t.Kind() == reflect.Slice:
-		items := oneOrMany(n)
+		items := syntax.OneOrMany(n)
 		to.Set(reflect.MakeSlice(t, len(items), len(items)))
 		for i, item := range items {
 			d.decode(item, to.Index(i), "this mapping")
@@ -117,14 +97,14 @@ func (d *decoder) decode(n *syntax.Node, to reflect.Value, what string) {
 	case t.Kind() == reflect.Struct:
 		d.fields(n, to, what)
 	case t.Kind() == reflect.Interface && t.NumMethod() == 0 && n.Kind == syntax.Scalar:
-		like := reflect.New(cmp.Or(reflect.TypeOf(likelyTypes[kindOfLiteral(n)]), reflect.TypeFor[time.Duration]())).Elem()
+		like := reflect.New(cmp.Or(reflect.TypeOf(likelyTypes[formula.KindOfLiteral(n)]), reflect.TypeFor[time.Duration]())).Elem()
 		d.decode(n, like, what)
 		to.Set(like)
 	case n.Kind != syntax.Scalar || formula.KindOf(t) == formula.Other:
-		d.errorf(n.Pos, "the value is %s; give %s", n.Describe(), wanted(t))
+		d.Errorf(n.Pos, "the value is %s; give %s", n.Describe(), wanted(t))
 	default:
-		if err := setScalar(to, n.Text); err != nil {
-			d.errorf(n.Pos, "%s %w", n.Describe(), err)
+		if err := formula.SetScalar(to, n.Text); err != nil {
+			d.Errorf(n.Pos, "%s %w", n.Describe(), err)
 		}
 	}
 }
@@ -133,26 +113,26 @@ func wanted(t reflect.Type) string {
 	if t.Kind() == reflect.Interface {
 		return "a number, a duration, true, false or text"
 	}
-	return describeType(t)
+	return formula.DescribeType(t)
 }
 
 func (d *decoder) fields(n *syntax.Node, to reflect.Value, what string) {
-	var known form
+	var known keyword.Form
 	var places []reflect.Value
 	for i := range to.NumField() {
 		if f := to.Type().Field(i); f.IsExported() {
 			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			key := may(cmp.Or(name, strings.ToLower(f.Name)), aName)
+			key := keyword.Field{Key: cmp.Or(name, strings.ToLower(f.Name)), Shape: keyword.Name}
 			if f.Type.Kind() == reflect.Slice {
-				key.shape = anything // which may be empty
+				key.Shape = keyword.Anything // which may be empty
 			}
 			known, places = append(known, key), append(places, to.Field(i))
 		}
 	}
-	given := readFields(d, n, what, known)
+	given := keyword.ReadFields(d, n, what, known)
 	for i, k := range known {
-		if given[k.key] != nil {
-			d.decode(given[k.key], places[i], syntax.Quote(k.key))
+		if given[k.Key] != nil {
+			d.decode(given[k.Key], places[i], syntax.Quote(k.Key))
 		}
 	}
 }

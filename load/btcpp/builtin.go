@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/syntax"
 )
 
@@ -22,16 +23,15 @@ type builtIn struct {
 // builtIns are by their IDs in lower case. They are set by init, because translating leads back to them.
 var builtIns = map[string]*builtIn{}
 
-// keywords holds the nodes that are translated, by ID, each with the keyword that is most like it, if any.
-var keywords = map[string]string{
-	"Sequence": "sequence", "Fallback": "selector", "ReactiveSequence": "reactive sequence", "ReactiveFallback": "reactive selector",
-	"SequenceWithMemory": "memory sequence", "Parallel": "parallel", "IfThenElse": "if", "WhileDoElse": "while", "Switch2": "switch",
-	"Inverter": "invert", "ForceSuccess": "succeed", "ForceFailure": "fail", "KeepRunningUntilFailure": "keep running",
-	"Repeat": "repeat", "RetryUntilSuccessful": "retry", "Timeout": "timeout", "Delay": "delay", "RunOnce": "once", "SubTree": "subtree",
-	"ParallelAll": "", "TryCatch": "", "AlwaysSuccess": "", "AlwaysFailure": "", "SetBlackboard": "", "UnsetBlackboard": "",
-}
+// keywords holds the IDs that an unknown one may be a slip for, each with its keyword if it has one.
+var keywords = map[string]string{"ParallelAll": "", "TryCatch": "", "AlwaysSuccess": "", "AlwaysFailure": "", "SetBlackboard": "", "UnsetBlackboard": ""}
 
 func init() {
+	for _, word := range keyword.Behaviours {
+		if word.Tag != "" {
+			keywords[word.Tag] = word.Name()
+		}
+	}
 	const (
 		script  = "runs a script, and scripts are not supported; use an action or a condition of the game's"
 		queue   = "is not supported; use a decorator of the game's, or \"for each\" in a YAML file"
@@ -148,8 +148,8 @@ func (t *tree) builtIn(n node, parent *node) *syntax.Node {
 	return b.translate(u)
 }
 
-func (u use) word(keyword string, value *syntax.Node) *syntax.Node {
-	return word(u.Pos, keyword, value)
+func (u use) word(key string, value *syntax.Node) *syntax.Node {
+	return word(u.Pos, key, value)
 }
 func (u use) list(items ...*syntax.Node) *syntax.Node { return syntax.NewList(u.Pos, items...) }
 func (u use) number(n int) *syntax.Node               { return syntax.NewScalar(u.Pos, strconv.Itoa(n)) }

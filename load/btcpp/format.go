@@ -1,7 +1,6 @@
 package btcpp
 
 import (
-	"bytes"
 	"path"
 	"strings"
 
@@ -14,9 +13,8 @@ import (
 func Format() load.Format { return load.Format{Claims: claims, Translate: translate} }
 
 func claims(file syntax.File) bool {
-	// The bytes that are not blanks come from byte-order marks and UTF-16.
-	start := bytes.TrimLeft(file.Data, " \t\r\n\x00\ufeff\xff")
-	return strings.EqualFold(path.Ext(file.Name), ".xml") || bytes.HasPrefix(start, []byte("<"))
+	text, _ := syntax.DecodeAs(file.Label, file.Data, declared(file.Data)) // what is wrong with it is wrong in any format
+	return strings.EqualFold(path.Ext(file.Name), ".xml") || strings.HasPrefix(strings.TrimSpace(text), "<")
 }
 
 // translate turns a file and all that it includes into one brain file, because
@@ -30,7 +28,7 @@ func translate(file syntax.File) (*syntax.Node, error) {
 	if p.broken {
 		return nil, p.mistakes.Err()
 	}
-	p.survey()
+	p.noteUses()
 	main := p.main(first)
 	subtrees, variables := syntax.NewMap(first.Pos), syntax.NewMap(first.Pos)
 	for _, t := range p.order {

@@ -9,22 +9,9 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/syntax"
 )
-
-// tags are the kinds of node that BehaviorTree.CPP has under other names.
-var tags = map[string]string{
-	"sequence": "Sequence", "selector": "Fallback", "reactive sequence": "ReactiveSequence", "reactive selector": "ReactiveFallback",
-	"memory sequence": "SequenceWithMemory", "if then else": "IfThenElse", "while do else": "WhileDoElse",
-	"invert": "Inverter", "succeed": "ForceSuccess", "fail": "ForceFailure", "keep running": "KeepRunningUntilFailure",
-}
-
-// unmatched are the kinds of package bt that it lacks. Any other kind is one of the game's.
-var unmatched = []string{
-	"random sequence", "random selector", "weighted selector", "chance", "random wait", "service", "interrupt",
-	"cooldown", "cooldown on failure", "cooldown on end", "limit", "reset on leaving",
-	"for each", "push", "pop", "wait for event", "receive", "send", "send value",
-}
 
 func param(n *brain.NodeInfo, name string) string {
 	if i := slices.IndexFunc(n.Params, func(p brain.Param) bool { return p.Name == name }); i >= 0 {
@@ -51,8 +38,9 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	}
 	host := func(tag string) *element { return newElement(tag, x.nodes(n.Children)...) }
 	endless := func(children ...*element) *element { return newElement("Repeat", children...).with("num_cycles", "-1") }
-	if tag := tags[n.Kind]; tag != "" {
-		return host(tag)
+	row := keyword.OfKind(n.Kind)
+	if row != nil && row.XML == keyword.AsTag {
+		return host(row.Tag)
 	}
 	switch n.Kind {
 	case "parallel":
@@ -99,7 +87,7 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 		return newElement("UnsetBlackboard").with("key", x.key(param(n, "key")))
 	}
 	paradigm := n.Edges != nil || slices.Contains([]string{"machine", "reasoner", "planner"}, n.Kind)
-	if !paradigm && !slices.Contains(unmatched, n.Kind) {
+	if !paradigm && row == nil {
 		return x.game(roleFor(len(n.Children)), n.Kind, x.fields(n), x.nodes(n.Children))
 	}
 	refused := x.refuse("XML has no equivalent of %q; register it under a name and use that from a file, or keep the brain in Go or YAML", n.Kind)

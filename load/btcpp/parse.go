@@ -7,7 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/ianaindex"
 
 	"github.com/wits/wits/load/internal/syntax"
 )
@@ -30,7 +31,7 @@ type parser struct {
 
 // parse returns a file's one top element.
 func parse(file syntax.File) (*element, error) {
-	text, err := syntax.Decode(file.Label, recode(file.Data))
+	text, err := syntax.DecodeAs(file.Label, file.Data, declared(file.Data))
 	if err != nil {
 		return nil, err
 	}
@@ -51,24 +52,18 @@ func parse(file syntax.File) (*element, error) {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)["']`)
 
-// recode converts a file that declares an encoding of single bytes. One that is
-// valid UTF-8 has been saved again by an editor that left the declaration alone.
-func recode(data []byte) []byte {
-	found := declaredEncoding.FindSubmatch(data[:min(len(data), 200)])
-	if found == nil || utf8.Valid(data) {
-		return data
-	}
-	name := strings.NewReplacer("latin1", "iso88591", "cp125", "windows125").Replace(syntax.Fold(string(found[1])))
-	for _, known := range charmap.All {
-		if table, ok := known.(*charmap.Charmap); ok && syntax.Fold(table.String()) == name {
-			var out []byte
-			for _, b := range data {
-				out = utf8.AppendRune(out, table.DecodeByte(b))
-			}
-			return out
+// ianaSpelling mends the names that Python and Java write, which IANA does not list.
+var ianaSpelling = strings.NewReplacer("cp125", "windows-125", "iso8859_", "iso-8859-", "iso8859", "iso-8859", "latin-1", "latin1")
+
+// declared returns the encoding that a file declares. One that is valid UTF-8
+// has been saved again by an editor that left the declaration alone.
+func declared(data []byte) encoding.Encoding {
+	if found := declaredEncoding.FindSubmatch(data); found != nil && !utf8.Valid(data) {
+		if known, _ := ianaindex.IANA.Encoding(ianaSpelling.Replace(strings.ToLower(string(found[1])))); known != nil {
+			return known
 		}
 	}
-	return data
+	return encoding.Nop
 }
 
 func (p *parser) here() syntax.Pos { return p.lines.At(p.offset) }
@@ -122,8 +117,8 @@ func (p *parser) content(e *element, depth int) (err error) {
 			e.noteText(at)
 			_, err = p.until("]]>", "CDATA section", at)
 		case p.skip("<!"):
-			var declared string
-			if declared, err = p.until(">", "declaration", at); strings.Contains(declared, "[") || !strings.HasPrefix(strings.ToUpper(declared), "DOCTYPE") && err == nil {
+			var text string
+			if text, err = p.until(">", "declaration", at); strings.Contains(text, "[") || !strings.HasPrefix(strings.ToUpper(text), "DOCTYPE") && err == nil {
 				return at.Errorf("declarations of entities and of elements are not supported; remove this one, and write out what it stood for")
 			}
 		case p.skip("</"):

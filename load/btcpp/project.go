@@ -150,11 +150,11 @@ func (p *project) include(from syntax.File, e *element, format int) {
 }
 
 func cycle[T any](steps []T, name func(T) string) string {
-	var text strings.Builder
-	for _, step := range steps {
-		text.WriteString(syntax.Quote(name(step)) + " -> ")
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		names[i] = name(step)
 	}
-	return text.String() + syntax.Quote(name(steps[0]))
+	return syntax.Cycle(names)
 }
 
 func (p *project) addTree(e *element, format int) {
@@ -170,8 +170,8 @@ func (p *project) addTree(e *element, format int) {
 	p.trees[t.id], p.order = t, append(p.order, t)
 }
 
-// survey notes which trees are used, and which IDs are those of the game's nodes.
-func (p *project) survey() {
+// noteUses notes which trees are used, and which IDs are those of the game's nodes.
+func (p *project) noteUses() {
 	var visit func(*tree, *element)
 	visit = func(t *tree, e *element) {
 		switch n := t.classify(e); {

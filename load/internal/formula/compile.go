@@ -41,8 +41,8 @@ type Scope struct {
 	Missing func(path string, want Kind) (Value, error)
 	// Names lists what Local and Missing know, for suggestions.
 	Names func() []string
-	// Doubt, if it is set, is told of what is allowed but probably not meant.
-	Doubt func(*Error)
+	// Warn, if it is set, is told of what is allowed but probably not meant.
+	Warn func(*Error)
 }
 
 // Error is a mistake in an expression.
@@ -72,8 +72,8 @@ func Compile(text string, scope *Scope, want Kind) (Value, []*Error) {
 	if len(text) > MaxLength {
 		return Value{}, []*Error{{Err: fmt.Errorf("the expression is longer than %d bytes; name its parts under conditions", MaxLength)}}
 	}
-	c := &compiler{Scope: scope, text: []rune(text), rules: rulebooks.Get().(*rules)}
-	defer rulebooks.Put(c.rules)
+	c := &compiler{Scope: scope, text: []rune(text), rules: checkers.Get().(*rules)}
+	defer checkers.Put(c.rules)
 	tree, err := parser.Parse(joinWords(c.prepare(text)))
 	if err != nil {
 		return Value{}, []*Error{explain(text, err)}

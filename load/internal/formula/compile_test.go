@@ -98,9 +98,9 @@ func scope() *Scope {
 		Local: func(name string, _ Kind) (Value, error) {
 			switch name {
 			case "held":
-				return holdAs(reflect.TypeFor[unit](), func(Frame) unit { return held }), nil
+				return resultOf(reflect.TypeFor[unit](), func(Frame) unit { return held }), nil
 			case "spot":
-				return holdAs(reflect.TypeFor[point](), func(Frame) point { return held.At }), nil
+				return resultOf(reflect.TypeFor[point](), func(Frame) point { return held.At }), nil
 			case "ghost":
 				return Value{Kind: Text, Text: always(""), Opaque: true}, nil
 			case "wrong":
@@ -174,6 +174,12 @@ func TestCheapExpressions(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(5, func() { holds = v.Bool(Frame{Agent: unsafe.Pointer(u)}) }), text)
 		assert.True(t, holds, text)
 	}
+}
+
+func TestANilAgentReadsAsZero(t *testing.T) {
+	v, errs := Compile(`hp == 0 && ammo == 0 && !stunned && name == "" && luck == 0 && len(route) == 0 && !hurt`, scope(), Bool)
+	require.Empty(t, errs)
+	assert.True(t, v.Bool(Frame{}))
 }
 
 func TestCallsThroughReflection(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"strings"
-	"unsafe"
 )
 
 // operate returns the zero Value if the operator does not take such operands.
@@ -59,9 +58,9 @@ func comparison(op string, l, r Value) func(Frame) bool {
 		return compare(op, l.Text, always(""), true)
 	case r.Kind == Unknown && l.is(reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func):
 		// Each of these is nil exactly when its first word is.
-		return samePointer(l.at.pointer(), always[unsafe.Pointer](nil), same)
+		return samePointer(l, r, same)
 	case l.is(reflect.Pointer) && l.Type == r.Type:
-		return samePointer(l.at.pointer(), r.at.pointer(), same)
+		return samePointer(l, r, same)
 	}
 	return nil
 }
@@ -79,10 +78,6 @@ func order(l, r Value) func(Frame) int {
 		}
 		return cmp.Compare(uint64(a), uint64(b))
 	}
-}
-
-func samePointer(a, b func(Frame) unsafe.Pointer, same bool) func(Frame) bool {
-	return func(f Frame) bool { return (a(f) == b(f)) == same }
 }
 
 func compare[T cmp.Ordered](op string, a, b func(Frame) T, fixed bool) func(Frame) bool {

@@ -12,13 +12,13 @@ import (
 	"github.com/expr-lang/expr/parser"
 )
 
-// rules is expr's type checker, which is dear to set up and not safe to share.
+// rules is expr's type checker, which is slow to set up and not safe to share.
 type rules struct {
 	config  *conf.Config
 	checker checker.Checker
 }
 
-var rulebooks = sync.Pool{New: func() any { return &rules{config: conf.CreateNew()} }}
+var checkers = sync.Pool{New: func() any { return &rules{config: conf.CreateNew()} }}
 
 // allows reports whether expr accepts an operation on samples of the operands.
 func (r *rules) allows(operation ast.Node) bool {
@@ -173,7 +173,7 @@ func (c *compiler) apply(n ast.Node, op string, l, r Value) (Value, bool) {
 		return c.fail(n, "%w", mismatch(op, l, r))
 	}
 	if v.Kind == Bool {
-		c.doubtFraction(n, op, l, r)
+		c.warnOfFraction(n, op, l, r)
 	}
 	return v.from(l, r), true
 }

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/expr-lang/expr/ast"
 )
@@ -47,21 +46,6 @@ func (c *compiler) in(n *ast.BinaryNode) (Value, bool) {
 		return search(list, item.at.pointer(), sought.at.pointer()), true
 	}
 	return c.fail(n, "cannot look for %s in %s; use values of like kinds", sought.Describe(), list.Describe())
-}
-
-func search[T comparable](list Value, item, sought func(Frame) T) Value {
-	data, length := list.items()
-	size := list.Type.Elem().Size()
-	return OfBool(func(f Frame) bool {
-		if first, x := data(f), sought(f); first != nil {
-			for i := range uintptr(length(f)) {
-				if item(Frame{Agent: unsafe.Add(first, i*size)}) == x {
-					return true
-				}
-			}
-		}
-		return false
-	})
 }
 
 // among compares the left operand with each item, and joins the answers.

@@ -10,15 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"time"
-	"unsafe"
 )
-
-// Frame is what an expression is evaluated against. Only Agent means anything
-// here: it points to a value of [Scope.Agent]. The rest are for the values that
-// the scope supplies.
-type Frame struct {
-	Agent, Context, Target, Tests unsafe.Pointer
-}
 
 // Kind is a sort of value.
 type Kind uint8
@@ -93,9 +85,6 @@ func OfDuration(f func(Frame) int64) Value { return Value{Kind: Duration, Int: f
 
 // OfText is OfBool for text.
 func OfText(f func(Frame) string) Value { return Value{Kind: Text, Text: f} }
-
-// Constant returns a value that is always v, which must be addressable.
-func Constant(v reflect.Value) Value { return At(v.Type(), always(v.Addr().UnsafePointer())).fold() }
 
 // fold evaluates a value once, and returns the constant.
 func (v Value) fold() Value {

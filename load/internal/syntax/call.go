@@ -29,6 +29,8 @@ type Origin struct {
 }
 
 // OriginOf returns what a file used to make a node, which is nothing if it was built in Go.
+//
+// Invariant: the first field of a NodeInfo is an unexported interface that holds the Origin.
 func OriginOf(n *brain.NodeInfo) Origin {
 	origin, _ := (*(*any)(unsafe.Pointer(n))).(Origin)
 	return origin

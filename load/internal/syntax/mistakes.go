@@ -2,14 +2,12 @@ package syntax
 
 import "errors"
 
-// maxMistakes is one more than a load spells out, so that it can say there are more.
-const maxMistakes = 201
-
-// Mistakes collects the errors of a translation.
+// Mistakes collects the errors of a translation, in the order that they are found.
+// It keeps one more than a [Report] does, so that the report can say there are more.
 type Mistakes struct{ list []error }
 
 // Full reports whether any more would be dropped.
-func (m *Mistakes) Full() bool { return len(m.list) >= maxMistakes }
+func (m *Mistakes) Full() bool { return len(m.list) > MaxMistakes }
 
 // Add notes an error.
 func (m *Mistakes) Add(err error) {

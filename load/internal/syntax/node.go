@@ -128,7 +128,10 @@ func (n *Node) Describe() string {
 // keywords may differ in.
 func Fold(word string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || unicode.IsSpace(r) {
+		switch {
+		case r >= 'a' && r <= 'z':
+			return r
+		case r == '_' || r == '-' || unicode.IsSpace(r):
 			return -1
 		}
 		return unicode.ToLower(r)

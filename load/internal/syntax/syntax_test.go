@@ -27,7 +27,7 @@ func TestReading(t *testing.T) {
 		"a: &a {x: 1, y: 2}\nb: {<<: [*a], x: 3}":                  `{"a":{"x":1,"y":2},"b":{"x":3,"y":2}}`,
 		"\ufeff- a \t\r\n\t\r\n- []\r\x1a":                         `["a",[]]`,
 		"\xff\xfe-\x00 \x00\x2f\x04":                               `["Я"]`,
-		"\x00-\x00 \x00e\x03\x01":                                  `["é"]`,
+		"\xfe\xff\x00-\x00 \x00e\x03\x01":                          `["é"]`,
 		"{\t\"a\\/\": [true, null, 1e3, \"\\ud83d\\ude00<\", {}]}": `{"a/":[true,null,1e3,"😀<",{}]}`,
 	} {
 		n, err := parse("f", text)
@@ -61,6 +61,7 @@ func TestMistakes(t *testing.T) {
 		{"f", "a: caf\xe9", "f:1:7: the byte 0xE9 is not UTF-8"},
 		{"f", "a: b\x00", "control character"},
 		{"f", "\xff\xfe\x00\x00", "UTF-32"},
+		{"f", "a\x00:\x00", "f:1:2: there is a control character, U+0000, as in UTF-32 or in UTF-16 with no byte-order mark"},
 		{"f", "\xff\xfea", "half a character"},
 		{"f", strings.Repeat(" ", MaxBytes+1), "larger than"},
 		{"f", "a:\n  b: 1\n  c:\n\td: 2", "f:4:1: the line is indented with a tab"},

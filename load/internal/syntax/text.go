@@ -1,59 +1,49 @@
 package syntax
 
 import (
-	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
 
+var lineEndings = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
 // Decode returns a file's text as composed UTF-8, with "\n" for each line
 // ending, no byte-order mark and no blanks at the ends of lines.
-func Decode(file string, data []byte) (string, error) {
+// A file is UTF-8, unless such a mark says that it is UTF-16.
+func Decode(file string, data []byte) (string, error) { return DecodeAs(file, data, encoding.Nop) }
+
+// DecodeAs is [Decode] for a file that is in some encoding if it has no byte-order mark.
+func DecodeAs(file string, data []byte, unmarked encoding.Encoding) (string, error) {
 	start := Pos{file, 1, 1}
 	if len(data) > MaxBytes {
 		return "", start.Errorf("the file is larger than %d MiB; split the brain", MaxBytes>>20)
 	}
-	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
-	var order binary.ByteOrder
-	switch {
-	case has("\xff\xfe\x00\x00"), has("\x00\x00\xfe\xff"):
-		return "", start.Errorf("the file is UTF-32; save it as UTF-8")
-	case has("\xff\xfe"), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	case has("\xfe\xff"), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	if err != nil {
+		return "", start.Errorf("the file cannot be decoded (%w); save it as UTF-8", err)
 	}
-	text := string(data)
-	if order != nil {
-		if len(data)%2 != 0 {
-			return "", start.Errorf("the file is UTF-16 and ends in half a character; save it again")
-		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		runes := utf16.Decode(units)
-		if !slices.Equal(utf16.Encode(runes), units) {
-			return "", start.Errorf("the file is UTF-16 and has half a character in it; save it again")
-		}
-		text = string(runes)
-	}
-	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a")
-	lines := strings.Split(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	text, isUTF8 := strings.TrimRight(strings.TrimLeft(string(decoded), "\ufeff"), "\x1a"), utf8.Valid(data)
+	lines := strings.Split(lineEndings.Replace(text), "\n")
 	for i, line := range lines {
 		column := 0
 		for at, r := range line {
 			column++
-			if r == utf8.RuneError && !strings.HasPrefix(line[at:], "\ufffd") {
-				return "", Pos{file, i + 1, column}.Errorf("the byte 0x%02X is not UTF-8, so the file is in some other encoding; save it as UTF-8", line[at])
-			}
-			if r < ' ' && r != '\t' {
-				return "", Pos{file, i + 1, column}.Errorf("there is a control character, %U; remove it", r)
+			switch here := (Pos{file, i + 1, column}); {
+			case r >= ' ' && r != utf8.RuneError:
+			case r == utf8.RuneError && !strings.HasPrefix(line[at:], "\ufffd"):
+				return "", here.Errorf("the byte 0x%02X is not UTF-8, so the file is in some other encoding; save it as UTF-8", line[at])
+			case r == utf8.RuneError && !isUTF8: // which is how a decoder marks what it cannot read
+				return "", here.Errorf("there is half a character here, or one that the file's encoding lacks; save it as UTF-8")
+			case r == 0:
+				return "", here.Errorf("there is a control character, U+0000, as in UTF-32 or in UTF-16 with no byte-order mark; remove it, or save the file as UTF-8")
+			case r < ' ' && r != '\t':
+				return "", here.Errorf("there is a control character, %U; remove it", r)
 			}
 		}
 		lines[i] = strings.TrimRight(line, " \t\u00a0")

@@ -1,0 +1,119 @@
+package keyword
+
+// Shape is what the value of a key looks like.
+type Shape string
+
+// The shapes that many keys have. The tables spell out the rest.
+const (
+	Behaviour  Shape = "behaviour" // or a list, which is a sequence
+	Children   Shape = "children"
+	Condition  Shape = "condition"
+	Test       Shape = "test" // a condition or a behaviour
+	Input      Shape = "input"
+	Effect     Shape = "effect"
+	Effects    Shape = "effects"
+	Duration   Shape = "duration"
+	Count      Shape = "count"
+	Turns      Shape = "turns"   // a count, or Endless
+	Endless    Shape = "endless" // the text "-1", which is how XML asks for no limit
+	Number     Shape = "number"
+	TwoNumbers Shape = "two numbers"
+	Flag       Shape = "flag"
+	Name       Shape = "name"
+	Names      Shape = "names"
+	Variable   Shape = "variable"
+	List       Shape = "list" // a variable that holds one
+	StateName  Shape = "state name"
+	StateNames Shape = "state names"
+	Filters    Shape = "filters" // expressions that test a target
+	Clauses    Shape = "clauses" // tests or changes of a planner's facts
+	Anything   Shape = "anything"
+)
+
+// ItemOf gives the shape of the items of each shape that is a list, or one item alone.
+var ItemOf = map[Shape]Shape{
+	Children: Behaviour, "conditions": Condition, Effects: Effect, Names: Name, StateNames: StateName, Filters: "filter", Clauses: "clause",
+	"choices": "choice", "cases": "case", "transitions": "transition", "considerations": "consideration",
+}
+
+// EntryOf gives the shape of the entries of each mapping of named things whose order matters.
+var EntryOf = map[Shape]Shape{"states": "state", "options": "option", "facts": "fact", "actions": "action", "goals": "goal"}
+
+// WordsOf gives the choices of each shape that is one of a few words.
+var WordsOf = map[Shape][]string{
+	"result": {"success", "failure"}, "ending": {"success", "failure", "finish"},
+	"depth": {"shallow", "deep"}, "combiner": {"product", "sum", "minimum", "maximum"},
+}
+
+// Field is a key of a mapping.
+type Field struct {
+	Key      string
+	Shape    Shape
+	Required bool
+}
+
+func need(key string, s Shape) Field { return Field{key, s, true} }
+func may(key string, s Shape) Field  { return Field{key, s, false} }
+
+// Form lists the keys of a mapping. Any mapping with a form can also have "about".
+type Form []Field
+
+// Keys returns the keys, in order.
+func (f Form) Keys() []string {
+	keys := make([]string, len(f))
+	for i := range f {
+		keys[i] = f[i].Key
+	}
+	return keys
+}
+
+// Forms are the mappings that no keyword leads. Each is also a shape.
+var Forms = map[Shape]Form{
+	"file": {
+		may("wits", "version"), may("$schema", Name), may("include", Names), may("constants", "constants"),
+		may("variables", "variables"), may("conditions", "named conditions"), may("subtrees", "subtrees"), may("brain", Behaviour),
+	},
+	"declaration": {may("type", "type"), may("value", Anything), may("shared", Flag)},
+	"definition":  {may("parameters", "constants"), may("variables", "variables"), do},
+	"choice":      {need("weight", Number), do},
+	"case":        {need("when", Condition), do},
+	"last case":   {need("else", Behaviour)},
+
+	"machine": {need("states", "states"), may("initial", "initial"), may("enter", Effects), may("exit", Effects), may("transitions", "transitions")},
+	"state": {
+		may("do", Behaviour), may("enter", Effects), may("exit", Effects), may("transitions", "transitions"),
+		may("states", "states"), may("regions", "states"), may("initial", "initial"), may("final", "result"), may("history", "depth"),
+	},
+	"start": {need("go to", StateNames), may("do", Effects)},
+	"transition": {
+		may("when", Condition), may("on", Names), may("after", "delay"), may("eventless", Flag), may("if", Condition),
+		may("go to", StateNames), may("do", Effects), may("interrupt", Behaviour), may("restart", Flag), may("force", Flag), may("internal", Flag),
+	},
+
+	"reasoner": {
+		need("options", "options"), may("margin", Number), may("min run", Duration), may("interval", Duration),
+		may("near best", Number), may("retry after", Duration), may("fallback", Behaviour), may("finishes", Flag),
+	},
+	"option": {
+		do, may("consider", "considerations"), may("if", "conditions"), may("weight", Input), may("rank", Input), may("combine", "combiner"),
+		may("cooldown", Duration), may("min run", Duration), may("retry after", Duration),
+		may("for each", Variable), may("in", Name), may("where", Filters),
+	},
+	"consideration": {need("input", Input), may("name", Name), may("range", "range"), may("curve", "curve"), may("weight", Input)},
+	"linear":        {may("slope", Number), may("intercept", Number)},
+	"logistic":      {need("steepness", Number), need("midpoint", Number)},
+	"bell":          {need("centre", Number), need("width", Number)},
+
+	"planner": {
+		need("facts", "facts"), need("actions", "actions"), need("goals", "goals"),
+		may("fallback", Behaviour), may("margin", Number), may("slice", Count), may("finishes", Flag),
+	},
+	"fact":   {may("sense", Condition), may("value", Name), may("values", Names)},
+	"action": {do, may("needs", Clauses), may("gives", Clauses), may("cost", Input), may("if", "conditions"), may("retry after", Duration)},
+	"goal": {
+		need("wants", Clauses), may("priority", Count), may("score", Input), may("if", "conditions"), may("budget", Count), may("within", Number),
+	},
+}
+
+// Version is that of the file format.
+const Version = 1

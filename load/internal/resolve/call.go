@@ -1,0 +1,82 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wits/wits/load/internal/eval"
+	"github.com/wits/wits/load/internal/keyword"
+	"github.com/wits/wits/load/internal/syntax"
+)
+
+// call is a mapping or a name that stands for a behaviour, a condition or an effect.
+type call struct {
+	// word is the keyword. It is nil for a name of the game's or the file's.
+	word *keyword.Keyword
+	head *syntax.Node // the keyword or the name, as written
+	// fields has a name's parameters under "with", as the long form does.
+	fields keyword.Fields
+}
+
+// readCall finds the key that says what a mapping is, and checks the others. Named lists
+// the keys that can go beside a name, and common those that can go beside anything.
+func (r resolver) readCall(n *syntax.Node, what string, words keyword.Table, named, common keyword.Form) (call, bool) {
+	r.Spend(n.Pos, eval.CostOfNode+len(n.Pairs))
+	if n.Kind == syntax.Scalar {
+		return call{head: syntax.NewScalar(n.Pos, strings.TrimSpace(n.Text)), fields: keyword.Fields{}}, true
+	}
+	at := r.head(n, words)
+	if at < 0 {
+		if n.Kind == syntax.Map && len(n.Pairs) > 0 {
+			r.Errorf(n.Pos, "nothing here says which %s it is; add a keyword or a name beside %s", what, n.Pairs[0].Key.Describe())
+		} else {
+			r.Errorf(n.Pos, "the %s is %s; give a name, or a mapping that has a keyword", what, n.Describe())
+		}
+		return call{}, false
+	}
+	p := n.Pairs[at]
+	c := call{head: p.Key, word: r.word(p.Key.Text, words)}
+	if c.word != nil {
+		c.fields = keyword.ReadFields(r.Env, n, syntax.Quote(c.word.Name()), slices.Concat(c.word.Form, common))
+		return c, true
+	}
+	rest := &syntax.Node{Pos: n.Pos, Kind: syntax.Map, Pairs: slices.Delete(slices.Clone(n.Pairs), at, at+1)}
+	if !r.Defines(p.Key.Text) && !r.Game.Stubs {
+		// It may be a keyword misspelt, whose other keys are right.
+		rest.Pairs = slices.DeleteFunc(rest.Pairs, func(q syntax.Pair) bool { return syntax.Fold(q.Key.Text) != "do" || len(named) == 0 })
+	}
+	c.fields = keyword.ReadFields(r.Env, rest, p.Key.Describe(), slices.Concat(named, common))
+	if p.Value.Kind != syntax.Null {
+		c.fields["with"] = p.Value
+	}
+	return c, true
+}
+
+// word returns the keyword that a key is. One that is not in its usual
+// spelling gives way to a name that is spelt just so.
+func (r resolver) word(key string, words keyword.Table) *keyword.Keyword {
+	word := words[syntax.Fold(key)]
+	if word != nil && key != word.Name() && r.Defines(key) {
+		return nil
+	}
+	return word
+}
+
+// head returns the place of the key that says what a mapping is, or -1. That is the first
+// keyword, or else the first known name, or else the first key that only a name could be.
+func (r resolver) head(n *syntax.Node, words keyword.Table) int {
+	for _, is := range []func(key string) bool{
+		func(key string) bool { return r.word(key, words) != nil },
+		func(key string) bool { return r.Defines(key) && !companions[key] },
+		func(key string) bool { return !companions[syntax.Fold(key)] },
+		r.Defines,
+	} {
+		if i := slices.IndexFunc(n.Pairs, func(p syntax.Pair) bool { return is(p.Key.Text) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// companions are the keys that go beside a name.
+var companions = map[string]bool{"name": true, "about": true, "do": true, "variables": true, "with": true}

@@ -1,0 +1,109 @@
+package resolve
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/keyword"
+	"github.com/wits/wits/load/internal/registry"
+	"github.com/wits/wits/load/internal/syntax"
+	"github.com/wits/wits/load/internal/tree"
+)
+
+// fact resolves a fact. Written short, it is a first value or else a sensor.
+func (r resolver) fact(n *syntax.Node) *tree.Node {
+	n, r = r.follow(n)
+	node := r.node(tree.Mapping, "fact", n)
+	switch {
+	case n == nil:
+		node.Kind = tree.Mistake
+	case n.Kind != syntax.Scalar:
+		node.Fields = r.Fields(n, "a fact", "fact")
+		r.oneKey(node.Fields, "a fact", "sense", "value")
+	case r.Scope.Find(n.Text) != nil && r.Scope.Find(n.Text).Variable == nil:
+		return r.fact(syntax.NewScalar(n.Pos, "$"+n.Text)) // a constant senses nothing
+	case formula.KindOfLiteral(n) <= formula.Float || formula.QuotedNumber(n):
+		node.Fields = keyword.Fields{"value": n}
+	default:
+		node.Fields = keyword.Fields{"sense": n}
+	}
+	return node
+}
+
+// Question has the fields of a load.Trial that change a planner.
+type Question struct {
+	// Planner is its place among [tree.Tree.Planners].
+	Planner int
+	Facts   map[string]string
+	Goal    string
+	Wants   []string
+	Budget  int
+}
+
+// planners are those that have been met, and what one of them is asked, if anything.
+type planners struct {
+	list     []*tree.Node
+	question *Question
+}
+
+func (r resolver) planner(n *syntax.Node) *tree.Node {
+	n, r = r.follow(n)
+	node, q := r.mapping(n, "a planner", "planner"), r.planners.question
+	if r.planners.list = append(r.planners.list, node); q == nil || q.Planner != len(r.planners.list)-1 {
+		return r.parts(node, keyword.Forms["planner"])
+	}
+	// It answers the question and does nothing else.
+	node.Fields = keyword.Fields{"facts": node.Fields["facts"], "actions": node.Fields["actions"], "goals": r.goalsAsked(q, node.Fields["goals"])}
+	facts := r.parts(node, keyword.Forms["planner"]).All("facts")
+	names := make([]string, len(facts))
+	for i, fact := range facts {
+		names[i] = fact.Name
+	}
+	for _, name := range registry.SortedKeys(q.Facts) {
+		if i, err := r.scalar(name).Among("fact", names); err != nil {
+			r.Log.Mistakes.Add(err)
+		} else {
+			facts[i].Add("assumed", r.in(r.Enter(r.Site.At, names[i])).node(tree.Value, keyword.Anything, r.scalar(q.Facts[name])))
+		}
+	}
+	return node
+}
+
+func (r resolver) scalar(text string) *syntax.Node {
+	return syntax.NewScalar(r.Site.At, syntax.Compose(text))
+}
+
+// goalsAsked returns a planner's goals as a question would have them written.
+func (r resolver) goalsAsked(q *Question, written *syntax.Node) *syntax.Node {
+	at, goal := r.Site.At, syntax.Compose(q.Goal)
+	if len(q.Wants) > 0 {
+		clauses := syntax.NewList(at)
+		for _, clause := range q.Wants {
+			clauses.Items = append(clauses.Items, r.scalar(clause))
+		}
+		written = syntax.NewMap(at).Put(goal, syntax.NewMap(at).Put("wants", clauses))
+	}
+	goals := syntax.NewMap(at)
+	var names []string
+	for _, p := range r.Named(written, "goals") {
+		if names = append(names, p.Key.Text); goal != "" && goal != p.Key.Text {
+			continue
+		}
+		changed := *p.Value
+		changed.Pairs = slices.DeleteFunc(slices.Clone(changed.Pairs), func(field syntax.Pair) bool {
+			key := syntax.Fold(field.Key.Text)
+			return goal != "" && (key == "if" || key == "score") || q.Budget > 0 && key == "budget"
+		})
+		if q.Budget > 0 {
+			changed.Put("budget", r.scalar(strconv.Itoa(q.Budget)))
+		}
+		goals.Pairs = append(goals.Pairs, syntax.Pair{Key: p.Key, Value: &changed})
+	}
+	if goals.Pairs == nil {
+		_, err := r.scalar(goal).Among("goal", names)
+		r.Log.Mistakes.Add(err)
+		return written
+	}
+	return goals
+}
