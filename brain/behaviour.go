@@ -1,7 +1,5 @@
 package brain
 
-import "unsafe"
-
 // Behaviour describes something that an agent of type A can do.
 type Behaviour[A any] interface {
 	// Build is called by Compile, once for each place where the behaviour is
@@ -72,8 +70,6 @@ type built struct {
 	Check                   func(*core) error
 	Refuses                 func(*core) bool
 }
-
-func erase[A any](n *Node[A]) *built { return (*built)(unsafe.Pointer(n)) }
 
 // Child is a host's handle on a behaviour that it added. It is also the child's
 // number in the [Outline]. The zero Child means none.

@@ -3,58 +3,59 @@ package brain
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
+
+	"github.com/wits/wits/internal/value"
 )
 
-func (c *Context[A]) find(k *key) (unsafe.Pointer, *variable) { return c.core.find(k) }
+func (c *Context[A]) find(k *key) (value.Ref, *variable) { return c.core.find(k) }
 
 func (c *Context[A]) postpones(v *variable) *run.State { return c.core.postpones(v) }
 
-func (c *Context[A]) changed(v *variable, cell unsafe.Pointer, err error) {
+func (c *Context[A]) changed(v *variable, cell value.Ref, err error) {
 	c.core.changed(v, cell, err)
 }
 
-func (c *core) find(k *key) (unsafe.Pointer, *variable) {
-	cell, v, err := c.findIn(c.def.nodes[c.s.Node].scope, k)
+func (c *core) find(k *key) (value.Ref, *variable) {
+	cell, v, err := c.findIn(c.def.scopes[c.s.Node], k)
 	if err != nil {
 		c.Fault(err)
 	}
 	return cell, v
 }
 
-func (c *core) findIn(in *scope, k *key) (unsafe.Pointer, *variable, error) {
+func (c *core) findIn(in *scope, k *key) (value.Ref, *variable, error) {
 	if k == nil {
-		return nil, nil, errZeroKey
+		return value.Ref{}, nil, errZeroKey
 	}
 	v := in.find(k)
 	switch {
 	case v == nil:
-		return nil, nil, fmt.Errorf("the key %q is not declared; pass it to Compile", k.name)
+		return value.Ref{}, nil, fmt.Errorf("the key %q is not declared; pass it to Compile", k.name)
 	case v.cell != k.cell:
-		return nil, nil, wrongType(k, v)
+		return value.Ref{}, nil, wrongType(k, v)
 	case v.slot != nil:
-		return c.s.At(v.slot.Offset), v, nil
+		return c.s.Ref(v.slot), v, nil
 	}
-	if p := c.onBoards(v); p != nil {
+	if p := c.onBoards(v); !p.IsNil() {
 		return p, v, nil
 	}
-	return nil, nil, fmt.Errorf("the key %q is shared, and no board of this brain has it with type %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
+	return value.Ref{}, nil, fmt.Errorf("the key %q is shared, and no board of this brain has it with type %v; pass it to NewBoard, and the board to Share", v.name, v.valueType())
 }
 
 // cellOf returns a variable's cell, or nil if it has none at present.
-func (c *core) cellOf(v *variable) unsafe.Pointer {
+func (c *core) cellOf(v *variable) value.Ref {
 	switch {
 	case v.slot == nil:
 		return c.onBoards(v)
 	case v.slot.Host >= 0 && !c.s.Started(v.slot.Host):
-		return nil
+		return value.Ref{}
 	}
-	return c.s.At(v.slot.Offset)
+	return c.s.Ref(v.slot)
 }
 
-func (c *core) onBoards(v *variable) unsafe.Pointer {
+func (c *core) onBoards(v *variable) value.Ref {
 	for _, boards := range c.boards() {
 		for _, board := range boards {
 			if on := board.scope.own(v.key); on != nil && on.cell == v.cell {
@@ -62,13 +63,13 @@ func (c *core) onBoards(v *variable) unsafe.Pointer {
 			}
 		}
 	}
-	return nil
+	return value.Ref{}
 }
 
 // boards returns the brain's own boards, and those of its crowd.
 func (c *core) boards() (boards [2][]*Board) {
-	if c.ext != nil {
-		boards[0] = c.ext.boards
+	if ext := c.ext(); ext != nil {
+		boards[0] = ext.boards
 	}
 	if lane := c.s.Lane; lane != nil && lane.Boards != nil {
 		boards[1] = *lane.Boards.(*[]*Board)
@@ -83,7 +84,7 @@ func (c *core) postpones(v *variable) *run.State {
 	return nil
 }
 
-func (c *core) changed(v *variable, cell unsafe.Pointer, err error) {
+func (c *core) changed(v *variable, cell value.Ref, err error) {
 	if err != nil {
 		c.Fault(keyError(v.key, err))
 	} else if c.Observed() {
@@ -91,30 +92,30 @@ func (c *core) changed(v *variable, cell unsafe.Pointer, err error) {
 	}
 }
 
-func (c *core) written(v *variable, cell unsafe.Pointer) {
+func (c *core) written(v *variable, cell value.Ref) {
 	now := v.show(cell)
 	if v.slot == nil {
-		if c.ext.shown == nil {
-			c.ext.shown = map[*variable]shown{}
+		if c.ext().shown == nil {
+			c.ext().shown = map[*variable]shown{}
 		}
-		c.ext.shown[v] = now
+		c.ext().shown[v] = now
 	}
 	c.Report(0, Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(now.set), Text: now.text})
 }
 
-func (m *Brain[A]) find(k *key) (unsafe.Pointer, *variable) {
+func (m *Brain[A]) find(k *key) (value.Ref, *variable) {
 	if m.c.core.def == nil {
-		return nil, nil // its next call says what is wrong
+		return value.Ref{}, nil // its next call says what is wrong
 	}
 	return m.c.core.findForGame(k)
 }
 
 // findForGame looks among the brain's own variables and its boards. Between
 // frames, a fault is the game's and not a node's.
-func (c *core) findForGame(k *key) (unsafe.Pointer, *variable) {
+func (c *core) findForGame(k *key) (value.Ref, *variable) {
 	cell, v, err := c.findIn(c.def.globals, k)
 	if err != nil && c.s.Flags&run.Busy == 0 {
-		c.faultAt(run.Blackboard, fmt.Errorf("before this call, in the game's own use of the blackboard: %w", err))
+		c.s.Fault(run.Blackboard, fmt.Errorf("before this call, in the game's own use of the blackboard: %w", err))
 	} else if err != nil {
 		c.Fault(err)
 	}
@@ -123,7 +124,7 @@ func (c *core) findForGame(k *key) (unsafe.Pointer, *variable) {
 
 func (m *Brain[A]) postpones(v *variable) *run.State { return m.c.core.postpones(v) }
 
-func (m *Brain[A]) changed(v *variable, cell unsafe.Pointer, err error) {
+func (m *Brain[A]) changed(v *variable, cell value.Ref, err error) {
 	m.c.core.changed(v, cell, err)
 }
 
@@ -136,7 +137,7 @@ func (c *core) Variable(i int) (v any, ok bool) {
 		return nil, false
 	}
 	p := c.cellOf(c.def.variables[i])
-	if p == nil || !isSet(p) {
+	if p.IsNil() || !isSet(p) {
 		return nil, false
 	}
 	return c.def.variables[i].boxed(p), true
@@ -154,7 +155,7 @@ func (c *core) SetVariable(i int, to any) error {
 	}
 	v := c.def.variables[i]
 	p := c.cellOf(v)
-	if p == nil {
+	if p.IsNil() {
 		return fmt.Errorf("brain: SetVariable: %q does not exist at present; its scope is not running, or its board is not shared", v.name)
 	}
 	if to != nil && !reflect.TypeOf(to).AssignableTo(v.valueType()) {
@@ -164,14 +165,14 @@ func (c *core) SetVariable(i int, to any) error {
 	if err != nil {
 		return fmt.Errorf("brain: SetVariable: %w", keyError(v.key, err))
 	}
-	if v.cell.Clear(p); to != nil {
-		reflect.NewAt(v.valueType(), v.room(p, false)).Elem().Set(reflect.ValueOf(to))
+	if p.Clear(); to != nil {
+		room(p, false).Reflect().Set(reflect.ValueOf(to))
 	}
 	c.changed(v, p, nil)
 	return nil
 }
 
 func deepCopy(v any) (copied any, err error) {
-	err = anyType.Copy(unsafe.Pointer(&copied), unsafe.Pointer(&v))
+	err = value.RefTo(&copied).Copy(value.RefTo(&v))
 	return copied, err
 }

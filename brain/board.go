@@ -3,9 +3,10 @@ package brain
 import (
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
+
+	"github.com/wits/wits/internal/value"
 )
 
 // Board is a blackboard that several agents share, such as a squad's or the
@@ -16,7 +17,7 @@ import (
 type Board struct {
 	scope     scope
 	variables []*variable
-	cells     []unsafe.Pointer
+	cells     []value.Ref
 	state     boardState
 	err       error
 }
@@ -73,7 +74,7 @@ func (c *core) Share(boards ...*Board) error {
 		return failed("Share", errNoDefinition)
 	}
 	c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
-	return failed("Share", c.def.hides(c.ext.boards))
+	return failed("Share", c.def.hides(c.ext().boards))
 }
 
 // hides reports each variable of the boards that the definition has its own of,
@@ -92,17 +93,10 @@ func (d *definition) hides(boards []*Board) error {
 	return join(errs)
 }
 
-func ownBoards(s *run.State) any {
-	if ext := coreOf(s).ext; ext != nil {
-		return &ext.boards
-	}
-	return nil
-}
-
-func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
+func (b *Board) find(k *key) (value.Ref, *variable) {
 	if k == nil {
 		b.fault(errZeroKey)
-		return nil, nil
+		return value.Ref{}, nil
 	}
 	switch v := b.scope.own(k); {
 	case v == nil:
@@ -112,12 +106,12 @@ func (b *Board) find(k *key) (unsafe.Pointer, *variable) {
 	default:
 		return b.cells[v.index], v
 	}
-	return nil, nil
+	return value.Ref{}, nil
 }
 
 func (b *Board) postpones(*variable) *run.State { return nil }
 
-func (b *Board) changed(v *variable, _ unsafe.Pointer, err error) {
+func (b *Board) changed(v *variable, _ value.Ref, err error) {
 	if err != nil {
 		b.fault(keyError(v.key, err))
 	}

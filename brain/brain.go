@@ -3,7 +3,6 @@ package brain
 import (
 	"fmt"
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -37,27 +36,27 @@ func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
 	s.Now, s.Delta = now, dt
 	s.Frame++
 
-	var status Status
+	var status run.Status
 	if s.Flags == run.Busy {
-		// With nothing to start, run would only cost a call and a branch that is hard to predict.
-		if root := &c.def.nodes[0]; root.fresh || root.start != nil {
-			status = c.run(0)
+		// With nothing to start, UpdateQuickly would only cost a call and a branch that is hard to predict.
+		if root := &s.Prog.Callbacks[0]; root.Fresh || root.Start != nil {
+			status = run.UpdateQuickly(s, 0)
 		} else {
 			s.Node = 0
 			s.SetRunning(0)
-			if status = root.update(c); status != Running {
-				status = c.finish(0, root, status)
+			if status = root.Update(s); status != run.Running {
+				status = run.Finish(s, 0, root, status)
 			}
 			s.Node = 0
 		}
 		if s.Flags == run.Busy {
 			s.Flags, s.Delta = 0, 0
-			return status, nil
+			return Status(status), nil
 		}
 	} else {
-		status = c.carefulFrame()
+		status = run.UpdateCarefully(s)
 	}
-	return c.endFrame(status)
+	return Status(run.EndFrame(s, status)), c.takeFaults()
 }
 
 func (c *core) refuseUpdate(dt time.Duration) error {
@@ -70,33 +69,11 @@ func (c *core) refuseUpdate(dt time.Duration) error {
 	return fmt.Errorf("brain: Update: a dt of %v overflows the clock, which is at %v; pass the time since the last frame", dt, c.s.Now)
 }
 
-func (c *core) carefulFrame() Status {
-	s := &c.s
-	c.notify(Record{Kind: FrameStarted})
-	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) {
-		c.startRoot() // a machine must be in a state to test its forced transitions
-	}
-	s.HoldForEvents()
-	return c.runCarefully(0)
-}
-
-func (c *core) endFrame(status Status) (Status, error) {
-	s := &c.s
-	if s.Flags&run.Suspending != 0 {
-		c.keepVigil()
-	}
-	if c.conclude() {
-		status = Aborted
-	}
-	c.notify(Record{Kind: FrameEnded, Status: status})
-	return status, c.release()
-}
-
 // Start starts the root without updating it, so that a machine enters its first
 // state. A root that is running, or in a final state, is stopped first.
 // Update and Send start the root themselves, so most games never call it.
 func (m *Brain[A]) Start(agent A) error {
-	return m.call("Start", agent, (*core).restart)
+	return m.call("Start", agent, run.Restart)
 }
 
 // Stop aborts whatever is running, open windows included, and drops the events
@@ -106,12 +83,7 @@ func (m *Brain[A]) Stop(agent A) error {
 		c.s.Flags &^= run.Panicked
 		c.sync() // the panic may have cut off a record
 	}
-	return m.call("Stop", agent, (*core).stop)
-}
-
-// Definition returns what the brain runs.
-func (m *Brain[A]) Definition() *Definition[A] {
-	return (*Definition[A])(unsafe.Pointer(m.c.core.def))
+	return m.call("Stop", agent, run.Stop)
 }
 
 // Running reports whether any state or other node of that name is running.
@@ -137,7 +109,7 @@ func (c *core) Active() []int {
 		return nil
 	}
 	var active []int
-	s, end := &c.s, int32(len(c.def.nodes))
+	s, end := &c.s, int32(len(c.s.Prog.Nodes))
 	for id := s.Next(0, end); id >= 0; id = s.Next(id+1, end) {
 		if s.Started(id) {
 			active = append(active, int(id))
@@ -163,7 +135,7 @@ func (c *core) ready(method string) error {
 }
 
 // call does the work of a method that runs callbacks.
-func (m *Brain[A]) call(method string, agent A, work func(*core)) error {
+func (m *Brain[A]) call(method string, agent A, work func(*run.State)) error {
 	c := &m.c.core
 	if err := c.ready(method); err != nil {
 		return err
@@ -171,39 +143,13 @@ func (m *Brain[A]) call(method string, agent A, work func(*core)) error {
 	c.s.Flags |= run.Busy
 	m.c.Agent = agent
 	defer m.leave()
-	work(c)
-	return c.settle()
+	work(&c.s)
+	return c.endCall()
 }
 
-// settle ends a call.
-func (c *core) settle() error {
-	c.conclude()
-	return c.release()
-}
-
-// conclude delivers what is left in the queue, and carries out a request to
-// stop. It reports whether that aborted the root.
-func (c *core) conclude() (aborted bool) {
-	c.drain()
-	if c.s.Flags&run.StopAsked == 0 {
-		return false
-	}
-	aborted = c.s.Running(0)
-	c.stop()
-	return aborted
-}
-
-// release forgets what lasts only for a call, and returns the call's faults.
-func (c *core) release() error {
-	s := &c.s
-	if s.Flags&run.Holding != 0 {
-		clear(s.Marks(s.Prog.HeldAt))
-	}
-	if s.Flags&(run.Suspending|run.Awaiting) != 0 {
-		s.Recount()
-	}
-	s.Flags &^= run.Busy | run.Holding | run.Drained | run.Counting
-	s.Delta = 0
+// endCall ends a call other than Update, and returns its faults.
+func (c *core) endCall() error {
+	run.EndCall(&c.s)
 	return c.takeFaults()
 }
 
@@ -212,33 +158,6 @@ func (m *Brain[A]) leave() {
 	var none A
 	m.c.Agent = none
 	if m.c.core.s.Flags&run.Busy != 0 {
-		m.c.core.panicked()
+		run.EndInPanic(&m.c.core.s)
 	}
-}
-
-func (c *core) panicked() {
-	if c.s.Flags&run.Delivering != 0 {
-		c.endDelivery()
-	}
-	c.s.Node = 0
-	c.s.Flags = c.s.Flags&^run.StopAsked | run.Panicked
-	_ = c.release() // the panic is the news
-}
-
-func (c *core) startRoot() {
-	if c.begin(0); c.s.Pauses > 0 {
-		c.freeze(0)
-	}
-}
-
-func (c *core) restart() {
-	c.stop()
-	c.startRoot()
-}
-
-func (c *core) stop() {
-	c.abort(0)
-	c.setOutdated(false)
-	c.s.Flags &^= run.StopAsked
-	c.drain() // nobody is left to hear, but observers are told what is dropped
 }

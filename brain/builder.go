@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
+
+	"github.com/wits/wits/brain/internal/state"
 )
 
 // The limits on a definition, after every use of a behaviour has been counted.
 const (
-	maxNodes = 250_000
+	maxNodes = state.MaxNodes
 	maxDepth = 1000
 	maxTests = 1_000_000
 )
@@ -49,9 +50,10 @@ type remark struct {
 	source string // in place of the node's, if it is set
 }
 
+// reference is a behaviour that is a pointer.
 type reference struct {
 	of reflect.Type
-	at unsafe.Pointer
+	at uintptr
 }
 
 // Add builds a behaviour as the next child of the node being built.
@@ -75,14 +77,14 @@ type opening struct {
 // open makes a new child the node being built, unless a limit has been passed.
 func (b *builder) open() (at opening, ok bool) {
 	d := b.def
-	id, parent := int32(len(d.nodes)), b.draft.Node
+	id, parent := int32(len(d.prog.Nodes)), b.draft.Node
 	if id == maxNodes {
 		b.overflow("there are more than %d nodes, counting each use of a behaviour; split the brain", maxNodes)
 	}
 	if b.overflowed {
 		return at, false
 	}
-	d.nodes = append(d.nodes, node{})
+	d.scopes, d.prog.Callbacks = append(d.scopes, nil), append(d.prog.Callbacks, run.Callbacks{})
 	d.prog.Nodes = append(d.prog.Nodes, run.Node{Parent: parent})
 	d.outline.Nodes = append(d.outline.Nodes, NodeInfo{Parent: int(parent)})
 	if parent >= 0 {
@@ -129,7 +131,7 @@ func (b *builder) descend(behaviour any) (ref reference, ok bool) {
 		return ref, false
 	}
 	if v.Kind() == reflect.Pointer {
-		if ref = (reference{v.Type(), v.UnsafePointer()}); b.building[ref] {
+		if ref = (reference{v.Type(), v.Pointer()}); b.building[ref] {
 			b.Errorf("the behaviour contains itself; loop with a transition or a repeat")
 			return ref, false
 		}
@@ -194,7 +196,7 @@ func (b *builder) hasRunSlot(since int) bool {
 // place stores the node that has just been built.
 func (b *builder) place(n *built, stateless bool) {
 	d, id, info := b.def, b.draft.Node, b.draft.Self()
-	end := int32(len(d.nodes))
+	end := int32(len(d.prog.Nodes))
 	if n.Update == nil && !info.Passive {
 		b.Errorf("the node has no Update; its Build must set one")
 	}
@@ -223,10 +225,15 @@ func (b *builder) place(n *built, stateless bool) {
 		b.draft.Infos[parent].Windowed = true
 	}
 
-	d.nodes[id] = node{
-		start: n.Start, update: n.Update, end: n.End, unwind: n.Unwind,
-		suspend: n.Suspend, resume: n.Resume, hear: n.Hear, check: n.Check, refuses: n.Refuses,
-		scope: b.scope, last: end - 1, test: info.Test, insists: info.Insistent,
+	type hook = func(*run.State)
+	d.scopes[id], d.prog.Callbacks[id] = b.scope, run.Callbacks{
+		Start: recast[hook](n.Start), Unwind: recast[hook](n.Unwind), Suspend: recast[hook](n.Suspend), Resume: recast[hook](n.Resume),
+		Update:  recast[func(*run.State) run.Status](n.Update),
+		End:     recast[func(*run.State, run.Status)](n.End),
+		Hear:    recast[func(*run.State, run.Event) bool](n.Hear),
+		Check:   recast[func(*run.State) error](n.Check),
+		Refuses: recast[func(*run.State) bool](n.Refuses),
+		Last:    end - 1, Test: info.Test, Insists: info.Insistent,
 	}
 	d.prog.Nodes[id].End = end
 	if n.Window {
@@ -234,7 +241,7 @@ func (b *builder) place(n *built, stateless bool) {
 	}
 	if n.Hear != nil {
 		d.prog.Listeners.Add(id)
-		d.listeners++
+		d.prog.ListenerCount++
 	}
 	if info.Vigilant {
 		d.prog.Vigilant.Add(id)

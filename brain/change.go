@@ -1,8 +1,6 @@
 package brain
 
 import (
-	"unsafe"
-
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -12,7 +10,7 @@ import (
 type write struct {
 	on       Blackboard
 	v        *variable
-	cell, to unsafe.Pointer
+	cell, to value.Ref
 	of       *value.Type
 	push     bool
 	later    *run.State // in whose lane it must wait, if it must
@@ -20,7 +18,7 @@ type write struct {
 
 // begin reports false after a fault.
 func (w *write) begin(k *key, push bool) bool {
-	if w.cell, w.v = w.on.find(k); w.cell == nil {
+	if w.cell, w.v = w.on.find(k); w.cell.IsNil() {
 		return false
 	}
 	if w.of, w.push, w.later = k.of, push, w.on.postpones(w.v); push {
@@ -28,11 +26,11 @@ func (w *write) begin(k *key, push bool) bool {
 	}
 	switch {
 	case w.of.Deep:
-		w.to = w.of.New()
+		w.to = value.New(w.of)
 	case w.later != nil:
 		w.to = w.later.Lane.Writes.Spare(w.of)
 	default:
-		w.to = k.room(w.cell, push)
+		w.to = room(w.cell, push)
 	}
 	return true
 }
@@ -40,13 +38,13 @@ func (w *write) begin(k *key, push bool) bool {
 func (w *write) finish() {
 	if w.of.Deep {
 		var err error
-		if w.to, err = w.of.Clone(w.to); err != nil {
+		if w.to, err = w.to.Clone(); err != nil {
 			w.on.changed(w.v, w.cell, err)
 			return
 		}
 	}
 	if w.later != nil {
-		change := run.Change{Apply: setLater, By: w.later, Cell: w.cell, Variable: unsafe.Pointer(w.v), Value: w.to}
+		change := run.Change{Apply: setLater, By: w.later, Cell: w.cell, Variable: w.v, Value: w.to}
 		if w.push {
 			change.Apply = pushLater
 		}
@@ -54,35 +52,35 @@ func (w *write) finish() {
 		return
 	}
 	if w.of.Deep {
-		w.of.Assign(w.v.room(w.cell, w.push), w.to)
+		room(w.cell, w.push).Set(w.to)
 	}
 	w.on.changed(w.v, w.cell, nil)
 }
 
 // room sets a cell, and returns the place for its value or for one more item.
-func (k *key) room(cell unsafe.Pointer, push bool) unsafe.Pointer {
-	if *(*bool)(cell) = true; push {
-		return k.of.Extend(k.valueIn(cell))
+func room(cell value.Ref, push bool) value.Ref {
+	if *value.Pointer[bool](cell.Field(0)) = true; push {
+		return valueIn(cell).Extend()
 	}
-	return k.valueIn(cell)
+	return valueIn(cell)
 }
 
 func (k *key) clear(on Blackboard) {
-	k.change(on, run.Change{Apply: clearLater}, func(cell unsafe.Pointer) { k.cell.Zero(cell) })
+	k.change(on, run.Change{Apply: clearLater}, value.Ref.Zero)
 }
 
-func (k *key) edit(on Blackboard, edit func(unsafe.Pointer)) {
-	k.change(on, run.Change{Apply: editLater, Edit: edit}, func(cell unsafe.Pointer) { edit(k.room(cell, false)) })
+func (k *key) edit(on Blackboard, edit run.Func) {
+	k.change(on, run.Change{Apply: editLater, Edit: edit}, func(cell value.Ref) { editInPlace(edit, room(cell, false)) })
 }
 
 // change calls now, or puts off later.
-func (k *key) change(on Blackboard, later run.Change, now func(cell unsafe.Pointer)) {
+func (k *key) change(on Blackboard, later run.Change, now func(cell value.Ref)) {
 	cell, v := on.find(k)
-	if cell == nil {
+	if cell.IsNil() {
 		return
 	}
 	if later.By = on.postpones(v); later.By != nil {
-		later.Cell, later.Variable = cell, unsafe.Pointer(v)
+		later.Cell, later.Variable = cell, v
 		later.By.Lane.Writes.Add(later)
 		return
 	}
@@ -94,18 +92,18 @@ func (k *key) change(on Blackboard, later run.Change, now func(cell unsafe.Point
 type pop struct {
 	on         Blackboard
 	v          *variable
-	cell, item unsafe.Pointer
+	cell, item value.Ref
 	height     int // of the stack without the item
 	later      *run.State
 }
 
 // begin reports whether there is an item.
 func (p *pop) begin(k *key) bool {
-	if p.cell, p.v = p.on.find(k); p.cell == nil {
+	if p.cell, p.v = p.on.find(k); p.cell.IsNil() {
 		return false
 	}
-	stack := k.valueIn(p.cell)
-	if p.height, p.later = value.Length(stack), p.on.postpones(p.v); p.later != nil {
+	stack := valueIn(p.cell)
+	if p.height, p.later = stack.Len(), p.on.postpones(p.v); p.later != nil {
 		if earlier := p.later.Lane.Pops.Latest(p.later, p.cell); earlier != nil {
 			p.height = earlier.Height
 		}
@@ -113,10 +111,10 @@ func (p *pop) begin(k *key) bool {
 	if p.height--; p.height < 0 {
 		return false
 	}
-	if p.item = k.of.Item(stack, p.height); p.later != nil && k.of.Items().Deep {
+	if p.item = stack.Item(p.height); p.later != nil && k.of.Items().Deep {
 		// Other workers may be given the same item.
 		var err error
-		if p.item, err = k.of.Items().Clone(p.item); err != nil {
+		if p.item, err = p.item.Clone(); err != nil {
 			p.on.changed(p.v, p.cell, err)
 			return false
 		}
@@ -126,26 +124,25 @@ func (p *pop) begin(k *key) bool {
 
 func (p *pop) finish() {
 	if p.later != nil {
-		p.later.Lane.Pops.Add(run.Change{Apply: popLater, By: p.later, Cell: p.cell, Variable: unsafe.Pointer(p.v), Height: p.height})
+		p.later.Lane.Pops.Add(run.Change{Apply: popLater, By: p.later, Cell: p.cell, Variable: p.v, Height: p.height})
 		return
 	}
-	p.v.of.Truncate(p.v.valueIn(p.cell), p.height)
+	valueIn(p.cell).Truncate(p.height)
 	p.on.changed(p.v, p.cell, nil)
 }
 
 // later returns the Apply of a change that has been put off.
-func later(do func(*variable, *run.Change)) func(*run.Change) {
+func later(do func(*run.Change)) func(*run.Change) {
 	return func(c *run.Change) {
-		v := (*variable)(c.Variable)
-		do(v, c)
-		coreOf(c.By).changed(v, c.Cell, nil)
+		do(c)
+		coreOf(c.By).changed(c.Variable.(*variable), c.Cell, nil)
 	}
 }
 
 var (
-	setLater   = later(func(v *variable, c *run.Change) { v.of.Assign(v.room(c.Cell, false), c.Value) })
-	pushLater  = later(func(v *variable, c *run.Change) { v.of.Items().Assign(v.room(c.Cell, true), c.Value) })
-	clearLater = later(func(v *variable, c *run.Change) { v.cell.Zero(c.Cell) })
-	editLater  = later(func(v *variable, c *run.Change) { c.Edit(v.room(c.Cell, false)) })
-	popLater   = later(func(v *variable, c *run.Change) { v.of.Truncate(v.valueIn(c.Cell), c.Height) })
+	setLater   = later(func(c *run.Change) { room(c.Cell, false).Set(c.Value) })
+	pushLater  = later(func(c *run.Change) { room(c.Cell, true).Set(c.Value) })
+	clearLater = later(func(c *run.Change) { c.Cell.Zero() })
+	editLater  = later(func(c *run.Change) { editInPlace(c.Edit, room(c.Cell, false)) })
+	popLater   = later(func(c *run.Change) { valueIn(c.Cell).Truncate(c.Height) })
 )

@@ -37,10 +37,9 @@ var timerCodec = value.Convert("wits.Timer",
 
 var statusCodec = PlainCodec[Status]("wits.Status").codec
 
-// codecs returns the game's codecs and the library's own. A Child is saved as
-// the identity of its node, which find turns back into a number.
-func (p *plan) codecs(given []Codec, find func(identity) (Child, error)) (value.Codecs, error) {
-	all := append(make(value.Codecs, 0, 3+len(given)), timerCodec, statusCodec, value.Convert("wits.Child", p.identityOf, find))
+// codecsOf returns the library's own codecs and the game's.
+func codecsOf(given []Codec) (value.Codecs, error) {
+	all := append(make(value.Codecs, 0, 2+len(given)), timerCodec, statusCodec)
 	for _, c := range given {
 		switch {
 		case c.codec == nil:
@@ -50,15 +49,5 @@ func (p *plan) codecs(given []Codec, find func(identity) (Child, error)) (value.
 		}
 		all = append(all, c.codec)
 	}
-	return all, all.Check()
-}
-
-func (p *plan) identityOf(child Child) (identity, error) {
-	switch {
-	case child == 0:
-		return 0, nil
-	case child < 0 || int32(child) >= p.end():
-		return 0, fmt.Errorf("there is no node %d; keep only what Add returned", child)
-	}
-	return p.nodes[child].id, nil
+	return all, nil
 }

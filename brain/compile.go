@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/wits/wits/internal/run"
+
+	"github.com/wits/wits/brain/internal/state"
 )
 
 // maxMistakes is how many mistakes Compile spells out.
@@ -21,38 +24,19 @@ type Definition[A any] struct {
 
 // definition is a Definition for any type of agent.
 type definition struct {
-	nodes     []node
+	scopes    []*scope // for each node
 	prog      run.Program
 	outline   Outline
 	named     map[string][]int32
 	globals   *scope
-	variables []*variable // as in outline.Variables
-	listeners int
-	heard     run.Prefixes // all that they may take
+	variables []*variable  // as in outline.Variables
+	heard     run.Prefixes // all the events that its listeners may take
 	// soleListener is the root's Hear, if no other node has one.
 	soleListener func(*core, Event) bool
-	latches      bool // the root stays running when it has finished
-	saving       lazyPlan
+	// schema is made when it is first needed.
+	schema func() *state.Schema
 	// blank returns the core of a new Context, which a callback can be given.
 	blank func() *core
-}
-
-// node holds a Node's callbacks.
-type node struct {
-	update  func(*core) Status
-	start   func(*core)
-	end     func(*core, Status)
-	last    int32 // its last descendant, or itself
-	fresh   bool  // it has per-run slots
-	refs    bool  // some of which hold pointers
-	test    bool  // see run.Claims
-	insists bool  // see run.Info
-	scope   *scope
-
-	unwind, suspend, resume func(*core)
-	hear                    func(*core, Event) bool
-	check                   func(*core) error
-	refuses                 func(*core) bool
 }
 
 // Compile checks a behaviour and turns it into a definition. It reports every
@@ -92,19 +76,12 @@ func (b *builder) finish() error {
 	}
 
 	d.prog.Slots = b.draft.Slots
-	d.prog.LayOut(d.listeners)
-	d.prog.Drain = func(s *run.State) { coreOf(s).drain() }
-	d.prog.Finish = func(s *run.State, status uint8) uint8 {
-		return uint8(coreOf(s).finish(s.Node, &d.nodes[s.Node], Status(status)))
+	d.prog.LayOut(timerType)
+	d.prog.Latches = b.draft.Infos[0].Latches
+	if d.prog.ListenerCount == 1 {
+		d.soleListener = recast[func(*core, Event) bool](d.prog.Callbacks[0].Hear)
 	}
-	d.prog.Forced = func(s *run.State, id int32) bool {
-		return coreOf(s).ext.overrides.Results[int(id)] != 0
-	}
-	d.prog.Boards = ownBoards
-	d.latches = b.draft.Infos[0].Latches
-	if d.listeners == 1 {
-		d.soleListener = d.nodes[0].hear
-	}
+	d.schema = sync.OnceValue(func() *state.Schema { return schemaOf(&d.prog, &d.outline) })
 	d.prog.Purposes = map[int32]*run.Purpose{}
 	for id, info := range b.draft.Infos {
 		if info.Reaction && !info.Windowed {
@@ -114,7 +91,6 @@ func (b *builder) finish() error {
 			d.prog.Purposes[int32(id)] = info.Purpose
 		}
 	}
-	d.attachSlots()
 	d.indexNames()
 	for _, finish := range b.draft.Finish {
 		finish(&d.prog)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -32,7 +31,7 @@ type condition struct {
 	build    func(*builder) func(*core) bool
 
 	// ofPointer is as in run.Predicate.
-	ofPointer func(unsafe.Pointer) bool
+	ofPointer func(*run.Agent) bool
 	negated   bool
 }
 
@@ -46,9 +45,9 @@ func If[A any](name string, holds func(A) bool) Condition[A] {
 	if holds == nil {
 		return typed[A](&condition{name: name})
 	}
-	d := fixedCondition(name, func(c *core) bool { return holds((*Context[A])(unsafe.Pointer(c)).Agent) })
+	d := fixedCondition(name, func(c *core) bool { return holds(agentOf[A](c)) })
 	if reflect.TypeFor[A]().Kind() == reflect.Pointer {
-		d.ofPointer = run.As[func(unsafe.Pointer) bool](run.Erase(holds))
+		d.ofPointer = run.As[func(*run.Agent) bool](run.Erase(holds))
 	}
 	return typed[A](d)
 }
@@ -232,7 +231,7 @@ func (b *builder) buildTest(d *condition) (test func(*core) bool) {
 // tested reports a condition's answer, and returns the one that counts.
 func (c *core) tested(name string, holds bool) bool {
 	r := Record{Kind: Tested, Label: name}
-	if forced, ok := c.ext.overrides.Conditions[name]; ok {
+	if forced, ok := c.ext().conditions[name]; ok {
 		holds, r.Text = forced, "overridden"
 	}
 	r.Status = statusOf(holds)

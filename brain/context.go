@@ -2,7 +2,6 @@ package brain
 
 import (
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -16,43 +15,40 @@ type Context[A any] struct {
 	Agent A
 }
 
-// core is a brain without its agent. Generic code is compiled again in each
-// package that uses it, so the work is done here, and [Context] and [Brain] only
-// add the type. A callback of a Context is called as a function of its core.
+// core is a brain without its agent. A callback of a Context is called as a
+// function of its core. See cast.go.
 type core struct {
 	s   run.State // first, for run.Of
 	def *definition
-	ext *extension
 }
 
-// An agent of any alignment must begin where the core ends. If not, this overflows.
-const _ = -(unsafe.Sizeof(core{}) % 8)
-
-func coreOf(s *run.State) *core { return (*core)(unsafe.Pointer(s)) }
-
-// pointer returns the agent of the core's Context, which must be a pointer.
-func (c *core) pointer() unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(c), unsafe.Sizeof(*c)))
-}
-
-// extension is the part of a brain that most brains never need. None of it is
-// state: snapshots and saves leave it alone.
+// extension is this package's part of a [run.Extra].
 type extension struct {
-	faults    []error
-	observers []Observer
-	told      int                 // the records that they have had since the last frame ended
-	shown     map[*variable]shown // what they were last told of the shared variables
-	boards    []*Board
-	overrides Overrides
-	// outdated says that runs have come through a reload, with their old settings.
-	outdated bool
+	observers  []Observer
+	told       int                 // the records that they have had since the last frame ended
+	shown      map[*variable]shown // what they were last told of the shared variables
+	boards     []*Board
+	conditions map[string]bool // the overridden ones
 }
 
-func (c *core) extend() *extension {
-	if c.ext == nil {
-		c.ext = new(extension)
+// ext returns the brain's extension, or nil.
+func (c *core) ext() *extension {
+	if c.s.Extra == nil {
+		return nil
 	}
-	return c.ext
+	ext, _ := c.s.Extra.Owner.(*extension)
+	return ext
+}
+
+// extend returns the brain's extension, making it if need be.
+func (c *core) extend() *extension {
+	ext := c.ext()
+	if ext == nil {
+		ext = new(extension)
+		x := c.s.Extend()
+		x.Owner, x.Boards, x.Tracer = ext, &ext.boards, tracer{}
+	}
+	return ext
 }
 
 // Delta returns the dt of the Update in progress, and zero in any other call.

@@ -40,41 +40,43 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
-// maxFaults is how many faults one call reports. The rest are consequences.
-const maxFaults = 16
-
 // Fault reports something that should not happen, such as a score that is NaN.
 // The frame goes on, and the call in progress returns err with the path of the
 // node. Merely failing at a task is not a fault: return Failure.
 func (c *Context[A]) Fault(err error) { c.core.Fault(err) }
 
-func (c *core) Fault(err error) { c.faultAt(c.s.Node, err) }
+func (c *core) Fault(err error) { c.s.Fault(c.s.Node, err) }
 
-// faultAt places a fault at a node, or at none if that is negative.
-func (c *core) faultAt(node int32, err error) {
-	if err == nil {
-		return
+// placed is the node of a fault that has its path already.
+const placed = -2
+
+// placeFaults gives the faults met so far their paths in the present definition.
+func (c *core) placeFaults() {
+	for i, fault := range c.s.Extend().Faults {
+		if fault.Node != placed {
+			c.s.Extra.Faults[i] = run.Fault{Node: placed, Err: c.def.outline.errorAt(int(fault.Node), fault.Err)}
+		}
 	}
-	if c.Observed() {
-		c.Report(0, Record{Kind: Faulted, Text: err.Error()})
-	}
-	if x := c.extend(); len(x.faults) < maxFaults {
-		x.faults = append(x.faults, c.def.outline.errorAt(int(node), err))
-	}
-	c.s.Flags |= run.Faulted
 }
-
-func (c *core) faultf(format string, args ...any) { c.Fault(fmt.Errorf(format, args...)) }
 
 // takeFaults returns the faults met so far, and forgets them.
 func (c *core) takeFaults() error {
 	if c.s.Flags&run.Faulted == 0 {
 		return nil
 	}
-	c.s.Flags &^= run.Faulted
-	faults := c.ext.faults
-	c.ext.faults = nil
-	return join(faults)
+	c.placeFaults()
+	var errs []error
+	for _, fault := range run.TakeFaults(&c.s) {
+		errs = append(errs, fault.Err)
+	}
+	return join(errs)
+}
+
+func failed(method string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("brain: %s: %w", method, err)
 }
 
 func join(errs []error) error {

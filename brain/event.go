@@ -1,16 +1,8 @@
 package brain
 
 import (
-	"errors"
-
 	"github.com/wits/wits/internal/run"
 )
-
-// maxChain is how many events one drain of the queue delivers before it decides
-// that they will never settle.
-const maxChain = 10_000
-
-var errNoEventName = errors.New("the event has no name; give one")
 
 // Event is something that happened to an agent.
 type Event struct {
@@ -53,152 +45,24 @@ func (m *Brain[A]) SendValue(agent A, name string, value any) error {
 		return nil
 	}
 	s.Flags &^= run.Delivering
-	return c.settle()
+	return c.endCall()
 }
 
 func (m *Brain[A]) sendCarefully(agent A, name string, value any) error {
 	if m.c.core.s.Flags&run.Busy != 0 {
-		m.c.core.SendValue(name, value)
+		m.c.core.s.Send(name, value)
 		return nil
 	}
-	return m.call("Send", agent, func(c *core) { c.receive(name, value) })
-}
-
-// receive delivers an event from outside.
-func (c *core) receive(name string, value any) {
-	if name == "" {
-		c.Fault(errNoEventName)
-		return
-	}
-	if !c.s.Running(0) {
-		c.startRoot()
-		c.drain()
-	}
-	c.deliver(run.Offer{Name: name, Value: value, Scope: run.Everywhere})
+	return m.call("Send", agent, func(s *run.State) { run.Receive(s, run.Event{Name: name, Value: value}) })
 }
 
 // Send queues an event for this brain. The queue is delivered after a machine's
 // next transition, or else at the end of the call in progress. It holds 1,024
 // events; one more is a fault.
-func (c *Context[A]) Send(name string) { c.core.SendValue(name, nil) }
+func (c *Context[A]) Send(name string) { c.core.s.Send(name, nil) }
 
 // SendValue is [Context.Send] with a value.
-func (c *Context[A]) SendValue(name string, value any) { c.core.SendValue(name, value) }
-
-func (c *core) SendValue(name string, value any) {
-	switch {
-	case name == "":
-		c.Fault(errNoEventName)
-	case !c.s.Enqueue(run.Offer{Name: name, Value: value, Scope: run.Everywhere}):
-		c.faultf("cannot send %q: the queue is full with %d events; send fewer in one call", name, run.MaxEvents)
-	}
-}
+func (c *Context[A]) SendValue(name string, value any) { c.core.s.Send(name, value) }
 
 // Event returns the event that is being delivered, or the zero Event.
-func (c *Context[A]) Event() Event { return c.core.Event() }
-
-func (c *core) Event() Event {
-	if c.s.Flags&run.Delivering == 0 || c.def.listeners == 0 {
-		return Event{}
-	}
-	offer := c.s.Offer()
-	return Event{offer.Name, offer.Value}
-}
-
-// drain delivers the queued events, and the held ones whose time has come.
-func (c *core) drain() {
-	s := &c.s
-	for n := 0; s.Flags&(run.Queued|run.Deferred) != 0 && s.Flags&run.StopAsked == 0; n++ {
-		offer, ok := s.Dequeue()
-		if !ok {
-			return
-		}
-		if n == maxChain {
-			c.faultf("events did not settle: %q is the %dth in a row; break the cycle with a guard or a delay", offer.Name, maxChain)
-			s.DropQueue()
-			return
-		}
-		tally, most := s.Tally(), s.Prog.MostInACall()
-		if tally.Events++; tally.Events > most {
-			if tally.Events == most+1 {
-				c.faultf("events did not settle: %q comes after %d in one call; break the cycle with a guard or a delay", offer.Name, most)
-			}
-			s.DropQueue()
-			return
-		}
-		c.deliver(offer)
-	}
-}
-
-func (c *core) deliver(offer run.Offer) {
-	s := &c.s
-	if c.Observed() {
-		c.notify(Record{Kind: Sent, Label: offer.Name, Text: describe(offer.Value)})
-	}
-	taken := false
-	if c.def.listeners > 0 {
-		e := Event{offer.Name, offer.Value}
-		s.Flags |= run.Delivering
-		*s.Offer() = offer
-		if offer.Scope == run.Everywhere {
-			taken = c.offerWithin(0, int32(len(c.def.nodes)), e)
-		} else {
-			taken = c.offerAbove(offer, e)
-		}
-		c.endDelivery()
-	}
-	if !taken && c.Observed() {
-		c.notify(Record{Kind: Dropped, Label: offer.Name, Text: c.def.hint(offer.Name)})
-	}
-}
-
-func (c *core) endDelivery() {
-	s := &c.s
-	s.Flags &^= run.Delivering
-	*s.Offer() = run.Offer{}
-	if at := s.Prog.TakenAt; at != 0 {
-		clear(s.Marks(at))
-	}
-}
-
-// offerWithin offers an event to the listeners in [from, to), innermost first.
-func (c *core) offerWithin(from, to int32, e Event) (taken bool) {
-	s := &c.s
-	for id := s.NextOf(s.Prog.Listeners, from, to); id >= 0; id = s.NextOf(s.Prog.Listeners, from, to) {
-		from = s.Prog.Nodes[id].End
-		beneath := c.offerWithin(id+1, from, e)
-		taken = c.offer(id, e, beneath) || beneath || taken
-	}
-	return taken
-}
-
-// offerAbove offers an event to the listeners from its scope upwards.
-func (c *core) offerAbove(offer run.Offer, e Event) (taken bool) {
-	prog := c.s.Prog
-	for id := offer.Scope; id >= 0; id = prog.Nodes[id].Parent {
-		if prog.Listeners.Has(id) {
-			if taken = c.offer(id, e, taken) || taken; offer.Private {
-				break
-			}
-		}
-	}
-	return taken
-}
-
-func (c *core) offer(id int32, e Event, takenBeneath bool) bool {
-	s := &c.s
-	if !s.Started(id) || (takenBeneath && !c.def.nodes[id].insists || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
-		return false
-	}
-	host := s.Node
-	s.Node = id
-	taken := c.def.nodes[id].hear(c, e)
-	s.Node = host
-	if taken {
-		if at := s.Prog.TakenAt; at != 0 {
-			s.Marks(at).Set(id)
-		}
-		c.notify(Record{Kind: Taken, Node: int(id), Label: e.Name})
-	}
-	return taken
-}
+func (c *Context[A]) Event() Event { return Event(c.core.s.Event()) }

@@ -29,7 +29,7 @@ func (b *builder) checkEvents() {
 		heard[m.Name] = true
 	}
 	for id, info := range b.draft.Infos {
-		if b.def.nodes[id].hear != nil && !info.Selective {
+		if b.def.prog.Listeners.Has(int32(id)) && !info.Selective {
 			heard[""] = true
 		}
 	}

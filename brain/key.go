@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -35,38 +34,36 @@ type key struct {
 	shared  bool
 	cell    *value.Type // of cell[T]
 	of      *value.Type // T
-	offset  uintptr     // of the Value in a cell
-	box     func(unsafe.Pointer) any
+	box     value.Boxer
 }
 
 func typedKey[T any](name string, shared bool) Key[T] {
 	return Key[T]{(*keyFor[T])(newKey(name, shared, value.For[cell[T]](), value.Box[T]))}
 }
 
-func newKey(name string, shared bool, cell *value.Type, box func(unsafe.Pointer) any) *key {
+func newKey(name string, shared bool, cell *value.Type, box value.Boxer) *key {
 	h := fnv.New32a()
 	h.Write([]byte(name))
-	field := cell.Field(1)
-	k := &key{name: name, hash: h.Sum32(), shared: shared, cell: cell, of: value.Of(field.Type), offset: field.Offset, box: box}
+	k := &key{name: name, hash: h.Sum32(), shared: shared, cell: cell, of: value.Of(cell.Field(1).Type), box: box}
 	k.untyped = untypedKey{k}
 	return k
 }
 
 // cell is the memory of a variable.
 type cell[T any] struct {
-	Set   bool // first, for isSet
+	Set   bool
 	Value T
 }
 
-func isSet(cell unsafe.Pointer) bool { return *(*bool)(cell) }
+func isSet(cell value.Ref) bool { return *value.Pointer[bool](cell.Field(0)) }
 
 func (k *key) valueType() reflect.Type { return k.of.Type }
 
-// valueIn returns the address of the Value of a cell.
-func (k *key) valueIn(cell unsafe.Pointer) unsafe.Pointer { return unsafe.Add(cell, k.offset) }
+// valueIn returns the Value of a cell.
+func valueIn(cell value.Ref) value.Ref { return cell.Field(1) }
 
-// boxed returns the Value of a cell.
-func (k *key) boxed(cell unsafe.Pointer) any { return k.box(k.valueIn(cell)) }
+// boxed is valueIn in an interface.
+func (k *key) boxed(cell value.Ref) any { return valueIn(cell).Box(k.box) }
 
 // Blackboard is where a [Key] is looked up. A [*Context] sees the scopes around
 // the current node, then the brain's own variables and its boards. A [*Brain]
@@ -74,12 +71,12 @@ func (k *key) boxed(cell unsafe.Pointer) any { return k.box(k.valueIn(cell)) }
 // only itself.
 type Blackboard interface {
 	// find returns a key's cell and variable, or reports why not and returns nil.
-	find(k *key) (unsafe.Pointer, *variable)
+	find(k *key) (value.Ref, *variable)
 	// postpones returns the brain in whose lane changes to a variable must wait,
 	// or nil if they need not.
 	postpones(v *variable) *run.State
 	// changed follows each change, with the error that it met, if any.
-	changed(v *variable, cell unsafe.Pointer, err error)
+	changed(v *variable, cell value.Ref, err error)
 }
 
 var (
@@ -128,8 +125,8 @@ func (k Key[T]) Get(on Blackboard) T {
 
 // Lookup is Get that also reports whether the variable is set.
 func (k Key[T]) Lookup(on Blackboard) (v T, ok bool) {
-	if p, _ := on.find((*key)(k.k)); p != nil {
-		cell := (*cell[T])(p)
+	if p, _ := on.find((*key)(k.k)); !p.IsNil() {
+		cell := value.Pointer[cell[T]](p)
 		return cell.Value, cell.Set
 	}
 	return v, false
@@ -138,7 +135,7 @@ func (k Key[T]) Lookup(on Blackboard) (v T, ok bool) {
 // Set gives the variable a value.
 func (k Key[T]) Set(on Blackboard, v T) {
 	if w := (write{on: on}); w.begin((*key)(k.k), false) {
-		*(*T)(w.to) = v
+		*value.Pointer[T](w.to) = v
 		w.finish()
 	}
 }
@@ -150,13 +147,13 @@ func (k Key[T]) Clear(on Blackboard) { (*key)(k.k).clear(on) }
 // off writes to a board, edit is called at the frame's end, so that the edits
 // of several agents add up.
 func (k Key[T]) Edit(on Blackboard, edit func(*T)) {
-	(*key)(k.k).edit(on, run.As[func(unsafe.Pointer)](run.Erase(edit)))
+	(*key)(k.k).edit(on, run.Erase(edit))
 }
 
 // Push puts an item on the top of a stack, which is the end of the slice.
 func Push[T any](on Blackboard, stack Key[[]T], item T) {
 	if w := (write{on: on}); w.begin((*key)(stack.k), true) {
-		*(*T)(w.to) = item
+		*value.Pointer[T](w.to) = item
 		w.finish()
 	}
 }
@@ -167,7 +164,7 @@ func Push[T any](on Blackboard, stack Key[[]T], item T) {
 func Pop[T any](on Blackboard, stack Key[[]T]) (item T, ok bool) {
 	p := pop{on: on}
 	if ok = p.begin((*key)(stack.k)); ok {
-		item = *(*T)(p.item)
+		item = *value.Pointer[T](p.item)
 		p.finish()
 	}
 	return item, ok

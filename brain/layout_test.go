@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wits/wits/internal/run"
 )
 
 func TestANodeIsLaidOutAsItsErasedForm(t *testing.T) {
@@ -34,4 +36,13 @@ func TestOneAgentsTypesCannotBeConvertedToAnothers(t *testing.T) {
 	} {
 		assert.False(t, ours.ConvertibleTo(theirs), ours)
 	}
+}
+
+func TestTheEnginesTypesMatchOurs(t *testing.T) {
+	assert.Equal(t, []Status{Running, Success, Failure, Aborted},
+		[]Status{Status(run.Running), Status(run.Success), Status(run.Failure), Status(run.Aborted)})
+	assert.Equal(t, unsafe.Sizeof(Status(0)), unsafe.Sizeof(run.Status(0)))
+	assert.True(t, reflect.TypeFor[Event]().ConvertibleTo(reflect.TypeFor[run.Event]()))
+	assert.Zero(t, unsafe.Offsetof(core{}.s))
+	assert.Zero(t, unsafe.Offsetof(builder{}.draft))
 }

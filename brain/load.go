@@ -1,26 +1,18 @@
 package brain
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
+
+	"github.com/wits/wits/brain/internal/state"
 )
 
 // ErrChanged is the cause when Load refuses a save that a patch may have left
 // behind: its nodes, variables or fields are not the definition's, or a value no
 // longer fits, such as a count past a lowered limit. Try Migrate.
 var ErrChanged = value.ErrChanged
-
-// misfit makes ErrChanged a cause of a refusal that Migrate would get round.
-func misfit(err error) error {
-	if errors.Is(err, ErrChanged) {
-		return err
-	}
-	return fmt.Errorf("%w; either the save is not sound, or %w", err, ErrChanged)
-}
 
 // Load replaces the brain's state with a save's. Like [Brain.Restore], it starts
 // and ends nothing, and mends a brain whose callback has panicked.
@@ -32,7 +24,7 @@ func misfit(err error) error {
 func (m *Brain[A]) Load(save Save, codecs ...Codec) error { return m.c.core.Load(save, codecs...) }
 
 func (c *core) Load(save Save, codecs ...Codec) error {
-	_, err := c.load("Load", exact, save, codecs)
+	_, err := c.load("Load", state.Exact, save, codecs)
 	return err
 }
 
@@ -47,80 +39,46 @@ func (m *Brain[A]) Migrate(save Save, codecs ...Codec) (Report, error) {
 }
 
 func (c *core) Migrate(save Save, codecs ...Codec) (Report, error) {
-	return c.load("Migrate", patched, save, codecs)
+	return c.load("Migrate", state.Patched, save, codecs)
 }
 
-func (c *core) load(method string, mode fit, save Save, codecs []Codec) (Report, error) {
+func (c *core) load(method string, mode state.Mode, save Save, codecs []Codec) (Report, error) {
 	if err := c.readyToReplace(method); err != nil {
 		return Report{}, err
 	}
-	g, into := c.graftOnto(c.def, mode)
-	err := func() error {
+	spare := c.spare(c.def)
+	report, err := func() (Report, error) {
 		defer c.occupy()()
-		return g.load(save, codecs)
+		return load(c.def.schema(), &spare.s, save, codecs, mode)
 	}()
 	if err != nil {
 		return Report{}, failed(method, err)
 	}
-	g.plan.restore(&c.s, &into.s)
+	c.def.schema().Restore(&c.s, &spare.s)
 	c.setOutdated(false)
 	c.sync()
-	return g.report(), nil
+	return report, nil
 }
 
-// graftOnto returns a graft that builds a state of a definition in a spare
-// context, which has the boards of c.
-func (c *core) graftOnto(def *definition, mode fit) (*graft, *core) {
+// spare returns the core of a new Context, which has the boards of c. A state is built
+// there first, so that an error leaves c as it was.
+func (c *core) spare(def *definition) *core {
 	spare := def.blank()
 	spare.def = def
 	if boards := c.boards(); boards[0] != nil || boards[1] != nil {
 		spare.extend().boards = slices.Concat(boards[:]...)
 	}
-	return &graft{
-		plan: def.plan(), s: &spare.s, fit: mode,
-		checks: func(id int32) bool { return def.nodes[id].check != nil },
-		check:  spare.check,
-	}, spare
+	return spare
 }
 
-// check calls a node's Check.
-func (c *core) check(id int32) error {
-	c.s.Node = id
-	err := c.def.nodes[id].check(c)
-	c.s.Node = 0
-	if fault := c.takeFaults(); err == nil {
-		return fault
-	}
-	return err
-}
-
-func (g *graft) load(save Save, given []Codec) error {
-	codecs, err := g.plan.codecs(given, g.child)
+func load(schema *state.Schema, into *run.State, save Save, given []Codec, mode state.Mode) (Report, error) {
+	codecs, err := codecsOf(given)
 	if err != nil {
-		return err
+		return Report{}, err
 	}
-	im, err := readImage(save, g.plan.format())
-	if err != nil {
-		return err
+	if save.doc == nil {
+		return Report{}, errEmptySave
 	}
-	if g.fit == exact && im.fingerprint != g.plan.fingerprint {
-		return g.plan.changeFrom(im)
-	}
-	g.decoder = value.Decoder{Codecs: codecs, Budget: value.Budget(save.doc), Lenient: g.fit == patched}
-	return g.plant(im)
-}
-
-// changeFrom returns ErrChanged, at the first node or variable of a save that shows it.
-func (p *plan) changeFrom(im *image) error {
-	for i, n := range im.nodes {
-		if _, ok := p.byID[n.id]; n.id != 0 && !ok {
-			return &Error{Path: im.path(int32(i)), Err: fmt.Errorf("no node matches this one of the save: %w", ErrChanged)}
-		}
-	}
-	for _, v := range im.variables {
-		if p.byName[slotName{run.Blackboard, v.name}] == nil {
-			return fmt.Errorf("%s is gone: %w", v.name, ErrChanged)
-		}
-	}
-	return ErrChanged
+	report, err := schema.Load(into, save.doc, codecs, mode)
+	return reportOf(report), err
 }

@@ -2,32 +2,35 @@ package brain
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
+// receiver stands for the type of a task.
+type receiver struct{}
+
 // attachMethods gives a node the optional methods of its task, whose type is t.
 func (b *builder) attachMethods(n *built, slot *run.Slot, t, context reflect.Type) {
+	task := run.SlotOf[receiver]{Slot: slot}
 	hook := func(m reflect.Method, found bool) func(*core) {
-		f := method[func(unsafe.Pointer, *core)](b, m, found, context)
+		f := method[func(*receiver, *core)](b, m, found, context)
 		if f == nil {
 			return nil
 		}
-		return func(c *core) { f(c.s.At(slot.Offset), c) }
+		return func(c *core) { f(task.In(&c.s), c) }
 	}
 	// Constant names let the linker drop the methods that nothing calls.
 	n.Start = hook(t.MethodByName("Start"))
 	n.Suspend = hook(t.MethodByName("Suspend"))
 	n.Resume = hook(t.MethodByName("Resume"))
 	m, found := t.MethodByName("End")
-	if end := method[func(unsafe.Pointer, *core, Status)](b, m, found, context); end != nil {
-		n.End = func(c *core, how Status) { end(c.s.At(slot.Offset), c, how) }
+	if end := method[func(*receiver, *core, Status)](b, m, found, context); end != nil {
+		n.End = func(c *core, how Status) { end(task.In(&c.s), c, how) }
 	}
 	m, found = t.MethodByName("Hear")
-	if hear := method[func(unsafe.Pointer, *core, Event) bool](b, m, found, context); hear != nil {
-		n.Hear = func(c *core, e Event) bool { return hear(c.s.At(slot.Offset), c, e) }
+	if hear := method[func(*receiver, *core, Event) bool](b, m, found, context); hear != nil {
+		n.Hear = func(c *core, e Event) bool { return hear(task.In(&c.s), c, e) }
 	}
 }
 
@@ -45,8 +48,7 @@ func method[F any](b *builder, m reflect.Method, found bool, context reflect.Typ
 		b.Errorf("the method %s is %v, so it would never be called; make it %v, or rename it", m.Name, got, want)
 		return f
 	}
-	reflect.NewAt(m.Type, unsafe.Pointer(&f)).Elem().Set(m.Func)
-	return f
+	return recastMethod[F](m)
 }
 
 // signature returns the arguments of a method after its receiver, and its results.
@@ -60,8 +62,8 @@ func signature(t reflect.Type) (in, out []reflect.Type) {
 	return in, out
 }
 
-// doubtNames warns of methods that have another engine's name for one that the task lacks.
-func (b *builder) doubtNames(n *built, t, context reflect.Type) {
+// warnOfMethodNames warns of methods that have another engine's name for one that the task lacks.
+func (b *builder) warnOfMethodNames(n *built, t, context reflect.Type) {
 	instead := func(name string, missing bool) func(reflect.Method, bool) {
 		return func(m reflect.Method, found bool) {
 			if missing && found && m.Type.NumIn() > 1 && m.Type.In(1) == context {
@@ -84,9 +86,9 @@ func (b *builder) doubtNames(n *built, t, context reflect.Type) {
 	instead("Suspend", n.Suspend == nil)(t.MethodByName("Pause"))
 }
 
-// doubtReceivers warns if a task has a field that only its methods could set,
+// warnOfValueReceivers warns if a task has a field that only its methods could set,
 // and Start or Update works on a copy.
-func (b *builder) doubtReceivers(template reflect.Value) {
+func (b *builder) warnOfValueReceivers(template reflect.Value) {
 	t, field := template.Type(), ""
 	if t.Kind() != reflect.Struct {
 		return

@@ -2,9 +2,10 @@ package brain
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
+
+	"github.com/wits/wits/internal/value"
 )
 
 // Observer is told what a brain does, as it does it and on the same goroutine.
@@ -31,10 +32,10 @@ func (c *core) Observe(observers ...Observer) {
 func (m *Brain[A]) Observers() []Observer { return m.c.core.Observers() }
 
 func (c *core) Observers() []Observer {
-	if c.ext == nil {
+	if c.ext() == nil {
 		return nil
 	}
-	return slices.Clip(c.ext.observers)
+	return slices.Clip(c.ext().observers)
 }
 
 // Observed reports whether anyone is watching. Test it before doing work for
@@ -48,7 +49,7 @@ func (c *core) Observed() bool { return c.s.Flags&run.Observed != 0 }
 func (c *Context[A]) Report(about Child, r Record) { c.core.Report(about, r) }
 
 func (c *core) Report(about Child, r Record) {
-	if r.Node = int(about); about <= 0 || int(about) >= len(c.def.nodes) {
+	if r.Node = int(about); about <= 0 || int(about) >= len(c.s.Prog.Nodes) {
 		r.Node = int(c.s.Node)
 	}
 	c.notify(r)
@@ -61,28 +62,17 @@ func (c *core) notify(r Record) {
 }
 
 func (c *core) broadcast(r Record) {
-	told := false
-	if r.Kind == Started {
-		// The node's Start comes next. If an observer panics, it must have no End either.
-		defer func() {
-			if id := int32(r.Node); !told {
-				c.s.ClearRunning(id)
-				c.s.Marks(c.s.Prog.SuspendedAt).Clear(id)
-				c.s.Release(id)
-			}
-		}()
-	}
+	ext := c.ext()
 	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, &c.def.outline
-	for _, o := range c.ext.observers {
+	for _, o := range ext.observers {
 		o.Observe(r)
 	}
-	if c.ext.told++; r.Kind == FrameEnded {
-		c.ext.told = 0
+	if ext.told++; r.Kind == FrameEnded {
+		ext.told = 0
 	}
 	if r.Kind == Started || r.Kind == FrameStarted {
 		c.reportUnwritten(r)
 	}
-	told = true
 }
 
 // reportUnwritten reports the changes that no write by this brain makes: the
@@ -90,10 +80,10 @@ func (c *core) broadcast(r Record) {
 func (c *core) reportUnwritten(r Record) {
 	for _, v := range c.def.variables {
 		switch {
-		case r.Kind == Started && v.first != nil && v.slot != nil && int(v.slot.Host) == r.Node:
-			c.written(v, c.s.At(v.slot.Offset))
+		case r.Kind == Started && !v.first.IsNil() && v.slot != nil && int(v.slot.Host) == r.Node:
+			c.written(v, c.s.Ref(v.slot))
 		case r.Kind == FrameStarted && v.slot == nil:
-			if p := c.onBoards(v); p != nil && v.show(p) != c.ext.shown[v] {
+			if p := c.onBoards(v); !p.IsNil() && v.show(p) != c.ext().shown[v] {
 				c.written(v, p)
 			}
 		}
@@ -106,7 +96,7 @@ type shown struct {
 	text string
 }
 
-func (v *variable) show(cell unsafe.Pointer) shown {
+func (v *variable) show(cell value.Ref) shown {
 	if !isSet(cell) {
 		return shown{}
 	}
@@ -120,7 +110,7 @@ func (c *core) syncWith(synced Record) {
 	if !c.Observed() {
 		return
 	}
-	clear(c.ext.shown)
+	clear(c.ext().shown)
 	c.notify(synced)
 	for _, id := range c.Active() {
 		c.notify(Record{Kind: Present, Node: id})
@@ -129,7 +119,7 @@ func (c *core) syncWith(synced Record) {
 		}
 	}
 	for _, v := range c.def.variables {
-		if p := c.cellOf(v); p != nil && isSet(p) {
+		if p := c.cellOf(v); !p.IsNil() && isSet(p) {
 			c.written(v, p)
 		}
 	}

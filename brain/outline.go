@@ -2,9 +2,9 @@ package brain
 
 import (
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/wits/wits/brain/internal/state"
 )
 
 // Outline describes a definition in terms that belong to no paradigm, for
@@ -63,7 +63,7 @@ func (o *Outline) Path(node int) string {
 	for id := node; id >= 0; id = o.Nodes[id].Parent {
 		steps = append(steps, o.Nodes[id].step())
 	}
-	return joinPath(steps, node > 0 && o.Nodes[0].Name == "")
+	return state.JoinPath(steps, node > 0 && o.Nodes[0].Name == "")
 }
 
 // step returns the node's own part of a path.
@@ -72,16 +72,6 @@ func (n *NodeInfo) step() string {
 		return n.Label()
 	}
 	return n.Label() + "[" + strconv.Itoa(n.Occurrence+1) + "]"
-}
-
-// joinPath joins steps that lead up to a root. It keeps even an unnamed one
-// above a child of its label, which would otherwise have the root's own path.
-func joinPath(steps []string, unnamedRoot bool) string {
-	slices.Reverse(steps)
-	if unnamedRoot && len(steps) > 1 && steps[1] != steps[0] && !strings.HasPrefix(steps[1], steps[0]+"[") {
-		steps = steps[1:]
-	}
-	return strings.Join(steps, "/")
 }
 
 // errorAt places err at a node, or at no node if that is negative.

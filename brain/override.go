@@ -25,18 +25,24 @@ func (c *core) Override(o Overrides) error {
 	if err := c.ready("Override"); err != nil {
 		return err
 	}
+	var results map[int]run.Status
+	if o.Results != nil {
+		results = map[int]run.Status{}
+	}
 	for id, status := range o.Results {
-		if id < 0 || id >= len(c.def.nodes) {
-			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(c.def.nodes))
+		results[id] = run.Status(status)
+		if id < 0 || id >= len(c.s.Prog.Nodes) {
+			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(c.s.Prog.Nodes))
 		}
-		if c.def.nodes[id].update == nil {
+		if c.s.Prog.Callbacks[id].Update == nil {
 			return c.def.outline.errorAt(id, fmt.Errorf("this %s has no result to override; override its behaviour or a condition", c.def.outline.Nodes[id].Kind))
 		}
 		if status != Success && status != Failure {
 			return c.def.outline.errorAt(id, fmt.Errorf("cannot override the result with %v; use Success or Failure", status))
 		}
 	}
-	c.extend().overrides = Overrides{maps.Clone(o.Results), maps.Clone(o.Conditions)}
+	c.extend().conditions = maps.Clone(o.Conditions)
+	c.s.Extra.Results = results
 	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 {
 		c.s.Flags |= run.Overridden
 	}
@@ -48,23 +54,15 @@ func (c *core) Override(o Overrides) error {
 func (m *Brain[A]) Overrides() Overrides { return m.c.core.Overrides() }
 
 func (c *core) Overrides() Overrides {
-	if c.ext == nil {
+	if c.ext() == nil {
 		return Overrides{}
 	}
-	o := c.ext.overrides
-	return Overrides{maps.Clone(o.Results), maps.Clone(o.Conditions)}
-}
-
-// forcedResult returns what a node is overridden to give, or zero. If there is
-// such a result, the node is no longer running.
-func (c *core) forcedResult(id int32) Status {
-	if c.s.Flags&run.Overridden == 0 {
-		return 0
+	o := Overrides{Conditions: maps.Clone(c.ext().conditions)}
+	if c.s.Extra.Results != nil {
+		o.Results = map[int]Status{}
 	}
-	status := c.ext.overrides.Results[int(id)]
-	if status != 0 {
-		c.abort(id)
-		c.notify(Record{Kind: Declined, Node: int(id), Status: status, Text: "overridden to give " + status.String()})
+	for id, status := range c.s.Extra.Results {
+		o.Results[id] = Status(status)
 	}
-	return status
+	return o
 }

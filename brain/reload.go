@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	"github.com/wits/wits/internal/run"
+
+	"github.com/wits/wits/brain/internal/state"
+	"github.com/wits/wits/internal/value"
 )
 
 // Reload moves a live brain onto another definition, between frames. What
@@ -26,22 +29,22 @@ import (
 // A fault does not undo the reload, be it a callback's or one as for
 // [Brain.Share]. Snapshots from before it can no longer be restored.
 func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
-	if def == nil || len(def.core.nodes) == 0 {
+	if def == nil || len(def.core.prog.Nodes) == 0 {
 		return Report{}, failed("Reload", errors.New("the definition is nil or zero; pass one from Compile"))
 	}
 	var report Report
-	err := m.call("Reload", agent, func(c *core) {
+	err := m.call("Reload", agent, func(s *run.State) {
+		c := coreOf(s)
 		report = c.reload(&def.core)
 		c.sync()
 		for _, boards := range c.boards() {
-			c.faultAt(run.Blackboard, c.def.hides(boards))
+			s.Fault(run.Blackboard, c.def.hides(boards))
 		}
 	})
 	return report, err
 }
 
-// reload grafts again after each round of aborts, since an End may change what
-// is carried over.
+// reload carries the state over again after each round of aborts, since an End may change it.
 func (c *core) reload(def *definition) Report {
 	var aborted []Fate
 	var overridden []int32
@@ -49,21 +52,19 @@ func (c *core) reload(def *definition) Report {
 		overridden = append(overridden, int32(id))
 	}
 	for {
-		g, into := c.graftOnto(def, patched)
-		g.veto = func(from, to int32) error { return c.lostKey(from, def.nodes[to].scope) }
-		_ = g.plant(c.def.plan().imageOf(&c.s, true, overridden...)) // from memory, whatever does not fit starts fresh
-		report, settled := g.report(), true
-		for i := range g.im.nodes {
-			if n := &g.im.nodes[i]; n.running && !g.kept(i) {
-				c.abort(n.node)
-				settled = false
-			}
-		}
-		if settled {
-			c.adopt(into, g.matches)
-			c.setOutdated(slices.ContainsFunc(def.plan().settings, func(slot *planSlot) bool { return slot.live(&c.s) }))
+		spare := c.spare(def)
+		carried := def.schema().Carry(&spare.s, c.def.schema(), &c.s, overridden, func(from, to int32) error {
+			return c.lostKey(from, def.scopes[to])
+		})
+		report, dropped := reportOf(carried.Report()), carried.Dropped()
+		if dropped == nil {
+			c.adopt(spare, carried)
+			c.setOutdated(def.schema().HasSettings(&c.s))
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
+		}
+		for _, id := range dropped {
+			run.Abort(&c.s, id)
 		}
 		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Fate) bool { return !o.Running })...)
 	}
@@ -73,7 +74,7 @@ func (c *core) reload(def *definition) Report {
 // in its next scope.
 func (c *core) lostKey(id int32, next *scope) (err error) {
 	for _, slot := range c.s.Prog.Nodes[id].Refs {
-		eachKey(reflect.NewAt(slot.Type.Type, c.s.At(slot.Offset)).Elem(), func(k *key) {
+		eachKey(c.s.Ref(slot).Reflect(), func(k *key) {
 			if v := next.find(k); v == nil || v.cell != k.cell {
 				err = fmt.Errorf("it uses the key %q, which is gone", k.name)
 			}
@@ -95,34 +96,39 @@ func eachKey(v reflect.Value, visit func(*key)) {
 	}
 	for i := range v.NumField() {
 		if f := v.Field(i); f.Kind() == reflect.Pointer && f.Type().ConvertibleTo(reflect.TypeFor[*key]()) && !f.IsNil() {
-			visit((*key)(f.UnsafePointer()))
+			visit(value.Pointer[key](value.RefAt(keyType, f.UnsafePointer())))
 		} else {
 			eachKey(f, visit)
 		}
 	}
 }
 
+var keyType = value.For[key]()
+
 // adopt takes over the definition and the state of a spare context.
-func (c *core) adopt(spare *core, matches *matching) {
-	flags := c.s.Flags & (attachments | run.Busy | run.StopAsked)
+func (c *core) adopt(spare *core, carried *state.Restorer) {
+	flags := c.s.Flags & (state.Attachments | run.Busy | run.StopAsked)
 	if flags&run.Overridden != 0 {
-		results := map[int]Status{}
-		for id, status := range c.ext.overrides.Results {
-			if to, ok := matches.find(c.def.plan().nodes[id].id); ok {
+		results := map[int]run.Status{}
+		for id, status := range c.s.Extra.Results {
+			if to, ok := carried.Follow(int32(id)); ok {
 				results[int(to)] = status
 			}
 		}
-		c.ext.overrides.Results = results
+		c.s.Extra.Results = results
 	}
-	spare.s.Lane = c.s.Lane
+	if flags&run.Faulted != 0 {
+		c.placeFaults()
+	}
+	spare.s.Lane, spare.s.Extra = c.s.Lane, c.s.Extra
 	spare.s.Flags |= flags
 	c.s, c.def = spare.s, spare.def
 }
 
-func (c *core) outdated() bool { return c.ext != nil && c.ext.outdated }
+func (c *core) outdated() bool { return c.s.Extra != nil && c.s.Extra.Outdated }
 
 func (c *core) setOutdated(is bool) {
 	if is != c.outdated() {
-		c.extend().outdated = is
+		c.s.Extend().Outdated = is
 	}
 }

@@ -1,6 +1,10 @@
 package brain
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/wits/wits/brain/internal/state"
+)
 
 // Report says what became of a brain's state when it was moved to a changed
 // definition. Nodes that had no state are not in it.
@@ -40,10 +44,11 @@ func (r Report) String() string {
 	return text.String()
 }
 
-func (r *Report) add(kept bool, o Fate) {
-	if kept {
-		r.Kept = append(r.Kept, o)
-	} else {
-		r.Fresh = append(r.Fresh, o)
+func reportOf(r state.Report) Report { return Report{fatesOf(r.Kept), fatesOf(r.Fresh)} }
+
+func fatesOf(list []state.Fate) (fates []Fate) {
+	for _, fate := range list {
+		fates = append(fates, Fate(fate))
 	}
+	return fates
 }

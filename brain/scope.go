@@ -2,7 +2,6 @@ package brain
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -16,8 +15,8 @@ type Variable interface {
 
 type declaration struct {
 	key   *key
-	first unsafe.Pointer // a cell to copy, or nil
-	outer *key           // the variable that key stands for, or nil
+	first value.Ref // a cell to copy, or nil
+	outer *key      // the variable that key stands for, or nil
 }
 
 func (d declaration) declaration() declaration { return d }
@@ -26,7 +25,7 @@ func (d declaration) binding() run.Binding {
 	binding := run.Binding{Name: d.key.name}
 	if d.outer != nil {
 		binding.Value = "{" + d.outer.name + "}"
-	} else if d.first != nil {
+	} else if !d.first.IsNil() {
 		binding.Value = describe(d.key.boxed(d.first))
 	}
 	return binding
@@ -37,7 +36,7 @@ func (k Key[T]) declaration() declaration { return declaration{key: (*key)(k.k)}
 // Is declares the variable with a first value. In a scope, it has that value
 // at the start of each run.
 func (k Key[T]) Is(first T) Variable {
-	return declaration{key: (*key)(k.k), first: unsafe.Pointer(&cell[T]{true, first})}
+	return declaration{key: (*key)(k.k), first: value.RefTo(&cell[T]{true, first})}
 }
 
 // From declares that within a scope k is another name for outer, as that is
@@ -54,7 +53,7 @@ type variable struct {
 	*key
 	index  int       // in the Outline, or on the Board
 	slot   *run.Slot // nil if it lives on a Board
-	first  unsafe.Pointer
+	first  value.Ref
 	shared bool
 	// given says that somebody declared it on purpose, and so may well set it.
 	given, written bool
@@ -196,9 +195,9 @@ func declarationOf(v Variable) (declaration, error) {
 	if d.key.name == "" {
 		return d, errNoKeyName
 	}
-	if d.first != nil {
+	if !d.first.IsNil() {
 		var err error
-		if d.first, err = d.key.cell.Clone(d.first); err != nil {
+		if d.first, err = d.first.Clone(); err != nil {
 			return d, keyError(d.key, err)
 		}
 	}
@@ -214,7 +213,7 @@ func (b *builder) resolve(k *key) *variable {
 	if v.cell != k.cell {
 		b.Errorf("%w", wrongType(k, v))
 	}
-	v.shared = v.shared || k.shared && v.slot == nil && v.first == nil
+	v.shared = v.shared || k.shared && v.slot == nil && v.first.IsNil()
 	return v
 }
 
@@ -224,7 +223,7 @@ func (b *builder) declare(in *scope, d declaration, owner int) *variable {
 	in.bind(d.key, v)
 	def.variables = append(def.variables, v)
 	info := VariableInfo{Name: v.name, Type: v.valueType(), Scope: owner}
-	if d.first != nil {
+	if !d.first.IsNil() {
 		first := d.binding().Value
 		info.First = &first
 	}
@@ -237,7 +236,7 @@ func (b *builder) declareGlobals(variables []Variable) {
 		switch {
 		case d.outer != nil:
 			b.Errorf("the key %q is bound with From, which only a scope can do; declare it plainly or with Is", d.key.name)
-		case d.first != nil && d.key.shared:
+		case !d.first.IsNil() && d.key.shared:
 			b.Errorf("the key %q is shared, so its first value is not the brain's to give; pass that to NewBoard", d.key.name)
 		case b.def.globals.own(d.key) != nil:
 			b.Errorf("the key %q is declared twice; remove one", d.key.name)
@@ -256,7 +255,7 @@ func (b *builder) placeGlobals() {
 			continue
 		}
 		b.draft.Node = run.Blackboard
-		if b.reserveVariable(v, run.Lasting); v.first != nil {
+		if b.reserveVariable(v, run.Lasting); !v.first.IsNil() {
 			b.def.prog.Initial = append(b.def.prog.Initial, v.slot)
 		}
 		if v.reader >= 0 && !v.written && !v.given {
@@ -266,15 +265,13 @@ func (b *builder) placeGlobals() {
 	}
 }
 
-func (b *builder) reserveVariable(v *variable, life run.Life) {
-	v.slot = b.draft.Reserve(v.cell, life, "$"+v.name)
-	if v.first != nil {
-		v.slot.Reset = copier(v.cell, v.first)
-	}
-}
+func (b *builder) reserveVariable(v *variable, life run.Life) { v.slot = v.reserve(&b.draft, life) }
 
-// copier returns a Reset that copies from a value that has been copied before,
-// and so can be again.
-func copier(t *value.Type, from unsafe.Pointer) func(unsafe.Pointer) {
-	return func(p unsafe.Pointer) { _ = t.Copy(p, from) }
+// reserve returns a slot for the variable's cell.
+func (v *variable) reserve(d *run.Draft, life run.Life) *run.Slot {
+	slot := d.Reserve(v.cell, life, "$"+v.name)
+	if slot.Variable = true; !v.first.IsNil() {
+		slot.StartAs(v.first)
+	}
+	return slot
 }

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -23,7 +22,7 @@ type slotFor[A, T any] run.Slot
 // Reserve gives the node being built a slot that is zero at the start of each
 // run. The name identifies it in saves.
 func Reserve[T, A any](b *Builder[A], name string) Slot[A, T] {
-	return Slot[A, T]{(*slotFor[A, T])(run.ReserveFor[T](&b.core.draft, run.PerRun, name))}
+	return Slot[A, T]{(*slotFor[A, T])(run.ReserveFor[T](&b.core.draft, run.PerRun, name).Slot)}
 }
 
 // Remember is like [Reserve], for a value that is zero in a new brain and is
@@ -32,13 +31,21 @@ func Remember[T, A any](b *Builder[A], name string) Slot[A, T] {
 	return Slot[A, T]{(*slotFor[A, T])(b.core.draft.Reserve(value.For[T](), run.Lasting, name))}
 }
 
+// Scratch is like [Remember], for working space that is no part of the brain's state:
+// checksums and saves leave it out, and it is zero again after a reload. After a
+// Restore or a Load it may hold what it did at another moment, so what a node does
+// must not depend on it.
+func Scratch[T, A any](b *Builder[A], name string) Slot[A, T] {
+	return Slot[A, T]{(*slotFor[A, T])(b.core.draft.Reserve(value.For[T](), run.Scratch, name))}
+}
+
 // Get returns the agent's own value. The pointer is good until the callback
 // returns. Get panics if the slot was made for another definition.
 func (s Slot[A, T]) Get(c *Context[A]) *T {
 	if s.slot.Prog != c.core.s.Prog {
 		panic("brain: the slot belongs to another definition; keep slots in the closures that Build makes, not in the behaviour")
 	}
-	return (*T)(unsafe.Add(c.core.s.Mem, s.slot.Offset))
+	return run.SlotOf[T]{Slot: (*run.Slot)(s.slot)}.In(&c.core.s)
 }
 
 // checkSlots reports the slots whose types cannot work, and makes the names of
@@ -108,29 +115,4 @@ func (b *builder) checkOutsideState(slot *run.Slot) bool {
 		b.Warnf("%s%s is a %v, whose state no snapshot, checksum or save holds, so a rollback would not play the same; %s", slot.Name, field, t, remedy)
 	}
 	return t == nil
-}
-
-// attachSlots tells each node what to reset when it starts and to let go of
-// when it ends.
-func (d *definition) attachSlots() {
-	timers := map[*value.Type][]uintptr{}
-	for _, slot := range d.prog.Slots {
-		// A scratch Timer is not saved, but starts and stands still as any other does.
-		if slot.Life != run.PerRun && slot.Type != timerType || slot.Type.Size() == 0 {
-			continue
-		}
-		n := &d.prog.Nodes[slot.Host]
-		n.Fresh, d.nodes[slot.Host].fresh = append(n.Fresh, slot), true
-		if !slot.Type.Flat {
-			n.Refs, d.nodes[slot.Host].refs = append(n.Refs, slot), true
-		}
-		offsets, known := timers[slot.Type]
-		if !known {
-			offsets, _ = slot.Type.Find(timerType)
-			timers[slot.Type] = offsets
-		}
-		for _, at := range offsets {
-			n.Timers = append(n.Timers, slot.Offset+at)
-		}
-	}
 }

@@ -2,7 +2,6 @@ package brain
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -46,37 +45,34 @@ type task[A, T any, P interface {
 
 func (t task[A, T, P]) Build(b *Builder[A]) Node[A] {
 	n := Node[A]{Kind: "task", Name: t.name, Update: fail[A]}
-	slot, frozen := b.core.task(erase(&n), t.template, reflect.TypeFor[*Context[A]]())
-	if slot == nil {
+	untyped, first := b.core.task(erase(&n), t.template, reflect.TypeFor[*Context[A]]())
+	if untyped == nil {
 		return n
 	}
-	if !slot.Type.Deep {
-		slot.Reset = func(p unsafe.Pointer) { *(*T)(p) = *(*T)(frozen) }
-	}
-	n.Update = func(c *Context[A]) Status { return P((*T)(unsafe.Add(c.core.s.Mem, slot.Offset))).Update(c) }
+	slot := run.SlotOf[T]{Slot: untyped}
+	slot.StartAs(value.Pointer[T](first))
+	n.Update = func(c *Context[A]) Status { return P(slot.In(&c.core.s)).Update(c) }
 	return n
 }
 
-// task gives a task's node all but its Update. It returns the slot that each run
-// starts as a copy of frozen, or nil if there is no template.
-func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.Slot, frozen unsafe.Pointer) {
+// task gives a task's node all but its Update. It returns the task's slot, or nil if
+// there is no template, and the copy of that which each run is to begin as.
+func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.Slot, first value.Ref) {
 	v := reflect.ValueOf(template)
 	if v.IsNil() {
 		b.Errorf("the template is nil; pass a pointer to a value, as in &%s{}", v.Type().Elem().Name())
-		return nil, nil
+		return nil, first
 	}
-	t := value.Of(v.Type().Elem())
-	frozen, err := t.Clone(v.UnsafePointer())
+	first, err := value.RefOf(v).Clone()
 	if err != nil {
 		b.Errorf("cannot copy the template: %w", err)
 	}
-	slot = b.draft.Reserve(t, run.PerRun, "task")
-	slot.Reset = copier(t, frozen)
+	slot = b.draft.Reserve(first.Type(), run.PerRun, "task")
 	n.Params = b.describeFields(v.Elem())
 	b.attachMethods(n, slot, v.Type(), context)
-	b.doubtNames(n, v.Type(), context)
-	b.doubtReceivers(v.Elem())
-	return slot, frozen
+	b.warnOfMethodNames(n, v.Type(), context)
+	b.warnOfValueReceivers(v.Elem())
+	return slot, first
 }
 
 // describeFields declares the keys among a template's fields, and returns the

@@ -2,7 +2,6 @@ package brain
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -15,17 +14,17 @@ func (u untypedKey) Type() *value.Type { return u.k.of }
 
 func (u untypedKey) Shared() bool { return u.k.shared }
 
-func (u untypedKey) Box(p unsafe.Pointer) any { return u.k.box(p) }
+func (u untypedKey) Interface(v value.Ref) any { return v.Box(u.k.box) }
 
-func (u untypedKey) Get(s *run.State) unsafe.Pointer {
-	if cell, _ := coreOf(s).find(u.k); cell != nil && isSet(cell) {
-		return u.k.valueIn(cell)
+func (u untypedKey) Read(s *run.State) value.Ref {
+	if cell, _ := coreOf(s).find(u.k); !cell.IsNil() && isSet(cell) {
+		return valueIn(cell)
 	}
-	return nil
+	return value.Ref{}
 }
 
-func (u untypedKey) Set(s *run.State, from unsafe.Pointer) {
-	if from == nil {
+func (u untypedKey) Write(s *run.State, from value.Ref) {
+	if from.IsNil() {
 		u.k.clear(coreOf(s))
 	} else {
 		u.write(s, from, false)
@@ -40,17 +39,17 @@ func (u untypedKey) Take(s *run.State, v any) bool {
 	case t != want && (want.Kind() != reflect.Interface || !t.Implements(want)):
 		return false
 	case w.begin(u.k, false):
-		reflect.NewAt(want, w.to).Elem().Set(reflect.ValueOf(v))
+		w.to.Reflect().Set(reflect.ValueOf(v))
 		w.finish()
 	}
 	return true
 }
 
-func (u untypedKey) Push(s *run.State, item unsafe.Pointer) { u.write(s, item, true) }
+func (u untypedKey) Append(s *run.State, item value.Ref) { u.write(s, item, true) }
 
-func (u untypedKey) write(s *run.State, from unsafe.Pointer, push bool) {
+func (u untypedKey) write(s *run.State, from value.Ref, push bool) {
 	if w := (write{on: coreOf(s)}); w.begin(u.k, push) {
-		w.of.Assign(w.to, from)
+		w.to.Set(from)
 		w.finish()
 	}
 }
@@ -63,7 +62,7 @@ func (u untypedKey) Pop(s *run.State, to run.Key) bool {
 	// Observers hear of the stack first, by when the item is gone from it.
 	found := w.begin(to.(untypedKey).k, false)
 	if found {
-		w.of.Assign(w.to, p.item)
+		w.to.Set(p.item)
 	}
 	if p.finish(); found {
 		w.finish()

@@ -23,7 +23,7 @@ type draw struct {
 	// The children are in a number of blocks that is a power of two. If that is more
 	// than one, sums is room for a [sumTree] of them.
 	blocks int
-	sums   erased.Slot[sumTree]
+	sums   run.SlotOf[sumTree]
 }
 
 // sumTree has the weight of the untried children in each block, in its second half.
@@ -37,7 +37,7 @@ func buildDraw(b *erased.Builder, kind string, onward brain.Status, children []e
 		d.blocks *= 2
 	}
 	if d.blocks > 1 {
-		d.sums = erased.Reserve[sumTree](run.DraftOf(b), run.Scratch, "sums")
+		d.sums = run.ReserveFor[sumTree](run.DraftOf(b), run.Scratch, "sums")
 	}
 	var possible []brain.Child
 	for i, child := range d.children {

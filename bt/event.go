@@ -2,11 +2,11 @@ package bt
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Send queues an event for the agent's own brain, as [brain.Context.Send] does,
@@ -35,16 +35,16 @@ type sendingValue struct {
 
 func (s sendingValue) Build(b *erased.Builder) erased.Node {
 	run.DraftOf(b).Sends(s.event)
-	return withValue(b, "send value", s.from, func(c *erased.Context, v unsafe.Pointer) {
-		if t := s.from.Type(); t.Deep {
+	return withValue(b, "send value", s.from, func(c *erased.Context, v value.Ref) {
+		if v.Type().Deep {
 			// The event may be delivered after the variable has been edited.
 			var err error
-			if v, err = t.Clone(v); err != nil {
+			if v, err = v.Clone(); err != nil {
 				c.Fault(fmt.Errorf("cannot send %q: %w", s.event, err))
 				return
 			}
 		}
-		c.SendValue(s.event, s.from.Box(v))
+		c.SendValue(s.event, s.from.Interface(v))
 	}, eventParam(b, s.event))
 }
 

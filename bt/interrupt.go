@@ -82,7 +82,7 @@ func (spec *interruptSpec) build(b *erased.Builder) erased.Node {
 	in := &interrupt{
 		child: b.Add(spec.child), reaction: b.Add(spec.reaction),
 		restart: spec.restart, force: spec.force, state: brain.Reserve[interruption](b, "interruption"),
-		pause: erased.Reserve[brain.Timer](run.DraftOf(b), run.Scratch, "pause"),
+		pause: run.ReserveFor[brain.Timer](run.DraftOf(b), run.Scratch, "pause"),
 	}
 	infoOf(b, in.reaction).Reaction = true
 	for _, cond := range spec.conds {
@@ -111,7 +111,7 @@ type interrupt struct {
 	state           brain.Slot[erased.Agent, interruption]
 	// pause counts from the child's suspension. Only the part of that which falls
 	// in the present frame matters, so it need not be saved.
-	pause erased.Slot[brain.Timer]
+	pause run.SlotOf[brain.Timer]
 }
 
 type interruption struct {

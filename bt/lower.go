@@ -6,7 +6,6 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // lower returns the composite's Update. Unless a window can hold it, that
@@ -22,19 +21,19 @@ func (p *plain) lower(b *erased.Builder, firstSlot int) func(*erased.Context) br
 	spare := map[*run.Slot]bool{}
 	for i, child := range p.children {
 		info := infoOf(b, child)
-		if inner, ok := info.Shortcut.(*plain); ok && info.Bare && inner.hint != nil {
-			p.inner[i], spare[inner.hint], inner.hint = inner, true, nil
+		if inner, ok := info.Shortcut.(*plain); ok && info.Bare && inner.hint.Slot != nil {
+			p.inner[i], spare[inner.hint.Slot], inner.hint.Slot = inner, true, nil
 		}
 	}
 	if len(spare) > 0 {
 		kept := slices.DeleteFunc(draft.Slots[firstSlot:], func(slot *run.Slot) bool { return slot.Life == run.Scratch && spare[slot] })
 		draft.Slots = draft.Slots[:firstSlot+len(kept)]
 	}
-	p.hint = draft.Reserve(value.For[uint32](), run.Scratch, "hint")
+	p.hint = run.ReserveFor[uint32](draft, run.Scratch, "hint")
 
 	t := &table{top: p}
 	draft.Finish = append(draft.Finish, func(prog *run.Program) {
-		if p.hint != nil {
+		if p.hint.Slot != nil {
 			t.fill(draft, prog)
 		}
 	})
@@ -54,7 +53,7 @@ type lowering struct {
 type exits struct{ success, failure *step }
 
 func (t *table) fill(draft *run.Draft, prog *run.Program) {
-	t.steps, t.end, t.hint = make([]step, t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Offset
+	t.steps, t.end, t.hint = make([]step, t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Position()
 	l := &lowering{table: t, infos: draft.Infos, prog: prog, filled: len(t.steps)}
 	failure := l.add(step{id: t.end + 1})
 	l.composite(t.top, nil, exits{l.add(step{id: t.end}), failure})
@@ -78,7 +77,7 @@ func (p *plain) countSteps() (n int) {
 // add puts a step before the others.
 func (l *lowering) add(st step) *step {
 	l.filled--
-	st.index = int32(l.filled)
+	st.index = uint32(l.filled)
 	l.steps[l.filled] = st
 	return &l.steps[l.filled]
 }

@@ -163,7 +163,7 @@ func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 		Update: update, Refuses: refusesWith(body),
 		End: func(c *erased.Context, _ brain.Status) {
 			for _, slot := range slots {
-				slot.Reset(run.Of(c).At(slot.Offset))
+				run.Of(c).Reset(slot)
 			}
 		},
 	})

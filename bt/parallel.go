@@ -7,7 +7,6 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // ParallelBehaviour is what [Parallel] returns: a behaviour with thresholds to set.
@@ -189,15 +188,15 @@ func (p *parallel) claims(b *erased.Builder) run.Claims {
 
 // perChild is a value for each child of a composite, which lasts for one run of
 // the composite and follows its child through a reload.
-type perChild[T any] []*run.Slot
+type perChild[T any] []run.SlotOf[T]
 
 func reserveEach[T any](b *erased.Builder, children []brain.Child, name string) perChild[T] {
 	slots := make(perChild[T], len(children))
 	for i, child := range children {
-		slots[i] = run.DraftOf(b).Reserve(value.For[T](), run.PerRun, name)
+		slots[i] = run.ReserveFor[T](run.DraftOf(b), run.PerRun, name)
 		slots[i].Owner = int32(child)
 	}
 	return slots
 }
 
-func (slots perChild[T]) at(s *run.State, i int) *T { return (*T)(s.At(slots[i].Offset)) }
+func (slots perChild[T]) at(s *run.State, i int) *T { return slots[i].In(s) }

@@ -32,8 +32,8 @@ type plain struct {
 
 	// inner has, for each child, the composite that this one's table covers too, or nil.
 	inner []*plain
-	// hint is where a table keeps its place. It is nil unless this one has a table.
-	hint *run.Slot
+	// hint is where a table keeps its place. Its Slot is nil unless this one has a table.
+	hint run.SlotOf[uint32]
 }
 
 func buildPlain(b *erased.Builder, sh shape, children []erased.Behaviour) erased.Node {

@@ -2,7 +2,6 @@ package bt
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -20,7 +19,7 @@ type pushing struct{ stack, from erased.Key }
 
 func (p pushing) Build(b *erased.Builder) erased.Node {
 	b.Writes(p.stack.Declared)
-	return withValue(b, "push", p.from, func(c *erased.Context, v unsafe.Pointer) { p.stack.Push(run.Of(c), v) }, keyParam("stack", p.stack))
+	return withValue(b, "push", p.from, func(c *erased.Context, v value.Ref) { p.stack.Append(run.Of(c), v) }, keyParam("stack", p.stack))
 }
 
 // Pop moves the top item of a stack to a variable, and succeeds. It fails, and
@@ -52,14 +51,14 @@ func IsEmpty[A, T any](stack brain.Key[[]T]) brain.Condition[A] {
 	return erased.TypedCondition[A](reading(stack.String()+" is empty", erased.KeyOf(stack), isEmpty))
 }
 
-func isEmpty(stack unsafe.Pointer) bool { return height(stack) == 0 }
+func isEmpty(stack value.Ref) bool { return height(stack) == 0 }
 
 // height takes nil for a stack that is not set.
-func height(stack unsafe.Pointer) int64 {
-	if stack == nil {
+func height(stack value.Ref) int64 {
+	if stack.IsNil() {
 		return 0
 	}
-	return int64(value.Length(stack))
+	return int64(stack.Len())
 }
 
 // ForEach runs child once for each item of a stack, from the top down, with the
@@ -88,12 +87,12 @@ func (f forEach) Build(b *erased.Builder) erased.Node {
 	claims.NeverSucceeds = false
 	return claim(b, claims, erased.Node{
 		Kind: "for each", Params: []brain.Param{keyParam("stack", stack), keyParam("item", item)},
-		Start: func(c *erased.Context) { *left.Get(c) = height(stack.Get(run.Of(c))) },
+		Start: func(c *erased.Context) { *left.Get(c) = height(stack.Read(run.Of(c))) },
 		Update: func(c *erased.Context) brain.Status {
 			at, started := left.Get(c), false
 			for {
 				if entering(c, body) {
-					items := stack.Get(run.Of(c))
+					items := stack.Read(run.Of(c))
 					switch *at = min(*at, height(items)); {
 					case *at == 0:
 						return brain.Success
@@ -101,7 +100,7 @@ func (f forEach) Build(b *erased.Builder) erased.Node {
 						return brain.Running
 					}
 					*at--
-					item.Set(run.Of(c), stack.Type().Item(items, int(*at)))
+					item.Write(run.Of(c), items.Item(int(*at)))
 				}
 				started = !c.Running(body)
 				if status := c.Run(body); status != brain.Success {

@@ -1,9 +1,7 @@
 package bt
 
 import (
-	"fmt"
 	"sort"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -24,7 +22,7 @@ type table struct {
 	end   int32 // one past the last node beneath the top, and the id of success
 	// hint is the offset of the slot that holds the index of the step last left
 	// running. That is not part of the brain's state, so it may be wrong.
-	hint uintptr
+	hint run.Offset[uint32]
 }
 
 const none = -1
@@ -45,7 +43,7 @@ type step struct {
 	starts          bool  // starting it is more than marking it
 	id              int32 // the leaf's number, by which steps are in order
 	onTrue, onFalse *step
-	test            func(agent unsafe.Pointer) bool
+	test            func(*run.Agent) bool
 	ask             func(*erased.Context) bool
 	do              func(*erased.Context)
 	update          func(*erased.Context) brain.Status
@@ -55,7 +53,7 @@ type step struct {
 	// left out, and so is a leaf that the core must start.
 	marks uint64
 	above int32
-	index int32
+	index uint32
 
 	stop  int32  // the first stop of a frame that finds it running
 	skip  *skip  // the last on the way down to it
@@ -86,7 +84,7 @@ type place struct {
 func (t *table) updater() func(*erased.Context) brain.Status {
 	return func(c *erased.Context) brain.Status {
 		s := run.Of(c)
-		hint := *(*uint32)(s.At(t.hint))
+		hint := *t.hint.In(s)
 		if s.Flags&run.Careful != 0 || len(t.steps) == 0 {
 			return t.top.walk(c)
 		}
@@ -114,7 +112,7 @@ func (t *table) updater() func(*erased.Context) brain.Status {
 				case test:
 					// A loop of its own has few values to reload after each call.
 					for {
-						if st.test(erased.Pointer(c)) {
+						if st.test(erased.AgentOf(c)) {
 							st = st.onTrue
 						} else {
 							st = st.onFalse
@@ -146,7 +144,7 @@ func (t *table) updater() func(*erased.Context) brain.Status {
 						s.Node = top
 						status = c.Run(brain.Child(st.id))
 					} else if status = st.update(c); status != brain.Running {
-						status = brain.Status(s.Prog.Finish(s, uint8(status)))
+						status = brain.Status(run.Finish(s, st.id, &s.Prog.Callbacks[st.id], run.Status(status)))
 					}
 					if s.Flags&run.Careful != 0 {
 						return handOver(c, st.place, status)
@@ -174,12 +172,12 @@ func (t *table) updater() func(*erased.Context) brain.Status {
 							old.drop(c)
 						}
 						st.mark(s, top)
-						*(*int32)(s.At(t.hint)) = st.index
+						*t.hint.In(s) = st.index
 					}
 					return status
 				default:
 					if st = st.onFalse; status != brain.Failure {
-						badStatus(c, status)
+						run.RefuseStatus(s, run.Status(status))
 					}
 				}
 			}
@@ -202,10 +200,6 @@ func (t *table) updater() func(*erased.Context) brain.Status {
 	}
 }
 
-func badStatus(c *erased.Context, status brain.Status) {
-	c.Fault(fmt.Errorf("%s returned %v; return Running, Success or Failure", "Update", status))
-}
-
 // find returns the running step when the hint is wrong. There is none if the
 // marks stop short of a leaf, as they do when a reload has taken that away.
 func (t *table) find(s *run.State) *step {
@@ -214,7 +208,7 @@ func (t *table) find(s *run.State) *step {
 	if i == len(leaves) || !s.Running(leaves[i].id) {
 		return nil
 	}
-	*(*int32)(s.At(t.hint)) = leaves[i].index
+	*t.hint.In(s) = leaves[i].index
 	return &leaves[i]
 }
 

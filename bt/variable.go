@@ -3,21 +3,21 @@ package bt
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Set gives a variable a value, and succeeds.
 func Set[A, T any](key brain.Key[T], v T) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](setting{erased.KeyOf(key), unsafe.Pointer(&v)})
+	return erased.TypedBehaviour[A](setting{erased.KeyOf(key), value.RefTo(&v)})
 }
 
 type setting struct {
 	key erased.Key
-	to  unsafe.Pointer
+	to  value.Ref
 }
 
 func (s setting) Build(b *erased.Builder) erased.Node {
@@ -25,13 +25,13 @@ func (s setting) Build(b *erased.Builder) erased.Node {
 	if b.Writes(key.Declared); key.Key == nil {
 		return erased.Instant(b, "set", nothing)
 	}
-	own, err := key.Type().Clone(s.to)
+	own, err := s.to.Clone()
 	if err != nil {
 		b.Errorf("cannot copy the value for %q: %w", key, err)
 		return erased.Instant(b, "set", nothing)
 	}
-	return erased.Instant(b, "set", func(c *erased.Context) { key.Set(run.Of(c), own) },
-		keyParam("key", key), brain.Param{Name: "value", Value: spell(key.Box(own))})
+	return erased.Instant(b, "set", func(c *erased.Context) { key.Write(run.Of(c), own) },
+		keyParam("key", key), brain.Param{Name: "value", Value: spell(key.Interface(own))})
 }
 
 // Clear makes a variable not set, and succeeds.
@@ -43,7 +43,7 @@ type clearing struct{ key erased.Key }
 
 func (cl clearing) Build(b *erased.Builder) erased.Node {
 	b.Writes(cl.key.Declared)
-	return erased.Instant(b, "clear", func(c *erased.Context) { cl.key.Set(run.Of(c), nil) }, keyParam("key", cl.key))
+	return erased.Instant(b, "clear", func(c *erased.Context) { cl.key.Write(run.Of(c), value.Ref{}) }, keyParam("key", cl.key))
 }
 
 // Copy sets one variable to the value of another, and succeeds. It fails, and
@@ -56,7 +56,7 @@ type copying struct{ to, from erased.Key }
 
 func (cp copying) Build(b *erased.Builder) erased.Node {
 	b.Writes(cp.to.Declared)
-	return withValue(b, "copy", cp.from, func(c *erased.Context, v unsafe.Pointer) { cp.to.Set(run.Of(c), v) }, keyParam("to", cp.to))
+	return withValue(b, "copy", cp.from, func(c *erased.Context, v value.Ref) { cp.to.Write(run.Of(c), v) }, keyParam("to", cp.to))
 }
 
 // IsSet holds when a variable is set, even to a zero or nil value.
@@ -64,14 +64,14 @@ func IsSet[A, T any](key brain.Key[T]) brain.Condition[A] {
 	return erased.TypedCondition[A](reading(key.String()+" is set", erased.KeyOf(key), isSet))
 }
 
-func isSet(v unsafe.Pointer) bool { return v != nil }
+func isSet(v value.Ref) bool { return !v.IsNil() }
 
 // Equals holds when a variable is set, and to v.
 func Equals[A any, T comparable](key brain.Key[T], v T) brain.Condition[A] {
-	return erased.TypedCondition[A](equals(erased.KeyOf(key), v, func(got unsafe.Pointer) bool { return got != nil && *(*T)(got) == v }))
+	return erased.TypedCondition[A](equals(erased.KeyOf(key), v, func(got value.Ref) bool { return !got.IsNil() && *value.Pointer[T](got) == v }))
 }
 
-func equals(key erased.Key, v any, same func(unsafe.Pointer) bool) erased.Condition {
+func equals(key erased.Key, v any, same func(value.Ref) bool) erased.Condition {
 	name := key.String() + " == " + spell(v)
 	if v != nil && !reflect.ValueOf(v).Comparable() {
 		return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
@@ -83,23 +83,23 @@ func equals(key erased.Key, v any, same func(unsafe.Pointer) bool) erased.Condit
 }
 
 // reading makes a condition of a variable's value, which is nil if it is not set.
-func reading(name string, key erased.Key, holds func(unsafe.Pointer) bool) erased.Condition {
+func reading(name string, key erased.Key, holds func(value.Ref) bool) erased.Condition {
 	return brain.BuildCondition(name, func(b *erased.Builder) func(*erased.Context) bool {
 		b.Reads(key.Declared)
-		return func(c *erased.Context) bool { return holds(key.Get(run.Of(c))) }
+		return func(c *erased.Context) bool { return holds(key.Read(run.Of(c))) }
 	})
 }
 
 // withValue makes a leaf that calls do with a variable's value and succeeds, or
 // fails if it has none.
-func withValue(b *erased.Builder, kind string, from erased.Key, do func(*erased.Context, unsafe.Pointer), param brain.Param) erased.Node {
+func withValue(b *erased.Builder, kind string, from erased.Key, do func(*erased.Context, value.Ref), param brain.Param) erased.Node {
 	b.Reads(from.Declared)
 	why := from.String() + " is not set"
 	return claim(b, run.Claims{Finishes: true}, erased.Node{
 		Kind: kind, Params: []brain.Param{param, keyParam("from", from)},
 		Update: func(c *erased.Context) brain.Status {
-			v := from.Get(run.Of(c))
-			if v == nil {
+			v := from.Read(run.Of(c))
+			if v.IsNil() {
 				decline(c, why)
 				return brain.Failure
 			}

@@ -3,7 +3,6 @@ package crowd
 import (
 	"math"
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
@@ -18,8 +17,8 @@ const blockSize = 64
 type block[A any] struct {
 	lane  run.Lane
 	crowd *Crowd[A]
-	first int            // the index of its first seat
-	mem   unsafe.Pointer // the brains' marks and slots; nil until it has a member
+	first int        // the index of its first seat
+	mem   run.Memory // the brains' marks and slots; zero until it has a member
 
 	live      seats
 	woken     seats // those that have events this frame
@@ -76,8 +75,7 @@ func (c *Crowd[A]) at(index int) member[A] {
 
 // holder returns the member whose brain has that state.
 func (b *block[A]) holder(s *run.State) member[A] {
-	offset := uintptr(unsafe.Pointer(s)) - uintptr(unsafe.Pointer(&b.brains))
-	return member[A]{b, int(offset / unsafe.Sizeof(b.brains[0]))}
+	return member[A]{b, run.IndexOf(s, &b.brains[0])}
 }
 
 func (m member[A]) bit() seats             { return 1 << (m.i % blockSize) }
@@ -88,12 +86,12 @@ func (m member[A]) state() *run.State      { return run.OfBrain(m.brain()) }
 func (m member[A]) handle() Handle         { return makeHandle(m.first+m.i, m.seat().generation) }
 
 // memory returns the member's part of the block's memory.
-func (m member[A]) memory() unsafe.Pointer {
+func (m member[A]) memory() run.Memory {
 	prog := m.crowd.program()
-	if m.mem == nil {
+	if m.mem.IsZero() {
 		m.mem = prog.Alloc(blockSize)
 	}
-	return unsafe.Add(m.mem, uintptr(m.i)*prog.Size)
+	return prog.Nth(m.mem, m.i)
 }
 
 // occupy puts a new brain in a free seat.
@@ -131,8 +129,8 @@ func (m member[A]) vacate() {
 
 // boardsOf returns the boards that a member was given for itself.
 func boardsOf(s *run.State) []*brain.Board {
-	if boards, ok := s.Prog.Boards(s).(*[]*brain.Board); ok {
-		return *boards
+	if s.Extra == nil || s.Extra.Boards == nil {
+		return nil
 	}
-	return nil
+	return *s.Extra.Boards.(*[]*brain.Board)
 }

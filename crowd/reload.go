@@ -29,7 +29,7 @@ func (c *Crowd[A]) Reload(def *brain.Definition[A]) ([]Report, error) {
 	}
 	c.doing, c.blank = calling, *def.New(0)
 	for _, b := range c.blocks {
-		b.mem = nil // each brain keeps the old memory alive until it has moved
+		b.mem = run.Memory{} // each brain keeps the old memory alive until it has moved
 	}
 	var reports []Report
 	_ = c.each(func(m member[A]) error { // errors go to c.troubles

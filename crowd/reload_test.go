@@ -50,7 +50,7 @@ func TestReloadMovesEveryMemberAndKeepsThemSideBySide(t *testing.T) {
 	assert.Equal(t, []string{"start new"}, c.ants[100].notes)
 	assert.Equal(t, "Adam", name.Get(mind))
 	a, b := run.OfBrain(mind), run.OfBrain(c.brain(last))
-	assert.Equal(t, a.Prog.Size, uintptr(b.Mem)-uintptr(a.Mem))
+	assert.Equal(t, a.Prog.Nth(a.Mem, 1), b.Mem)
 	assert.Same(t, next, c.Definition())
 }
 

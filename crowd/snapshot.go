@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
@@ -36,8 +35,6 @@ var (
 	errNoSnapshot = errors.New("the snapshot is nil; pass the address of a Snapshot")
 	errRequests   = errors.New("a callback has called Spawn, Remove or Later since the last frame; call Update first, or send events through the crowd")
 	errStrayed    = errors.New("its brain was reloaded on its own; reload the whole crowd")
-
-	anyType = value.For[any]()
 )
 
 // settled returns the reason why the crowd's state cannot be read whole, if
@@ -109,7 +106,7 @@ func (c *Crowd[A]) appendQueue(to []Handle) []Handle {
 func copyLetters(to, from []letter) ([]letter, error) {
 	to = append(emptied(to), from...)
 	for i := range to {
-		if err := anyType.Copy(unsafe.Pointer(&to[i].Value), unsafe.Pointer(&from[i].Value)); err != nil {
+		if err := value.RefTo(&to[i].Value).Copy(value.RefTo(&from[i].Value)); err != nil {
 			return to, from[i].wrap(err)
 		}
 	}
@@ -226,7 +223,7 @@ func (c *Crowd[A]) Checksum() (uint64, error) {
 		l := &c.post.waiting[i]
 		h.Uint(uint64(l.to))
 		h.Text(l.Name)
-		if h.Value(anyType, unsafe.Pointer(&l.Value)); h.Err() != nil {
+		if value.RefTo(&l.Value).AddTo(&h); h.Err() != nil {
 			return 0, failed("Checksum", l.wrap(h.Err()))
 		}
 	}

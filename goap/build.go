@@ -26,11 +26,11 @@ type planner struct {
 	actionNodes        []actionNode
 	goalNodes          []goalNode
 
-	state   erased.Slot[state]
-	more    erased.Slot[moreState]
+	state   run.SlotOf[state]
+	more    run.SlotOf[moreState]
 	demand  budget.Slot
 	kept    []keptFact
-	scratch erased.Slot[*scratch]
+	scratch run.SlotOf[*scratch]
 	pool    pool
 
 	findLater sync.Once
@@ -39,12 +39,12 @@ type planner struct {
 
 type actionNode struct {
 	usable  []erased.Test
-	avoided erased.Slot[time.Duration] // until when
+	avoided run.SlotOf[time.Duration] // until when
 }
 
 type goalNode struct {
 	wanted []erased.Test
-	noPlan erased.Slot[failedSearch]
+	noPlan run.SlotOf[failedSearch]
 	// signature differs if a patch changes anything that a search depends on.
 	signature uint64
 }
@@ -138,10 +138,10 @@ func (s *buildSite) reportMistakes(at place) {
 // reserve makes room for every child at once, since a definition that is past
 // one of its limits builds no more of them.
 func (p *planner) reserve(d *run.Draft) {
-	p.state = erased.Reserve[state](d, run.PerRun, "plan")
-	p.more, p.demand = erased.Add[moreState](d, "more"), budget.Reserve(d)
+	p.state = run.ReserveFor[state](d, run.PerRun, "plan")
+	p.more, p.demand = run.Add[moreState](d, "more"), budget.Reserve(d)
 	p.kept = p.keep(d)
-	p.scratch = erased.Reserve[*scratch](d, run.Scratch, "scratch")
+	p.scratch = run.ReserveFor[*scratch](d, run.Scratch, "scratch")
 	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.actions)), make([]actionNode, len(p.actions))
 	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.goals)), make([]goalNode, len(p.goals))
 }
@@ -150,7 +150,7 @@ func (p *planner) reserve(d *run.Draft) {
 func (p *planner) buildAction(s *buildSite, i int, usable []erased.Test) []brain.Param {
 	a := &p.actions[i]
 	s.reportMistakes(place{"action", a.name, i})
-	p.actionNodes[i] = actionNode{usable, erased.Reserve[time.Duration](run.DraftOf(s.Builder), run.Lasting, "avoided until")}
+	p.actionNodes[i] = actionNode{usable, run.ReserveFor[time.Duration](run.DraftOf(s.Builder), run.Lasting, "avoided until")}
 	if !s.sound {
 		return nil
 	}
@@ -162,7 +162,7 @@ func (p *planner) buildAction(s *buildSite, i int, usable []erased.Test) []brain
 func (p *planner) buildGoal(s *buildSite, i int, wanted []erased.Test) []brain.Param {
 	g := &p.goals[i]
 	s.reportMistakes(place{"goal", g.name, i})
-	p.goalNodes[i] = goalNode{wanted: wanted, noPlan: erased.Reserve[failedSearch](run.DraftOf(s.Builder), run.Lasting, "no plan")}
+	p.goalNodes[i] = goalNode{wanted: wanted, noPlan: run.ReserveFor[failedSearch](run.DraftOf(s.Builder), run.Lasting, "no plan")}
 	if !s.sound {
 		return nil
 	}

@@ -1,9 +1,10 @@
 package goap_test
 
 import (
+	"github.com/stretchr/testify/require"
+
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/test/workload"
-	"github.com/stretchr/testify/require"
 )
 
 // Every test has this one type of agent, since each further one is slow to compile.

@@ -39,7 +39,7 @@ type blackboard = brain.Blackboard
 // A call is the one that a Chooser has in progress. The Chooser's definition has
 // the reasoner for a root, which does the job of whichever call it finds in a slot.
 type call struct {
-	slot   erased.Slot[*call]
+	slot   run.SlotOf[*call]
 	job    job
 	result brain.Status
 	choice Choice
@@ -74,11 +74,11 @@ func NewChooser[A any](r *ReasonerBehaviour[A], seed uint64, variables ...brain.
 // choosingRoot is the root of a Chooser's definition.
 type choosingRoot struct {
 	reasoning *reasoning
-	slot      erased.Slot[*call] // set by Build
+	slot      run.SlotOf[*call] // set by Build
 }
 
 func (root *choosingRoot) Build(b *erased.Builder) erased.Node {
-	slot, compiled := erased.Reserve[*call](run.DraftOf(b), run.Scratch, "owner"), new(reasoner)
+	slot, compiled := run.ReserveFor[*call](run.DraftOf(b), run.Scratch, "owner"), new(reasoner)
 	n := build(b, root.reasoning, compiled, erased.BuildFunc(func(*erased.Builder) erased.Node {
 		return erased.Node{
 			Kind:   "action",

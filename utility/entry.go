@@ -14,9 +14,9 @@ import (
 // An entry is a compiled option, or the fallback.
 type entry struct {
 	// What every decision reads comes first, to take few cache lines.
-	failed    erased.Slot[bool]    // it sits out, if the reasoner has failures
-	drawScore erased.Slot[float64] // scratch, under NearBest: the score in this decision
-	index     int                  // as declared, or -1 for the fallback
+	failed    run.SlotOf[bool]    // it sits out, if the reasoner has failures
+	drawScore run.SlotOf[float64] // scratch, under NearBest: the score in this decision
+	index     int                 // as declared, or -1 for the fallback
 	rank      int
 	ceiling   float64 // no score is higher
 	// factors has those of the agent first, and from own on those of a target.
@@ -37,10 +37,10 @@ type entry struct {
 	cooldown, minRun, retry time.Duration
 	streams                 streams
 
-	failedAt erased.Slot[time.Duration] // when it, or one of its targets, last did
-	round    erased.Slot[round]         // if it has targets
-	rest     erased.Slot[lastRun]       // if it has a cooldown
-	veto     erased.Slot[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
+	failedAt run.SlotOf[time.Duration] // when it, or one of its targets, last did
+	round    run.SlotOf[round]         // if it has targets
+	rest     run.SlotOf[lastRun]       // if it has a cooldown
+	veto     run.SlotOf[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
 }
 
 // lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
@@ -114,19 +114,19 @@ func (e *entry) compileFactors(o *option) []consideration {
 }
 
 func (e *entry) reserve(d *run.Draft, r *settings) {
-	e.failed = erased.Reserve[bool](d, run.Lasting, "failed")
-	e.failedAt = erased.Reserve[time.Duration](d, run.Lasting, "failed at")
+	e.failed = run.ReserveFor[bool](d, run.Lasting, "failed")
+	e.failedAt = run.ReserveFor[time.Duration](d, run.Lasting, "failed at")
 	if e.targets != nil {
-		e.round = erased.Add[round](d, "round")
+		e.round = run.Add[round](d, "round")
 	}
 	if e.cooldown > 0 {
-		e.rest = erased.Reserve[lastRun](d, run.Lasting, "cooldown")
+		e.rest = run.ReserveFor[lastRun](d, run.Lasting, "cooldown")
 	}
 	if len(e.conditions) > 0 {
-		e.veto = erased.Reserve[int32](d, run.Scratch, "veto")
+		e.veto = run.ReserveFor[int32](d, run.Scratch, "veto")
 	}
 	if r.nearBest < 1 {
-		e.drawScore = erased.Reserve[float64](d, run.Scratch, "draw score")
+		e.drawScore = run.ReserveFor[float64](d, run.Scratch, "draw score")
 	}
 }
 

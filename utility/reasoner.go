@@ -31,10 +31,10 @@ type reasoner struct {
 	fallback    *entry
 	queues      bool // many can fail in one frame
 
-	state    erased.Slot[state]
-	queue    erased.Slot[*queue]       // scratch, if it queues
-	failures erased.Slot[budget.Tally] // in this frame, if it finishes
-	grace    erased.Slot[retry.Grace]
+	state    run.SlotOf[state]
+	queue    run.SlotOf[*queue]       // scratch, if it queues
+	failures run.SlotOf[budget.Tally] // in this frame, if it finishes
+	grace    run.SlotOf[retry.Grace]
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -52,9 +52,9 @@ type state struct {
 
 // prepare finishes a reasoner whose entries are built.
 func (r *reasoner) prepare(b *erased.Builder) {
-	r.state = erased.Reserve[state](run.DraftOf(b), run.PerRun, "reasoner")
-	r.grace = erased.Add[retry.Grace](run.DraftOf(b), "grace")
-	r.failures = erased.Add[budget.Tally](run.DraftOf(b), "failures in frame")
+	r.state = run.ReserveFor[state](run.DraftOf(b), run.PerRun, "reasoner")
+	r.grace = run.Add[retry.Grace](run.DraftOf(b), "grace")
+	r.failures = run.Add[budget.Tally](run.DraftOf(b), "failures in frame")
 	var fixed []*entry
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
@@ -77,7 +77,7 @@ func (r *reasoner) prepare(b *erased.Builder) {
 	r.summaries = summaries(r.order)
 	r.pruneGroups = pruneGroups(r.summaries)
 	if r.queues = len(r.options) > queueAfter || len(r.targeted) > 0; r.queues {
-		r.queue = erased.Reserve[*queue](run.DraftOf(b), run.Scratch, "queue")
+		r.queue = run.ReserveFor[*queue](run.DraftOf(b), run.Scratch, "queue")
 	}
 }
 

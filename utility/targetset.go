@@ -66,12 +66,12 @@ type typedTargets[T comparable] struct {
 	targetInfo
 	targets targets[T]
 	inputs  []targetSource[T, float64]
-	picked  erased.Slot[T] // scratch
-	running erased.Slot[T]
+	picked  run.SlotOf[T] // scratch
+	running run.SlotOf[T]
 
-	firstFailed erased.Slot[firstFailed[T]]
-	laterFailed erased.Slot[laterFailed[T]]
-	index       erased.Slot[*targetIndex[T]] // scratch
+	firstFailed run.SlotOf[firstFailed[T]]
+	laterFailed run.SlotOf[laterFailed[T]]
+	index       run.SlotOf[*targetIndex[T]] // scratch
 }
 
 func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consideration) targetSet {
@@ -96,12 +96,12 @@ func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consid
 		input.stream = e.streams.next()
 		a.inputs = append(a.inputs, input)
 	}
-	a.picked = erased.Reserve[T](run.DraftOf(b), run.Scratch, "picked")
+	a.picked = run.ReserveFor[T](run.DraftOf(b), run.Scratch, "picked")
 	// A patch that changes the key loses this slot, which aborts the run.
-	a.running = erased.Reserve[T](run.DraftOf(b), run.PerRun, "target in "+a.key)
-	a.firstFailed = erased.Reserve[firstFailed[T]](run.DraftOf(b), run.Lasting, "failed targets")
-	a.laterFailed = erased.Add[laterFailed[T]](run.DraftOf(b), "more failed targets")
-	a.index = erased.Reserve[*targetIndex[T]](run.DraftOf(b), run.Scratch, "index")
+	a.running = run.ReserveFor[T](run.DraftOf(b), run.PerRun, "target in "+a.key)
+	a.firstFailed = run.ReserveFor[firstFailed[T]](run.DraftOf(b), run.Lasting, "failed targets")
+	a.laterFailed = run.Add[laterFailed[T]](run.DraftOf(b), "more failed targets")
+	a.index = run.ReserveFor[*targetIndex[T]](run.DraftOf(b), run.Scratch, "index")
 	return a
 }
 

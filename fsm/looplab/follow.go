@@ -13,7 +13,6 @@ import (
 	"github.com/wits/wits/internal/machine"
 	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // unknown is the state that a follower is in until it has looked at the live
@@ -82,8 +81,7 @@ func (f *Follower[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	ch.attach(erased.BuilderOf(b), f.behaviours)
 
 	// Asking takes a lock, so the answer is kept for the frame's conditions.
-	slot := draft.Reserve(value.For[string](), run.Scratch, "current")
-	current := func(c *brain.Context[A]) *string { return (*string)(run.Of(c).At(slot.Offset)) }
+	current := brain.Scratch[string](b, "current").Get
 	root := ch.root()
 	for _, name := range ch.names {
 		t := root.Add(machine.When)

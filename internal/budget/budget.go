@@ -21,13 +21,11 @@ type Demand struct {
 }
 
 // A Slot is where each brain of a definition has one planner's Demand.
-type Slot struct{ slot *run.Slot }
+type Slot struct{ slot run.SlotOf[Demand] }
 
 // Reserve gives the planner being built its Slot.
 func Reserve(d *run.Draft) Slot {
-	slot := run.ReserveFor[Demand](d, run.Lasting, "demand")
-	slot.Added = true
-	return Slot{slot}
+	return Slot{run.Add[Demand](d, "demand")}
 }
 
 // Slots returns those of a program's planners that come after a node.
@@ -35,15 +33,14 @@ func Slots(p *run.Program, after int32) (all []Slot) {
 	demand := value.For[Demand]()
 	for _, slot := range p.Slots {
 		if slot.Type == demand && slot.Host > after {
-			all = append(all, Slot{slot})
+			all = append(all, Slot{run.SlotOf[Demand]{Slot: slot}})
 		}
 	}
 	return all
 }
 
-// In returns the Demand of a brain, which must be of the Slot's definition. The
-// conversion is sound since a Slot is only ever made of a slot of that type.
-func (s Slot) In(state *run.State) *Demand { return (*Demand)(state.At(s.slot.Offset)) }
+// In returns the Demand of a brain, which must be of the Slot's definition.
+func (s Slot) In(state *run.State) *Demand { return s.slot.In(state) }
 
 // Of returns a brain's Demand, which is zero unless the planner is running in it.
 func (s Slot) Of(state *run.State) Demand {

@@ -10,8 +10,6 @@
 package erased
 
 import (
-	"unsafe"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
 )
@@ -58,8 +56,7 @@ func BehavioursOf[A any](behaviours []brain.Behaviour[A]) []Behaviour {
 type hidden[A any] struct{ behaviour brain.Behaviour[A] }
 
 func (h hidden[A]) Build(b *Builder) Node {
-	n := inline((*brain.Builder[A])(unsafe.Pointer(b)), h.behaviour)
-	return *(*Node)(unsafe.Pointer(&n))
+	return nodeOf(inline(typedBuilder[A](b), h.behaviour))
 }
 
 // inline keeps a conversion from counting towards the limit on nesting.
@@ -69,14 +66,6 @@ func inline[A any](b *brain.Builder[A], behaviour brain.Behaviour[A]) brain.Node
 	run.DraftOf(b).Depth++
 	return n
 }
-
-// ConditionOf erases the agent of a condition.
-func ConditionOf[A any](cond brain.Condition[A]) Condition {
-	return *(*Condition)(unsafe.Pointer(&cond))
-}
-
-// BuilderOf erases the agent of a builder.
-func BuilderOf[A any](b *brain.Builder[A]) *Builder { return (*Builder)(unsafe.Pointer(b)) }
 
 // TypedBehaviour undoes [BehaviourOf].
 func TypedBehaviour[A any](behaviour Behaviour) brain.Behaviour[A] {
@@ -101,11 +90,3 @@ type restored[A any] struct {
 func (r restored[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return TypedNode[A](inline(BuilderOf(b), r.behaviour))
 }
-
-// TypedCondition undoes [ConditionOf].
-func TypedCondition[A any](cond Condition) brain.Condition[A] {
-	return *(*brain.Condition[A])(unsafe.Pointer(&cond))
-}
-
-// TypedNode returns a node that was built for any agent as one for the game's.
-func TypedNode[A any](n Node) brain.Node[A] { return *(*brain.Node[A])(unsafe.Pointer(&n)) }

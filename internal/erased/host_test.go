@@ -16,7 +16,7 @@ import (
 func TestAnErasedNodeReachesTheAgentAndItsOwnSlot(t *testing.T) {
 	agent, counts := new(entity), []int{}
 	root := erased.BuildFunc(func(b *erased.Builder) erased.Node {
-		count := erased.Reserve[int](run.DraftOf(b), run.Lasting, "count")
+		count := run.ReserveFor[int](run.DraftOf(b), run.Lasting, "count")
 		return erased.Instant(b, "count", func(c *erased.Context) {
 			assert.Equal(t, unsafe.Pointer(agent), erased.Pointer(c))
 			assert.Same(t, agent, erased.TypedContext[*entity](c).Agent)

@@ -7,7 +7,6 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // compiler turns the description of one machine into a chart.
@@ -45,11 +44,11 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	n.Kind, n.Edges = "machine", k.edges()
 	n.Start, n.Update, n.Hear = m.start, m.update, m.hear
 	if m.hasPath() {
-		hint := k.draft.Reserve(value.For[uint32](), run.Scratch, "hint")
+		hint := run.ReserveFor[uint32](k.draft, run.Scratch, "hint")
 		n.Update, n.Hear = m.updater(), m.hearer()
 		k.draft.Finish = append(k.draft.Finish, func(prog *run.Program) {
-			m.hint = hint.Offset
-			k.pave(prog)
+			m.hint = hint.Position()
+			k.precomputePaths(prog)
 		})
 	}
 	if !slices.ContainsFunc(m.states, func(st *state) bool { return st.handlers != nil || st.eventless != nil }) {
@@ -209,11 +208,11 @@ func (k *compiler) reserve() {
 		k.progress = k.draft.ReserveMarks(2*len(k.states)+len(k.transitions), "progress")
 	}
 	if k.polls && k.root.node > 0 {
-		cutOff := erased.Add[bool](k.draft, "cut off")
+		cutOff := run.Add[bool](k.draft, "cut off")
 		k.cutOff = &cutOff
 	}
 	if regions > stackPicks {
-		k.picks = k.draft.Reserve(value.For[[]pick](), run.Scratch, "picks")
+		k.picks = run.ReserveFor[[]pick](k.draft, run.Scratch, "picks")
 	}
 	if k.pollsForced {
 		slot := brain.Reserve[int64](k.b, "polled")
@@ -225,9 +224,9 @@ func (k *compiler) reserveMemory(history *state) {
 	top, name := history.parent, "history "+history.name
 	for _, st := range k.states[top.index : top.last+1] {
 		if st == top || history.kind == DeepHistory && st.kind == Group {
-			slot := k.draft.Reserve(value.For[brain.Child](), run.Lasting, name)
+			slot := run.ReserveFor[brain.Child](k.draft, run.Lasting, name)
 			slot.Owner = st.node
-			history.memory = append(history.memory, memo{st, slot})
+			history.memory = append(history.memory, historySlot{st, slot})
 		}
 	}
 }

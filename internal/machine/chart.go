@@ -3,7 +3,6 @@ package machine
 import (
 	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -22,9 +21,9 @@ type chart struct {
 	// a patch.
 	unsettled brain.Slot[erased.Agent, bool]
 	polledAt  *brain.Slot[erased.Agent, int64] // the last frame; only if forced transitions are polled
-	picks     *run.Slot                        // a []pick; only if too many regions for the stack
+	picks     run.SlotOf[[]pick]               // only if too many regions for the stack
 	// cutOff is described at [chart.deliver]. Only a machine that polls, and has a host, has it.
-	cutOff   *erased.Slot[bool]
+	cutOff   *run.SlotOf[bool]
 	progress *run.Slot // see [progress]; only if it polls, and has regions or interruptions
 
 	// These say whether any state has such a thing.
@@ -37,8 +36,8 @@ type chart struct {
 	leaves []*state // without the final states
 	// hint is the offset of the slot that holds the active leaf's index in leaves.
 	// That is not part of the brain's state, so it may be wrong.
-	hint uintptr
-	wary bool // it has interruptions, or the brain has other listeners
+	hint           run.Offset[uint32]
+	mayBeDisturbed bool // it has interruptions, or the brain has other listeners
 }
 
 type state struct {
@@ -48,15 +47,15 @@ type state struct {
 	// irregular says that it, or a state above, has polled transitions that the
 	// Update of path.go cannot take.
 	irregular bool
-	// heavy says that leaving it or a state above takes more than moves can do.
-	heavy       bool
+	// slowToLeave says that leaving it or a state above takes more than ops can do.
+	slowToLeave bool
 	parent      *state
 	enter, exit func(*erased.Context)
 	handlers    []*transition
-	// direct are the handlers of a leaf that, given their first event, just play their moves.
+	// direct are the handlers of a leaf that, given their first event, just run their ops.
 	direct []*transition
-	// exits are the moves that leave it and every state above it but the root.
-	exits []move
+	// exits are the ops that leave it and every state above it but the root.
+	exits []op
 	// pollOrder has the polled transitions of a leaf and the states above it, by rank.
 	pollOrder [][]*transition
 	workers   []*state // those from the root down to this one that have behaviours
@@ -82,20 +81,21 @@ type state struct {
 	spent *brain.Slot[erased.Agent, bool]
 	// resumed says that the state has had no update since an interruption. Only a
 	// state with an interruption on a delay has it.
-	resumed *erased.Slot[bool]
+	resumed *run.SlotOf[bool]
 
 	// done is the event that says that the state has finished, if anything listens.
 	done string
 	// memory is a history state's record of the child that each group was in.
-	memory []memo
+	memory []historySlot
 
 	index, last int // its place in chart.states, and that of its last descendant
 	name        string
 }
 
-type memo struct {
+// historySlot is where a history state keeps the child that one group was in.
+type historySlot struct {
 	of   *state
-	slot *run.Slot // a brain.Child
+	slot run.SlotOf[brain.Child]
 }
 
 type transition struct {
@@ -109,10 +109,10 @@ type transition struct {
 	// domain is the state that it stays within, or nil if it leaves none. That of
 	// an interruption is its source.
 	domain *state
-	// moves, if it has any, are all that it does once the states beneath its source
+	// ops, if it has any, are all that it does once the states beneath its source
 	// are left, and hint is that of the leaf in which they end.
-	moves []move
-	hint  uint32
+	ops  []op
+	hint uint32
 
 	before, effect, after func(*erased.Context)
 
@@ -193,7 +193,7 @@ func (m *chart) outcome(s *run.State, st *state) brain.Status {
 func (t *transition) matches(event string) bool {
 	for _, want := range t.events {
 		if len(want) == len(event) {
-			if unsafe.StringData(want) == unsafe.StringData(event) || want == event {
+			if run.SameString(want, event) || want == event {
 				return true
 			}
 		} else if !t.exact && run.Continues(want, event) {

@@ -11,7 +11,7 @@ import (
 )
 
 // check refuses a saved state that st could not have been in. A patch may have
-// taken away states or interruptions, which mend makes good in the next call.
+// taken away states or interruptions, which repair makes good in the next call.
 func (m *chart) check(c *erased.Context, st *state) error {
 	s := run.Of(c)
 	err := m.checkState(c, s, st)
@@ -78,9 +78,9 @@ func (m *chart) checkWork(c *erased.Context, s *run.State, st *state) error {
 	return nil
 }
 
-// mend enters default states wherever a patch has removed the active one, and
+// repair enters default states wherever a patch has removed the active one, and
 // resumes whatever an interruption that it removed had frozen.
-func (m *chart) mend(c *erased.Context, s *run.State, st *state) {
+func (m *chart) repair(c *erased.Context, s *run.State, st *state) {
 	if st.interrupted(c) {
 		m.freeze(c, s, st)
 	} else {
@@ -92,7 +92,7 @@ func (m *chart) mend(c *erased.Context, s *run.State, st *state) {
 	}
 	for _, child := range st.children {
 		if s.Running(child.node) {
-			m.mend(c, s, child)
+			m.repair(c, s, child)
 		} else if st.kind == Parallel {
 			m.enter(c, s, child)
 			m.descend(c, s, child, nil)

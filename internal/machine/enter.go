@@ -17,7 +17,7 @@ func (m *chart) enter(c *erased.Context, s *run.State, st *state) {
 	}
 	s.Begin(st.node)
 	if c.Observed() {
-		c.Report(0, brain.Record{Kind: brain.Started})
+		run.TraceStart(s, st.node)
 	}
 	if st.enter != nil {
 		st.enter(c)

@@ -28,7 +28,7 @@ func (m *chart) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
 	if unsettled := m.unsettled.Get(c); *unsettled {
 		*unsettled = false
-		m.mend(c, s, m.root)
+		m.repair(c, s, m.root)
 		if s.Drain(); !s.Running(m.root.node) {
 			s.Node = m.root.node
 			return brain.Running

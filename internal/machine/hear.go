@@ -12,12 +12,12 @@ import (
 func (m *chart) hear(c *erased.Context, e brain.Event) bool {
 	s := run.Of(c)
 	if *m.unsettled.Get(c) {
-		m.mend(c, s, m.root)
+		m.repair(c, s, m.root)
 	}
 	var picks []pick
 	if m.outcome(s, m.root) == 0 {
 		var stack [stackPicks]pick
-		picks = m.chooseInScope(c, s, e.Name, m.room(s, &stack))
+		picks = m.chooseInScope(c, s, e.Name, m.pickBuffer(s, &stack))
 		m.step(c, s, picks)
 		m.settle(c, s)
 	}
@@ -75,7 +75,7 @@ func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string
 			if event != "" && !t.matches(event) || ok && !t.forced {
 				continue
 			}
-			if !t.forced && (m.asleep(c, s, t) || event != "" && s.TakenIn(st.node)) {
+			if !t.forced && (m.suspendedAt(c, s, t) || event != "" && s.TakenIn(st.node)) {
 				continue
 			}
 			if !t.allowed(c, s) {
@@ -85,7 +85,7 @@ func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string
 			if ok && found.heldAt < 0 {
 				m.transitions[found.index].decline(c, "a forced transition further out took its place")
 			}
-			at, _ := m.obstacle(s, t)
+			at, _ := m.blockingWindow(s, t)
 			found, ok = pick{t.index, at}, true
 			break
 		}
@@ -93,8 +93,8 @@ func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string
 	return found, ok
 }
 
-// asleep reports whether a transition's state is suspended or interrupted.
-func (m *chart) asleep(c *erased.Context, s *run.State, t *transition) bool {
+// suspendedAt reports whether a transition's state is suspended or interrupted.
+func (m *chart) suspendedAt(c *erased.Context, s *run.State, t *transition) bool {
 	if !s.Suspended(t.source.node) && !t.source.interrupted(c) {
 		return false
 	}

@@ -19,20 +19,20 @@ func (m *chart) record(s *run.State, history *state) {
 		if child := m.child(s, memo.of); child != nil {
 			was = brain.Child(child.node)
 		}
-		*(*brain.Child)(s.At(memo.slot.Offset)) = was
+		*memo.slot.In(s) = was
 	}
 }
 
 // recalled returns the child that a history state saw st in, or nil.
 func (m *chart) recalled(s *run.State, history, st *state) *state {
-	i, ok := slices.BinarySearchFunc(history.memory, st.index, func(memo memo, index int) int {
+	i, ok := slices.BinarySearchFunc(history.memory, st.index, func(memo historySlot, index int) int {
 		return cmp.Compare(memo.of.index, index)
 	})
 	if !ok {
 		return nil
 	}
 	// The record outlives runs, so no Check has vouched for it.
-	id := *(*int32)(s.At(history.memory[i].slot.Offset))
+	id := int32(*history.memory[i].slot.In(s))
 	if id < st.inner || id >= st.end {
 		return nil
 	}

@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"unsafe"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -13,9 +11,9 @@ import (
 // is unusual about the brain, the functions here go along that path instead of
 // searching the marks. They make the same calls as update and hear.
 
-// hinted returns the leaf that the hint names, if that is active.
-func (m *chart) hinted(s *run.State) *state {
-	if i := uint(*(*uint32)(s.At(m.hint))); i < uint(len(m.leaves)) {
+// hintedLeaf returns the leaf that the hint names, if that is active.
+func (m *chart) hintedLeaf(s *run.State) *state {
+	if i := uint(*m.hint.In(s)); i < uint(len(m.leaves)) {
 		if leaf := m.leaves[i]; s.Running(leaf.node) {
 			return leaf
 		}
@@ -23,7 +21,7 @@ func (m *chart) hinted(s *run.State) *state {
 	return nil
 }
 
-// find returns the active leaf, and mends the hint. There is none in a final
+// find returns the active leaf, and corrects the hint. There is none in a final
 // state, nor where a patch has taken it away.
 func (m *chart) find(s *run.State) *state {
 	id := s.Last(m.root.node, m.root.end)
@@ -34,7 +32,7 @@ func (m *chart) find(s *run.State) *state {
 	if leaf.kind != Leaf {
 		return nil
 	}
-	*(*uint32)(s.At(m.hint)) = leaf.hint
+	*m.hint.In(s) = leaf.hint
 	return leaf
 }
 
@@ -48,7 +46,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 		if s.Flags&run.Careful != 0 || *m.unsettled.Get(c) {
 			return m.update(c)
 		}
-		leaf := m.hinted(s)
+		leaf := m.hintedLeaf(s)
 		if leaf == nil {
 			leaf = m.find(s)
 		}
@@ -70,7 +68,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 					continue
 				}
 				m.progressIn(s).claim(t)
-				if at, _ := m.obstacle(s, t); at >= 0 {
+				if at, _ := m.blockingWindow(s, t); at >= 0 {
 					m.hold(c, s, pick{t.index, at}, nil)
 					break polling
 				}
@@ -79,7 +77,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 				}
 				m.take(c, s, t, leaf)
 				m.deliver(s)
-				if leaf = m.hinted(s); leaf == nil || s.Flags&run.Careful != 0 || leaf.interrupted(c) {
+				if leaf = m.hintedLeaf(s); leaf == nil || s.Flags&run.Careful != 0 || leaf.interrupted(c) {
 					return m.workAll(c, s)
 				}
 				break polling
@@ -108,28 +106,28 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 func (m *chart) hearer() func(*erased.Context, brain.Event) bool {
 	return func(c *erased.Context, e brain.Event) bool {
 		s := run.Of(c)
-		if leaf := m.hinted(s); leaf != nil && s.Flags == run.Busy|run.Delivering && !m.wary {
+		if leaf := m.hintedLeaf(s); leaf != nil && s.Flags == run.Busy|run.Delivering && !m.mayBeDisturbed {
 			for _, t := range leaf.direct {
 				// A name is most often the very constant that the transition was given.
-				if unsafe.StringData(t.event) == unsafe.StringData(e.Name) && len(t.event) == len(e.Name) {
-					*(*uint32)(s.At(m.hint)) = t.hint
-					play(c, s, t.moves)
+				if run.SameString(t.event, e.Name) {
+					*m.hint.In(s) = t.hint
+					runOps(c, s, t.ops)
 					s.Node = m.root.node
 					return true
 				}
 			}
 		}
-		return m.climb(c, s, e.Name)
+		return m.offerAlongPath(c, s, e.Name)
 	}
 }
 
-// climb offers an event to the states on the path, from the leaf up.
-func (m *chart) climb(c *erased.Context, s *run.State, event string) bool {
-	leaf := m.hinted(s)
+// offerAlongPath offers an event to the states on the path, from the leaf up.
+func (m *chart) offerAlongPath(c *erased.Context, s *run.State, event string) bool {
+	leaf := m.hintedLeaf(s)
 	if leaf == nil {
 		leaf = m.find(s)
 	}
-	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Counting) != run.Busy|run.Delivering || m.wary && m.disturbed(c, s, leaf) {
+	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Counting) != run.Busy|run.Delivering || m.mayBeDisturbed && m.disturbed(c, s, leaf) {
 		return m.hear(c, brain.Event{Name: event})
 	}
 	for st := leaf; st != nil; st = st.parent {
@@ -140,7 +138,7 @@ func (m *chart) climb(c *erased.Context, s *run.State, event string) bool {
 				m.take(c, s, t, leaf)
 				return true
 			default:
-				return m.weigh(c, s, st, leaf, event)
+				return m.takeHandler(c, s, st, leaf, event)
 			}
 		}
 	}
@@ -153,8 +151,8 @@ func (m *chart) disturbed(c *erased.Context, s *run.State, leaf *state) bool {
 	return leaf.interrupted(c) || *m.unsettled.Get(c) || s.Offer().Scope != run.Everywhere
 }
 
-// weigh deals with an event that st is the first on the path to listen for.
-func (m *chart) weigh(c *erased.Context, s *run.State, st, leaf *state, event string) bool {
+// takeHandler deals with an event that st is the first on the path to listen for.
+func (m *chart) takeHandler(c *erased.Context, s *run.State, st, leaf *state, event string) bool {
 	p, ok := m.handler(c, s, st, event)
 	if t := m.transitions[p.index]; ok && p.heldAt >= 0 {
 		m.hold(c, s, p, nil)
@@ -168,14 +166,14 @@ func (m *chart) weigh(c *erased.Context, s *run.State, st, leaf *state, event st
 // take is step for one transition that is not held. It leaves the root as the
 // current node.
 func (m *chart) take(c *erased.Context, s *run.State, t *transition, leaf *state) {
-	if t.moves == nil || leaf.heavy {
+	if t.ops == nil || leaf.slowToLeave {
 		m.step(c, s, []pick{{t.index, -1}})
 	} else {
 		if leaf != t.source {
-			play(c, s, leaf.exitsTo(t.source))
+			runOps(c, s, leaf.exitsTo(t.source))
 		}
-		play(c, s, t.moves)
-		*(*uint32)(s.At(m.hint)) = t.hint
+		runOps(c, s, t.ops)
+		*m.hint.In(s) = t.hint
 	}
 	s.Node = m.root.node
 }

@@ -19,7 +19,7 @@ func (m *chart) move(c *erased.Context, s *run.State, top *state) bool {
 		}
 	}
 	var stack [stackPicks]pick
-	picks, moved := m.room(s, &stack), false
+	picks, moved := m.pickBuffer(s, &stack), false
 	if m.pollsForced {
 		picks, moved = m.poll(c, s, top, forcedPass, picks)
 	}
@@ -85,7 +85,7 @@ func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, pick
 			// It may be open on every frame, and so must not use up the frame.
 			moved = m.takeAlone(c, s, t)
 		default:
-			at, _ := m.obstacle(s, t)
+			at, _ := m.blockingWindow(s, t)
 			m.progressIn(s).claim(t)
 			if picks = append(picks, pick{t.index, at}); at < 0 {
 				return picks, moved
@@ -110,7 +110,7 @@ func (t *transition) reenters(s *run.State) bool {
 
 // ready reports whether a polled transition is open and may have its turn.
 func (m *chart) ready(c *erased.Context, s *run.State, t *transition) bool {
-	return !m.progressIn(s).taken(t) && (t.forced || !m.asleep(c, s, t)) && m.open(c, s, t)
+	return !m.progressIn(s).taken(t) && (t.forced || !m.suspendedAt(c, s, t)) && m.open(c, s, t)
 }
 
 // open reports whether a polled transition is ready to fire.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -21,7 +20,7 @@ func (k *compiler) transition(source *state, from *Transition) {
 		guard := brain.And(from.guards...)
 		t.guard, t.condition = k.b.Test(guard), guard.String()
 	}
-	k.aim(t, from)
+	k.resolveTargets(t, from)
 	k.forces = k.forces || t.forced
 
 	switch t.trigger {
@@ -55,7 +54,7 @@ func (k *compiler) addPolled(t *transition) {
 		t.timer, st.delays = brain.Reserve[brain.Timer](k.b, "timer"), append(st.delays, t)
 		k.draft.Slots[len(k.draft.Slots)-1].Purpose = timerPurpose(t)
 		if t.interruption != 0 && st.resumed == nil {
-			resumed := erased.Add[bool](k.draft, "resumed")
+			resumed := run.Add[bool](k.draft, "resumed")
 			st.resumed = &resumed
 		}
 	case t.trigger == When && t.leadsDown():
@@ -81,8 +80,8 @@ func (k *compiler) wrong(t *transition, format string, args ...any) {
 	k.b.Errorf("the transition %q "+format, append([]any{t.label}, args...)...)
 }
 
-// aim works out where a transition leads.
-func (k *compiler) aim(t *transition, from *Transition) {
+// resolveTargets works out where a transition leads.
+func (k *compiler) resolveTargets(t *transition, from *Transition) {
 	for _, target := range from.targets {
 		switch st := k.compiled[target]; {
 		case target == nil:

@@ -23,21 +23,21 @@ type pick struct {
 	heldAt int32
 }
 
-// room returns an empty list that has space for the picks of one step.
-func (m *chart) room(s *run.State, stack *[stackPicks]pick) []pick {
-	if m.picks == nil {
+// pickBuffer returns an empty list that has space for the picks of one step.
+func (m *chart) pickBuffer(s *run.State, stack *[stackPicks]pick) []pick {
+	if m.picks.Slot == nil {
 		return stack[:0]
 	}
-	picks := (*[]pick)(s.At(m.picks.Offset))
+	picks := m.picks.In(s)
 	if *picks == nil {
 		*picks = make([]pick, 0, len(m.transitions))
 	}
 	return (*picks)[:0]
 }
 
-// obstacle returns the state that a transition would disturb and that has an
+// blockingWindow returns the state that a transition would disturb and that has an
 // open window, and the window. Otherwise it returns -1.
-func (m *chart) obstacle(s *run.State, t *transition) (node, window int32) {
+func (m *chart) blockingWindow(s *run.State, t *transition) (node, window int32) {
 	if s.Prog.Windows == nil || t.forced || t.domain == nil || t.interruption != 0 && !t.restarts {
 		return -1, -1
 	}
@@ -132,7 +132,7 @@ func (m *chart) hold(c *erased.Context, s *run.State, p pick, all []pick) {
 	t, at := m.transitions[p.index], p.heldAt
 	s.Hold(at)
 	if s.Node = t.source.node; c.Observed() {
-		_, window := m.obstacle(s, t)
+		_, window := m.blockingWindow(s, t)
 		c.Report(brain.Child(at), brain.Record{Kind: brain.Held, Other: int(window), Label: t.label})
 		t.report(c, brain.Declined, "held by an open window")
 	}
@@ -160,7 +160,7 @@ func (m *chart) settle(c *erased.Context, s *run.State) bool {
 	var stack [stackPicks]pick
 	n := 0
 	for ; m.eventless && m.outcome(s, m.root) == 0; n++ {
-		picks := m.choose(c, s, m.root, "", m.room(s, &stack))
+		picks := m.choose(c, s, m.root, "", m.pickBuffer(s, &stack))
 		if len(picks) == 0 {
 			break
 		}

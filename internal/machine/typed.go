@@ -2,6 +2,9 @@ package machine
 
 import "unsafe"
 
+// Invariant: a StateOf is a State and a field of no size, and so is a TransitionOf a
+// Transition, so a pointer to one is a sound pointer to the other.
+
 // StateOf is a State that can join only those of the same type of agent. The
 // fields are unexported because fsm.State shares them.
 type StateOf[A any] struct {

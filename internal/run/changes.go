@@ -2,7 +2,6 @@ package run
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/wits/wits/internal/value"
 )
@@ -11,11 +10,12 @@ import (
 type Change struct {
 	Apply func(*Change)
 	By    *State
-	Cell  unsafe.Pointer
+	Cell  value.Ref
 	// The rest is for Apply to make sense of.
-	Variable, Value unsafe.Pointer
-	Height          int
-	Edit            func(unsafe.Pointer)
+	Variable any
+	Value    value.Ref
+	Height   int
+	Edit     Func
 }
 
 // Changes is a list of changes. Once it has grown, using it does not allocate.
@@ -27,29 +27,29 @@ type Changes struct {
 // shelf holds the spare values of one type. Those before lent are in use.
 type shelf struct {
 	of     *value.Type
-	values []unsafe.Pointer
+	values []value.Ref
 	lent   int
 }
 
 // Add puts a change at the end of the list.
 func (c *Changes) Add(change Change) { c.list = append(c.list, change) }
 
-// Spare returns the address of a value that is the caller's until Reset.
-func (c *Changes) Spare(t *value.Type) unsafe.Pointer {
+// Spare returns a value that is the caller's until Reset.
+func (c *Changes) Spare(t *value.Type) value.Ref {
 	i := slices.IndexFunc(c.shelves, func(s shelf) bool { return s.of == t })
 	if i < 0 {
 		i, c.shelves = len(c.shelves), append(c.shelves, shelf{of: t})
 	}
 	s := &c.shelves[i]
 	if s.lent == len(s.values) {
-		s.values = append(s.values, t.New())
+		s.values = append(s.values, value.New(t))
 	}
 	s.lent++
 	return s.values[s.lent-1]
 }
 
 // Latest returns the last change to a cell by the brain whose turn it is, or nil.
-func (c *Changes) Latest(by *State, cell unsafe.Pointer) *Change {
+func (c *Changes) Latest(by *State, cell value.Ref) *Change {
 	for i := len(c.list) - 1; i >= 0 && c.list[i].By == by; i-- {
 		if c.list[i].Cell == cell {
 			return &c.list[i]
@@ -74,7 +74,7 @@ func (c *Changes) Reset() {
 	for i := range c.shelves {
 		s := &c.shelves[i]
 		for ; s.lent > 0 && !s.of.Flat; s.lent-- {
-			s.of.Zero(s.values[s.lent-1])
+			s.values[s.lent-1].Zero()
 		}
 		s.lent = 0
 	}

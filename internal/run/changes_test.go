@@ -2,7 +2,6 @@ package run
 
 import (
 	"testing"
-	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 
@@ -15,13 +14,13 @@ func TestChangesApplyInOrderWithoutAllocating(t *testing.T) {
 	n, number := new(int), value.For[int]()
 	add := func(by *State, x int) {
 		spare := list.Spare(number)
-		*(*int)(spare) = x
-		list.Add(Change{By: by, Cell: unsafe.Pointer(n), Value: spare, Apply: func(c *Change) { *(*int)(c.Cell) += *(*int)(c.Value) }})
+		*value.Pointer[int](spare) = x
+		list.Add(Change{By: by, Cell: value.RefTo(n), Value: spare, Apply: func(c *Change) { *value.Pointer[int](c.Cell) += *value.Pointer[int](c.Value) }})
 	}
 	assert.Zero(t, testing.AllocsPerRun(3, func() {
 		*n = 0
 		add(&by, 1000)
-		list.Add(Change{By: &by, Cell: unsafe.Pointer(n), Apply: func(c *Change) { *(*int)(c.Cell) *= 2 }})
+		list.Add(Change{By: &by, Cell: value.RefTo(n), Apply: func(c *Change) { *value.Pointer[int](c.Cell) *= 2 }})
 		add(&by, 3)
 		for i := range list.Len() {
 			list.Apply(i)
@@ -34,7 +33,7 @@ func TestChangesApplyInOrderWithoutAllocating(t *testing.T) {
 func TestLatestFindsOnlyTheBrainsOwnChange(t *testing.T) {
 	var list Changes
 	var first, second State
-	cell, other := unsafe.Pointer(new(int)), unsafe.Pointer(new(int))
+	cell, other := value.RefTo(new(int)), value.RefTo(new(int))
 	list.Add(Change{By: &first, Cell: other, Height: 1})
 	list.Add(Change{By: &second, Cell: cell, Height: 2})
 	list.Add(Change{By: &second, Cell: cell, Height: 3})
@@ -45,7 +44,7 @@ func TestLatestFindsOnlyTheBrainsOwnChange(t *testing.T) {
 
 func TestResetLetsGoOfWhatSpareValuesReferTo(t *testing.T) {
 	var list Changes
-	spare := (**int)(list.Spare(value.For[*int]()))
+	spare := value.Pointer[*int](list.Spare(value.For[*int]()))
 	*spare = new(int)
 	list.Reset()
 	assert.Nil(t, *spare)

@@ -2,7 +2,6 @@ package run
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wits/wits/internal/value"
 )
@@ -90,26 +89,21 @@ type Claims struct {
 	BeginsWithTest            bool // it fails before it has started anything if some condition does
 }
 
+// Agent stands for whatever the game's agent points to, if that is a pointer.
+type Agent struct{}
+
 // Predicate is the Shortcut of a condition.
 type Predicate struct {
 	Func Func // func(*brain.Context[A]) bool
 	// OfPointer is set if the condition needs only the agent, and that is a pointer.
 	// It gives the opposite answer if Negated.
-	OfPointer func(agent unsafe.Pointer) bool
+	OfPointer func(*Agent) bool
 	Negated   bool
 }
 
 // Effect is the Shortcut of an action that always succeeds at once.
 type Effect struct {
 	Func Func // func(*brain.Context[A])
-}
-
-// DraftOf returns the Draft of a *brain.Builder, which is its first field.
-func DraftOf[B any, P interface {
-	*B
-	Warnf(format string, args ...any)
-}](b P) *Draft {
-	return (*Draft)(unsafe.Pointer(b))
 }
 
 // Self returns the Info of the node being built.
@@ -131,26 +125,17 @@ func (d *Draft) ReserveMarks(n int, name string) *Slot {
 
 // Reserve gives the node being built a slot, which starts as zero.
 func (d *Draft) Reserve(t *value.Type, life Life, name string) *Slot {
-	slot := &Slot{Type: t, Life: life, Name: name, Owner: d.Node, Host: d.Node, Reset: t.Clear}
-	if size := t.Size(); t.Flat {
-		slot.Reset = func(p unsafe.Pointer) { clear(unsafe.Slice((*byte)(p), size)) }
-	}
+	slot := &Slot{Type: t, Life: life, Name: name, Owner: d.Node, Host: d.Node, reset: clearer(t)}
 	d.Slots = append(d.Slots, slot)
 	return slot
 }
 
-// ReserveFor is [Draft.Reserve] for a type that the compiler knows, which resets faster.
-func ReserveFor[T any](d *Draft, life Life, name string) *Slot {
-	slot := d.Reserve(value.For[T](), life, name)
-	if !slot.Type.Deep {
-		slot.Reset = zero[T]
-	}
+// Add gives the node being built a lasting slot that the first release lacked. While
+// it is zero it changes neither a save nor a checksum.
+func Add[T any](d *Draft, name string) SlotOf[T] {
+	slot := ReserveFor[T](d, Lasting, name)
+	slot.Added = true
 	return slot
-}
-
-func zero[T any](p unsafe.Pointer) {
-	var none T
-	*(*T)(p) = none
 }
 
 // Claim records what is known of the node being built, provided that update, a

@@ -24,8 +24,8 @@ func TestMemoryCanBeMovedAndZeroed(t *testing.T) {
 	for _, typ := range []*value.Type{value.For[int64](), value.For[string]()} {
 		d := new(Draft)
 		d.Reserve(typ, Lasting, "")
-		p := &Program{Nodes: make([]Node, 1), Slots: d.Slots}
-		p.LayOut(0)
+		p := &Program{Nodes: make([]Node, 1), Callbacks: make([]Callbacks, 1), Slots: d.Slots}
+		p.LayOut(nil)
 		from, to := &State{Mem: p.Alloc(1)}, &State{Mem: p.Alloc(1)}
 		from.SetRunning(0)
 		p.Move(to.Mem, from.Mem)

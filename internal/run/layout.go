@@ -2,29 +2,29 @@ package run
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
-	"unsafe"
 
 	"github.com/wits/wits/internal/value"
 )
 
 // LayOut gives the marks and the slots their places in a brain's memory. The
-// nodes, the slots and the masks must be complete.
+// nodes, the slots and the masks must be complete. Timer is as for [Program.attachSlots].
 //
 // Whatever holds no pointers is packed into one array of words. The rest are
 // fields of a struct type made for the purpose, so that the collector sees them.
-func (p *Program) LayOut(listeners int) {
+func (p *Program) LayOut(timer *value.Type) {
 	p.Words = (len(p.Nodes) + 63) / 64
 	size := uintptr(p.Words) * 8
-	marks := func() uintptr {
+	marks := func() Offset[uint64] {
 		size += uintptr(p.Words) * 8
-		return size - uintptr(p.Words)*8
+		return Offset[uint64](size - uintptr(p.Words)*8)
 	}
 	p.SuspendedAt = marks()
 	if p.Windows != nil {
 		p.WaitingAt, p.HeldAt = marks(), marks()
 	}
-	if listeners > 1 {
+	if p.ListenerCount > 1 {
 		p.TakenAt = marks()
 	}
 
@@ -37,7 +37,8 @@ func (p *Program) LayOut(listeners int) {
 			}
 		}
 	}
-	p.Size = (size + 7) &^ 7
+	p.flatSize = (size + 7) &^ 7
+	p.Size = p.flatSize
 
 	fields := []reflect.StructField{{Name: "Words", Type: reflect.ArrayOf(int(p.Size/8), reflect.TypeFor[uint64]())}}
 	offsets := []*uintptr{new(uintptr)}
@@ -45,8 +46,8 @@ func (p *Program) LayOut(listeners int) {
 		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: t})
 		offsets = append(offsets, offset)
 	}
-	if listeners > 0 {
-		place(reflect.TypeFor[Offer](), &p.EventAt)
+	if p.ListenerCount > 0 {
+		place(reflect.TypeFor[Offer](), &p.eventAt)
 	}
 	for _, slot := range p.Slots {
 		slot.Prog = p
@@ -59,43 +60,39 @@ func (p *Program) LayOut(listeners int) {
 		for i, offset := range offsets {
 			*offset = layout.Field(i).Offset
 		}
-		p.Layout, p.Size = value.Of(layout), layout.Size()
+		p.layout, p.Size = value.Of(layout), layout.Size()
 	}
+	p.attachSlots(timer)
 }
 
-// Alloc returns zeroed memory for n brains, each Size after the last.
-func (p *Program) Alloc(n int) unsafe.Pointer {
-	switch {
-	case p.Layout == nil:
-		return unsafe.Pointer(unsafe.SliceData(make([]uint64, uintptr(n)*p.Size/8)))
-	case n == 1:
-		return p.Layout.New()
-	}
-	return reflect.MakeSlice(reflect.SliceOf(p.Layout.Type), n, n).UnsafePointer()
+// SameLayout reports whether the memory of one program's brains can be read as another's.
+func (p *Program) SameLayout(q *Program) bool {
+	return p.Size == q.Size && p.flatSize == q.flatSize && slices.EqualFunc(p.Slots, q.Slots, func(a, b *Slot) bool {
+		return a.Name == b.Name && a.Type == b.Type && a.Offset == b.Offset && a.Host == b.Host
+	})
 }
 
-// Init turns zeroed memory into that of a new brain.
-func (p *Program) Init(mem unsafe.Pointer) {
-	for _, slot := range p.Initial {
-		slot.Reset(unsafe.Add(mem, slot.Offset))
+// attachSlots tells each node what to reset when it starts and to let go of
+// when it ends. Timer is the type of a [Mark] in the game's hands.
+func (p *Program) attachSlots(timer *value.Type) {
+	timers := map[*value.Type][]uintptr{}
+	for _, slot := range p.Slots {
+		// A scratch timer is not saved, but starts and stands still as any other does.
+		if slot.Life != PerRun && slot.Type != timer || slot.Type.Size() == 0 || slot.Host < 0 {
+			continue
+		}
+		n, calls := &p.Nodes[slot.Host], &p.Callbacks[slot.Host]
+		n.Fresh, calls.Fresh = append(n.Fresh, slot), true
+		if !slot.Type.Flat {
+			n.Refs, calls.refs = append(n.Refs, slot), true
+		}
+		offsets, known := timers[slot.Type]
+		if !known {
+			offsets, _ = slot.Type.Find(timer)
+			timers[slot.Type] = offsets
+		}
+		for _, at := range offsets {
+			n.Timers = append(n.Timers, Offset[Mark](slot.Offset+at))
+		}
 	}
-}
-
-// Move gives one brain's memory the contents of another's, which must not be
-// used again.
-func (p *Program) Move(to, from unsafe.Pointer) {
-	if p.Layout == nil {
-		copy(unsafe.Slice((*byte)(to), p.Size), unsafe.Slice((*byte)(from), p.Size))
-		return
-	}
-	reflect.NewAt(p.Layout.Type, to).Elem().Set(reflect.NewAt(p.Layout.Type, from).Elem())
-}
-
-// Zero makes one brain's memory as Alloc gave it.
-func (p *Program) Zero(mem unsafe.Pointer) {
-	if p.Layout == nil {
-		clear(unsafe.Slice((*byte)(mem), p.Size))
-		return
-	}
-	reflect.NewAt(p.Layout.Type, mem).Elem().SetZero()
 }

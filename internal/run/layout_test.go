@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -18,10 +17,9 @@ func TestSlotsAreAlignedAndApartAndSurviveACollection(t *testing.T) {
 	for _, typ := range []*value.Type{value.For[byte](), value.For[string](), value.For[int64](), value.For[[3]uint16](), value.For[*int]()} {
 		d.Reserve(typ, PerRun, "")
 	}
-	text := d.Slots[1]
-	text.Reset = func(p unsafe.Pointer) { *(*string)(p) = strings.Repeat("x", 100) }
-	p := &Program{Nodes: make([]Node, 70), Slots: d.Slots, Initial: []*Slot{text}}
-	p.LayOut(0)
+	text := SlotOf[string]{d.Slots[1]}
+	p := &Program{Nodes: make([]Node, 70), Callbacks: make([]Callbacks, 70), Slots: d.Slots}
+	p.LayOut(value.For[Mark]())
 	used := map[uintptr]bool{}
 	for _, slot := range p.Slots {
 		assert.Zero(t, slot.Offset%uintptr(slot.Type.Align()))
@@ -32,38 +30,37 @@ func TestSlotsAreAlignedAndApartAndSurviveACollection(t *testing.T) {
 	}
 
 	mem := p.Alloc(50)
-	for i := range uintptr(50) {
-		p.Init(unsafe.Add(mem, i*p.Size))
+	for i := range 50 {
+		*text.In(&State{Mem: p.Nth(mem, i)}) = strings.Repeat("x", 100)
 	}
 	runtime.GC()
-	for i := range uintptr(50) {
+	for i := range 50 {
 		runtime.KeepAlive(strings.Repeat("y", 100))
-		assert.Equal(t, strings.Repeat("x", 100), *(*string)(unsafe.Add(mem, i*p.Size+text.Offset)))
+		assert.Equal(t, strings.Repeat("x", 100), *text.In(&State{Mem: p.Nth(mem, i)}))
 	}
 }
 
 func TestARunResetsItsSlotsAndItsTimersStandStillWhenFrozen(t *testing.T) {
 	d := new(Draft)
-	timer, ref := d.Reserve(value.For[Mark](), PerRun, "timer"), d.Reserve(value.For[*int](), PerRun, "ref")
-	p := &Program{Nodes: []Node{{Parent: -1, End: 1, Fresh: d.Slots, Refs: d.Slots[1:]}}, Slots: d.Slots}
-	p.LayOut(0)
-	p.Nodes[0].Timers = []uintptr{timer.Offset}
+	timer, ref := ReserveFor[Mark](d, PerRun, "timer"), ReserveFor[*int](d, PerRun, "ref")
+	p := &Program{Nodes: []Node{{Parent: -1, End: 1}}, Callbacks: make([]Callbacks, 1), Slots: d.Slots}
+	p.LayOut(value.For[Mark]())
 	s := &State{Prog: p, Mem: p.Alloc(1), Now: 100}
 	after := func(dt time.Duration) time.Duration {
 		s.Now += dt
-		return s.Elapsed(*(*Mark)(s.At(timer.Offset)))
+		return s.Elapsed(*timer.In(s))
 	}
 	s.Begin(0)
 	assert.EqualValues(t, 5, after(5))
-	s.FreezeTimers(0)
+	Pause(s)
 	assert.EqualValues(t, 5, after(50))
-	s.ThawTimers(0)
+	Unpause(s)
 	assert.EqualValues(t, 6, after(1))
 	s.Pauses, s.Flags = 1, Suspending
 	s.Begin(0)
 	assert.Zero(t, after(50))
 
-	*(**int)(s.At(ref.Offset)) = new(int)
+	*ref.In(s) = new(int)
 	s.Release(0)
-	assert.Nil(t, *(**int)(s.At(ref.Offset)))
+	assert.Nil(t, *ref.In(s))
 }

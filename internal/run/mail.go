@@ -53,9 +53,6 @@ func (s *State) Tally() *Tally {
 	return &m.tally
 }
 
-// Offer returns the event being delivered. The program must have a listener.
-func (s *State) Offer() *Offer { return (*Offer)(s.At(s.Prog.EventAt)) }
-
 // Post returns the brain's Mail, making it if need be.
 func (s *State) Post() *Mail {
 	if s.Mail == nil {
@@ -92,14 +89,14 @@ func (s *State) Defer(scope, by, on int32, private bool) bool {
 	return true
 }
 
-// Dequeue returns the next event to deliver: a held one whose time has come,
+// dequeue returns the next event to deliver: a held one whose time has come,
 // or else the oldest in the queue.
-func (s *State) Dequeue() (Offer, bool) {
+func dequeue(s *State) (Offer, bool) {
 	m := s.Mail
 	if s.Flags&Deferred != 0 {
 		for i, h := range m.Held {
 			asLast := i > 0 && h.On == m.Held[i-1].On && h.By == m.Held[i-1].By
-			if asLast || s.WindowIn(h.On) >= 0 || s.deaf(h.By) {
+			if asLast || s.WindowIn(h.On) >= 0 || deaf(s, h.By) {
 				continue
 			}
 			if m.Held = slices.Delete(m.Held, i, i+1); len(m.Held) == 0 {
@@ -119,7 +116,7 @@ func (s *State) Dequeue() (Offer, bool) {
 }
 
 // deaf reports whether a node would only lose an event that it was offered now.
-func (s *State) deaf(id int32) bool {
+func deaf(s *State, id int32) bool {
 	if !s.Running(id) {
 		return false
 	}
@@ -143,15 +140,6 @@ func (s *State) DropHeld() {
 		m.Held = m.Held[:0]
 	}
 	s.Flags &^= Deferred
-}
-
-// Drain delivers the queued events in the middle of a frame. Afterwards any
-// node on the call stack may have been ended or suspended.
-func (s *State) Drain() {
-	if s.Flags&(Queued|Deferred) != 0 && s.Flags&Delivering == 0 {
-		s.Flags |= Drained
-		s.Prog.Drain(s)
-	}
 }
 
 // TakenIn reports whether a listener at or beneath a node has taken the event

@@ -14,19 +14,19 @@ func TestTheQueueKeepsItsOrderAndDoesNotGrowWithUse(t *testing.T) {
 	}
 	require.False(t, s.Enqueue(Offer{}))
 	for i := range 20 * MaxEvents {
-		e, _ := s.Dequeue()
+		e, _ := dequeue(s)
 		require.Equal(t, i, e.Value)
 		require.True(t, s.Enqueue(Offer{Value: i + MaxEvents}))
 	}
 	assert.Less(t, cap(s.Mail.Queue), 4*MaxEvents)
 	s.DropQueue()
-	_, ok := s.Dequeue()
+	_, ok := dequeue(s)
 	assert.False(t, ok)
 }
 
 func TestAHeldEventWaitsForItsWindowAndItsHolder(t *testing.T) {
 	s := chain(3, 2)
-	next := func() string { e, _ := s.Dequeue(); return e.Name }
+	next := func() string { e, _ := dequeue(s); return e.Name }
 	s.Begin(1)
 	s.Begin(2)
 	s.Offer().Name = "held"
@@ -52,9 +52,11 @@ func TestAHeldEventWaitsForItsWindowAndItsHolder(t *testing.T) {
 
 func TestDrainWaitsForADeliveryInProgress(t *testing.T) {
 	s, drains := chain(2), 0
-	s.Prog.Drain = func(*State) { drains++ }
+	s.Prog.Listeners.Add(0)
+	s.Prog.Callbacks[0].Hear = func(*State, Event) bool { drains++; return false }
+	s.Begin(0)
 	s.Drain()
-	s.Enqueue(Offer{})
+	s.Enqueue(Offer{Scope: Everywhere})
 	s.Flags |= Delivering
 	s.Drain()
 	assert.Zero(t, drains)

@@ -1,14 +1,6 @@
 package run
 
-import (
-	"math/bits"
-	"unsafe"
-)
-
-// Word returns the word of running marks that holds a node's.
-func (s *State) Word(id int32) *uint64 {
-	return (*uint64)(unsafe.Add(s.Mem, uintptr(uint32(id)>>6)*8))
-}
+import "math/bits"
 
 // Running reports whether a node is running, or waiting to start.
 func (s *State) Running(id int32) bool { return *s.Word(id)&(1<<(id&63)) != 0 }
@@ -22,16 +14,6 @@ func (s *State) ClearRunning(id int32) { *s.Word(id) &^= 1 << (id & 63) }
 // Started reports whether a node is running and not merely waiting to.
 func (s *State) Started(id int32) bool {
 	return s.Running(id) && (s.Flags&Awaiting == 0 || !s.Marks(s.Prog.WaitingAt).Has(id))
-}
-
-// Marks returns the set of marks at an offset, to read or to change.
-func (s *State) Marks(at uintptr) Marks {
-	return unsafe.Slice((*uint64)(unsafe.Add(s.Mem, at)), s.Prog.Words)
-}
-
-// MarksIn returns the marks in a slot from [Draft.ReserveMarks].
-func (s *State) MarksIn(slot *Slot) Marks {
-	return unsafe.Slice((*uint64)(s.At(slot.Offset)), slot.Type.Bytes()/8)
 }
 
 // Next returns the first running node in [from, to), or -1.

@@ -17,7 +17,8 @@ func chain(nodes int, windows ...int32) *State {
 	for _, id := range windows {
 		p.Windows.Add(id)
 	}
-	p.LayOut(2)
+	p.Callbacks, p.ListenerCount = make([]Callbacks, nodes), 2
+	p.LayOut(nil)
 	return &State{Prog: p, Mem: p.Alloc(1)}
 }
 

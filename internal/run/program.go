@@ -2,26 +2,31 @@ package run
 
 import (
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/internal/value"
 )
 
 // Program is the shape of a definition. It does not change after compiling.
 type Program struct {
-	Nodes []Node
-	Slots []*Slot
-	Words int // in each set of marks
+	Nodes     []Node
+	Callbacks []Callbacks // for each node
+	Slots     []*Slot
+	Words     int // in each set of marks
 
-	Layout  *value.Type // of one brain's memory, if that holds pointers
-	Size    uintptr     // of one brain's memory
-	Initial []*Slot     // the lasting slots that do not begin as zero
+	Size     uintptr     // of one brain's memory
+	flatSize uintptr     // of its first part, which holds no pointers
+	layout   *value.Type // of all of it, if there is more
+	Initial  []*Slot     // the lasting slots that do not begin as zero
 
 	// Where each set of marks lies in a brain's memory. The running marks are
 	// at 0, and any other set at 0 is one that this program never needs.
-	SuspendedAt, WaitingAt, HeldAt, TakenAt uintptr
-	// EventAt is where the Offer in progress lies, or 0 if nothing listens.
-	EventAt uintptr
+	SuspendedAt, WaitingAt, HeldAt, TakenAt Offset[uint64]
+	// eventAt is where the Offer in progress lies, or 0 if nothing listens.
+	eventAt uintptr
+
+	ListenerCount int
+	// Latches keeps a root that has finished running, so that it is not started again.
+	Latches bool
 
 	Windows, Listeners, Vigilant, PollsSuspended Mask
 	// Unbarred are the reactions that have no window. They cannot prolong a hold, so none bars them.
@@ -32,16 +37,41 @@ type Program struct {
 
 	// Interrupted has a test for each node that can stop listening while it runs.
 	Interrupted map[int32]func(*State) bool
+}
 
-	// Drain delivers the queued events.
-	Drain func(*State)
-	// Finish ends the current node, whose Update a host has called for itself and
-	// has returned a status other than Running. It returns the status that counts.
-	Finish func(s *State, status uint8) uint8
-	// Forced reports whether a node of an Overridden brain has a forced result.
-	Forced func(*State, int32) bool
-	// Boards returns those that a brain was given by Share, as a *[]*brain.Board, or nil.
-	Boards func(*State) any
+// Callbacks are those of a brain.Node, with what running one needs to know at a glance.
+type Callbacks struct {
+	Update func(*State) Status
+	Start  func(*State)
+	End    func(*State, Status)
+
+	Last    int32 // its last descendant, or itself
+	Fresh   bool  // it has per-run slots
+	refs    bool  // some of which hold pointers
+	Test    bool  // see [Claims]
+	Insists bool  // see [Info]
+
+	Unwind, Suspend, Resume func(*State)
+	Hear                    func(*State, Event) bool
+	Check                   func(*State) error
+	Refuses                 func(*State) bool
+}
+
+// Status is a brain.Status.
+type Status uint8
+
+// The statuses have the values of package brain's.
+const (
+	Running Status = iota + 1
+	Success
+	Failure
+	Aborted
+)
+
+// Event is a brain.Event.
+type Event struct {
+	Name  string
+	Value any
 }
 
 // Node is one node's place in the program.
@@ -49,9 +79,9 @@ type Node struct {
 	Parent int32 // -1 for the root
 	End    int32 // one past the last descendant
 
-	Fresh  []*Slot   // reset when a run starts
-	Refs   []*Slot   // those of Fresh that hold pointers
-	Timers []uintptr // the offsets of the timers in Fresh
+	Fresh  []*Slot        // reset when a run starts
+	Refs   []*Slot        // those of Fresh that hold pointers
+	Timers []Offset[Mark] // those in Fresh
 }
 
 // Life says how long the contents of a slot last.
@@ -81,8 +111,10 @@ type Slot struct {
 	// Purpose is set on timers that share a name, and so are numbered in saves.
 	Purpose *Purpose
 
-	// Reset gives the slot its first value.
-	Reset func(unsafe.Pointer)
+	// Variable marks the cell of a blackboard variable: a struct of whether it is set, and its value.
+	Variable bool
+
+	reset resetter
 }
 
 // Blackboard is the Owner and the Host of a variable that is in no node's scope.

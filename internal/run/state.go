@@ -1,22 +1,23 @@
-// Package run holds the part of a brain that does not depend on the agent's
-// type: which nodes are running, suspended or held, the clock and the queue of
-// events. Package brain builds the public lifecycle on it, and the paradigms
-// reach into it where a call through that lifecycle would cost too much.
+// Package run is the engine of a brain: it starts, updates, suspends and ends nodes,
+// holds them for commit windows, and delivers events. It knows nothing of the agent's
+// type, of names or of the blackboard.
+//
+// Package brain compiles a [Program], and puts the public types on a [State]. The paradigms
+// call it too, where the public API would cost too much. It calls only the callbacks
+// of the nodes, and the [Tracer].
 //
 // Nodes are numbered in preorder from the root, 0, so a subtree is a range.
 package run
 
-import (
-	"time"
-	"unsafe"
-)
+import "time"
 
 // State is the header of one agent's brain.
 type State struct {
-	Mem   unsafe.Pointer // the marks, then the slots, as Prog lays them out
+	Mem   Memory
 	Prog  *Program
-	Mail  *Mail // nil until an event is first queued or held
-	Lane  *Lane // nil unless the brain is in a crowd
+	Mail  *Mail  // nil until an event is first queued or held
+	Lane  *Lane  // nil unless the brain is in a crowd
+	Extra *Extra // nil until it is needed
 	Now   time.Duration
 	Delta time.Duration
 	Frame int64
@@ -53,51 +54,68 @@ const (
 	Careful = Delivering | Observed | Overridden | Suspending | Holding | Awaiting | Drained
 )
 
-// Of returns the State of a *brain.Context, which is its first field.
-func Of[C any, P interface {
-	*C
-	Delta() time.Duration
-}](c P) *State {
-	return (*State)(unsafe.Pointer(c))
+// Extra is what most brains never need. None of it is state: snapshots and saves leave it alone.
+type Extra struct {
+	Faults []Fault
+	// Tracer is called while the brain is Observed.
+	Tracer Tracer
+	// Results are those that nodes give instead of running, while the brain is Overridden.
+	Results map[int]Status
+	// Boards are those that the brain was given for itself, as a *[]*brain.Board, or nil.
+	Boards any
+	// Outdated says that runs have come through a reload, with their old settings.
+	Outdated bool
+	// Owner is package brain's part.
+	Owner any
 }
 
-// OfBrain returns the State of a *brain.Brain, which begins with its Context.
-func OfBrain[B any, P interface {
-	*B
-	Active() []int
-}](b P) *State {
-	return (*State)(unsafe.Pointer(b))
-}
-
-// At returns the address of the slot at an offset.
-func (s *State) At(offset uintptr) unsafe.Pointer {
-	return unsafe.Add(s.Mem, offset)
+// Extend returns the brain's Extra, making it if need be.
+func (s *State) Extend() *Extra {
+	if s.Extra == nil {
+		s.Extra = new(Extra)
+	}
+	return s.Extra
 }
 
 // Forced reports whether a node's result is overridden, so that running it
 // would not start it.
-func (s *State) Forced(id int32) bool { return s.Flags&Overridden != 0 && s.Prog.Forced(s, id) }
+func (s *State) Forced(id int32) bool {
+	return s.Flags&Overridden != 0 && s.Extra.Results[int(id)] != 0
+}
 
 // Begin marks a node as running and gives it fresh state. It calls nothing.
 func (s *State) Begin(id int32) {
 	s.SetRunning(id)
 	if n := &s.Prog.Nodes[id]; len(n.Fresh) > 0 {
-		s.refresh(id, n)
+		refresh(s, id, n)
 	}
 }
 
-func (s *State) refresh(id int32, n *Node) {
+func refresh(s *State, id int32, n *Node) {
 	for _, slot := range n.Fresh {
-		slot.Reset(s.At(slot.Offset))
+		s.Reset(slot)
 	}
 	if len(n.Timers) > 0 {
-		s.RestartTimers(id)
+		zero := s.Zero(id)
+		for _, at := range n.Timers {
+			*at.In(s) = zero
+		}
 	}
 }
 
 // Release lets go of whatever a node's finished run refers to.
 func (s *State) Release(id int32) {
 	for _, slot := range s.Prog.Nodes[id].Refs {
-		slot.Type.Clear(s.At(slot.Offset))
+		s.Ref(slot).Clear()
+	}
+}
+
+// Forget ends a node's run with no callback, as if it had never begun.
+func (s *State) Forget(id int32) {
+	if s.Marks(s.Prog.SuspendedAt).Clear(id); s.Started(id) {
+		s.ClearRunning(id)
+		s.Release(id)
+	} else if s.Running(id) {
+		s.Unwait(id)
 	}
 }

@@ -1,13 +1,14 @@
 package run
 
-import "time"
+import (
+	"errors"
+	"math"
+)
 
 // Suspended reports whether a node is frozen, by its host or from further up.
-func (s *State) Suspended(id int32) bool {
-	return s.Flags&Suspending != 0 && s.suspended(id)
-}
+func (s *State) Suspended(id int32) bool { return s.Flags&Suspending != 0 && suspended(s, id) }
 
-func (s *State) suspended(id int32) bool {
+func suspended(s *State, id int32) bool {
 	if s.Pauses > 0 {
 		return true
 	}
@@ -20,65 +21,106 @@ func (s *State) suspended(id int32) bool {
 	return false
 }
 
-// Elapsed returns the time that a timer has counted.
-func (s *State) Elapsed(m Mark) time.Duration {
-	if m < 0 {
-		return ^m
-	}
-	return s.Now - m
-}
-
-// Zero returns a timer of a node that has counted nothing yet.
-func (s *State) Zero(id int32) Mark {
-	if s.Suspended(id) {
-		return ^Mark(0)
-	}
-	return s.Now
-}
-
-// RestartTimers sets a node's timers back to nothing.
-func (s *State) RestartTimers(id int32) {
-	zero := s.Zero(id)
-	for _, at := range s.Prog.Nodes[id].Timers {
-		*(*Mark)(s.At(at)) = zero
-	}
-}
-
-// FreezeTimers makes a node's timers stand still.
-func (s *State) FreezeTimers(id int32) {
-	for _, at := range s.Prog.Nodes[id].Timers {
-		m := (*Mark)(s.At(at))
-		*m = ^s.Elapsed(*m)
-	}
-}
-
-// ThawTimers lets a node's timers count on from where they stand.
-func (s *State) ThawTimers(id int32) {
-	for _, at := range s.Prog.Nodes[id].Timers {
-		m := (*Mark)(s.At(at))
-		*m = s.Now - s.Elapsed(*m)
-	}
-}
-
-// AddToTimers makes a node's timers, which must stand still, count some more.
-func (s *State) AddToTimers(id int32, d time.Duration) {
-	for _, at := range s.Prog.Nodes[id].Timers {
-		m := (*Mark)(s.At(at))
-		*m = ^min(s.Elapsed(*m)+d, s.Now)
-	}
-}
-
-// Refund gives the time that it did not count to a suspended child, which may be
-// zero, and to all that will resume with it.
-func (s *State) Refund(child int32, d time.Duration) {
-	if child == 0 || !s.Started(child) {
+// Suspend is brain.Context.Suspend.
+func (s *State) Suspend(child int32) {
+	if child == 0 || !hosts(s, child) || !s.Running(child) {
 		return
 	}
-	s.AddToTimers(child, d)
-	end, suspended := s.Prog.Nodes[child].End, s.Marks(s.Prog.SuspendedAt)
-	for id := s.Next(child+1, end); id >= 0; id = s.Next(s.Prog.Nodes[id].End, end) {
-		if !suspended.Has(id) {
-			s.Refund(id, d)
+	frozen := s.Suspended(child)
+	s.Marks(s.Prog.SuspendedAt).Set(child)
+	s.Flags |= Suspending
+	if !frozen {
+		freeze(s, child)
+	}
+}
+
+// Resume is brain.Context.Resume.
+func (s *State) Resume(child int32) {
+	if child == 0 || !hosts(s, child) || !s.Marks(s.Prog.SuspendedAt).Has(child) {
+		return
+	}
+	s.Marks(s.Prog.SuspendedAt).Clear(child)
+	if !s.Suspended(child) {
+		thaw(s, child)
+		holdForEvents(s) // its windows are open again
+	}
+}
+
+// Pause suspends the whole brain.
+func Pause(s *State) {
+	if s.Pauses == math.MaxUint16 {
+		faultf(s, "the brain is suspended %d times over; match each Suspend with a Resume", s.Pauses)
+		return
+	}
+	s.Flags |= Suspending
+	if s.Pauses++; s.Pauses == 1 && s.Running(0) {
+		freeze(s, 0)
+	}
+}
+
+// Unpause undoes one [Pause].
+func Unpause(s *State) {
+	if s.Pauses == 0 {
+		s.Fault(s.Node, errors.New("the brain is not suspended; match each Resume with a Suspend"))
+		return
+	}
+	if s.Pauses--; s.Pauses == 0 && s.Running(0) {
+		thaw(s, 0)
+	}
+}
+
+// freeze tells a subtree that it is suspended, children first, and stops its timers.
+func freeze(s *State, id int32) {
+	eachAwakeChild(s, id, freeze)
+	if !s.Started(id) {
+		return
+	}
+	for _, at := range s.Prog.Nodes[id].Timers {
+		*at.In(s) = ^s.Elapsed(*at.In(s))
+	}
+	callAs(s, id, s.Prog.Callbacks[id].Suspend)
+	if s.Flags&Observed != 0 {
+		s.Extra.Tracer.Suspended(s, id)
+	}
+}
+
+// thaw tells a subtree that it goes on, parents first, and lets its timers count on.
+func thaw(s *State, id int32) {
+	if s.Started(id) {
+		if s.Flags&Observed != 0 {
+			s.Extra.Tracer.Resumed(s, id)
+		}
+		// The children have not been told yet, so to this callback they must
+		// still look frozen, or one that it resumed would be told twice.
+		marks := s.Marks(s.Prog.SuspendedAt)
+		marks.Set(id)
+		callAs(s, id, s.Prog.Callbacks[id].Resume)
+		marks.Clear(id)
+		for _, at := range s.Prog.Nodes[id].Timers {
+			*at.In(s) = s.Now - s.Elapsed(*at.In(s))
 		}
 	}
+	eachAwakeChild(s, id, thaw)
+}
+
+// eachAwakeChild visits the running children that their host has not suspended.
+func eachAwakeChild(s *State, id int32, visit func(*State, int32)) {
+	end := s.Prog.Nodes[id].End
+	for child := s.Next(id+1, end); child >= 0; child = s.Next(s.Prog.Nodes[child].End, end) {
+		if !s.Marks(s.Prog.SuspendedAt).Has(child) {
+			visit(s, child)
+		}
+	}
+}
+
+// pollSuspended lets the suspended machines test their forced transitions.
+func pollSuspended(s *State) {
+	polling, end := s.Prog.PollsSuspended, int32(len(s.Prog.Nodes))
+	for id := s.NextOf(polling, 0, end); id >= 0; id = s.NextOf(polling, id+1, end) {
+		if s.Started(id) && s.Suspended(id) {
+			s.Node = id
+			s.Prog.Callbacks[id].Update(s)
+		}
+	}
+	s.Node = 0
 }

@@ -5,7 +5,7 @@ package run
 func (s *State) Window(from, to int32) int32 {
 	windows := s.Prog.Windows
 	for id := s.NextOf(windows, from, to); id >= 0; id = s.NextOf(windows, id+1, to) {
-		if s.open(id) {
+		if isOpen(s, id) {
 			return id
 		}
 	}
@@ -15,7 +15,7 @@ func (s *State) Window(from, to int32) int32 {
 // WindowIn returns the first open window at or beneath a node, or -1.
 func (s *State) WindowIn(id int32) int32 { return s.Window(id, s.Prog.Nodes[id].End) }
 
-func (s *State) open(window int32) bool { return s.Started(window) && !s.Suspended(window) }
+func isOpen(s *State, window int32) bool { return s.Started(window) && !s.Suspended(window) }
 
 // Hold marks a node as held until the end of this call. The program must have
 // a window.
@@ -24,8 +24,23 @@ func (s *State) Hold(id int32) {
 	s.Flags |= Holding
 }
 
-// HoldForEvents holds the nodes whose open windows keep an event waiting.
-func (s *State) HoldForEvents() {
+// HoldIfOpen is brain.Context.Hold.
+func (s *State) HoldIfOpen(child int32) bool {
+	if s.Prog.Windows == nil || child == 0 || !hosts(s, child) {
+		return false
+	}
+	window := s.WindowIn(child)
+	if window < 0 {
+		return false
+	}
+	if s.Hold(child); s.Flags&Observed != 0 {
+		s.Extra.Tracer.Held(s, child, window)
+	}
+	return true
+}
+
+// holdForEvents holds the nodes whose open windows keep an event waiting.
+func holdForEvents(s *State) {
 	if s.Flags&Deferred == 0 {
 		return
 	}
@@ -46,7 +61,7 @@ func (s *State) Barred(id int32) int32 {
 	}
 	held := s.Marks(s.Prog.HeldAt)
 	for ; id >= 0; id = s.Prog.Nodes[id].Parent {
-		if s.Prog.Windows.Has(id) && s.open(id) || s.Prog.Unbarred.Has(id) {
+		if s.Prog.Windows.Has(id) && isOpen(s, id) || s.Prog.Unbarred.Has(id) {
 			break
 		}
 		if held.Has(id) {

@@ -3,7 +3,6 @@ package value
 import (
 	"fmt"
 	"time"
-	"unsafe"
 )
 
 // Codec names a type so that it can be saved inside an interface, and may have
@@ -14,7 +13,7 @@ type Codec struct {
 	// As is the type that is saved in its place, or nil for none.
 	As *Type
 	// Save and Load convert to As and from it.
-	Save, Load func(dst, src unsafe.Pointer) error
+	Save, Load func(dst, src Ref) error
 }
 
 // Convert returns a codec that saves a T as an S.
@@ -22,9 +21,9 @@ func Convert[T, S any](name string, save func(T) (S, error), load func(S) (T, er
 	return &Codec{Name: name, Type: For[T](), As: For[S](), Save: through(save), Load: through(load)}
 }
 
-func through[From, To any](convert func(From) (To, error)) func(dst, src unsafe.Pointer) error {
-	return func(dst, src unsafe.Pointer) (err error) {
-		*(*To)(dst), err = convert(*(*From)(src))
+func through[From, To any](convert func(From) (To, error)) func(dst, src Ref) error {
+	return func(dst, src Ref) (err error) {
+		*Pointer[To](dst), err = convert(*Pointer[From](src))
 		return err
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 )
 
+// Invariant: an address that goes with a Type points to a live value of that type. See the package comment.
+
 // ErrTooDeep is the error for a value that nests past MaxDepth.
 var ErrTooDeep = fmt.Errorf("the value nests more than %d deep, or contains itself; refer back through a pointer", MaxDepth)
 
@@ -23,6 +25,9 @@ func (t *Type) index(data unsafe.Pointer, i int) unsafe.Pointer {
 
 // New returns the address of a new zero value.
 func (t *Type) New() unsafe.Pointer { return reflect.New(t.Type).UnsafePointer() }
+
+// Zero makes *p the zero value. Unlike Clear, it keeps no array for reuse.
+func (t *Type) Zero(p unsafe.Pointer) { t.at(p).SetZero() }
 
 // unpack returns the type of what an interface holds, and a shallow copy of it.
 func unpack(v reflect.Value) (*Type, unsafe.Pointer) {

@@ -11,6 +11,8 @@ import (
 	"github.com/wits/wits/internal/document"
 )
 
+// Invariant: an address that goes with a Type points to a live value of that type. See the package comment.
+
 var (
 	// ErrChanged is the cause when a struct's fields are not those that were saved.
 	ErrChanged = errors.New("the definition has changed since the save was made; Migrate keeps what still matches")
@@ -86,7 +88,7 @@ func (d *Decoder) value(r *document.Reader, t *Type, p unsafe.Pointer, depth int
 	case reference:
 		return failf("this %s is a reference; %w", t, ErrNoCodec)
 	case function:
-		if set, err := r.Bool(); err != nil || !set || isNil(p) {
+		if set, err := r.Bool(); err != nil || !set || t.isNil(p) {
 			return failf("the definition has no %s in this place", t)
 		}
 		return nil
@@ -131,7 +133,7 @@ func (d *Decoder) converted(r *document.Reader, c *Codec, p unsafe.Pointer, dept
 	if err := d.value(r, c.As, as, depth+1); err != nil {
 		return err
 	}
-	if err := c.Load(p, as); err != nil {
+	if err := c.Load(Ref{c.Type, p}, Ref{c.As, as}); err != nil {
 		return failf("codec %q: %w", c.Name, err)
 	}
 	return nil

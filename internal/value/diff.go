@@ -11,6 +11,8 @@ import (
 	"github.com/wits/wits/internal/document"
 )
 
+// Invariant: an address that goes with a Type points to a live value of that type. See the package comment.
+
 // Difference is a place where two values differ.
 type Difference struct {
 	Field string // as in ".path[2].X"; empty for the values themselves
@@ -43,7 +45,7 @@ func (d differ) value(t *Type, a, b unsafe.Pointer, depth int) *Difference {
 	case text:
 		same = *(*string)(a) == *(*string)(b)
 	case reference:
-		same = isNil(a) == isNil(b) && (!d.addresses || word(a) == word(b))
+		same = t.isNil(a) == t.isNil(b) && (!d.addresses || t.address(a) == t.address(b))
 	case composite:
 		if depth = t.descend(depth); depth > MaxDepth {
 			return &Difference{A: "too deep", B: "too deep"}
@@ -78,11 +80,11 @@ func (d differ) composite(t *Type, a, b unsafe.Pointer, depth int) *Difference {
 			}
 		}
 		return nil
-	case t.kind != reflect.Array && isNil(a) != isNil(b):
+	case t.kind != reflect.Array && t.isNil(a) != t.isNil(b):
 		return t.unlike(a, b)
 	case t.kind == reflect.Array, t.kind == reflect.Slice:
 		return d.items(t, a, b, depth)
-	case isNil(a):
+	case t.isNil(a):
 		return nil
 	case t.kind == reflect.Map:
 		return d.maps(t, a, b, depth)
@@ -152,7 +154,7 @@ func (d differ) sorted(t *Type, p unsafe.Pointer, depth int) []entry {
 	slices.SortFunc(entries, func(a, b entry) int {
 		order := cmp.Or(t.key.order(a, b), cmp.Compare(ties[a.key], ties[b.key]))
 		if order == 0 && t.key.class == reference {
-			return cmp.Compare(uintptr(word(a.key)), uintptr(word(b.key)))
+			return cmp.Compare(t.key.address(a.key), t.key.address(b.key))
 		}
 		return order
 	})
@@ -205,7 +207,7 @@ func (t *Type) brief(p unsafe.Pointer) string {
 		return fmt.Sprint(t.at(p))
 	case t.kind == reflect.Struct, t.kind == reflect.Array:
 		return "{...}"
-	case isNil(p):
+	case t.isNil(p):
 		return "nil"
 	case t.kind == reflect.Slice, t.kind == reflect.Map:
 		return "length " + strconv.Itoa(t.at(p).Len())
@@ -213,5 +215,5 @@ func (t *Type) brief(p unsafe.Pointer) string {
 		inner, at := t.held(p)
 		return inner.brief(at)
 	}
-	return fmt.Sprintf("(%s)(%p)", t, word(p))
+	return fmt.Sprintf("(%s)(%#x)", t, t.address(p))
 }

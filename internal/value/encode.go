@@ -11,6 +11,8 @@ import (
 	"github.com/wits/wits/internal/document"
 )
 
+// Invariant: an address that goes with a Type points to a live value of that type. See the package comment.
+
 // Encoder writes values to a document.
 type Encoder struct {
 	Out    *document.Writer
@@ -49,7 +51,7 @@ func (e *Encoder) EncodeOutdated(t *Type, p, fresh unsafe.Pointer) *Error {
 }
 
 func (e *Encoder) value(t *Type, at place) *Error {
-	if t.nilable() && isNil(at.p) {
+	if t.nilable() && t.isNil(at.p) {
 		e.Out.Null()
 		return nil
 	}
@@ -91,10 +93,10 @@ func (e *Encoder) converted(c *Codec, at place) *Error {
 		return fail(ErrTooDeep)
 	}
 	as := c.As.New()
-	if err := c.Save(as, at.p); err != nil {
+	if err := c.Save(Ref{c.As, as}, Ref{c.Type, at.p}); err != nil {
 		return failf("codec %q: %w", c.Name, err)
 	}
-	if c.Type.nilable() && c.As.nilable() && isNil(as) {
+	if c.Type.nilable() && c.As.nilable() && c.As.isNil(as) {
 		return failf("codec %q gave nil for a value that is not; have it give something else", c.Name)
 	}
 	return e.value(c.As, place{p: as, depth: at.depth + 1, loose: true})

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 )
 
+// Invariant: an address that goes with a Type points to a live value of that type. See the package comment.
+
 // Hash is a checksum in progress that is the same on every platform. The zero
 // Hash is ready to use. It is for finding accidents, not for security.
 type Hash struct {
@@ -67,7 +69,7 @@ func (h *Hash) value(t *Type, p unsafe.Pointer, depth int) {
 	case text:
 		h.Text(*(*string)(p))
 	case reference:
-		h.Bool(isNil(p))
+		h.Bool(t.isNil(p))
 	case composite:
 		if depth = t.descend(depth); depth > MaxDepth {
 			h.tooDeep = true
@@ -99,16 +101,30 @@ func (h *Hash) composite(t *Type, p unsafe.Pointer, depth int) {
 		h.each(t.elem, data, n, depth)
 	case reflect.Map:
 		sum, tooDeep := hashMap(t, p, depth)
-		h.Bool(isNil(p))
+		h.Bool(t.isNil(p))
 		h.Uint(sum)
 		h.tooDeep = tooDeep
 	default:
-		inner, at := t.held(p)
-		if h.Bool(inner == nil); inner != nil {
-			h.Text(inner.String())
-			h.value(inner, at, depth)
+		held := t.at(p).Elem()
+		if h.Bool(!held.IsValid()); held.IsValid() {
+			h.held(held, depth)
 		}
 	}
+}
+
+// held adds what an interface holds. That has no address, so it is copied to a spare value first.
+func (h *Hash) held(v reflect.Value, depth int) {
+	t := Of(v.Type())
+	spare := t.spares.Get()
+	if spare == nil {
+		spare = reflect.New(t.Type).Interface()
+	}
+	copied := reflect.ValueOf(spare)
+	copied.Elem().Set(v)
+	h.Text(t.String())
+	h.value(t, copied.UnsafePointer(), depth)
+	copied.Elem().SetZero()
+	t.spares.Put(spare)
 }
 
 func (h *Hash) each(t *Type, data unsafe.Pointer, n, depth int) {

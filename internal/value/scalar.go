@@ -6,6 +6,8 @@ import (
 	"unsafe"
 )
 
+// Invariant: an address that goes with a Type points to a live value of that type. See the package comment.
+
 // class groups the kinds that are hashed, compared and saved alike.
 type class uint8
 
@@ -95,36 +97,21 @@ func (t *Type) bits(p unsafe.Pointer) uint64 {
 	return t.uint(p)
 }
 
-// word reads a value that is one pointer: a reference, a function or a map.
-func word(p unsafe.Pointer) unsafe.Pointer { return *(*unsafe.Pointer)(p) }
-
-// box is the layout of every interface value.
-type box struct{ kind, data unsafe.Pointer }
-
-// boxedInPlace reports whether an interface holds values of rt in its own data
-// word, and not behind it.
-func boxedInPlace(rt reflect.Type) bool {
-	if rt.Kind() == reflect.Interface || rt.Size() != unsafe.Sizeof(uintptr(0)) {
-		return false
-	}
-	zero := reflect.Zero(rt).Interface()
-	return (*box)(unsafe.Pointer(&zero)).data == nil
-}
-
-// held returns the type and the address of what an interface holds, which must
-// not be changed, or nil.
+// held returns the type of what an interface holds and the address of a shallow copy, or nil.
 func (t *Type) held(p unsafe.Pointer) (*Type, unsafe.Pointer) {
-	b := (*box)(p)
-	if b.kind == nil {
-		return nil, nil
+	if v := t.at(p).Elem(); v.IsValid() {
+		return unpack(v)
 	}
-	inner := Of(t.at(p).Elem().Type())
-	if inner.inPlace {
-		return inner, unsafe.Pointer(&b.data)
-	}
-	return inner, b.data
+	return nil, nil
 }
 
-// isNil reports whether a slice, a map, an interface or a reference is nil.
-// Each begins with a pointer that says so.
-func isNil(p unsafe.Pointer) bool { return word(p) == nil }
+// isNil reports whether a slice, a map, an interface, a function or a reference is nil.
+func (t *Type) isNil(p unsafe.Pointer) bool {
+	if t.kind == reflect.Pointer {
+		return *(*unsafe.Pointer)(p) == nil
+	}
+	return t.at(p).IsNil()
+}
+
+// address returns what a reference refers to, as a number.
+func (t *Type) address(p unsafe.Pointer) uintptr { return t.at(p).Pointer() }

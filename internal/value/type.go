@@ -2,6 +2,11 @@
 // unexported fields included, by the rules of a brain's state: slices and maps
 // are owned, pointers are references, and functions and fields tagged
 // `wits:"shared"` are settings.
+//
+// Package reflect cannot set unexported fields, and is slow, so the work is done on
+// addresses. Each goes with the Type of the value there, and is moved only by that
+// type's own offsets and sizes, so it never leaves its object. Pointers are written only
+// as pointers, so the collector sees them. Other packages hold such a pair as a [Ref].
 package value
 
 import (
@@ -18,10 +23,10 @@ const MaxDepth = 100
 // Type is what this package needs to know about a Go type.
 type Type struct {
 	reflect.Type
-	kind    reflect.Kind
-	class   class
-	size    uintptr
-	inPlace bool // an interface holds it in its own data word
+	kind   reflect.Kind
+	class  class
+	size   uintptr
+	spares sync.Pool // of pointers to zero values, for hashing what an interface holds
 
 	// Flat values hold no pointers. Deep values may own slices or maps.
 	Flat, Deep bool
@@ -71,7 +76,7 @@ func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
 	if t, ok := made[rt]; ok {
 		return t
 	}
-	t := &Type{Type: rt, kind: rt.Kind(), class: classOf(rt.Kind()), size: rt.Size(), inPlace: boxedInPlace(rt)}
+	t := &Type{Type: rt, kind: rt.Kind(), class: classOf(rt.Kind()), size: rt.Size()}
 	t.Flat, t.Deep = classify(rt)
 	made[rt] = t
 	switch t.kind {
@@ -134,6 +139,14 @@ func classify(rt reflect.Type) (flat, deep bool) {
 		return flat, deep
 	}
 	return true, false
+}
+
+// Items returns the type of the items of a slice, or nil for any other type.
+func (t *Type) Items() *Type {
+	if t.kind != reflect.Slice {
+		return nil
+	}
+	return t.elem
 }
 
 // Bytes is Size without a call through reflect.

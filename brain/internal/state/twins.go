@@ -1,8 +1,7 @@
-package brain
+package state
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -110,18 +109,18 @@ func uniqueIn(list []likeness, ignored int) map[likeness]int {
 }
 
 // groupTwins puts each node but the root in a group, and each slot that has a purpose.
-func (p *plan) groupTwins() {
+func (sc *Schema) groupTwins() {
 	// A node's likeness covers its descendants, which come after it.
-	hashes := make([]struct{ structure, settings value.Hash }, len(p.nodes))
-	for id := p.end() - 1; id >= 0; id-- {
-		n, info, h := &p.nodes[id], &p.outline.Nodes[id], &hashes[id]
-		p.describe(id, &h.structure, &h.settings)
+	hashes := make([]struct{ structure, settings value.Hash }, len(sc.nodes))
+	for id := sc.end() - 1; id >= 0; id-- {
+		n, info, h := &sc.nodes[id], &sc.def.Nodes[id], &hashes[id]
+		sc.describe(id, &h.structure, &h.settings)
 		for _, child := range info.Children {
 			structure, settings := hashes[child].structure.Sum(), hashes[child].settings.Sum()
 			h.structure.Uint(structure)
 			h.settings.Uint(settings)
-			group := n.childGroups.add(p.keyOf(int32(child)), likenessOf(structure, settings), int32(child))
-			p.nodes[child].twin = twin{group: group.key, place: uint32(len(group.members) - 1)}
+			group := n.childGroups.add(sc.keyOf(int32(child)), likenessOf(structure, settings), int32(child))
+			sc.nodes[child].twin = twin{group: group.key, place: uint32(len(group.members) - 1)}
 		}
 		for i, slot := range n.owned {
 			if purpose := slot.Purpose; purpose != nil {
@@ -131,10 +130,10 @@ func (p *plan) groupTwins() {
 			}
 		}
 	}
-	for id := int32(1); id < p.end(); id++ {
-		n, parent := &p.nodes[id], &p.nodes[p.prog.Nodes[id].Parent]
+	for id := int32(1); id < sc.end(); id++ {
+		n, parent := &sc.nodes[id], &sc.nodes[sc.prog.Nodes[id].Parent]
 		n.twin.likenesses = parent.childGroups[n.twin.group].likenesses
-		n.described = len(n.twin.likenesses) > 1 || p.roleOf(id) != ""
+		n.described = len(n.twin.likenesses) > 1 || sc.roleOf(id) != ""
 		n.movable = n.described || parent.movable
 	}
 }
@@ -146,9 +145,9 @@ func hashOf(text string) *value.Hash {
 }
 
 // roleOf returns the role that a node is matched by, if any.
-func (p *plan) roleOf(id int32) string {
-	purpose := p.prog.Purposes[id]
-	if purpose == nil || purpose.IfUnnamed && p.outline.Nodes[id].Name != "" {
+func (sc *Schema) roleOf(id int32) string {
+	purpose := sc.prog.Purposes[id]
+	if purpose == nil || purpose.IfUnnamed && sc.def.Nodes[id].Name != "" {
 		return ""
 	}
 	return purpose.Role
@@ -156,38 +155,32 @@ func (p *plan) roleOf(id int32) string {
 
 // keyOf returns the key of a node's group. With neither a name nor a role, a node
 // matches only in an unchanged list of siblings.
-func (p *plan) keyOf(id int32) uint32 {
-	info, role := &p.outline.Nodes[id], p.roleOf(id)
+func (sc *Schema) keyOf(id int32) uint32 {
+	info, role := &sc.def.Nodes[id], sc.roleOf(id)
 	h := hashOf(info.Kind)
 	h.Text(info.Name)
 	if h.Text(role); info.Name == "" && role == "" {
-		h.Uint(uint64(p.nodes[info.Parent].shape))
+		h.Uint(uint64(sc.nodes[sc.prog.Nodes[id].Parent].shape))
 	}
 	return groupKey(h, role != "")
 }
 
 // describe hashes what is known of a node itself.
-func (p *plan) describe(id int32, structure, settings *value.Hash) {
-	info := &p.outline.Nodes[id]
+func (sc *Schema) describe(id int32, structure, settings *value.Hash) {
+	info := &sc.def.Nodes[id]
 	structure.Text(info.Kind)
 	for _, name := range append([]string{info.Name}, info.Conditions...) {
 		structure.Text(run.Untuned(name))
 		settings.Text(name)
 	}
-	if purpose := p.prog.Purposes[id]; purpose != nil {
+	if purpose := sc.prog.Purposes[id]; purpose != nil {
 		structure.Text(purpose.Structure)
 		settings.Text(purpose.Settings)
 	}
-	for _, param := range info.Params {
-		// An address would give each process a different save.
-		if !strings.Contains(param.Value, "0x") {
-			settings.Text(param.Name + "=" + param.Value)
-		}
+	for _, setting := range info.Settings {
+		settings.Text(setting)
 	}
-	for _, v := range slices.Concat(info.Reads, info.Writes) {
-		settings.Text(p.outline.Variables[v].Name)
-	}
-	for _, slot := range p.nodes[id].owned {
+	for _, slot := range sc.nodes[id].owned {
 		if slot.Host == id && slot.Life == run.PerRun {
 			settings.Uint(slot.freshHash) // which covers the unexported fields of a task
 		}

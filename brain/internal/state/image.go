@@ -1,19 +1,19 @@
-package brain
+package state
 
 import (
 	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/wits/wits/internal/document"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // image is a brain's state in terms that outlive its definition. It is taken
-// from memory or read from a save, and then written to a save or planted in a
+// from memory or read from a save, and then written to a save or restored to a
 // definition.
 type image struct {
-	from *plan // nil if it was read from a save
+	from *Schema // nil if it was read from a save
 
 	fingerprint uint64
 	frame       int64
@@ -29,22 +29,22 @@ type image struct {
 
 type imageNode struct {
 	phase
-	unnamed bool
-	steers  bool
-	shape   uint32
-	parent  int32 // an index into the image's nodes, or -1
-	node    int32 // in the definition that it was taken from, if it was
-	id      identity
-	twin    *twin // nil if it is matched by its id
-	step    string
-	slots   []imageSlot
+	unnamed        bool
+	tracksChildren bool
+	shape          uint32
+	parent         int32 // an index into the image's nodes, or -1
+	node           int32 // in the definition that it was taken from, if it was
+	id             identity
+	twin           *twin // nil if it is matched by its id
+	step           string
+	slots          []imageSlot
 }
 
-// imageSlot has either a slot and its address, or a place in a save.
+// imageSlot has either a slot and its value, or a place in a save.
 type imageSlot struct {
 	name  string
-	slot  *planSlot
-	at    unsafe.Pointer
+	slot  *slotInfo
+	at    value.Ref
 	saved document.Reader
 
 	group    uint32 // the key of its twins, or zero if it is matched by its name
@@ -61,24 +61,27 @@ type imageEvent struct {
 
 // imageOf returns an image that refers to the memory of s. One for a reload describes
 // every node in it, and has some extra ones, where one for a save is kept short.
-func (p *plan) imageOf(s *run.State, forReload bool, extra ...int32) *image {
-	im := &image{from: p, fingerprint: p.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
+func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
+	im := &image{from: sc, fingerprint: sc.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
 	wanted := slices.Clone(s.Marks(0))
 	want := func(id int32) {
-		for ; id >= 0 && !wanted.Has(id); id = p.prog.Nodes[id].Parent {
+		for ; id >= 0 && !wanted.Has(id); id = sc.prog.Nodes[id].Parent {
 			wanted.Set(id)
 		}
 	}
 	// What refers to a node has only its identity, which may not be enough to find it by.
 	refer := func(id int32) {
-		if id > 0 && id < p.end() && (forReload || p.nodes[id].movable) {
+		if id > 0 && id < sc.end() && (forReload || sc.nodes[id].movable) {
 			want(id)
 		}
 	}
-	for _, slot := range p.slots {
+	for _, slot := range sc.slots {
 		if (slot.hasChildren || slot.Owner != run.Blackboard && !wanted.Has(slot.Owner)) && slot.matters(s) {
 			if want(slot.Owner); slot.hasChildren {
-				slot.Type.Rewrite(s.At(slot.Offset), childType, func(child unsafe.Pointer) { refer(*(*int32)(child)) })
+				sc.eachChild(s.Ref(slot.Slot), func(child int32) int32 {
+					refer(child)
+					return child
+				})
 			}
 		}
 	}
@@ -93,54 +96,54 @@ func (p *plan) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 		refer(id)
 	}
 	im.nodes = make([]imageNode, 0, 8)
-	for id := wanted.Next(0, p.end()); id >= 0; id = wanted.Next(id+1, p.end()) {
+	for id := wanted.Next(0, sc.end()); id >= 0; id = wanted.Next(id+1, sc.end()) {
 		parent := int32(len(im.nodes)) - 1
-		for parent >= 0 && !p.prog.Within(id, im.nodes[parent].node) {
+		for parent >= 0 && !sc.prog.Within(id, im.nodes[parent].node) {
 			parent = im.nodes[parent].parent
 		}
-		n, phase := &p.nodes[id], phaseOf(s, id)
+		n, phase := &sc.nodes[id], phaseOf(s, id)
 		im.nodes = append(im.nodes, imageNode{
-			phase: phase, parent: parent, node: id, id: n.id, step: n.step, unnamed: p.outline.Nodes[id].Name == "",
-			steers: n.steers && phase.started(), shape: n.shape, slots: imageSlots(n.owned, s),
+			phase: phase, parent: parent, node: id, id: n.id, step: sc.def.Nodes[id].Step, unnamed: sc.def.Nodes[id].Name == "",
+			tracksChildren: n.tracksChildren && phase.started(), shape: n.shape, slots: imageSlots(n.owned, s),
 		})
 		if n.described || forReload && id > 0 {
 			im.nodes[len(im.nodes)-1].twin = &n.twin
 		}
 	}
-	im.variables = imageSlots(p.variables, s)
+	im.variables = imageSlots(sc.variables, s)
 
 	for _, e := range queue {
-		im.queue = append(im.queue, p.imageEvent(e))
+		im.queue = append(im.queue, sc.imageEvent(e))
 	}
 	for _, h := range held {
-		e := p.imageEvent(h.Offer)
-		e.by, e.on = p.nodes[h.By].id, p.nodes[h.On].id
+		e := sc.imageEvent(h.Offer)
+		e.by, e.on = sc.nodes[h.By].id, sc.nodes[h.On].id
 		im.held = append(im.held, e)
 	}
 	return im
 }
 
 // matters leaves out, beside the dead, what a node remembers if that is nothing yet.
-func (s *planSlot) matters(in *run.State) bool {
-	if s.Life == run.Lasting && s.variable == nil {
-		return s.hash(in.At(s.Offset)) != s.freshHash
+func (s *slotInfo) matters(in *run.State) bool {
+	if s.Life == run.Lasting && !s.Variable {
+		return hashValue(in.Ref(s.Slot)) != s.freshHash
 	}
 	return s.live(in)
 }
 
-func imageSlots(slots []*planSlot, s *run.State) (live []imageSlot) {
+func imageSlots(slots []*slotInfo, s *run.State) (live []imageSlot) {
 	for _, slot := range slots {
 		if slot.matters(s) {
-			live = append(live, imageSlot{name: slot.Name, slot: slot, at: s.At(slot.Offset), group: slot.group, likeness: slot.likeness})
+			live = append(live, imageSlot{name: slot.Name, slot: slot, at: s.Ref(slot.Slot), group: slot.group, likeness: slot.likeness})
 		}
 	}
 	return live
 }
 
-func (p *plan) imageEvent(o run.Offer) imageEvent {
+func (sc *Schema) imageEvent(o run.Offer) imageEvent {
 	e := imageEvent{name: o.Name, value: o.Value, private: o.Private}
 	if o.Scope != run.Everywhere {
-		e.scope = p.nodes[o.Scope].id
+		e.scope = sc.nodes[o.Scope].id
 	}
 	return e
 }
@@ -166,9 +169,9 @@ func (im *image) path(i int32) string {
 	for at, size := i, 0; at >= 0; at = im.nodes[at].parent {
 		n := &im.nodes[at]
 		if size += len(n.step) + 1; size > most {
-			return joinPath(append(steps, "…"), false)
+			return JoinPath(append(steps, "…"), false)
 		}
 		steps = append(steps, n.step)
 	}
-	return joinPath(steps, i > 0 && im.nodes[0].unnamed)
+	return JoinPath(steps, i > 0 && im.nodes[0].unnamed)
 }

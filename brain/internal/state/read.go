@@ -1,4 +1,4 @@
-package brain
+package state
 
 import (
 	"errors"
@@ -13,24 +13,28 @@ import (
 
 // maxSavedSlots bounds the memory that reading a save takes before its values
 // are looked at. It is about as many as fit in a save.
-const maxSavedSlots = 8 * maxNodes
+const maxSavedSlots = 8 * MaxNodes
 
 // savedReader reads a save into an image, and leaves the values where they are.
 type savedReader struct {
 	r document.Reader
 	*image
 	slotCount int
+	errorIn   func(path string, err error) error // see [Definition]
 }
 
-// readImage returns what a save says, if it is in the given format.
-func readImage(save Save, format string) (*image, error) {
-	if save.doc == nil {
-		return nil, errEmptySave
-	}
-	if found, _ := formatOf(save.doc); found != format { // a Save has a format
+// placedError is one that has the path of its node already.
+type placedError struct{ error }
+
+func (e placedError) Unwrap() error { return e.error }
+
+// readImage returns what a save says, if it is of the schema's format.
+func (sc *Schema) readImage(save document.Document) (*image, error) {
+	format := sc.format()
+	if found, _ := FormatOf(save); found != format { // it has been checked to have one
 		return nil, fmt.Errorf("the save is of a %s, not a %s", found, format)
 	}
-	s := savedReader{r: save.doc.Read(), image: new(image)}
+	s := savedReader{r: save.Read(), image: new(image), errorIn: sc.def.ErrorIn}
 	keys := []string{"format", "version", "definition", "variables"}
 	required := 3
 	if format == brainFormat {
@@ -46,7 +50,7 @@ func readImage(save Save, format string) (*image, error) {
 	}
 	for i, n := range s.nodes {
 		if err := s.plausible(n); err != nil {
-			return nil, damaged(&Error{Path: s.path(int32(i)), Err: err})
+			return nil, damaged(s.errorIn(s.path(int32(i)), err))
 		}
 	}
 	return s.image, nil
@@ -72,7 +76,7 @@ func (s *savedReader) object(keys []string, required int, read func(key string) 
 		}
 		seen |= 1 << i
 		if err := read(keys[i]); err != nil {
-			if placed := new(Error); errors.As(err, &placed) {
+			if errors.As(err, new(placedError)) {
 				return err
 			}
 			return fmt.Errorf("%q: %w", keys[i], err)
@@ -134,8 +138,8 @@ var (
 
 func (s *savedReader) node(parent int32) error {
 	at := int32(len(s.nodes))
-	if at == maxNodes {
-		return fmt.Errorf("there are more than %d nodes", maxNodes)
+	if at == MaxNodes {
+		return fmt.Errorf("there are more than %d nodes", MaxNodes)
 	}
 	s.nodes = append(s.nodes, imageNode{parent: parent})
 	var timers *document.Reader
@@ -158,8 +162,8 @@ func (s *savedReader) node(parent int32) error {
 	if err == nil && s.nodes[at].step == "" {
 		err = errors.New(`a node has no "name" and no "kind"`)
 	}
-	if placed := new(Error); err != nil && !errors.As(err, &placed) {
-		return &Error{Path: s.path(at), Err: err}
+	if err != nil && !errors.As(err, new(placedError)) {
+		return placedError{s.errorIn(s.path(at), err)}
 	}
 	return err
 }
@@ -173,7 +177,7 @@ func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
 	case "id":
 		return readNumber(&s.r, &n.id, maxIdentity)
 	case "shape":
-		n.steers = true
+		n.tracksChildren = true
 		return readNumber(&s.r, &n.shape, math.MaxUint32)
 	case "group", "place", "twins":
 		if n.twin == nil {
@@ -199,7 +203,7 @@ func (s *savedReader) twinField(t *twin, key string) error {
 	case "group":
 		return readNumber(&s.r, &t.group, math.MaxUint32)
 	case "place":
-		return readNumber(&s.r, &t.place, maxNodes)
+		return readNumber(&s.r, &t.place, MaxNodes)
 	}
 	return s.list(func() error {
 		if s.slotCount++; s.slotCount > maxSavedSlots {
@@ -275,7 +279,7 @@ func (s *savedReader) eventField(e *imageEvent, key string) (err error) {
 	case "name":
 		text, err := s.r.Bytes()
 		if e.name = string(text); err == nil && e.name == "" {
-			return errNoEventName
+			return run.ErrNoEventName
 		}
 		return err
 	case "value":

@@ -24,15 +24,16 @@ func (m *chart) hasPath() bool {
 	return !m.eventless
 }
 
-// pave works out what those functions need.
-func (k *compiler) pave(prog *run.Program) {
+// precomputePaths stores, for each state, what it and its ancestors poll, run and do on
+// leaving, and for each transition its ops. So a frame or an event needs no search.
+func (k *compiler) precomputePaths(prog *run.Program) {
 	m := k.chart
-	m.wary = prog.TakenAt != 0
+	m.mayBeDisturbed = prog.TakenAt != 0
 	rivals := make([][]*transition, len(m.states)) // the forced handlers of a state and those above
 	for i, st := range m.states {
 		var above []*transition
 		if up := st.parent; up != nil {
-			st.workers, st.heavy, st.irregular, above = up.workers, up.heavy, up.irregular, rivals[up.index]
+			st.workers, st.slowToLeave, st.irregular, above = up.workers, up.slowToLeave, up.irregular, rivals[up.index]
 			st.exits = append(st.leaving(), up.exits...)
 		}
 		st.irregular = st.irregular || st.effects != nil || st.resumed != nil || slices.ContainsFunc(st.forced, (*transition).mayReenter)
@@ -42,8 +43,8 @@ func (k *compiler) pave(prog *run.Program) {
 		if st.kind == Leaf {
 			st.hint, m.leaves, st.pollOrder = uint32(len(m.leaves)), append(m.leaves, st), pollOrder(st)
 		}
-		m.wary = m.wary || st.interruptions != nil
-		st.heavy = st.heavy || st.histories != nil || st.parent != nil && prog.Nodes[st.node].Refs != nil
+		m.mayBeDisturbed = m.mayBeDisturbed || st.interruptions != nil
+		st.slowToLeave = st.slowToLeave || st.histories != nil || st.parent != nil && prog.Nodes[st.node].Refs != nil
 
 		rivals[i] = slices.Clip(above)
 		for _, t := range st.handlers {
@@ -58,13 +59,13 @@ func (k *compiler) pave(prog *run.Program) {
 		}
 	}
 	for _, t := range m.transitions {
-		t.script(prog)
+		t.precomputeOps(prog)
 		t.holdable = !t.forced && t.domain != nil && k.draft.Infos[t.domain.node].Windowed
 	}
 	for _, leaf := range m.leaves {
 		for i, t := range leaf.handlers[:min(len(leaf.handlers), maxRivals)] {
 			shadowed := slices.ContainsFunc(leaf.handlers[:i], t.overlaps)
-			if t.bare && !t.holdable && t.moves != nil && !shadowed {
+			if t.bare && !t.holdable && t.ops != nil && !shadowed {
 				leaf.direct = append(leaf.direct, t)
 			}
 		}

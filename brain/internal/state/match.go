@@ -1,4 +1,4 @@
-package brain
+package state
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ var errAmbiguous = errors.New("it has siblings like it, and the change leaves no
 
 // matching says which node of a definition each node of an image is.
 type matching struct {
-	plan      *plan
+	schema    *Schema
 	im        *image
 	describes bool // see [image.describes]
 
@@ -47,8 +47,8 @@ type pairing struct {
 
 // matchNodes matches parents before their children. It is an error if the image's
 // account of its twins is not whole.
-func matchNodes(p *plan, im *image) (*matching, error) {
-	m := &matching{plan: p, im: im, describes: im.describes(), nodes: make([]match, len(im.nodes))}
+func matchNodes(sc *Schema, im *image) (*matching, error) {
+	m := &matching{schema: sc, im: im, describes: im.describes(), nodes: make([]match, len(im.nodes))}
 	for i := range im.nodes {
 		n, to := &im.nodes[i], match{node: -1}
 		switch _, parentMoved := m.moves[im.parentID(n)]; {
@@ -56,14 +56,14 @@ func matchNodes(p *plan, im *image) (*matching, error) {
 		case n.twin != nil:
 			var whole bool
 			if to, whole = m.amongTwins(n); !whole {
-				return nil, damaged(&Error{Path: im.path(int32(i)), Err: errors.New(`its "place" is not among its "twins"`)})
+				return nil, damaged(sc.def.ErrorIn(im.path(int32(i)), errors.New(`its "place" is not among its "twins"`)))
 			}
 		case parentMoved:
 			to = m.byIdentity(n, m.formerChildren(n.parent))
 		default:
-			to = m.byIdentity(n, p.byID)
+			to = m.byIdentity(n, sc.byID)
 		}
-		if id, ok := p.byID[n.id]; n.id != 0 && (!ok || id != to.node) {
+		if id, ok := sc.byID[n.id]; n.id != 0 && (!ok || id != to.node) {
 			m.moves = with(m.moves, n.id, to.node)
 		}
 		m.nodes[i] = to
@@ -82,7 +82,7 @@ func with[K comparable, V any](m map[K]V, key K, v V) map[K]V {
 // amongTwins matches a node that the image describes, and reports whether it does so soundly.
 func (m *matching) amongTwins(n *imageNode) (to match, whole bool) {
 	parent, at := &m.nodes[n.parent], groupIn{n.parent, n.twin.group}
-	group := m.plan.nodes[parent.node].childGroups[at.key]
+	group := m.schema.nodes[parent.node].childGroups[at.key]
 	if group != nil && n.twin.place == 0 && len(group.members) == 1 && len(n.twin.likenesses) == 1 {
 		return match{node: group.members[0]}, true
 	}
@@ -108,11 +108,11 @@ func (m *matching) amongTwins(n *imageNode) (to match, whole bool) {
 // is of a version that would have described this one had it had a role.
 func (m *matching) byIdentity(n *imageNode, nodes map[identity]int32) match {
 	found, ok := nodes[n.id]
-	if !ok || m.describes && m.plan.roleOf(found) != "" {
+	if !ok || m.describes && m.schema.roleOf(found) != "" {
 		return match{node: -1}
 	}
 	// An ancestor that has no identity in the image has had no such test of its own.
-	for id := found; id > 0; id, n = m.plan.prog.Nodes[id].Parent, &m.im.nodes[n.parent] {
+	for id := found; id > 0; id, n = m.schema.prog.Nodes[id].Parent, &m.im.nodes[n.parent] {
 		if m.hasGainedTwins(id) {
 			return match{node: -1, ambiguous: true}
 		}
@@ -127,8 +127,8 @@ func (m *matching) byIdentity(n *imageNode, nodes map[identity]int32) match {
 // identities that they would have if it had not moved.
 func (m *matching) formerChildren(parent int32) map[identity]int32 {
 	if m.formerIDs[parent] == nil {
-		children, outline := map[identity]int32{}, m.plan.outline
-		eachIdentity(outline, m.im.nodes[parent].id, outline.Nodes[m.nodes[parent].node].Children, func(child int, next func() identity) {
+		children, nodes := map[identity]int32{}, m.schema.def.Nodes
+		eachIdentity(nodes, m.im.nodes[parent].id, nodes[m.nodes[parent].node].Children, func(child int, next func() identity) {
 			children[next()] = int32(child)
 		})
 		m.formerIDs = with(m.formerIDs, parent, children)
@@ -139,8 +139,8 @@ func (m *matching) formerChildren(parent int32) map[identity]int32 {
 // hasGainedTwins reports whether a saved node, which may have been the only one of
 // its name, could now be any of several that differ.
 func (m *matching) hasGainedTwins(id int32) bool {
-	t := &m.plan.nodes[id].twin
-	return m.im.fingerprint != m.plan.fingerprint && m.plan.outline.Nodes[id].Name != "" && t.place == 0 &&
+	t := &m.schema.nodes[id].twin
+	return m.im.fingerprint != m.schema.fingerprint && m.schema.def.Nodes[id].Name != "" && t.place == 0 &&
 		slices.ContainsFunc(t.likenesses, func(l likeness) bool { return l != t.likenesses[0] })
 }
 
@@ -149,27 +149,27 @@ func (m *matching) find(id identity) (node int32, ok bool) {
 	if node, ok = m.moves[id]; ok {
 		return max(node, 0), node >= 0
 	}
-	node, ok = m.plan.byID[id]
+	node, ok = m.schema.byID[id]
 	return node, ok
 }
 
 // matchSlots puts in slots the one of a node that each of an image's slots is, if any.
-func (m *matching) matchSlots(owner int32, from []imageSlot, slots []*planSlot) {
+func (m *matching) matchSlots(owner int32, from []imageSlot, slots []*slotInfo) {
 	var old groupsOfTwins
 	var undescribed []int // timers from a save that does not say what they are for
 	for i, slot := range from {
 		if slot.group != 0 {
 			old.add(slot.group, slot.likeness, int32(i))
-		} else if slots[i] = m.plan.byName[slotName{owner, slot.name}]; m.mayBeTwin(owner, slot.name) {
+		} else if slots[i] = m.schema.byName[slotName{owner, slot.name}]; m.mayBeTwin(owner, slot.name) {
 			undescribed = append(undescribed, i)
 		}
 	}
 	for key, group := range old {
-		now := m.plan.nodes[owner].slotGroups[key]
+		now := m.schema.nodes[owner].slotGroups[key]
 		places, _ := now.pairWith(group.likenesses)
 		for i, place := range places {
 			if place >= 0 {
-				slots[group.members[i]] = m.plan.nodes[owner].owned[now.members[place]]
+				slots[group.members[i]] = m.schema.nodes[owner].owned[now.members[place]]
 			}
 		}
 	}
@@ -181,24 +181,24 @@ func (m *matching) matchSlots(owner int32, from []imageSlot, slots []*planSlot) 
 // mayBeTwin reports whether a name is that of a node's slots that have a purpose, but for its number.
 func (m *matching) mayBeTwin(owner int32, name string) bool {
 	unnumbered, _, _ := strings.Cut(name, "#")
-	first := m.plan.byName[slotName{owner, unnumbered}]
+	first := m.schema.byName[slotName{owner, unnumbered}]
 	return first != nil && first.Purpose != nil
 }
 
 // matchByElimination mends the matches of undescribed timers, which have gone by their
 // numbers. If there are now more or fewer, one matches only the sole timer that could
 // have counted as much.
-func (m *matching) matchByElimination(owner int32, from []imageSlot, undescribed []int, slots []*planSlot) {
-	timers := slices.DeleteFunc(slices.Clone(m.plan.nodes[owner].owned), func(s *planSlot) bool { return s.Purpose == nil })
+func (m *matching) matchByElimination(owner int32, from []imageSlot, undescribed []int, slots []*slotInfo) {
+	timers := slices.DeleteFunc(slices.Clone(m.schema.nodes[owner].owned), func(s *slotInfo) bool { return s.Purpose == nil })
 	if len(timers) == len(undescribed) {
 		return
 	}
-	claims := map[*planSlot]int{}
+	claims := map[*slotInfo]int{}
 	for _, i := range undescribed {
 		saved := from[i].saved
 		mark, _ := saved.Int(-1<<63, 1<<63-1) // decoding it reports any error
 		elapsed := (&run.State{Now: m.im.now}).Elapsed(time.Duration(mark))
-		fit := slices.DeleteFunc(slices.Clone(timers), func(s *planSlot) bool { return s.Purpose.Period != 0 && elapsed >= s.Purpose.Period })
+		fit := slices.DeleteFunc(slices.Clone(timers), func(s *slotInfo) bool { return s.Purpose.Period != 0 && elapsed >= s.Purpose.Period })
 		if slots[i] = nil; len(fit) == 1 {
 			slots[i] = fit[0]
 			claims[fit[0]]++

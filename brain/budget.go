@@ -1,0 +1,10 @@
+package brain
+
+// Expansions returns how many more states this agent's searches may expand in this
+// frame, out of a crowd's shared budget. With no budget it is [math.MaxInt]. A planner
+// that is allowed too few keeps its place, and goes on in a later frame.
+func (c *Context[A]) Expansions() int { return c.core.s.Allowance() }
+
+// Expanded takes n states from [Context.Expansions]. Short says that the search wanted
+// more than it was allowed, which gives the agent a share of the next frame's budget.
+func (c *Context[A]) Expanded(n int, short bool) { c.core.s.Spend(n, short) }

@@ -1,0 +1,74 @@
+package state
+
+import (
+	"errors"
+	"strings"
+)
+
+// Report is a brain.Report.
+type Report struct{ Kept, Fresh []Fate }
+
+// Fate is a brain.Fate.
+type Fate struct {
+	Path, Note string
+	Running    bool
+}
+
+func (r *Report) add(kept bool, o Fate) {
+	if kept {
+		r.Kept = append(r.Kept, o)
+	} else {
+		r.Fresh = append(r.Fresh, o)
+	}
+}
+
+var (
+	errGone     = errors.New("it is no longer in the definition")
+	errMoved    = errors.New("it has no name, and the list of its siblings has changed")
+	errOrphaned = errors.New("its parent starts fresh")
+)
+
+// Report lists the runs, and then all else.
+func (r *Restorer) Report() (runs Report) {
+	if r.mode == Exact {
+		return runs
+	}
+	for i := range r.im.nodes {
+		if n := &r.im.nodes[i]; n.started() {
+			o := Fate{Path: r.im.path(int32(i)), Running: true}
+			if r.kept(i) {
+				o.Note = strings.Join(r.notes[r.matched(i)], "; ")
+			} else {
+				o.Note = r.whyNot(i).Error()
+			}
+			runs.add(r.kept(i), o)
+		}
+	}
+	return Report{append(runs.Kept, r.others.Kept...), append(runs.Fresh, r.others.Fresh...)}
+}
+
+// kept reports whether the run of one of the image's nodes goes on.
+func (r *Restorer) kept(i int) bool { return r.matched(i) >= 0 && r.s.Running(r.matched(i)) }
+
+func (r *Restorer) whyNot(i int) error {
+	n, id := &r.im.nodes[i], r.matched(i)
+	switch {
+	case id >= 0 && r.refused[id] != nil:
+		return r.refused[id]
+	case n.parent >= 0 && !r.kept(int(n.parent)) && (id >= 0 || r.matched(int(n.parent)) < 0):
+		return errOrphaned
+	case id >= 0:
+		return errors.New("its host has no place for it")
+	}
+	return r.whyUnmatched(i)
+}
+
+func (r *Restorer) whyUnmatched(i int) error {
+	switch n := &r.im.nodes[i]; {
+	case r.matches.nodes[i].ambiguous:
+		return errAmbiguous
+	case n.unnamed && n.parent >= 0 && (n.twin == nil || n.twin.group&byRole == 0):
+		return errMoved
+	}
+	return errGone
+}

@@ -1,0 +1,93 @@
+package run
+
+// These are the parts of a call by the game, such as an Update or a Send. Its caller
+// sets Busy, does some work, and ends with EndFrame or EndCall.
+
+// UpdateCarefully runs the root of a brain that has some flag other than Busy.
+func UpdateCarefully(s *State) Status {
+	if s.Flags&Observed != 0 {
+		s.Extra.Tracer.FrameStarted(s)
+	}
+	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) {
+		startRoot(s) // a machine must be in a state to test its forced transitions
+	}
+	holdForEvents(s)
+	return runCarefully(s, 0)
+}
+
+// EndFrame ends an Update in which the root gave status, and returns the one that counts.
+func EndFrame(s *State, status Status) Status {
+	if s.Flags&Suspending != 0 {
+		pollSuspended(s)
+	}
+	if conclude(s) {
+		status = Aborted
+	}
+	if s.Flags&Observed != 0 {
+		s.Extra.Tracer.FrameEnded(s, status)
+	}
+	release(s)
+	return status
+}
+
+// EndCall ends any other call.
+func EndCall(s *State) {
+	conclude(s)
+	release(s)
+}
+
+// conclude delivers what is left in the queue, and carries out a request to
+// stop. It reports whether that aborted the root.
+func conclude(s *State) (aborted bool) {
+	drain(s)
+	if s.Flags&StopAsked == 0 {
+		return false
+	}
+	aborted = s.Running(0)
+	Stop(s)
+	return aborted
+}
+
+// release forgets what lasts only for a call, apart from its faults.
+func release(s *State) {
+	if s.Flags&Holding != 0 {
+		clear(s.Marks(s.Prog.HeldAt))
+	}
+	if s.Flags&(Suspending|Awaiting) != 0 {
+		s.Recount()
+	}
+	s.Flags &^= Busy | Holding | Drained | Counting
+	s.Delta = 0
+}
+
+// EndInPanic ends a call in which a callback has panicked.
+func EndInPanic(s *State) {
+	if s.Flags&Delivering != 0 {
+		endDelivery(s)
+	}
+	s.Node = 0
+	s.Flags = s.Flags&^StopAsked | Panicked
+	release(s)
+	TakeFaults(s) // the panic is the news
+}
+
+func startRoot(s *State) {
+	if start(s, 0); s.Pauses > 0 {
+		freeze(s, 0)
+	}
+}
+
+// Restart starts the root without updating it, and stops it first if need be.
+func Restart(s *State) {
+	Stop(s)
+	startRoot(s)
+}
+
+// Stop aborts whatever is running, and drops the events that were waiting.
+func Stop(s *State) {
+	if Abort(s, 0); s.Extra != nil {
+		s.Extra.Outdated = false
+	}
+	s.Flags &^= StopAsked
+	drain(s) // nobody is left to hear, but observers are told what is dropped
+}

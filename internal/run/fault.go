@@ -1,0 +1,39 @@
+package run
+
+import "fmt"
+
+// maxFaults is how many faults one call reports. The rest are consequences.
+const maxFaults = 16
+
+// Fault is an error that a call is to return, and the node that it came from, if
+// that is not negative.
+type Fault struct {
+	Node int32
+	Err  error
+}
+
+// Fault has the call in progress return an error, unless that is nil.
+func (s *State) Fault(node int32, err error) {
+	if err == nil {
+		return
+	}
+	if s.Flags&Observed != 0 {
+		s.Extra.Tracer.Faulted(s, err)
+	}
+	if x := s.Extend(); len(x.Faults) < maxFaults {
+		x.Faults = append(x.Faults, Fault{node, err})
+	}
+	s.Flags |= Faulted
+}
+
+func faultf(s *State, format string, args ...any) { s.Fault(s.Node, fmt.Errorf(format, args...)) }
+
+// TakeFaults returns the faults met so far, and forgets them.
+func TakeFaults(s *State) []Fault {
+	if s.Flags&Faulted == 0 {
+		return nil
+	}
+	faults := s.Extra.Faults
+	s.Flags, s.Extra.Faults = s.Flags&^Faulted, nil
+	return faults
+}
