@@ -89,6 +89,8 @@ type Edge struct {
 	To     Child // zero for an edge that leads nowhere new
 	Label  string
 	Forced bool
+	// Initial says that the edge is not a way out of From, but where From begins.
+	Initial bool
 }
 
 // Named gives a behaviour a name. Names make paths readable, and let a run

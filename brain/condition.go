@@ -150,7 +150,7 @@ func (d *condition) operand() string {
 
 // Build makes the condition a leaf.
 func (cond Condition[A]) Build(b *Builder[A]) Node[A] {
-	n := Node[A]{Kind: "condition", Name: cond.String()}
+	n := Node[A]{Kind: "condition", Role: RoleCondition, Name: cond.String()}
 	erase(&n).Update = b.core.leaf((*condition)(cond.def))
 	return n
 }

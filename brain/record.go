@@ -1,14 +1,19 @@
 package brain
 
 import (
+	"math"
 	"strconv"
 	"time"
 )
 
 // Record is one thing that a brain did. Each [Kind] says which fields it uses.
 type Record struct {
-	Kind    Kind
-	Status  Status
+	Kind   Kind
+	Status Status
+	// Outscored says of a Declined that the score of Node is the whole reason, so a
+	// tool that shows the score can leave out the Text.
+	Outscored bool
+
 	Frame   int64
 	Time    time.Duration
 	Outline *Outline
@@ -16,6 +21,17 @@ type Record struct {
 	Node, Other  int
 	Label, Text  string
 	Input, Value float64
+	// Plan is that of a Noted which reports one. See [Plan.Record].
+	Plan Plan
+}
+
+// Restored reports whether the record is the Synced of a [Brain.Restore]. If so, of
+// the records that came after the end of its Frame, only the first kept still stand.
+func (r Record) Restored() (kept int, ok bool) {
+	if ok = r.Kind == Synced && r.Label == "restored"; ok && r.Input >= 1 { // not NaN either
+		kept = int(min(r.Input, math.MaxInt32))
+	}
+	return kept, ok
 }
 
 // Kind says what a [Record] is about.
@@ -24,8 +40,8 @@ type Kind uint8
 const (
 	// Synced says to forget what was known of the brain: it is newly observed,
 	// or restored, loaded or reloaded. Present, Suspended and Written records
-	// follow, which give its state. After a Restore, Label is "restored", and of the
-	// records that came after the end of that Frame only the first Input still stand.
+	// follow, which give its state. After a Restore, Label is "restored" and Input is
+	// the count that [Record.Restored] returns.
 	Synced Kind = iota + 1
 	// Present is a Node that was already running at a Synced.
 	Present
@@ -50,7 +66,8 @@ const (
 	// as an [Edge] from Other, and Text may say why.
 	Chosen
 	// Declined says that Node was passed over, or passed over its child. Text says
-	// why. Label and Other are as for Chosen, or name what stood in the way.
+	// why. Label and Other are as for Chosen, or name what stood in the way. It has a
+	// Status only if an override gave that result in place of a run.
 	Declined
 	// Scored is the score of Node, as Value. Label may name what it was scored for.
 	Scored

@@ -71,7 +71,7 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	n.reserve(run.DraftOf(b))
 	for i, a := range m.actions {
 		n.actionIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
-			step := erased.Node{Kind: "step", Name: a.name, Source: run.SourceOf(*a.origin)}
+			step := erased.Node{Kind: "step", Role: brain.RoleStep, Name: a.name, Source: run.SourceOf(*a.origin)}
 			step.Params = n.buildAction(buildSite, i, erased.Tests(b, a.usable))
 			if a.behaviour == nil {
 				b.Errorf("the action has no behaviour; give it one with Runs")
@@ -85,14 +85,14 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	if p.hasFallback {
 		n.fallback = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			_, update := erased.Host(b, p.fallback)
-			return erased.Node{Kind: "fallback", Name: "fallback", Update: update}
+			return erased.Node{Kind: "fallback", Role: brain.RoleStep, Name: "fallback", Update: update}
 		}))
 	}
 	goalResult := func(c *erased.Context) brain.Status { return n.scratchOf(run.Of(c)).goalResult }
 	for i, g := range m.goals {
 		n.goalIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			params := n.buildGoal(buildSite, i, erased.Tests(b, g.wanted))
-			return erased.Node{Kind: "goal", Name: g.name, Source: run.SourceOf(*g.origin), Params: params, Update: goalResult}
+			return erased.Node{Kind: "goal", Role: brain.RoleGoal, Name: g.name, Source: run.SourceOf(*g.origin), Params: params, Update: goalResult}
 		}))
 	}
 	if buildSite.sound {

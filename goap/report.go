@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/search"
@@ -15,6 +14,8 @@ import (
 type notes struct {
 	actions []usability
 	goals   []noPlanReason
+	plan    brain.Record // the last report of the plan
+	steps   []brain.Step // its steps
 }
 
 // usability is what was last learnt of whether an action can be used.
@@ -31,7 +32,7 @@ type noPlanReason struct {
 
 func (f *frame) notes() *notes {
 	if f.s.notes == nil {
-		f.s.notes = &notes{make([]usability, len(f.actions)), make([]noPlanReason, len(f.goals))}
+		f.s.notes = &notes{actions: make([]usability, len(f.actions)), goals: make([]noPlanReason, len(f.goals))}
 	}
 	return f.s.notes
 }
@@ -140,22 +141,33 @@ func (f *frame) reportStep(step brain.Child) {
 
 // reportPlan gives the plan, and why each action but its present step waits.
 func (f *frame) reportPlan() {
-	st := f.st
-	r := brain.Record{Kind: brain.Noted, Label: "plan", Input: float64(st.done), Value: float64(len(st.steps))}
-	names := texts(st.steps, f.nameOf)
 	present := f.busy()
-	if rest := st.rest(); len(rest) > 0 {
-		present, names[st.done] = rest[0], "["+names[st.done]+"]"
+	if rest := f.st.rest(); len(rest) > 0 {
+		present = rest[0]
 	}
-	if r.Text = strings.Join(names, ", "); f.goal >= 0 {
-		r.Other = int(f.goalIDs[f.goal])
-	}
-	f.c.Report(0, r)
+	f.c.Report(0, f.planRecord())
 	for action, id := range f.actionIDs {
 		if id != present {
 			f.c.Report(id, f.whyNot(action))
 		}
 	}
+}
+
+// planRecord returns the report of the plan, which is made again only if that has changed.
+func (f *frame) planRecord() brain.Record {
+	n, goal := f.notes(), brain.Child(0)
+	if f.goal >= 0 {
+		goal = f.goalIDs[f.goal]
+	}
+	if last := n.plan.Plan; last == (brain.Plan{}) || last.Goal() != goal || last.Done() != f.st.done ||
+		!slices.EqualFunc(n.steps, f.st.steps, func(step brain.Step, id brain.Child) bool { return step.Node == id }) {
+		n.steps = n.steps[:0]
+		for _, id := range f.st.steps {
+			n.steps = append(n.steps, brain.Step{Node: id, Name: f.nameOf(id)})
+		}
+		n.plan = brain.NewPlan(goal, f.st.done, n.steps...).Record()
+	}
+	return n.plan
 }
 
 func (f *frame) whyNot(action int) brain.Record {

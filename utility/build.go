@@ -41,7 +41,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 		add(e, behaviour, func() erased.Node {
 			o.check(b)
 			e.conditions = erased.Tests(b, o.conditions)
-			n := erased.Node{Kind: "option", Source: o.source, Params: e.compile(b, o, &r.settings)}
+			n := erased.Node{Kind: "option", Role: brain.RoleOption, Source: o.source, Params: e.compile(b, o, &r.settings)}
 			if e.targets != nil {
 				n.Start = func(c *erased.Context) { e.targets.start(run.Of(c)) }
 			}
@@ -54,7 +54,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 	into.options = into.entries
 	if r.hasFallback && standIn == nil {
 		into.fallback = &entry{index: -1, name: "fallback"}
-		add(into.fallback, r.fallback, func() erased.Node { return erased.Node{Kind: "fallback"} })
+		add(into.fallback, r.fallback, func() erased.Node { return erased.Node{Kind: "fallback", Role: brain.RoleStep} })
 	}
 	into.prepare(b)
 	into.lint(b)

@@ -78,7 +78,7 @@ func (r *reasoner) report(state *run.State, v *decision, current *entry, held bo
 		case s.Chosen:
 			next, chosen.Label, chosen.Text = e, s.Target, s.Why
 		default:
-			c.Report(e.node, brain.Record{Kind: brain.Declined, Label: s.cause, Other: s.rival, Text: s.Why})
+			c.Report(e.node, brain.Record{Kind: brain.Declined, Label: s.cause, Outscored: s.cause == "score", Other: s.rival, Text: s.Why})
 		}
 	}
 	if held {

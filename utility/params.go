@@ -56,7 +56,7 @@ func (e *entry) params(considerations []consideration, r *settings) (p params) {
 			text += ", weight " + weight
 		}
 		p.add("consider "+k.name, text, true)
-		p.add("curve "+k.name, k.sampling(), true)
+		p = append(p, k.plot().Param())
 	}
 	return p
 }
@@ -68,13 +68,11 @@ func (w *weight) text() string {
 	return fmt.Sprint(w.fixed)
 }
 
-// sampling returns the two ends of the range, and then the outputs at even steps
-// from the one to the other, all with spaces between.
-func (k *consideration) sampling() string {
-	text := fmt.Append(nil, k.low, k.high)
-	for i := range curveSamples {
-		y := k.curve.At(float64(i) / (curveSamples - 1))
-		text = strconv.AppendFloat(append(text, ' '), math.Round(y*1000)/1000, 'f', -1, 64)
+// plot samples the consideration's curve, to three decimal places.
+func (k *consideration) plot() brain.Plot {
+	values := make([]float64, curveSamples)
+	for i := range values {
+		values[i] = math.Round(k.curve.At(float64(i)/(curveSamples-1))*1000) / 1000
 	}
-	return string(text)
+	return brain.Plot{Label: k.name, From: k.low, To: k.high, Values: values}
 }

@@ -41,7 +41,7 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	self.Latches, self.Selective, self.Vigilant = true, true, m.forces
 	self.PollsSuspended = slices.ContainsFunc(m.transitions, func(t *transition) bool { return t.forced && t.trigger != OnEvent })
 
-	n.Kind, n.Edges = "machine", k.edges()
+	n.Kind, n.Role, n.Edges = "machine", 0, k.edges()
 	n.Start, n.Update, n.Hear = m.start, m.update, m.hear
 	if m.hasPath() {
 		hint := run.ReserveFor[uint32](k.draft, run.Scratch, "hint")
@@ -138,14 +138,18 @@ func (k *compiler) build(st *state) erased.Node {
 	st.end = int32(len(k.draft.Infos))
 
 	n := erased.Node{
-		Kind: st.kind.String(), Name: st.name, Source: from.source,
+		Kind: st.kind.String(), Role: brain.RoleState, Name: st.name, Source: from.source,
 		Check: func(c *erased.Context) error { return m.check(c, st) },
 	}
 	switch st.kind {
+	case Parallel:
+		n.Role = brain.RoleParallel
+	case History:
+		n.Role = brain.RoleHistory
 	case Failed:
 		n.Params = []brain.Param{{Name: "result", Value: brain.Failure.String()}}
 	case DeepHistory:
-		n.Params = []brain.Param{{Name: "depth", Value: "deep"}}
+		n.Role, n.Params = brain.RoleHistory, []brain.Param{{Name: "depth", Value: "deep"}}
 	}
 	if st.end > st.node+1 {
 		n.Unwind = func(c *erased.Context) { m.unwind(c, st) }
@@ -234,7 +238,7 @@ func (k *compiler) reserveMemory(history *state) {
 func (k *compiler) edges() []brain.Edge {
 	var edges []brain.Edge
 	for _, t := range k.transitions {
-		edge := brain.Edge{To: t.interruption, Label: t.label, Forced: t.forced}
+		edge := brain.Edge{To: t.interruption, Label: t.label, Forced: t.forced, Initial: t.trigger == Initial}
 		if t.source != k.root {
 			edge.From = brain.Child(t.source.node)
 		}
