@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/wits/wits/inspect"
 	"github.com/wits/wits/load/btcpp"
@@ -28,6 +30,9 @@ func (v *conversion) notef(format string, args ...any) {
 
 func (v *conversion) convert(format string) ([]byte, error) {
 	source, err := os.ReadFile(v.File)
+	if err == nil {
+		source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), source)
+	}
 	if err != nil {
 		return nil, mistakeIn(v.File, "%w", cause(err))
 	}
@@ -183,11 +188,10 @@ func section(root *yaml.Node, key string) *yaml.Node {
 func annotations(source []byte, format string) (notes []string) {
 	const comments = "its comments are not carried over"
 	if isXML(source) {
-		bare := markup(source)
-		if bytes.Contains(bare, []byte("<!--")) {
+		if bytes.Contains(source, []byte("<!--")) {
 			notes = append(notes, comments)
 		}
-		if model := bytes.Contains(bare, []byte("<TreeNodesModel")); model && format == "xml" {
+		if model := bytes.Contains(source, []byte("<TreeNodesModel")); model && format == "xml" {
 			notes = append(notes, "its TreeNodesModel is replaced by one of the nodes that the tree uses")
 		} else if model {
 			notes = append(notes, "its TreeNodesModel is not carried over")
@@ -205,12 +209,7 @@ func annotations(source []byte, format string) (notes []string) {
 	return notes
 }
 
-// markup returns a file without its zeros, which gives UTF-16 the markup of UTF-8.
-func markup(source []byte) []byte { return bytes.ReplaceAll(source, []byte{0}, nil) }
-
-func isXML(source []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(markup(source), "\ufeff\xff\xfe \t\r\n"), []byte("<"))
-}
+func isXML(source []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(source), []byte("<")) }
 
 func anywhere(n *yaml.Node, holds func(*yaml.Node) bool) bool {
 	return holds(n) || slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return anywhere(inner, holds) })

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,13 +63,14 @@ func TestConvertMovesIncludes(t *testing.T) {
 
 func TestConvertSaysWhatItLeaves(t *testing.T) {
 	inFolder(t, files{
+		"wide.xml":   "\xff\xfe" + strings.Join(strings.Split(patrol, ""), "\x00") + "\x00",
 		"patrol.xml": patrol, "clean.yaml": "wits: 1\nbrain: {say: '# 1'}",
 		"user.xml":  `<root BTCPP_format="4"><include path="patrol.xml"/><TreeNodesModel/></root>`,
 		"list.yaml": "wits: 1\nvariables: {x: 1.0}\nbrain: {say: {words: ['a, b']}}",
 		"rich.yaml": "wits: 1 # yes\nconstants: {n: 1s}\nsubtrees: {spare: a}\nbrain: [&w {wait: $n, about: why}, *w]",
 	})
 	for line, notes := range map[string][]string{
-		"patrol.xml": {"comments"}, "user.xml": {"TreeNodesModel", "copied"}, "clean.yaml": nil, "rich.yaml -t json": {"comments", "aliases"},
+		"patrol.xml": {"comments"}, "wide.xml": {"comments"}, "user.xml": {"TreeNodesModel", "copied"}, "clean.yaml": nil, "rich.yaml -t json": {"comments", "aliases"},
 		"list.yaml -t xml": {"lose their types"},
 		"rich.yaml -t xml": {"comments", `"spare"`, "constants", `"about"`},
 	} {
