@@ -144,6 +144,7 @@ func TestOtherToolsFilesAreNamed(t *testing.T) {
 		"import { createMachine } from 'xstate';\nconst m = createMachine({ id: 'a' });": "XState",
 		"root {\n  sequence {\n    action [Walk]\n  }\n}":                                "mistreevous",
 		`[{"type": "root", "child": {"type": "action", "call": "Walk"}}]`:                "mistreevous",
+		"const definition = `root {\n  action [Walk]\n}`;":                               "mistreevous",
 		`{"title": "a", "root": "1", "nodes": {"1": {"name": "Sequence"}}}`:              "behavior3",
 	} {
 		for _, name := range []string{"b", "b.json"} {

@@ -15,7 +15,7 @@ type builtIn struct {
 	least, most int      // children
 	ports       []string // one that ends in ? can be left out
 	since4      bool
-	// translate is nil for a node that is refused, and refusal then goes on from its ID.
+	// translate is nil for a node that is refused. The message is then its ID followed by refusal.
 	translate func(use) *syntax.Node
 	refusal   string
 }

@@ -145,7 +145,7 @@ func (u use) retry() *syntax.Node {
 	return u.word("until success", u.parts[0])
 }
 
-// timeout takes 0 for no limit.
+// timeout translates a Timeout, for which 0 means no limit.
 func (u use) timeout() *syntax.Node {
 	const centuries = "9000000000000" // in milliseconds
 	limit := u.milliseconds("msec")

@@ -127,7 +127,7 @@ func (x *exporter) document() *element {
 		if v.Shared {
 			x.refuse("the variable %q is shared between agents, which XML cannot say; make it the brain's own", v.Name)
 		} else if v.Scope < 0 && v.First != nil && !x.given[v.Name] {
-			firsts = append(firsts, x.set(v.Name, x.first(*v.First, v.Type)))
+			firsts = append(firsts, x.set(v.Name, x.stored(*v.First, v.Type)))
 		}
 	}
 	if firsts != nil {

@@ -14,9 +14,9 @@ type key struct {
 	first *syntax.Node // its first value, or nil
 	// fixed says that something needs its value while loading, so a literal must arrive as a constant.
 	fixed bool
-	// kept says that it is not the tree's own, but kept for one of its subtrees.
+	// kept says that it belongs to a subtree, and lives here so as to outlive that one's runs.
 	kept bool
-	// family is what the first port with a known type takes it for.
+	// family is the sort of value that it holds, according to the first port whose model says.
 	family string
 }
 
@@ -62,7 +62,7 @@ func keyIn(a *attribute) (name string, ok bool) {
 	return text, true
 }
 
-// bracedKey reports whether a port that takes a bare = for text is given a key.
+// bracedKey reports whether a port is given a key in braces, and not by a bare =.
 func bracedKey(a *attribute) bool {
 	_, ok := keyIn(a)
 	return ok && a.trimmed() != "="
@@ -115,7 +115,7 @@ func (t *tree) definition() *syntax.Node {
 
 func (t *tree) takesConstant(k *key) bool { return k.fixed && !t.isMain && k.name[0] != '@' }
 
-// remapping is how one use of a subtree joins its blackboard to its user's.
+// remapping is how one use of a subtree joins its blackboard to the calling tree's.
 type remapping struct {
 	given map[string]*attribute
 	order []*attribute
@@ -165,7 +165,7 @@ func (t *tree) remapping(n node, called *tree) remapping {
 
 // subtree translates a use of a tree. In BehaviorTree.CPP a subtree's keys
 // outlive its runs, and here its variables do not. So each key that is not
-// remapped is kept by the user, and in the end by the brain, as "Subtree/key".
+// remapped becomes a variable of the calling tree, and in the end of the brain, called "Subtree/key".
 func (t *tree) subtree(n node) *syntax.Node {
 	p := t.project
 	called := p.treeNamed(n.id, n.idAt)

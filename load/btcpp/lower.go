@@ -20,7 +20,8 @@ func param(n *brain.NodeInfo, name string) string {
 	return ""
 }
 
-// plain returns a node's child at a place if that is of a kind and has nothing of its own to lose.
+// plain returns a node's child at a place, or nil unless that is of a kind and has no
+// name, call or commit window that leaving it out of the XML would lose.
 func (x *exporter) plain(n *brain.NodeInfo, place int, kind string) *brain.NodeInfo {
 	if n == nil || place >= len(n.Children) {
 		return nil
@@ -80,7 +81,7 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 		if value := param(n, "value"); n.Source != "" && isReference(value) {
 			return x.refuse("%q is worked out as the brain runs, which XML can do only with a script; use an action of the game's", value)
 		}
-		return x.set(param(n, "key"), x.first(param(n, "value"), x.typeOf(n.Writes)))
+		return x.set(param(n, "key"), x.stored(param(n, "value"), x.typeOf(n.Writes)))
 	case "copy":
 		return x.set(param(n, "to"), x.braced(param(n, "from")))
 	case "clear":
@@ -102,7 +103,8 @@ func (x *exporter) preempts(id int) bool {
 	return id > 0 && x.Nodes[id].Kind == "guard" && x.Nodes[x.Nodes[id].Parent].Kind == "reactive selector"
 }
 
-// idiom writes what reading makes of one XML node as that node again, or returns nil.
+// idiom recognises the several nodes that an endless Repeat or a skipping RunOnce is
+// read as, and writes them as that one node again. It returns nil for anything else.
 func (x *exporter) idiom(n *brain.NodeInfo) *element {
 	if loop := x.plain(n, 0, "until failure"); n.Kind == "invert" && loop != nil {
 		return newElement("Repeat", x.nodes(loop.Children)...).with("num_cycles", "-1")
@@ -220,7 +222,7 @@ func (x *exporter) condition(n *brain.NodeInfo) *element {
 		}
 		return x.switchOn(variable, []string{value}, []*element{newElement("AlwaysSuccess"), newElement("AlwaysFailure")})
 	}
-	// The names are those of the parts, each after its own parts.
+	// The outline lists the condition and its parts in postfix order, so they are put together on a stack.
 	var operands []string
 	var parts []*element
 	calls := maps.Clone(syntax.OriginOf(n).Tests)

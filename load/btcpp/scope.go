@@ -11,8 +11,8 @@ import (
 // scope is a subtree that is being exported.
 type scope struct {
 	outer *scope
-	// stands maps each of its variables to the outer one that it stands for, or to nothing.
-	stands map[string]string
+	// aliases maps each of its variables to the outer one that it is another name for, or to "".
+	aliases map[string]string
 	// used lists the keys that its XML names, in order.
 	used []string
 	uses map[string]bool
@@ -21,7 +21,7 @@ type scope struct {
 // resolve returns the name of the variable that a name stands for, and whether that is the brain's own.
 func (s *scope) resolve(name string) (string, bool) {
 	for ; s != nil; s = s.outer {
-		if outer, own := s.stands[name]; own && outer == "" {
+		if outer, own := s.aliases[name]; own && outer == "" {
 			return name, false
 		} else if own {
 			name = outer
@@ -38,7 +38,8 @@ func (x *exporter) among(variables []int, name string) bool {
 
 var notInPort = regexp.MustCompile(`^[^A-Za-z]+|[^\w-]`)
 
-// key returns what the XML here calls a variable. In a subtree that must do as the name of a port.
+// key returns what the XML here calls a variable. Inside a subtree the name must be valid
+// as a port, since the use remaps it.
 func (x *exporter) key(name string) string {
 	s := x.scope
 	if s == nil {
@@ -65,7 +66,7 @@ var keptSuffix = regexp.MustCompile(`(\[\d+\])?/$`)
 
 // subtree writes a tree, and returns the use of it, which remaps each key that the tree names.
 func (x *exporter) subtree(n *brain.NodeInfo) *element {
-	s := &scope{outer: x.scope, stands: map[string]string{}, uses: map[string]bool{}}
+	s := &scope{outer: x.scope, aliases: map[string]string{}, uses: map[string]bool{}}
 	own := map[string]brain.VariableInfo{}
 	for _, v := range x.Variables {
 		if v.Scope == x.at {
@@ -77,14 +78,14 @@ func (x *exporter) subtree(n *brain.NodeInfo) *element {
 	var fresh []*element
 	for _, p := range n.Params {
 		v, isOwn := own[p.Name]
-		switch s.stands[p.Name] = ""; {
+		switch s.aliases[p.Name] = ""; {
 		case !isOwn:
-			s.stands[p.Name] = strings.TrimSuffix(strings.TrimPrefix(p.Value, "{"), "}")
+			s.aliases[p.Name] = strings.TrimSuffix(strings.TrimPrefix(p.Value, "{"), "}")
 			if isPortName(p.Name) {
 				x.key(p.Name) // the game's own code may read it
 			}
 		case v.First != nil:
-			fresh = append(fresh, x.set(p.Name, x.first(*v.First, v.Type)))
+			fresh = append(fresh, x.set(p.Name, x.stored(*v.First, v.Type)))
 		default:
 			fresh = append(fresh, newElement("UnsetBlackboard").with("key", x.key(p.Name)))
 		}
@@ -125,13 +126,13 @@ func (x *exporter) describeSubtree(id string, use []attribute) {
 
 // remap returns what a subtree's use gives one of its keys, if it gives it anything.
 func (x *exporter) remap(n *brain.NodeInfo, s *scope, name string) (string, bool) {
-	outer, declared := s.stands[name]
+	outer, declared := s.aliases[name]
 	if !declared {
 		return x.braced(name), true
 	} else if outer == "" {
 		return "", false
 	}
-	// A key that reading kept for this very use goes back into it.
+	// Reading XML moves a subtree's own keys out to variables called "Subtree/key". This moves one back.
 	final, global := s.resolve(name)
 	owner, kept := strings.CutSuffix(outer, name)
 	if v := x.globals[final]; kept && global && v != nil && n.Source != "" && strings.HasSuffix(owner, "/") && keptSuffix.ReplaceAllString(owner, "") == n.Name {
@@ -139,7 +140,7 @@ func (x *exporter) remap(n *brain.NodeInfo, s *scope, name string) (string, bool
 			return "", false
 		} else if *v.First != "" {
 			x.given[final] = true
-			return x.first(*v.First, v.Type), true
+			return x.stored(*v.First, v.Type), true
 		}
 	}
 	return x.braced(outer), true

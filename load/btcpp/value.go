@@ -74,8 +74,8 @@ func unquote(value string) (string, bool) {
 // cutAt is the fewest bytes that an outline keeps of a value that it cuts short.
 const cutAt = 197
 
-// described returns a value of Go's, as an outline shows it, as a literal. Its
-// type is nil if that is not known.
+// described turns the outline's description of a Go value into an XML literal, or
+// refuses one that would not read back. The value's type is nil if it is not known.
 func (x *exporter) described(value string, of reflect.Type) string {
 	if kept, cut := strings.CutSuffix(value, "…"); cut && len(kept) >= cutAt {
 		x.refuse("the value %s cannot be written, since an outline keeps only its start; shorten it, or have the game set it", syntax.Quote(value))
@@ -94,8 +94,9 @@ func (x *exporter) described(value string, of reflect.Type) string {
 	return x.text(value)
 }
 
-// first is described for SetBlackboard and SubTree, which take a bare = for text.
-func (x *exporter) first(value string, of reflect.Type) string {
+// stored is [exporter.described] for the value of a SetBlackboard or of a SubTree's port,
+// where a bare = is text and not a key.
+func (x *exporter) stored(value string, of reflect.Type) string {
 	if value == "=" {
 		return value
 	}

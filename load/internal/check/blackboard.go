@@ -100,19 +100,19 @@ func compute(n *tree.Node, t *registry.Type, key, subjectKey, subject string) {
 }
 
 func send(n *tree.Node) {
-	env, name := n.Env, n.Fields["send"]
 	if direct(n, "value") {
 		n.From.UseKey()
-		return
+	} else if value := n.Fields["value"]; value != nil {
+		t, _ := n.Env.TypeOfValue(value)
+		compute(n, cmp.Or(t, n.Env.Game.Types["text"]), "value", "send", "event")
 	}
-	// A node of package bt says for itself what it sends.
-	if name != nil && (n.Shape == keyword.Effect || n.Fields["value"] != nil) {
-		sent := eval.Note{At: name.Pos, Text: eval.Fixed(env, name, "")}
-		env.Note(func(notes *eval.Notes) { notes.Sends = append(notes.Sends, sent) })
-	}
-	if n.Fields["value"] != nil {
-		t, _ := env.TypeOfValue(n.Fields["value"])
-		compute(n, cmp.Or(t, env.Game.Types["text"]), "value", "send", "event")
+}
+
+// noteEvent notes what a keyword sends, unless it becomes a node of package bt, which says that itself.
+func noteEvent(n *tree.Node) {
+	if name := n.Part("send"); name.Syntax != nil && (n.Shape == keyword.Effect || n.Computed != nil) {
+		sent := eval.Note{At: name.Syntax.Pos, Text: tree.LiteralOr(name, "")}
+		n.Env.Note(func(notes *eval.Notes) { notes.Sends = append(notes.Sends, sent) })
 	}
 }
 

@@ -86,6 +86,7 @@ func node(n *tree.Node) {
 	case n.Kind == tree.Keyword:
 		n.Failed = !blackboard(n)
 		parts(n)
+		noteEvent(n)
 	case n.Shape == "transition":
 		transition(n)
 	case n.Shape == "option":

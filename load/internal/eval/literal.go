@@ -25,7 +25,7 @@ func (env *Env) Texts(n *syntax.Node) (texts []string) {
 	return texts
 }
 
-// literalOrBound is literal, except that for a variable, or an expression that
+// literalOrBound is [Env.Literal], except that for a variable, or an expression that
 // is not constant, it returns what stores the value at run time.
 func (env *Env) literalOrBound(n *syntax.Node, to reflect.Value) formula.Store {
 	n, env = env.Follow(n)

@@ -89,7 +89,7 @@ func (env *Env) checkField(f catalogue.Field, n *syntax.Node) {
 	}
 }
 
-// catalogued is typeFor for a type of the catalogue.
+// catalogued is [Env.typeFor] for a type of the catalogue.
 func (env *Env) catalogued(at syntax.Pos, name string) *registry.Type {
 	if env.Game.Types[name] == nil {
 		env.Errorf(at, "files cannot have variables of type %s; have the game register it with load.Type", name)

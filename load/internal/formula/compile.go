@@ -33,7 +33,7 @@ var ErrUndefined = errors.New("undefined")
 type Scope struct {
 	// Local is asked first about a name.
 	Local func(name string, want Kind) (Value, error)
-	// Agent's members come second.
+	// Agent is the type whose fields and methods are tried next.
 	Agent reflect.Type
 	// Exposed reports whether a method of a type may be called.
 	Exposed func(of reflect.Type, method string) bool

@@ -59,7 +59,7 @@ func SetScalar(to reflect.Value, text string) error {
 	return nil
 }
 
-// parseNumber takes a leading zero for decimal, as people do.
+// parseNumber reads a decimal or hexadecimal number. A leading zero does not mean octal.
 func parseNumber(text string) (float64, bool) {
 	if strings.HasPrefix(text, "0x") {
 		n, err := strconv.ParseUint(text, 0, 64)

@@ -169,7 +169,7 @@ func (p place) pointer() func(Frame) unsafe.Pointer {
 	}
 }
 
-// length reads that of a slice.
+// length reads the length of the slice at a place.
 func (p place) length() func(Frame) int64 {
 	if p.temporary != nil {
 		return func(f Frame) int64 { return p.temporary.length(f, p.offset) }

@@ -148,7 +148,8 @@ func arithmetic(op string, l, r Value) Value {
 	}
 }
 
-// combine gives each operation a closure of its own, so none can be fused with the next.
+// combine gives each operation a closure of its own, so that the compiler cannot fuse
+// a product with a sum, which would round differently on some processors.
 func combine[T int64 | float64](op string, a, b func(Frame) T) func(Frame) T {
 	switch op {
 	case "+":

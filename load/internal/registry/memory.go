@@ -162,7 +162,7 @@ func (v Computed) use(use func(*run.State, unsafe.Pointer)) func(*erased.Context
 }
 
 // Equal returns the test that a variable is set, and to the value of another, or of
-// the literal if other is nil. Alike, unless it is nil, has a say where they differ.
+// the literal if other is nil. Values that differ still match if alike is set and says so.
 func (t *Type) Equal(name string, variable, other brain.Variable, literal reflect.Value, alike func(a, b reflect.Value) bool) func(*erased.Context) bool {
 	var wanted func(*run.State) unsafe.Pointer
 	if other != nil {

@@ -64,8 +64,8 @@ type Node struct {
 	// BuiltIn, on the name of one of the game's nodes, holds the built-in nodes of a
 	// foreign format that the name might be a slip for, each with its keyword if it has one.
 	BuiltIn map[string]string
-	// Implicit says that a foreign format put a behaviour under a parent of its own
-	// making, which is not to be warned about for the behaviour's sake.
+	// Implicit says that the behaviour's parent was added in translating a foreign format.
+	// Nobody wrote that parent, so it gives no warning if the behaviour always ends one way.
 	Implicit bool
 	Items    []*Node
 	// Pairs are in the order written, duplicates included.

@@ -20,6 +20,7 @@ var otherFormats = []struct {
 	{"XState", []string{`\bcreateMachine\s*[(<]|\bMachine\s*\(\s*\{|['"]xstate['"]`}},
 	{"XState", []string{`^\s*\{`, `\bstates['"]?\s*:\s*\{`, `\b(initial|id|type)['"]?\s*:`}},
 	{"mistreevous", []string{`(?i)^(?s:\s|/\*.*?\*/)*root\s*(\[[^\]]*\]\s*)?(\w+\(.*\)\s*)*\{`}},
+	{"mistreevous", []string{`['"]mistreevous['"]|\x60\s*root\s*\{`}},
 	{"mistreevous", []string{`^\s*[\[{]`, `\btype['"]?\s*:\s*['"]root['"]`}},
 	{"gdx-ai", []string{`^(\s|#.*\n)*((import|subtree)\s+[\w?]+\s*:\s*"|root *(#.*)?\n(\s*\n)*[ \t]+[\w($#])`}},
 }

@@ -268,7 +268,7 @@ func explainYAML(file string, lines []string, err error) error {
 		return tooDeep(at)
 	}
 	// The parser often names the line where the enclosing block began. The
-	// culprit is the first line that the error cannot do without.
+	// mistake is on the last line of the shortest start of the file that gives the same error.
 	const affordable = 200_000
 	if from := at.Line - 1; len(strings.Join(lines, "")) < affordable {
 		at.Line = min(len(lines), from+1+sort.Search(len(lines)-from, func(i int) bool {
