@@ -201,6 +201,10 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "cooldown":
 		return oneOf(d, bt.Cooldown(d.span(), child), bt.CooldownOnEnd(d.span(), child), bt.CooldownOnFailure(d.span(), child),
 			bt.ResetOnLeaving(bt.Forever(bt.Cooldown(d.span(), child))))
+	case "given":
+		return s.given(3*d.span(), child)
+	case "priority":
+		return bt.ReactiveSelector(children...)
 	case "memory":
 		return oneOf(d, bt.Once(child), bt.Limit(1+d.IntN(3), child), bt.Chance(0.7, child))
 	case "guard":

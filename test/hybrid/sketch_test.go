@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -18,6 +19,8 @@ type sketch struct {
 	children []*sketch
 	// work and stun are a state's behaviour and its interruption.
 	work, stun *sketch
+	// given makes the decorator of the kind "given", which a test adds for itself.
+	given func(time.Duration, behaviour) behaviour
 }
 
 var (
