@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
@@ -27,11 +28,8 @@ func keysOf(o *brain.Outline) []string {
 	return keys
 }
 
-// isState tells a machine's states from the behaviours beside them. A tree's
-// parallel has settings, and a machine's has none.
-func isState(n *brain.NodeInfo) bool {
-	return slices.Contains([]string{"state", "group", "final", "history"}, n.Kind) || n.Kind == "parallel" && len(n.Params) == 0
-}
+// inChart reports whether a node is drawn as a state of a machine, as a history is too.
+func inChart(n *brain.NodeInfo) bool { return n.Role.IsState() || n.Role == brain.RoleHistory }
 
 // sketch is an outline as the page has it.
 type sketch struct {
@@ -50,25 +48,34 @@ type outlineView struct {
 }
 
 type nodeView struct {
-	Key        string      `json:"key"`
-	Kind       string      `json:"kind"`
-	Name       string      `json:"name"`
-	Source     string      `json:"source,omitempty"`
-	Parent     int         `json:"parent"`
-	Children   []int       `json:"children"`
-	State      bool        `json:"state,omitempty"`
-	Move       bool        `json:"move,omitempty"`
-	Window     bool        `json:"window,omitempty"`
-	Params     [][2]string `json:"params"`
-	Conditions []string    `json:"conditions"`
+	Key        string              `json:"key"`
+	Kind       string              `json:"kind"`
+	Role       string              `json:"role"`
+	Name       string              `json:"name"`
+	Source     string              `json:"source,omitempty"`
+	Parent     int                 `json:"parent"`
+	Children   []int               `json:"children"`
+	State      bool                `json:"state,omitempty"`
+	Move       bool                `json:"move,omitempty"`
+	Window     bool                `json:"window,omitempty"`
+	Params     [][2]string         `json:"params"`
+	Plots      map[string]plotView `json:"plots,omitempty"` // by the label of the measure
+	Conditions []string            `json:"conditions"`
+}
+
+type plotView struct {
+	From   number   `json:"from"`
+	To     number   `json:"to"`
+	Values []number `json:"values"`
 }
 
 type edgeView struct {
-	Host   int    `json:"host"`
-	From   int    `json:"from"` // the host, for a way out of any state
-	To     int    `json:"to"`   // the same as From, for one that leads nowhere new
-	Label  string `json:"label"`
-	Forced bool   `json:"forced,omitempty"`
+	Host    int    `json:"host"`
+	From    int    `json:"from"` // the host, for a way out of any state
+	To      int    `json:"to"`   // the same as From, for one that leads nowhere new
+	Label   string `json:"label"`
+	Forced  bool   `json:"forced,omitempty"`
+	Initial bool   `json:"initial,omitempty"`
 }
 
 type variableView struct {
@@ -85,19 +92,19 @@ func newSketch(o *brain.Outline) *sketch {
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
 		node := nodeView{
-			s.keys[id], n.Kind, n.Name, n.Source, n.Parent, append([]int{}, n.Children...),
-			isState(n), s.groups[id] == moves, n.Window, [][2]string{}, append([]string{}, n.Conditions...),
+			s.keys[id], n.Kind, n.Role.String(), n.Name, n.Source, n.Parent, append([]int{}, n.Children...),
+			inChart(n), s.groups[id] == moves, n.Window, [][2]string{}, map[string]plotView{}, append([]string{}, n.Conditions...),
 		}
 		for _, p := range n.Params {
-			node.Params = append(node.Params, [2]string{p.Name, p.Value})
+			if plot, ok := p.Plot(); ok {
+				node.Plots[plot.Label] = viewPlot(plot)
+			} else {
+				node.Params = append(node.Params, [2]string{p.Name, p.Value})
+			}
 		}
 		for _, e := range n.Edges {
 			from := max(id, int(e.From))
-			edge := edgeView{id, from, int(e.To), e.Label, e.Forced}
-			if e.To == 0 {
-				edge.To = from
-			}
-			view.Edges = append(view.Edges, edge)
+			view.Edges = append(view.Edges, edgeView{id, from, cmp.Or(int(e.To), from), e.Label, e.Forced, e.Initial})
 		}
 		view.Nodes = append(view.Nodes, node)
 	}
@@ -111,11 +118,19 @@ func newSketch(o *brain.Outline) *sketch {
 	for _, w := range inspect.Lint(o) {
 		view.Warnings = append(view.Warnings, w.Error())
 	}
-	s.data, _ = json.Marshal(view) // it has only strings, integers and booleans
+	s.data, _ = json.Marshal(view) // every value in it has a JSON form
 	h := fnv.New64a()
 	h.Write(s.data)
 	s.id = strconv.FormatUint(h.Sum64(), 36)
 	return s
+}
+
+func viewPlot(p brain.Plot) plotView {
+	view := plotView{From: number(p.From), To: number(p.To)}
+	for _, y := range p.Values {
+		view.Values = append(view.Values, number(y))
+	}
+	return view
 }
 
 // outlineCache keeps the sketches that pages asked for last. Proceed never uses

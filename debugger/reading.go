@@ -1,9 +1,6 @@
 package debugger
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
 )
@@ -28,7 +25,7 @@ type quantity struct {
 type plan struct {
 	Goal  int      `json:"goal"` // zero for none
 	Steps []string `json:"steps"`
-	Done  number   `json:"done"`
+	Done  int      `json:"done"`
 }
 
 // readingsOf returns the readings of the hosts that are running or selected, and
@@ -55,8 +52,8 @@ func readingsOf(m *inspect.Moment, selected int) []reading {
 			}
 		}
 		for _, noted := range m.Latest(id, brain.Noted) {
-			if noted.Label == "plan" {
-				r.Plan = &plan{noted.Other, steps(noted.Text, o, id), number(noted.Input)}
+			if noted.Plan != (brain.Plan{}) {
+				r.Plan = planOf(noted.Plan)
 			}
 		}
 		frame := int64(-1)
@@ -76,28 +73,10 @@ func quantityOf(r brain.Record) quantity {
 	return quantity{r.Label, r.Text, number(r.Input), number(r.Value)}
 }
 
-// steps splits the text of a plan, as in "arm, [aim], fire". The names of the
-// planner's children settle which commas and brackets belong to a name.
-func steps(text string, o *brain.Outline, planner int) []string {
-	var names []string
-	for _, child := range o.Nodes[planner].Children {
-		names = append(names, o.Nodes[child].Name)
+func planOf(p brain.Plan) *plan {
+	view := &plan{int(p.Goal()), []string{}, p.Done()}
+	for step := range p.Steps() {
+		view.Steps = append(view.Steps, step.Name)
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
-	found := []string{}
-next:
-	for text += ", "; len(text) > len(", "); {
-		for _, name := range names {
-			for _, form := range [...]string{name + ", ", "[" + name + "], "} {
-				if rest, ok := strings.CutPrefix(text, form); ok {
-					found, text = append(found, name), rest
-					continue next
-				}
-			}
-		}
-		var name string
-		name, text, _ = strings.Cut(text, ", ")
-		found = append(found, strings.Trim(name, "[]"))
-	}
-	return found
+	return view
 }

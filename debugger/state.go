@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
 )
 
@@ -136,21 +135,15 @@ func (d *Debugger) viewMoment(recording *inspect.Recording, r *http.Request) *mo
 // is busy with.
 func explain(m *inspect.Moment, selected int) []inspect.Explanation {
 	const few = 4
-	if selected >= 0 {
-		return []inspect.Explanation{m.Why(selected)}
-	}
-	busy := func(node int) bool {
-		status, frame := m.Status(node)
-		return status == brain.Running || status == brain.Success && frame == m.Frame && m.Outline.Nodes[node].Kind != "condition"
-	}
-	var why []inspect.Explanation
-	for id := 0; id < len(m.Outline.Nodes) && len(why) < few; id++ {
-		if busy(id) && !slices.ContainsFunc(m.Outline.Nodes[id].Children, busy) {
-			why = append(why, m.Why(id))
+	nodes := []int{max(0, selected)}
+	if selected < 0 {
+		if doing := m.Doing(); doing != nil {
+			nodes = doing[:min(len(doing), few)]
 		}
 	}
-	if why == nil {
-		why = append(why, m.Why(0))
+	var why []inspect.Explanation
+	for _, id := range nodes {
+		why = append(why, m.Why(id))
 	}
 	return why
 }

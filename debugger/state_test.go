@@ -38,7 +38,7 @@ func TestAReloadSendsTheNewOutline(t *testing.T) {
 	require.NoError(t, json.Unmarshal(g.state("outline="+old).Moment.Outline, &outline))
 	assert.Equal(t, "bow", outline.Nodes[g.node("bow")].Name)
 	assert.Contains(t, outline.Warnings[0], "never run")
-	assert.Contains(t, outline.Edges, edgeView{0, 1, 1, "on say", false})
+	assert.Contains(t, outline.Edges, edgeView{0, 1, 1, "on say", false, false})
 	assert.Equal(t, []variableView{{"rage", "int", -1, false, true}}, outline.Variables)
 }
 
@@ -72,5 +72,4 @@ func TestReadings(t *testing.T) {
 		Plan: &plan{g.node("win"), []string{"aim, [slowly]", "fire"}, 0},
 	})
 	assert.Contains(t, g.state("node="+g.key("rod")).Moment.Readings, rod)
-	assert.Equal(t, []string{"a", "b"}, steps("[a], b", g.mind.Definition().Outline(), 0))
 }

@@ -145,11 +145,11 @@ func (l *lane) add(b bar, grain int64) {
 // designer would call one thing that the agent does: the innermost option or step
 // of a plan, or outside those the innermost branch that has a name.
 func groupsOf(o *brain.Outline) []int {
-	isChoice := func(n *brain.NodeInfo) bool { return n.Kind == "option" || n.Kind == "step" || n.Kind == "fallback" }
+	isChoice := func(n *brain.NodeInfo) bool { return n.Role == brain.RoleOption || n.Role == brain.RoleStep }
 	choiceBeneath, branchBeneath := make([]bool, len(o.Nodes)), make([]bool, len(o.Nodes))
 	for id := len(o.Nodes) - 1; id > 0; id-- {
 		n := &o.Nodes[id]
-		choiceBeneath[n.Parent] = choiceBeneath[n.Parent] || choiceBeneath[id] || isChoice(n) || isState(n)
+		choiceBeneath[n.Parent] = choiceBeneath[n.Parent] || choiceBeneath[id] || isChoice(n) || inChart(n)
 		branchBeneath[n.Parent] = branchBeneath[n.Parent] || branchBeneath[id] || n.Name != "" && len(n.Children) > 0
 	}
 	groups, inMove := make([]int, len(o.Nodes)), make([]bool, len(o.Nodes))
@@ -157,9 +157,9 @@ func groupsOf(o *brain.Outline) []int {
 		n := &o.Nodes[id]
 		inMove[id] = id > 0 && inMove[n.Parent]
 		switch {
-		case isState(n):
+		case inChart(n):
 			groups[id] = states
-		case n.Kind == "condition" || n.Kind == "goal":
+		case n.Role == brain.RoleCondition || n.Role == brain.RoleGoal:
 			groups[id] = hidden
 		case len(n.Children) == 0:
 			groups[id] = actions
@@ -197,7 +197,7 @@ func (n *newsreader) Observe(r brain.Record) {
 		item.Kind, item.Text = "dropped", strings.TrimSuffix("nobody took "+r.Label+"; "+r.Text, "; ")
 	case r.Kind == brain.Faulted:
 		item.Kind, item.Text = "fault", nodes[r.Node].Label()+": "+r.Text
-	case r.Kind == brain.Chosen && isState(&nodes[r.Node]):
+	case r.Kind == brain.Chosen && inChart(&nodes[r.Node]):
 		item.Kind, item.Text = "transition", nodes[r.Other].Label()+" → "+nodes[r.Node].Label()+", "+r.Label
 	default:
 		return

@@ -89,7 +89,7 @@ type shape struct{ opening, closing, dot string }
 
 func shapeOf(n *brain.NodeInfo) shape {
 	switch {
-	case n.Kind == "condition":
+	case n.Role == brain.RoleCondition:
 		return shape{"{{", "}}", "shape=hexagon"}
 	case len(n.Children) == 0:
 		return shape{"(", ")", "shape=box, style=rounded"}
@@ -97,18 +97,18 @@ func shapeOf(n *brain.NodeInfo) shape {
 	return shape{"[", "]", "shape=box"}
 }
 
-// initialLabel is that of an edge which says where its source begins.
+// initialLabel marks the state in which a machine or a group begins.
 const initialLabel = "initial"
 
 // initialStates marks the first state of each machine and group, unless an edge
 // says that it begins elsewhere.
 func initialStates(o *brain.Outline) []bool {
 	initial, said := make([]bool, len(o.Nodes)), make([]bool, len(o.Nodes))
-	eachEdge(o, func(from, _ int, e brain.Edge) { said[from] = said[from] || e.Label == initialLabel })
+	eachEdge(o, func(from, _ int, e brain.Edge) { said[from] = said[from] || e.Initial })
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
-		first := slices.IndexFunc(n.Children, func(child int) bool { return isState(&o.Nodes[child]) })
-		if first >= 0 && n.Kind != "parallel" && !said[id] {
+		first := slices.IndexFunc(n.Children, func(child int) bool { return o.Nodes[child].Role.IsState() })
+		if first >= 0 && n.Role != brain.RoleParallel && !said[id] {
 			initial[n.Children[first]] = true
 		}
 	}
@@ -118,7 +118,7 @@ func initialStates(o *brain.Outline) []bool {
 // arrowLabel keeps an edge from a host to its own descendant from reading as the
 // way in which the host begins.
 func arrowLabel(o *brain.Outline, from, to int, e brain.Edge) string {
-	if to == from || !within(o, to, from) || e.Label == initialLabel {
+	if to == from || !within(o, to, from) || e.Initial {
 		return edgeLabel(e)
 	}
 	return strings.TrimSpace("from anywhere inside " + edgeLabel(e))
@@ -141,8 +141,8 @@ func settings(n *brain.NodeInfo) (lines []string) {
 		lines = append(lines, "commit")
 	}
 	for _, p := range n.Params {
-		switch {
-		case strings.HasPrefix(p.Name, "curve "): // samples, for a plot
+		switch _, isPlot := p.Plot(); {
+		case isPlot:
 		case p.Value == "":
 			lines = append(lines, printable(p.Name))
 		default:

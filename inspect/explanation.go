@@ -77,28 +77,37 @@ func writeReasons(b *strings.Builder, reasons []Reason, indent string, frame int
 	}
 }
 
-// Explain says why of everything that the brain is doing, and then why not of
-// each alternative: the other children of the nodes that are running. What ran
-// to its end in this frame counts as being done.
-func (m *Moment) Explain() []Explanation {
-	var doing, others []Explanation
+// Doing returns the nodes that the brain is busy with and that have no such child, in
+// order. A node is busy if it is running, or if it succeeded in this frame and is not
+// a condition.
+func (m *Moment) Doing() (nodes []int) {
 	for id := range m.Outline.Nodes {
-		n := &m.Outline.Nodes[id]
-		switch {
-		case n.Kind == "condition" && id > 0: // its answer is among the reasons of others
-		case m.busy(id) && !slices.ContainsFunc(n.Children, m.busy):
-			doing = append(doing, m.Why(id))
-		case !m.busy(id) && (id == 0 || m.busy(n.Parent)):
-			others = append(others, m.Why(id))
+		if m.busy(id) && !slices.ContainsFunc(m.Outline.Nodes[id].Children, m.busy) {
+			nodes = append(nodes, id)
 		}
 	}
-	return append(doing, others...)
+	return nodes
 }
 
-// busy reports whether a node is running, or has just succeeded.
 func (m *Moment) busy(node int) bool {
 	status, frame := m.Status(node)
-	return status == brain.Running || status == brain.Success && frame == m.Frame && m.Outline.Nodes[node].Kind != "condition"
+	return status == brain.Running || status == brain.Success && frame == m.Frame && m.Outline.Nodes[node].Role != brain.RoleCondition
+}
+
+// Explain says why of everything that the brain is [Moment.Doing], and then why not
+// of each alternative: the other children of the nodes that are busy.
+func (m *Moment) Explain() (all []Explanation) {
+	nodes := m.Doing()
+	for id, n := range m.Outline.Nodes {
+		// A condition's answer is among the reasons of the others.
+		if !m.busy(id) && (id == 0 || m.busy(n.Parent) && n.Role != brain.RoleCondition) {
+			nodes = append(nodes, id)
+		}
+	}
+	for _, id := range nodes {
+		all = append(all, m.Why(id))
+	}
+	return all
 }
 
 // String returns a heading, the path of each thing that the brain is doing, and

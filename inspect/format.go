@@ -12,7 +12,7 @@ import (
 // The file is JSON, a value to a line. docs/inspecting.md describes it.
 const (
 	formatName    = "wits recording"
-	formatVersion = 1
+	formatVersion = 2
 	maxNodes      = 250_000
 	maxDepth      = 1000
 )
@@ -38,6 +38,20 @@ type fileRecord struct {
 	Text   string `json:"text,omitempty"`
 	Input  float  `json:"input,omitempty"`
 	Value  float  `json:"value,omitempty"`
+
+	Outscored bool      `json:"outscored,omitempty"`
+	Plan      *filePlan `json:"plan,omitempty"`
+}
+
+type filePlan struct {
+	Goal  brain.Child `json:"goal,omitempty"`
+	Done  int         `json:"done,omitempty"`
+	Steps []fileStep  `json:"steps,omitempty"`
+}
+
+type fileStep struct {
+	Node brain.Child `json:"node,omitempty"`
+	Name string      `json:"name"`
 }
 
 // float is a number, or a string for those that JSON lacks.
@@ -67,6 +81,7 @@ func (f *float) UnmarshalJSON(data []byte) error {
 var (
 	kinds    = byName(brain.Synced, brain.Faulted)
 	statuses = byName(brain.Running, brain.Aborted)
+	roles    = byName(brain.RoleState, brain.RoleGoal)
 )
 
 func byName[T interface {
@@ -81,9 +96,15 @@ func byName[T interface {
 }
 
 func (e *entry) encode() fileRecord {
-	f := fileRecord{e.kind.String(), "", e.node, e.other, e.label, e.text, float(e.input), float(e.value)}
+	f := fileRecord{e.kind.String(), "", e.node, e.other, e.label, e.text, float(e.input), float(e.value), e.outscored, nil}
 	if e.status != 0 {
 		f.Status = e.status.String()
+	}
+	if e.plan != (brain.Plan{}) {
+		f.Plan = &filePlan{Goal: e.plan.Goal(), Done: e.plan.Done()}
+		for step := range e.plan.Steps() {
+			f.Plan.Steps = append(f.Plan.Steps, fileStep(step))
+		}
 	}
 	return f
 }
@@ -91,7 +112,14 @@ func (e *entry) encode() fileRecord {
 func (f *fileRecord) decode(o *brain.Outline) (brain.Record, error) {
 	r := brain.Record{
 		Kind: kinds[f.Kind], Status: statuses[f.Status], Outline: o, Node: int(f.Node), Other: int(f.Other),
-		Label: f.Label, Text: f.Text, Input: float64(f.Input), Value: float64(f.Value),
+		Label: f.Label, Text: f.Text, Input: float64(f.Input), Value: float64(f.Value), Outscored: f.Outscored,
+	}
+	if f.Plan != nil {
+		var steps []brain.Step
+		for _, step := range f.Plan.Steps {
+			steps = append(steps, brain.Step(step))
+		}
+		r.Plan = brain.NewPlan(f.Plan.Goal, f.Plan.Done, steps...)
 	}
 	switch {
 	case r.Kind == 0:
@@ -112,6 +140,7 @@ type fileOutline struct {
 
 type fileNode struct {
 	Kind       string      `json:"kind"`
+	Role       string      `json:"role,omitempty"`
 	Name       string      `json:"name,omitempty"`
 	Source     string      `json:"source,omitempty"`
 	Parent     int         `json:"parent"`
@@ -129,10 +158,11 @@ type fileParam struct {
 }
 
 type fileEdge struct {
-	From   brain.Child `json:"from,omitempty"`
-	To     brain.Child `json:"to,omitempty"`
-	Label  string      `json:"label,omitempty"`
-	Forced bool        `json:"forced,omitempty"`
+	From    brain.Child `json:"from,omitempty"`
+	To      brain.Child `json:"to,omitempty"`
+	Label   string      `json:"label,omitempty"`
+	Forced  bool        `json:"forced,omitempty"`
+	Initial bool        `json:"initial,omitempty"`
 }
 
 type fileVariable struct {
@@ -150,12 +180,15 @@ type fileWarning struct {
 func encodeOutline(o *brain.Outline) *fileOutline {
 	f := new(fileOutline)
 	for _, n := range o.Nodes {
-		node := fileNode{n.Kind, n.Name, n.Source, n.Parent, n.Window, nil, nil, n.Conditions, n.Reads, n.Writes}
+		node := fileNode{n.Kind, "", n.Name, n.Source, n.Parent, n.Window, nil, nil, n.Conditions, n.Reads, n.Writes}
+		if n.Role != 0 {
+			node.Role = n.Role.String()
+		}
 		for _, p := range n.Params {
-			node.Params = append(node.Params, fileParam{p.Name, p.Value})
+			node.Params = append(node.Params, fileParam(p))
 		}
 		for _, e := range n.Edges {
-			node.Edges = append(node.Edges, fileEdge{e.From, e.To, e.Label, e.Forced})
+			node.Edges = append(node.Edges, fileEdge(e))
 		}
 		f.Nodes = append(f.Nodes, node)
 	}
@@ -209,7 +242,7 @@ func (f *fileOutline) decodeTree(o *brain.Outline) error {
 		}
 		info := &o.Nodes[id]
 		*info = brain.NodeInfo{
-			Kind: n.Kind, Name: n.Name, Source: n.Source, Parent: n.Parent, Window: n.Window,
+			Kind: n.Kind, Role: roles[n.Role], Name: n.Name, Source: n.Source, Parent: n.Parent, Window: n.Window,
 			Conditions: n.Conditions, Reads: n.Reads, Writes: n.Writes,
 		}
 		at := place{parent: n.Parent, label: info.Label()}
@@ -224,10 +257,10 @@ func (f *fileOutline) decodeTree(o *brain.Outline) error {
 func (f *fileOutline) decodeDetails(o *brain.Outline, id int) error {
 	n, info := &f.Nodes[id], &o.Nodes[id]
 	for _, p := range n.Params {
-		info.Params = append(info.Params, brain.Param{Name: p.Name, Value: p.Value})
+		info.Params = append(info.Params, brain.Param(p))
 	}
 	for _, e := range n.Edges {
-		edge := brain.Edge{From: e.From, To: e.To, Label: e.Label, Forced: e.Forced}
+		edge := brain.Edge(e)
 		if from, to := ends(id, edge); !within(o, from, id) || !within(o, to, id) {
 			return fmt.Errorf("the edge %.40q joins a node that is not beneath it", e.Label)
 		}

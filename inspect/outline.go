@@ -54,12 +54,6 @@ func isEdge(o *brain.Outline, e *entry) bool {
 	return ok
 }
 
-// isState tells a machine's states from the behaviours beside them. A tree's
-// parallel has settings, and a machine's has none.
-func isState(n *brain.NodeInfo) bool {
-	return n.Kind == "state" || n.Kind == "group" || n.Kind == "parallel" && len(n.Params) == 0 || n.Kind == "final"
-}
-
 // place identifies a node among its siblings, whose parent is known by a number.
 type place struct {
 	parent     int

@@ -11,13 +11,15 @@ import (
 type entry struct {
 	kind         brain.Kind
 	status       brain.Status
+	outscored    bool
 	node, other  int32
 	label, text  string
 	input, value float64
+	plan         brain.Plan
 }
 
 func entryOf(r brain.Record) entry {
-	return entry{r.Kind, r.Status, int32(r.Node), int32(r.Other), r.Label, r.Text, r.Input, r.Value}
+	return entry{r.Kind, r.Status, r.Outscored, int32(r.Node), int32(r.Other), r.Label, r.Text, r.Input, r.Value, r.Plan}
 }
 
 // same compares the numbers by their bits, so that NaN is the same as itself.
@@ -60,8 +62,8 @@ func (p *page) add(r *brain.Record) {
 func (p *page) record(i int) brain.Record {
 	e := &p.entries[i]
 	return brain.Record{
-		Kind: e.kind, Status: e.status, Frame: p.frame, Time: p.time, Outline: p.outline,
-		Node: int(e.node), Other: int(e.other), Label: e.label, Text: e.text, Input: e.input, Value: e.value,
+		Kind: e.kind, Status: e.status, Outscored: e.outscored, Frame: p.frame, Time: p.time, Outline: p.outline,
+		Node: int(e.node), Other: int(e.other), Label: e.label, Text: e.text, Input: e.input, Value: e.value, Plan: e.plan,
 	}
 }
 
@@ -102,5 +104,11 @@ func sound(r *brain.Record) bool {
 	if r.Kind == brain.Written {
 		return r.Other < len(r.Outline.Variables)
 	}
-	return r.Other < len(r.Outline.Nodes)
+	isNode := func(id int) bool { return 0 <= id && id < len(r.Outline.Nodes) }
+	for step := range r.Plan.Steps() {
+		if !isNode(int(step.Node)) {
+			return false
+		}
+	}
+	return isNode(r.Other) && isNode(int(r.Plan.Goal()))
 }

@@ -41,14 +41,14 @@ func Read(from io.Reader) (*Recording, error) {
 		// A file system can fill the end of a file with zeros after a power cut.
 		text = bytes.Trim(bytes.TrimPrefix(text, []byte("\ufeff")), " \t\r\n\x00\x1a")
 		// A decompressor says so when its input was cut.
-		cut := r.begun && (errors.Is(err, io.ErrUnexpectedEOF) || last && len(text) > 0 && !json.Valid(text))
-		if cut || last && len(text) == 0 && r.begun {
+		cut := r.version > 0 && (errors.Is(err, io.ErrUnexpectedEOF) || last && len(text) > 0 && !json.Valid(text))
+		if cut || last && len(text) == 0 && r.version > 0 {
 			return r.finish(cut), nil
 		}
 		if err == nil || last {
 			err = r.take(text)
 		}
-		if err == nil && last && !r.begun {
+		if err == nil && last && r.version == 0 {
 			err = errNotRecording
 		}
 		if err != nil {
@@ -74,7 +74,7 @@ func readLine(in *bufio.Reader, text []byte) ([]byte, error) {
 
 type reader struct {
 	recorder *Recorder
-	begun    bool // the header has been read
+	version  int // zero until the header has been read
 	outline  *brain.Outline
 	records  []brain.Record // those of the last line that had any
 }
@@ -92,7 +92,7 @@ func (r *reader) take(text []byte) error {
 		return nil
 	}
 	var l line
-	if !r.begun {
+	if r.version == 0 {
 		switch err := json.Unmarshal(text, &l); {
 		case err != nil && string(text) == "{":
 			return fmt.Errorf("a recording has one JSON value to a line, so this was reformatted, or %w", errNotRecording)
@@ -103,7 +103,7 @@ func (r *reader) take(text []byte) error {
 		case l.Version > formatVersion:
 			return fmt.Errorf("the recording is of version %d, and this program reads up to %d; use a newer wits", l.Version, formatVersion)
 		}
-		r.begun = true
+		r.version = l.Version
 		return nil
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -122,6 +122,9 @@ func (r *reader) take(text []byte) error {
 }
 
 func (r *reader) use(l *line) (err error) {
+	if r.version == 1 {
+		l.upgrade()
+	}
 	switch {
 	case l.Format != "":
 		return errors.New("a second recording starts here")

@@ -165,10 +165,11 @@ var damaged = map[string]string{
 	"name: boss\n":        "line 1: this is not a wits recording",
 	"\xff\xfe{\x00":       "UTF-16",
 	"{\n\"format\": 1\n}": "one JSON value to a line",
-	`{"format":"wits recording","version":2}`: "version 2, and this program reads up to 1",
+	`{"format":"wits recording","version":3}`: "version 3, and this program reads up to 2",
 	header + header:           "line 2: a second recording starts here",
 	header + "{\"frame\n{}\n": "line 2: unexpected EOF; the file is damaged",
 	header + `{"frame":1}`:    "before any outline",
+	start + `{"frame":1,"records":[{"kind":"noted","plan":{"steps":[{"node":2}]}}]}`: "not in the outline",
 	header + `{"outline":{}}`: "has 0 nodes",
 
 	header + `{"outline":{"nodes":[{"parent":-1},{"parent":1}]}}`:              "not a tree",

@@ -136,7 +136,7 @@ func (m mark) contest() []Reason {
 	})
 	for _, rival := range rivals[:min(len(rivals), maxListed)] {
 		text := "it beat " + rival.name() + ", which scored " + number(rival.entry().value)
-		if why := declined[rival.node()]; why.known() && why.entry().label != "score" {
+		if why := declined[rival.node()]; why.known() && !why.entry().outscored {
 			text += why.remark()
 		}
 		because = append(because, rival.reason(Score, text))
@@ -234,7 +234,7 @@ func (m mark) choice() mark {
 		if !isEdge {
 			return target == node
 		}
-		restored := o.Nodes[target].Kind == "history" && isState(&o.Nodes[node]) && within(o, o.Nodes[node].Parent, o.Nodes[target].Parent)
+		restored := o.Nodes[target].Role == brain.RoleHistory && o.Nodes[node].Role.IsState() && within(o, o.Nodes[node].Parent, o.Nodes[target].Parent)
 		return edge.To != 0 && (within(o, target, node) || restored)
 	})
 	if found.known() && found.entry().kind == brain.Chosen {

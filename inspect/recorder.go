@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -45,6 +44,7 @@ func (r *Recorder) Observe(rec brain.Record) {
 	if !sound(&rec) {
 		return
 	}
+	upgradePlan(&rec)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	// A machine that is only sent events has no frames to divide its records.
@@ -55,8 +55,8 @@ func (r *Recorder) Observe(rec brain.Record) {
 	if len(r.open.entries) == 0 {
 		r.rewind(rec.Frame)
 	}
-	if rec.Kind == brain.Synced && rec.Label == "restored" {
-		r.undo(rec.Frame, rec.Input)
+	if kept, ok := rec.Restored(); ok {
+		r.undo(rec.Frame, kept)
 	}
 	r.open.add(&rec)
 	switch rec.Kind {
@@ -144,14 +144,10 @@ func (r *Recorder) rewind(frame int64) {
 
 // undo forgets all but the first so many of the records that came after the end
 // of the last frame, such as those of events sent since a snapshot.
-func (r *Recorder) undo(frame int64, stand float64) {
+func (r *Recorder) undo(frame int64, left int) {
 	first := len(r.pages)
 	for first > 0 && r.pages[first-1].frame == frame && !r.pages[first-1].endsFrame() {
 		first--
-	}
-	left := 0
-	if stand >= 1 { // not NaN either
-		left = int(min(stand, math.MaxInt32))
 	}
 	kept := r.pages[:first]
 	for _, p := range r.pages[first:] {

@@ -271,5 +271,5 @@ func TestTheZeroRecordingIsEmpty(t *testing.T) {
 	explainAll(t, &r)
 	var file strings.Builder
 	require.NoError(t, r.Write(&file))
-	assert.Equal(t, header, file.String())
+	assert.Equal(t, `{"format":"wits recording","version":2}`+"\n", file.String())
 }

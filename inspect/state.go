@@ -14,20 +14,25 @@ type state struct {
 	outline   *brain.Outline
 	nodes     []nodeState
 	variables []mark
-	edges     map[brain.Edge]int // indexes into refusals; shared between copies
-	refusals  []mark             // the latest Declined of each edge
+	edges     map[edgeKey]int // indexes into refusals; shared between copies
+	refusals  []mark          // the latest Declined of each edge
 }
 
-// refusal returns the last time that an edge was declined.
-func (s *state) refusal(e brain.Edge) mark {
-	e.Forced = false
-	return s.refusals[s.edges[e]]
+// edgeKey is as much of an edge as a record about it says.
+type edgeKey struct {
+	from, to brain.Child
+	label    string
 }
+
+func keyOf(e brain.Edge) edgeKey { return edgeKey{e.From, e.To, e.Label} }
+
+// refusal returns the last time that an edge was declined.
+func (s *state) refusal(e brain.Edge) mark { return s.refusals[s.edges[keyOf(e)]] }
 
 func (s *state) refuse(at mark) {
 	e := at.entry()
 	for _, from := range [...]int32{e.other, 0} {
-		if i, ok := s.edges[brain.Edge{From: brain.Child(from), To: brain.Child(e.node), Label: e.label}]; ok {
+		if i, ok := s.edges[edgeKey{brain.Child(from), brain.Child(e.node), e.label}]; ok {
 			s.refusals[i] = at
 			return
 		}
@@ -116,11 +121,10 @@ func (s *state) sync(p *page) {
 	continues := before != nil && p.frame == s.frame && p.time == s.time
 	s.outline, s.variables = p.outline, make([]mark, len(p.outline.Variables))
 	if before != p.outline {
-		s.edges = map[brain.Edge]int{}
+		s.edges = map[edgeKey]int{}
 		eachEdge(p.outline, func(_, _ int, e brain.Edge) {
-			e.Forced = false
-			if _, ok := s.edges[e]; !ok {
-				s.edges[e] = len(s.edges)
+			if _, ok := s.edges[keyOf(e)]; !ok {
+				s.edges[keyOf(e)] = len(s.edges)
 			}
 		})
 	}

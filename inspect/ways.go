@@ -90,7 +90,7 @@ func (m *Moment) ways(node, goal int) (open, shut []way) {
 			if refusal := m.state.refusal(e); refusal.after(m.node(from).started) {
 				r = refusal.decision()
 			}
-			if n := m.node(to); !isState(&o.Nodes[to]) && n.chosen.after(n.started) && n.chosen.after(m.node(from).started) {
+			if n := m.node(to); !o.Nodes[to].Role.IsState() && n.chosen.after(n.started) && n.chosen.after(m.node(from).started) {
 				r = n.chosen.decision()
 				r.Text += ", and " + m.name(to) + " has yet to start"
 			}

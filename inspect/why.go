@@ -104,7 +104,7 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	parent := o.Nodes[node].Parent
 	host := m.node(parent)
 	if m.hasEdges(parent) {
-		if started.entry().kind == brain.Started && isState(&o.Nodes[node]) {
+		if started.entry().kind == brain.Started && o.Nodes[node].Role.IsState() {
 			return []Reason{started.reason(Order, m.name(node)+" was entered at the start of "+m.name(parent))}
 		}
 		return nil
@@ -239,7 +239,7 @@ func (m *Moment) whyAborted(node int) []Reason {
 		switch e.kind {
 		case brain.Chosen:
 			from, _, edge, ok := edgeOf(o, *e)
-			return ok && edge.To != 0 && (within(o, top, from) || within(o, from, top) || isState(&o.Nodes[top])) ||
+			return ok && edge.To != 0 && (within(o, top, from) || within(o, from, top) || o.Nodes[top].Role.IsState()) ||
 				id != top && o.Nodes[id].Parent == host
 		case brain.Declined:
 			return (id == host || id == top) && !isEdge(o, e)
@@ -248,7 +248,7 @@ func (m *Moment) whyAborted(node int) []Reason {
 		case brain.Noted:
 			return id == host
 		case brain.Started, brain.Ended:
-			return id != top && o.Nodes[id].Parent == host && e.status != brain.Aborted && !isState(&o.Nodes[id])
+			return id != top && o.Nodes[id].Parent == host && e.status != brain.Aborted && !o.Nodes[id].Role.IsState()
 		}
 		return e.kind == brain.Sent
 	})

@@ -123,7 +123,7 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 		n, info := m.node(sibling), &m.Outline.Nodes[sibling]
 		// A group's own behaviour runs beside its states, and a goal beside its steps.
 		own := &m.Outline.Nodes[node]
-		beside := isState(info) != isState(own) || (info.Kind == "goal") != (own.Kind == "goal")
+		beside := info.Role.IsState() != own.Role.IsState() || (info.Role == brain.RoleGoal) != (own.Role == brain.RoleGoal)
 		if sibling == node || !n.running || beside || len(reasons) == maxListed {
 			continue
 		}
@@ -131,7 +131,7 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 		if n.suspended {
 			r.Text = m.name(sibling) + " is suspended"
 		}
-		if n.held.known() && n.held.page.frame == m.Frame && !isState(info) {
+		if n.held.known() && n.held.page.frame == m.Frame && !info.Role.IsState() {
 			r.Because = append(r.Because, n.held.hold())
 		}
 		if n.scored.after(m.node(parent).started) {

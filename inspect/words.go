@@ -57,7 +57,7 @@ func mention(o *brain.Outline, node int) string {
 		return quote(n.Name)
 	}
 	// A wrapper with no name is known by what it wraps.
-	for inner := n; len(inner.Children) == 1 && !isState(&o.Nodes[inner.Children[0]]); {
+	for inner := n; len(inner.Children) == 1 && !o.Nodes[inner.Children[0]].Role.IsState(); {
 		if inner = &o.Nodes[inner.Children[0]]; inner.Name != "" {
 			return "the " + printable(n.Kind) + " around " + quote(inner.Name)
 		}

@@ -60,7 +60,7 @@ func (n *narrator) Observe(r brain.Record) {
 // to come in every frame.
 func (n *narrator) hint(r brain.Record) phrase {
 	about := consideration{r.Node, r.Label}
-	if r.Kind != brain.Measured || r.Text == "" || r.Outline.Nodes[r.Node].Kind != "option" || n.hinted[about] {
+	if r.Kind != brain.Measured || r.Text == "" || r.Outline.Nodes[r.Node].Role != brain.RoleOption || n.hinted[about] {
 		return phrase{}
 	}
 	n.hinted[about] = true
@@ -82,7 +82,7 @@ func (n *narrator) print(h happening, now time.Duration) {
 // conclude prints how a run stands at its end.
 func (n *narrator) conclude(p *player, status brain.Status) {
 	o := p.mind.Definition().Outline()
-	active := slices.DeleteFunc(p.mind.Active(), func(node int) bool { return o.Nodes[node].Kind == "goal" })
+	active := slices.DeleteFunc(p.mind.Active(), func(node int) bool { return o.Nodes[node].Role == brain.RoleGoal })
 	h := happening{Frame: p.frame, Kind: "finished", Status: status.String(), Text: "the run ends with " + status.String()}
 	var trails []string
 	for i, node := range active {
@@ -96,18 +96,19 @@ func (n *narrator) conclude(p *player, status brain.Status) {
 	n.print(h, p.now)
 }
 
+// isState reports whether a node is one of a machine's states, or a history.
 func isState(o *brain.Outline, node int) bool {
-	n := &o.Nodes[node]
-	if n.Kind == "parallel" { // trees have one too
-		return slices.ContainsFunc(n.Children, func(child int) bool { return isState(o, child) })
-	}
-	return slices.Contains([]string{"state", "group", "final", "history"}, n.Kind)
+	return o.Nodes[node].Role.IsState() || o.Nodes[node].Role == brain.RoleHistory
 }
 
-// isTransition reports whether a choice is a machine's.
+// isTransition reports whether a record is the choice of an edge of its node or of one above.
 func isTransition(r brain.Record) bool {
-	return r.Kind == brain.Chosen && r.Label != "" && r.Outline.Nodes[r.Node].Kind != "goal" &&
-		r.Outline.Nodes[r.Node].Kind != "option" && (isState(r.Outline, r.Other) || r.Outline.Nodes[r.Other].Kind == "machine")
+	for host := r.Node; r.Kind == brain.Chosen && host >= 0; host = r.Outline.Nodes[host].Parent {
+		if slices.ContainsFunc(r.Outline.Nodes[host].Edges, func(e brain.Edge) bool { return e.Label == r.Label }) {
+			return true
+		}
+	}
+	return false
 }
 
 // trail is a node's path by the names alone, with none twice in a row.
@@ -142,8 +143,7 @@ func tell(r brain.Record, verbose bool) phrase {
 		return say("drop", r.Label, strings.TrimSuffix("nothing is listening; "+r.Text, "; "))
 	}
 	node, name := &r.Outline.Nodes[r.Node], trail(r.Outline, r.Node)
-	state, chosen := isState(r.Outline, r.Node), node.Kind == "option" || node.Kind == "goal"
-	leaf := len(node.Children) == 0 && !state && !chosen && node.Kind != "condition"
+	state, leaf := node.Role.IsState(), len(node.Children) == 0 && (node.Role == 0 || node.Role == brain.RoleStep)
 	switch {
 	case r.Kind == brain.Started && state:
 		return say("enter", name)
@@ -151,7 +151,7 @@ func tell(r brain.Record, verbose bool) phrase {
 		return say("exit", name)
 	case r.Kind == brain.Started && (leaf || verbose):
 		return say("start", name)
-	case r.Kind == brain.Ended && (leaf || verbose || r.Node == 0 || node.Kind == "goal"):
+	case r.Kind == brain.Ended && (leaf || verbose || r.Node == 0 || node.Role == brain.RoleGoal):
 		return say(endings[r.Status], name)
 	case r.Kind == brain.Suspended && (leaf || verbose):
 		return say("suspend", name)
@@ -159,11 +159,11 @@ func tell(r brain.Record, verbose bool) phrase {
 		return say("resume", name)
 	case isTransition(r):
 		return say("go to", name, r.Label)
-	case r.Kind == brain.Chosen && (node.Kind == "goal" || verbose):
+	case r.Kind == brain.Chosen && (node.Role == brain.RoleGoal || verbose):
 		return say("choose", name, r.Text)
-	case r.Kind == brain.Started && node.Kind == "option":
+	case r.Kind == brain.Started && node.Role == brain.RoleOption:
 		return say("choose", name)
-	case verbose, r.Kind == brain.Declined && strings.HasPrefix(r.Text, "overridden"):
+	case verbose, r.Kind == brain.Declined && r.Status != 0: // an override
 		return detail(r, name)
 	}
 	return phrase{}

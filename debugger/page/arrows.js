@@ -33,7 +33,7 @@ export function gatherArrows({ nodes, edges }) {
       if (a > b) [from, a] = [a, nodes[a].parent];
       else [to, b] = [b, nodes[b].parent];
     }
-    const initial = from === a && edge.label === "initial";
+    const initial = from === a && Boolean(edge.initial);
     let arrow = byEnds.get(`${from} ${to} ${initial}`);
     if (!arrow) {
       arrow = { from, to, lines: [], sources: [], forced: false, initial };
@@ -47,10 +47,10 @@ export function gatherArrows({ nodes, edges }) {
     arrow.forced ||= edge.forced ?? false;
   }
   nodes.forEach((node, id) => {
-    const [first, second] = node.children.filter((child) => nodes[child].state && nodes[child].kind !== "history");
+    const [first, second] = node.children.filter((child) => nodes[child].state && nodes[child].role !== "history");
     const others = arrows.get(id) ?? [];
     // A state that is alone, or a region, needs no telling that it is entered.
-    if (second === undefined || node.kind === "parallel" || others.some(({ initial }) => initial)) return;
+    if (second === undefined || node.role === "parallel" || others.some(({ initial }) => initial)) return;
     arrows.set(id, [{ from: id, to: first, lines: [], sources: [id], forced: false, initial: true }, ...others]);
   });
   return { arrows, loops };

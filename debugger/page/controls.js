@@ -38,7 +38,7 @@ export function controlsOf({ agent, outline: { nodes }, selected }) {
   return html("div", { class: "controls" },
     row("Break on", (node.state ? ["start", "aborted"] : ["start", "success", "failure", "aborted"]).map((on) =>
       toggle(on === "aborted" ? (node.state ? "exit" : "abort") : on, breaks(on), { command: "break", node: node.key, name: on, value: "on" }))),
-    branch && !branch.state && node.kind !== "condition" && row(node.state ? "Behaviour" : "Branch", [["switch off", "failure"], ["succeed", "success"]].map(([text, value]) =>
+    branch && !branch.state && node.role !== "condition" && row(node.state ? "Behaviour" : "Branch", [["switch off", "failure"], ["succeed", "success"]].map(([text, value]) =>
       toggle(text, agent.results[branch.key] === value, { command: "result", node: branch.key, value }))),
     ...[...new Set(node.conditions)].map((name) => row(`Force ${name}`, [true, false].map((answer) =>
       toggle(String(answer), agent.conditions[name] === answer, { command: "condition", name, value: String(answer) })))));

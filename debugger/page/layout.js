@@ -6,7 +6,7 @@
 /** @import { Point, Size } from "./chart.js" */
 import { gatherArrows, wrap } from "./arrows.js";
 import { arrange } from "./chart.js";
-import { labelOf, settingsOf, shorten, widthOf } from "./text.js";
+import { labelOf, shorten, widthOf } from "./text.js";
 
 /** @typedef {{indented: boolean, direction: string}} Style */
 /** @typedef {{arrow: Arrow, lines: string[], points: Point[], label: Point & Size, dense: boolean}} Route */
@@ -79,8 +79,9 @@ export function layOut(outline, isFolded, style) {
  */
 function head(node, id, box, loops) {
   const title = shorten(labelOf(node), 30);
-  const obvious = !node.name || ["state", "task", "action", "condition", "option", "step"].includes(node.kind);
-  const settings = settingsOf(node).filter(([name, value]) => value !== "false" && !/^(consider |senses$|keeps$|gives$|needs$|cost$)/.test(name));
+  // The shape and the place of a node already say this much of its kind.
+  const obvious = !node.name || ["task", "action"].includes(node.kind) || (node.kind === node.role && !["parallel", "history", "goal"].includes(node.role));
+  const settings = node.params.filter(([name, value]) => value !== "false" && !/^(consider |senses$|keeps$|gives$|needs$|cost$)/.test(name));
   const items = [
     ...(node.window ? ["commit"] : []),
     ...(obvious ? [] : [node.kind]),

@@ -19,7 +19,7 @@ export function planPanel(view) {
 function plannerOf(view, { node, measures }, { goal, steps, done }) {
   const { nodes } = view.outline;
   const verdicts = new Map(view.moment.readings.map((reading) => [reading.node, reading.verdict]));
-  const goals = nodes[node].children.filter((child) => nodes[child].kind === "goal");
+  const goals = nodes[node].children.filter((child) => nodes[child].role === "goal");
   const progress = `${Math.min(done, steps.length)} of ${steps.length} done`;
   return html("section", {},
     hostHeading(view, node),

@@ -63,7 +63,7 @@ function figureOf(outline, block, at, wire) {
   const meter = svg("rect", { class: "meter", x: 4, y: height - 3.5, height: 2, width: 0 });
   const element = svg("g", { transform: `translate(${bounds.x} ${bounds.y})`, "data-do": "select", "data-key": node.key, "data-name": labelOf(node) },
     svg("title", {}, node.name ? `${node.kind} ${node.name}` : node.kind),
-    svg("rect", { class: "body", width, height, rx: node.kind === "condition" ? 12 : block.box ? 8 : 4 }),
+    svg("rect", { class: "body", width, height, rx: node.role === "condition" ? 12 : block.box ? 8 : 4 }),
     meter, symbol,
     svg("text", { class: "title", x: textInset, y: middle + 4 }, block.title),
     ...block.details.map((line, i) => svg("text", { class: "detail", x: textInset, y: middle + 16 + i * lineHeight }, line)),

@@ -44,15 +44,13 @@ function optionOf(view, { node, score, measures, verdict }, best, inFull) {
 }
 
 /**
- * Draws the parameter "curve NAME": the two ends of the range, and then the outputs
- * at even steps between them.
+ * Draws the node's plot of a measure, if it has one, and marks the present input.
  * @param {Node} node
  * @param {Quantity} measure
  */
 function plotOf(node, { label, input, value }) {
-  const samples = node.params.find(([name]) => name === `curve ${label}`)?.[1].split(" ").map(Number) ?? [];
-  const [from, to, ...outputs] = samples;
-  if (outputs.length < 2 || !samples.every(Number.isFinite) || from === to) return null;
+  const { from = null, to = null, values: outputs = [] } = node.plots?.[label] ?? {};
+  if (from === null || to === null || from === to || !outputs.every((output) => output !== null)) return null;
   const clamp = (/** @type {number} */ t) => Math.max(0, Math.min(1, t));
   // Inputs rise to the right, whichever way round the range was given.
   const x = (/** @type {number} */ t) => inset + (from < to ? clamp(t) : 1 - clamp(t)) * (width - 2 * inset);

@@ -8,14 +8,6 @@ export function labelOf(node) {
 }
 
 /**
- * The settings that are for people, without the samples of curves.
- * @param {Node} node
- */
-export function settingsOf(node) {
-  return node.params.filter(([name]) => !name.startsWith("curve "));
-}
-
-/**
  * @param {string} text
  * @param {number} most characters
  */

@@ -3,7 +3,8 @@
 /**
  * @typedef {object} Node
  * @property {string} key lasts through a reload, unlike its index
- * @property {string} kind
+ * @property {string} kind for people to read; the page goes by the role
+ * @property {"behaviour" | "state" | "parallel" | "history" | "condition" | "option" | "step" | "goal"} role
  * @property {string} name
  * @property {string} [source]
  * @property {number} parent
@@ -12,10 +13,11 @@
  * @property {boolean} [move] it is one thing that the agent does, such as an attack
  * @property {boolean} [window]
  * @property {[string, string][]} params
+ * @property {Record<string, {from: number | null, to: number | null, values: (number | null)[]}>} [plots] by the label of the measure
  * @property {string[]} conditions
  */
 
-/** @typedef {{host: number, from: number, to: number, label: string, forced?: boolean}} Edge */
+/** @typedef {{host: number, from: number, to: number, label: string, forced?: boolean, initial?: boolean}} Edge */
 /** @typedef {{name: string, type: string, scope: number, shared?: boolean, editable?: boolean}} Variable */
 /** @typedef {{nodes: Node[], edges: Edge[], variables: Variable[], warnings: string[]}} Outline */
 

@@ -4,7 +4,7 @@
 import { changesOf, controlsOf } from "./controls.js";
 import { html, icon } from "./dom.js";
 import { frameLink, hint, table } from "./parts.js";
-import { labelOf, settingsOf } from "./text.js";
+import { labelOf } from "./text.js";
 
 /** @param {View} view */
 export function whyPanel(view) {
@@ -24,7 +24,7 @@ export function whyPanel(view) {
     html("div", {}, ...explanations),
     html("h3", {}, node.kind),
     table([
-      ...settingsOf(node),
+      ...node.params,
       ...edges.map((edge) => pair(edge.label, `→ ${labelOf(outline.nodes[edge.to])}`)),
       ...(node.window ? [pair("commit", "holds what would abort it")] : []),
       ...(node.source ? [pair("source", node.source)] : []),

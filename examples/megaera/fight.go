@@ -139,7 +139,7 @@ func (s State) clone() State {
 // phasesOf finds a brain's phases, and the paradigm of each, from its outline.
 func phasesOf(o *brain.Outline) (phases []Phase) {
 	for id, n := range o.Nodes {
-		if n.Kind == "state" && strings.HasPrefix(n.Name, "phase") {
+		if n.Role.IsState() && strings.HasPrefix(n.Name, "phase") {
 			phases = append(phases, Phase{Name: n.Name, Paradigm: paradigmAt(o, id)})
 		}
 	}
@@ -147,11 +147,13 @@ func phasesOf(o *brain.Outline) (phases []Phase) {
 }
 
 func paradigmAt(o *brain.Outline, id int) string {
-	switch o.Nodes[id].Kind {
-	case "reasoner":
-		return "utility"
-	case "planner":
-		return "goap"
+	for _, child := range o.Nodes[id].Children {
+		switch o.Nodes[child].Role {
+		case brain.RoleOption:
+			return "utility"
+		case brain.RoleGoal:
+			return "goap"
+		}
 	}
 	for _, child := range o.Nodes[id].Children {
 		if p := paradigmAt(o, child); p != "bt" {

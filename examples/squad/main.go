@@ -86,7 +86,7 @@ type radio struct {
 }
 
 func (r radio) Observe(record brain.Record) {
-	if node := record.Outline.Nodes[record.Node]; record.Kind == brain.Chosen && node.Kind == "goal" {
+	if node := record.Outline.Nodes[record.Node]; record.Kind == brain.Chosen && node.Role == brain.RoleGoal {
 		say(r.out, record.Time, r.name, node.Name+": "+record.Label)
 	}
 }
