@@ -48,7 +48,7 @@ func (b *builder) effect(do func(*core)) func(*core) Status {
 		do(c)
 		return Success
 	}
-	run.Claim(&b.draft, update, run.Claims{Shortcut: run.Effect{Func: run.Erase(do)}, NeverFails: true, Finishes: true})
+	run.Claim(&b.draft, update, run.Claims{Shortcut: run.Effect{Func: run.Erase(do)}, Instant: true, NeverFails: true, Finishes: true})
 	return update
 }
 

@@ -233,7 +233,7 @@ func (b *builder) place(n *built, stateless bool) {
 		Hear:    recast[func(*run.State, run.Event) bool](n.Hear),
 		Check:   recast[func(*run.State) error](n.Check),
 		Refuses: recast[func(*run.State) bool](n.Refuses),
-		Last:    end - 1, Test: info.Test, Insists: info.Insistent,
+		Last:    end - 1, Test: info.Test, Insists: info.Insistent, React: info.React,
 	}
 	d.prog.Nodes[id].End = end
 	if n.Window {
@@ -245,6 +245,9 @@ func (b *builder) place(n *built, stateless bool) {
 	}
 	if info.Vigilant {
 		d.prog.Vigilant.Add(id)
+	}
+	if info.React != nil {
+		d.prog.Reacts.Add(id)
 	}
 	if info.PollsSuspended {
 		d.prog.PollsSuspended.Add(id)

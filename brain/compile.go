@@ -31,7 +31,7 @@ type definition struct {
 	globals   *scope
 	variables []*variable  // as in outline.Variables
 	heard     run.Prefixes // all the events that its listeners may take
-	// soleListener is the root's Hear, if no other node has one.
+	// soleListener is the root's Hear, if no other node has one and no reaction may have to come first.
 	soleListener func(*core, Event) bool
 	// schema is made when it is first needed.
 	schema func() *state.Schema
@@ -78,7 +78,7 @@ func (b *builder) finish() error {
 	d.prog.Slots = b.draft.Slots
 	d.prog.LayOut(timerType)
 	d.prog.Latches = b.draft.Infos[0].Latches
-	if d.prog.ListenerCount == 1 {
+	if d.prog.ListenerCount == 1 && d.prog.Reacts == nil {
 		d.soleListener = recast[func(*core, Event) bool](d.prog.Callbacks[0].Hear)
 	}
 	d.schema = sync.OnceValue(func() *state.Schema { return schemaOf(&d.prog, &d.outline) })

@@ -163,7 +163,7 @@ func (b *builder) leaf(d *condition) func(*core) Status {
 	if d != nil {
 		shortcut.OfPointer, shortcut.Negated = d.ofPointer, d.negated
 	}
-	run.Claim(&b.draft, update, run.Claims{Shortcut: shortcut, Test: true, Finishes: true, BeginsWithTest: true})
+	run.Claim(&b.draft, update, run.Claims{Shortcut: shortcut, Test: true, Instant: true, Finishes: true, BeginsWithTest: true})
 	return update
 }
 

@@ -24,15 +24,18 @@ func (d *definition) hint(event string) string {
 // checkEvents warns of events that are sent and never heard, and the reverse
 // where the game's own are known.
 func (b *builder) checkEvents() {
-	events, heard := &b.draft.Events, run.Prefixes{}
+	prog, events, heard := &b.def.prog, &b.draft.Events, run.Prefixes{}
 	for _, m := range events.Heard {
-		heard[m.Name] = true
-	}
-	for id, info := range b.draft.Infos {
-		if b.def.prog.Listeners.Has(int32(id)) && !info.Selective {
-			heard[""] = true
+		if heard[m.Name] = true; !m.Forced {
+			prog.Heard = append(prog.Heard, m)
 		}
 	}
+	for id, info := range b.draft.Infos {
+		if prog.Listeners.Has(int32(id)) && !info.Selective {
+			heard[""], prog.Heard = true, append(prog.Heard, run.Mention{Node: int32(id)})
+		}
+	}
+	slices.SortFunc(prog.Heard, func(a, b run.Mention) int { return int(a.Node - b.Node) })
 	b.def.heard = heard
 
 	hints := 0

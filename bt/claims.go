@@ -29,7 +29,7 @@ func refusing(b *erased.Builder, child brain.Child) run.Claims {
 // passing returns what is known of a decorator that starts its child at once, and
 // fails when that does.
 func passing(b *erased.Builder, child brain.Child, claims run.Claims) run.Claims {
-	claims.BeginsWithTest = infoOf(b, child).BeginsWithTest
+	claims.BeginsWithTest, claims.Instant = infoOf(b, child).BeginsWithTest, infoOf(b, child).Instant && claims.Finishes
 	return claims
 }
 
@@ -60,8 +60,8 @@ func allow(claims *run.Claims, result brain.Status) {
 	}
 }
 
-// instant reports whether a node is known to finish in the frame that it starts.
-func instant(info *run.Info) bool {
+// trivial reports whether a node is one effect, or only looks.
+func trivial(info *run.Info) bool {
 	_, effect := info.Shortcut.(run.Effect)
 	return effect || info.Test
 }

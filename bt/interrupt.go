@@ -38,7 +38,7 @@ func Interrupt[A any](child, reaction brain.Behaviour[A]) *InterruptBehaviour[A]
 
 // On adds events as causes, matched as by [WaitForEvent]. The child is
 // suspended as one is delivered, and the reaction starts on the next
-// Update. An event that comes during the reaction is not taken, unless the
+// Update, or sooner if it is plainly instant and the child has another event to hear. An event that comes during the reaction is not taken, unless the
 // interrupt is forced.
 func (i *InterruptBehaviour[A]) On(events ...string) *InterruptBehaviour[A] {
 	i.spec.events = append(i.spec.events, events...)
@@ -93,6 +93,9 @@ func (spec *interruptSpec) build(b *erased.Builder) erased.Node {
 	if in.tests == nil {
 		n.Refuses = refusesWith(in.child)
 	}
+	if infoOf(b, in.reaction).Instant {
+		run.DraftOf(b).Self().React = in.reactEarly
+	}
 	for _, event := range spec.events {
 		n.Params, n.Hear = append(n.Params, eventParam(b, event)), in.hear
 		in.events = append(in.events, patternOf(b, event))
@@ -122,7 +125,7 @@ type interruption struct {
 }
 
 func (in *interrupt) hear(c *erased.Context, e brain.Event) bool {
-	if !slices.ContainsFunc(in.events, func(p pattern) bool { return p.matches(e.Name) }) {
+	if !in.causedBy(e.Name) {
 		return false
 	}
 	state := in.state.Get(c)
@@ -140,21 +143,9 @@ func (in *interrupt) update(c *erased.Context) brain.Status {
 		state.Reacting = in.makeWay(c)
 	}
 	if state.Reacting {
-		if state.Heard && in.abort(c, in.reaction) {
-			state.Heard = false
+		if status := in.react(c, state); status != 0 {
+			return status
 		}
-		atOnce := !c.Running(in.reaction)
-		if c.Run(in.reaction) == brain.Running || state.Heard || in.holds(c) {
-			return brain.Running
-		}
-		if state.Result != 0 {
-			return state.Result
-		}
-		if s := run.Of(c); atOnce {
-			s.Refund(int32(in.child), min(c.Delta(), c.Elapsed(*in.pause.In(s))))
-		}
-		state.Reacting = false
-		c.Resume(in.child)
 	}
 	status := c.Run(in.child)
 	if status != brain.Running && state.Heard {
@@ -162,6 +153,38 @@ func (in *interrupt) update(c *erased.Context) brain.Status {
 		return brain.Running
 	}
 	return status
+}
+
+// react gives the reaction its frame. It returns zero if the child is to go on.
+func (in *interrupt) react(c *erased.Context, state *interruption) brain.Status {
+	if state.Heard && in.abort(c, in.reaction) {
+		state.Heard = false
+	}
+	atOnce := !c.Running(in.reaction)
+	if c.Run(in.reaction) == brain.Running || state.Heard || in.holds(c) {
+		return brain.Running
+	}
+	if state.Result != 0 {
+		return state.Result
+	}
+	if s := run.Of(c); atOnce {
+		s.Refund(int32(in.child), min(c.Delta(), c.Elapsed(*in.pause.In(s))))
+	}
+	state.Reacting = false
+	c.Resume(in.child)
+	return 0
+}
+
+// reactEarly is the node's [run.Callbacks.React].
+func (in *interrupt) reactEarly(s *run.State, event string) {
+	c := erased.ContextOf(s)
+	if state := in.state.Get(c); state.Reacting && state.Heard && state.Result == 0 && (event == "" || !in.causedBy(event)) {
+		in.react(c, state)
+	}
+}
+
+func (in *interrupt) causedBy(event string) bool {
+	return slices.ContainsFunc(in.events, func(p pattern) bool { return p.matches(event) })
 }
 
 func (in *interrupt) holds(c *erased.Context) bool {

@@ -26,7 +26,7 @@ func warnShadowed(b *erased.Builder, children []brain.Child, onward brain.Status
 // warnOfRestarts warns of a guard that aborts the later branches of its selector
 // for a child that may then fail on a condition of its own.
 func warnOfRestarts(b *erased.Builder, guard *plain, later []brain.Child) {
-	takesTime := func(child brain.Child) bool { return !instant(infoOf(b, child)) }
+	takesTime := func(child brain.Child) bool { return !infoOf(b, child).Instant }
 	if infoOf(b, guard.children[1]).BeginsWithTest && slices.ContainsFunc(later, takesTime) {
 		draft := run.DraftOf(b)
 		draft.Doubts = append(draft.Doubts, run.Doubt{Node: guard.id, Text: "its child begins with a condition, and on each frame " +

@@ -75,19 +75,19 @@ func (spec *parallelSpec) build(b *erased.Builder) erased.Node {
 		outcome: brain.Reserve[brain.Status](b, "outcome"),
 	}
 	for _, child := range node.children {
-		infoOf(b, child).Concurrent = true
+		infoOf(b, child).Concurrent, node.tests = true, append(node.tests, infoOf(b, child).Test)
 	}
 	node.results = reserveEach[brain.Status](b, node.children, "result in parallel")
 	return claim(b, node.claims(b), erased.Node{
 		Kind:   "parallel",
 		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
-		Update: node.update, Check: node.check,
-		Refuses: func(c *erased.Context) bool { return allRefuse(c, node.children[:node.failures]) },
+		Update: node.update, Check: node.check, Refuses: node.refuses,
 	})
 }
 
 type parallel struct {
 	children            []brain.Child
+	tests               []bool // for each child, whether it only looks
 	successes, failures int
 	results             perChild[brain.Status]
 	outcome             brain.Slot[erased.Agent, brain.Status] // set once it is decided
@@ -135,6 +135,25 @@ func (p *parallel) decide(successes, failures int) brain.Status {
 		return brain.Failure
 	}
 	return 0
+}
+
+// refuses reports whether it would fail before it came to an action, even if every condition held.
+func (p *parallel) refuses(c *erased.Context) bool {
+	successes, failures := 0, 0
+	for i, child := range p.children {
+		switch {
+		case p.tests[i]:
+			successes++
+		case c.Refuses(child):
+			failures++
+		default:
+			return false
+		}
+		if outcome := p.decide(successes, failures); outcome != 0 {
+			return outcome == brain.Failure
+		}
+	}
+	return false
 }
 
 // holdAll reports whether any of the children has an open window, and if so

@@ -91,7 +91,7 @@ func (p *plain) route(i int, status brain.Status) (next int, result brain.Status
 
 // claims follows every route that the children's results leave open.
 func (p *plain) claims(b *erased.Builder) run.Claims {
-	claims := run.Claims{Shortcut: p, Test: true, NeverSucceeds: true, NeverFails: true, Finishes: true}
+	claims := run.Claims{Shortcut: p, Test: true, Instant: true, NeverSucceeds: true, NeverFails: true, Finishes: true}
 	if p.onward != 0 && len(p.children) > 0 {
 		first := p.children[:1]
 		if p.onward == brain.Failure {
@@ -102,7 +102,7 @@ func (p *plain) claims(b *erased.Builder) run.Claims {
 	reached := make([]bool, len(p.children))
 	for i, child := range p.children {
 		info := infoOf(b, child)
-		claims.Test = claims.Test && info.Test
+		claims.Test, claims.Instant = claims.Test && info.Test, claims.Instant && info.Instant
 		if i > 0 && !reached[i] {
 			continue
 		}
@@ -115,7 +115,7 @@ func (p *plain) claims(b *erased.Builder) run.Claims {
 				allow(&claims, result)
 			} else {
 				// A child that takes time and starts again each frame can cut off the rest for ever.
-				reached[next], claims.Finishes = true, claims.Finishes && (!p.reactive || instant(info))
+				reached[next], claims.Finishes = true, claims.Finishes && (!p.reactive || trivial(info))
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func (odds chance) Build(b *erased.Builder) erased.Node {
 		b.Errorf("the probability is %v; give 0 to 1, as in 0.25 for one time in four", odds.p)
 	}
 	body, why := b.Add(odds.child), "lost a draw with a chance of "+formatFloat(odds.p)
-	return claim(b, refusing(b, body), erased.Node{
+	return claim(b, passing(b, body, refusing(b, body)), erased.Node{
 		Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(odds.p)}},
 		Refuses: func(c *erased.Context) bool { return odds.p == 0 || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {

@@ -53,7 +53,7 @@ func TestAGuardLeavesALaterBranchAloneForWhateverWouldRefuse(t *testing.T) {
 		"selector": bt.Selector(move, move), "reactive selector": bt.ReactiveSelector(bt.Guard(yes, move), move),
 		"random": bt.RandomSelector(move, move), "weighted": bt.WeightedSelector(bt.Weight(1, move), bt.Weight(0, busy)),
 		"after a condition": bt.Sequence(yes, move, noop), "either way": bt.IfThenElse(yes, move, locked{noop}),
-		"memory": bt.MemorySequence(move, noop), "parallel": bt.Parallel(move, noop), "switch": bt.Switch(bt.Case(yes, move)),
+		"memory": bt.MemorySequence(move, noop), "parallel": bt.Parallel(yes, move, noop), "switch": bt.Switch(bt.Case(yes, move)),
 		"timeout": bt.Timeout(time.Minute, move), "limit": bt.Limit(99, move), "spent": bt.Limit(1, noop), "once": bt.Once(bt.Fail(noop)),
 		"cooldowns": bt.CooldownOnEnd(0, move), "chance": bt.Chance(1, move), "repeat": bt.Repeat(1, move), "retry": bt.Retry(1, move),
 		"keep running": bt.KeepRunning(move), "delay": bt.Delay(0, move), "subtree": bt.Subtree("sub", move),

@@ -34,7 +34,7 @@ func (p popping) Build(b *erased.Builder) erased.Node {
 	b.Reads(p.stack.Declared)
 	b.Writes(p.stack.Declared, p.to.Declared)
 	why := p.stack.String() + " is empty"
-	return claim(b, run.Claims{Finishes: true}, erased.Node{
+	return claim(b, run.Claims{Instant: true, Finishes: true}, erased.Node{
 		Kind: "pop", Params: []brain.Param{keyParam("stack", p.stack), keyParam("to", p.to)},
 		Update: func(c *erased.Context) brain.Status {
 			if !p.stack.Pop(run.Of(c), p.to.Key) {

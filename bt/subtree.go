@@ -36,7 +36,9 @@ func (s subtree) Build(b *erased.Builder) erased.Node {
 		params = append(params, brain.Param(binding))
 	}
 	body, update := erased.Host(b, s.child)
-	return claim(b, outcomes(b, body), erased.Node{
+	claims := outcomes(b, body)
+	claims.Instant = infoOf(b, body).Instant
+	return claim(b, claims, erased.Node{
 		Kind: "subtree", Name: s.name, Params: params,
 		Update: update, Refuses: refusesWith(body),
 	})

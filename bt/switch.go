@@ -62,7 +62,7 @@ func (s switchSpec) Build(b *erased.Builder) erased.Node {
 	for i, branch := range branches {
 		if branch.test != nil {
 			sw.tests = append(sw.tests, b.Add(branch.test))
-			claims.Finishes = claims.Finishes && instant(infoOf(b, sw.tests[len(sw.tests)-1]))
+			claims.Finishes = claims.Finishes && trivial(infoOf(b, sw.tests[len(sw.tests)-1]))
 		} else if i != len(branches)-1 {
 			b.Errorf("branch %d of %d is a Default, so those after it could never run; move it to the end", i+1, len(branches))
 		}

@@ -95,7 +95,7 @@ func reading(name string, key erased.Key, holds func(value.Ref) bool) erased.Con
 func withValue(b *erased.Builder, kind string, from erased.Key, do func(*erased.Context, value.Ref), param brain.Param) erased.Node {
 	b.Reads(from.Declared)
 	why := from.String() + " is not set"
-	return claim(b, run.Claims{Finishes: true}, erased.Node{
+	return claim(b, run.Claims{Instant: true, Finishes: true}, erased.Node{
 		Kind: kind, Params: []brain.Param{param, keyParam("from", from)},
 		Update: func(c *erased.Context) brain.Status {
 			v := from.Read(run.Of(c))

@@ -35,7 +35,7 @@ func TestAForcedTransitionOutranksTheRestWhateverItsTrigger(t *testing.T) {
 	}
 }
 
-func TestAForcedRetryLeavesTheOthersTheirTurn(t *testing.T) {
+func TestAForcedTransitionOnEveryFrameLeavesTheOthersTheirTurn(t *testing.T) {
 	for _, forced := range []bool{false, true} {
 		r := new(rig)
 		hunt, rest := r.state("hunt", flag("path")), r.state("rest", nil)
@@ -44,6 +44,8 @@ func TestAForcedRetryLeavesTheOthersTheirTurn(t *testing.T) {
 			tired.Force()
 		}
 		s := r.start(t, fsm.New(hunt, rest))
+		s.Steps(2)
+		r.Take()
 		s.Agent["tired"] = true
 		s.Step()
 		r.expect(t, "exit hunt", "enter hunt", "exit hunt", "enter rest")

@@ -147,7 +147,22 @@ func TestAWhenThatStillHoldsKeepsTheMachineInItsTarget(t *testing.T) {
 		}, "dead falling patrol"},
 		"nor one within the target": {func(s states) { dies(s.any, s); s.any.When(flag("x")).GoTo(s.lying) }, "dead falling dead lying"},
 		"nor one out of its reach":  {func(s states) { dies(s.fight, s); s.fight.When(flag("x")).GoTo(s.gone) }, "dead falling gone"},
-		"unless it is forced":       {func(s states) { dies(s.fight, s).Force(); s.any.When(flag("x")).GoTo(s.gone) }, "dead falling"},
+		"even if it is forced":      {func(s states) { dies(s.fight, s).Force(); s.any.When(flag("x")).GoTo(s.gone) }, "dead falling gone"},
+		"unless a When would lead back": {func(s states) {
+			s.any.When(flag("x")).GoTo(s.flee)
+			s.any.When(flag("x")).GoTo(s.gone)
+			dies(s.fight, s).Force()
+		}, "dead falling"},
+		"even one from there": {func(s states) {
+			dies(s.fight, s).Force()
+			s.any.After(time.Second / 2).GoTo(s.gone)
+			s.gone.When(flag("x")).GoTo(s.fight)
+		}, "dead falling"},
+		"which one that is outranked would not": {func(s states) {
+			s.any.When(flag("x")).GoTo(s.gone)
+			s.any.When(flag("x")).GoTo(s.flee)
+			dies(s.fight, s).Force()
+		}, "dead falling gone"},
 	} {
 		for _, observed := range []bool{false, true} {
 			var entered []string

@@ -52,7 +52,7 @@ func (s *State[A]) OnExit(hook func(*brain.Context[A])) *State[A] {
 // For as long as it then holds, it keeps the machine there: a polled transition
 // that comes after it is not open, unless that is the target's own or leads to a
 // final state at the top. One that leads out of this state is open too, unless
-// this When is forced and the state has not finished.
+// this When is forced and another that holds would lead straight back.
 func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
 	return s.add(machine.When).If(cond)
 }

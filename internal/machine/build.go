@@ -128,6 +128,12 @@ func (k *compiler) build(st *state) erased.Node {
 		st.interruption = brain.Reserve[brain.Child](b, "interruption")
 		st.pause = brain.Reserve[brain.Timer](b, "interrupted")
 	}
+	for _, t := range st.handlers {
+		if k.draft.InfoOf(int32(t.interruption)).Instant {
+			st.instants = append(st.instants, t)
+			k.draft.Self().React = func(s *run.State, event string) { m.reactEarly(erased.ContextOf(s), s, st, event) }
+		}
+	}
 	m.works = m.works || st.behaviour != 0 || st.interruptions != nil
 
 	st.inner = int32(len(k.draft.Infos))
@@ -220,7 +226,7 @@ func (k *compiler) reserve() {
 	}
 	if k.pollsForced {
 		slot := brain.Reserve[int64](k.b, "polled")
-		k.polledAt = &slot
+		k.polledAt, k.streak = &slot, run.Add[uint8](k.draft, "forced in a row")
 	}
 }
 

@@ -21,7 +21,10 @@ type chart struct {
 	// a patch.
 	unsettled brain.Slot[erased.Agent, bool]
 	polledAt  *brain.Slot[erased.Agent, int64] // the last frame; only if forced transitions are polled
-	picks     run.SlotOf[[]pick]               // only if too many regions for the stack
+	// streak counts the frames in a row, up to maxStreak, in which a forced transition
+	// was polled and taken. It is there if polledAt is.
+	streak run.SlotOf[uint8]
+	picks  run.SlotOf[[]pick] // only if too many regions for the stack
 	// cutOff is described at [chart.deliver]. Only a machine that polls, and has a host, has it.
 	cutOff   *run.SlotOf[bool]
 	progress *run.Slot // see [progress]; only if it polls, and has regions or interruptions
@@ -64,7 +67,8 @@ type state struct {
 	// Each polled transition is in one of these three, in the order written.
 	effects, forced, unforced []*transition
 
-	delays    []*transition // the Afters among them
+	instants  []*transition // the handlers whose reactions are known to finish at once
+	delays    []*transition // the Afters among the polled ones
 	keepers   []*transition // the Whens among them that lead down; see [chart.keeper]
 	eventless []*transition // forced ones first, as in handlers
 	initial   *transition   // of a group, or the default of a history state

@@ -13,6 +13,7 @@ func (m *chart) start(c *erased.Context) {
 	if m.cutOff != nil {
 		*m.cutOff.In(s) = false
 	}
+	m.endStreak(s)
 	if m.root.enter != nil {
 		m.root.enter(c)
 	}
@@ -35,7 +36,7 @@ func (m *chart) update(c *erased.Context) brain.Status {
 		}
 	}
 	m.progressIn(s).reset()
-	if m.outcome(s, m.root) == 0 && m.firstVisit(c, s) && m.move(c, s, m.root) {
+	if m.outcome(s, m.root) == 0 && m.firstVisit(c, s) && m.move(c, s, m.root, m.endStreak(s)) {
 		m.deliver(s)
 	}
 	status := m.workAll(c, s)
@@ -61,6 +62,22 @@ func (m *chart) deliver(s *run.State) {
 }
 
 func (m *chart) wasCutOff(s *run.State) bool { return m.cutOff != nil && *m.cutOff.In(s) }
+
+func (m *chart) streakIn(s *run.State) uint8 {
+	if m.polledAt == nil {
+		return 0
+	}
+	return *m.streak.In(s)
+}
+
+// endStreak sets the streak back to zero, and returns what it was.
+func (m *chart) endStreak(s *run.State) uint8 {
+	was := m.streakIn(s)
+	if was > 0 {
+		*m.streak.In(s) = 0
+	}
+	return was
+}
 
 // firstVisit reports whether the machine has yet to poll in this frame. One that is
 // suspended after its turn is visited a second time, for its forced transitions.
@@ -92,6 +109,7 @@ func (m *chart) workFrom(c *erased.Context, s *run.State, from int32) brain.Stat
 	}
 	s.Node = m.root.node
 	if status := m.outcome(s, m.root); status != 0 {
+		m.endStreak(s)
 		return status
 	}
 	return brain.Running
@@ -106,7 +124,7 @@ func (m *chart) work(c *erased.Context, s *run.State, st *state) int32 {
 		}
 		// The reaction has finished at once, so the state has the turn that it missed.
 		// This loop goes round again only for a transition that is new to this frame.
-		if m.move(c, s, st) {
+		if m.move(c, s, st, m.streakIn(s)) {
 			m.deliver(s)
 		}
 		if !s.Running(st.node) {

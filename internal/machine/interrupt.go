@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -98,6 +99,15 @@ func (m *chart) react(c *erased.Context, s *run.State, st *state) (atOnce bool) 
 		*st.resumed.In(s) = !atOnce || c.Held()
 	}
 	return atOnce
+}
+
+// reactEarly is the [run.Callbacks.React] of a state.
+func (m *chart) reactEarly(c *erased.Context, s *run.State, st *state, event string) {
+	i := slices.IndexFunc(st.instants, func(t *transition) bool { return t.underWay(c) })
+	if i >= 0 && (event == "" || !st.instants[i].matches(event)) && !*m.unsettled.Get(c) {
+		m.progressIn(s).reset() // it is still that of the last frame
+		m.react(c, s, st)
+	}
 }
 
 // refund gives what is suspended in st the time that it did not count in this

@@ -42,7 +42,8 @@ func (m *chart) keeper(c *erased.Context, s *run.State, t *transition) *transiti
 	}
 	keeperIn := func(st *state) *transition {
 		for _, k := range st.keepers {
-			if k.outranks(t) && k.arrived(s) && k.opposes(t) && k.allowed(c, s) {
+			within := k.source.containsAll(t.targets)
+			if (within || k.forced) && k.outranks(t) && k.arrived(s) && k.opposes(t) && k.allowed(c, s) && (within || leadsBack(c, s, t, k.source)) {
 				return k
 			}
 		}
@@ -70,14 +71,31 @@ func (t *transition) outranks(other *transition) bool {
 	return t.source.contains(other.source)
 }
 
-// opposes reports whether other leads out of one of t's targets, and is not that
-// target's own way out. Only a forced When also opposes a way out of its own source,
-// and then not one that follows from a result.
-func (t *transition) opposes(other *transition) bool {
-	outside := slices.ContainsFunc(other.targets, func(to *state) bool { return !t.source.contains(to) })
-	if outside && (!t.forced || other.trigger > After) {
-		return false
+// leadsBack reports whether a When that holds would bring the machine straight back
+// into a group, once t had taken it out.
+func leadsBack(c *erased.Context, s *run.State, t *transition, group *state) bool {
+	for st := t.targets[0].reach(); st != nil; st = st.parent {
+		for _, list := range [...][]*transition{st.forced, st.unforced} {
+			for _, back := range list {
+				// If t leads down too, it would keep the machine against those that it outranks.
+				outranked := t.trigger == When && t.leadsDown() && t.outranks(back) && !t.targets[0].contains(st)
+				returns := back != t && back.trigger == When && back.targets != nil && (group.contains(back.targets[0]) || back.targets[0].contains(group))
+				if returns && !outranked && back.allowed(c, s) {
+					return true
+				}
+			}
+		}
 	}
+	return false
+}
+
+func (st *state) containsAll(others []*state) bool {
+	return !slices.ContainsFunc(others, func(other *state) bool { return !st.contains(other) })
+}
+
+// opposes reports whether other leads out of one of t's targets, and is not that
+// target's own way out.
+func (t *transition) opposes(other *transition) bool {
 	leaves := false
 	for _, target := range t.targets {
 		if target = target.reach(); target.contains(other.source) {

@@ -50,7 +50,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 		if leaf == nil {
 			leaf = m.find(s)
 		}
-		if leaf == nil || leaf.irregular || leaf.interrupted(c) || m.wasCutOff(s) || !m.firstVisit(c, s) {
+		if leaf == nil || leaf.irregular || leaf.interrupted(c) || m.wasCutOff(s) || m.streakIn(s) > 0 || !m.firstVisit(c, s) {
 			return m.update(c)
 		}
 		if m.progress != nil {
@@ -74,6 +74,9 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 				}
 				if m.progressIn(s).take(t); t.trigger == After {
 					c.Restart(t.timer.Get(c))
+				}
+				if t.forced {
+					*m.streak.In(s) = 1
 				}
 				m.take(c, s, t, leaf)
 				m.deliver(s)
@@ -127,7 +130,7 @@ func (m *chart) offerAlongPath(c *erased.Context, s *run.State, event string) bo
 	if leaf == nil {
 		leaf = m.find(s)
 	}
-	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Counting) != run.Busy|run.Delivering || m.mayBeDisturbed && m.disturbed(c, s, leaf) {
+	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Draining|run.Counting) != run.Busy|run.Delivering || m.mayBeDisturbed && m.disturbed(c, s, leaf) {
 		return m.hear(c, brain.Event{Name: event})
 	}
 	for st := leaf; st != nil; st = st.parent {

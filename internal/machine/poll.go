@@ -10,9 +10,14 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
+// maxStreak is for how many frames in a row forced transitions can use up the frame.
+// After that each is taken alone, so that those which are always open starve no others.
+const maxStreak = 2
+
 // move takes the polled and the eventless transitions that are open at or beneath
-// top, and reports whether it has left events to deliver by taking any.
-func (m *chart) move(c *erased.Context, s *run.State, top *state) bool {
+// top, and reports whether it has left events to deliver by taking any. Streak is
+// that of the chart as the frame began.
+func (m *chart) move(c *erased.Context, s *run.State, top *state, streak uint8) bool {
 	if m.pollsEffects && m.takeEffects(c, s, top) {
 		if m.deliver(s); !s.Running(top.node) || m.outcome(s, m.root) != 0 {
 			return false
@@ -21,9 +26,15 @@ func (m *chart) move(c *erased.Context, s *run.State, top *state) bool {
 	var stack [stackPicks]pick
 	picks, moved := m.pickBuffer(s, &stack), false
 	if m.pollsForced {
-		picks, moved = m.poll(c, s, top, forcedPass, picks)
+		pass := forcedPass
+		if streak >= maxStreak {
+			pass = forcedAlonePass
+		}
+		if picks, moved = m.poll(c, s, top, pass, picks); moved || len(picks) > 0 {
+			*m.streak.In(s) = max(*m.streak.In(s), min(streak, maxStreak-1)+1)
+		}
 	}
-	if forced := len(picks); m.polls && (forced == 0 || m.regions) {
+	if forced := len(picks); m.polls && (forced == 0 || m.regions) && m.outcome(s, m.root) == 0 {
 		if picks, _ = m.poll(c, s, top, unforcedPass, picks); forced > 0 {
 			slices.SortFunc(picks, func(a, b pick) int { return cmp.Compare(a.index, b.index) })
 		}
@@ -62,7 +73,8 @@ func (m *chart) takeAlone(c *erased.Context, s *run.State, t *transition) bool {
 type pass uint8
 
 const (
-	forcedPass pass = iota
+	forcedPass      pass = iota
+	forcedAlonePass      // the same, but each is taken at once, and leaves the rest their turn
 	unforcedPass
 	blockedPass // none: observers are told that the unforced ones are behind one that is held
 )
@@ -71,18 +83,17 @@ const (
 // beneath it. It reports whether it took any itself on the way.
 func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, picks []pick) (_ []pick, moved bool) {
 	own := st.unforced
-	if pass == forcedPass {
+	if pass <= forcedAlonePass {
 		own = st.forced
 	}
 	for _, t := range own {
 		switch {
 		case pass == blockedPass:
 			t.decline(c, "an earlier transition is held")
-		case !s.Running(st.node) || !m.ready(c, s, t):
+		case moved && (!s.Running(st.node) || m.outcome(s, m.root) != 0) || !m.ready(c, s, t):
 		case m.progressIn(s).conflicts(t):
 			t.decline(c, "it conflicts with an earlier transition")
-		case t.forced && t.reenters(s):
-			// It may be open on every frame, and so must not use up the frame.
+		case pass == forcedAlonePass:
 			moved = m.takeAlone(c, s, t)
 		default:
 			at, _ := m.blockingWindow(s, t)
@@ -101,11 +112,6 @@ func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, pick
 		}
 	}
 	return picks, moved
-}
-
-// reenters reports whether a transition leads only to states that are active.
-func (t *transition) reenters(s *run.State) bool {
-	return t.targets != nil && !slices.ContainsFunc(t.targets, func(target *state) bool { return !s.Running(target.node) })
 }
 
 // ready reports whether a polled transition is open and may have its turn.

@@ -36,7 +36,7 @@ func (k *compiler) precomputePaths(prog *run.Program) {
 			st.workers, st.slowToLeave, st.irregular, above = up.workers, up.slowToLeave, up.irregular, rivals[up.index]
 			st.exits = append(st.leaving(), up.exits...)
 		}
-		st.irregular = st.irregular || st.effects != nil || st.resumed != nil || slices.ContainsFunc(st.forced, (*transition).mayReenter)
+		st.irregular = st.irregular || st.effects != nil || st.resumed != nil
 		if st.behaviour != 0 {
 			st.workers = append(slices.Clip(st.workers), st)
 		}
@@ -87,12 +87,4 @@ func pollOrder(leaf *state) (lists [][]*transition) {
 	lists = slices.DeleteFunc(append(unforced, lists...), func(list []*transition) bool { return list == nil })
 	slices.Reverse(lists)
 	return lists
-}
-
-// mayReenter reports whether a transition can be open while its target is active.
-func (t *transition) mayReenter() bool {
-	if t.targets == nil || t.trigger == When && t.leadsDown() {
-		return false
-	}
-	return t.targets[0].contains(t.source) || t.source.contains(t.targets[0])
 }

@@ -7,15 +7,21 @@ import (
 )
 
 // behaviourPurpose lets a state's behaviour carry on when reactions or states are added beside it.
-var behaviourPurpose = &run.Purpose{Role: "behaviour", IfUnnamed: true}
+var behaviourPurpose = &run.Purpose{Role: "behaviour"}
 
-// reactionPurpose ties a reaction to its trigger, whose numbers may be tuned.
-func reactionPurpose(t *transition) *run.Purpose {
-	role := t.label
-	if t.trigger == After {
-		role = "after " + t.condition
+// reactionPurpose ties a reaction to its trigger. A delay, a guard, further events and
+// the numbers in a condition may change, and so may all of it if the reaction has a name.
+func reactionPurpose(t *transition, events []string) *run.Purpose {
+	p := &run.Purpose{Role: "after", RoleIfNamed: "reaction", Structure: run.Untuned(t.label), Settings: t.label}
+	switch {
+	case len(events) > 0:
+		p.Role = "on " + events[0]
+	case t.trigger == After:
+		p.Structure = run.Untuned(t.condition)
+	default:
+		p.Role = p.Structure
 	}
-	return &run.Purpose{Role: run.Untuned(role), Structure: t.label}
+	return p
 }
 
 // timerPurpose describes the timer of an After by what becomes of its state, then by

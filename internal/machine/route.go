@@ -103,7 +103,7 @@ func (k *compiler) resolveTargets(t *transition, from *Transition) {
 		t.interruption, t.domain = k.b.Add(from.interruption), t.source
 		t.source.interruptions, k.interrupts = append(t.source.interruptions, t.interruption), true
 		info := k.draft.InfoOf(int32(t.interruption))
-		info.Reaction, info.Purpose = true, reactionPurpose(t)
+		info.Reaction, info.Purpose = true, reactionPurpose(t, from.events)
 	case from.restarts:
 		k.wrong(t, "restarts and does not interrupt; add Interrupt, or remove Restart")
 	case from.targets == nil && from.effects == nil && from.before == nil && from.after == nil && !from.exact:
@@ -158,7 +158,7 @@ func (k *compiler) listen(t *transition, events []string) {
 			k.wrong(t, "has a * inside the event %q; %s", event, run.PatternRemedy)
 		}
 		t.events = append(t.events, prefix)
-		k.draft.Hears(prefix)
+		k.draft.Events.Heard = append(k.draft.Events.Heard, run.Mention{Node: k.draft.Node, Name: prefix, Forced: t.forced})
 	}
 }
 

@@ -11,6 +11,7 @@ func UpdateCarefully(s *State) Status {
 	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) {
 		startRoot(s) // a machine must be in a state to test its forced transitions
 	}
+	reactEarly(s, "")
 	holdForEvents(s)
 	return runCarefully(s, 0)
 }
@@ -56,7 +57,7 @@ func release(s *State) {
 	if s.Flags&(Suspending|Awaiting) != 0 {
 		s.Recount()
 	}
-	s.Flags &^= Busy | Holding | Drained | Counting
+	s.Flags &^= Busy | Holding | Drained | Draining | Counting
 	s.Delta = 0
 }
 

@@ -45,14 +45,18 @@ func (s *State) Event() Event {
 // node on the call stack may have been ended or suspended.
 func (s *State) Drain() {
 	if s.Flags&(Queued|Deferred) != 0 && s.Flags&Delivering == 0 {
-		s.Flags |= Drained
+		s.Flags |= Drained | Draining
 		drain(s)
+		s.Flags &^= Draining
 	}
 }
 
 // drain delivers the queued events, and the held ones whose time has come.
 func drain(s *State) {
 	for n := 0; s.Flags&(Queued|Deferred) != 0 && s.Flags&StopAsked == 0; n++ {
+		if s.Flags&Deferred != 0 {
+			reactEarly(s, "")
+		}
 		offer, ok := dequeue(s)
 		if !ok {
 			return
@@ -76,6 +80,7 @@ func drain(s *State) {
 
 func deliver(s *State, offer Offer) {
 	e, taken := Event{offer.Name, offer.Value}, false
+	reactEarly(s, e.Name)
 	if s.Flags&Observed != 0 {
 		s.Extra.Tracer.Sent(s, e)
 	}

@@ -41,6 +41,8 @@ type Info struct {
 	PollsSuspended bool
 	// Reaction is set by a host on a child that it runs while the others are suspended.
 	Reaction bool
+	// React is set by a host that has an Instant reaction. See [Callbacks].
+	React func(s *State, event string)
 	// Purpose may be set by a host on a child.
 	Purpose *Purpose
 	// Concurrent is set by a host on a child that it runs alongside the others.
@@ -83,6 +85,8 @@ type Claims struct {
 	// Test marks a node that only looks, and never keeps running. A hold does
 	// not keep it from starting.
 	Test bool
+	// Instant marks a node that always finishes in its first Update.
+	Instant bool
 	// The rest serve warnings.
 	NeverSucceeds, NeverFails bool
 	Finishes                  bool // it is made to come to an end

@@ -15,6 +15,8 @@ type Mention struct {
 	Name string
 	// Source is where a file has it, if that is more exact than the node's.
 	Source string
+	// Forced says that the node hears it even while suspended.
+	Forced bool
 }
 
 // Sends notes that the node being built sends an event.

@@ -28,7 +28,9 @@ type Program struct {
 	// Latches keeps a root that has finished running, so that it is not started again.
 	Latches bool
 
-	Windows, Listeners, Vigilant, PollsSuspended Mask
+	Windows, Listeners, Vigilant, PollsSuspended, Reacts Mask
+	// Heard is what nodes listen for when they are not suspended, in the order of the nodes.
+	Heard []Mention
 	// Unbarred are the reactions that have no window. They cannot prolong a hold, so none bars them.
 	Unbarred Mask
 
@@ -55,6 +57,9 @@ type Callbacks struct {
 	Hear                    func(*State, Event) bool
 	Check                   func(*State) error
 	Refuses                 func(*State) bool
+	// React runs now an Instant reaction that is waiting for the next Update, unless
+	// the event, which may be empty, is its own cause. See [reactEarly].
+	React func(s *State, event string)
 }
 
 // Status is a brain.Status.

@@ -11,8 +11,8 @@ import (
 type Purpose struct {
 	// Role must be the same for two to match at all.
 	Role string
-	// IfUnnamed leaves a node that has a name to be matched by that alone.
-	IfUnnamed bool
+	// RoleIfNamed takes the place of Role for a node that has a name, which says more.
+	RoleIfNamed string
 	// Structure, and then Settings, tell apart those of one role.
 	Structure, Settings string
 	// Period, if it is not zero, is a time that a timer never reaches between frames.

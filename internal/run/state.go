@@ -47,6 +47,7 @@ const (
 	Holding                      // something is held in this call
 	Awaiting                     // some node may be waiting to start
 	Drained                      // events were delivered in mid-frame, and may have ended a caller
+	Draining                     // they are being delivered so now
 	Counting                     // the Tally of this call is not zero
 	Patched                      // the state being checked comes from another definition
 

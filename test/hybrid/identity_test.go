@@ -302,3 +302,49 @@ func TestADamagedAccountOfTwinsIsRefused(t *testing.T) {
 		assert.ErrorContains(t, stepper.Brain.Load(save), c.want, c.with)
 	}
 }
+
+func TestTuningMovesNoRunEvenToAnotherTwinsOldValue(t *testing.T) {
+	const s = time.Second
+	for _, c := range []struct {
+		before, after []time.Duration
+		running       int // where the second wait is afterwards, or -1
+	}{
+		{[]time.Duration{s, 2 * s}, []time.Duration{2 * s, 4 * s}, 1},
+		{[]time.Duration{s, 2 * s}, []time.Duration{s / 2, s}, 1},
+		{[]time.Duration{s, 2 * s, 3 * s}, []time.Duration{2 * s, s, 4 * s}, 0},
+		{[]time.Duration{s, 2 * s, s}, []time.Duration{s, s, 2 * s}, 2},
+		{[]time.Duration{s, 2 * s}, []time.Duration{2 * s, 3 * s, 4 * s}, -1},
+	} {
+		waits := func(spans []time.Duration) *brain.Definition[*agent] {
+			var steps []behaviour
+			for _, d := range spans {
+				steps = append(steps, brain.Named("pause", bt.Wait[*agent](d)))
+			}
+			def, err := brain.Compile(bt.Sequence(steps...))
+			require.NoError(t, err)
+			return def
+		}
+		mind := waits(c.before).New(1)
+		playAll(mind, []step{{call: "update"}, {call: "update", dt: s}})
+		require.Equal(t, []int{0, 2}, mind.Active())
+		_, err := mind.Reload(new(agent), waits(c.after))
+		require.NoError(t, err)
+		assert.Equal(t, slices.Compact([]int{0, 1 + c.running}), mind.Active(), c.after)
+	}
+}
+
+func TestAStunOutlastsAChangeToItsGuardOrMoreEvents(t *testing.T) {
+	stunnable := func(change func(*fsm.State[*agent]) *fsm.Transition[*agent]) behaviour {
+		s := fsm.NewState[*agent]("fight", nil)
+		change(s).Interrupt(bt.Wait[*agent](time.Hour))
+		return fsm.New(s)
+	}
+	s := braintest.New(t, new(agent), stunnable(func(s *fsm.State[*agent]) *fsm.Transition[*agent] { return s.On("stun") }))
+	s.Send("stun")
+	s.Step()
+	def, err := brain.Compile(stunnable(func(s *fsm.State[*agent]) *fsm.Transition[*agent] { return s.On("stun", "bash").If(always) }))
+	require.NoError(t, err)
+	loaded := def.New(1)
+	require.NoError(t, loaded.Load(saveOf(t, s.Brain)))
+	assert.Equal(t, s.Brain.Active(), loaded.Active())
+}

@@ -83,8 +83,13 @@ func mortal(k *sketcher, life behaviour) behaviour {
 	top := body
 	if k.oneIn(3) {
 		left, right := fsm.NewState[*agent]("left", nil), fsm.NewState[*agent]("right", nil)
-		left.When(always).GoTo(right)
-		right.When(always).GoTo(body)
+		if k.oneIn(2) {
+			left.When(always).GoTo(right)
+			right.When(always).GoTo(body)
+		} else {
+			left.When(always).Force().GoTo(right)
+			right.When(always).Force().GoTo(left)
+		}
 		top = hfsm.Parallel("both", hfsm.Group("legs", left, right), body)
 	}
 	m := hfsm.New(top, away)
@@ -152,6 +157,8 @@ type shelter struct {
 	host func(k *sketcher, inner behaviour) behaviour
 	// costsTime says that it has a reaction which takes some.
 	costsTime bool
+	// hitsItself says that it sends the hits too, which may cost it one frame at first.
+	hitsItself bool
 }
 
 func inState(k *sketcher, inner behaviour, link func(s *fsm.State[*agent])) behaviour {
@@ -185,7 +192,7 @@ var shelters = []shelter{
 	{name: "state check", host: func(k *sketcher, inner behaviour) behaviour {
 		return inState(k, inner, func(s *fsm.State[*agent]) { s.After(tick).Interrupt(pick(k.t, []behaviour{flash, always})) })
 	}},
-	{name: "state burn", host: func(k *sketcher, inner behaviour) behaviour {
+	{name: "state burn", hitsItself: true, host: func(k *sketcher, inner behaviour) behaviour {
 		return inState(k, inner, func(s *fsm.State[*agent]) {
 			s.When(always).Do(func(c *context) { c.Send("hit") })
 			s.On("hit").Interrupt(flash)
@@ -222,22 +229,22 @@ func (t *clock) Update(c *context) brain.Status {
 	return brain.Running
 }
 
-// shelterDeeply returns a behaviour inside some shelters, and whether any of them costs time.
-func shelterDeeply(k *sketcher, inner behaviour) (_ behaviour, costsTime bool) {
+// shelterDeeply returns a behaviour inside some shelters, and what any of them does.
+func shelterDeeply(k *sketcher, inner behaviour) (_ behaviour, all shelter) {
 	for range 1 + below(k.t, 4) {
 		s := pick(k.t, shelters)
-		if s.costsTime && costsTime {
+		if s.costsTime && all.costsTime {
 			continue // one's reactions could suspend the other's for good
 		}
 		k.t.Log("inside", s.name)
-		inner, costsTime = s.host(k, inner), costsTime || s.costsTime
+		inner, all = s.host(k, inner), shelter{costsTime: all.costsTime || s.costsTime, hitsItself: all.hitsItself || s.hitsItself}
 	}
-	return inner, costsTime
+	return inner, all
 }
 
 func TestWorkAdvancesUnderAHitOnEveryFrame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		root, costsTime := shelterDeeply(&sketcher{t: t}, brain.Task("clock", &clock{}))
+		root, all := shelterDeeply(&sketcher{t: t}, brain.Task("clock", &clock{}))
 		l := newHardLife(t, root)
 		// Each planner has to wait for its share of the budget.
 		for frame := 0; slices.ContainsFunc(l.agents, func(a agent) bool { return a.calls == nil }); frame++ {
@@ -245,6 +252,9 @@ func TestWorkAdvancesUnderAHitOnEveryFrame(t *testing.T) {
 			l.frame("hit")
 		}
 		const frames = 12 * mostInterval
+		for range 2 * mostInterval {
+			l.frame("hit")
+		}
 		for i := range l.agents {
 			l.agents[i].calls = nil
 		}
@@ -253,8 +263,9 @@ func TestWorkAdvancesUnderAHitOnEveryFrame(t *testing.T) {
 		}
 		for i, a := range l.agents {
 			require.NotEmpty(t, a.calls, "member %d", i)
-			if !costsTime {
-				require.Equal(t, []string{"lost 0s"}, slices.Compact(slices.Clone(a.calls)), "member %d", i)
+			if !all.costsTime {
+				require.Len(t, slices.Compact(slices.Clone(a.calls)), 1, "member %d is losing time", i)
+				require.True(t, all.hitsItself || a.calls[0] == "lost 0s", "member %d has %s", i, a.calls[0])
 				require.GreaterOrEqual(t, len(a.calls), []int{frames, frames, frames / mostInterval}[i], "member %d", i)
 			}
 		}
@@ -289,18 +300,25 @@ func TestAStringOfWindowsUnderHitsHoldsNoPhaseChangeForEver(t *testing.T) {
 	})
 }
 
-// In a flat machine, nothing but the reaction itself shows that there were hits.
+// In a flat machine, with windows and other events, nothing but the reaction itself shows that there were hits.
 func TestAReactionThatFinishesAtOnceChangesNothingElse(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		k := &sketcher{t: t}
 		var states []*fsm.State[*agent]
+		outerWayOut := k.oneIn(2) // which may leave a state before it has resumed to take its effects
 		for i := range 3 {
 			say := func(what string) func(*context) {
 				return func(c *context) { c.Agent.logf("%s %d at %v", what, i, c.Now()) }
 			}
-			s := fsm.NewState(fmt.Sprint(i), bt.Sequence(bt.Wait[*agent](2*tick), brain.Do("swing", say("swing")))).OnEnter(say("enter"))
-			s.After(time.Duration(1+below(t, 3)) * tick).Do(say("growl"))
-			s.When(always).Do(say("burn"))
+			swing := bt.Sequence(bt.Wait[*agent](2*tick), brain.Do("swing", say("swing")))
+			s := fsm.NewState(fmt.Sprint(i), pick(t, []behaviour{
+				swing, brain.Commit(swing), bt.Sequence(bt.WaitForEvent[*agent]("a"), swing),
+				bt.Interrupt(bt.Interrupt(brain.Commit(swing), bt.Wait[*agent](tick)).On("a"), flash).On("hit"),
+			})).OnEnter(say("enter"))
+			if !outerWayOut {
+				s.After(time.Duration(1+below(t, 3)) * tick).Do(say("growl"))
+				s.When(always).Do(say("burn"))
+			}
 			states = append(states, s)
 		}
 		m, d := fsm.New(states...), dice{brain.NewRand(uint64(below(t, 1<<20)))}
@@ -310,6 +328,10 @@ func TestAReactionThatFinishesAtOnceChangesNothingElse(t *testing.T) {
 			s.When(brain.If("far", func(a *agent) bool { return a.world>>bit&7 == 0 })).GoTo(oneOf(d, states...))
 			s.After(d.span() * 2).GoTo(oneOf(d, states...))
 			s.OnFinish().GoTo(oneOf(d, states...))
+			s.On("b").GoTo(oneOf(d, states...))
+		}
+		if outerWayOut {
+			m.Any().When(brain.If("lost", func(a *agent) bool { return a.world&15 == 0 })).GoTo(oneOf(d, states...))
 		}
 		def, err := brain.Compile[*agent](m)
 		require.NoError(t, err)
@@ -318,6 +340,9 @@ func TestAReactionThatFinishesAtOnceChangesNothingElse(t *testing.T) {
 		step{call: "start"}.play(hit, nil)
 		for range 40 {
 			s := step{call: "update", dt: pick(t, []time.Duration{0, tick / 2, tick, 3 * tick}), world: uint16(below(t, 1<<10))}
+			if k.oneIn(4) {
+				s.call = pick(t, events)
+			}
 			if !k.oneIn(4) {
 				step{call: "hit"}.play(hit, nil)
 			}

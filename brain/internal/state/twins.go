@@ -67,45 +67,72 @@ func groupKey(h *value.Hash, hasRole bool) uint32 {
 
 // pairWith returns, for each of an older group's likenesses, the place of its twin
 // in this one, or -1. It reports whether any of those has moved. The group may be nil.
-//
-// Two are a pair if they alone have their structure, or their structure and settings.
-// The rest go by position only if the list seems to have been tuned or added to.
 func (group *twins) pairWith(old []likeness) (places []int, moved bool) {
 	places = slices.Repeat([]int{-1}, len(old))
 	if group == nil {
 		return places, false
 	}
 	now := group.likenesses
-	if len(old) > len(now) || !slices.Equal(old, now[:len(old)]) {
-		for _, ignored := range [...]int{settingsBits, 0} {
-			before, after := uniqueIn(old, ignored), uniqueIn(now, ignored)
-			for key, from := range before {
-				if to, ok := after[key]; ok && from >= 0 && to >= 0 {
-					places[from], moved = to, moved || from != to
-				}
-			}
-		}
-		if moved || len(old) != len(now) {
-			return places, moved
+	after := byStructure(now)
+	for structure, from := range byStructure(old) {
+		pairAlike(old, now, from, after[structure], places)
+	}
+	for from, to := range places {
+		moved = moved || to >= 0 && to != from
+	}
+	if !moved && len(old) == len(now) {
+		for i := range places {
+			places[i] = i // those whose structure has been edited
 		}
 	}
-	for i := range places {
-		places[i] = i
-	}
-	return places, false
+	return places, moved
 }
 
-// uniqueIn returns the place of each likeness, without some of its low bits, or -1
-// for one that is there twice.
-func uniqueIn(list []likeness, ignored int) map[likeness]int {
-	places := make(map[likeness]int, len(list))
+// byStructure returns the places in a list that have each structure.
+func byStructure(list []likeness) map[likeness][]int {
+	places := map[likeness][]int{}
 	for i, l := range list {
-		if _, twice := places[l>>ignored]; twice {
-			i = -1
-		}
-		places[l>>ignored] = i
+		places[l>>settingsBits] = append(places[l>>settingsBits], i)
 	}
 	return places
+}
+
+// pairAlike fills in places for the twins of one structure, which were at from and are now at to.
+//
+// Tuning can give one twin the settings that another had. So settings count only if they
+// account for the whole change: some twins have traded places, or been added or removed.
+// Otherwise the same number go in order, and a different number are ambiguous.
+func pairAlike(old, now []likeness, from, to, places []int) {
+	before, after := map[likeness]int{}, map[likeness][]int{}
+	for _, i := range from {
+		before[old[i]]++
+	}
+	for _, i := range to {
+		after[now[i]] = append(after[now[i]], i)
+	}
+	kept := func(l likeness) bool { return before[l] == len(after[l]) }
+
+	bySettings, inOrder := true, len(from) <= len(to)
+	for j := range min(len(from), len(to)) {
+		was, is := old[from[j]], now[to[j]]
+		switch {
+		case len(from) == len(to):
+			bySettings = bySettings && kept(was) == kept(is)
+		case len(from) < len(to):
+			bySettings, inOrder = bySettings && before[was] <= len(after[was]), inOrder && was == is
+		default:
+			bySettings = bySettings && before[is] >= len(after[is])
+		}
+	}
+	paired := map[likeness]int{}
+	for j, i := range from {
+		if l := old[i]; bySettings && kept(l) {
+			places[i] = after[l][paired[l]]
+			paired[l]++
+		} else if inOrder {
+			places[i] = to[j]
+		}
+	}
 }
 
 // groupTwins puts each node but the root in a group, and each slot that has a purpose.
@@ -146,11 +173,14 @@ func hashOf(text string) *value.Hash {
 
 // roleOf returns the role that a node is matched by, if any.
 func (sc *Schema) roleOf(id int32) string {
-	purpose := sc.prog.Purposes[id]
-	if purpose == nil || purpose.IfUnnamed && sc.def.Nodes[id].Name != "" {
+	switch purpose := sc.prog.Purposes[id]; {
+	case purpose == nil:
 		return ""
+	case sc.def.Nodes[id].Name != "":
+		return purpose.RoleIfNamed
+	default:
+		return purpose.Role
 	}
-	return purpose.Role
 }
 
 // keyOf returns the key of a node's group. With neither a name nor a role, a node

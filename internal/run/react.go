@@ -1,0 +1,48 @@
+package run
+
+import (
+	"cmp"
+	"slices"
+)
+
+// An event suspends what it interrupts at once, and the reaction waits for the next
+// Update. Meanwhile what is suspended hears nothing, and its windows hold nothing. A
+// reaction that is known to finish at once must not cost it that, so it is run early
+// if there is a window there, or an event to be heard.
+
+// reactEarly does that before an event is delivered. With no event, it comes before a
+// frame, or before held events are let go. In the middle of a frame it does nothing,
+// since the reaction's host may have yet to have its turn.
+func reactEarly(s *State, event string) {
+	if s.Prog.Reacts != nil && s.Flags&Draining == 0 {
+		runInstantReactions(s, event)
+	}
+}
+
+func runInstantReactions(s *State, event string) {
+	prog, current := s.Prog, s.Node
+	end := int32(len(prog.Nodes))
+	for id := s.NextOf(prog.Reacts, 0, end); id >= 0; id = s.NextOf(prog.Reacts, id+1, end) {
+		window := s.Flags&Suspending != 0 && s.NextOf(prog.Windows, id+1, prog.Nodes[id].End) >= 0
+		matters := window || event != "" && prog.listensWithin(id, event)
+		if matters && s.Started(id) && !s.Suspended(id) {
+			s.Node = id
+			prog.Callbacks[id].React(s, event)
+		}
+	}
+	s.Node = current
+}
+
+// listensWithin reports whether a node, or any beneath it, may take an event.
+func (p *Program) listensWithin(id int32, event string) bool {
+	first, _ := slices.BinarySearchFunc(p.Heard, id, func(m Mention, id int32) int { return cmp.Compare(m.Node, id) })
+	for _, m := range p.Heard[first:] {
+		if m.Node >= p.Nodes[id].End {
+			break
+		}
+		if m.Name == event || Continues(m.Name, event) {
+			return true
+		}
+	}
+	return false
+}
