@@ -1,5 +1,6 @@
 // Package cooldown is a decorator written as a game would write one, with package
-// brain alone. It makes the same calls as bt.Cooldown, and is meant to be copied.
+// brain alone. It makes the same calls as bt.Cooldown, except that
+// bt.ResetOnLeaving does not reset it.
 package cooldown
 
 import (

@@ -27,6 +27,9 @@ func (k *sketcher) addCooldowns(root *sketch) {
 		}
 		inner := *s
 		*s = *over("given", &inner)
+		if once := *s; k.oneIn(3) {
+			*s = *over("given", &once) // the outer must pass on the refusal of the inner
+		}
 		if cooled := *s; k.oneIn(2) {
 			*s = *over("priority", over("guard", &cooled), k.blank("task"))
 		}
@@ -40,7 +43,10 @@ func TestAGamesOwnCooldownMakesTheSameCallsAsOurs(t *testing.T) {
 		k.addCooldowns(root)
 		compileWith := func(given func(time.Duration, behaviour) behaviour) *brain.Definition[*agent] {
 			for _, s := range root.all() {
-				s.given = given
+				// That kind can be a bt.ResetOnLeaving, which resets only the library's own nodes.
+				if s.given = given; s.kind == "cooldown" {
+					s.kind = "given"
+				}
 			}
 			return compile(t, root)
 		}
