@@ -42,7 +42,7 @@ func (l *Log[A]) Leaf(name, script string) brain.Behaviour[A] {
 // true and F for false. It records "test" and its name.
 func (l *Log[A]) If(name, script string) brain.Condition[A] {
 	return brain.BuildCondition(name, func(b *brain.Builder[A]) func(*brain.Context[A]) bool {
-		next, record := follow(b, name, script, "SF"), l.Hook("test "+name)
+		next, record := scripted(b, name, script, "SF"), l.Hook("test "+name)
 		return func(c *brain.Context[A]) bool {
 			record(c)
 			return next(c) == brain.Success
@@ -57,7 +57,7 @@ type leaf[A any] struct {
 
 func (l *leaf[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	hook := func(call string) func(*brain.Context[A]) { return l.log.Hook(call + " " + l.name) }
-	next, update, abort, end := follow(b, l.name, l.script, "RSF"), hook("update"), hook("abort"), hook("end")
+	next, update, abort, end := scripted(b, l.name, l.script, "RSF"), hook("update"), hook("abort"), hook("end")
 	return brain.Node[A]{
 		Kind: "task", Name: l.name,
 		Start: hook("start"), Suspend: hook("suspend"), Resume: hook("resume"),
@@ -75,8 +75,8 @@ func (l *leaf[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	}
 }
 
-// follow returns a function that gives the results of a script in turn.
-func follow[A any](b *brain.Builder[A], name, script, allowed string) func(*brain.Context[A]) brain.Status {
+// scripted returns a function that gives the results of a script in turn.
+func scripted[A any](b *brain.Builder[A], name, script, allowed string) func(*brain.Context[A]) brain.Status {
 	if script == "" || strings.Trim(script, allowed) != "" {
 		b.Errorf("the script of %s is %q; write one or more of the letters %s", name, script, allowed)
 	}

@@ -8,19 +8,20 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// blockSize is the number of bits in a set of seats.
+// blockSize is how many members a block holds, so that a set of them is one word.
 const blockSize = 64
 
-// block is a run of seats. It never moves, and in a frame it belongs to one
-// worker. What its members leave for the frame's end stays here, so reading the
-// blocks in turn gives the members' order, whoever updated them.
+// block holds the members of 64 consecutive indexes; the place for one is a seat. It
+// never moves, and in a frame it belongs to one worker. The events, requests and errors
+// of its members stay here until the frame's end, so reading the blocks in turn gives
+// the members' order, whichever worker updated them.
 type block[A any] struct {
-	lane  run.Lane
+	lane  run.Lane // what its brains share: the search allowance, and postponed writes to boards
 	crowd *Crowd[A]
 	first int        // the index of its first seat
-	mem   run.Memory // the brains' marks and slots; zero until it has a member
+	mem   run.Memory // the brains' running bits and slots; zero until it has a member
 
-	live      seats
+	live      seats // those that have a member
 	woken     seats // those that have events this frame
 	queued    seats // those in the budget's queue
 	extra     seats // those that get one expansion more than the rest of the queue
@@ -36,18 +37,18 @@ type block[A any] struct {
 	brains [blockSize]brain.Brain[A]
 }
 
-// seats is a set of a block's seats.
+// seats is a set of a block's seats, with a bit for each.
 type seats uint64
 
 // seat is what a crowd knows of a member, apart from its brain.
 type seat struct {
-	pace
+	schedule
 	generation uint32 // of its member, or of the last that it had
-	letter     int32  // the first of this frame's, if it is woken
+	letter     int32  // the index in post.arriving of its first event, if it has any this frame
 }
 
-// pace says when a member is updated.
-type pace struct {
+// schedule says when a member is updated.
+type schedule struct {
 	owed time.Duration // the dt of the frames skipped since its last update
 	// It is updated when the crowd's frame, modulo interval, is phase.
 	interval, phase, skipped uint16
@@ -56,14 +57,14 @@ type pace struct {
 func (c *Crowd[A]) addBlock() {
 	b := &block[A]{crowd: c, first: len(c.blocks) * blockSize}
 	b.lane = run.Lane{Left: math.MaxInt, Boards: &c.boards, Block: b}
-	if len(c.blocks) == len(c.roomy)*64 {
-		c.roomy = append(c.roomy, 0)
+	if len(c.blocks) == len(c.notFull)*64 {
+		c.notFull = append(c.notFull, 0)
 	}
-	c.roomy.Set(int32(len(c.blocks)))
+	c.notFull.Set(int32(len(c.blocks)))
 	c.blocks = append(c.blocks, b)
 }
 
-// member is a seat in a block.
+// member points to a seat in a block.
 type member[A any] struct {
 	*block[A]
 	i int
@@ -97,16 +98,16 @@ func (m member[A]) memory() run.Memory {
 // occupy puts a new brain in a free seat.
 func (m member[A]) occupy(seed uint64) {
 	c := m.crowd
-	m.renew(seed)
-	m.seat().pace = pace{interval: 1}
+	m.resetBrain(seed)
+	m.seat().schedule = schedule{interval: 1}
 	if m.live |= m.bit(); ^m.live == 0 {
-		c.roomy.Clear(int32(m.first / blockSize))
+		c.notFull.Clear(int32(m.first / blockSize))
 	}
 	c.count++
 }
 
-// renew gives a seat, whose memory is zero, a new brain.
-func (m member[A]) renew(seed uint64) {
+// resetBrain gives a seat, whose memory is zero, a new brain.
+func (m member[A]) resetBrain(seed uint64) {
 	*m.brain() = m.crowd.blank
 	s := m.state()
 	s.Mem, s.Lane, s.Rand = m.memory(), &m.lane, uint64(*brain.NewRand(seed))
@@ -118,12 +119,12 @@ func (m member[A]) vacate() {
 	c := m.crowd
 	c.program().Zero(m.memory())
 	*m.brain() = brain.Brain[A]{}
-	c.stagger.leave(m.seat().pace)
-	m.seat().pace = pace{}
+	c.phases.remove(m.seat().schedule)
+	m.seat().schedule = schedule{}
 	m.live &^= m.bit()
 	m.queued &^= m.bit()
 	m.starved &^= m.bit()
-	c.roomy.Set(int32(m.first / blockSize))
+	c.notFull.Set(int32(m.first / blockSize))
 	c.count--
 }
 

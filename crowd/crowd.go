@@ -47,13 +47,13 @@ type Crowd[A any] struct {
 	blank   brain.Brain[A] // what a new member starts as, but for its memory
 	boards  []*brain.Board
 
-	blocks []*block[A]
-	roomy  run.Marks // the blocks that have a free seat
-	count  int
-	used   int // seats that have ever been taken, which are the first
+	blocks  []*block[A]
+	notFull run.Marks // the blocks that have a free seat
+	count   int
+	used    int // one more than the highest index that has ever had a member
 
 	frame    uint64
-	stagger  stagger
+	phases   phaseCounts
 	budget   shares
 	post     post
 	requests []request
@@ -67,9 +67,9 @@ type Crowd[A any] struct {
 type activity uint8
 
 const (
-	idle     activity = iota
-	granting          // a function given to Spawn, Remove or Later
-	calling           // members' callbacks
+	idle            activity = iota
+	runningRequests          // a function given to Spawn, Remove or Later
+	calling                  // members' callbacks
 )
 
 // New returns an empty crowd. It calls agents for a member's agent whenever it
@@ -88,7 +88,7 @@ func New[A any](def *brain.Definition[A], agents func(Handle) A, options Options
 	if err != nil {
 		return nil, failed("New", err)
 	}
-	c := &Crowd[A]{agents: agents, options: options, blank: *def.New(0), stagger: stagger{}}
+	c := &Crowd[A]{agents: agents, options: options, blank: *def.New(0), phases: phaseCounts{}}
 	c.shift.help = c.help
 	return c, nil
 }
@@ -111,7 +111,7 @@ func (c *Crowd[A]) program() *run.Program { return run.OfBrain(&c.blank).Prog }
 // During a frame every member reads a board as it was when the frame began.
 // Their writes to any board apply at the frame's end, in the members' order.
 func (c *Crowd[A]) Share(boards ...*brain.Board) error {
-	if err := c.ready(granting); err != nil {
+	if err := c.ready(runningRequests); err != nil {
 		return failed("Share", err)
 	}
 	c.boards = slices.DeleteFunc(slices.Clone(boards), func(b *brain.Board) bool { return b == nil })
@@ -130,9 +130,9 @@ func (c *Crowd[A]) ready(allowed activity) error {
 	return nil
 }
 
-// quiet is ready for a call that replaces every member's state, which cannot be
-// done beneath a call that the game has made to one member's brain.
-func (c *Crowd[A]) quiet() error {
+// readyToReplace returns the reason why every member's state cannot be replaced now, if
+// there is one: the crowd is busy, or the game is in a call to one member's brain.
+func (c *Crowd[A]) readyToReplace() error {
 	if err := c.ready(idle); err != nil {
 		return err
 	}

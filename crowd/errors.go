@@ -65,10 +65,10 @@ func (errs Errors) Unwrap() []error {
 	return all
 }
 
-// troubles collects the errors of one goroutine.
+// troubles collects members' errors and panics. It is for one goroutine at a time.
 type troubles struct {
-	errs   Errors
-	traced bool // one of them has a stack, which is too dear for each to have
+	errs     Errors
+	hasStack bool // one of them has a stack, which is too costly for each to have
 }
 
 func (t *troubles) add(h Handle, err error) {
@@ -84,21 +84,21 @@ func (t *troubles) caught(h Handle, recovered any) {
 	case nil:
 		e.Err = errGoexit
 	case runtime.Error:
-		e.Err = fmt.Errorf("panic%s: %w", culprit(), cause)
+		e.Err = fmt.Errorf("panic%s: %w", panicSite(), cause)
 	case error:
 		e.Err = fmt.Errorf("panic: %w", cause)
 	default:
 		e.Err = fmt.Errorf("panic: %v", cause)
 	}
-	if !t.traced {
-		e.Stack, t.traced = debug.Stack(), true
+	if !t.hasStack {
+		e.Stack, t.hasStack = debug.Stack(), true
 	}
 	t.errs = append(t.errs, e)
 }
 
-// culprit names the function whose panic is being recovered, as " in game.Sees".
+// panicSite names the function whose panic is being recovered, as " in game.Sees".
 // The runtime's own errors, such as a nil pointer's, give no other clue.
-func culprit() string {
+func panicSite() string {
 	var calls [16]uintptr
 	frames := runtime.CallersFrames(calls[:runtime.Callers(1, calls[:])])
 	for panicking := false; ; {

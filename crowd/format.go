@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// The frame of a save. The manual's page on crowds describes what it encloses.
+// The header and the limit of a save. docs/crowds.md describes the format.
 const (
 	magic   = "wits crowd\n"
 	version = 1
@@ -21,19 +21,19 @@ var errTooLarge = errors.New("the save is larger than 1 GiB; split the crowd, or
 
 // file is a save whose brains and events' values are still encoded.
 type file struct {
-	frame   uint64
-	seats   []fileSeat
-	queue   []Handle
-	letters []fileLetter
+	frame  uint64
+	seats  []fileSeat
+	queue  []Handle
+	events []fileEvent
 }
 
 type fileSeat struct {
 	generation uint32
-	pace       pace // zero if the seat is free
+	schedule   schedule // zero if the seat is free
 	brain      []byte
 }
 
-type fileLetter struct {
+type fileEvent struct {
 	to    Handle
 	name  string
 	value []byte // empty for none
@@ -52,8 +52,8 @@ func (f *file) encode() ([]byte, error) {
 	}
 	numbers(version, f.frame, uint64(len(f.seats)))
 	for _, s := range f.seats {
-		if numbers(uint64(s.generation), uint64(s.pace.interval)); s.pace.interval > 0 {
-			numbers(uint64(s.pace.phase), uint64(s.pace.skipped), uint64(s.pace.owed))
+		if numbers(uint64(s.generation), uint64(s.schedule.interval)); s.schedule.interval > 0 {
+			numbers(uint64(s.schedule.phase), uint64(s.schedule.skipped), uint64(s.schedule.owed))
 			blob(s.brain)
 		}
 	}
@@ -61,8 +61,8 @@ func (f *file) encode() ([]byte, error) {
 	for _, h := range f.queue {
 		numbers(uint64(h.Index()))
 	}
-	numbers(uint64(len(f.letters)))
-	for _, l := range f.letters {
+	numbers(uint64(len(f.events)))
+	for _, l := range f.events {
 		numbers(uint64(l.to))
 		blob([]byte(l.name))
 		blob(l.value)
@@ -137,7 +137,7 @@ func decode(data []byte) (*file, error) {
 	f := &file{frame: r.number("the frame", 0, math.MaxUint64)}
 	f.seats = r.seats()
 	f.queue = r.queue(f.seats)
-	f.letters = r.letters()
+	f.events = r.events()
 	if r.at != end {
 		r.fail(r.at, "there is more after the events")
 	}
@@ -148,7 +148,7 @@ func (r *reader) seats() (seats []fileSeat) {
 	for n := r.count("the number of seats", 2, maxMembers); n > 0 && r.err == nil; n-- {
 		s := fileSeat{generation: uint32(r.number("a generation", 1, math.MaxUint32))}
 		if interval := r.number("an interval", 0, maxInterval); interval > 0 {
-			s.pace = pace{
+			s.schedule = schedule{
 				interval: uint16(interval),
 				phase:    uint16(r.number("a phase", 0, interval-1)),
 				skipped:  uint16(r.number("a count of skipped frames", 0, maxInterval-1)),
@@ -165,7 +165,7 @@ func (r *reader) queue(seats []fileSeat) (queue []Handle) {
 	queued := make([]bool, len(seats))
 	for n := r.count("the length of the queue", 1, len(seats)); n > 0 && r.err == nil; n-- {
 		at, index := r.at, int(r.number("an index in the queue", 0, uint64(len(seats)-1)))
-		if queued[index] || seats[index].pace.interval == 0 {
+		if queued[index] || seats[index].schedule.interval == 0 {
 			r.fail(at, "seat %d is in the queue, but is free or there already", index)
 		}
 		queued[index], queue = true, append(queue, makeHandle(index, seats[index].generation))
@@ -173,9 +173,9 @@ func (r *reader) queue(seats []fileSeat) (queue []Handle) {
 	return queue
 }
 
-func (r *reader) letters() (letters []fileLetter) {
+func (r *reader) events() (letters []fileEvent) {
 	for n := r.count("the number of events", 4, maxWaiting); n > 0 && r.err == nil; n-- {
-		l := fileLetter{to: Handle(r.number("a handle", 0, math.MaxUint64))}
+		l := fileEvent{to: Handle(r.number("a handle", 0, math.MaxUint64))}
 		if l.name = string(r.blob("the length of a name")); l.name == "" {
 			r.fail(r.at, "an event has no name")
 		}

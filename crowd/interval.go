@@ -17,23 +17,23 @@ func (c *Crowd[A]) SetInterval(h Handle, frames int) error {
 	if err != nil {
 		return failed("SetInterval", err)
 	}
-	if p := &m.seat().pace; int(p.interval) != frames {
-		c.stagger.leave(*p)
-		p.interval, p.phase = uint16(frames), c.stagger.quietest(uint16(frames), h.Index())
-		c.stagger.join(*p)
+	if p := &m.seat().schedule; int(p.interval) != frames {
+		c.phases.remove(*p)
+		p.interval, p.phase = uint16(frames), c.phases.leastUsed(uint16(frames), h.Index())
+		c.phases.add(*p)
 	}
 	return nil
 }
 
 // due reports whether a member is to be updated in a frame.
-func (p *pace) due(frame uint64) bool {
+func (p *schedule) due(frame uint64) bool {
 	return p.skipped+1 >= p.interval || frame%uint64(p.interval) == uint64(p.phase)
 }
 
-// stagger counts the members in each phase of each interval above one.
-type stagger map[uint16][]int32
+// phaseCounts counts the members in each phase of each interval above one.
+type phaseCounts map[uint16][]int32
 
-func (s stagger) join(p pace) {
+func (s phaseCounts) add(p schedule) {
 	if p.interval > 1 {
 		if s[p.interval] == nil {
 			s[p.interval] = make([]int32, p.interval)
@@ -42,15 +42,15 @@ func (s stagger) join(p pace) {
 	}
 }
 
-func (s stagger) leave(p pace) {
+func (s phaseCounts) remove(p schedule) {
 	if p.interval > 1 {
 		s[p.interval][p.phase]--
 	}
 }
 
-// quietest returns the phase that has the fewest members. The search starts at
+// leastUsed returns the phase that has the fewest members. The search starts at
 // from, so that different intervals do not all favour the same frame.
-func (s stagger) quietest(interval uint16, from int) uint16 {
+func (s phaseCounts) leastUsed(interval uint16, from int) uint16 {
 	counts, best := s[interval], from%int(interval)
 	for i := range counts {
 		if phase := (from + i) % len(counts); counts[phase] < counts[best] {

@@ -18,13 +18,13 @@ var errFull = fmt.Errorf("the crowd is full, with %d members; start another", ma
 // Its agent is first asked for when it is updated or removed. A crowd can have
 // 4,194,304 members.
 func (c *Crowd[A]) Spawn(seed uint64) (Handle, error) {
-	if err := c.ready(granting); err != nil {
+	if err := c.ready(runningRequests); err != nil {
 		return 0, failed("Spawn", err)
 	}
 	if c.count == maxMembers {
 		return 0, failed("Spawn", errFull)
 	}
-	at := int(c.roomy.Next(0, int32(len(c.blocks))))
+	at := int(c.notFull.Next(0, int32(len(c.blocks))))
 	if at < 0 {
 		at = len(c.blocks)
 		c.addBlock()
@@ -72,8 +72,8 @@ func (m member[A]) stop(t *troubles) {
 	}
 	// An End that panics is not called again, but an Unwind is. So give up when
 	// several tries in a row have ended nothing.
-	const patience = 8
-	for tries, left := 0, -1; tries < patience; tries++ {
+	const maxTries = 8
+	for tries, left := 0, -1; tries < maxTries; tries++ {
 		if t.try(h, func() error { return m.brain().Stop(agent) }) {
 			return
 		}
@@ -92,9 +92,10 @@ func (c *Crowd[A]) lookUp(h Handle) (m member[A], ok bool) {
 	return m, m.in(m.live) && m.handle() == h
 }
 
-// find is lookUp for a method that callbacks must not call.
+// find returns the member that a handle names, or an error if it is stale or a
+// callback is calling.
 func (c *Crowd[A]) find(h Handle) (member[A], error) {
-	if err := c.ready(granting); err != nil {
+	if err := c.ready(runningRequests); err != nil {
 		return member[A]{}, err
 	}
 	m, ok := c.lookUp(h)

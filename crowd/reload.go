@@ -20,7 +20,7 @@ type Report struct {
 // panics is stopped, and keeps only what outlives its runs; if it cannot even be
 // stopped, it gets a new brain.
 func (c *Crowd[A]) Reload(def *brain.Definition[A]) ([]Report, error) {
-	err := c.quiet()
+	err := c.readyToReplace()
 	if err == nil {
 		err = checkDefinition(def)
 	}
@@ -54,7 +54,7 @@ func (m member[A]) reload(def *brain.Definition[A]) (report brain.Report) {
 		}
 	}
 	if m.brain().Definition() != def {
-		m.renew(s.Rand)
+		m.resetBrain(s.Rand)
 		return brain.Report{Fresh: []brain.Fate{{Note: "the member could not be reloaded, and has a new brain", Running: true}}}
 	}
 	if home := m.memory(); s.Mem != home {

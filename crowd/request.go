@@ -11,12 +11,12 @@ import (
 // request is something that a callback has asked for, and that must wait until
 // no callback is running.
 type request struct {
-	by    Handle
-	kind  requestKind
-	seed  uint64
-	whom  Handle
-	then  func(Handle)
-	later func()
+	from   Handle
+	kind   requestKind
+	seed   uint64
+	target Handle
+	then   func(Handle)
+	later  func()
 }
 
 type requestKind uint8
@@ -57,14 +57,14 @@ func Self[A any](c *brain.Context[A]) Handle {
 // Remove or Reload in progress, or else as the next Update begins.
 func Later[A any](c *brain.Context[A], do func()) {
 	if do != nil {
-		ask(c, "Later", request{later: do})
+		enqueue(c, "Later", request{later: do})
 	}
 }
 
 // Spawn is [Crowd.Spawn] for a callback. It happens as for [Later], and then born,
 // unless it is nil, is called with the new handle, to make the agent.
 func Spawn[A any](c *brain.Context[A], seed uint64, born func(Handle)) {
-	ask(c, "Spawn", request{kind: toSpawn, seed: seed, then: born})
+	enqueue(c, "Spawn", request{kind: toSpawn, seed: seed, then: born})
 }
 
 // Remove is [Crowd.Remove] for a callback, whose own member it may name. It
@@ -72,43 +72,43 @@ func Spawn[A any](c *brain.Context[A], seed uint64, born func(Handle)) {
 // of the agent. If the handle is stale by then, as when two have killed the
 // same member, nothing is done and gone is not called.
 func Remove[A any](c *brain.Context[A], h Handle, gone func(Handle)) {
-	ask(c, "Remove", request{kind: toRemove, whom: h, then: gone})
+	enqueue(c, "Remove", request{kind: toRemove, target: h, then: gone})
 }
 
-func ask[A any](c *brain.Context[A], function string, r request) {
+func enqueue[A any](c *brain.Context[A], function string, r request) {
 	m, ok := caller(c, function)
 	if !ok {
 		return
 	}
-	if r.by = m.handle(); m.lane.Postponing {
+	if r.from = m.handle(); m.lane.Postponing {
 		m.requests = append(m.requests, r)
 	} else {
 		m.crowd.requests = append(m.crowd.requests, r)
 	}
 }
 
-// grant does what has been asked for, and what that leads callbacks to ask for.
+// grant carries out the waiting requests in order, and those that they lead to.
 func (c *Crowd[A]) grant() {
-	c.doing = granting
+	c.doing = runningRequests
 	// Each member's End may remove the next, so a long chain need not be a cycle.
 	limit := len(c.requests) + 16*c.count + 100_000
 	for i := 0; i < len(c.requests); i++ {
 		r := c.requests[i]
 		if i == limit {
-			c.troubles.add(r.by, fmt.Errorf("requests did not settle after %d, and the rest are dropped; break the cycle of spawning and removing", limit))
+			c.troubles.add(r.from, fmt.Errorf("requests did not settle after %d, and the rest are dropped; break the cycle of spawning and removing", limit))
 			break
 		}
-		c.troubles.try(r.by, func() error { return c.carryOut(r) })
+		c.troubles.try(r.from, func() error { return c.execute(r) })
 	}
 	c.requests, c.doing = emptied(c.requests), idle
 }
 
-func (c *Crowd[A]) carryOut(r request) (err error) {
+func (c *Crowd[A]) execute(r request) (err error) {
 	switch r.kind {
 	case toSpawn:
-		r.whom, err = c.Spawn(r.seed)
+		r.target, err = c.Spawn(r.seed)
 	case toRemove:
-		m, ok := c.lookUp(r.whom)
+		m, ok := c.lookUp(r.target)
 		if !ok {
 			return nil
 		}
@@ -120,7 +120,7 @@ func (c *Crowd[A]) carryOut(r request) (err error) {
 		r.later()
 	}
 	if err == nil && r.then != nil {
-		r.then(r.whom)
+		r.then(r.target)
 	}
 	return err
 }

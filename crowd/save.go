@@ -67,23 +67,23 @@ func (s *Save) UnmarshalJSON(text []byte) error {
 // [brain.Brain.Save]; a [Handle] needs none. What cannot be saved is an error
 // that names the member, the node and the field.
 func (c *Crowd[A]) Save(codecs ...brain.Codec) (Save, error) {
-	if err := c.settled(); err != nil {
+	if err := c.readyToCopy(); err != nil {
 		return Save{}, failed("Save", err)
 	}
 	c.doing = calling // codecs are the game's code
 	defer func() { c.doing = idle }()
-	f, err := c.save(newPacker(codecs))
+	f, err := c.save(newValueCodec(codecs))
 	return Save{f}, failed("Save", err)
 }
 
-func (c *Crowd[A]) save(p *packer) (*file, error) {
+func (c *Crowd[A]) save(p *valueCodec) (*file, error) {
 	f := &file{frame: c.frame, seats: make([]fileSeat, c.used), queue: c.appendQueue(nil)}
 	for index := range f.seats {
 		seat := c.at(index).seat()
-		f.seats[index] = fileSeat{generation: seat.generation, pace: seat.pace}
+		f.seats[index] = fileSeat{generation: seat.generation, schedule: seat.schedule}
 	}
 	err := c.each(func(m member[A]) error {
-		mind, err := m.own()
+		mind, err := m.checkedBrain()
 		if err == nil {
 			f.seats[m.first+m.i].brain, err = p.marshal(mind.Save(p.codecs...))
 		}
@@ -93,17 +93,17 @@ func (c *Crowd[A]) save(p *packer) (*file, error) {
 		return nil, err
 	}
 	c.post.Lock()
-	letters := slices.Clone(c.post.waiting)
+	events := slices.Clone(c.post.waiting)
 	c.post.Unlock()
-	if len(letters) > maxWaiting {
-		return nil, fmt.Errorf("%d events are waiting, and a save holds %d; send fewer in one frame", len(letters), maxWaiting)
+	if len(events) > maxWaiting {
+		return nil, fmt.Errorf("%d events are waiting, and a save holds %d; send fewer in one frame", len(events), maxWaiting)
 	}
-	for _, l := range letters {
-		value, err := p.pack(l.Value)
+	for _, l := range events {
+		value, err := p.encode(l.Value)
 		if err != nil {
 			return nil, l.wrap(err)
 		}
-		f.letters = append(f.letters, fileLetter{l.to, l.Name, value})
+		f.events = append(f.events, fileEvent{l.to, l.Name, value})
 	}
 	return f, nil
 }
@@ -112,7 +112,7 @@ func (c *Crowd[A]) save(p *packer) (*file, error) {
 // snapshot's, so saved handles are good again. Each brain must fit as for
 // [brain.Brain.Load]. An error leaves the crowd as it was.
 func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error {
-	p := newPacker(codecs)
+	p := newValueCodec(codecs)
 	return failed("Load", c.load(save, p, func(_ Handle, into *brain.Brain[A], from brain.Save) error {
 		return into.Load(from, p.codecs...)
 	}))
@@ -123,8 +123,8 @@ func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error {
 // each of which something starts fresh, or whose waiting event has a value that no
 // longer fits and is dropped.
 func (c *Crowd[A]) Migrate(save Save, codecs ...brain.Codec) ([]Report, error) {
-	p := newPacker(codecs)
-	p.lenient = true
+	p := newValueCodec(codecs)
+	p.migrating = true
 	var reports []Report
 	err := c.load(save, p, func(h Handle, into *brain.Brain[A], from brain.Save) error {
 		report, err := into.Migrate(from, p.codecs...)
@@ -140,8 +140,8 @@ func (c *Crowd[A]) Migrate(save Save, codecs ...brain.Codec) ([]Report, error) {
 }
 
 // load makes a snapshot of a save, and restores that only once all is well.
-func (c *Crowd[A]) load(save Save, p *packer, fill func(Handle, *brain.Brain[A], brain.Save) error) error {
-	if err := c.quiet(); err != nil {
+func (c *Crowd[A]) load(save Save, p *valueCodec, fill func(Handle, *brain.Brain[A], brain.Save) error) error {
+	if err := c.readyToReplace(); err != nil {
 		return err
 	}
 	f := save.file
@@ -151,13 +151,13 @@ func (c *Crowd[A]) load(save Save, p *packer, fill func(Handle, *brain.Brain[A],
 	c.doing = calling
 	defer func() { c.doing = idle }()
 
-	// Its error waits for the brains', whose ErrChanged tells the game to migrate.
-	letters, unread := p.unpackAll(f.letters)
-	loaded := Snapshot{frame: f.frame, seats: make([]savedSeat, len(f.seats)), queue: f.queue, letters: letters}
+	// An error in the events is returned last, since a brain's ErrChanged tells the game to migrate.
+	events, unread := p.decodeEvents(f.events)
+	loaded := Snapshot{frame: f.frame, seats: make([]savedSeat, len(f.seats)), queue: f.queue, events: events}
 	spare := c.Definition().New(0)
 	for index, seat := range f.seats {
 		saved, h := &loaded.seats[index], makeHandle(index, seat.generation)
-		if saved.generation, saved.pace = seat.generation, seat.pace; !saved.taken() {
+		if saved.generation, saved.schedule = seat.generation, seat.schedule; !saved.taken() {
 			continue
 		}
 		var own []*brain.Board // which a node's Check may read

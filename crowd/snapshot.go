@@ -15,31 +15,31 @@ import (
 // boards are not in it. The zero Snapshot is empty and ready to use; once filled,
 // it must not be copied. Taking another into it reuses its memory.
 type Snapshot struct {
-	prog    *run.Program // nil while it is empty
-	frame   uint64
-	seats   []savedSeat
-	queue   []Handle
-	letters []letter
+	prog   *run.Program // nil while it is empty
+	frame  uint64
+	seats  []savedSeat
+	queue  []Handle
+	events []queuedEvent
 }
 
 type savedSeat struct {
 	generation uint32
-	pace       pace // zero if the seat is free
+	schedule   schedule // zero if the seat is free
 	brain      brain.Snapshot
 	boards     []*brain.Board
 }
 
-func (s *savedSeat) taken() bool { return s.pace.interval > 0 }
+func (s *savedSeat) taken() bool { return s.schedule.interval > 0 }
 
 var (
-	errNoSnapshot = errors.New("the snapshot is nil; pass the address of a Snapshot")
-	errRequests   = errors.New("a callback has called Spawn, Remove or Later since the last frame; call Update first, or send events through the crowd")
-	errStrayed    = errors.New("its brain was reloaded on its own; reload the whole crowd")
+	errNoSnapshot    = errors.New("the snapshot is nil; pass the address of a Snapshot")
+	errRequests      = errors.New("a callback has called Spawn, Remove or Later since the last frame; call Update first, or send events through the crowd")
+	errOwnDefinition = errors.New("its brain was reloaded on its own; reload the whole crowd")
 )
 
-// settled returns the reason why the crowd's state cannot be read whole, if
+// readyToCopy returns the reason why the crowd's state cannot be read whole, if
 // there is one.
-func (c *Crowd[A]) settled() error {
+func (c *Crowd[A]) readyToCopy() error {
 	if err := c.ready(idle); err != nil {
 		return err
 	}
@@ -49,10 +49,10 @@ func (c *Crowd[A]) settled() error {
 	return nil
 }
 
-// own returns a member's brain, provided that it runs the crowd's definition.
-func (m member[A]) own() (*brain.Brain[A], error) {
+// checkedBrain returns a member's brain, provided that it runs the crowd's definition.
+func (m member[A]) checkedBrain() (*brain.Brain[A], error) {
 	if m.brain().Definition() != m.crowd.Definition() {
-		return nil, errStrayed
+		return nil, errOwnDefinition
 	}
 	return m.brain(), nil
 }
@@ -64,17 +64,17 @@ func (c *Crowd[A]) Snapshot(into *Snapshot) error {
 		return failed("Snapshot", errNoSnapshot)
 	}
 	into.prog = nil
-	if err := c.settled(); err != nil {
+	if err := c.readyToCopy(); err != nil {
 		return failed("Snapshot", err)
 	}
 	into.frame, into.queue = c.frame, c.appendQueue(into.queue[:0])
 	into.seats = slices.Grow(into.seats[:0], c.used)[:c.used]
 	for index := range into.seats {
 		seat, saved := c.at(index).seat(), &into.seats[index]
-		saved.generation, saved.pace = seat.generation, seat.pace
+		saved.generation, saved.schedule = seat.generation, seat.schedule
 	}
 	err := c.each(func(m member[A]) error {
-		mind, err := m.own()
+		mind, err := m.checkedBrain()
 		if err != nil {
 			return err
 		}
@@ -84,7 +84,7 @@ func (c *Crowd[A]) Snapshot(into *Snapshot) error {
 	})
 	if err == nil {
 		c.post.Lock()
-		into.letters, err = copyLetters(into.letters, c.post.waiting)
+		into.events, err = copyEvents(into.events, c.post.waiting)
 		c.post.Unlock()
 	}
 	if err == nil {
@@ -93,7 +93,7 @@ func (c *Crowd[A]) Snapshot(into *Snapshot) error {
 	return failed("Snapshot", err)
 }
 
-// appendQueue appends the budget's queue, less those that have been removed.
+// appendQueue appends the members that wait for expansions, less those that have been removed.
 func (c *Crowd[A]) appendQueue(to []Handle) []Handle {
 	for _, h := range c.budget.queue {
 		if c.Has(h) {
@@ -103,7 +103,7 @@ func (c *Crowd[A]) appendQueue(to []Handle) []Handle {
 	return to
 }
 
-func copyLetters(to, from []letter) ([]letter, error) {
+func copyEvents(to, from []queuedEvent) ([]queuedEvent, error) {
 	to = append(emptied(to), from...)
 	for i := range to {
 		if err := value.RefTo(&to[i].Value).Copy(value.RefTo(&from[i].Value)); err != nil {
@@ -113,7 +113,7 @@ func copyLetters(to, from []letter) ([]letter, error) {
 	return to, nil
 }
 
-func (l *letter) wrap(err error) error {
+func (l *queuedEvent) wrap(err error) error {
 	return fmt.Errorf("the event %q for member %v: %w", l.Name, l.to, err)
 }
 
@@ -123,7 +123,7 @@ func (l *letter) wrap(err error) error {
 // again. Members removed since come back, with their own boards but with no
 // observers or overrides. An error changes nothing.
 func (c *Crowd[A]) Restore(from *Snapshot) error {
-	switch err := c.quiet(); {
+	switch err := c.readyToReplace(); {
 	case err != nil:
 		return failed("Restore", err)
 	case from == nil:
@@ -162,13 +162,13 @@ func (c *Crowd[A]) restore(from *Snapshot) {
 	}
 	c.post.Lock()
 	defer c.post.Unlock()
-	c.post.waiting, _ = copyLetters(c.post.waiting, from.letters) // they have been copied before
+	c.post.waiting, _ = copyEvents(c.post.waiting, from.events) // they have been copied before
 }
 
 func (m member[A]) restore(saved *savedSeat) {
 	seat := m.seat()
 	if m.in(m.live) {
-		if _, err := m.own(); err != nil || !saved.taken() || saved.generation != seat.generation {
+		if _, err := m.checkedBrain(); err != nil || !saved.taken() || saved.generation != seat.generation {
 			m.vacate()
 		}
 	}
@@ -180,9 +180,9 @@ func (m member[A]) restore(saved *savedSeat) {
 			_ = m.brain().Share(saved.boards...) // the game heard of any fault when it shared them
 		}
 	}
-	m.crowd.stagger.leave(seat.pace)
-	m.crowd.stagger.join(saved.pace)
-	seat.pace = saved.pace
+	m.crowd.phases.remove(seat.schedule)
+	m.crowd.phases.add(saved.schedule)
+	seat.schedule = saved.schedule
 	m.queued &^= m.bit()
 	m.starved &^= m.bit()
 	_ = m.brain().Restore(&saved.brain) // it is not busy, and the definition is the same
@@ -191,7 +191,7 @@ func (m member[A]) restore(saved *savedSeat) {
 // Checksum returns a hash of all that a [Snapshot] would hold, between frames. It
 // is the same on every platform and for any number of workers.
 func (c *Crowd[A]) Checksum() (uint64, error) {
-	if err := c.settled(); err != nil {
+	if err := c.readyToCopy(); err != nil {
 		return 0, failed("Checksum", err)
 	}
 	var h value.Hash

@@ -10,8 +10,8 @@ import (
 	"github.com/wits/wits/inspect"
 )
 
-// maxLooked is how many agents can be observed because a page has looked at them.
-const maxLooked = 32
+// maxViewed is how many agents can be observed because a page shows them.
+const maxViewed = 32
 
 // Agent is an entry in a debugger's list. The methods of the nil Agent do nothing.
 type Agent struct {
@@ -19,24 +19,24 @@ type Agent struct {
 	id   int
 	name string
 	// Either find is set, or recording is.
-	find      func() subject
+	find      func() liveAgent
 	recording *inspect.Recording
 	detached  atomic.Bool
 
 	// These are guarded by the debugger's mu.
-	pinned      bool
-	looked      time.Time
-	probe       *probe // set while it is among the watched
-	breakpoints []breakpoint
-	overrides   overrides
+	alwaysWatched bool // the game has called Watch
+	lastViewed    time.Time
+	observer      *agentObserver // set while it is in Debugger.watched
+	breakpoints   []breakpoint
+	overrides     overrides
 
-	// These belong to Proceed.
-	hooked *probe
-	last   subject
+	// Only Proceed uses these: the observer that it last installed, and in which brain.
+	installed *agentObserver
+	last      liveAgent
 }
 
-// mind is the part of a brain that does not depend on the agent's type.
-type mind interface {
+// anyBrain is the part of a brain that does not depend on the agent's type.
+type anyBrain interface {
 	Observe(...brain.Observer)
 	Observers() []brain.Observer
 	Override(brain.Overrides) error
@@ -45,10 +45,10 @@ type mind interface {
 	Active() []int
 }
 
-// subject is a brain and its agent, for one call of Proceed. It is zero if there
+// liveAgent is a brain and its agent, for one call of Proceed. It is zero if there
 // is none at present.
-type subject struct {
-	mind    mind
+type liveAgent struct {
+	brain   anyBrain
 	outline *brain.Outline
 	send    func(name string, value any) error
 }
@@ -60,15 +60,15 @@ type subject struct {
 // [Debugger.Proceed], and only while the agent is of interest. The debugger
 // keeps the observers that the game gives the brain.
 func Attach[A any](d *Debugger, name string, find func() (*brain.Brain[A], A)) *Agent {
-	return d.add(&Agent{name: name, find: func() subject {
+	return d.add(&Agent{name: name, find: func() liveAgent {
 		if find == nil {
-			return subject{}
+			return liveAgent{}
 		}
 		m, agent := find()
 		if m == nil || m.Definition() == nil {
-			return subject{}
+			return liveAgent{}
 		}
-		return subject{m, m.Definition().Outline(), func(name string, value any) error { return m.SendValue(agent, name, value) }}
+		return liveAgent{m, m.Definition().Outline(), func(name string, value any) error { return m.SendValue(agent, name, value) }}
 	}})
 }
 
@@ -98,7 +98,7 @@ func (a *Agent) Watch() *Agent {
 	if a != nil {
 		a.d.mu.Lock()
 		defer a.d.mu.Unlock()
-		a.pinned = true
+		a.alwaysWatched = true
 		a.watch()
 	}
 	return a
@@ -116,8 +116,8 @@ func (a *Agent) Detach() {
 	if a.detached.Swap(true) {
 		return
 	}
-	if d.gone++; d.gone > len(d.agents)/2 {
-		d.agents, d.gone = slices.DeleteFunc(slices.Clone(d.agents), func(a *Agent) bool { return a.detached.Load() }), 0
+	if d.detached++; d.detached > len(d.agents)/2 {
+		d.agents, d.detached = slices.DeleteFunc(slices.Clone(d.agents), func(a *Agent) bool { return a.detached.Load() }), 0
 	}
 	d.revision.Add(1)
 }
@@ -141,15 +141,15 @@ func (d *Debugger) agent(id int) *Agent {
 
 // watch asks Proceed to observe the agent. The caller holds mu.
 func (a *Agent) watch() {
-	if d := a.d; a.probe == nil && a.find != nil {
-		a.probe = &probe{agent: a, recorder: inspect.NewRecorder(d.options.Frames)}
+	if d := a.d; a.observer == nil && a.find != nil {
+		a.observer = &agentObserver{agent: a, recorder: inspect.NewRecorder(d.options.Frames)}
 		d.watched = append(d.watched, a)
-		d.wanted.Store(true)
+		d.hasWork.Store(true)
 	}
 }
 
-// look notes that a page shows the agent, and returns what there is to show.
-func (a *Agent) look() *inspect.Recording {
+// view notes that a page shows the agent, and returns what there is to show.
+func (a *Agent) view() *inspect.Recording {
 	if a.recording != nil {
 		return a.recording
 	}
@@ -160,55 +160,55 @@ func (a *Agent) recorder() *inspect.Recorder {
 	d := a.d
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	a.looked = time.Now()
-	if a.probe == nil {
-		looked := slices.DeleteFunc(slices.Clone(d.watched), func(a *Agent) bool { return a.pinned || a.looked.IsZero() })
-		if len(looked) >= maxLooked {
-			slices.MinFunc(looked, func(a, b *Agent) int { return a.looked.Compare(b.looked) }).looked = time.Time{}
+	a.lastViewed = time.Now()
+	if a.observer == nil {
+		viewed := slices.DeleteFunc(slices.Clone(d.watched), func(a *Agent) bool { return a.alwaysWatched || a.lastViewed.IsZero() })
+		if len(viewed) >= maxViewed {
+			slices.MinFunc(viewed, func(a, b *Agent) int { return a.lastViewed.Compare(b.lastViewed) }).lastViewed = time.Time{}
 		}
 		a.watch()
 	}
-	return a.probe.recorder
+	return a.observer.recorder
 }
 
-// renew reports whether there is still cause to observe the agent, and if not
+// keepWatching reports whether there is still a reason to observe the agent, and if not
 // forgets its frames. The caller holds mu.
-func (a *Agent) renew(now time.Time) bool {
+func (a *Agent) keepWatching(now time.Time) bool {
 	d := a.d
 	switch {
 	case a.detached.Load():
-		a.probe = nil
-	case a.pinned || now.Sub(a.looked) < d.options.Patience:
+		a.observer = nil
+	case a.alwaysWatched || now.Sub(a.lastViewed) < d.options.Patience:
 	case len(a.breakpoints) == 0:
-		a.probe = nil
-	case !d.attended(now):
-		a.probe, d.asleep = nil, append(d.asleep, a)
+		a.observer = nil
+	case !d.pageIsOpen(now):
+		a.observer, d.awaitingPage = nil, append(d.awaitingPage, a)
 	}
-	return a.probe != nil
+	return a.observer != nil
 }
 
-// tend brings the brain's observers into line with what is wanted, and reads
-// what a page needs that no record tells. It is called only from Proceed.
-func (a *Agent) tend() {
+// syncObserver adds the agent's observer to its present brain, removes one that is no
+// longer wanted, and reads the overrides, which no record gives. It is called only from Proceed.
+func (a *Agent) syncObserver() {
 	d := a.d
 	d.mu.Lock()
-	p, breakpoints := a.probe, a.breakpoints
+	p, breakpoints := a.observer, a.breakpoints
 	d.mu.Unlock()
 
-	var now subject
+	var now liveAgent
 	if p != nil && !a.detached.Load() {
 		now = a.find()
 	}
-	if old := a.last.mind; old != nil && (old != now.mind || a.hooked != p) {
-		if i := slices.Index(old.Observers(), brain.Observer(a.hooked)); i >= 0 {
+	if old := a.last.brain; old != nil && (old != now.brain || a.installed != p) {
+		if i := slices.Index(old.Observers(), brain.Observer(a.installed)); i >= 0 {
 			old.Observe(slices.Delete(slices.Clone(old.Observers()), i, i+1)...)
 		}
 	}
-	if a.last, a.hooked = (subject{mind: now.mind}), p; now.mind == nil {
+	if a.last, a.installed = (liveAgent{brain: now.brain}), p; now.brain == nil {
 		return
 	}
-	if !slices.Contains(now.mind.Observers(), brain.Observer(p)) {
-		now.mind.Observe(append(now.mind.Observers(), p)...)
+	if !slices.Contains(now.brain.Observers(), brain.Observer(p)) {
+		now.brain.Observe(append(now.brain.Observers(), p)...)
 	}
 	p.breakpoints, p.rewound = breakpoints, false
 	a.readOverrides(now)
@@ -220,8 +220,8 @@ type overrides struct {
 	outline *brain.Outline
 }
 
-func (a *Agent) readOverrides(s subject) {
-	o := overrides{s.mind.Overrides(), s.outline}
+func (a *Agent) readOverrides(s liveAgent) {
+	o := overrides{s.brain.Overrides(), s.outline}
 	a.d.mu.Lock()
 	defer a.d.mu.Unlock()
 	a.overrides = o

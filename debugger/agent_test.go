@@ -77,7 +77,7 @@ func TestOnlyAFewOfThousandsAreObserved(t *testing.T) {
 	assert.Equal(t, 111, list.Matches)
 	assert.Len(t, list.Rows, 11)
 	assert.Equal(t, row{ID: 5001, Name: "Rat 4999", Doing: "rest"}, list.Rows[10])
-	assert.Len(t, get[agentList](g, "agents").Rows, listed)
+	assert.Len(t, get[agentList](g, "agents").Rows, rowsPerPage)
 
 	for id := 2; id < 200; id++ {
 		g.state(fmt.Sprint("agent=", id))
@@ -87,7 +87,7 @@ func TestOnlyAFewOfThousandsAreObserved(t *testing.T) {
 	for _, rat := range rats {
 		observed += len(rat.Observers())
 	}
-	assert.Equal(t, maxLooked, observed)
+	assert.Equal(t, maxViewed, observed)
 
 	for _, a := range entries[:4999] {
 		a.Detach()

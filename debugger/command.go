@@ -32,7 +32,7 @@ type command struct {
 }
 
 func (d *Debugger) serveCommand(w http.ResponseWriter, r *http.Request) {
-	// Another site's form cannot send this type without leave.
+	// Another site's form cannot send this type without a CORS preflight.
 	if media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); media != "application/json" {
 		http.Error(w, "send the command as application/json", http.StatusUnsupportedMediaType)
 		return
@@ -42,11 +42,11 @@ func (d *Debugger) serveCommand(w http.ResponseWriter, r *http.Request) {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&c)
 	if err == nil {
-		err = d.obey(r.Context(), c)
+		err = d.execute(r.Context(), c)
 	}
 	d.revision.Add(1)
 	switch {
-	case errors.Is(err, errUnserved):
+	case errors.Is(err, errNoProceed):
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -55,11 +55,11 @@ func (d *Debugger) serveCommand(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (d *Debugger) obey(ctx context.Context, c command) error {
-	var change func(*Agent, subject) error
+func (d *Debugger) execute(ctx context.Context, c command) error {
+	var change func(*Agent, liveAgent) error
 	switch c.Do {
 	case "pause", "resume", "step":
-		d.steer(c.Do)
+		d.control(c.Do)
 		return nil
 	case "break":
 		change = c.setBreakpoint
@@ -83,12 +83,12 @@ func (d *Debugger) obey(ctx context.Context, c command) error {
 	case a.find == nil:
 		return errors.New("a recording cannot be changed")
 	}
-	return d.between(ctx, d.options.Patience, func() error {
+	return d.runBetweenFrames(ctx, d.options.Patience, func() error {
 		if a.detached.Load() {
 			return errNoAgent
 		}
 		s := a.find()
-		if s.mind == nil {
+		if s.brain == nil {
 			return errors.New("the agent has no brain at present")
 		}
 		defer a.readOverrides(s)
@@ -96,7 +96,7 @@ func (d *Debugger) obey(ctx context.Context, c command) error {
 	})
 }
 
-func (d *Debugger) steer(how string) {
+func (d *Debugger) control(how string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch how {
@@ -109,7 +109,7 @@ func (d *Debugger) steer(how string) {
 	}
 }
 
-func (c command) node(s subject) (int, error) {
+func (c command) node(s liveAgent) (int, error) {
 	node := slices.Index(keysOf(s.outline), c.Node)
 	if node < 0 {
 		return 0, errors.New("that node is not in the agent's present definition")
@@ -117,7 +117,7 @@ func (c command) node(s subject) (int, error) {
 	return node, nil
 }
 
-func (c command) setBreakpoint(a *Agent, s subject) error {
+func (c command) setBreakpoint(a *Agent, s liveAgent) error {
 	if _, err := c.node(s); err != nil && c.Value != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (c command) setBreakpoint(a *Agent, s subject) error {
 	}
 	a.d.mu.Lock()
 	defer a.d.mu.Unlock()
-	// The probe reads the old list without a lock.
+	// The agent's observer reads the old list without a lock.
 	b := breakpoint{c.Node, c.Name}
 	list := slices.DeleteFunc(slices.Clone(a.breakpoints), func(other breakpoint) bool { return other == b })
 	if c.Value != nil {
@@ -140,28 +140,28 @@ func (c command) setBreakpoint(a *Agent, s subject) error {
 	return nil
 }
 
-func (c command) forceResult(_ *Agent, s subject) error {
+func (c command) forceResult(_ *Agent, s liveAgent) error {
 	node, err := c.node(s)
 	if err != nil {
 		return err
 	}
-	o := s.mind.Overrides()
+	o := s.brain.Overrides()
 	if o.Results, err = force(o.Results, node, c.Value, map[string]brain.Status{"success": brain.Success, "failure": brain.Failure}); err != nil {
 		return fmt.Errorf("%w; use success or failure", err)
 	}
-	return s.mind.Override(o)
+	return s.brain.Override(o)
 }
 
-func (c command) forceCondition(_ *Agent, s subject) (err error) {
+func (c command) forceCondition(_ *Agent, s liveAgent) (err error) {
 	tests := func(n brain.NodeInfo) bool { return slices.Contains(n.Conditions, c.Name) }
 	if c.Value != nil && !slices.ContainsFunc(s.outline.Nodes, tests) {
 		return fmt.Errorf("the agent's present definition has no condition %.80q", c.Name)
 	}
-	o := s.mind.Overrides()
+	o := s.brain.Overrides()
 	if o.Conditions, err = force(o.Conditions, c.Name, c.Value, map[string]bool{"true": true, "false": false}); err != nil {
 		return fmt.Errorf("%w; use true or false", err)
 	}
-	return s.mind.Override(o)
+	return s.brain.Override(o)
 }
 
 // force returns a map with the meaning of a word at a key, or with nothing there.
@@ -180,32 +180,32 @@ func force[K comparable, V any](forced map[K]V, key K, word *string, meanings ma
 	return forced, nil
 }
 
-func (c command) send(_ *Agent, s subject) error {
+func (c command) send(_ *Agent, s liveAgent) error {
 	if c.Value == nil {
 		return s.send(c.Name, nil)
 	}
-	return s.send(c.Name, guess(*c.Value))
+	return s.send(c.Name, parseUntyped(*c.Value))
 }
 
-func (c command) setVariable(_ *Agent, s subject) error {
+func (c command) setVariable(_ *Agent, s liveAgent) error {
 	variables := s.outline.Variables
 	if c.Variable < 0 || c.Variable >= len(variables) || variables[c.Variable].Name != c.Name {
 		return fmt.Errorf("the variable %.80q has gone or moved in the agent's present definition; go live, and try again", c.Name)
 	}
 	if c.Value == nil {
-		return s.mind.SetVariable(c.Variable, nil)
+		return s.brain.SetVariable(c.Variable, nil)
 	}
 	value, err := parse(*c.Value, variables[c.Variable].Type)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Name, err)
 	}
-	return s.mind.SetVariable(c.Variable, value)
+	return s.brain.SetVariable(c.Variable, value)
 }
 
 // reset removes an agent's breakpoints and overrides.
-func reset(a *Agent, s subject) error {
+func reset(a *Agent, s liveAgent) error {
 	a.d.mu.Lock()
 	a.breakpoints = nil
 	a.d.mu.Unlock()
-	return s.mind.Override(brain.Overrides{})
+	return s.brain.Override(brain.Overrides{})
 }

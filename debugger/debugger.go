@@ -32,24 +32,24 @@ type Debugger struct {
 	handler  http.Handler
 	outlines outlineCache
 
-	// wanted is set while Proceed has anything to do.
-	wanted atomic.Bool
+	// hasWork is set while Proceed has anything to do.
+	hasWork atomic.Bool
 	// revision rises whenever a page may have something new to show.
-	revision atomic.Int64
-	tended   []*Agent // Proceed's own copy of watched
+	revision    atomic.Int64
+	watchedCopy []*Agent // Proceed's own copy of watched
 
-	mu      sync.Mutex
-	agents  []*Agent // in order of id; its elements are never overwritten
-	gone    int      // how many of them are detached
-	lastID  int
-	watched []*Agent
-	asleep  []*Agent // those whose breakpoints wait for a page
-	jobs    []*job
-	paused  bool
-	steps   int // frames to let through while paused
-	hit     *hit
-	heard   time.Time // from any page
-	served  time.Time // when Proceed last did its work
+	mu           sync.Mutex
+	agents       []*Agent // in order of id; its elements are never overwritten
+	detached     int      // how many of them are detached
+	lastID       int
+	watched      []*Agent
+	awaitingPage []*Agent // those whose breakpoints wait for a page
+	jobs         []*job
+	paused       bool
+	steps        int // frames to let through while paused
+	hit          *hit
+	lastRequest  time.Time // by any page
+	lastProceed  time.Time // when Proceed last did its work
 }
 
 // New returns a debugger with no agents.
@@ -70,50 +70,50 @@ func New(options Options) *Debugger {
 // goroutine, when no attached brain is in use. It never waits for a page, and
 // with none open and no agent watched it costs one atomic load.
 func (d *Debugger) Proceed() bool {
-	if d == nil || !d.wanted.Load() {
+	if d == nil || !d.hasWork.Load() {
 		return true
 	}
 	d.runJobs()
 
 	d.mu.Lock()
 	now := time.Now()
-	d.served = now
-	if !d.attended(now) {
+	d.lastProceed = now
+	if !d.pageIsOpen(now) {
 		d.resume()
 	}
-	d.tended = append(d.tended[:0], d.watched...)
-	d.watched = slices.DeleteFunc(d.watched, func(a *Agent) bool { return !a.renew(now) })
+	d.watchedCopy = append(d.watchedCopy[:0], d.watched...)
+	d.watched = slices.DeleteFunc(d.watched, func(a *Agent) bool { return !a.keepWatching(now) })
 	proceed := !d.paused || d.steps > 0
 	if d.steps > 0 {
 		d.steps--
 	}
-	d.wanted.Store(d.attended(now) || len(d.watched)+len(d.jobs) > 0)
+	d.hasWork.Store(d.pageIsOpen(now) || len(d.watched)+len(d.jobs) > 0)
 	d.mu.Unlock()
 
-	for _, a := range d.tended {
-		a.tend()
+	for _, a := range d.watchedCopy {
+		a.syncObserver()
 	}
-	clear(d.tended)
+	clear(d.watchedCopy)
 	return proceed
 }
 
-// attended reports whether any page is open. The caller holds mu.
-func (d *Debugger) attended(now time.Time) bool { return now.Sub(d.heard) < d.options.Patience }
+// pageIsOpen reports whether any page is open. The caller holds mu.
+func (d *Debugger) pageIsOpen(now time.Time) bool { return now.Sub(d.lastRequest) < d.options.Patience }
 
 // resume lets the game go on. The caller holds mu.
 func (d *Debugger) resume() { d.paused, d.steps, d.hit = false, 0, nil }
 
-// hear notes that a page is open, which wakes the breakpoints of every agent.
-func (d *Debugger) hear() {
+// noteRequest notes that a page is open, and watches the agents with breakpoints again.
+func (d *Debugger) noteRequest() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := time.Now()
-	if !d.wanted.Swap(true) {
-		d.served = now // Proceed has had no cause to say that it is being called
+	if !d.hasWork.Swap(true) {
+		d.lastProceed = now // an idle Proceed does not record its calls
 	}
-	d.heard = now
-	for _, a := range d.asleep {
+	d.lastRequest = now
+	for _, a := range d.awaitingPage {
 		a.watch()
 	}
-	d.asleep = nil
+	d.awaitingPage = nil
 }

@@ -50,8 +50,8 @@ func TestAClosedPageLetsGoOfEverything(t *testing.T) {
 	g.boss.near = true
 	assert.Equal(t, 10, g.ticks(10))
 	assert.Empty(t, g.mind.Observers())
-	assert.Nil(t, g.entry.probe)
-	assert.False(t, g.wanted.Load())
+	assert.Nil(t, g.entry.observer)
+	assert.False(t, g.hasWork.Load())
 }
 
 // stuck is a page that reads nothing until it is released.

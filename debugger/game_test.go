@@ -94,9 +94,9 @@ func (g *game) ticks(n int) (frames int) {
 
 // leave has every page last heard from long ago.
 func (g *game) leave() {
-	g.heard = g.heard.Add(-time.Hour)
+	g.lastRequest = g.lastRequest.Add(-time.Hour)
 	for _, a := range g.agents {
-		a.looked = a.looked.Add(-time.Hour)
+		a.lastViewed = a.lastViewed.Add(-time.Hour)
 	}
 }
 

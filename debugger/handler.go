@@ -17,10 +17,10 @@ import (
 var page embed.FS
 
 const (
-	// marker comes before all but the page itself, so that the handler need not be
+	// pathMarker comes before all but the page itself, so that the handler need not be
 	// told where it is mounted.
-	marker = "/_wits/"
-	policy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
+	pathMarker = "/_wits/"
+	policy     = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
 	// transferTime is how long a page may take to send a request and read the
 	// answer, and so how long a stuck one can keep a recording alive.
 	transferTime = 30 * time.Second
@@ -46,7 +46,7 @@ func (d *Debugger) route(w http.ResponseWriter, r *http.Request) {
 	control, deadline := http.NewResponseController(w), time.Now().Add(d.options.Patience).Add(transferTime)
 	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline) // not every server can
 
-	_, name, marked := strings.Cut("/"+r.URL.Path, marker)
+	_, name, marked := strings.Cut("/"+r.URL.Path, pathMarker)
 	method := http.MethodGet
 	if name == "command" {
 		method = http.MethodPost
@@ -64,7 +64,7 @@ func (d *Debugger) route(w http.ResponseWriter, r *http.Request) {
 	case !marked:
 		serveIndex(w, r)
 	case ok:
-		d.hear()
+		d.noteRequest()
 		serve(w, r)
 	default:
 		serveFile(w, r, name)
@@ -107,7 +107,7 @@ func (d *Debugger) serveRecording(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/jsonl")
 	w.Header().Set("Content-Disposition", `attachment; filename="recording.jsonl"`)
-	_ = a.look().Write(w) // only the page can be at fault, and it has gone
+	_ = a.view().Write(w) // only the page can be at fault, and it has gone
 }
 
 func reply[T any](w http.ResponseWriter, body T) {

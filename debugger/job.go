@@ -11,8 +11,8 @@ import (
 const maxJobs = 64
 
 var (
-	errUnserved = errors.New("the game did not call Debugger.Proceed in time, so nothing was done; is its loop running?")
-	errPanicked = errors.New("the game panicked while making the change")
+	errNoProceed = errors.New("the game did not call Debugger.Proceed in time, so nothing was done; is its loop running?")
+	errPanicked  = errors.New("the game panicked while making the change")
 )
 
 // job is work that a page has asked for, and that only Proceed may do.
@@ -21,19 +21,19 @@ type job struct {
 	done chan error
 }
 
-// between has the next Proceed do some work, and waits for the result. If it gives
+// runBetweenFrames has the next Proceed do some work, and waits for the result. If it gives
 // up waiting, the work is never done.
-func (d *Debugger) between(ctx context.Context, wait time.Duration, work func() error) error {
+func (d *Debugger) runBetweenFrames(ctx context.Context, wait time.Duration, work func() error) error {
 	j := &job{work, make(chan error, 1)}
 	d.mu.Lock()
 	full := len(d.jobs) == maxJobs
 	if !full {
 		d.jobs = append(d.jobs, j)
-		d.wanted.Store(true)
+		d.hasWork.Store(true)
 	}
 	d.mu.Unlock()
 	if full {
-		return errUnserved
+		return errNoProceed
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, wait)
@@ -50,7 +50,7 @@ func (d *Debugger) between(ctx context.Context, wait time.Duration, work func() 
 	}
 	d.mu.Unlock()
 	if i >= 0 {
-		return errUnserved
+		return errNoProceed
 	}
 	return <-j.done
 }

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	listed = 50
+	rowsPerPage = 50
 	// listWait is how long a list waits to say what its agents are doing.
 	listWait = 300 * time.Millisecond
 )
@@ -36,7 +36,7 @@ func (d *Debugger) serveAgents(w http.ResponseWriter, r *http.Request) {
 		if a.detached.Load() || !strings.Contains(strings.ToLower(a.name), filter) {
 			continue
 		}
-		if list.Matches++; int64(list.Matches) > offset && len(list.Rows) < listed {
+		if list.Matches++; int64(list.Matches) > offset && len(list.Rows) < rowsPerPage {
 			item := row{ID: a.id, Name: a.name, agent: a}
 			if a.find == nil {
 				item.Doing = "recording"
@@ -46,7 +46,7 @@ func (d *Debugger) serveAgents(w http.ResponseWriter, r *http.Request) {
 	}
 	if live {
 		// The names are worth having even if the game does not answer.
-		_ = d.between(r.Context(), listWait, func() error {
+		_ = d.runBetweenFrames(r.Context(), listWait, func() error {
 			for i := range list.Rows {
 				if a := list.Rows[i].agent; a.find != nil && !a.detached.Load() {
 					list.Rows[i].Doing = doing(a.find())
@@ -59,13 +59,13 @@ func (d *Debugger) serveAgents(w http.ResponseWriter, r *http.Request) {
 }
 
 // doing returns the last few names among the nodes that are running.
-func doing(s subject) string {
+func doing(s liveAgent) string {
 	const few = 3
-	if s.mind == nil {
+	if s.brain == nil {
 		return "no brain"
 	}
 	var names []string
-	for _, id := range s.mind.Active() {
+	for _, id := range s.brain.Active() {
 		if name := s.outline.Nodes[id].Name; name != "" {
 			names = append(names, name)
 		}

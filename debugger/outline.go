@@ -31,12 +31,12 @@ func keysOf(o *brain.Outline) []string {
 // inChart reports whether a node is drawn as a state of a machine, as a history is too.
 func inChart(n *brain.NodeInfo) bool { return n.Role.IsState() || n.Role == brain.RoleHistory }
 
-// sketch is an outline as the page has it.
-type sketch struct {
+// pageOutline is an outline with its JSON for the page.
+type pageOutline struct {
 	outline *brain.Outline
-	keys    []string
-	groups  []int
-	id      string // a hash of data
+	keys    []string // by node: a hash of its path
+	groups  []int    // by node: its group of lanes in the timeline
+	id      string   // a hash of data
 	data    json.RawMessage
 }
 
@@ -86,8 +86,8 @@ type variableView struct {
 	Editable bool   `json:"editable,omitempty"`
 }
 
-func newSketch(o *brain.Outline) *sketch {
-	s := &sketch{outline: o, keys: keysOf(o), groups: groupsOf(o)}
+func newPageOutline(o *brain.Outline) *pageOutline {
+	s := &pageOutline{outline: o, keys: keysOf(o), groups: groupsOf(o)}
 	view := outlineView{Edges: []edgeView{}, Variables: []variableView{}, Warnings: []string{}}
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
@@ -133,22 +133,22 @@ func viewPlot(p brain.Plot) plotView {
 	return view
 }
 
-// outlineCache keeps the sketches that pages asked for last. Proceed never uses
+// outlineCache keeps the outlines that pages asked for last. Proceed never uses
 // it, so the game cannot wait for one to be made.
 type outlineCache struct {
 	mu     sync.Mutex
-	recent []*sketch
+	recent []*pageOutline
 }
 
-func (c *outlineCache) sketch(o *brain.Outline) *sketch {
+func (c *outlineCache) get(o *brain.Outline) *pageOutline {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var s *sketch
-	if i := slices.IndexFunc(c.recent, func(s *sketch) bool { return s.outline == o }); i >= 0 {
+	var s *pageOutline
+	if i := slices.IndexFunc(c.recent, func(s *pageOutline) bool { return s.outline == o }); i >= 0 {
 		s = c.recent[i]
 		c.recent = slices.Delete(c.recent, i, i+1)
 	} else {
-		s = newSketch(o)
+		s = newPageOutline(o)
 	}
 	c.recent = slices.Insert(c.recent[:min(len(c.recent), cachedOutlines-1)], 0, s)
 	return s

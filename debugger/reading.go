@@ -5,7 +5,7 @@ import (
 	"github.com/wits/wits/inspect"
 )
 
-// reading is the latest that a node has reported of its scores, measures and plan.
+// reading is what the Scores and Plan panels show of one node: its latest reports.
 type reading struct {
 	Node     int        `json:"node"`
 	Score    *quantity  `json:"score"`

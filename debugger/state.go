@@ -14,13 +14,13 @@ import (
 // A page asks again as soon as it is answered, and the server sets the pace. That
 // needs no timer in the page, which a browser would slow down in a hidden tab.
 const (
-	pace        = 50 * time.Millisecond
-	longestPoll = time.Second
-	// unservedAfter is how long without a Proceed is worth telling the user about.
-	unservedAfter = 2 * time.Second
+	pollInterval = 50 * time.Millisecond
+	longestPoll  = time.Second
+	// noProceedAfter is how long without a Proceed is worth telling the user about.
+	noProceedAfter = 2 * time.Second
 )
 
-// stateView is all that the page shows of one frame. page/types.js has its twin.
+// stateView is all that the page shows of one frame. page/types.js declares the same fields.
 type stateView struct {
 	Revision int64      `json:"revision"`
 	Agents   int        `json:"agents"`
@@ -65,11 +65,11 @@ type statusView struct {
 // that the page has, it first waits a while for another.
 func (d *Debugger) serveState(w http.ResponseWriter, r *http.Request) {
 	if seen := integer(r, "after", -1); seen >= 0 {
-		for waited := time.Duration(0); waited < min(longestPoll, d.options.Patience/4); waited += pace {
+		for waited := time.Duration(0); waited < min(longestPoll, d.options.Patience/4); waited += pollInterval {
 			select {
 			case <-r.Context().Done():
 				return
-			case <-time.After(pace):
+			case <-time.After(pollInterval):
 			}
 			if d.revision.Load() != seen {
 				break
@@ -79,11 +79,11 @@ func (d *Debugger) serveState(w http.ResponseWriter, r *http.Request) {
 	view := stateView{Revision: d.revision.Load()}
 	a := d.agent(int(integer(r, "agent", 0)))
 	d.mu.Lock()
-	view.Agents, view.Paused, view.Hit = len(d.agents)-d.gone, d.paused, d.hit
-	view.Unserved = a != nil && a.find != nil && time.Since(d.served) > unservedAfter
+	view.Agents, view.Paused, view.Hit = len(d.agents)-d.detached, d.paused, d.hit
+	view.Unserved = a != nil && a.find != nil && time.Since(d.lastProceed) > noProceedAfter
 	d.mu.Unlock()
 	if a != nil {
-		view.Agent, view.Moment = d.viewAgent(a), d.viewMoment(a.look(), r)
+		view.Agent, view.Moment = d.viewAgent(a), d.viewMoment(a.view(), r)
 	}
 	reply(w, view)
 }
@@ -94,7 +94,7 @@ func (d *Debugger) viewAgent(a *Agent) *agentView {
 	d.mu.Unlock()
 	view := &agentView{a.id, a.name, a.find != nil, append([]breakpoint{}, breakpoints...), map[string]string{}, map[string]bool{}}
 	for node, status := range forced.Results {
-		view.Results[d.outlines.sketch(forced.outline).keys[node]] = status.String()
+		view.Results[d.outlines.get(forced.outline).keys[node]] = status.String()
 	}
 	maps.Copy(view.Conditions, forced.Conditions)
 	return view
@@ -106,7 +106,7 @@ func (d *Debugger) viewMoment(recording *inspect.Recording, r *http.Request) *mo
 	if err != nil {
 		return nil // nothing has been recorded yet
 	}
-	s := d.outlines.sketch(m.Outline)
+	s := d.outlines.get(m.Outline)
 	selected := slices.Index(s.keys, r.URL.Query().Get("node"))
 	view := &moment{
 		First: first, Last: last, Frame: m.Frame, Seconds: m.Time.Seconds(), Truncated: recording.Truncated(), OutlineID: s.id,

@@ -43,16 +43,16 @@ func TestAReloadSendsTheNewOutline(t *testing.T) {
 }
 
 func TestAPollWaitsForNews(t *testing.T) {
-	g := newGame(t, Options{Patience: 16 * pace})
+	g := newGame(t, Options{Patience: 16 * pollInterval})
 	g.entry.Watch()
 	g.ticks(1)
 	seen, start := g.state("").Revision, time.Now()
 	assert.Equal(t, seen, g.state(fmt.Sprint("after=", seen)).Revision)
-	assert.GreaterOrEqual(t, time.Since(start), 4*pace)
+	assert.GreaterOrEqual(t, time.Since(start), 4*pollInterval)
 	g.ticks(1)
 	assert.Greater(t, g.state(fmt.Sprint("after=", seen)).Revision, seen)
 
-	g.served = g.served.Add(-time.Hour)
+	g.lastProceed = g.lastProceed.Add(-time.Hour)
 	assert.True(t, g.state("").Unserved)
 }
 

@@ -16,16 +16,16 @@ type nodeOf struct {
 }
 
 // suspensions is an observer that collects when each node was suspended. Spans
-// that are no more than grain frames apart become one.
+// that are no more than minGap frames apart become one.
 type suspensions struct {
-	grain int64
-	spans map[nodeOf][]span
-	open  map[nodeOf]bool // those whose last span goes on
-	frame int64           // of the latest record
+	minGap int64
+	spans  map[nodeOf][]span
+	open   map[nodeOf]bool // those whose last span goes on
+	frame  int64           // of the latest record
 }
 
-func newSuspensions(grain int64) *suspensions {
-	return &suspensions{grain: grain, spans: map[nodeOf][]span{}, open: map[nodeOf]bool{}}
+func newSuspensions(minGap int64) *suspensions {
+	return &suspensions{minGap: minGap, spans: map[nodeOf][]span{}, open: map[nodeOf]bool{}}
 }
 
 func (s *suspensions) Observe(r brain.Record) {
@@ -39,7 +39,7 @@ func (s *suspensions) Observe(r brain.Record) {
 	case brain.Resumed, brain.Ended:
 		s.close(n)
 	case brain.Suspended:
-		if spans := s.spans[n]; !s.open[n] && (spans == nil || r.Frame-spans[len(spans)-1][1] > s.grain) {
+		if spans := s.spans[n]; !s.open[n] && (spans == nil || r.Frame-spans[len(spans)-1][1] > s.minGap) {
 			s.spans[n] = append(spans, span{r.Frame, r.Frame})
 		}
 		s.open[n] = true

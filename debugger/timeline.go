@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	resolution = 1000 // how many bars a lane can tell apart
-	maxRows    = 3    // for each of the groups
-	maxNews    = 200
+	resolution    = 1000 // how many bars a lane can tell apart
+	maxRows       = 3    // for each of the groups
+	maxLogEntries = 200
 )
 
 // The groups of lanes, from the top down.
@@ -28,10 +28,10 @@ const (
 var groupNames = [...]string{"states", "moves", "actions"}
 
 type timeline struct {
-	From  int64  `json:"from"`
-	To    int64  `json:"to"`
-	Lanes []lane `json:"lanes"`
-	News  []news `json:"news"`
+	From  int64      `json:"from"`
+	To    int64      `json:"to"`
+	Lanes []lane     `json:"lanes"`
+	News  []logEntry `json:"news"`
 }
 
 type lane struct {
@@ -46,12 +46,12 @@ type bar struct {
 	First  int64  `json:"first"`
 	Last   int64  `json:"last"`
 	Status string `json:"status"`
-	// Suspended has the parts of the bar in which the run was frozen.
+	// Suspended has the parts of the bar in which the run was suspended.
 	Suspended []span `json:"suspended,omitempty"`
 }
 
-// news is an event, a transition, a fault or a reload.
-type news struct {
+// logEntry is a line of the Log panel: an event, a transition, a fault or a reload.
+type logEntry struct {
 	Frame int64  `json:"frame"`
 	Kind  string `json:"kind"`
 	Text  string `json:"text"`
@@ -64,16 +64,16 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, errNoAgent.Error(), http.StatusNotFound)
 		return
 	}
-	recording := a.look()
+	recording := a.view()
 	first, last := recording.Frames()
 	width := max(1, integer(r, "span", math.MaxInt64))
 	from := max(first, max(0, min(last, integer(r, "to", last)))-width)
 	t := timeline{From: from, To: from + min(width, last-from)}
-	grain := (t.To - t.From) / resolution
-	frozen, reader := newSuspensions(grain), &newsreader{from: t.From, to: t.To, news: []news{}}
-	recording.Replay(observers{frozen, reader})
-	t.Lanes = d.lanes(recording.Runs(t.From, t.To), frozen, grain)
-	t.News = reader.news[max(0, len(reader.news)-maxNews):]
+	minGap := (t.To - t.From) / resolution
+	suspended, log := newSuspensions(minGap), &logCollector{from: t.From, to: t.To, entries: []logEntry{}}
+	recording.Replay(observers{suspended, log})
+	t.Lanes = d.lanes(recording.Runs(t.From, t.To), suspended, minGap)
+	t.News = log.entries[max(0, len(log.entries)-maxLogEntries):]
 	reply(w, t)
 }
 
@@ -87,20 +87,20 @@ func (all observers) Observe(r brain.Record) {
 }
 
 // lanes puts each run in the first lane of its group that is free. Of the runs
-// that start within grain frames of each other there, the longest is kept.
-func (d *Debugger) lanes(runs []inspect.Run, frozen *suspensions, grain int64) []lane {
+// that start within minGap frames of each other there, the longest is kept.
+func (d *Debugger) lanes(runs []inspect.Run, suspended *suspensions, minGap int64) []lane {
 	lanes := []lane{}
-	var s *sketch
+	var s *pageOutline
 	for _, run := range runs {
 		if s == nil || s.outline != run.Outline {
-			s = d.outlines.sketch(run.Outline)
+			s = d.outlines.get(run.Outline)
 		}
 		group := s.groups[run.Node]
-		// A tree tries branches in every frame, and that is not news.
+		// A tree tries branches in every frame, which would fill the lane.
 		if group == hidden || run.First == run.Last && run.Status == brain.Failure {
 			continue
 		}
-		b := bar{s.keys[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String(), frozen.during(run)}
+		b := bar{s.keys[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String(), suspended.during(run)}
 		free, rows := -1, 0
 		for i := len(lanes) - 1; i >= 0; i-- {
 			if l := &lanes[i]; l.group == group {
@@ -111,7 +111,7 @@ func (d *Debugger) lanes(runs []inspect.Run, frozen *suspensions, grain int64) [
 		}
 		switch {
 		case free >= 0:
-			lanes[free].add(b, grain)
+			lanes[free].add(b, minGap)
 		case rows < maxRows:
 			lanes = append(lanes, lane{groupNames[group], []bar{b}, group})
 		}
@@ -126,7 +126,7 @@ func (l *lane) endsBy(b bar) bool {
 	return last.Last <= b.First && (last.First < b.First || last.Status != "running")
 }
 
-func (l *lane) add(b bar, grain int64) {
+func (l *lane) add(b bar, minGap int64) {
 	switch last := &l.Bars[len(l.Bars)-1]; {
 	case last.Key == b.Key && last.Status == "running": // it went on through a reload
 		last.Last, last.Status = b.Last, b.Status
@@ -134,7 +134,7 @@ func (l *lane) add(b bar, grain int64) {
 			last.Suspended[n-1][1], b.Suspended = b.Suspended[0][1], b.Suspended[1:]
 		}
 		last.Suspended = append(last.Suspended, b.Suspended...)
-	case b.First-last.First > grain:
+	case b.First-last.First > minGap:
 		l.Bars = append(l.Bars, b)
 	case b.Last-b.First >= last.Last-last.First:
 		*last = b
@@ -172,20 +172,20 @@ func groupsOf(o *brain.Outline) []int {
 	return groups
 }
 
-// newsreader collects the news in a range of frames.
-type newsreader struct {
+// logCollector collects the log entries in a range of frames.
+type logCollector struct {
 	from, to int64
 	outline  *brain.Outline
-	news     []news
+	entries  []logEntry
 }
 
-func (n *newsreader) Observe(r brain.Record) {
+func (n *logCollector) Observe(r brain.Record) {
 	reloaded := n.outline != nil && n.outline != r.Outline
 	if n.outline = r.Outline; r.Frame < n.from || r.Frame > n.to {
 		return
 	}
 	nodes := r.Outline.Nodes
-	item := news{Frame: r.Frame}
+	item := logEntry{Frame: r.Frame}
 	switch {
 	case reloaded:
 		item.Kind, item.Text = "reload", "a new definition"
@@ -202,8 +202,8 @@ func (n *newsreader) Observe(r brain.Record) {
 	default:
 		return
 	}
-	if len(n.news) == 2*maxNews {
-		n.news = slices.Delete(n.news, 0, maxNews)
+	if len(n.entries) == 2*maxLogEntries {
+		n.entries = slices.Delete(n.entries, 0, maxLogEntries)
 	}
-	n.news = append(n.news, item)
+	n.entries = append(n.entries, item)
 }

@@ -42,7 +42,7 @@ func TestTimeline(t *testing.T) {
 	assert.Equal(t, []string{
 		"states: tree 1-5 reasoner 5-9", "moves: melee 4-5 rod 6-9", "actions: stalk 1-4 swing 4-5 thrust 6-9",
 	}, spell(whole))
-	assert.Equal(t, []news{
+	assert.Equal(t, []logEntry{
 		{5, "event", "next"}, {5, "transition", "tree → reasoner, on next"},
 		{5, "event", "hello = 1"}, {5, "dropped", "nobody took hello"}, {7, "reload", "a new definition"},
 	}, whole.News)
@@ -77,7 +77,7 @@ func TestALongTimelineIsBounded(t *testing.T) {
 		require.NoError(t, g.mind.Send(&g.boss, "say"))
 	}
 	whole := get[timeline](g, "timeline")
-	assert.Len(t, whole.News, maxNews)
+	assert.Len(t, whole.News, maxLogEntries)
 	require.Len(t, whole.Lanes, 3)
 	for _, l := range whole.Lanes {
 		assert.LessOrEqual(t, len(l.Bars), resolution)

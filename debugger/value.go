@@ -11,9 +11,9 @@ import (
 	"time"
 )
 
-// guess reads text that has no type: as an int, a float64, a bool, a string in
+// parseUntyped reads text that has no type: as an int, a float64, a bool, a string in
 // quotes, or else as itself.
-func guess(text string) any {
+func parseUntyped(text string) any {
 	trimmed := strings.TrimSpace(text)
 	if n, err := strconv.Atoi(trimmed); err == nil {
 		return n
@@ -56,7 +56,7 @@ func parse(text string, t reflect.Type) (any, error) {
 	form := "as JSON"
 	switch into := v.Interface().(type) {
 	case *any:
-		return guess(text), nil
+		return parseUntyped(text), nil
 	case *time.Duration:
 		*into, err = time.ParseDuration(strings.TrimSpace(text))
 		form = "as in 1.5s"

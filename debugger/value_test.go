@@ -15,7 +15,7 @@ type vec struct{ X, Y float64 }
 
 func TestGuess(t *testing.T) {
 	for text, want := range map[string]any{"3": 3, "3.0": 3.0, "true": true, `"3"`: "3", "left": "left", "nan": "nan"} {
-		assert.Equal(t, want, guess(text))
+		assert.Equal(t, want, parseUntyped(text))
 	}
 }
 

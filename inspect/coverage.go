@@ -16,35 +16,35 @@ import (
 // for each other less if each has its own, and those are merged at the end.
 type Coverage struct {
 	mu     sync.Mutex
-	nodes  []*tally // parents come first
-	places map[place]int
+	nodes  []*pathCounts // parents come first
+	byPath map[pathKey]int
 	// The brains of one definition share the work of matching its nodes.
 	outline *brain.Outline
-	matched []*tally
+	matched []*pathCounts
 }
 
-// tally has the counts of one path.
-type tally struct {
+// pathCounts has the counts of one path.
+type pathCounts struct {
 	NodeCount
-	place
+	pathKey
 	id    int
 	seen  bool
-	edges []edgeTally // those that leave it
+	edges []edgeCounts // those that leave it
 }
 
-type edgeTally struct {
-	to    *tally
+type edgeCounts struct {
+	to    *pathCounts
 	label string
 	taken int64
 }
 
 // Observer returns an observer for one brain, whose counts go to c.
-func (c *Coverage) Observer() brain.Observer { return &counter{coverage: c} }
+func (c *Coverage) Observer() brain.Observer { return &coverageObserver{coverage: c} }
 
 // Merge adds the counts of other to c.
 func (c *Coverage) Merge(other *Coverage) {
 	other.mu.Lock()
-	theirs := make([]tally, len(other.nodes))
+	theirs := make([]pathCounts, len(other.nodes))
 	for i, t := range other.nodes {
 		theirs[i] = *t
 		theirs[i].edges = slices.Clone(t.edges)
@@ -53,12 +53,12 @@ func (c *Coverage) Merge(other *Coverage) {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	ours := make([]*tally, len(theirs))
+	ours := make([]*pathCounts, len(theirs))
 	for i, t := range theirs {
 		if t.parent >= 0 {
 			t.parent = ours[t.parent].id
 		}
-		sum := c.tallyAt(t.place, t.Path, t.Kind, t.Name)
+		sum := c.countsAt(t.pathKey, t.Path, t.Kind, t.Name)
 		sum.Starts += t.Starts
 		sum.Successes += t.Successes
 		sum.Failures += t.Failures
@@ -74,76 +74,76 @@ func (c *Coverage) Merge(other *Coverage) {
 	}
 }
 
-func (c *Coverage) tallyAt(at place, path, kind, name string) *tally {
-	id, ok := c.places[at]
+func (c *Coverage) countsAt(at pathKey, path, kind, name string) *pathCounts {
+	id, ok := c.byPath[at]
 	if !ok {
 		if id = len(c.nodes); id == 0 {
-			c.places = map[place]int{}
+			c.byPath = map[pathKey]int{}
 		}
-		c.places[at] = id
-		c.nodes = append(c.nodes, &tally{NodeCount: NodeCount{Path: path, Kind: kind, Name: name}, place: at, id: id})
+		c.byPath[at] = id
+		c.nodes = append(c.nodes, &pathCounts{NodeCount: NodeCount{Path: path, Kind: kind, Name: name}, pathKey: at, id: id})
 	}
 	return c.nodes[id]
 }
 
-// match returns the tally of each node of an outline.
-func (c *Coverage) match(o *brain.Outline) []*tally {
+// match returns the counts of each node of an outline.
+func (c *Coverage) match(o *brain.Outline) []*pathCounts {
 	if o == c.outline {
 		return c.matched
 	}
-	tallies := make([]*tally, len(o.Nodes))
+	counts := make([]*pathCounts, len(o.Nodes))
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
-		at := place{-1, n.Label(), n.Occurrence}
+		at := pathKey{-1, n.Label(), n.Occurrence}
 		if n.Parent >= 0 {
-			at.parent = tallies[n.Parent].id
+			at.parent = counts[n.Parent].id
 		}
-		tallies[id] = c.tallyAt(at, o.Path(id), n.Kind, n.Name)
+		counts[id] = c.countsAt(at, o.Path(id), n.Kind, n.Name)
 	}
-	eachEdge(o, func(from, to int, e brain.Edge) { tallies[from].edge(tallies[to], e.Label) })
-	c.outline, c.matched = o, tallies
-	return tallies
+	eachEdge(o, func(from, to int, e brain.Edge) { counts[from].edge(counts[to], e.Label) })
+	c.outline, c.matched = o, counts
+	return counts
 }
 
-func (t *tally) findEdge(to *tally, label string) int {
-	return slices.IndexFunc(t.edges, func(e edgeTally) bool { return e.to == to && e.label == label })
+func (t *pathCounts) findEdge(to *pathCounts, label string) int {
+	return slices.IndexFunc(t.edges, func(e edgeCounts) bool { return e.to == to && e.label == label })
 }
 
-func (t *tally) edge(to *tally, label string) *edgeTally {
+func (t *pathCounts) edge(to *pathCounts, label string) *edgeCounts {
 	i := t.findEdge(to, label)
 	if i < 0 {
-		i, t.edges = len(t.edges), append(t.edges, edgeTally{to: to, label: label})
+		i, t.edges = len(t.edges), append(t.edges, edgeCounts{to: to, label: label})
 	}
 	return &t.edges[i]
 }
 
-// counter follows one brain.
-type counter struct {
+// coverageObserver adds the records of one brain to a Coverage.
+type coverageObserver struct {
 	coverage *Coverage
 	outline  *brain.Outline
-	tallies  []*tally
+	counts   []*pathCounts
 	running  []int
 	time     time.Duration
 }
 
-func (k *counter) Observe(r brain.Record) {
+func (k *coverageObserver) Observe(r brain.Record) {
 	switch r.Kind {
 	case brain.Synced, brain.Present, brain.FrameStarted, brain.Started, brain.Ended, brain.Chosen:
 	default:
 		return
 	}
-	if !sound(&r) {
+	if !validRecord(&r) {
 		return
 	}
 	k.coverage.mu.Lock()
 	defer k.coverage.mu.Unlock()
 	if r.Kind == brain.Synced || r.Outline != k.outline {
-		k.outline, k.tallies, k.running, k.time = r.Outline, k.coverage.match(r.Outline), k.running[:0], r.Time
+		k.outline, k.counts, k.running, k.time = r.Outline, k.coverage.match(r.Outline), k.running[:0], r.Time
 	}
-	switch t := k.tallies[r.Node]; r.Kind {
+	switch t := k.counts[r.Node]; r.Kind {
 	case brain.FrameStarted:
 		for _, id := range k.running {
-			k.tallies[id].Time += r.Time - k.time
+			k.counts[id].Time += r.Time - k.time
 		}
 		k.time = r.Time
 	case brain.Present, brain.Started:
@@ -156,7 +156,7 @@ func (k *counter) Observe(r brain.Record) {
 	case brain.Chosen:
 		if from, to, _, ok := edgeOf(r.Outline, entryOf(r)); ok {
 			t.seen = true // a history is chosen, and never started
-			k.tallies[from].edge(k.tallies[to], r.Label).taken++
+			k.counts[from].edge(k.counts[to], r.Label).taken++
 		}
 	}
 }

@@ -157,7 +157,7 @@ func (f *flowchart) contents(box int, listed map[int][]string, initial []bool) [
 			switch {
 			case f.boxed[id]:
 			case !f.shown[id]:
-				hidden += end(f.Outline, id) - id
+				hidden += subtreeEnd(f.Outline, id) - id
 			default:
 				line := indent + nodeLine(&f.Nodes[id])
 				if initial[id] {

@@ -24,7 +24,7 @@ func Find(o *brain.Outline, path string) (node int, err error) {
 			return id, nil
 		case strings.HasSuffix(whole, "/"+path):
 			exact = appendOutermost(o, exact, id)
-		case abridges(path, whole):
+		case matchesWithGaps(path, whole):
 			loose = appendOutermost(o, loose, id)
 		}
 	}
@@ -33,7 +33,7 @@ func Find(o *brain.Outline, path string) (node int, err error) {
 	}
 	switch len(exact) {
 	case 0:
-		return 0, fmt.Errorf("inspect: there is no node %s; %s", quote(path), remedy(o, path))
+		return 0, fmt.Errorf("inspect: there is no node %s; %s", quote(path), suggestPath(o, path))
 	case 1:
 		return exact[0], nil
 	}
@@ -41,9 +41,9 @@ func Find(o *brain.Outline, path string) (node int, err error) {
 		len(exact), quote(path), quote(o.Path(exact[0])), quote(o.Path(exact[1])))
 }
 
-// remedy says what to do about a path that fits no node. If its last step is a
-// slip for a node's label, that is the path with the step put right.
-func remedy(o *brain.Outline, path string) string {
+// suggestPath says what to do about a path that fits no node. If its last step is a
+// misspelling of a node's label, that is the path with the step put right.
+func suggestPath(o *brain.Outline, path string) string {
 	labels := make([]string, len(o.Nodes))
 	for id := range o.Nodes {
 		labels[id] = o.Nodes[id].Label()
@@ -64,8 +64,8 @@ func appendOutermost(o *brain.Outline, nodes []int, id int) []int {
 	return append(nodes, id)
 }
 
-// abridges reports whether short is whole with some steps, but not the last, left out.
-func abridges(short, whole string) bool {
+// matchesWithGaps reports whether short is whole with some steps, but not the last, left out.
+func matchesWithGaps(short, whole string) bool {
 	wanted, steps := strings.Split(short, "/"), strings.Split(whole, "/")
 	if wanted[len(wanted)-1] != steps[len(steps)-1] {
 		return false

@@ -126,7 +126,7 @@ func (f *fileRecord) decode(o *brain.Outline) (brain.Record, error) {
 		return r, fmt.Errorf("%.40q is not a kind of record", f.Kind)
 	case r.Status == 0 && f.Status != "":
 		return r, fmt.Errorf("%.40q is not a status", f.Status)
-	case !sound(&r):
+	case !validRecord(&r):
 		return r, fmt.Errorf("a record of kind %q refers to something that is not in the outline", f.Kind)
 	}
 	return r, nil
@@ -229,7 +229,7 @@ func (f *fileOutline) decode() (*brain.Outline, error) {
 
 func (f *fileOutline) decodeTree(o *brain.Outline) error {
 	var above []int
-	seen := map[place]int{}
+	seen := map[pathKey]int{}
 	for id, n := range f.Nodes {
 		for len(above) > 0 && above[len(above)-1] != n.Parent {
 			above = above[:len(above)-1]
@@ -245,7 +245,7 @@ func (f *fileOutline) decodeTree(o *brain.Outline) error {
 			Kind: n.Kind, Role: roles[n.Role], Name: n.Name, Source: n.Source, Parent: n.Parent, Window: n.Window,
 			Conditions: n.Conditions, Reads: n.Reads, Writes: n.Writes,
 		}
-		at := place{parent: n.Parent, label: info.Label()}
+		at := pathKey{parent: n.Parent, label: info.Label()}
 		info.Occurrence = seen[at]
 		if seen[at]++; id > 0 {
 			o.Nodes[n.Parent].Children = append(o.Nodes[n.Parent].Children, id)
@@ -261,7 +261,7 @@ func (f *fileOutline) decodeDetails(o *brain.Outline, id int) error {
 	}
 	for _, e := range n.Edges {
 		edge := brain.Edge(e)
-		if from, to := ends(id, edge); !within(o, from, id) || !within(o, to, id) {
+		if from, to := endpoints(id, edge); !within(o, from, id) || !within(o, to, id) {
 			return fmt.Errorf("the edge %.40q joins a node that is not beneath it", e.Label)
 		}
 		info.Edges = append(info.Edges, edge)

@@ -40,7 +40,7 @@ func levelOf(r *brain.Record) slog.Level {
 }
 
 func (l logObserver) Observe(r brain.Record) {
-	if !sound(&r) {
+	if !validRecord(&r) {
 		return
 	}
 	ctx, level := context.Background(), levelOf(&r)

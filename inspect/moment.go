@@ -8,7 +8,7 @@ import (
 )
 
 // Moment is a brain as it was at the end of one frame. Nodes and variables are
-// indexes into its Outline, and one that is out of range has no news. Get a Moment
+// indexes into its Outline, and one that is out of range has no records. Get a Moment
 // from [Recording.At].
 type Moment struct {
 	Frame   int64
@@ -30,9 +30,9 @@ func (m *Moment) node(id int) *nodeState {
 func (m *Moment) Status(node int) (status brain.Status, frame int64) {
 	switch n := m.node(node); {
 	case n.running:
-		return brain.Running, n.started.page.frame
+		return brain.Running, n.started.batch.frame
 	case n.ended.after(n.started):
-		return n.ended.entry().status, n.ended.page.frame
+		return n.ended.entry().status, n.ended.batch.frame
 	}
 	return 0, 0
 }
@@ -63,19 +63,19 @@ func (m *Moment) Variable(i int) (text string, ok bool) {
 func (m *Moment) Latest(node int, kind brain.Kind) []brain.Record {
 	var records []brain.Record
 	if latest := m.node(node).latest(kind); latest != nil {
-		for _, at := range latest.alike() {
-			records = append(records, at.page.record(at.i))
+		for _, at := range latest.sameKind() {
+			records = append(records, at.batch.record(at.i))
 		}
 	}
 	return records
 }
 
-// alike returns the records on a page, up to m, that have its kind and node.
-func (m mark) alike() []mark {
-	var marks []mark
-	for at := m; at.known(); at = at.back(func(e *entry) bool { return e.kind == m.entry().kind && e.node == m.entry().node }) {
-		marks = append(marks, at)
+// sameKind returns the records in a batch, up to ref, that have its kind and node.
+func (ref recordRef) sameKind() []recordRef {
+	var refs []recordRef
+	for at := ref; at.known(); at = at.findEarlier(func(e *entry) bool { return e.kind == ref.entry().kind && e.node == ref.entry().node }) {
+		refs = append(refs, at)
 	}
-	slices.Reverse(marks)
-	return marks
+	slices.Reverse(refs)
+	return refs
 }

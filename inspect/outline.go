@@ -2,8 +2,8 @@ package inspect
 
 import "github.com/wits/wits/brain"
 
-// end returns one past a node's last descendant.
-func end(o *brain.Outline, node int) int {
+// subtreeEnd returns one past a node's last descendant.
+func subtreeEnd(o *brain.Outline, node int) int {
 	for len(o.Nodes[node].Children) > 0 {
 		children := o.Nodes[node].Children
 		node = children[len(children)-1]
@@ -12,11 +12,11 @@ func end(o *brain.Outline, node int) int {
 }
 
 // within reports whether node is top or lies beneath it.
-func within(o *brain.Outline, node, top int) bool { return top <= node && node < end(o, top) }
+func within(o *brain.Outline, node, top int) bool { return top <= node && node < subtreeEnd(o, top) }
 
-// ends returns the nodes that an edge of host joins. One that leads nowhere new
+// endpoints returns the nodes that an edge of host joins. One that leads nowhere new
 // ends where it starts.
-func ends(host int, e brain.Edge) (from, to int) {
+func endpoints(host int, e brain.Edge) (from, to int) {
 	if from = int(e.From); from == 0 {
 		from = host
 	}
@@ -29,7 +29,7 @@ func ends(host int, e brain.Edge) (from, to int) {
 func eachEdge(o *brain.Outline, visit func(from, to int, e brain.Edge)) {
 	for host := range o.Nodes {
 		for _, e := range o.Nodes[host].Edges {
-			from, to := ends(host, e)
+			from, to := endpoints(host, e)
 			visit(from, to, e)
 		}
 	}
@@ -39,7 +39,7 @@ func eachEdge(o *brain.Outline, visit func(from, to int, e brain.Edge)) {
 func edgeOf(o *brain.Outline, e entry) (from, to int, edge brain.Edge, ok bool) {
 	for host := int(e.node); host >= 0; host = o.Nodes[host].Parent {
 		for _, edge := range o.Nodes[host].Edges {
-			from, to := ends(host, edge)
+			from, to := endpoints(host, edge)
 			if edge.Label == e.label && (from == int(e.other) || edge.From == 0 && (e.other == 0 || within(o, int(e.other), host))) &&
 				(to == int(e.node) || edge.To == 0 && host == int(e.node)) {
 				return from, to, edge, true
@@ -54,24 +54,25 @@ func isEdge(o *brain.Outline, e *entry) bool {
 	return ok
 }
 
-// place identifies a node among its siblings, whose parent is known by a number.
-type place struct {
+// pathKey identifies a node among its siblings, as one step of a path does. The
+// parent is an index into whatever list the caller keeps.
+type pathKey struct {
 	parent     int
 	label      string
 	occurrence int
 }
 
-// counterparts returns for each node of o the one with its path in other, or -1.
-func counterparts(o, other *brain.Outline) []int {
-	at := make(map[place]int, len(other.Nodes))
+// matchByPath returns for each node of o the one with its path in other, or -1.
+func matchByPath(o, other *brain.Outline) []int {
+	at := make(map[pathKey]int, len(other.Nodes))
 	for id := range other.Nodes {
 		n := &other.Nodes[id]
-		at[place{n.Parent, n.Label(), n.Occurrence}] = id
+		at[pathKey{n.Parent, n.Label(), n.Occurrence}] = id
 	}
 	matches := make([]int, len(o.Nodes))
 	for id := 1; id < len(o.Nodes); id++ {
 		n := &o.Nodes[id]
-		match, ok := at[place{matches[n.Parent], n.Label(), n.Occurrence}]
+		match, ok := at[pathKey{matches[n.Parent], n.Label(), n.Occurrence}]
 		if matches[id] = match; !ok || matches[n.Parent] < 0 {
 			matches[id] = -1
 		}

@@ -46,7 +46,7 @@ func Read(from io.Reader) (*Recording, error) {
 			return r.finish(cut), nil
 		}
 		if err == nil || last {
-			err = r.take(text)
+			err = r.parseLine(text)
 		}
 		if err == nil && last && r.version == 0 {
 			err = errNotRecording
@@ -83,11 +83,11 @@ func (r *reader) finish(truncated bool) *Recording {
 	r.recorder.inFrame = false // a frame that a panic cut short is worth seeing
 	recording := r.recorder.Recording()
 	recording.truncated = truncated
-	recording.index()
+	recording.addKeyframes()
 	return recording
 }
 
-func (r *reader) take(text []byte) error {
+func (r *reader) parseLine(text []byte) error {
 	if len(text) == 0 {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (r *reader) take(text []byte) error {
 		err = errors.New("there is more after its JSON value")
 	}
 	if err == nil {
-		err = r.use(&l)
+		err = r.applyLine(&l)
 	}
 	if err != nil {
 		return fmt.Errorf("%w; the file is damaged, so cut it before this line to read the rest", err)
@@ -121,7 +121,7 @@ func (r *reader) take(text []byte) error {
 	return nil
 }
 
-func (r *reader) use(l *line) (err error) {
+func (r *reader) applyLine(l *line) (err error) {
 	if r.version == 1 {
 		l.upgrade()
 	}
@@ -129,7 +129,7 @@ func (r *reader) use(l *line) (err error) {
 	case l.Format != "":
 		return errors.New("a second recording starts here")
 	case l.Begin:
-		r.recorder.dropAll()
+		r.recorder.foldAll()
 		return nil
 	case l.Outline != nil:
 		r.records = nil
@@ -149,7 +149,7 @@ func (r *reader) use(l *line) (err error) {
 			if err != nil {
 				return err
 			}
-			// Each of these starts a page, and a line of thousands would take hours to follow.
+			// Each of these starts a batch, and a line of thousands would take hours to follow.
 			if i > 0 && (record.Kind == brain.Synced || record.Kind == brain.FrameStarted || r.records[i-1].Kind == brain.FrameEnded) {
 				return fmt.Errorf("record %d, %q, belongs at the start of a line", i+1, record.Kind)
 			}

@@ -9,28 +9,28 @@ import (
 	"github.com/wits/wits/brain"
 )
 
-// The reasons in this file come from one page and its own outline, so they can
-// be given after the brain has moved to another definition.
+// The reasons in this file are made from the records of one batch and its own outline,
+// so they can still be given after a reload has changed the definition.
 
-func (m mark) reason(cause Cause, text string, because ...Reason) Reason {
-	p := m.page
-	return Reason{cause, text, m.entry().label, p.outline.Path(m.node()), p.frame, p.time, because, p.record(m.i)}
+func (ref recordRef) reason(cause Cause, text string, because ...Reason) Reason {
+	b := ref.batch
+	return Reason{cause, text, ref.entry().label, b.outline.Path(ref.node()), b.frame, b.time, because, b.record(ref.i)}
 }
 
-func (m mark) name() string { return mention(m.page.outline, m.node()) }
+func (ref recordRef) name() string { return mention(ref.batch.outline, ref.node()) }
 
-func (m mark) isEdge() bool { return isEdge(m.page.outline, m.entry()) }
+func (ref recordRef) isEdge() bool { return isEdge(ref.batch.outline, ref.entry()) }
 
-// remark returns a record's text as the end of a sentence.
-func (m mark) remark() string {
-	if text := m.entry().text; text != "" {
-		return ": " + tidy(text)
+// textSuffix returns a record's text as the end of a sentence.
+func (ref recordRef) textSuffix() string {
+	if text := ref.entry().text; text != "" {
+		return ": " + roundDurations(text)
 	}
 	return ""
 }
 
-// answers explains some Tested records, each combined condition by its parts.
-func answers(tests []mark) []Reason {
+// explainTests explains some Tested records, each combined condition by its parts.
+func explainTests(tests []recordRef) []Reason {
 	var reasons []Reason
 	for _, t := range tests {
 		e, parts := t.entry(), len(reasons)
@@ -41,37 +41,37 @@ func answers(tests []mark) []Reason {
 		if e.status == brain.Success {
 			text = quote(e.label) + " was true"
 		}
-		reasons = append(reasons[:parts], t.reason(Condition, text+t.remark(), slices.Clone(reasons[parts:])...))
+		reasons = append(reasons[:parts], t.reason(Condition, text+t.textSuffix(), slices.Clone(reasons[parts:])...))
 	}
 	return reasons
 }
 
-// grounds explains the tests and the holds that came just before a decision.
-func (m mark) grounds() []Reason {
-	e, entries := m.entry(), m.page.entries
+// evidence explains the tests and the holds that came just before a decision.
+func (ref recordRef) evidence() []Reason {
+	e, entries := ref.entry(), ref.batch.entries
 	var holds []Reason
-	i := m.i
+	i := ref.i
 	for ; i > 0 && entries[i-1].kind == brain.Held; i-- {
-		holds = append(holds, mark{m.page, i - 1}.hold())
+		holds = append(holds, recordRef{ref.batch, i - 1}.hold())
 	}
-	var tests []mark
+	var tests []recordRef
 	for j := i - 1; j >= 0 && entries[j].kind == brain.Tested && entries[j].node == entries[i-1].node; j-- {
-		tests = append(tests, mark{m.page, j})
+		tests = append(tests, recordRef{ref.batch, j})
 	}
 	slices.Reverse(tests)
 	// A host that tests for all its children may have been asking about another.
-	edge := m.isEdge()
-	return append(slices.DeleteFunc(answers(tests), func(r Reason) bool {
+	edge := ref.isEdge()
+	return append(slices.DeleteFunc(explainTests(tests), func(r Reason) bool {
 		mine := r.Record.Node == int(e.node) || edge && r.Record.Node == int(e.other)
 		return !mine && !strings.Contains(e.label, r.Label) && !strings.Contains(e.text, r.Label)
 	}), holds...)
 }
 
-func (m mark) hold() Reason {
-	if window := int(m.entry().other); window != m.node() {
-		return m.reason(Window, m.name()+" is held by the open window "+mention(m.page.outline, window))
+func (ref recordRef) hold() Reason {
+	if window := int(ref.entry().other); window != ref.node() {
+		return ref.reason(Window, ref.name()+" is held by the open window "+mention(ref.batch.outline, window))
 	}
-	return m.reason(Window, m.name()+" is an open window, and is held until it ends")
+	return ref.reason(Window, ref.name()+" is an open window, and is held until it ends")
 }
 
 // edgeTitle returns how a sentence refers to an edge.
@@ -90,29 +90,29 @@ func edgeTitle(o *brain.Outline, from, to int, e brain.Edge) string {
 }
 
 // decision explains a Chosen or a Declined.
-func (m mark) decision() Reason {
-	o, e := m.page.outline, m.entry()
-	because := m.grounds()
+func (ref recordRef) decision() Reason {
+	o, e := ref.batch.outline, ref.entry()
+	because := ref.evidence()
 	from, to, edge, ok := edgeOf(o, *e)
 	switch {
 	case ok && e.kind == brain.Chosen:
-		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was taken"+m.remark(), append(m.event(), because...)...)
+		return ref.reason(Transition, edgeTitle(o, from, to, edge)+" was taken"+ref.textSuffix(), append(ref.event(), because...)...)
 	case ok:
-		return m.reason(Transition, edgeTitle(o, from, to, edge)+" was not taken"+m.remark(), append(m.event(), because...)...)
+		return ref.reason(Transition, edgeTitle(o, from, to, edge)+" was not taken"+ref.textSuffix(), append(ref.event(), because...)...)
 	case e.kind == brain.Chosen:
-		return m.reason(Choice, m.name()+" was chosen"+m.remark(), because...)
+		return ref.reason(Choice, ref.name()+" was chosen"+ref.textSuffix(), because...)
 	}
-	return m.reason(Choice, m.name()+" was passed over"+m.remark(), because...)
+	return ref.reason(Choice, ref.name()+" was passed over"+ref.textSuffix(), because...)
 }
 
-// contest explains the Chosen that started a run by the scores of that decision,
+// winningScores explains the Chosen that started a run by the scores of that decision,
 // the best rival's first. It has nothing to say of a choice with no score.
-func (m mark) contest() []Reason {
-	nodes := m.page.outline.Nodes
-	scored, declined := map[int]mark{}, map[int]mark{}
-	for at := (mark{m.page, m.i - 1}); at.i >= 0; at.i-- {
+func (ref recordRef) winningScores() []Reason {
+	nodes := ref.batch.outline.Nodes
+	scored, declined := map[int]recordRef{}, map[int]recordRef{}
+	for at := (recordRef{ref.batch, ref.i - 1}); at.i >= 0; at.i-- {
 		node, kind := at.node(), at.entry().kind
-		if nodes[node].Parent != nodes[m.node()].Parent {
+		if nodes[node].Parent != nodes[ref.node()].Parent {
 			continue
 		}
 		if kind == brain.Chosen { // an earlier decision in the same frame
@@ -124,34 +124,34 @@ func (m mark) contest() []Reason {
 			declined[node] = at
 		}
 	}
-	own := scored[m.node()]
+	own := scored[ref.node()]
 	if !own.known() {
 		return nil
 	}
 	because := own.scores()
 	because = because[len(because)-1:]
-	delete(scored, m.node())
-	rivals := slices.SortedFunc(maps.Values(scored), func(a, b mark) int {
+	delete(scored, ref.node())
+	rivals := slices.SortedFunc(maps.Values(scored), func(a, b recordRef) int {
 		return cmp.Or(cmp.Compare(b.entry().value, a.entry().value), a.node()-b.node())
 	})
 	for _, rival := range rivals[:min(len(rivals), maxListed)] {
 		text := "it beat " + rival.name() + ", which scored " + number(rival.entry().value)
 		if why := declined[rival.node()]; why.known() && !why.entry().outscored {
-			text += why.remark()
+			text += why.textSuffix()
 		}
 		because = append(because, rival.reason(Score, text))
 	}
-	return []Reason{m.reason(Choice, "this run of "+m.name()+" began when it was chosen"+m.remark(), because...)}
+	return []Reason{ref.reason(Choice, "this run of "+ref.name()+" began when it was chosen"+ref.textSuffix(), because...)}
 }
 
-// verdict explains a Declined that a node made about itself or its child.
-func (m mark) verdict() Reason {
-	return m.reason(Choice, tidy(m.entry().text), append(m.event(), m.grounds()...)...)
+// ownDecision explains a Declined that a node made about itself or its child.
+func (ref recordRef) ownDecision() Reason {
+	return ref.reason(Choice, roundDurations(ref.entry().text), append(ref.event(), ref.evidence()...)...)
 }
 
-// delivering reports whether someone has yet to take the last event sent.
-func (m mark) delivering() bool {
-	for _, e := range m.page.entries[m.i:] {
+// eventPending reports whether the last event sent is taken later in the batch.
+func (ref recordRef) eventPending() bool {
+	for _, e := range ref.batch.entries[ref.i:] {
 		if e.kind == brain.Taken || e.kind == brain.Sent {
 			return e.kind == brain.Taken
 		}
@@ -160,12 +160,12 @@ func (m mark) delivering() bool {
 }
 
 // event explains the event that was last sent, unless it has been dealt with.
-func (m mark) event() []Reason {
-	sent := m.back(func(e *entry) bool { return e.kind == brain.Sent || e.kind == brain.Dropped })
+func (ref recordRef) event() []Reason {
+	sent := ref.findEarlier(func(e *entry) bool { return e.kind == brain.Sent || e.kind == brain.Dropped })
 	if !sent.known() || sent.entry().kind != brain.Sent {
 		return nil
 	}
-	if taken := m.back(func(e *entry) bool { return e.kind == brain.Taken }); taken.after(sent) && !m.delivering() {
+	if taken := ref.findEarlier(func(e *entry) bool { return e.kind == brain.Taken }); taken.after(sent) && !ref.eventPending() {
 		return nil
 	}
 	e := sent.entry()
@@ -176,19 +176,19 @@ func (m mark) event() []Reason {
 	return []Reason{sent.reason(Event, text)}
 }
 
-// scores explains the Scored records of a page up to m, each by its measures.
-func (m mark) scores() []Reason {
+// scores explains the Scored records of a batch up to ref, each by its measures.
+func (ref recordRef) scores() []Reason {
 	var reasons []Reason
-	var previous mark
-	for _, scored := range m.alike() {
+	var previous recordRef
+	for _, scored := range ref.sameKind() {
 		e := scored.entry()
 		r := scored.reason(Score, scored.name()+" scored "+number(e.value))
 		if e.label != "" {
 			r.Text += " for " + printable(e.label)
 		}
-		r.Text += scored.remark()
-		last := scored.back(func(f *entry) bool { return f.kind == brain.Measured && f.node == e.node })
-		for _, measured := range last.alike() {
+		r.Text += scored.textSuffix()
+		last := scored.findEarlier(func(f *entry) bool { return f.kind == brain.Measured && f.node == e.node })
+		for _, measured := range last.sameKind() {
 			if measured.after(previous) {
 				r.Because = append(r.Because, measured.measure(e.value == 0))
 			}
@@ -198,31 +198,31 @@ func (m mark) scores() []Reason {
 	return reasons
 }
 
-func (m mark) measure(vetoed bool) Reason {
-	e := m.entry()
+func (ref recordRef) measure(vetoed bool) Reason {
+	e := ref.entry()
 	text := quote(e.label) + " gave " + number(e.value) + " for an input of " + number(e.input)
 	if vetoed && e.value == 0 {
 		text += ", which vetoes"
 	}
-	return m.reason(Measure, text+m.remark())
+	return ref.reason(Measure, text+ref.textSuffix())
 }
 
-// notes explains the Noted records of a page up to m.
-func (m mark) notes() (reasons []Reason) {
-	for _, noted := range m.alike() {
+// notes explains the Noted records of a batch up to ref.
+func (ref recordRef) notes() (reasons []Reason) {
+	for _, noted := range ref.sameKind() {
 		if e := noted.entry(); e.text != "" {
-			reasons = append(reasons, noted.reason(Note, noted.name()+" notes: "+tidy(strings.TrimPrefix(e.label+": "+e.text, ": "))))
+			reasons = append(reasons, noted.reason(Note, noted.name()+" notes: "+roundDurations(strings.TrimPrefix(e.label+": "+e.text, ": "))))
 		}
 	}
 	return reasons
 }
 
-// choice returns the Chosen that brought about a Started, or the zero mark. A
+// choice returns the Chosen that brought about a Started, or the zero recordRef. A
 // transition also starts the nodes above its target, and those that a history
 // stands for.
-func (m mark) choice() mark {
-	o, node := m.page.outline, m.node()
-	found := m.back(func(e *entry) bool {
+func (ref recordRef) choice() recordRef {
+	o, node := ref.batch.outline, ref.node()
+	found := ref.findEarlier(func(e *entry) bool {
 		target := int(e.node)
 		switch {
 		case e.kind == brain.Started || e.kind == brain.Present:
@@ -240,5 +240,5 @@ func (m mark) choice() mark {
 	if found.known() && found.entry().kind == brain.Chosen {
 		return found
 	}
-	return mark{}
+	return recordRef{}
 }

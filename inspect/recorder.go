@@ -9,7 +9,7 @@ import (
 
 const (
 	defaultFrames = 3600
-	// A ring holds at most spareRecords, plus recordsPerFrame for each frame.
+	// A recorder holds at most spareRecords, plus recordsPerFrame for each frame.
 	recordsPerFrame = 256
 	spareRecords    = 2 * maxEntries
 )
@@ -25,11 +25,11 @@ type Recorder struct {
 	frames, records int64 // the limits, or zero
 
 	mu      sync.Mutex
-	base    *state // before the first page
+	base    *state // the state before the first batch, into which dropped batches are folded
 	shared  bool   // a recording has base, so it must be copied to be changed
-	pages   []*page
-	size    int64 // the entries in pages
-	open    page
+	batches []*batch
+	size    int64 // the entries in batches
+	open    batch // the one being filled
 	inFrame bool
 }
 
@@ -41,7 +41,7 @@ func NewRecorder(frames int) *Recorder {
 
 // Observe adds a record.
 func (r *Recorder) Observe(rec brain.Record) {
-	if !sound(&rec) {
+	if !validRecord(&rec) {
 		return
 	}
 	upgradePlan(&rec)
@@ -49,8 +49,8 @@ func (r *Recorder) Observe(rec brain.Record) {
 	defer r.mu.Unlock()
 	// A machine that is only sent events has no frames to divide its records.
 	long := rec.Kind == brain.Sent && !r.inFrame && len(r.open.entries) >= recordsPerFrame
-	if len(r.open.entries) > 0 && (long || !r.open.takes(&rec)) {
-		r.seal()
+	if len(r.open.entries) > 0 && (long || !r.open.accepts(&rec)) {
+		r.closeBatch()
 	}
 	if len(r.open.entries) == 0 {
 		r.rewind(rec.Frame)
@@ -64,7 +64,7 @@ func (r *Recorder) Observe(rec brain.Record) {
 		r.inFrame = true
 	case brain.Synced, brain.FrameEnded:
 		if r.inFrame = false; rec.Kind == brain.FrameEnded {
-			r.seal()
+			r.closeBatch()
 		}
 	}
 }
@@ -75,29 +75,29 @@ func (r *Recorder) Observe(rec brain.Record) {
 func (r *Recorder) Recording() *Recording {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	pages := append(make([]*page, 0, len(r.pages)+1), r.pages...)
+	batches := append(make([]*batch, 0, len(r.batches)+1), r.batches...)
 	if len(r.open.entries) > 0 && !r.inFrame {
-		pages = append(pages, r.copyOfOpen())
+		batches = append(batches, r.copyOfOpen())
 	}
 	r.shared = true
-	return &Recording{pages: pages, base: r.base}
+	return &Recording{batches: batches, base: r.base}
 }
 
-func (r *Recorder) copyOfOpen() *page {
-	p := r.open
+func (r *Recorder) copyOfOpen() *batch {
+	b := r.open
 	// Most frames of a long action are alike, and can share their entries.
-	if n := len(r.pages); n > 0 && slices.EqualFunc(r.pages[n-1].entries, p.entries, entry.same) {
-		p.entries = r.pages[n-1].entries
+	if n := len(r.batches); n > 0 && slices.EqualFunc(r.batches[n-1].entries, b.entries, entry.same) {
+		b.entries = r.batches[n-1].entries
 	} else {
-		p.entries = slices.Clone(p.entries)
+		b.entries = slices.Clone(b.entries)
 	}
-	return &p
+	return &b
 }
 
-func (r *Recorder) seal() {
-	p := r.copyOfOpen()
-	r.pages, r.size = append(r.pages, p), r.size+int64(len(p.entries))
-	r.open = page{serial: p.serial + int64(len(p.entries)), entries: r.open.entries[:0]}
+func (r *Recorder) closeBatch() {
+	b := r.copyOfOpen()
+	r.batches, r.size = append(r.batches, b), r.size+int64(len(b.entries))
+	r.open = batch{serial: b.serial + int64(len(b.entries)), entries: r.open.entries[:0]}
 
 	frames, records := r.frames, r.records
 	if frames == 0 {
@@ -106,36 +106,36 @@ func (r *Recorder) seal() {
 	if records == 0 {
 		records = frames*recordsPerFrame + spareRecords
 	}
-	for len(r.pages) > 1 && (p.frame-r.pages[0].frame >= frames || r.size > records) {
-		r.drop()
+	for len(r.batches) > 1 && (b.frame-r.batches[0].frame >= frames || r.size > records) {
+		r.foldOldest()
 	}
 }
 
-// dropAll makes everything so far a mere cause of what follows.
-func (r *Recorder) dropAll() {
+// foldAll drops every batch so far, keeping only what explains later frames.
+func (r *Recorder) foldAll() {
 	if len(r.open.entries) > 0 {
-		r.seal()
+		r.closeBatch()
 	}
-	for len(r.pages) > 0 {
-		r.drop()
+	for len(r.batches) > 0 {
+		r.foldOldest()
 	}
 }
 
-// drop folds the oldest page into the base.
-func (r *Recorder) drop() {
+// foldOldest applies the oldest batch to the base state, and drops it.
+func (r *Recorder) foldOldest() {
 	if r.shared || r.base == nil {
 		r.base, r.shared = r.base.clone(), false
 	}
-	r.base.apply(r.pages[0])
-	r.size -= int64(len(r.pages[0].entries))
-	r.pages[0], r.pages = nil, r.pages[1:]
+	r.base.apply(r.batches[0])
+	r.size -= int64(len(r.batches[0].entries))
+	r.batches[0], r.batches = nil, r.batches[1:]
 }
 
 // rewind forgets the frames after one.
 func (r *Recorder) rewind(frame int64) {
-	for n := len(r.pages) - 1; n >= 0 && r.pages[n].frame > frame; n-- {
-		r.size -= int64(len(r.pages[n].entries))
-		r.pages[n], r.pages = nil, r.pages[:n]
+	for n := len(r.batches) - 1; n >= 0 && r.batches[n].frame > frame; n-- {
+		r.size -= int64(len(r.batches[n].entries))
+		r.batches[n], r.batches = nil, r.batches[:n]
 	}
 	if r.base != nil && r.base.frame > frame {
 		r.base = nil
@@ -145,24 +145,24 @@ func (r *Recorder) rewind(frame int64) {
 // undo forgets all but the first so many of the records that came after the end
 // of the last frame, such as those of events sent since a snapshot.
 func (r *Recorder) undo(frame int64, left int) {
-	first := len(r.pages)
-	for first > 0 && r.pages[first-1].frame == frame && !r.pages[first-1].endsFrame() {
+	first := len(r.batches)
+	for first > 0 && r.batches[first-1].frame == frame && !r.batches[first-1].endsFrame() {
 		first--
 	}
-	kept := r.pages[:first]
-	for _, p := range r.pages[first:] {
-		n := min(left, len(p.entries))
+	kept := r.batches[:first]
+	for _, b := range r.batches[first:] {
+		n := min(left, len(b.entries))
 		left -= n
-		r.size -= int64(len(p.entries) - n)
-		if n < len(p.entries) {
-			part := *p // a recording may share the page
-			part.entries = p.entries[:n]
-			p = &part
+		r.size -= int64(len(b.entries) - n)
+		if n < len(b.entries) {
+			part := *b // a recording may share the batch
+			part.entries = b.entries[:n]
+			b = &part
 		}
 		if n > 0 {
-			kept = append(kept, p)
+			kept = append(kept, b)
 		}
 	}
-	clear(r.pages[len(kept):])
-	r.pages = kept
+	clear(r.batches[len(kept):])
+	r.batches = kept
 }

@@ -15,24 +15,25 @@ import (
 // A frame is one Update, and whatever the game then did to the brain before the
 // next. The first Update is frame 1.
 type Recording struct {
-	pages     []*page
-	base      *state // before the first page, or nil
-	keys      []key  // later states, in order
+	batches   []*batch
+	base      *state     // before the first batch, or nil
+	keyframes []keyframe // later states, in order
 	truncated bool
 }
 
-// key is the state before a page, from which later ones are worked out.
-type key struct {
-	page  int
+// keyframe is the state before the batch of an index, so that a later state can be
+// worked out without starting from the first batch.
+type keyframe struct {
+	batch int
 	state *state
 }
 
 // Frames returns the first and the last frame. If there are none, last is -1.
 func (r *Recording) Frames() (first, last int64) {
-	if len(r.pages) == 0 {
+	if len(r.batches) == 0 {
 		return 0, -1
 	}
-	return r.pages[0].frame, r.pages[len(r.pages)-1].frame
+	return r.batches[0].frame, r.batches[len(r.batches)-1].frame
 }
 
 // Truncated reports whether the file ended in the middle of a line, as after a
@@ -49,7 +50,7 @@ func (r *Recording) At(frame int64) (*Moment, error) {
 	case frame < first || frame > last:
 		return nil, fmt.Errorf("inspect: frame %d is not in the recording; choose one from %d to %d", frame, first, last)
 	}
-	s := r.stateBefore(r.pageAfter(frame))
+	s := r.stateBefore(r.batchAfter(frame))
 	return &Moment{Frame: s.frame, Time: s.time, Outline: s.outline, state: s}, nil
 }
 
@@ -66,7 +67,7 @@ type Run struct {
 
 // Runs returns the runs in a range of frames, in the order of their starts.
 func (r *Recording) Runs(first, last int64) []Run {
-	from, to := r.pageAfter(max(first, 0)-1), r.pageAfter(last)
+	from, to := r.batchAfter(max(first, 0)-1), r.batchAfter(last)
 	if from >= to {
 		return nil
 	}
@@ -79,62 +80,62 @@ func (r *Recording) Runs(first, last int64) []Run {
 	s := r.stateBefore(from)
 	for id := range s.nodes {
 		if s.nodes[id].running {
-			begin(s.outline, id, r.pages[from].frame)
+			begin(s.outline, id, r.batches[from].frame)
 		}
 	}
-	for _, p := range r.pages[from:to] {
+	for _, b := range r.batches[from:to] {
 		var before map[int]int
-		if p.entries[0].kind == brain.Synced {
+		if b.entries[0].kind == brain.Synced {
 			before, open = open, map[int]int{}
 		}
-		for i := range p.entries {
-			switch e := &p.entries[i]; e.kind {
+		for i := range b.entries {
+			switch e := &b.entries[i]; e.kind {
 			case brain.Present, brain.Started:
 				at, ok := before[int(e.node)]
-				if ok && e.kind == brain.Present && runs[at].Outline == p.outline && runs[at].Last == p.frame {
+				if ok && e.kind == brain.Present && runs[at].Outline == b.outline && runs[at].Last == b.frame {
 					open[int(e.node)] = at
 				} else {
-					begin(p.outline, int(e.node), p.frame)
+					begin(b.outline, int(e.node), b.frame)
 				}
 			case brain.Ended:
 				if at, ok := open[int(e.node)]; ok {
-					runs[at].Last, runs[at].Status = p.frame, e.status
+					runs[at].Last, runs[at].Status = b.frame, e.status
 					delete(open, int(e.node))
 				}
 			}
 		}
 		for _, at := range open {
-			runs[at].Last = p.frame
+			runs[at].Last = b.frame
 		}
 	}
 	return runs
 }
 
-// pageAfter returns the index of the first page of a later frame.
-func (r *Recording) pageAfter(frame int64) int {
-	return sort.Search(len(r.pages), func(i int) bool { return r.pages[i].frame > frame })
+// batchAfter returns the index of the first batch of a later frame.
+func (r *Recording) batchAfter(frame int64) int {
+	return sort.Search(len(r.batches), func(i int) bool { return r.batches[i].frame > frame })
 }
 
-func (r *Recording) stateBefore(page int) *state {
-	k := key{0, r.base}
-	if n := sort.Search(len(r.keys), func(i int) bool { return r.keys[i].page > page }); n > 0 {
-		k = r.keys[n-1]
+func (r *Recording) stateBefore(batch int) *state {
+	k := keyframe{0, r.base}
+	if n := sort.Search(len(r.keyframes), func(i int) bool { return r.keyframes[i].batch > batch }); n > 0 {
+		k = r.keyframes[n-1]
 	}
 	s := k.state.clone()
-	for _, p := range r.pages[k.page:page] {
-		s.apply(p)
+	for _, b := range r.batches[k.batch:batch] {
+		s.apply(b)
 	}
 	return s
 }
 
-// index adds keys, so that a frame late in a long recording is quick to find.
-func (r *Recording) index() {
+// addKeyframes keeps the state at intervals, so that a frame late in a long recording is quick to find.
+func (r *Recording) addKeyframes() {
 	s, since := r.base.clone(), 0
-	for i, p := range r.pages {
+	for i, b := range r.batches {
 		if since > 50_000+64*len(s.nodes) {
-			r.keys, since = append(r.keys, key{i, s.clone()}), 0
+			r.keyframes, since = append(r.keyframes, keyframe{i, s.clone()}), 0
 		}
-		s.apply(p)
-		since += len(p.entries)
+		s.apply(b)
+		since += len(b.entries)
 	}
 }

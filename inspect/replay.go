@@ -14,8 +14,8 @@ func (r *Recording) Replay(to brain.Observer) {
 	if s := r.base; s != nil {
 		s.replay(to)
 	}
-	for _, p := range r.pages {
-		p.replay(to)
+	for _, b := range r.batches {
+		b.replay(to)
 	}
 }
 
@@ -24,52 +24,53 @@ func (r *Recording) Replay(to brain.Observer) {
 func (r *Recording) Write(to io.Writer) error {
 	w := NewWriter(to)
 	if s := r.base; s != nil {
-		// An empty frame brings the clock up to a sync, so that runs go on through it.
-		catchUp := func(p *page) {
-			w.Observe(brain.Record{Kind: brain.FrameEnded, Frame: p.frame, Time: p.time, Outline: w.outline})
+		// A reader forgets why runs started at a Synced whose frame and time are not those
+		// of the last record. So write an empty frame with them first.
+		catchUp := func(b *batch) {
+			w.Observe(brain.Record{Kind: brain.FrameEnded, Frame: b.frame, Time: b.time, Outline: w.outline})
 		}
-		for _, p := range s.causes() {
-			if p.entries[0].kind == brain.Synced || p.outline != w.outline {
-				catchUp(p)
+		for _, b := range s.referencedBatches() {
+			if b.entries[0].kind == brain.Synced || b.outline != w.outline {
+				catchUp(b)
 			}
-			p.replay(w)
-			w.writePage()
+			b.replay(w)
+			w.writeBatch()
 		}
-		catchUp(&page{frame: s.frame, time: s.time})
+		catchUp(&batch{frame: s.frame, time: s.time})
 		s.replay(w)
-		w.writePage()
+		w.writeBatch()
 		w.write(&line{Begin: true})
 	}
-	for _, p := range r.pages {
-		p.replay(w)
+	for _, b := range r.batches {
+		b.replay(w)
 	}
 	return w.Flush()
 }
 
-func (p *page) replay(to brain.Observer) {
-	for i := range p.entries {
-		to.Observe(p.record(i))
+func (b *batch) replay(to brain.Observer) {
+	for i := range b.entries {
+		to.Observe(b.record(i))
 	}
 }
 
-// causes returns the pages that a state refers to, in order.
-func (s *state) causes() []*page {
-	marks := slices.Clone(s.refusals)
+// referencedBatches returns the batches that a state points into, in order.
+func (s *state) referencedBatches() []*batch {
+	refs := slices.Clone(s.declined)
 	for id := range s.nodes {
 		for kind := brain.Synced; kind <= brain.Faulted; kind++ {
 			if latest := s.nodes[id].latest(kind); latest != nil {
-				marks = append(marks, *latest)
+				refs = append(refs, *latest)
 			}
 		}
 	}
-	var pages []*page
-	for _, at := range marks {
+	var batches []*batch
+	for _, at := range refs {
 		if at.known() {
-			pages = append(pages, at.page)
+			batches = append(batches, at.batch)
 		}
 	}
-	slices.SortFunc(pages, func(a, b *page) int { return cmp.Compare(a.serial, b.serial) })
-	return slices.Compact(pages)
+	slices.SortFunc(batches, func(a, b *batch) int { return cmp.Compare(a.serial, b.serial) })
+	return slices.Compact(batches)
 }
 
 // replay gives the state as a brain would to a new observer.
@@ -89,7 +90,7 @@ func (s *state) replay(to brain.Observer) {
 	}
 	for _, written := range s.variables {
 		if written.known() {
-			tell(written.page.record(written.i))
+			tell(written.batch.record(written.i))
 		}
 	}
 }

@@ -46,7 +46,7 @@ func (e EdgeCount) title() string { return strings.TrimSpace(e.From + " → " + 
 func (c *Coverage) Report() Report {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	children := map[int][]*tally{}
+	children := map[int][]*pathCounts{}
 	for _, t := range c.nodes {
 		children[t.parent] = append(children[t.parent], t)
 	}

@@ -7,15 +7,16 @@ import (
 	"github.com/wits/wits/brain"
 )
 
-// state is what the pages up to some point add up to.
+// state is what is known of a brain after some batches: which nodes are running, and
+// where the latest record about each node, variable and edge is.
 type state struct {
 	frame     int64
 	time      time.Duration
 	outline   *brain.Outline
 	nodes     []nodeState
-	variables []mark
-	edges     map[edgeKey]int // indexes into refusals; shared between copies
-	refusals  []mark          // the latest Declined of each edge
+	variables []recordRef     // the latest Written of each
+	edges     map[edgeKey]int // indexes into declined; shared between copies
+	declined  []recordRef     // the latest Declined of each edge
 }
 
 // edgeKey is as much of an edge as a record about it says.
@@ -24,16 +25,16 @@ type edgeKey struct {
 	label    string
 }
 
-func keyOf(e brain.Edge) edgeKey { return edgeKey{e.From, e.To, e.Label} }
+func edgeKeyOf(e brain.Edge) edgeKey { return edgeKey{e.From, e.To, e.Label} }
 
-// refusal returns the last time that an edge was declined.
-func (s *state) refusal(e brain.Edge) mark { return s.refusals[s.edges[keyOf(e)]] }
+// lastDeclined returns the last time that an edge was declined.
+func (s *state) lastDeclined(e brain.Edge) recordRef { return s.declined[s.edges[edgeKeyOf(e)]] }
 
-func (s *state) refuse(at mark) {
+func (s *state) noteDeclined(at recordRef) {
 	e := at.entry()
 	for _, from := range [...]int32{e.other, 0} {
 		if i, ok := s.edges[edgeKey{brain.Child(from), brain.Child(e.node), e.label}]; ok {
-			s.refusals[i] = at
+			s.declined[i] = at
 			return
 		}
 	}
@@ -42,14 +43,15 @@ func (s *state) refuse(at mark) {
 // nodeState has the latest record of each kind about a node.
 type nodeState struct {
 	running, suspended bool
-	// resumable says that the run in started may be the one that a sync finds.
+	// resumable says that a Present after a Synced continues the run that began at
+	// started, and so must not replace that record.
 	resumable bool
 
-	started, ended, tested, held, chosen, declined, scored, measured, noted, faulted mark
+	started, ended, tested, held, chosen, declined, scored, measured, noted, faulted recordRef
 }
 
 // latest returns where a kind of record is kept, or nil if it is not.
-func (n *nodeState) latest(kind brain.Kind) *mark {
+func (n *nodeState) latest(kind brain.Kind) *recordRef {
 	switch kind {
 	case brain.Started:
 		return &n.started
@@ -75,30 +77,30 @@ func (n *nodeState) latest(kind brain.Kind) *mark {
 	return nil
 }
 
-// clone returns a copy, which for nil is the state before any page.
+// clone returns a copy, which for nil is the state before any batch.
 func (s *state) clone() *state {
 	if s == nil {
 		return new(state)
 	}
 	c := *s
-	c.nodes, c.variables, c.refusals = slices.Clone(s.nodes), slices.Clone(s.variables), slices.Clone(s.refusals)
+	c.nodes, c.variables, c.declined = slices.Clone(s.nodes), slices.Clone(s.variables), slices.Clone(s.declined)
 	return &c
 }
 
-func (s *state) apply(p *page) {
-	if p.entries[0].kind == brain.Synced || p.outline != s.outline {
-		s.sync(p)
+func (s *state) apply(b *batch) {
+	if b.entries[0].kind == brain.Synced || b.outline != s.outline {
+		s.sync(b)
 	}
-	s.frame, s.time = p.frame, p.time
-	for i := range p.entries {
-		e, at := &p.entries[i], mark{p, i}
+	s.frame, s.time = b.frame, b.time
+	for i := range b.entries {
+		e, at := &b.entries[i], recordRef{b, i}
 		n := &s.nodes[e.node]
 		if latest := n.latest(e.kind); latest != nil {
 			*latest = at
 		}
 		switch e.kind {
 		case brain.Present:
-			if n.running, n.ended = true, (mark{}); !n.resumable {
+			if n.running, n.ended = true, (recordRef{}); !n.resumable {
 				n.started = at
 			}
 		case brain.Started, brain.Ended:
@@ -106,33 +108,33 @@ func (s *state) apply(p *page) {
 		case brain.Suspended, brain.Resumed:
 			n.suspended = e.kind == brain.Suspended
 		case brain.Declined:
-			s.refuse(at)
+			s.noteDeclined(at)
 		case brain.Written:
 			s.variables[e.other] = at
 		}
 	}
 }
 
-// sync prepares for a page that gives the brain's whole state. If that is at the
-// frame and time already reached, as after a rollback or a reload, the runs that
-// go on keep their causes.
-func (s *state) sync(p *page) {
+// sync prepares for a batch that begins with a Synced or has a new outline. If it is at
+// the frame and time already reached, as after a rollback or a reload, the runs that
+// go on keep the records that explain their starts. Otherwise all is forgotten.
+func (s *state) sync(b *batch) {
 	old, before := s.nodes, s.outline
-	continues := before != nil && p.frame == s.frame && p.time == s.time
-	s.outline, s.variables = p.outline, make([]mark, len(p.outline.Variables))
-	if before != p.outline {
+	continues := before != nil && b.frame == s.frame && b.time == s.time
+	s.outline, s.variables = b.outline, make([]recordRef, len(b.outline.Variables))
+	if before != b.outline {
 		s.edges = map[edgeKey]int{}
-		eachEdge(p.outline, func(_, _ int, e brain.Edge) {
-			if _, ok := s.edges[keyOf(e)]; !ok {
-				s.edges[keyOf(e)] = len(s.edges)
+		eachEdge(b.outline, func(_, _ int, e brain.Edge) {
+			if _, ok := s.edges[edgeKeyOf(e)]; !ok {
+				s.edges[edgeKeyOf(e)] = len(s.edges)
 			}
 		})
 	}
-	if !continues || before != p.outline {
-		s.nodes, s.refusals = make([]nodeState, len(p.outline.Nodes)), make([]mark, len(s.edges))
+	if !continues || before != b.outline {
+		s.nodes, s.declined = make([]nodeState, len(b.outline.Nodes)), make([]recordRef, len(s.edges))
 	}
-	if continues && before != p.outline {
-		for id, was := range counterparts(p.outline, before) {
+	if continues && before != b.outline {
+		for id, was := range matchByPath(b.outline, before) {
 			if was >= 0 && old[was].running {
 				s.nodes[id] = nodeState{running: true, started: old[was].started}
 				if chosen := old[was].chosen; chosen.known() && chosen.isEdge() {
@@ -141,13 +143,13 @@ func (s *state) sync(p *page) {
 			}
 		}
 	}
-	if p.entries[0].kind != brain.Synced {
-		return // among saved causes, the page of a reload itself may be left out
+	if b.entries[0].kind != brain.Synced {
+		return // Recording.Write may have left out the Synced of a dropped frame
 	}
 	for id := range s.nodes {
 		n := &s.nodes[id]
 		// An event after the snapshot was taken may have ended a run that is now back.
-		undone := n.ended.known() && n.ended.page.frame == p.frame
+		undone := n.ended.known() && n.ended.batch.frame == b.frame
 		n.resumable = n.started.known() && (n.running || undone)
 		n.running, n.suspended = false, false
 	}

@@ -37,13 +37,13 @@ func (m *Moment) Why(node int) Explanation {
 
 func (m *Moment) name(node int) string { return mention(m.Outline, node) }
 
-// fact returns a reason that rests on how things stand, and not on one record.
-func (m *Moment) fact(cause Cause, node int, text string, because ...Reason) Reason {
+// stateReason returns a reason that comes from the present state, and not from one record.
+func (m *Moment) stateReason(cause Cause, node int, text string, because ...Reason) Reason {
 	return Reason{Cause: cause, Text: text, Path: m.Outline.Path(node), Frame: m.Frame, Time: m.Time, Because: because}
 }
 
-// lineage returns the nodes from the root down to one.
-func (m *Moment) lineage(node int) []int {
+// pathTo returns the nodes from the root down to one.
+func (m *Moment) pathTo(node int) []int {
 	var nodes []int
 	for ; node >= 0; node = m.Outline.Nodes[node].Parent {
 		nodes = append(nodes, node)
@@ -53,8 +53,8 @@ func (m *Moment) lineage(node int) []int {
 }
 
 func (m *Moment) whyRunning(node int) (reasons []Reason) {
-	var told mark
-	for _, id := range m.lineage(node) {
+	var told recordRef // the last choice explained, since one transition can start several nodes
+	for _, id := range m.pathTo(node) {
 		n := m.node(id)
 		if !n.started.known() {
 			continue
@@ -64,7 +64,7 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 		if id > 0 && n.chosen.after(n.ended) && n.chosen.after(m.node(m.Outline.Nodes[id].Parent).started) &&
 			(!choice.known() || !n.chosen.isEdge()) {
 			if choice.known() && choice != n.chosen {
-				reasons = append(reasons, choice.contest()...)
+				reasons = append(reasons, choice.winningScores()...)
 			}
 			choice = n.chosen
 		}
@@ -80,7 +80,7 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 		if id > 0 && n.scored.after(m.node(m.Outline.Nodes[id].Parent).started) {
 			reasons = append(reasons, n.scored.scores()...)
 		}
-		if n.held.known() && n.held.page.frame == m.Frame {
+		if n.held.known() && n.held.batch.frame == m.Frame {
 			reasons = append(reasons, n.held.hold())
 		}
 		if id == node && n.noted.after(n.started) {
@@ -97,8 +97,8 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 	return reasons
 }
 
-// whyStarted explains a start that the host did not: by the host's own tests, and
-// by the results of the children before.
+// whyStarted explains a start for which the host reported no Chosen, by the host's own
+// tests and the results of the earlier children.
 func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	o, started := m.Outline, m.node(node).started
 	parent := o.Nodes[node].Parent
@@ -110,16 +110,16 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 		return nil
 	}
 	if host.tested.after(host.started) {
-		reasons = answers(host.tested.alike())
+		reasons = explainTests(host.tested.sameKind())
 	}
 	if host.declined.after(host.started) && started.after(host.declined) && len(o.Nodes[parent].Children) > 1 {
-		reasons = append(reasons, host.declined.verdict())
+		reasons = append(reasons, host.declined.ownDecision())
 	}
 	for _, sibling := range o.Nodes[parent].Children {
 		if sibling == node {
 			break
 		}
-		if m.finishedUnder(sibling) {
+		if m.finishedInHostRun(sibling) {
 			reasons = append(reasons, m.whyEnded(sibling, maxListed))
 		}
 	}
@@ -134,7 +134,7 @@ func (m *Moment) hasEdges(node int) bool {
 	o := m.Outline
 	for host := node; host >= 0; host = o.Nodes[host].Parent {
 		for _, e := range o.Nodes[host].Edges {
-			if from, to := ends(host, e); within(o, from, node) || within(o, to, node) {
+			if from, to := endpoints(host, e); within(o, from, node) || within(o, to, node) {
 				return true
 			}
 		}
@@ -142,14 +142,14 @@ func (m *Moment) hasEdges(node int) bool {
 	return false
 }
 
-// finishedUnder reports whether a node has come to a result in its host's latest run.
-func (m *Moment) finishedUnder(node int) bool {
+// finishedInHostRun reports whether a node has come to a result in its host's latest run.
+func (m *Moment) finishedInHostRun(node int) bool {
 	n := m.node(node)
 	return !n.running && n.ended.after(m.node(m.Outline.Nodes[node].Parent).started) && n.ended.entry().status != brain.Aborted
 }
 
 func (m *Moment) whySuspended(node int) Reason {
-	for _, id := range m.lineage(node) {
+	for _, id := range m.pathTo(node) {
 		if !m.Suspended(id) {
 			continue
 		}
@@ -157,9 +157,9 @@ func (m *Moment) whySuspended(node int) Reason {
 			break
 		}
 		parent := m.Outline.Nodes[id].Parent
-		r := m.fact(Suspension, id, m.name(parent)+" has suspended "+m.name(id), m.instead(id)...)
+		r := m.stateReason(Suspension, id, m.name(parent)+" has suspended "+m.name(id), m.runningSiblings(id)...)
 		if host := m.node(parent); host.tested.after(host.started) && !m.hasEdges(parent) {
-			r.Because = append(answers(host.tested.alike()), r.Because...)
+			r.Because = append(explainTests(host.tested.sameKind()), r.Because...)
 		}
 		for _, sibling := range m.Outline.Nodes[parent].Children {
 			if n := m.node(sibling); n.running && n.chosen.after(m.node(id).started) && sibling != id {
@@ -167,11 +167,11 @@ func (m *Moment) whySuspended(node int) Reason {
 			}
 		}
 		if host := m.node(parent); host.declined.after(m.node(id).started) && !host.declined.isEdge() {
-			r.Because = append(r.Because, host.declined.verdict())
+			r.Because = append(r.Because, host.declined.ownDecision())
 		}
 		return r
 	}
-	return m.fact(Suspension, 0, "the game has suspended the whole brain")
+	return m.stateReason(Suspension, 0, "the game has suspended the whole brain")
 }
 
 // whyEnded explains how a node's last run ended, following results down so many
@@ -184,16 +184,16 @@ func (m *Moment) whyEnded(node, branches int) Reason {
 	}
 	var because []Reason
 	if n.faulted.after(n.started) {
-		because = append(because, n.faulted.reason(Fault, "it met a fault"+n.faulted.remark()))
+		because = append(because, n.faulted.reason(Fault, "it met a fault"+n.faulted.textSuffix()))
 	}
 	if n.tested.after(n.started) {
-		because = append(because, answers(n.tested.alike())...)
+		because = append(because, explainTests(n.tested.sameKind())...)
 	}
 	if len(because) == 1 && len(info.Children) == 0 && because[0].Label == info.Name {
 		return because[0]
 	}
 	if n.declined.after(n.started) && !n.declined.isEdge() {
-		because = append(because, n.declined.verdict())
+		because = append(because, n.declined.ownDecision())
 	}
 	if n.noted.after(n.started) {
 		because = append(because, n.noted.notes()...)
@@ -202,7 +202,7 @@ func (m *Moment) whyEnded(node, branches int) Reason {
 	var decisive []int
 	last := -1
 	for _, child := range info.Children {
-		if !m.finishedUnder(child) {
+		if !m.finishedInHostRun(child) {
 			continue
 		}
 		if last = child; status == brain.Failure && m.node(child).ended.entry().status == status {
@@ -222,19 +222,20 @@ func (m *Moment) whyEnded(node, branches int) Reason {
 	return n.ended.reason(Result, m.name(node)+" failed", because...)
 }
 
-// whyAborted looks for the cause on the page of an abort.
+// whyAborted finds the outermost node that was aborted with this one, and explains
+// the last record before the abort that could have made its host do that.
 func (m *Moment) whyAborted(node int) []Reason {
 	o, first := m.Outline, m.node(node).ended
 	top := node
 	for top > 0 {
 		above := m.node(o.Nodes[top].Parent).ended
-		if above.page != first.page || !above.after(first) || above.entry().status != brain.Aborted {
+		if above.batch != first.batch || !above.after(first) || above.entry().status != brain.Aborted {
 			break
 		}
 		top = o.Nodes[top].Parent
 	}
 	host := o.Nodes[top].Parent
-	cause := first.back(func(e *entry) bool {
+	cause := first.findEarlier(func(e *entry) bool {
 		id := int(e.node)
 		switch e.kind {
 		case brain.Chosen:
@@ -254,37 +255,37 @@ func (m *Moment) whyAborted(node int) []Reason {
 	})
 	var reasons []Reason
 	if cause.known() {
-		reasons = m.recount(cause, first, host)
+		reasons = m.explainAbortCause(cause, first, host)
 	}
 	switch {
 	case len(reasons) > 0:
 	case host < 0:
 		reasons = append(reasons, first.reason(Order, "the brain was stopped"))
-	case m.node(host).ended.page == first.page:
+	case m.node(host).ended.batch == first.batch:
 		reasons = append(reasons, m.node(host).ended.reason(Result, m.name(host)+" came to its end"))
 	}
 	return reasons
 }
 
-// recount explains the record that came last before an abort by host.
-func (m *Moment) recount(cause, abort mark, host int) []Reason {
+// explainAbortCause explains cause, the record that led host to abort a child.
+func (m *Moment) explainAbortCause(cause, abort recordRef, host int) []Reason {
 	switch e := cause.entry(); e.kind {
 	case brain.Started:
-		var tests []mark
+		var tests []recordRef
 		for at := cause; at != abort; at.i++ {
 			if at.entry().kind == brain.Tested {
 				tests = append(tests, at)
 			}
 		}
-		return []Reason{cause.reason(Order, "it gave way to "+cause.name(), answers(tests)...)}
+		return []Reason{cause.reason(Order, "it gave way to "+cause.name(), explainTests(tests)...)}
 	case brain.Declined:
 		if cause.node() == host {
-			r := cause.verdict()
+			r := cause.ownDecision()
 			r.Text = cause.name() + " cut it off: " + r.Text
 			return []Reason{r}
 		}
 	case brain.Tested:
-		return answers(cause.alike())
+		return explainTests(cause.sameKind())
 	case brain.Noted:
 		return cause.notes()
 	case brain.Sent:
@@ -293,8 +294,8 @@ func (m *Moment) recount(cause, abort mark, host int) []Reason {
 		if m.node(cause.node()).ended == cause {
 			return []Reason{m.whyEnded(cause.node(), maxListed)}
 		}
-		if tested := cause.back(func(*entry) bool { return true }); tested.known() && tested.entry().kind == brain.Tested {
-			return answers(tested.alike())
+		if tested := cause.findEarlier(func(*entry) bool { return true }); tested.known() && tested.entry().kind == brain.Tested {
+			return explainTests(tested.sameKind())
 		}
 		return []Reason{cause.reason(Result, cause.name()+" ended in "+e.status.String())}
 	}

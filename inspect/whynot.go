@@ -10,76 +10,77 @@ import (
 
 // whyNot finds where the way down to a node was last blocked, and explains that.
 func (m *Moment) whyNot(node int) []Reason {
-	lineage := m.lineage(node)
-	depth := slices.IndexFunc(lineage, func(id int) bool { return !m.node(id).running })
+	path := m.pathTo(node)
+	depth := slices.IndexFunc(path, func(id int) bool { return !m.node(id).running })
 	// A host that is not running may have run lately, and not got as far as the node.
 	blocked := depth
-	for blocked < len(lineage)-1 && m.triedLately(lineage[blocked]) {
+	for blocked < len(path)-1 && m.lastRanToResult(path[blocked]) {
 		blocked++
 	}
-	reasons := m.whyBlocked(lineage[blocked], node)
-	if at := lineage[blocked]; at != node && !strings.HasSuffix(m.name(at), " around "+m.name(node)) {
-		reasons = []Reason{m.fact(Order, at, "it is part of "+m.name(at)+", which is not running", reasons...)}
+	reasons := m.whyBlocked(path[blocked], node)
+	if at := path[blocked]; at != node && !strings.HasSuffix(m.name(at), " around "+m.name(node)) {
+		reasons = []Reason{m.stateReason(Order, at, "it is part of "+m.name(at)+", which is not running", reasons...)}
 	}
-	top := lineage[depth]
+	top := path[depth]
 	ended := m.node(top).ended
-	if blocked == depth || ended.page.frame == m.Frame {
+	if blocked == depth || ended.batch.frame == m.Frame {
 		return reasons
 	}
-	if others := m.instead(top); len(others) > 0 || top == 0 {
+	if others := m.runningSiblings(top); len(others) > 0 || top == 0 {
 		return append(reasons, others...)
 	}
 	// Nothing has taken its place, as in a state whose behaviour has finished.
-	text := m.name(top) + " ended in " + ended.entry().status.String() + ", and " + m.name(lineage[depth-1]) + " has not run it again"
+	text := m.name(top) + " ended in " + ended.entry().status.String() + ", and " + m.name(path[depth-1]) + " has not run it again"
 	return append([]Reason{ended.reason(Result, text)}, reasons...)
 }
 
-// triedLately reports whether the latest news of a node is that it ran to a result.
-func (m *Moment) triedLately(node int) bool {
+// lastRanToResult reports whether the latest record about a node is a success or a failure.
+func (m *Moment) lastRanToResult(node int) bool {
 	n := m.node(node)
 	if node == 0 {
 		return n.ended.known() && n.ended.entry().status != brain.Aborted
 	}
-	return m.finishedUnder(node) && !n.declined.after(n.ended) && !n.scored.after(n.ended) && !m.hasEdges(node)
+	return m.finishedInHostRun(node) && !n.declined.after(n.ended) && !n.scored.after(n.ended) && !m.hasEdges(node)
 }
 
 // whyBlocked explains why a node is not running, although its host is or was.
-// The goal is the node at or beneath it that was asked about.
-func (m *Moment) whyBlocked(node, goal int) (reasons []Reason) {
+// The question was about asked, which is that node or one beneath it.
+func (m *Moment) whyBlocked(node, asked int) (reasons []Reason) {
 	n := m.node(node)
 	if node == 0 {
 		if !n.ended.known() {
-			return []Reason{m.fact(Order, 0, "the brain has not started")}
+			return []Reason{m.stateReason(Order, 0, "the brain has not started")}
 		}
 		return []Reason{m.whyEnded(0, maxListed)}
 	}
 	parent := m.Outline.Nodes[node].Parent
 	host := m.node(parent)
-	// What the host said in the frame that a run ended is still its latest word.
-	fresh := func(at mark) bool {
-		return at.after(host.started) && (at.after(n.started) || !n.ended.known() || at.page == n.ended.page)
+	// A record still applies if it is from the host's present run, and is not older than
+	// the frame in which the node last ended.
+	fresh := func(at recordRef) bool {
+		return at.after(host.started) && (at.after(n.started) || !n.ended.known() || at.batch == n.ended.batch)
 	}
 
-	ways := m.waysInto(node, goal)
-	if fresh(n.declined) && !n.declined.isEdge() && (n.declined.after(n.ended) || !m.finishedUnder(node)) {
+	incoming := m.explainIncoming(node, asked)
+	if fresh(n.declined) && !n.declined.isEdge() && (n.declined.after(n.ended) || !m.finishedInHostRun(node)) {
 		reasons = append(reasons, n.declined.decision())
 	}
 	if fresh(n.scored) {
 		reasons = append(reasons, n.scored.scores()...)
 	}
-	if ended := n.ended.after(host.started); ended && (len(reasons) == 0 || n.ended.page.frame == m.Frame) {
+	if ended := n.ended.after(host.started); ended && (len(reasons) == 0 || n.ended.batch.frame == m.Frame) {
 		reasons = append(reasons, m.whyEnded(node, maxListed))
 	}
-	if reasons = append(reasons, ways...); len(reasons) == 0 {
+	if reasons = append(reasons, incoming...); len(reasons) == 0 {
 		reasons = m.whyUnreached(node)
 	}
-	if reasons = append(reasons, m.instead(node)...); len(reasons) == 0 {
-		reasons = append(reasons, m.fact(Order, parent, m.name(parent)+" has not come to it"))
+	if reasons = append(reasons, m.runningSiblings(node)...); len(reasons) == 0 {
+		reasons = append(reasons, m.stateReason(Order, parent, m.name(parent)+" has not come to it"))
 	}
 	return reasons
 }
 
-// whyUnreached explains why a host has neither run a child nor spoken of it.
+// whyUnreached explains why a host has neither run a child nor reported on it.
 func (m *Moment) whyUnreached(node int) (reasons []Reason) {
 	parent := m.Outline.Nodes[node].Parent
 	host := m.node(parent)
@@ -87,14 +88,14 @@ func (m *Moment) whyUnreached(node int) (reasons []Reason) {
 		return nil
 	}
 	if host.declined.after(host.started) && !host.declined.isEdge() && !host.declined.after(m.endOf(parent)) {
-		text := m.name(parent) + " did not run it" + host.declined.remark()
-		reasons = append(reasons, host.declined.reason(Choice, text, host.declined.grounds()...))
+		text := m.name(parent) + " did not run it" + host.declined.textSuffix()
+		reasons = append(reasons, host.declined.reason(Choice, text, host.declined.evidence()...))
 	} else if host.tested.after(host.started) {
-		reasons = answers(host.tested.alike())
+		reasons = explainTests(host.tested.sameKind())
 	}
 	last := -1
 	for _, sibling := range m.Outline.Nodes[parent].Children {
-		if m.finishedUnder(sibling) && (last < 0 || m.node(sibling).ended.after(m.node(last).ended)) {
+		if m.finishedInHostRun(sibling) && (last < 0 || m.node(sibling).ended.after(m.node(last).ended)) {
 			last = sibling
 		}
 	}
@@ -105,15 +106,15 @@ func (m *Moment) whyUnreached(node int) (reasons []Reason) {
 }
 
 // endOf returns the end of a node's latest run, or if it is running its latest Declined.
-func (m *Moment) endOf(node int) mark {
+func (m *Moment) endOf(node int) recordRef {
 	if n := m.node(node); !n.running {
 		return n.ended
 	}
 	return m.node(node).declined
 }
 
-// instead says which of a node's siblings are running, and what holds them.
-func (m *Moment) instead(node int) (reasons []Reason) {
+// runningSiblings says which of a node's siblings are running, and what holds them.
+func (m *Moment) runningSiblings(node int) (reasons []Reason) {
 	if node == 0 {
 		return nil
 	}
@@ -127,15 +128,15 @@ func (m *Moment) instead(node int) (reasons []Reason) {
 		if sibling == node || !n.running || beside || len(reasons) == maxListed {
 			continue
 		}
-		r := m.fact(Order, sibling, m.name(parent)+" is running "+m.name(sibling))
+		r := m.stateReason(Order, sibling, m.name(parent)+" is running "+m.name(sibling))
 		if n.suspended {
 			r.Text = m.name(sibling) + " is suspended"
 		}
-		if n.held.known() && n.held.page.frame == m.Frame && !info.Role.IsState() {
+		if n.held.known() && n.held.batch.frame == m.Frame && !info.Role.IsState() {
 			r.Because = append(r.Because, n.held.hold())
 		}
 		if n.scored.after(m.node(parent).started) {
-			best := slices.MaxFunc(n.scored.alike(), func(a, b mark) int { return cmp.Compare(a.entry().value, b.entry().value) })
+			best := slices.MaxFunc(n.scored.sameKind(), func(a, b recordRef) int { return cmp.Compare(a.entry().value, b.entry().value) })
 			r.Text += ", which scored " + number(best.entry().value)
 		} else if sibling < node && !n.chosen.known() && !m.hasEdges(parent) {
 			r.Text += ", which comes before it"

@@ -17,7 +17,7 @@ type Writer struct {
 	out     *json.Encoder
 	err     error
 	outline *brain.Outline // the last that was written
-	open    page
+	open    batch
 	last    []entry
 	inFrame bool
 }
@@ -32,11 +32,11 @@ func NewWriter(w io.Writer) *Writer {
 
 // Observe adds a record. After an error it does nothing, and Flush reports that.
 func (w *Writer) Observe(r brain.Record) {
-	if w.err != nil || !sound(&r) {
+	if w.err != nil || !validRecord(&r) {
 		return
 	}
-	if !w.open.takes(&r) {
-		w.writePage()
+	if !w.open.accepts(&r) {
+		w.writeBatch()
 	}
 	w.open.add(&r)
 	switch r.Kind {
@@ -44,10 +44,10 @@ func (w *Writer) Observe(r brain.Record) {
 		w.inFrame = r.Kind == brain.FrameStarted
 	case brain.FrameEnded:
 		w.inFrame = false
-		w.writePage()
+		w.writeBatch()
 	case brain.Taken, brain.Dropped:
 		if !w.inFrame {
-			w.writePage()
+			w.writeBatch()
 		}
 	}
 }
@@ -55,27 +55,27 @@ func (w *Writer) Observe(r brain.Record) {
 // Flush writes the records that are waiting, and returns the first error that
 // the writer has met. Defer it, and the frame of a panic is kept too.
 func (w *Writer) Flush() error {
-	w.writePage()
+	w.writeBatch()
 	return w.err
 }
 
-func (w *Writer) writePage() {
-	p := &w.open
-	if len(p.entries) == 0 {
+func (w *Writer) writeBatch() {
+	b := &w.open
+	if len(b.entries) == 0 {
 		return
 	}
-	if p.outline != w.outline {
-		w.outline, w.last = p.outline, w.last[:0]
-		w.write(&line{Outline: encodeOutline(p.outline)})
+	if b.outline != w.outline {
+		w.outline, w.last = b.outline, w.last[:0]
+		w.write(&line{Outline: encodeOutline(b.outline)})
 	}
-	l := line{Frame: &p.frame, Time: int64(p.time), Again: slices.EqualFunc(p.entries, w.last, entry.same)}
+	l := line{Frame: &b.frame, Time: int64(b.time), Again: slices.EqualFunc(b.entries, w.last, entry.same)}
 	if !l.Again {
-		for i := range p.entries {
-			l.Records = append(l.Records, p.entries[i].encode())
+		for i := range b.entries {
+			l.Records = append(l.Records, b.entries[i].encode())
 		}
 	}
 	w.write(&l)
-	p.entries, w.last = w.last[:0], p.entries
+	b.entries, w.last = w.last[:0], b.entries
 }
 
 func (w *Writer) write(l *line) {

@@ -1,4 +1,4 @@
-// The shapes of what the server sends. Each has a twin in the Go package.
+// The shapes of what the server sends. Each matches a struct in the Go package.
 
 /**
  * @typedef {object} Node

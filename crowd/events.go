@@ -14,26 +14,27 @@ const maxWaiting = maxMembers
 
 var (
 	errNoEventName = errors.New("the event has no name; give one")
-	errPostFull    = fmt.Errorf("%d events are waiting already; call Update, or send fewer", maxWaiting)
+	errQueueFull   = fmt.Errorf("%d events are waiting already; call Update, or send fewer", maxWaiting)
 )
 
-// letter is an event on its way to a member.
-type letter struct {
+// queuedEvent is an event on its way to a member.
+type queuedEvent struct {
 	to Handle
 	brain.Event
-	next int32 // the member's next letter of this frame, or -1
+	next int32 // the index of the member's next event of this frame, or -1
 }
 
+// post is the double-buffered queue of events for members.
 type post struct {
 	sync.Mutex
-	waiting  []letter // for the next frame; the lock covers only this
-	arriving []letter // in this one
+	waiting  []queuedEvent // for the next frame; the lock covers only this
+	arriving []queuedEvent // in this one
 }
 
 // outbox is what a block's members have sent in this frame.
 type outbox struct {
-	letters []letter
-	// The latest sender's letters start at since.
+	letters []queuedEvent
+	// The events of the latest sender, a seat, start at the index since.
 	sender, since int
 }
 
@@ -55,9 +56,9 @@ func (c *Crowd[A]) SendValue(to Handle, name string, value any) error {
 	c.post.Lock()
 	defer c.post.Unlock()
 	if len(c.post.waiting) >= maxWaiting {
-		return failed("Send", errPostFull)
+		return failed("Send", errQueueFull)
 	}
-	c.post.waiting = append(c.post.waiting, letter{to: to, Event: brain.Event{Name: name, Value: value}})
+	c.post.waiting = append(c.post.waiting, queuedEvent{to: to, Event: brain.Event{Name: name, Value: value}})
 	return nil
 }
 
@@ -84,10 +85,10 @@ func SendValue[A any](c *brain.Context[A], to Handle, name string, value any) {
 		c.Fault(fmt.Errorf("crowd: Send: cannot send %q after %d events in one frame; to tell everyone, write to a board", name, run.MaxEvents))
 		return
 	}
-	out.letters = append(out.letters, letter{to: to, Event: brain.Event{Name: name, Value: value}})
+	out.letters = append(out.letters, queuedEvent{to: to, Event: brain.Event{Name: name, Value: value}})
 }
 
-// sortLetters takes the waiting letters, and links those of each member.
+// sortLetters makes the waiting events this frame's, and links those of each member.
 func (c *Crowd[A]) sortLetters() {
 	p := &c.post
 	p.Lock()
@@ -107,7 +108,7 @@ func (c *Crowd[A]) sortLetters() {
 	}
 }
 
-// deliver gives a woken member its letters.
+// deliver sends a member its events of this frame.
 func (m member[A]) deliver(agent A) {
 	letters := m.crowd.post.arriving
 	for i := m.seat().letter; i >= 0; i = letters[i].next {

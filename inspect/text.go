@@ -31,9 +31,9 @@ func quote(name string) string { return `"` + printable(escapeQuotes(name)) + `"
 
 var longDuration = regexp.MustCompile(`\b((\d+h)?(\d+m)?\d+\.\d{4,}s|\d+\.\d{2,}ms)\b`)
 
-// tidy returns a host's text with its times to the millisecond. Frames of a
+// roundDurations returns a host's text with its times to the millisecond. Frames of a
 // sixtieth of a second leave nine decimal places.
-func tidy(text string) string {
+func roundDurations(text string) string {
 	return printable(longDuration.ReplaceAllStringFunc(text, func(long string) string {
 		if d, err := time.ParseDuration(long); err == nil && d >= time.Millisecond {
 			return clock(d)

@@ -22,9 +22,9 @@ type hit struct {
 	Frame int64  `json:"frame"`
 }
 
-// probe is the observer of one brain. Proceed sets it up between frames, and in
+// agentObserver records one brain, and checks its breakpoints. Proceed sets it up between frames, and in
 // them it belongs to whichever goroutine updates the brain.
-type probe struct {
+type agentObserver struct {
 	agent       *Agent
 	recorder    *inspect.Recorder
 	breakpoints []breakpoint
@@ -35,7 +35,7 @@ type probe struct {
 	nextHit int64
 }
 
-func (p *probe) Observe(r brain.Record) {
+func (p *agentObserver) Observe(r brain.Record) {
 	p.recorder.Observe(r)
 	switch r.Kind {
 	case brain.Synced:
@@ -50,7 +50,7 @@ func (p *probe) Observe(r brain.Record) {
 	}
 }
 
-func (p *probe) check(r brain.Record, on string) {
+func (p *agentObserver) check(r brain.Record, on string) {
 	if len(p.breakpoints) == 0 || p.rewound && r.Frame < p.nextHit {
 		return
 	}
@@ -60,16 +60,16 @@ func (p *probe) check(r brain.Record, on string) {
 	for _, b := range p.breakpoints {
 		if b.On == on && b.Node == p.keys[r.Node] {
 			p.nextHit = r.Frame + 1
-			p.agent.d.stop(&hit{b, p.agent.id, p.agent.name, r.Outline.Nodes[r.Node].Label(), r.Frame})
+			p.agent.d.pauseAt(&hit{b, p.agent.id, p.agent.name, r.Outline.Nodes[r.Node].Label(), r.Frame})
 		}
 	}
 }
 
-// stop pauses the game at a breakpoint, if a page is there to let it go on.
-func (d *Debugger) stop(at *hit) {
+// pauseAt pauses the game at a breakpoint, if a page is there to let it go on.
+func (d *Debugger) pauseAt(at *hit) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.attended(time.Now()) && d.hit == nil {
+	if d.pageIsOpen(time.Now()) && d.hit == nil {
 		d.paused, d.steps, d.hit = true, 0, at
 		d.revision.Add(1)
 	}
