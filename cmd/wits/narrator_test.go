@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
@@ -149,7 +150,7 @@ func toldOf(t *testing.T, root conduct) map[string]string {
 	dbg.Show("agent", recording)
 	ask := func(path string) []byte {
 		w := httptest.NewRecorder()
-		dbg.ServeHTTP(w, httptest.NewRequest("GET", "http://localhost/_wits/"+path, nil))
+		dbg.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "http://localhost/_wits/"+path, nil))
 		return w.Body.Bytes()
 	}
 	told["timeline"] = string(ask("timeline"))
