@@ -113,13 +113,41 @@ func TestTheStagesOfLoadAreInOrder(t *testing.T) {
 	assert.NotContains(t, reach(graph, folder+"build"), folder+"check")
 }
 
-func TestLoadKeepsUnsafeToThreeFiles(t *testing.T) {
-	var using []string
-	for name, code := range files(t, ".go") {
-		if top(name) == "load" && !strings.HasSuffix(name, "_test.go") && strings.Contains(code, `"unsafe"`) {
-			using = append(using, name)
-			assert.Contains(t, code, "Invariant: ", name)
+// The top-level internal folder is for what several packages share, below the paradigms.
+func TestSharedMachineryHasSeveralUsersAndKnowsNoParadigm(t *testing.T) {
+	graph := imports(t)
+	forTests := []string{"internal/race", "internal/seeded"}
+	for shared := range graph {
+		if top(shared) != "internal" {
+			continue
+		}
+		users := map[string]bool{}
+		for from, list := range graph {
+			if slices.Contains(list, shared) {
+				users[strings.Split(from, "/internal/")[0]] = true
+			}
+		}
+		assert.True(t, len(users) > 1 || slices.Contains(forTests, shared), "%s belongs under its one user", shared)
+		for _, to := range reach(graph, shared) {
+			if _, ours := graph[to]; ours {
+				assert.Contains(t, []string{"internal", "brain"}, top(to), "%s depends on %s", shared, to)
+			}
 		}
 	}
-	assert.ElementsMatch(t, []string{"load/internal/formula/memory.go", "load/internal/registry/memory.go", "load/internal/syntax/call.go"}, using)
+	assert.NotContains(t, reach(graph, "internal/run"), "brain")
+}
+
+func TestTheManualListsEachInternalPackageAndEachUseOfUnsafe(t *testing.T) {
+	page := files(t, ".md")["docs/architecture.md"]
+	for folder := range imports(t) {
+		if strings.Contains(folder, "internal/") {
+			assert.Contains(t, page, "`"+folder+"`")
+		}
+	}
+	for name, code := range files(t, ".go") {
+		if !strings.HasSuffix(name, "_test.go") && strings.Contains(code, `"unsafe"`) {
+			assert.Contains(t, code, "Invariant: ", name)
+			assert.Regexp(t, "`"+path.Dir(name)+"`.*`"+path.Base(name)+"`", page)
+		}
+	}
 }

@@ -95,8 +95,8 @@ func (b *builder) finish() error {
 	for _, finish := range b.draft.Finish {
 		finish(&d.prog)
 	}
-	for _, doubt := range b.draft.Doubts {
-		b.warnings = append(b.warnings, remark{doubt.Node, errors.New(doubt.Text), doubt.Source})
+	for _, warning := range b.draft.Warnings {
+		b.warnings = append(b.warnings, remark{warning.Node, errors.New(warning.Text), warning.Source})
 	}
 	for _, w := range inOrder(b.warnings) {
 		placed := d.outline.errorAt(int(w.node), w.err)

@@ -29,7 +29,7 @@ func warnOfRestarts(b *erased.Builder, guard *plain, later []brain.Child) {
 	takesTime := func(child brain.Child) bool { return !infoOf(b, child).Instant }
 	if infoOf(b, guard.children[1]).BeginsWithTest && slices.ContainsFunc(later, takesTime) {
 		draft := run.DraftOf(b)
-		draft.Doubts = append(draft.Doubts, run.Doubt{Node: guard.id, Text: "its child begins with a condition, and on each frame " +
+		draft.Warnings = append(draft.Warnings, run.Warning{Node: guard.id, Text: "its child begins with a condition, and on each frame " +
 			"that this fails a later branch is aborted and starts again; make it part of the guard's own condition"})
 	}
 }
@@ -44,7 +44,7 @@ func warnOfPauses(b *erased.Builder, beside bool) {
 		for id := self; id > 0 && !prog.Windows.Has(id) && !prog.Unbarred.Has(id); id = prog.Nodes[id].Parent {
 			host := prog.Nodes[id].Parent
 			if beside && draft.Infos[host].Reactive {
-				draft.Doubts = append(draft.Doubts, run.Doubt{Node: self, Text: "it starts no work while a commit window beside it is open, " +
+				draft.Warnings = append(draft.Warnings, run.Warning{Node: self, Text: "it starts no work while a commit window beside it is open, " +
 					"because a guard or another reactive node above holds the whole branch; move it above the outermost of those"})
 				return
 			}

@@ -53,7 +53,7 @@ type lowering struct {
 type exits struct{ success, failure *step }
 
 func (t *table) fill(draft *run.Draft, prog *run.Program) {
-	t.steps, t.end, t.hint = make([]step, t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Position()
+	t.steps, t.end, t.hint = make([]step, t.top.countSteps()+2), prog.Nodes[t.top.id].End, t.top.hint.Offset()
 	l := &lowering{table: t, infos: draft.Infos, prog: prog, filled: len(t.steps)}
 	failure := l.add(step{id: t.end + 1})
 	l.composite(t.top, nil, exits{l.add(step{id: t.end}), failure})

@@ -1,9 +1,8 @@
 package goap
 
 import (
-	"unsafe"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/value"
 )
 
 // State points to the parts of a planner's run, for tests to spoil.
@@ -17,7 +16,7 @@ type State struct {
 }
 
 // StateAt returns the State in a planner's slot.
-func StateAt(slot unsafe.Pointer) State {
-	s := (*state)(slot)
+func StateAt(slot value.Ref) State {
+	s := value.Pointer[state](slot)
 	return State{&s.steps, &s.done, &s.search.expanded, &s.search.goal, &s.search.signature, &s.search.start, &s.search.costs}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,6 +14,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 type mine struct {
@@ -103,8 +103,8 @@ func transfer(t *rapid.T, dst, src *brain.Brain[agent]) {
 	require.NoError(t, dst.Load(read))
 }
 
-func slotOf(s *run.State, name string) unsafe.Pointer {
-	return s.At(s.Prog.Slots[slices.IndexFunc(s.Prog.Slots, func(slot *run.Slot) bool { return slot.Name == name })].Offset)
+func slotOf(s *run.State, name string) value.Ref {
+	return s.Ref(s.Prog.Slots[slices.IndexFunc(s.Prog.Slots, func(slot *run.Slot) bool { return slot.Name == name })])
 }
 
 func TestTheStateAloneDecidesWhatHappensNext(t *testing.T) {
@@ -136,7 +136,7 @@ func TestImpossibleStatesAreRefusedOrMended(t *testing.T) {
 		"wrong number of facts":                func(_ *run.State, st goap.State) { *st.Start = nil },
 		"negative or NaN":                      func(_ *run.State, st goap.State) { (*st.Costs)[0] = math.NaN() },
 		`starts with "at" at 2`:                func(_ *run.State, st goap.State) { (*st.Start)[0] = 2 },
-		`"at" has no value "moon"`:             func(s *run.State, _ goap.State) { *(*string)(slotOf(s, "fact at")) = "moon" },
+		`"at" has no value "moon"`:             func(s *run.State, _ goap.State) { *value.Pointer[string](slotOf(s, "fact at")) = "moon" },
 	} {
 		t.Run(want, func(t *testing.T) {
 			m := newMine(t, 2)

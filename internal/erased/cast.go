@@ -6,7 +6,6 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
 // Invariant: each cast here is between two instances of one generic type of package brain,
@@ -91,17 +90,3 @@ func (k Key) Stack() brain.Key[[]Value] { return *(*brain.Key[[]Value])(unsafe.P
 
 // KeyIn is [KeyOf] for a key that has been put in an interface.
 func KeyIn(key brain.Variable) Key { return keyAt(reflect.ValueOf(key).Field(0).UnsafePointer()) }
-
-// Get is [run.Key.Read] for code that works on addresses.
-func (k Key) Get(s *run.State) unsafe.Pointer { return k.Read(s).Address() }
-
-// Set is likewise [run.Key.Write]. From must be nil or point to a value of the key's type.
-func (k Key) Set(s *run.State, from unsafe.Pointer) { k.Write(s, value.RefAt(k.Type(), from)) }
-
-// Push is likewise [run.Key.Append].
-func (k Key) Push(s *run.State, item unsafe.Pointer) {
-	k.Append(s, value.RefAt(k.Type().Items(), item))
-}
-
-// Box is likewise [run.Key.Interface].
-func (k Key) Box(p unsafe.Pointer) any { return k.Interface(value.RefAt(k.Type(), p)) }

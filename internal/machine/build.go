@@ -47,7 +47,7 @@ func Build(b *erased.Builder, root *State) erased.Node {
 		hint := run.ReserveFor[uint32](k.draft, run.Scratch, "hint")
 		n.Update, n.Hear = m.updater(), m.hearer()
 		k.draft.Finish = append(k.draft.Finish, func(prog *run.Program) {
-			m.hint = hint.Position()
+			m.hint = hint.Offset()
 			k.precomputePaths(prog)
 		})
 	}

@@ -3,7 +3,6 @@ package machine_test
 import (
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,6 +12,7 @@ import (
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 func reload(t *testing.T, s *braintest.Stepper[int], root brain.Behaviour[int]) {
@@ -80,24 +80,24 @@ func TestAPatchThatRemovesAnInterruptionResumes(t *testing.T) {
 
 func TestImpossibleSavesAreRefused(t *testing.T) {
 	const a, walk, reel, b, h = 1, 2, 3, 4, 5
-	slot := func(s *run.State, name string) unsafe.Pointer {
+	slot := func(s *run.State, name string) value.Ref {
 		for _, slot := range s.Prog.Slots {
 			if slot.Name == name {
-				return s.At(slot.Offset)
+				return s.Ref(slot)
 			}
 		}
-		return nil
+		return value.Ref{}
 	}
 	for want, spoil := range map[string]func(*run.State){
 		"2 of its states are active":          func(s *run.State) { s.SetRunning(b) },
 		"0 of its states are active":          func(s *run.State) { s.ClearRunning(walk); s.ClearRunning(a) },
 		"a history state cannot be active":    func(s *run.State) { s.SetRunning(h) },
 		`"a" is suspended only during`:        func(s *run.State) { s.Marks(s.Prog.SuspendedAt).Set(a) },
-		"its behaviour is suspended only":     func(s *run.State) { *(*brain.Child)(slot(s, "interruption")) = reel },
-		"not one of its interruptions":        func(s *run.State) { s.ClearRunning(walk); *(*brain.Child)(slot(s, "interruption")) = walk },
+		"its behaviour is suspended only":     func(s *run.State) { *value.Pointer[brain.Child](slot(s, "interruption")) = reel },
+		"not one of its interruptions":        func(s *run.State) { s.ClearRunning(walk); *value.Pointer[brain.Child](slot(s, "interruption")) = walk },
 		"that is not the one in progress":     func(s *run.State) { s.SetRunning(reel) },
-		"has finished and is running":         func(s *run.State) { *(*brain.Status)(slot(s, "result")) = brain.Success },
-		"its behaviour finished with running": func(s *run.State) { *(*brain.Status)(slot(s, "result")) = brain.Running },
+		"has finished and is running":         func(s *run.State) { *value.Pointer[brain.Status](slot(s, "result")) = brain.Success },
+		"its behaviour finished with running": func(s *run.State) { *value.Pointer[brain.Status](slot(s, "result")) = brain.Running },
 	} {
 		log := new(braintest.Log[int])
 		first := fsm.NewState("a", log.Leaf("walk", "R"))

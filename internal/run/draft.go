@@ -16,14 +16,14 @@ type Draft struct {
 	// descendants to find, outermost first.
 	Enclosing []any
 	Events    Mentions
-	Doubts    []Doubt
+	Warnings  []Warning
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)
 }
 
-// Doubt is a warning at a place in a file that is more exact than its node's.
-type Doubt struct {
+// Warning is one about any node. Source, if it is set, is more exact than the node's own.
+type Warning struct {
 	Node         int32
 	Source, Text string
 }

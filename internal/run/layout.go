@@ -32,7 +32,7 @@ func (p *Program) LayOut(timer *value.Type) {
 	for align := 8; align > 0; align /= 2 {
 		for _, slot := range p.Slots {
 			if t := slot.Type; t.Flat && t.Size() > 0 && t.Align() == align {
-				slot.Offset = size
+				slot.offset = size
 				size += t.Size()
 			}
 		}
@@ -52,7 +52,7 @@ func (p *Program) LayOut(timer *value.Type) {
 	for _, slot := range p.Slots {
 		slot.Prog = p
 		if !slot.Type.Flat && slot.Type.Size() > 0 {
-			place(slot.Type.Type, &slot.Offset)
+			place(slot.Type.Type, &slot.offset)
 		}
 	}
 	if len(fields) > 1 {
@@ -68,7 +68,7 @@ func (p *Program) LayOut(timer *value.Type) {
 // SameLayout reports whether the memory of one program's brains can be read as another's.
 func (p *Program) SameLayout(q *Program) bool {
 	return p.Size == q.Size && p.flatSize == q.flatSize && slices.EqualFunc(p.Slots, q.Slots, func(a, b *Slot) bool {
-		return a.Name == b.Name && a.Type == b.Type && a.Offset == b.Offset && a.Host == b.Host
+		return a.Name == b.Name && a.Type == b.Type && a.offset == b.offset && a.Host == b.Host
 	})
 }
 
@@ -92,7 +92,7 @@ func (p *Program) attachSlots(timer *value.Type) {
 			timers[slot.Type] = offsets
 		}
 		for _, at := range offsets {
-			n.Timers = append(n.Timers, Offset[Mark](slot.Offset+at))
+			n.Timers = append(n.Timers, Offset[Mark](slot.offset+at))
 		}
 	}
 }

@@ -22,8 +22,8 @@ func TestSlotsAreAlignedAndApartAndSurviveACollection(t *testing.T) {
 	p.LayOut(value.For[Mark]())
 	used := map[uintptr]bool{}
 	for _, slot := range p.Slots {
-		assert.Zero(t, slot.Offset%uintptr(slot.Type.Align()))
-		for at := slot.Offset; at < slot.Offset+slot.Type.Size(); at++ {
+		assert.Zero(t, slot.offset%uintptr(slot.Type.Align()))
+		for at := slot.offset; at < slot.offset+slot.Type.Size(); at++ {
 			require.True(t, at >= 4*8 && at < p.Size && !used[at], "byte %d", at)
 			used[at] = true
 		}

@@ -28,10 +28,10 @@ func (at Offset[T]) In(s *State) *T { return (*T)(unsafe.Add(s.Mem.start, at)) }
 type SlotOf[T any] struct{ *Slot }
 
 // In returns one brain's value.
-func (slot SlotOf[T]) In(s *State) *T { return (*T)(unsafe.Add(s.Mem.start, slot.Offset)) }
+func (slot SlotOf[T]) In(s *State) *T { return (*T)(unsafe.Add(s.Mem.start, slot.offset)) }
 
-// Position saves a load on a hot path. It is known once the whole program is built.
-func (slot SlotOf[T]) Position() Offset[T] { return Offset[T](slot.Offset) }
+// Offset saves a load on a hot path. It is known once the whole program is built.
+func (slot SlotOf[T]) Offset() Offset[T] { return Offset[T](slot.offset) }
 
 // StartAs has the slot begin as a copy of a value, which must have been copied
 // before, and so can be again. A type that owns no slice or map is copied at full speed.
@@ -80,13 +80,13 @@ func (slot *Slot) First() value.Ref {
 }
 
 // Ref returns one brain's value of a slot.
-func (s *State) Ref(slot *Slot) value.Ref { return value.RefAt(slot.Type, s.At(slot.Offset)) }
+func (s *State) Ref(slot *Slot) value.Ref { return value.RefAt(slot.Type, s.at(slot.offset)) }
 
 // Reset gives a slot its first value.
-func (s *State) Reset(slot *Slot) { slot.reset(s.At(slot.Offset)) }
+func (s *State) Reset(slot *Slot) { slot.reset(s.at(slot.offset)) }
 
-// At returns the address of the slot at an offset.
-func (s *State) At(offset uintptr) unsafe.Pointer { return unsafe.Add(s.Mem.start, offset) }
+// at returns the address of the slot at an offset.
+func (s *State) at(offset uintptr) unsafe.Pointer { return unsafe.Add(s.Mem.start, offset) }
 
 // Word returns the word of running marks that holds a node's.
 func (s *State) Word(id int32) *uint64 {
@@ -101,7 +101,7 @@ func (s *State) Marks(at Offset[uint64]) Marks { return unsafe.Slice(at.In(s), s
 
 // MarksIn returns the marks in a slot from [Draft.ReserveMarks].
 func (s *State) MarksIn(slot *Slot) Marks {
-	return unsafe.Slice((*uint64)(s.At(slot.Offset)), slot.Type.Bytes()/8)
+	return unsafe.Slice((*uint64)(s.at(slot.offset)), slot.Type.Bytes()/8)
 }
 
 // Offer returns the event being delivered. The program must have a listener.
@@ -126,7 +126,7 @@ func (p *Program) Nth(all Memory, i int) Memory {
 // Init turns zeroed memory into that of a new brain.
 func (p *Program) Init(mem Memory) {
 	for _, slot := range p.Initial {
-		slot.reset(unsafe.Add(mem.start, slot.Offset))
+		slot.reset(unsafe.Add(mem.start, slot.offset))
 	}
 }
 

@@ -101,7 +101,7 @@ const (
 
 // Slot is a piece of every agent's memory.
 type Slot struct {
-	Offset uintptr  // known once the whole program is built
+	offset uintptr  // known once the whole program is built
 	Prog   *Program // likewise
 	Type   *value.Type
 	Life   Life

@@ -4,6 +4,7 @@ import (
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 	"github.com/wits/wits/load/internal/tree"
 )
 
@@ -43,7 +44,7 @@ func (b *builder) effect(n *tree.Node) func(*erased.Context) {
 		return n.Computed.Push(n.Part("onto").Variable.Key())
 	case word == "clear":
 		key := p.Variable(word)
-		return func(c *erased.Context) { key.Set(run.Of(c), nil) }
+		return func(c *erased.Context) { key.Write(run.Of(c), value.Ref{}) }
 	case n.Computed != nil:
 		return n.Computed.Send(p.Text(word))
 	}

@@ -140,7 +140,7 @@ func (p *placed) Build(b *erased.Builder) erased.Node {
 	b.Writes(p.Writes...)
 	draft := run.DraftOf(b)
 	for _, w := range p.Warnings {
-		draft.Doubts = append(draft.Doubts, run.Doubt{Node: draft.Node, Source: w.At.String(), Text: w.Text})
+		draft.Warnings = append(draft.Warnings, run.Warning{Node: draft.Node, Source: w.At.String(), Text: w.Text})
 	}
 	for _, sent := range p.Sends {
 		draft.Events.Sent = append(draft.Events.Sent, run.Mention{Node: draft.Node, Name: sent.Text, Source: sent.At.String()})

@@ -81,7 +81,7 @@ func (a Arguments) read(c *erased.Context, into unsafe.Pointer) {
 // readInto returns a task's Start, which may be nil, with its bound fields read first.
 func (a Arguments) readInto(task *run.Slot, start func(*erased.Context)) func(*erased.Context) {
 	return func(c *erased.Context) {
-		if a.read(c, run.Of(c).At(task.Offset)); start != nil {
+		if a.read(c, run.Of(c).Ref(task).Address()); start != nil {
 			start(c)
 		}
 	}
@@ -122,7 +122,7 @@ func ValueIn(variable brain.Variable) formula.Value {
 	key := erased.KeyIn(variable)
 	zero := key.Type().New()
 	return formula.At(key.Type().Type, func(f formula.Frame) unsafe.Pointer {
-		if p := key.Get(run.Of(f.Context)); p != nil {
+		if p := key.Read(run.Of(f.Context)).Address(); p != nil {
 			return p
 		}
 		return zero
@@ -137,25 +137,27 @@ type Computed struct {
 }
 
 // Set returns an effect that gives the value to a variable.
-func (v Computed) Set(key brain.Variable) func(*erased.Context) { return v.use(erased.KeyIn(key).Set) }
+func (v Computed) Set(key brain.Variable) func(*erased.Context) {
+	return v.use(erased.KeyIn(key).Write)
+}
 
 // Push returns an effect that adds the value to a list.
 func (v Computed) Push(key brain.Variable) func(*erased.Context) {
-	return v.use(erased.KeyIn(key).Push)
+	return v.use(erased.KeyIn(key).Append)
 }
 
 // Send returns an effect that sends the value with an event.
 func (v Computed) Send(event string) func(*erased.Context) {
-	return v.use(func(s *run.State, p unsafe.Pointer) { erased.ContextOf(s).SendValue(event, v.Type.box(p)) })
+	return v.use(func(s *run.State, computed value.Ref) { s.Send(event, computed.Box(v.Type.box)) })
 }
 
-func (v Computed) use(use func(*run.State, unsafe.Pointer)) func(*erased.Context) {
+func (v Computed) use(use func(*run.State, value.Ref)) func(*erased.Context) {
 	of := value.Of(v.Type.GoType)
 	values := &sync.Pool{New: func() any { return of.New() }}
 	return func(c *erased.Context) {
 		p := values.Get().(unsafe.Pointer)
 		v.Store(v.Agent.Frame(c), p)
-		use(run.Of(c), p)
+		use(run.Of(c), value.RefAt(of, p))
 		of.Zero(p)
 		values.Put(p)
 	}
@@ -164,25 +166,25 @@ func (v Computed) use(use func(*run.State, unsafe.Pointer)) func(*erased.Context
 // Equal returns the test that a variable is set, and to the value of another, or of
 // the literal if other is nil. Values that differ still match if alike is set and says so.
 func (t *Type) Equal(name string, variable, other brain.Variable, literal reflect.Value, alike func(a, b reflect.Value) bool) func(*erased.Context) bool {
-	var wanted func(*run.State) unsafe.Pointer
+	var wanted func(*run.State) value.Ref
 	if other != nil {
-		wanted = erased.KeyIn(other).Get
+		wanted = erased.KeyIn(other).Read
 	} else {
-		p := literal.Addr().UnsafePointer()
-		wanted = func(*run.State) unsafe.Pointer { return p }
+		constant := value.RefOf(literal.Addr())
+		wanted = func(*run.State) value.Ref { return constant }
 	}
 	key, same := erased.KeyIn(variable), t.same
 	of := key.Type()
 	return func(c *erased.Context) bool {
-		got, want := key.Get(run.Of(c)), wanted(run.Of(c))
-		if got == nil || want == nil {
+		got, want := key.Read(run.Of(c)), wanted(run.Of(c))
+		if got.IsNil() || want.IsNil() {
 			return false
 		}
 		// A type that can be compared is deep only if it has an interface in it.
-		if of.Deep && !reflect.NewAt(of.Type, want).Elem().Comparable() {
+		if of.Deep && !want.Reflect().Comparable() {
 			c.Fault(fmt.Errorf("%s: the second holds a value that cannot be compared, such as a list; have the game register a condition for it", name))
 			return false
 		}
-		return same(got, want) || alike != nil && alike(reflect.NewAt(of.Type, got).Elem(), reflect.NewAt(of.Type, want).Elem())
+		return same(got.Address(), want.Address()) || alike != nil && alike(got.Reflect(), want.Reflect())
 	}
 }
