@@ -1,6 +1,8 @@
 package utility
 
 import (
+	"slices"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -25,6 +27,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 		e.node = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			n := describe()
 			child, update := erased.Host(b, behaviour)
+			n.Refuses = func(c *erased.Context) bool { return c.Refuses(child) }
 			n.Name, n.Update, finishes = e.name, update, finishes && run.DraftOf(b).Infos[child].Finishes
 			return n
 		}))
@@ -64,6 +67,12 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 		Update: func(c *erased.Context) brain.Status { return into.update(c) },
 		End:    func(c *erased.Context, _ brain.Status) { into.end(run.Of(c)) },
 		Check:  func(c *erased.Context) error { return into.check(run.Of(c)) },
+	}
+	if into.finishes {
+		n.Refuses = into.refuses
+	}
+	if slices.ContainsFunc(into.targeted, func(e *entry) bool { return e.cooldown > 0 }) {
+		n.Start = func(c *erased.Context) { into.start(run.Of(c)) }
 	}
 	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !into.finishes, NeverFails: !into.finishes, Finishes: into.finishes && finishes})
 	return n

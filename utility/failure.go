@@ -120,10 +120,27 @@ func (e *entry) clearFailures(s *run.State) {
 	}
 }
 
-func (r *reasoner) clearFailures(s *run.State) {
-	r.state.In(s).Failures = false
+// clearFailures lets everything back, apart from the failed targets of an option whose
+// cooldown has kept the others from their turn. It reports whether there are any.
+func (r *reasoner) clearFailures(s *run.State) (remain bool) {
 	for _, e := range r.options {
-		e.clearFailures(s)
+		if e.owesTurn(s) {
+			remain = true
+		} else {
+			e.clearFailures(s)
+		}
+	}
+	return remain
+}
+
+func (e *entry) owesTurn(s *run.State) bool {
+	return e.targets != nil && e.cooldown > 0 && e.round.In(s).Owed
+}
+
+// start takes up the failed targets that the last run has left.
+func (r *reasoner) start(s *run.State) {
+	if slices.ContainsFunc(r.targeted, func(e *entry) bool { return e.owesTurn(s) }) {
+		r.state.In(s).Failures = r.clearFailures(s)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
 	"github.com/wits/wits/utility"
 )
 
@@ -287,4 +288,61 @@ func TestNestedTargetsAllHaveTheirTurnButNotInOneFrame(t *testing.T) {
 		require.Greater(t, tries, before)
 	}
 	assert.Equal(t, n*n*n, tries)
+}
+
+func TestEveryTargetHasItsTurnThoughTheReasonerKeepsEnding(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, dt := rapid.IntRange(1, 20).Draw(t, "targets"), anyDT.Draw(t, "dt")+tick
+		var tried []int
+		try := brain.Task("try", &attempt{rapid.IntRange(1, 3).Draw(t, "updates"), func(c *context) brain.Status {
+			tried = append(tried, item.Get(c))
+			return brain.Failure
+		}})
+		loot := items(func(*context) []int { return upTo(n) }).Option("loot", try, nearest)
+		mind := newMind(t, utility.Reasoner(loot.Cooldown(dt*time.Duration(rapid.IntRange(1, 6).Draw(t, "cooldown"))/2)).Finishes())
+		for frame := 0; len(tried) < 2*n; frame++ {
+			require.Less(t, frame, 20*n)
+			if step(t, mind, dt); frame%5 == 0 {
+				save, err := mind.Save()
+				require.NoError(t, err)
+				mind = mind.Definition().New(0)
+				require.NoError(t, mind.Load(save))
+			}
+		}
+		require.Equal(t, append(upTo(n), upTo(n)...), tried)
+	})
+}
+
+func TestAReasonerThatWouldFailAtOnceLeavesALaterBranchAlone(t *testing.T) {
+	for name, tc := range map[string]struct {
+		fallback func(*rig) brain.Behaviour[agent]
+		want     string
+	}{
+		"no fallback":           {nil, "update chase"},
+		"a fallback that cools": {func(r *rig) brain.Behaviour[agent] { return bt.Cooldown(time.Hour, r.log.Leaf("taunt", "S")) }, "update chase"},
+		"a fallback that fails": {
+			func(r *rig) brain.Behaviour[agent] { return r.log.Leaf("taunt", "F") },
+			"abort chase, start taunt, update taunt, end taunt, start chase, update chase",
+		},
+	} {
+		var r rig
+		fight := utility.Reasoner(
+			utility.NewOption("jab", r.log.Leaf("jab", "S")).Cooldown(time.Hour),
+			utility.NewOption("hook", bt.Cooldown(time.Hour, r.log.Leaf("hook", "S"))),
+		).Finishes()
+		if tc.fallback != nil {
+			fight.Fallback(tc.fallback(&r))
+		}
+		sees := brain.If("sees", func(agent) bool { return true })
+		def, err := brain.Compile(bt.ReactiveSelector(bt.Guard[agent](sees, fight), r.log.Leaf("chase", "R")))
+		require.NoError(t, err)
+		mind := def.New(1)
+		for range 5 {
+			r.log.Take()
+			step(t, mind, tick)
+		}
+		assert.Equal(t, tc.want, r.calls(), name)
+		step(t, mind, time.Hour)
+		assert.Equal(t, "abort chase, start jab, update jab, end jab", r.calls(), name)
+	}
 }

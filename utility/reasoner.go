@@ -99,7 +99,7 @@ func (r *reasoner) current(s *run.State) *entry {
 // update is a reasoner's frame.
 func (r *reasoner) update(c *erased.Context) brain.Status {
 	s := run.Of(c)
-	if r.finishes && r.failures.In(s).In(s.Frame) >= restAfter {
+	if r.finishes && r.resting(s) {
 		return brain.Running
 	}
 	st := r.state.In(s)
@@ -129,6 +129,19 @@ func (r *reasoner) update(c *erased.Context) brain.Status {
 	}
 	return r.result(brain.Failure)
 }
+
+// refuses reports whether a reasoner that finishes would fail at once, whatever its
+// conditions and inputs gave.
+func (r *reasoner) refuses(c *erased.Context) bool {
+	s := run.Of(c)
+	return !r.resting(s) && !slices.ContainsFunc(r.entries, func(e *entry) bool {
+		switchedOff := e != r.fallback && s.Forced(int32(e.node))
+		return !switchedOff && e.cooling(s) == 0 && !c.Refuses(e.node)
+	})
+}
+
+// resting reports whether the reasoner has had all the failures that it may in this frame.
+func (r *reasoner) resting(s *run.State) bool { return r.failures.In(s).In(s.Frame) >= restAfter }
 
 // result returns the reasoner's status, given that of what it chose.
 func (r *reasoner) result(status brain.Status) brain.Status {
