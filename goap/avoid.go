@@ -2,6 +2,7 @@ package goap
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -35,13 +36,48 @@ func (f *frame) failedInGrace(action int) bool {
 	return until > f.more.graceSince && until-f.more.graceSince >= f.actions[action].avoid
 }
 
-// passGrace counts an update of the plan that has taken the place of a failure.
-func (f *frame) passGrace() {
-	due := false
+// graceFailures returns how many actions have failed in the grace, and whether the time
+// of any is up.
+func (f *frame) graceFailures() (n int, due bool) {
 	for action := range f.actions {
-		due = due || f.avoidedFor(action) <= 0 && f.failedInGrace(action)
+		if f.failedInGrace(action) {
+			n, due = n+1, due || f.avoidedFor(action) <= 0
+		}
 	}
-	f.more.grace.Pass(due)
+	return n, due
+}
+
+// endNeedlessGrace lets the failed actions back on time if no goal could have a plan
+// without them. Several could take turns to fail, though, and so hide the fallback, or
+// keep the planner from finishing.
+func (f *frame) endNeedlessGrace() {
+	n, due := f.graceFailures()
+	if due && (n == 1 || !f.finishes && f.fallback == 0) && !slices.ContainsFunc(f.s.ranked, f.mayHavePlan) {
+		f.more.endGrace()
+	}
+}
+
+// mayHavePlan reports false if a goal is out of reach without the avoided actions.
+// It does not call the game.
+func (f *frame) mayHavePlan(c candidate) bool {
+	g, costs := &f.goals[c.goal], f.s.costs[:0]
+	for _, action := range g.task.Actions() {
+		cost := 1.0
+		if f.avoids(action, c.goal) {
+			cost = math.Inf(1)
+		}
+		costs = append(costs, cost)
+	}
+	f.s.costs = costs
+	w := f.pool.get()
+	defer f.pool.put(w)
+	w.Begin(g.task, f.s.values, costs, g.limits)
+	return w.MayReach()
+}
+
+func (m *moreState) endGrace() {
+	m.grace.End()
+	m.graceSince = 0
 }
 
 // avoidedFor returns how much longer an action is avoided, if that is positive.

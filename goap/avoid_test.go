@@ -80,3 +80,14 @@ func TestARetryInOrdinaryFramesIsOnTime(t *testing.T) {
 		r.expect(begins("nap"), "update nap", "update nap", "abort nap, "+whole("shoot"))
 	}
 }
+
+func TestARetryThatHidesNothingIsOnTimeInLongFrames(t *testing.T) {
+	r := newRig(t)
+	r.action("walk", "", "There", "F").RetryAfter(tick)
+	r.action("eat", "There", "Fed", "R")
+	r.action("nap", "There", "Rested", "R")
+	r.start(goap.Planner(r.Domain, r.goal("food", "Fed"), r.goal("rest", "Rested")))
+	for range 5 {
+		r.expect(whole("walk")) // for each goal in turn
+	}
+}

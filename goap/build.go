@@ -97,7 +97,9 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	}
 	if buildSite.sound {
 		n.sign()
-		node.Params = n.params()
+		if node.Params = n.params(); n.finishes {
+			node.Refuses = n.refusal()
+		}
 	}
 	run.Claim(run.DraftOf(b), node.Update, run.Claims{NeverSucceeds: !n.finishes, NeverFails: !n.finishes, Finishes: n.finishes})
 	return node

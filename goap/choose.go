@@ -20,6 +20,9 @@ func (f *frame) choose() bool {
 	if f.st.search.goal != 0 && !f.isCandidate(f.searching()) {
 		f.setAside()
 	}
+	if f.more.grace.Holds() && len(f.st.rest()) == 0 && !f.more.open {
+		f.endNeedlessGrace()
+	}
 	for i, best := range f.s.ranked {
 		if best.goal == f.goal && len(f.st.rest()) > 0 {
 			f.setAside()
@@ -31,7 +34,7 @@ func (f *frame) choose() bool {
 		}
 		return true
 	}
-	f.more.grace.End()
+	f.more.endGrace()
 	return false
 }
 

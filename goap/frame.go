@@ -34,7 +34,8 @@ func (p *planner) update(c *erased.Context) brain.Status {
 	f.left -= int(min(int64(f.left), f.more.spent.In(core.Frame)))
 	slice := f.left
 	if f.more.grace.Holds() && len(f.st.rest()) > 0 {
-		f.passGrace()
+		_, due := f.graceFailures()
+		f.more.grace.Pass(due)
 	}
 	status, mayStart := f.decide()
 	if f.more.open || len(f.more.interrupted)+len(f.s.works) > 0 || p.demand.In(core).Searches > 0 {
@@ -160,7 +161,7 @@ func (f *frame) act(mayStart bool) {
 	if f.st.done++; f.st.done >= len(f.st.steps) {
 		f.st.forgetPlan()
 		f.st.forgetFailures() // this way has had its turn, even if the goal is not met
-		f.more.grace.End()
+		f.more.endGrace()
 	}
 }
 

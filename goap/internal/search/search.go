@@ -132,10 +132,13 @@ func (s *Search) RunWithin(n, size int) Status {
 	return s.status
 }
 
-// checkReachable ends the search if the goal would be out of reach even were no
-// action to undo anything.
+// MayReach reports false if the goal would be out of reach even were no action to
+// undo anything. It expands no state.
+func (s *Search) MayReach() bool { return s.reach.relax(s.task, s.prices, s.seen.state(0)) }
+
+// checkReachable ends a search that cannot reach its goal.
 func (s *Search) checkReachable() {
-	if !s.blind && !s.reach.relax(s.task, s.prices, s.seen.state(0)) {
+	if !s.blind && !s.MayReach() {
 		s.status = NoPlan
 	}
 }

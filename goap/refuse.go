@@ -1,0 +1,34 @@
+package goap
+
+import (
+	"slices"
+
+	"github.com/wits/wits/goap/internal/search"
+	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
+)
+
+// refusal returns the Refuses of a planner that finishes. It would fail at once if each
+// goal needs a kept fact changed, and every action that changes that fact is avoided.
+// A sensed fact tells nothing: its goal may be met by now, and the run succeed.
+func (p *planner) refusal() func(*erased.Context) bool {
+	changedBy := make([][]int, len(p.schema))
+	for action, rule := range p.rules {
+		for _, effect := range rule.Effects {
+			changedBy[effect.Var] = append(changedBy[effect.Var], action)
+		}
+	}
+	return func(c *erased.Context) bool {
+		s := run.Of(c)
+		ready := func(action int) bool { return *p.actionNodes[action].avoided.In(s) <= s.Now }
+		stuck := func(cond search.Cond) bool {
+			return !p.sensed[cond.Var] && !cond.Admits(p.initial[cond.Var]) && !slices.ContainsFunc(changedBy[cond.Var], ready)
+		}
+		for i, id := range p.goalIDs {
+			if !s.Forced(int32(id)) && !slices.ContainsFunc(p.goals[i].conds, stuck) {
+				return false
+			}
+		}
+		return p.demand.In(s).Searches == 0 // or it may go on with one
+	}
+}
