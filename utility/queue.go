@@ -21,7 +21,7 @@ type queue struct {
 // nextInLine returns the entry to run after the frame's latest failure, of which
 // there have been at least queueAfter, or nil if it takes a whole decision to tell.
 func (r *reasoner) nextInLine(s *run.State, failures int) *entry {
-	slot := r.queue.In(s)
+	slot := r.queue.Get(erased.ContextOf(s))
 	if *slot == nil {
 		*slot = new(queue)
 	}

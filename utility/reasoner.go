@@ -32,8 +32,8 @@ type reasoner struct {
 	queues      bool // many can fail in one frame
 
 	state    run.SlotOf[state]
-	queue    run.SlotOf[*queue]       // scratch, if it queues
-	failures run.SlotOf[budget.Tally] // in this frame, if it finishes
+	queue    brain.Slot[erased.Agent, *queue] // scratch, if it queues
+	failures run.SlotOf[budget.Tally]         // in this frame, if it finishes
 	grace    run.SlotOf[retry.Grace]
 }
 
@@ -77,7 +77,7 @@ func (r *reasoner) prepare(b *erased.Builder) {
 	r.summaries = summaries(r.order)
 	r.pruneGroups = pruneGroups(r.summaries)
 	if r.queues = len(r.options) > queueAfter || len(r.targeted) > 0; r.queues {
-		r.queue = run.ReserveFor[*queue](run.DraftOf(b), run.Scratch, "queue")
+		r.queue = brain.Scratch[*queue](b, "queue")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -68,7 +69,7 @@ func (a *typedTargets[T]) clearFailures(s *run.State) {
 }
 
 func (a *typedTargets[T]) newFrame(s *run.State) {
-	if x := *a.index.In(s); x != nil {
+	if x := *a.index.Get(erased.ContextOf(s)); x != nil {
 		clear(x.list)
 		x.inFrame, x.queued = 0, false
 	}
@@ -82,7 +83,7 @@ func (a *typedTargets[T]) check(s *run.State) error {
 }
 
 func (a *typedTargets[T]) indexOf(s *run.State) *targetIndex[T] {
-	x := a.index.In(s)
+	x := a.index.Get(erased.ContextOf(s))
 	if *x == nil {
 		*x = &targetIndex[T]{set: map[T]struct{}{}}
 	}

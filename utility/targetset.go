@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
@@ -71,7 +72,7 @@ type typedTargets[T comparable] struct {
 
 	firstFailed run.SlotOf[firstFailed[T]]
 	laterFailed run.SlotOf[laterFailed[T]]
-	index       run.SlotOf[*targetIndex[T]] // scratch
+	index       brain.Slot[erased.Agent, *targetIndex[T]] // scratch
 }
 
 func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consideration) targetSet {
@@ -101,7 +102,7 @@ func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consid
 	a.running = run.ReserveFor[T](run.DraftOf(b), run.PerRun, "target in "+a.key)
 	a.firstFailed = run.ReserveFor[firstFailed[T]](run.DraftOf(b), run.Lasting, "failed targets")
 	a.laterFailed = run.Add[laterFailed[T]](run.DraftOf(b), "more failed targets")
-	a.index = run.ReserveFor[*targetIndex[T]](run.DraftOf(b), run.Scratch, "index")
+	a.index = brain.Scratch[*targetIndex[T]](b, "index")
 	return a
 }
 
