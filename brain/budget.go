@@ -7,4 +7,6 @@ func (c *Context[A]) Expansions() int { return c.core.s.Allowance() }
 
 // Expanded takes n states from [Context.Expansions]. Short says that the search wanted
 // more than it was allowed, which gives the agent a share of the next frame's budget.
+// The agent keeps its place in the turn until a search says otherwise, so one that is
+// given up half way should call Expanded(0, false).
 func (c *Context[A]) Expanded(n int, short bool) { c.core.s.Spend(n, short) }

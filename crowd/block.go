@@ -25,9 +25,8 @@ type block[A any] struct {
 	woken     seats // those that have events this frame
 	queued    seats // those in the budget's queue
 	extra     seats // those that get one expansion more than the rest of the queue
-	starved   seats // those whose last update ran short of expansions
-	searching seats // those that may have an unfinished search
-	dormant   seats // those in the queue whose planners have not run of late
+	starved   seats // those whose searches were last short of expansions
+	searching seats // those whose searches may need memory
 
 	outbox   outbox
 	requests []request
@@ -52,6 +51,8 @@ type schedule struct {
 	owed time.Duration // the dt of the frames skipped since its last update
 	// It is updated when the crowd's frame, modulo interval, is phase.
 	interval, phase, skipped uint16
+	// idle is for how many updates it has been in the budget's queue without searching.
+	idle uint16
 }
 
 func (c *Crowd[A]) addBlock() {
@@ -117,6 +118,7 @@ func (m member[A]) resetBrain(seed uint64) {
 // vacate frees a seat, and lets go of all that its brain refers to.
 func (m member[A]) vacate() {
 	c := m.crowd
+	m.releaseSearches()
 	c.program().Zero(m.memory())
 	*m.brain() = brain.Brain[A]{}
 	c.phases.remove(m.seat().schedule)

@@ -7,9 +7,9 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// dormantAfter is for how many updates a member in the queue still gets shares
-// when its planner is not running, as in a stun. It keeps its place however long.
-const dormantAfter = 8
+// A member in the queue may be updated and not search, as in a stun. After dormantAfter
+// such updates in a row it gets no shares, and after leavesAfter it loses its place.
+const dormantAfter, leavesAfter = 8, budget.Patience
 
 // shares deals out a frame's expansions before any member is updated, so that
 // what each gets does not depend on who comes first.
@@ -30,40 +30,10 @@ type shares struct {
 	limits   []limit // by member; empty while memory is not short
 }
 
-// readDemands finds the members that are dormant, and those whose searches hold
-// memory. It returns how much.
-func (c *Crowd[A]) readDemands() (bytes int64) {
-	b := &c.budget
-	unknown := b.prog != c.program()
-	if unknown {
-		b.prog, b.planners = c.program(), budget.Slots(c.program(), -1)
-		b.inUse = c.options.Expansions > 0 || len(b.planners) > 0
-	}
-	if b.holders = b.holders[:0]; !b.inUse {
-		return 0
-	}
-	for _, block := range c.blocks {
-		if block.dormant = 0; unknown {
-			block.searching = block.live
-		}
-		for rest := block.searching & block.live; rest != 0; rest &= rest - 1 {
-			m := member[A]{block, rest.first()}
-			d := m.demand()
-			if d.ShortAt > 0 && m.state().Frame-d.ShortAt > dormantAfter {
-				m.dormant, d.Age = m.dormant|m.bit(), 0
-			}
-			if d.Bytes > 0 {
-				bytes += d.Bytes
-				b.holders = append(b.holders, holder{m.first + m.i, d.Bytes, d.Age * int64(m.seat().interval)})
-			}
-		}
-	}
-	return bytes
-}
-
 func (c *Crowd[A]) deal() {
 	b, total := &c.budget, c.options.Expansions
-	if c.limitMemory(c.readDemands()); total == 0 {
+	c.limitMemory()
+	if b.inUse = total > 0 || len(b.planners) > 0; total == 0 {
 		b.otherwise = math.MaxInt
 		return
 	}
@@ -87,14 +57,17 @@ func (c *Crowd[A]) deal() {
 	c.passOnShares()
 }
 
+// waits reports whether a member is in the queue, and has searched of late.
+func (m member[A]) waits() bool { return m.in(m.queued) && m.seat().idle <= dormantAfter }
+
 // hungry reports whether a member is in the queue, and is to have a share of this frame.
 func (m member[A]) hungry() bool {
-	return m.in(m.queued&^m.dormant) && (m.in(m.woken) || m.seat().due(m.crowd.frame))
+	return m.waits() && (m.in(m.woken) || m.seat().due(m.crowd.frame))
 }
 
 func (m member[A]) share() int {
 	switch b := &m.crowd.budget; {
-	case !m.in(m.queued &^ m.dormant):
+	case !m.waits():
 		return b.otherwise
 	case m.in(m.extra):
 		return b.share + 1
@@ -112,18 +85,19 @@ func (m member[A]) allow() {
 			m.lane.Left = 0
 		}
 	}
-	m.lane.Starved = false
+	m.lane.Idle, m.lane.Starved = true, false
 	m.starved &^= m.bit()
 }
 
 // noteDemand records what a member's turn has left its searches wanting.
 func (m member[A]) noteDemand() {
-	d := m.demand()
-	if m.searching &^= m.bit(); d.Searches > 0 {
-		m.searching |= m.bit()
-	}
-	if m.lane.Starved || d.ShortAt > 0 {
-		m.starved |= m.bit()
+	m.noteMemory()
+	seat := m.seat()
+	switch {
+	case m.lane.Starved:
+		m.starved, seat.idle = m.starved|m.bit(), 0
+	case m.in(m.queued) && m.lane.Idle && seat.idle+1 < leavesAfter:
+		m.starved, seat.idle = m.starved|m.bit(), seat.idle+1
 	}
 	if !m.lane.Starved {
 		m.extra &^= m.bit() // it has not had its turn in the queue
@@ -140,7 +114,9 @@ func (c *Crowd[A]) requeue() {
 	queue, favoured := b.queue[:0], b.favoured[:0]
 	for _, h := range b.queue {
 		switch m, ok := c.lookUp(h); {
-		case !ok || !m.in(m.starved):
+		case !ok:
+		case !m.in(m.starved):
+			m.seat().idle = 0
 		case m.in(m.extra):
 			favoured = append(favoured, h)
 		default:

@@ -12,16 +12,15 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
 	"github.com/wits/wits/goap"
-	"github.com/wits/wits/internal/run"
 )
 
 // searching spends what it may on a search that has acc expansions to go.
 var searching = script{update: func(c *context) {
-	s := run.Of(c)
-	spent := min(c.Agent.acc, uint64(s.Allowance()))
+	spent := min(c.Agent.acc, uint64(c.Expansions()))
 	c.Agent.acc -= spent
-	s.Spend(int(spent), c.Agent.acc > 0)
+	c.Expanded(int(spent), c.Agent.acc > 0)
 }}.task()
 
 func TestTheBudgetIsKeptToAndSharedEvenly(t *testing.T) {
@@ -109,7 +108,7 @@ func TestMembersThatWaitForTheBudgetHoldNoSearch(t *testing.T) {
 func TestEveryMemberActsWhateverTheBudgetTheIntervalsAndTheInterruptions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		period := rapid.Int64Range(2, 10).Draw(t, "period")
-		cause := rapid.SampledFrom([]string{"better goal", "own goal", "fact", "stun"}).Draw(t, "cause")
+		cause := rapid.SampledFrom([]string{"better goal", "own goal", "fact", "stun", "host"}).Draw(t, "cause")
 		now := func(c *context) bool { return c.Frame()%period == 0 }
 		d := goap.NewDomain[*ant]()
 		n, crumbs := d.Int("n"), d.Int("crumbs").Sense(func(*ant) int { return 0 })
@@ -117,9 +116,13 @@ func TestEveryMemberActsWhateverTheBudgetTheIntervalsAndTheInterruptions(t *test
 		d.Action("down").Gives(n.Add(-2)).Runs(script{}.task())
 		dry := d.Bool("dry").SenseContext(func(c *context) bool { return cause != "fact" || !now(c) })
 		d.Action("gather").Needs(dry.True()).Gives(crumbs.Add(1)).Runs(brain.Do("gather", func(c *context) { c.Agent.acc++ }))
-		def := compile(t, goap.Planner(d,
+		var root behaviour = goap.Planner(d,
 			d.Goal("odd", n.Is(1)).If(brain.IfContext("seen", func(c *context) bool { return cause == "better goal" && now(c) })),
-			d.Goal("feast", crumbs.AtLeast(4)).If(brain.IfContext("keen", func(c *context) bool { return cause != "own goal" || !now(c) }))))
+			d.Goal("feast", crumbs.AtLeast(4)).If(brain.IfContext("keen", func(c *context) bool { return cause != "own goal" || !now(c) })))
+		if cause == "host" {
+			root = bt.ReactiveSelector(bt.Guard(brain.IfContext("danger", now), script{}.task()), root)
+		}
+		def := compile(t, root)
 
 		members, budget := rapid.IntRange(1, 30).Draw(t, "members"), rapid.IntRange(1, 4).Draw(t, "budget")
 		c := newColony(t, def, members, options{Expansions: budget})

@@ -59,7 +59,7 @@ func (f *file) encode() ([]byte, error) {
 	}
 	numbers(uint64(len(f.queue)))
 	for _, h := range f.queue {
-		numbers(uint64(h.Index()))
+		numbers(uint64(f.seats[h.Index()].schedule.idle)*maxMembers + uint64(h.Index()))
 	}
 	numbers(uint64(len(f.events)))
 	for _, l := range f.events {
@@ -164,10 +164,14 @@ func (r *reader) seats() (seats []fileSeat) {
 func (r *reader) queue(seats []fileSeat) (queue []Handle) {
 	queued := make([]bool, len(seats))
 	for n := r.count("the length of the queue", 1, len(seats)); n > 0 && r.err == nil; n-- {
-		at, index := r.at, int(r.number("an index in the queue", 0, uint64(len(seats)-1)))
-		if queued[index] || seats[index].schedule.interval == 0 {
+		at := r.at
+		place := r.number("a place in the queue", 0, leavesAfter*maxMembers-1)
+		index := int(place % maxMembers)
+		if index >= len(seats) || queued[index] || seats[index].schedule.interval == 0 {
 			r.fail(at, "seat %d is in the queue, but is free or there already", index)
+			break
 		}
+		seats[index].schedule.idle = uint16(place / maxMembers)
 		queued[index], queue = true, append(queue, makeHandle(index, seats[index].generation))
 	}
 	return queue

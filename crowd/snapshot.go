@@ -200,7 +200,7 @@ func (c *Crowd[A]) Checksum() (uint64, error) {
 	for index := range c.used {
 		seat := c.at(index).seat()
 		h.Uint(uint64(seat.generation))
-		h.Uint(uint64(seat.interval)<<32 | uint64(seat.phase)<<16 | uint64(seat.skipped))
+		h.Uint(uint64(seat.idle)<<48 | uint64(seat.interval)<<32 | uint64(seat.phase)<<16 | uint64(seat.skipped))
 		h.Uint(uint64(seat.owed))
 	}
 	err := c.each(func(m member[A]) error {

@@ -10,15 +10,15 @@ import (
 )
 
 // advance spends what it may of this frame's expansions on a search. It returns how
-// the search stands, its workspace, and the memory that it needs if it has not ended.
+// the search stands, and its workspace.
 //
 // A search holds a workspace only once it has expanded a state, since in a crowd
 // most of them may be waiting for their first.
-func (f *frame) advance(goal int, st *searchState, fresh bool) (status search.Status, w *workspace, bytes int) {
+func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool) (status search.Status, w *workspace) {
 	allowed := min(f.left, f.allowance())
 	if !fresh && allowed == 0 && st.expanded == 0 {
-		f.spend(0, f.left > 0)
-		return search.Open, nil, 0
+		f.c.Expanded(0, f.left > 0)
+		return search.Open, nil
 	}
 	if w = f.s.work(goal); w == nil {
 		w = f.pool.get()
@@ -36,19 +36,21 @@ func (f *frame) advance(goal int, st *searchState, fresh bool) (status search.St
 	before := w.Expanded()
 	status = w.RunWithin(allowed, most)
 	st.expanded = w.Expanded()
-	f.spend(st.expanded-before, status == search.Open && st.expanded-before < f.left)
+	f.left -= st.expanded - before
+	f.c.Expanded(st.expanded-before, status == search.Open && f.left > 0)
 	switch {
 	case status != search.Open:
-		f.ended = true
-		return status, w, 0
+		f.ended, *memory = true, footprint{}
+		return status, w
 	case st.expanded == 0:
 		f.release(f.s, goal)
-		return status, nil, 0
+		return status, nil
 	case w.inherited > 2*w.Size()+minSlack && w.inherited > 2*w.Size()+f.pool.slack():
 		*w = workspace{}
 		f.replay(w, goal, st)
 	}
-	return status, w, w.Size()
+	*memory = footprint{int64(w.Size()), max(memory.peak, int64(w.Size()))}
+	return status, w
 }
 
 // replay brings a workspace to where a search has got to. It counts against no
@@ -63,12 +65,12 @@ func (f *frame) replay(w *workspace, goal int, st *searchState) {
 // equal parts of the member's share to its later planners that are searching, such
 // as those inside this one's actions.
 func (f *frame) allowance() int {
-	all := f.core.Allowance()
+	all := f.c.Expansions()
 	if f.forOthers < 0 && f.core.Lane != nil {
 		f.findLater.Do(func() { f.later = budget.Slots(f.core.Prog, f.core.Node) })
 		parts := 1
 		for _, other := range f.later {
-			if other.Of(f.core).Searches > 0 {
+			if other.Searching(f.core) {
 				parts++
 			}
 		}
@@ -79,40 +81,4 @@ func (f *frame) allowance() int {
 		}
 	}
 	return all - max(0, f.forOthers)
-}
-
-// spend records that a search expanded n states, and whether a crowd kept it from more.
-func (f *frame) spend(n int, short bool) {
-	f.core.Spend(n, short)
-	f.left -= n
-	if d := f.demand.In(f.core); short {
-		d.ShortAt = f.core.Frame
-	} else if d.ShortAt != f.core.Frame {
-		d.ShortAt = 0
-	}
-}
-
-// account tells a crowd what searches the frame has left unfinished.
-func (f *frame) account() {
-	for _, w := range slices.Backward(f.s.works) { // a restore, or a record that is forgotten, may leave one with no search
-		if i := f.interruptedAt(w.goal); w.goal != f.searching() && (i < 0 || f.more.interrupted[i].search.goal == 0) {
-			f.release(f.s, w.goal)
-		}
-	}
-	d := f.demand.In(f.core)
-	next := budget.Demand{ShortAt: d.ShortAt}
-	if f.more.open {
-		next.Searches, next.Bytes = 1, f.more.bytes
-	}
-	for i := range f.more.interrupted {
-		if x := &f.more.interrupted[i]; x.search.goal != 0 {
-			next.Searches, next.Bytes = next.Searches+1, next.Bytes+x.bytes
-		}
-	}
-	if next.Searches == 0 {
-		next.ShortAt = 0
-	} else if next.Bytes > 0 && !f.ended {
-		next.Age = d.Age + 1
-	}
-	*d = next
 }

@@ -30,7 +30,7 @@ type planner struct {
 	more    run.SlotOf[moreState]
 	demand  budget.Slot
 	kept    []keptFact
-	scratch run.SlotOf[*scratch]
+	scratch brain.Slot[erased.Agent, *scratch]
 	pool    pool
 
 	findLater sync.Once
@@ -59,16 +59,16 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	n, buildSite := &planner{model: m, settings: p.settings}, newBuildSite(b, &p.settings, mistakes)
 	node := erased.Node{
 		Kind:   "planner",
-		Start:  func(c *erased.Context) { n.reset(run.Of(c)) },
+		Start:  func(c *erased.Context) { n.start(run.Of(c)) },
 		Update: func(c *erased.Context) brain.Status { return n.update(c) },
-		End:    func(c *erased.Context, _ brain.Status) { n.reset(run.Of(c)) },
+		End:    func(c *erased.Context, how brain.Status) { n.end(c, how) },
 		Check:  func(c *erased.Context) error { return n.check(run.Of(c)) },
 	}
 	if m == nil {
 		return node
 	}
 
-	n.reserve(run.DraftOf(b))
+	n.reserve(b)
 	for i, a := range m.actions {
 		n.actionIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			step := erased.Node{Kind: "step", Role: brain.RoleStep, Name: a.name, Source: run.SourceOf(*a.origin)}
@@ -88,7 +88,7 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 			return erased.Node{Kind: "fallback", Role: brain.RoleStep, Name: "fallback", Update: update}
 		}))
 	}
-	goalResult := func(c *erased.Context) brain.Status { return n.scratchOf(run.Of(c)).goalResult }
+	goalResult := func(c *erased.Context) brain.Status { return n.scratchOf(c).goalResult }
 	for i, g := range m.goals {
 		n.goalIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			params := n.buildGoal(buildSite, i, erased.Tests(b, g.wanted))
@@ -139,11 +139,12 @@ func (s *buildSite) reportMistakes(at place) {
 
 // reserve makes room for every child at once, since a definition that is past
 // one of its limits builds no more of them.
-func (p *planner) reserve(d *run.Draft) {
+func (p *planner) reserve(b *erased.Builder) {
+	d := run.DraftOf(b)
 	p.state = run.ReserveFor[state](d, run.PerRun, "plan")
-	p.more, p.demand = run.Add[moreState](d, "more"), budget.Reserve(d)
+	p.more, p.demand = run.Add[moreState](d, "more"), budget.Reserve(d, p.releaseMemory)
 	p.kept = p.keep(d)
-	p.scratch = run.ReserveFor[*scratch](d, run.Scratch, "scratch")
+	p.scratch = brain.Scratch[*scratch](b, "scratch")
 	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.actions)), make([]actionNode, len(p.actions))
 	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.goals)), make([]goalNode, len(p.goals))
 }

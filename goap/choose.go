@@ -11,7 +11,7 @@ func (f *frame) searching() int { return indexOf(f.goalIDs, f.st.search.goal) }
 func (f *frame) dropSearch() {
 	f.release(f.s, f.searching())
 	f.st.search.forget()
-	f.more.open, f.more.bytes = false, 0
+	f.more.open, f.more.memory = false, footprint{}
 }
 
 // choose goes down the candidates to the first that has a plan, or may yet have
@@ -52,7 +52,7 @@ func (f *frame) planFor(goal int) bool {
 			f.swapSearch(&f.more.interrupted[i])
 			f.more.open = true
 		}
-		if goal == f.searching() && f.core.Allowance() < f.left {
+		if goal == f.searching() && f.c.Expansions() < f.left {
 			f.advanceAside(f.st.search.expanded) // goals that come and go share alike
 		}
 	}
@@ -61,8 +61,8 @@ func (f *frame) planFor(goal int) bool {
 		return false
 	}
 	waited := !fresh && !f.more.open // it has ended, and a window has held its plan back
-	status, w, bytes := f.advance(goal, &f.st.search, fresh)
-	f.more.open, f.more.bytes = status == search.Open, int64(bytes)
+	status, w := f.advance(goal, &f.st.search, &f.more.memory, fresh)
+	f.more.open = status == search.Open
 	switch status {
 	case search.Open:
 		f.reportSearch(goal)
@@ -82,6 +82,9 @@ func (f *frame) planFor(goal int) bool {
 	}
 	f.giveUp(w, status)
 	f.dropSearch()
+	if i := f.interruptedAt(goal); i >= 0 && f.more.interrupted[i].inherited {
+		f.unsure = true
+	}
 	return false
 }
 
@@ -134,6 +137,9 @@ func (f *frame) begin(goal int) bool {
 	}
 	*noPlan = failedSearch{}
 	f.setAside()
+	if i := f.interruptedAt(goal); i >= 0 {
+		f.more.interrupted[i].inherited = false
+	}
 	old := &f.st.search
 	*old = searchState{
 		goal: f.goalIDs[goal], signature: node.signature,

@@ -22,15 +22,21 @@ type frame struct {
 	left      int  // of the slice
 	forOthers int  // of a crowd's allowance, or -1 until that is known
 	ended     bool // a search has
+	unsure    bool // one has found no plan, but from the facts of an earlier run
 	someMet   bool // a wanted goal holds already
 }
 
-func (p *planner) update(c *erased.Context) brain.Status {
+// init makes a zero frame that of an agent. It fills it in place, since a copy is slow.
+func (f *frame) init(p *planner, c *erased.Context) {
 	core := run.Of(c)
-	f := frame{
-		planner: p, c: c, core: core, st: p.state.In(core), more: p.more.In(core), s: p.scratchOf(core),
-		goal: p.pursued(core), left: p.slice, forOthers: -1,
-	}
+	f.planner, f.c, f.core, f.st, f.more, f.s = p, c, core, p.state.In(core), p.more.In(core), p.scratchOf(c)
+	f.goal, f.left, f.forOthers = p.pursued(core), p.slice, -1
+}
+
+func (p *planner) update(c *erased.Context) brain.Status {
+	var f frame
+	f.init(p, c)
+	core := f.core
 	f.left -= int(min(int64(f.left), f.more.spent.In(core.Frame)))
 	slice := f.left
 	if f.more.grace.Holds() && len(f.st.rest()) > 0 {
@@ -91,7 +97,7 @@ func (f *frame) decide() (status brain.Status, mayStart bool) {
 			f.advanceAside(math.MaxInt)
 		}
 	}
-	if chosen || !f.finishes {
+	if chosen || f.unsure || !f.finishes {
 		return brain.Running, true
 	}
 	switch {

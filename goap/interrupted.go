@@ -5,25 +5,27 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/search"
+	"github.com/wits/wits/internal/budget"
 )
 
-// forgetAfter is for how many updates an interrupted goal is remembered while it
-// is not wanted, or has a spare plan that will not do.
-const forgetAfter = 600
-
 // An interrupted goal is one that has lost a search over several frames: to a better
-// goal, by not being wanted, or because its plan was out of date. If the cause comes
-// and goes, that could happen for ever, so from then on its work is kept.
+// goal, to the planner's host, by not being wanted, or because its plan was out of date.
+// If the cause comes and goes, that could happen for ever, so from then on its work is kept.
 type interrupted struct {
 	goal brain.Child
-	age  int
+	// since is the last frame in which it was wanted and had no spare plan.
+	since int64
+	// inherited says that its search may have begun in an earlier run.
+	inherited bool
 	// search has been set aside, and goes on in the background.
 	search searchState
-	bytes  int64
+	memory footprint
 	// spare is a plan that could not be used when it was found.
 	spare []brain.Child `wits:"reuse"`
 	cost  float64
 }
+
+func (x *interrupted) expired(frame int64) bool { return frame-x.since > budget.Patience }
 
 // interruptedAt returns a goal's place among the interrupted, or -1.
 func (f *frame) interruptedAt(goal int) int {
@@ -44,7 +46,7 @@ func (f *frame) interrupt(goal int) (x *interrupted, isNew bool) {
 	*list = slices.Grow(*list, 1)[:len(*list)+1]
 	x = &(*list)[len(*list)-1]
 	x.search.forget()
-	*x = interrupted{goal: f.goalIDs[goal], search: x.search, spare: x.spare[:0]}
+	*x = interrupted{goal: f.goalIDs[goal], since: f.core.Frame, search: x.search, spare: x.spare[:0]}
 	return x, true
 }
 
@@ -58,7 +60,7 @@ func (m *moreState) forget(i int) {
 // keepSpare keeps the plan that a search has found for when it will do.
 func (f *frame) keepSpare(w *workspace) {
 	x, _ := f.interrupt(w.goal)
-	x.spare, x.cost, x.age = f.stepsOf(x.spare, w), w.Cost(), 0
+	x.spare, x.cost, x.since = f.stepsOf(x.spare, w), w.Cost(), f.core.Frame
 }
 
 // setAside takes the search in progress out of the way. The first time that a goal's
@@ -78,17 +80,17 @@ func (f *frame) setAside() {
 // swapSearch exchanges the search in progress with one that is set aside.
 func (f *frame) swapSearch(x *interrupted) {
 	f.st.search, x.search = x.search, f.st.search
-	f.more.bytes, x.bytes = x.bytes, f.more.bytes
+	f.more.memory, x.memory = x.memory, f.more.memory
 }
 
-// ageInterrupted counts an update, and forgets the old records.
+// ageInterrupted forgets the old records.
 func (f *frame) ageInterrupted() {
 	for i := len(f.more.interrupted) - 1; i >= 0; i-- {
 		x := &f.more.interrupted[i]
-		if x.age++; len(x.spare) == 0 && f.isCandidate(indexOf(f.goalIDs, x.goal)) {
-			x.age = 0
+		if len(x.spare) == 0 && f.isCandidate(indexOf(f.goalIDs, x.goal)) {
+			x.since = f.core.Frame
 		}
-		if x.age > forgetAfter {
+		if x.expired(f.core.Frame) {
 			f.more.forget(i)
 		}
 	}
@@ -107,8 +109,8 @@ func (f *frame) advanceAside(limit int) {
 	if next == nil {
 		return
 	}
-	status, w, bytes := f.advance(indexOf(f.goalIDs, next.goal), &next.search, false)
-	if next.bytes = int64(bytes); status == search.Open {
+	status, w := f.advance(indexOf(f.goalIDs, next.goal), &next.search, &next.memory, false)
+	if status == search.Open {
 		return
 	}
 	if status == search.Found {

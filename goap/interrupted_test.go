@@ -3,6 +3,7 @@ package goap_test
 import (
 	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,7 +56,8 @@ func flicker(t *rapid.T, name string) func(ctx) bool {
 func flickering(t *rapid.T) *mine {
 	d, n := goap.NewDomain[agent](), rapid.IntRange(2, 15).Draw(t, "steps")
 	var goals []*goap.Goal[agent]
-	switch rapid.IntRange(0, 3).Draw(t, "cause") {
+	cause := rapid.IntRange(0, 4).Draw(t, "cause")
+	switch cause {
 	case 0:
 		better := hopeless(d, rapid.SampledFrom([]int{3, 20, 100_000}).Draw(t, "budget"), rapid.Bool().Draw(t, "restless"))
 		goals = append(goals, better.If(brain.IfContext("seen", flicker(t, "a better goal"))), job(d, "work", n))
@@ -66,10 +68,16 @@ func flickering(t *rapid.T) *mine {
 		goals = append(goals, job(d, "play", 20), job(d, "work", n).ScoreFromContext(func(c ctx) float64 {
 			return map[bool]float64{true: 2, false: 0.5}[keen(c)]
 		}))
-	default:
+	case 3:
 		goals = append(goals, job(d, "work", n, d.Bool("open").SenseContext(flicker(t, "a fact")).True()))
+	default:
+		goals = append(goals, job(d, "work", n))
 	}
-	def, err := brain.Compile[agent](goap.Planner(d, goals...).Slice(rapid.IntRange(1, 3).Draw(t, "slice")))
+	var root brain.Behaviour[agent] = goap.Planner(d, goals...).Slice(rapid.IntRange(1, 3).Draw(t, "slice"))
+	if cause == 4 {
+		root = bt.ReactiveSelector(bt.Guard(brain.IfContext("danger", flicker(t, "the host")), logged("dodge")), root)
+	}
+	def, err := brain.Compile(root)
 	require.NoError(t, err)
 	return &mine{Definition: def}
 }
@@ -232,5 +240,61 @@ func TestRunsInOneFrameShareItsSlice(t *testing.T) {
 		lane.Left = 1000
 		(&mine{}).play(t, mind, 1)
 		assert.Equal(t, 990, lane.Left)
+	}
+}
+
+// errand returns a planner that finishes, under a guard. Its searches take some frames,
+// and find a plan only if the road is open.
+func (r *rig) errand(steps int) brain.Behaviour[agent] {
+	n, road := r.Int("n"), r.Bool("road").Sense(func(a agent) bool { return a.world["road"] > 0 })
+	r.Action("pack").Needs(n.Below(steps)).Gives(n.Add(2)).Runs(r.log.Leaf("pack", "R"))
+	r.Action("drive").Needs(road.True(), n.Is(steps)).Gives(n.Add(1)).Runs(r.log.Leaf("drive", "R"))
+	planner := goap.Planner(r.Domain, r.Goal("deliver", n.Is(steps+1))).Slice(1).Finishes()
+	return bt.Guard[agent](while("calm"), planner)
+}
+
+// abortTwice leaves the search of an errand set aside.
+func (r *rig) abortTwice() {
+	for range 2 {
+		r.w["calm"] = 1
+		require.Equal(r.t, "RR", r.Steps(2))
+		r.w["calm"] = 0
+		require.Equal(r.t, "F", r.Steps(1))
+	}
+	r.w["calm"] = 1
+}
+
+func TestNoPlanFromTheFactsOfAnEarlierRunIsNoFailure(t *testing.T) {
+	for road, want := range []string{"F", "R"} {
+		r := newRig(t)
+		r.start(r.errand(10))
+		r.abortTwice()
+		r.w["road"] = float64(road)
+		results := r.Steps(15)
+		assert.Equal(t, want == "F", strings.Contains(results, "F"), results)
+		assert.Equal(t, want == "R", r.Brain.Running("pack"))
+	}
+}
+
+func TestTheSearchOfAnEarlierRunGoesOnUnlessItIsOldOrPatched(t *testing.T) {
+	for between, want := range map[string]int{"nothing": 4, "a reload": 4, "a long time": 6, "a patch": 7} {
+		r := newRig(t)
+		r.w["road"] = 1
+		r.start(r.errand(10))
+		r.abortTwice()
+		switch between {
+		case "a long time":
+			r.w["calm"] = 0
+			r.Steps(601)
+			r.w["calm"] = 1
+		case "a reload", "a patch":
+			r.forget()
+			r.reload(r.errand(map[string]int{"a reload": 10, "a patch": 12}[between]))
+		}
+		frames := 0
+		for ; !r.Brain.Running("pack") && frames < 20; frames++ {
+			r.Steps(1)
+		}
+		assert.Equal(t, want, frames, between)
 	}
 }

@@ -70,7 +70,8 @@ func (p *PlannerBehaviour[A]) Finishes() *PlannerBehaviour[A] {
 // the world before it runs, and searched for again if it is out of date.
 //
 // A better goal takes the place of a search. If that keeps happening, or the goal
-// keeps coming and going, the search is set aside and not begun again each time.
+// keeps coming and going, or the planner keeps being aborted, the search is set
+// aside and not begun again each time.
 func (p *PlannerBehaviour[A]) Slice(expansions int) *PlannerBehaviour[A] {
 	p.def.settings.slice = expansions
 	return p

@@ -2,7 +2,7 @@ package goap
 
 import (
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/erased"
 )
 
 // scratch is one agent's working memory. It is not state: losing it between
@@ -17,8 +17,8 @@ type scratch struct {
 	notes         *notes       // made when first observed
 }
 
-func (p *planner) scratchOf(core *run.State) *scratch {
-	at := p.scratch.In(core)
+func (p *planner) scratchOf(c *erased.Context) *scratch {
+	at := p.scratch.Get(c)
 	if *at == nil {
 		n := len(p.schema)
 		both := make([]int64, 2*n)

@@ -29,9 +29,10 @@ type state struct {
 // moreState is the rest of a planner's run. A save must have each field of state, so
 // what the first release's lack is here, in a slot that may be missing.
 type moreState struct {
-	// open says that state.search has yet to end, and bytes how much memory it needs.
-	open        bool
-	bytes       int64
+	// open says that state.search has yet to end.
+	open   bool
+	memory footprint
+	// interrupted outlives a run that is aborted.
 	interrupted []interrupted `wits:"reuse"`
 	// grace keeps the actions that have failed since graceSince from coming back too soon.
 	grace      retry.Grace
@@ -40,15 +41,38 @@ type moreState struct {
 	spent budget.Tally
 }
 
-// reset clears what belongs to a run but is in lasting slots. It is also called at
-// the start, since a migration may drop a run without ending it.
-func (p *planner) reset(s *run.State) {
+// start clears what belongs to a run but is in lasting slots, since a migration may drop
+// a run without ending it. It also checks the work that earlier runs have left, which
+// may have come through a save or a patch since.
+func (p *planner) start(s *run.State) {
 	more := p.more.In(s)
-	*more, *p.demand.In(s) = moreState{interrupted: more.interrupted[:0], spent: more.spent}, budget.Demand{}
-	for scratch := p.scratchOf(s); len(scratch.works) > 0; {
-		p.release(scratch, scratch.works[0].goal)
+	more.forgetRun()
+	for i := len(more.interrupted) - 1; i >= 0; i-- {
+		if x := &more.interrupted[i]; x.expired(s.Frame) || p.checkInterrupted(more.interrupted, i, 0) != nil {
+			more.forget(i)
+		} else {
+			x.inherited = true
+		}
 	}
 }
+
+// end sets aside the search of a run that is aborted, as if a better goal had come.
+func (p *planner) end(c *erased.Context, how brain.Status) {
+	s := run.Of(c)
+	more := p.more.In(s)
+	if p.state.In(s).search.goal != 0 || len(more.interrupted) > 0 {
+		var f frame
+		f.init(p, c)
+		if f.setAside(); how != brain.Aborted {
+			more.interrupted = more.interrupted[:0]
+		}
+		f.account()
+	}
+	more.forgetRun()
+}
+
+// A footprint is the memory of a search: what it holds, and the most that it has held.
+type footprint struct{ bytes, peak int64 }
 
 // A searchState is a search that has not ended, or whose plan waits for a window to
 // close. It is all that is needed to run the search again to the same point.
@@ -71,6 +95,11 @@ func (s *state) rest() []brain.Child { return s.steps[s.done:] }
 func (s *state) forgetPlan() { s.steps, s.done = s.steps[:0], 0 }
 
 func (s *state) forgetFailures() { s.failing, s.since = false, 0 }
+
+// forgetRun clears the fields that do not outlive a run.
+func (m *moreState) forgetRun() {
+	m.open, m.memory, m.grace, m.graceSince = false, footprint{}, retry.Grace{}, 0
+}
 
 func (f *searchState) forget() { *f = searchState{start: f.start[:0], costs: f.costs[:0]} }
 
@@ -102,15 +131,11 @@ func (p *planner) check(s *run.State) error {
 	}
 	if mend(p.checkSearch(&st.search), "search") {
 		st.search.forget()
-		more.open, more.bytes = false, 0
+		more.open, more.memory = false, footprint{}
 	}
-	seen := map[brain.Child]bool{}
 	for i := len(more.interrupted) - 1; i >= 0; i-- {
-		x := &more.interrupted[i]
-		if repeated := seen[x.goal]; mend(p.checkInterrupted(x, repeated, st.search.goal), "interrupted search") {
+		if mend(p.checkInterrupted(more.interrupted, i, st.search.goal), "interrupted search") {
 			more.forget(i)
-		} else {
-			seen[x.goal] = true
 		}
 	}
 	if patched && p.pursued(s) < 0 {
@@ -124,7 +149,9 @@ func (p *planner) check(s *run.State) error {
 
 var errDomainChanged = errors.New("its facts, actions or goal have changed")
 
-func (p *planner) checkInterrupted(x *interrupted, repeated bool, searching brain.Child) error {
+func (p *planner) checkInterrupted(all []interrupted, i int, searching brain.Child) error {
+	x := &all[i]
+	repeated := slices.ContainsFunc(all[:i], func(other interrupted) bool { return other.goal == x.goal })
 	switch {
 	case indexOf(p.goalIDs, x.goal) < 0 || x.search.goal != 0 && x.search.goal != x.goal:
 		return errors.New("the search is not for one of the planner's goals")

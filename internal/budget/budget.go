@@ -4,35 +4,40 @@
 // them is the same on any number of workers, and after a restore.
 package budget
 
-import (
-	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
-)
+import "github.com/wits/wits/internal/run"
+
+// Patience is for how many updates the work of a search that is not going on is kept.
+const Patience = 600
 
 // Demand describes one planner's unfinished searches. It is zero if there are none.
 type Demand struct {
 	// Searches is how many there are, and Bytes about how much memory they take.
 	Searches, Bytes int64
-	// Age is how many updates they have held memory for, since one last ended.
-	Age int64
-	// ShortAt is the brain's frame when one last wanted more than a crowd allowed,
-	// or zero if it has had all that it wanted since.
-	ShortAt int64
+	// Need is the least that they are known to need. It is more than Bytes while
+	// one that has had to give up its memory has not got back to where it was.
+	Need int64
+	// Updated is the brain's frame when the planner was last updated.
+	Updated int64
+	// Since is the crowd's frame when they first took memory, after one last ended.
+	// The crowd sets it.
+	Since int64
 }
 
 // A Slot is where each brain of a definition has one planner's Demand.
 type Slot struct{ slot run.SlotOf[Demand] }
 
-// Reserve gives the planner being built its Slot.
-func Reserve(d *run.Draft) Slot {
-	return Slot{run.Add[Demand](d, "demand")}
+// Reserve gives the planner being built its Slot. Release must free the memory of a
+// brain's searches, whether or not the planner is running, and leave them to begin again.
+func Reserve(d *run.Draft, release func(*run.State)) Slot {
+	slot := run.Add[Demand](d, "demand")
+	slot.Release = release
+	return Slot{slot}
 }
 
 // Slots returns those of a program's planners that come after a node.
 func Slots(p *run.Program, after int32) (all []Slot) {
-	demand := value.For[Demand]()
 	for _, slot := range p.Slots {
-		if slot.Type == demand && slot.Host > after {
+		if slot.Release != nil && slot.Host > after {
 			all = append(all, Slot{run.SlotOf[Demand]{Slot: slot}})
 		}
 	}
@@ -42,10 +47,10 @@ func Slots(p *run.Program, after int32) (all []Slot) {
 // In returns the Demand of a brain, which must be of the Slot's definition.
 func (s Slot) In(state *run.State) *Demand { return s.slot.In(state) }
 
-// Of returns a brain's Demand, which is zero unless the planner is running in it.
-func (s Slot) Of(state *run.State) Demand {
-	if state.Prog != s.slot.Prog || !state.Running(s.slot.Host) {
-		return Demand{}
-	}
-	return *s.In(state)
+// Searching reports whether the planner is running in a brain, with an unfinished search.
+func (s Slot) Searching(state *run.State) bool {
+	return state.Running(s.slot.Host) && s.In(state).Searches > 0
 }
+
+// Release frees the memory of the planner's searches in a brain. They begin again.
+func (s Slot) Release(state *run.State) { s.slot.Release(state) }

@@ -9,8 +9,9 @@ type Lane struct {
 	Left int
 	// Room, if it is positive, is by how many bytes a search may grow this frame.
 	Room int
-	// Starved records that a search wanted more than it was allowed.
-	Starved bool
+	// Idle holds until a search says what it has spent. Starved records that one
+	// wanted more than it was allowed.
+	Idle, Starved bool
 	// Postponing says that other workers may be reading the shared boards.
 	Postponing bool
 
@@ -45,6 +46,6 @@ func (s *State) Room() int {
 func (s *State) Spend(n int, starved bool) {
 	if l := s.Lane; l != nil {
 		l.Left -= n
-		l.Starved = l.Starved || starved
+		l.Idle, l.Starved = false, l.Starved || starved
 	}
 }

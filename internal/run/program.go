@@ -113,6 +113,9 @@ type Slot struct {
 	// beside their saves, so it counts in one only while it differs from its first value.
 	Added bool
 
+	// Release is set on a slot that accounts for a planner's memory, and frees that memory.
+	Release func(*State)
+
 	// Purpose is set on timers that share a name, and so are numbered in saves.
 	Purpose *Purpose
 
