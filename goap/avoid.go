@@ -75,6 +75,7 @@ func (f *frame) mayHavePlan(c candidate) bool {
 	return w.MayReach()
 }
 
+// endGrace notes that there is no plan to protect.
 func (m *moreState) endGrace() {
 	m.grace.End()
 	m.graceSince = 0

@@ -54,11 +54,7 @@ func (a *typedTargets[T]) markFailed(s *run.State) {
 		first.Count++
 		return
 	}
-	x := a.indexOf(s)
-	if x.inFrame++; x.queued {
-		x.set[target] = struct{}{}
-		x.failed = append(x.failed, target)
-	}
+	a.indexOf(s).inFrame++
 	later.Targets = append(later.Targets, target)
 }
 
@@ -98,10 +94,8 @@ func (a *typedTargets[T]) indexFailures(s *run.State, b constraints) *targetInde
 		return nil
 	}
 	x := a.indexOf(s)
-	if x.queued {
-		return x
-	}
-	if len(x.failed) > len(later) || !slices.Equal(x.failed, later[:len(x.failed)]) {
+	// A queue lasts for one update, so no restore can have come since the last comparison.
+	if len(x.failed) > len(later) || !x.queued && !slices.Equal(x.failed, later[:len(x.failed)]) {
 		clear(x.set)
 		clear(x.failed)
 		x.failed = x.failed[:0]
