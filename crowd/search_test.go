@@ -109,3 +109,20 @@ func TestAGamesOwnSearchIsTheSameOnAnyWorkersAndAfterARestore(t *testing.T) {
 		require.Equal(t, one.walked(), four.walked())
 	})
 }
+
+func TestACrowdWithNoBudgetForgetsWhoWaited(t *testing.T) {
+	def := stunnable(t, 5)
+	c := newColony(t, def, 3, options{Expansions: 1})
+	c.run(1)
+	require.NoError(t, c.Send(c.handles[0], "stun"))
+	c.run(2)
+	var sums [2]uint64
+	for i := range sums {
+		save, err := c.Save()
+		require.NoError(t, err)
+		c = newColony(t, def, 3, options{})
+		require.NoError(t, c.Load(save))
+		sums[i] = c.checksum()
+	}
+	assert.Equal(t, sums[0], sums[1])
+}

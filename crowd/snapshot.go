@@ -152,13 +152,12 @@ func (c *Crowd[A]) restore(from *Snapshot) {
 	}
 
 	c.budget.queue, c.budget.prog = c.budget.queue[:0], nil
-	if c.options.Expansions > 0 {
-		c.budget.queue = append(c.budget.queue, from.queue...)
-	}
-	for _, h := range c.budget.queue {
-		m := c.at(h.Index())
-		m.queued |= m.bit()
-		m.starved |= m.bit()
+	for _, h := range from.queue {
+		if m := c.at(h.Index()); c.options.Expansions > 0 {
+			c.budget.queue, m.queued, m.starved = append(c.budget.queue, h), m.queued|m.bit(), m.starved|m.bit()
+		} else {
+			m.seat().idle = 0
+		}
 	}
 	c.post.Lock()
 	defer c.post.Unlock()
