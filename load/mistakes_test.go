@@ -265,3 +265,11 @@ func longNames() string {
 	}
 	return text.String()
 }
+
+// The type of n is int, then number, and then int again, which the key of "show" insists on.
+func TestAUseIsCheckedAgainIfItsTypeChangesBack(t *testing.T) {
+	for _, use := range []string{"{set: n, to: 0.5}", "{check: {equal: n, to: 0.5}}"} {
+		_, err := compile(registry(), "variables: {n: 1}\nbrain: [{check: n > 0}, "+use+", {show: {counter: n}}]")
+		assert.ErrorContains(t, err, `"0.5" is not a whole number`, use)
+	}
+}

@@ -27,6 +27,8 @@ type inference struct {
 	IsList       bool
 	// assumed is the type that the first use in this round was checked with.
 	assumed *registry.Type
+	// mixed says that a later use in this round had a key of another type.
+	mixed bool
 }
 
 // Type returns the type as it is known so far. With nothing to go on, that is text.
@@ -66,13 +68,13 @@ func (t *Types) Reset() {
 // NextRound forgets how the variables were used, and keeps their types.
 func (t *Types) NextRound() {
 	for _, v := range t.variables {
-		v.assumed, v.Used = nil, false
+		v.assumed, v.mixed, v.Used = nil, false, false
 	}
 }
 
 // Settled reports whether every use in this round was checked with its variable's final type.
 func (t *Types) Settled() bool {
-	return !slices.ContainsFunc(t.variables, func(v *Variable) bool { return v.assumed != nil && v.assumed != v.Type() })
+	return !slices.ContainsFunc(t.variables, func(v *Variable) bool { return v.mixed || v.assumed != nil && v.assumed != v.Type() })
 }
 
 // Require gives a variable a type, and reports whether that is now its type.

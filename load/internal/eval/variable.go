@@ -42,7 +42,9 @@ func (v *Variable) Key() brain.Variable {
 
 // UseKey is Key for a caller that must be checked again if the type changes.
 func (v *Variable) UseKey() brain.Variable {
-	v.Use()
+	if t := v.Use(); t != v.assumed {
+		v.mixed = true
+	}
 	v.Used = true
 	return v.Key()
 }
