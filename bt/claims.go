@@ -29,7 +29,7 @@ func refusing(b *erased.Builder, child brain.Child) run.Claims {
 // passing returns what is known of a decorator that starts its child at once, and
 // fails when that does.
 func passing(b *erased.Builder, child brain.Child, claims run.Claims) run.Claims {
-	claims.BeginsWithTest, claims.Instant = infoOf(b, child).BeginsWithTest, infoOf(b, child).Instant && claims.Finishes
+	claims.BeginsWithTest = infoOf(b, child).BeginsWithTest
 	return claims
 }
 

@@ -43,7 +43,7 @@ type cooldown struct {
 
 func (cool cooldown) Build(b *erased.Builder) erased.Node {
 	params := []brain.Param{durationParam(b, "duration", cool.d)}
-	body, ready := b.Add(cool.child), brain.Remember[deadline](b, "ready at")
+	body, ready := b.Add(cool.child), Resettable[deadline](b, "ready at")
 	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(cool.d, math.MaxInt64-c.Now())) }
 	n := erased.Node{
 		Kind: cool.kind, Params: params,

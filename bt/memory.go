@@ -8,18 +8,22 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
-	"github.com/wits/wits/internal/value"
 )
 
-// What the nodes of this package remember from run to run has types of its own,
-// by which ResetOnLeaving knows it.
+// Resettable is [brain.Remember] for a value that a [ResetOnLeaving] above the node
+// sets back to zero, as it does a cooldown's deadline.
+func Resettable[T, A any](b *brain.Builder[A], name string) brain.Slot[A, T] {
+	slot, draft := brain.Remember[T](b, name), run.DraftOf(b)
+	draft.Slots[len(draft.Slots)-1].Resettable = true
+	return slot
+}
+
+// These are what the nodes below remember. A reload keeps a slot only if its type is the same.
 type (
-	bookmark struct{ Child brain.Child }
-	spent    int32
-	verdict  brain.Status
+	bookmark struct{ Child brain.Child } // where a MemorySequence goes on
+	spent    int32                       // the runs that a Limit has allowed
+	verdict  brain.Status                // the result of a Once
 )
-
-var memories = []*value.Type{value.For[bookmark](), value.For[spent](), value.For[verdict](), value.For[deadline]()}
 
 // MemorySequence is a [Sequence] that remembers its place when a child fails or
 // is aborted. Its next run starts at that child, so the steps that have succeeded
@@ -33,7 +37,7 @@ type memorySequence struct {
 }
 
 func (m memorySequence) Build(b *erased.Builder) erased.Node {
-	steps, place := addAll(b, m.children), brain.Remember[bookmark](b, "place")
+	steps, place := addAll(b, m.children), Resettable[bookmark](b, "place")
 	warnShadowed(b, steps, brain.Success)
 	return claim(b, anyOrder(b, steps, brain.Success), erased.Node{
 		Kind: "memory sequence",
@@ -76,7 +80,7 @@ type once struct {
 }
 
 func (o once) Build(b *erased.Builder) erased.Node {
-	body, kept := b.Add(o.child), brain.Remember[verdict](b, "result")
+	body, kept := b.Add(o.child), Resettable[verdict](b, "result")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "once",
 		Refuses: func(c *erased.Context) bool {
@@ -111,7 +115,7 @@ type limit struct {
 
 func (l limit) Build(b *erased.Builder) erased.Node {
 	params := []brain.Param{countParam(b, "runs", l.n, "remove the Limit")}
-	body, runs := b.Add(l.child), brain.Remember[spent](b, "runs")
+	body, runs := b.Add(l.child), Resettable[spent](b, "runs")
 	why := "has reached its limit of " + strconv.Itoa(l.n)
 	return claim(b, passing(b, body, refusing(b, body)), erased.Node{
 		Kind: "limit", Params: params,
@@ -138,7 +142,7 @@ func (l limit) Build(b *erased.Builder) erased.Node {
 
 // ResetOnLeaving runs branch, and gives its result. When that run ends, however
 // it does, every cooldown, [Once], [Limit] and [MemorySequence] in branch forgets
-// what it remembers. Put it round the behaviour of a state, for moves that are
+// what it remembers, and so does any [Resettable] slot. Put it round the behaviour of a state, for moves that are
 // ready whenever the state is entered.
 func ResetOnLeaving[A any](branch brain.Behaviour[A]) brain.Behaviour[A] {
 	return erased.TypedBehaviour[A](resetOnLeaving{erased.BehaviourOf(branch)})
@@ -154,7 +158,7 @@ func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 	body, update := erased.Host(b, r.branch)
 	var slots []*run.Slot
 	for _, slot := range draft.Slots[before:] {
-		if slices.Contains(memories, slot.Type) {
+		if slot.Resettable {
 			slots = append(slots, slot)
 		}
 	}

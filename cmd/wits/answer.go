@@ -44,23 +44,22 @@ type verdict struct {
 type listener struct {
 	answer
 	planner int
-	plan    string // the names of the steps, with commas between
-	length  int
+	plan    brain.Plan
 }
 
 // Observe ignores any planner that is inside the one that was asked.
 func (l *listener) Observe(r brain.Record) {
 	n := &r.Outline.Nodes[r.Node]
-	switch goal := n.Kind == "goal" && n.Parent == l.planner; {
+	switch goal := n.Role == brain.RoleGoal && n.Parent == l.planner; {
 	case r.Kind == brain.Measured && r.Node == l.planner:
 		l.spelt = append(l.spelt, r.Label+" = "+r.Text)
 		if l.Facts[r.Label] = []byte(r.Text); !json.Valid([]byte(r.Text)) {
 			l.Facts[r.Label] = encode(r.Text, "")
 		}
-	case r.Kind == brain.Noted && r.Node == l.planner && r.Label == "plan":
-		l.length = int(r.Value)
+	case r.Plan != brain.Plan{} && r.Node == l.planner:
+		l.plan = r.Plan
 	case r.Kind == brain.Chosen && goal:
-		l.Goal, l.plan, l.Cost = n.Name, r.Label, r.Value
+		l.Goal, l.Cost = n.Name, r.Value
 		l.Goals = append(l.Goals, verdict{Name: n.Name, Outcome: found})
 	case r.Kind == brain.Declined && goal:
 		v := verdict{n.Name, notWanted, r.Text}
@@ -79,37 +78,16 @@ func (l *listener) Observe(r brain.Record) {
 	}
 }
 
-func (l *listener) conclude(o *brain.Outline) *answer {
+func (l *listener) conclude() *answer {
 	for _, l.Outcome = range []outcome{found, outOfBudget, noPlan, satisfied, notWanted} {
 		if slices.ContainsFunc(l.Goals, func(v verdict) bool { return v.Outcome == l.Outcome }) {
 			break
 		}
 	}
-	actions := map[string]bool{}
-	for _, child := range o.Nodes[l.planner].Children {
-		actions[o.Nodes[child].Name] = actions[o.Nodes[child].Name] || o.Nodes[child].Kind == "step"
-	}
-	if l.Outcome == found {
-		l.Steps = regroup(strings.Split(l.plan, ", "), l.length, actions, map[[2]int]bool{})
+	for step := range l.plan.Steps() {
+		l.Steps = append(l.Steps, step.Name)
 	}
 	return &l.answer
-}
-
-// regroup joins pieces into so many names, since a name may have a comma of its
-// own. It returns nil if it cannot, and notes that in failed.
-func regroup(pieces []string, count int, names map[string]bool, failed map[[2]int]bool) []string {
-	if len(pieces) == count && !slices.ContainsFunc(pieces, func(p string) bool { return !names[p] }) {
-		return slices.Clip(pieces)
-	}
-	for end := 1; count > 0 && end <= len(pieces)-count+1 && !failed[[2]int{len(pieces), count}]; end++ {
-		if name := strings.Join(pieces[:end], ", "); names[name] {
-			if rest := regroup(pieces[end:], count-1, names, failed); rest != nil {
-				return append([]string{name}, rest...)
-			}
-		}
-	}
-	failed[[2]int{len(pieces), count}] = true
-	return nil
 }
 
 func (a *answer) print(c *console) {

@@ -132,5 +132,5 @@ func ask(p *player) (*answer, error) {
 		return nil, err
 	}
 	_, err := p.mind.Update(agent{}, 0)
-	return l.conclude(o), err
+	return l.conclude(), err
 }

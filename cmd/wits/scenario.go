@@ -105,7 +105,7 @@ func newBinder(o *brain.Outline) *binder {
 		}
 	}
 	for i, n := range o.Nodes {
-		if n.Name != "" && len(n.Children) == 0 && !isState(o, i) && n.Kind != "goal" {
+		if n.Name != "" && len(n.Children) == 0 && !isState(o, i) && n.Role != brain.RoleGoal {
 			b.nodes.add(n.Name, i)
 		}
 	}

@@ -1,6 +1,5 @@
-// Package cooldown is a decorator written as a game would write one, with package
-// brain alone. It makes the same calls as bt.Cooldown, except that
-// bt.ResetOnLeaving does not reset it.
+// Package cooldown is a decorator written as a game would write one, with public
+// packages alone. It makes the same calls as bt.Cooldown.
 package cooldown
 
 import (
@@ -8,6 +7,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
 )
 
 // Cooldown runs Child, and for Time after that succeeds it fails without running it.
@@ -18,7 +18,7 @@ type Cooldown[A any] struct {
 
 // Build gives each agent its own deadline, which is kept from run to run.
 func (d Cooldown[A]) Build(b *brain.Builder[A]) brain.Node[A] {
-	child, readyAt := b.Add(d.Child), brain.Remember[time.Duration](b, "ready at")
+	child, readyAt := b.Add(d.Child), bt.Resettable[time.Duration](b, "ready at")
 	left := func(c *brain.Context[A]) time.Duration { return *readyAt.Get(c) - c.Now() }
 	return brain.Node[A]{
 		Kind:    "cooldown",

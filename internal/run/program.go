@@ -119,6 +119,8 @@ type Slot struct {
 	// Purpose is set on timers that share a name, and so are numbered in saves.
 	Purpose *Purpose
 
+	// Resettable marks a Lasting slot that a bt.ResetOnLeaving above it resets.
+	Resettable bool
 	// Variable marks the cell of a blackboard variable: a struct of whether it is set, and its value.
 	Variable bool
 

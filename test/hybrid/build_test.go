@@ -199,8 +199,12 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "timer":
 		return oneOf(d, bt.Timeout(d.span(), child), bt.Delay(d.span(), child))
 	case "cooldown":
+		cooldown := bt.Cooldown[*agent]
+		if s.given != nil {
+			cooldown = s.given
+		}
 		return oneOf(d, bt.Cooldown(d.span(), child), bt.CooldownOnEnd(d.span(), child), bt.CooldownOnFailure(d.span(), child),
-			bt.ResetOnLeaving(bt.Forever(bt.Cooldown(d.span(), child))))
+			bt.ResetOnLeaving(bt.Forever(cooldown(d.span(), child))))
 	case "given":
 		return s.given(3*d.span(), child)
 	case "priority":

@@ -43,10 +43,7 @@ func TestAGamesOwnCooldownMakesTheSameCallsAsOurs(t *testing.T) {
 		k.addCooldowns(root)
 		compileWith := func(given func(time.Duration, behaviour) behaviour) *brain.Definition[*agent] {
 			for _, s := range root.all() {
-				// That kind can be a bt.ResetOnLeaving, which resets only the library's own nodes.
-				if s.given = given; s.kind == "cooldown" {
-					s.kind = "given"
-				}
+				s.given = given
 			}
 			return compile(t, root)
 		}
