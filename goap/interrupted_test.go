@@ -298,3 +298,19 @@ func TestTheSearchOfAnEarlierRunGoesOnUnlessItIsOldOrPatched(t *testing.T) {
 		assert.Equal(t, want, frames, between)
 	}
 }
+
+func TestKeepingASearchThroughAbortsAllocatesNothing(t *testing.T) {
+	d := goap.NewDomain[agent]()
+	calm := brain.IfContext("calm", func(c ctx) bool { return c.Frame()%5 != 0 })
+	def, err := brain.Compile(bt.Guard[agent](calm, goap.Planner(d, job(d, "work", 12)).Slice(1)))
+	require.NoError(t, err)
+	mind, a, acts := def.New(1), &Settler{}, 0
+	assert.Zero(t, testing.AllocsPerRun(1, func() {
+		for range 1000 {
+			a.calls = a.calls[:0]
+			_, _ = mind.Update(a, 0)
+			acts += len(a.calls)
+		}
+	}))
+	assert.Greater(t, acts, 50)
+}
