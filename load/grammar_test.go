@@ -260,6 +260,7 @@ func TestFilesGiveTheNodesThatGoDoes(t *testing.T) {
 // notInFiles lists what a file has no use for, or writes in another way.
 var notInFiles = []string{
 	"bt.Equals", "hfsm.New", // "x == 1", and fsm.New
+	"bt.Resettable", // a slot for a game's own node
 	// The Context forms of these serve.
 	"utility.Consider", "utility.ConsiderTarget", "utility.NewTargets", "utility.Targets.Where",
 	"utility.Consideration.WeightFrom", "utility.Option.WeightFrom", "utility.Option.RankFrom",

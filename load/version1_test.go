@@ -2,8 +2,6 @@ package load_test
 
 import (
 	"encoding/json"
-	"flag"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -14,8 +12,6 @@ import (
 
 	"github.com/wits/wits/brain"
 )
-
-var rewriteSaves = flag.Bool("rewrite-saves", false, "write the golden saves again, which breaks players' saves unless the version is raised")
 
 // storedSave is a save, and what the brain went on to do.
 type storedSave struct {
@@ -45,19 +41,6 @@ func TestSavesOfVersion1CarryOnInEveryKindOfNode(t *testing.T) {
 	const file, last = "testdata/version1.saves.jsonl", 30
 	def, err := registry().Load(os.DirFS("testdata"), "version1.yaml")
 	require.NoError(t, err)
-	if *rewriteSaves {
-		var lines []byte
-		for _, frame := range []int{2, 10, 17} {
-			mind := def.New(1)
-			carryOn(t, mind, 0, frame)
-			save, err := mind.Save()
-			require.NoError(t, err)
-			line, err := json.Marshal(storedSave{frame, carryOn(t, mind, frame, last), save})
-			require.NoError(t, err)
-			lines = fmt.Appendf(lines, "%s\n", line)
-		}
-		require.NoError(t, os.WriteFile(file, lines, 0o644))
-	}
 
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
