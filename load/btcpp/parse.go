@@ -52,15 +52,17 @@ func parse(file syntax.File) (*element, error) {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)["']`)
 
-// ianaSpelling mends the names that Python and Java write, which IANA does not list.
-var ianaSpelling = strings.NewReplacer("cp125", "windows-125", "iso8859_", "iso-8859-", "iso8859", "iso-8859", "latin-1", "latin1")
+// ianaSpelling turns a folded name, from Python's "latin_1" or Java's "Cp1252", into IANA's.
+var ianaSpelling = strings.NewReplacer("cp125", "windows-125", "windows", "windows-", "iso8859", "iso-8859-", "koi8", "koi8-")
 
 // declared returns the encoding that a file declares. One that is valid UTF-8
 // has been saved again by an editor that left the declaration alone.
 func declared(data []byte) encoding.Encoding {
 	if found := declaredEncoding.FindSubmatch(data); found != nil && !utf8.Valid(data) {
-		if known, _ := ianaindex.IANA.Encoding(ianaSpelling.Replace(strings.ToLower(string(found[1])))); known != nil {
-			return known
+		for _, name := range []string{string(found[1]), ianaSpelling.Replace(syntax.Fold(string(found[1])))} {
+			if known, _ := ianaindex.IANA.Encoding(name); known != nil {
+				return known
+			}
 		}
 	}
 	return encoding.Nop
