@@ -9,4 +9,7 @@ func (c *Context[A]) Expansions() int { return c.core.s.Allowance() }
 // more than it was allowed, which gives the agent a share of the next frame's budget.
 // The agent keeps its place in the turn until a search says otherwise, so one that is
 // given up half way should call Expanded(0, false).
-func (c *Context[A]) Expanded(n int, short bool) { c.core.s.Spend(n, short) }
+// An n below zero counts as zero, and one above the allowance as all of it.
+func (c *Context[A]) Expanded(n int, short bool) {
+	c.core.s.Spend(max(0, min(n, c.Expansions())), short)
+}

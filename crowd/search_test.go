@@ -45,6 +45,18 @@ func (c *colony) walked() (counts []uint64) {
 	return counts
 }
 
+func TestExpandedTakesNoLessThanNothingAndNoMoreThanTheShare(t *testing.T) {
+	var left []int
+	c := newColony(t, compile(t, brain.Do("miscount", func(c *context) {
+		for _, n := range []int{-5, 3, 100} {
+			c.Expanded(n, false)
+			left = append(left, c.Expansions())
+		}
+	})), 1, options{Expansions: 10})
+	c.run(1)
+	assert.Equal(t, []int{10, 7, 0}, left)
+}
+
 func TestAGamesOwnSearchHasItsShare(t *testing.T) {
 	for expansions, each := range map[int]uint64{500: 10*20 + 10, 5: 2} {
 		c := newColony(t, compile(t, walk{}), 50, options{Expansions: expansions})
