@@ -52,6 +52,78 @@ func TestAForcedTransitionOnEveryFrameLeavesTheOthersTheirTurn(t *testing.T) {
 	}
 }
 
+func TestEachStateInAChainOfForcedTransitionsHasItsFrame(t *testing.T) {
+	r := new(rig)
+	a, b, c, d, e := r.state("a", nil), r.state("b", nil), r.state("c", nil), r.state("d", r.Leaf("roar", "R")), r.state("e", nil)
+	a.When(flag("x")).Force().GoTo(b)
+	b.When(flag("x")).Force().GoTo(c)
+	c.When(flag("x")).Force().GoTo(d)
+	d.When(flag("x")).GoTo(e)
+	s := r.start(t, fsm.New(a, b, c, d, e))
+	s.Agent["x"] = true
+	s.Steps(2)
+	r.Take()
+	s.Step()
+	r.expect(t, "exit c", "enter d", "start roar", "update roar")
+}
+
+func TestAFlashLosesNoEventThatIsAlsoItsCause(t *testing.T) {
+	r := new(rig)
+	up, down := r.state("up", nil), r.state("down", nil)
+	up.On("hit.heavy").GoTo(down)
+	fight := hfsm.Group("fight", up, down)
+	fight.On("hit").Interrupt(brain.Do("flash", r.Hook("flash")))
+	s := r.start(t, fsm.New(fight))
+	s.Send("hit.light")
+	s.Send("hit.heavy")
+	r.expect(t, "flash", "exit up", "enter down")
+}
+
+func TestASecondHitDuringAFlashCutsNoWindow(t *testing.T) {
+	r := new(rig)
+	attack, flee := r.state("attack", brain.Commit(r.Leaf("swing", "R"))), r.state("flee", nil)
+	attack.On("hit").Interrupt(brain.Do("flash", func(*context) {}))
+	fight := hfsm.Group("fight", attack)
+	fight.On("hit").GoTo(flee)
+	s := r.start(t, fsm.New(fight, flee))
+	s.Send("hit")
+	s.Send("hit")
+	s.Step()
+	calls := r.Take()
+	assert.Contains(t, calls, "update swing")
+	assert.NotContains(t, calls, "enter flee")
+}
+
+func TestAnObserverChangesNoChecksumOfAStateThatADelayInterrupts(t *testing.T) {
+	away, home := fsm.NewState[world]("away", nil), fsm.NewState[world]("home", nil)
+	home.After(time.Second).Interrupt(bt.Wait[world](time.Second))
+	home.On("leave").GoTo(away)
+	away.When(flag("x")).GoTo(home)
+	def, err := brain.Compile[world](fsm.New(home, away))
+	require.NoError(t, err)
+	play := func(observers ...brain.Observer) (sums []uint64) {
+		for leaveAt := range 6 {
+			mind, w := def.New(1), world{"x": true}
+			mind.Observe(observers...)
+			for frame := range 8 {
+				_, err := mind.Update(w, time.Second)
+				require.NoError(t, err)
+				sum, err := mind.Checksum()
+				require.NoError(t, err)
+				if sums = append(sums, sum); frame == leaveAt {
+					require.NoError(t, mind.Send(w, "leave"))
+				}
+			}
+		}
+		return sums
+	}
+	assert.Equal(t, play(), play(bystander{}))
+}
+
+type bystander struct{}
+
+func (bystander) Observe(brain.Record) {}
+
 func TestForcedInterruptionsDoNotTakeEachOthersPlaceForEver(t *testing.T) {
 	r := new(rig)
 	a := r.state("a", nil)

@@ -226,7 +226,7 @@ func (k *compiler) reserve() {
 	}
 	if k.pollsForced {
 		slot := brain.Reserve[int64](k.b, "polled")
-		k.polledAt, k.streak = &slot, run.Add[uint8](k.draft, "forced in a row")
+		k.polledAt, k.streak = &slot, run.Add[streak](k.draft, "forced in a row")
 	}
 }
 

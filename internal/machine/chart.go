@@ -21,9 +21,8 @@ type chart struct {
 	// a patch.
 	unsettled brain.Slot[erased.Agent, bool]
 	polledAt  *brain.Slot[erased.Agent, int64] // the last frame; only if forced transitions are polled
-	// streak counts the frames in a row, up to maxStreak, in which a forced transition
-	// was polled and taken. It is there if polledAt is.
-	streak run.SlotOf[uint8]
+	// streak is there if polledAt is.
+	streak run.SlotOf[streak]
 	picks  run.SlotOf[[]pick] // only if too many regions for the stack
 	// cutOff is described at [chart.deliver]. Only a machine that polls, and has a host, has it.
 	cutOff   *run.SlotOf[bool]

@@ -63,7 +63,7 @@ func (m *chart) deliver(s *run.State) {
 
 func (m *chart) wasCutOff(s *run.State) bool { return m.cutOff != nil && *m.cutOff.In(s) }
 
-func (m *chart) streakIn(s *run.State) uint8 {
+func (m *chart) streakIn(s *run.State) streak {
 	if m.polledAt == nil {
 		return 0
 	}
@@ -71,7 +71,7 @@ func (m *chart) streakIn(s *run.State) uint8 {
 }
 
 // endStreak sets the streak back to zero, and returns what it was.
-func (m *chart) endStreak(s *run.State) uint8 {
+func (m *chart) endStreak(s *run.State) streak {
 	was := m.streakIn(s)
 	if was > 0 {
 		*m.streak.In(s) = 0

@@ -76,11 +76,11 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 					c.Restart(t.timer.Get(c))
 				}
 				if t.forced {
-					*m.streak.In(s) = 1
+					*m.streak.In(s) = t.bit()
 				}
 				m.take(c, s, t, leaf)
 				m.deliver(s)
-				if leaf = m.hintedLeaf(s); leaf == nil || s.Flags&run.Careful != 0 || leaf.interrupted(c) {
+				if leaf = m.hintedLeaf(s); leaf == nil || leaf.irregular || s.Flags&run.Careful != 0 || leaf.interrupted(c) {
 					return m.workAll(c, s)
 				}
 				break polling

@@ -10,14 +10,18 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// maxStreak is for how many frames in a row forced transitions can use up the frame.
-// After that each is taken alone, so that those which are always open starve no others.
-const maxStreak = 2
+// streak is the set of the forced transitions that polling has taken since the last
+// frame in which it took none. One that comes round again is taken alone, and does
+// not use up the frame, so that those which are always open starve no others.
+type streak uint64
+
+// bit is t's place in a streak. Sharing it with another only has t taken alone sooner.
+func (t *transition) bit() streak { return 1 << (t.index % 64) }
 
 // move takes the polled and the eventless transitions that are open at or beneath
-// top, and reports whether it has left events to deliver by taking any. Streak is
-// that of the chart as the frame began.
-func (m *chart) move(c *erased.Context, s *run.State, top *state, streak uint8) bool {
+// top, and reports whether it has left events to deliver by taking any. Before is
+// the chart's streak as the frame began.
+func (m *chart) move(c *erased.Context, s *run.State, top *state, before streak) bool {
 	if m.pollsEffects && m.takeEffects(c, s, top) {
 		if m.deliver(s); !s.Running(top.node) || m.outcome(s, m.root) != 0 {
 			return false
@@ -26,16 +30,10 @@ func (m *chart) move(c *erased.Context, s *run.State, top *state, streak uint8) 
 	var stack [stackPicks]pick
 	picks, moved := m.pickBuffer(s, &stack), false
 	if m.pollsForced {
-		pass := forcedPass
-		if streak >= maxStreak {
-			pass = forcedAlonePass
-		}
-		if picks, moved = m.poll(c, s, top, pass, picks); moved || len(picks) > 0 {
-			*m.streak.In(s) = max(*m.streak.In(s), min(streak, maxStreak-1)+1)
-		}
+		picks, moved = m.poll(c, s, top, forcedPass, before, picks)
 	}
 	if forced := len(picks); m.polls && (forced == 0 || m.regions) && m.outcome(s, m.root) == 0 {
-		if picks, _ = m.poll(c, s, top, unforcedPass, picks); forced > 0 {
+		if picks, _ = m.poll(c, s, top, unforcedPass, 0, picks); forced > 0 {
 			slices.SortFunc(picks, func(a, b pick) int { return cmp.Compare(a.index, b.index) })
 		}
 	}
@@ -73,17 +71,16 @@ func (m *chart) takeAlone(c *erased.Context, s *run.State, t *transition) bool {
 type pass uint8
 
 const (
-	forcedPass      pass = iota
-	forcedAlonePass      // the same, but each is taken at once, and leaves the rest their turn
+	forcedPass pass = iota
 	unforcedPass
 	blockedPass // none: observers are told that the unforced ones are behind one that is held
 )
 
 // poll picks the first open transition of st or, failing that, of each region
 // beneath it. It reports whether it took any itself on the way.
-func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, picks []pick) (_ []pick, moved bool) {
+func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, before streak, picks []pick) (_ []pick, moved bool) {
 	own := st.unforced
-	if pass <= forcedAlonePass {
+	if pass == forcedPass {
 		own = st.forced
 	}
 	for _, t := range own {
@@ -93,9 +90,13 @@ func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, pick
 		case moved && (!s.Running(st.node) || m.outcome(s, m.root) != 0) || !m.ready(c, s, t):
 		case m.progressIn(s).conflicts(t):
 			t.decline(c, "it conflicts with an earlier transition")
-		case pass == forcedAlonePass:
+		case before&t.bit() != 0:
+			*m.streak.In(s) |= before
 			moved = m.takeAlone(c, s, t)
 		default:
+			if t.forced {
+				*m.streak.In(s) |= before | t.bit()
+			}
 			at, _ := m.blockingWindow(s, t)
 			m.progressIn(s).claim(t)
 			if picks = append(picks, pick{t.index, at}); at < 0 {
@@ -106,7 +107,7 @@ func (m *chart) poll(c *erased.Context, s *run.State, st *state, pass pass, pick
 	}
 	for child := m.child(s, st); child != nil; child = m.sibling(s, child) {
 		var beneath bool
-		picks, beneath = m.poll(c, s, child, pass, picks)
+		picks, beneath = m.poll(c, s, child, pass, before, picks)
 		if moved = moved || beneath; st.kind != Parallel {
 			break
 		}

@@ -9,8 +9,8 @@ import (
 // behaviourPurpose lets a state's behaviour carry on when reactions or states are added beside it.
 var behaviourPurpose = &run.Purpose{Role: "behaviour"}
 
-// reactionPurpose ties a reaction to its trigger. A delay, a guard, further events and
-// the numbers in a condition may change, and so may all of it if the reaction has a name.
+// reactionPurpose ties a reaction to its trigger. A delay and its guard, further events
+// and the numbers in a condition may change, and so may all of it if the reaction has a name.
 func reactionPurpose(t *transition, events []string) *run.Purpose {
 	p := &run.Purpose{Role: "after", RoleIfNamed: "reaction", Structure: run.Untuned(t.label), Settings: t.label}
 	switch {

@@ -58,7 +58,8 @@ type Callbacks struct {
 	Check                   func(*State) error
 	Refuses                 func(*State) bool
 	// React runs now an Instant reaction that is waiting for the next Update, unless
-	// the event, which may be empty, is its own cause. See [reactEarly].
+	// the event, which may be empty, is its own cause: two hits then make one flash.
+	// See [reactEarly].
 	React func(s *State, event string)
 }
 

@@ -24,20 +24,24 @@ func runInstantReactions(s *State, event string) {
 	end := int32(len(prog.Nodes))
 	for id := s.NextOf(prog.Reacts, 0, end); id >= 0; id = s.NextOf(prog.Reacts, id+1, end) {
 		window := s.Flags&Suspending != 0 && s.NextOf(prog.Windows, id+1, prog.Nodes[id].End) >= 0
-		matters := window || event != "" && prog.listensWithin(id, event)
-		if matters && s.Started(id) && !s.Suspended(id) {
-			s.Node = id
+		if !s.Started(id) || s.Suspended(id) {
+			continue
+		}
+		switch s.Node = id; {
+		case window || prog.listensIn(id+1, prog.Nodes[id].End, event):
+			prog.Callbacks[id].React(s, "")
+		case prog.listensIn(id, id+1, event):
 			prog.Callbacks[id].React(s, event)
 		}
 	}
 	s.Node = current
 }
 
-// listensWithin reports whether a node, or any beneath it, may take an event.
-func (p *Program) listensWithin(id int32, event string) bool {
-	first, _ := slices.BinarySearchFunc(p.Heard, id, func(m Mention, id int32) int { return cmp.Compare(m.Node, id) })
+// listensIn reports whether a node in [from, to) may take an event, which may be empty.
+func (p *Program) listensIn(from, to int32, event string) bool {
+	first, _ := slices.BinarySearchFunc(p.Heard, from, func(m Mention, id int32) int { return cmp.Compare(m.Node, id) })
 	for _, m := range p.Heard[first:] {
-		if m.Node >= p.Nodes[id].End {
+		if m.Node >= to || event == "" {
 			break
 		}
 		if m.Name == event || Continues(m.Name, event) {
