@@ -22,7 +22,8 @@ func (w Want[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	child := b.Add(w.Child)
 	return brain.Node[A]{
 		Kind: "want", Name: w.Name, Role: brain.RoleOption,
-		Update: func(c *brain.Context[A]) brain.Status { return c.Run(child) },
+		Update:  func(c *brain.Context[A]) brain.Status { return c.Run(child) },
+		Refuses: func(c *brain.Context[A]) bool { return c.Refuses(child) },
 	}
 }
 
