@@ -100,7 +100,7 @@ func (c *core) written(v *variable, cell value.Ref) {
 		}
 		c.ext().shown[v] = now
 	}
-	c.Report(0, Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(now.set), Text: now.text})
+	c.report(0, &Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(now.set), Text: now.text})
 }
 
 func (m *Brain[A]) find(k *key) (value.Ref, *variable) {

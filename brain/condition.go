@@ -235,6 +235,6 @@ func (c *core) tested(name string, holds bool) bool {
 		holds, r.Text = forced, "overridden"
 	}
 	r.Status = statusOf(holds)
-	c.Report(0, r)
+	c.report(0, &r)
 	return holds
 }

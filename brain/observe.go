@@ -46,26 +46,26 @@ func (c *core) Observed() bool { return c.s.Flags&run.Observed != 0 }
 
 // Report tells the observers something about a child, or about the current node
 // if that is zero. It fills in Node, Frame, Time and Outline.
-func (c *Context[A]) Report(about Child, r Record) { c.core.Report(about, r) }
+func (c *Context[A]) Report(about Child, r Record) { c.core.report(about, &r) }
 
-func (c *core) Report(about Child, r Record) {
+func (c *core) report(about Child, r *Record) {
 	if r.Node = int(about); about <= 0 || int(about) >= len(c.s.Prog.Nodes) {
 		r.Node = int(c.s.Node)
 	}
 	c.notify(r)
 }
 
-func (c *core) notify(r Record) {
+func (c *core) notify(r *Record) {
 	if c.s.Flags&run.Observed != 0 {
 		c.broadcast(r)
 	}
 }
 
-func (c *core) broadcast(r Record) {
+func (c *core) broadcast(r *Record) {
 	ext := c.ext()
 	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, &c.def.outline
 	for _, o := range ext.observers {
-		o.Observe(r)
+		o.Observe(*r)
 	}
 	if ext.told++; r.Kind == FrameEnded {
 		ext.told = 0
@@ -77,7 +77,7 @@ func (c *core) broadcast(r Record) {
 
 // reportUnwritten reports the changes that no write by this brain makes: the
 // first values of a scope that starts, and what others have done to a board.
-func (c *core) reportUnwritten(r Record) {
+func (c *core) reportUnwritten(r *Record) {
 	for _, v := range c.def.variables {
 		switch {
 		case r.Kind == Started && !v.first.IsNil() && v.slot != nil && int(v.slot.Host) == r.Node:
@@ -111,11 +111,11 @@ func (c *core) syncWith(synced Record) {
 		return
 	}
 	clear(c.ext().shown)
-	c.notify(synced)
+	c.notify(&synced)
 	for _, id := range c.Active() {
-		c.notify(Record{Kind: Present, Node: id})
+		c.notify(&Record{Kind: Present, Node: id})
 		if c.s.Suspended(int32(id)) {
-			c.notify(Record{Kind: Suspended, Node: id})
+			c.notify(&Record{Kind: Suspended, Node: id})
 		}
 	}
 	for _, v := range c.def.variables {

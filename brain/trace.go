@@ -5,50 +5,54 @@ import "github.com/wits/wits/internal/run"
 // tracer turns what the engine does into records for the observers.
 type tracer struct{}
 
-func (tracer) FrameStarted(s *run.State) { coreOf(s).notify(Record{Kind: FrameStarted}) }
+func (tracer) FrameStarted(s *run.State) { coreOf(s).notify(&Record{Kind: FrameStarted}) }
 
 func (tracer) FrameEnded(s *run.State, status run.Status) {
-	coreOf(s).notify(Record{Kind: FrameEnded, Status: Status(status)})
+	coreOf(s).notify(&Record{Kind: FrameEnded, Status: Status(status)})
 }
 
-func (tracer) Started(s *run.State, id int32) { coreOf(s).notify(Record{Kind: Started, Node: int(id)}) }
+func (tracer) Started(s *run.State, id int32) {
+	coreOf(s).notify(&Record{Kind: Started, Node: int(id)})
+}
 
 func (tracer) Ended(s *run.State, id int32, how run.Status) {
-	coreOf(s).notify(Record{Kind: Ended, Node: int(id), Status: Status(how)})
+	coreOf(s).notify(&Record{Kind: Ended, Node: int(id), Status: Status(how)})
 }
 
 func (tracer) Suspended(s *run.State, id int32) {
-	coreOf(s).notify(Record{Kind: Suspended, Node: int(id)})
+	coreOf(s).notify(&Record{Kind: Suspended, Node: int(id)})
 }
 
-func (tracer) Resumed(s *run.State, id int32) { coreOf(s).notify(Record{Kind: Resumed, Node: int(id)}) }
+func (tracer) Resumed(s *run.State, id int32) {
+	coreOf(s).notify(&Record{Kind: Resumed, Node: int(id)})
+}
 
 func (tracer) Held(s *run.State, id, window int32) {
-	coreOf(s).notify(Record{Kind: Held, Node: int(id), Other: int(window)})
+	coreOf(s).notify(&Record{Kind: Held, Node: int(id), Other: int(window)})
 }
 
 func (tracer) Barred(s *run.State, id, by int32) {
-	coreOf(s).notify(Record{Kind: Declined, Node: int(id), Other: int(by), Text: "kept from starting by a hold"})
+	coreOf(s).notify(&Record{Kind: Declined, Node: int(id), Other: int(by), Text: "kept from starting by a hold"})
 }
 
 func (tracer) Overridden(s *run.State, id int32, result run.Status) {
 	status := Status(result)
-	coreOf(s).notify(Record{Kind: Declined, Node: int(id), Status: status, Text: "overridden to give " + status.String()})
+	coreOf(s).notify(&Record{Kind: Declined, Node: int(id), Status: status, Text: "overridden to give " + status.String()})
 }
 
 func (tracer) Sent(s *run.State, e run.Event) {
-	coreOf(s).notify(Record{Kind: Sent, Label: e.Name, Text: describe(e.Value)})
+	coreOf(s).notify(&Record{Kind: Sent, Label: e.Name, Text: describe(e.Value)})
 }
 
 func (tracer) Taken(s *run.State, by int32, event string) {
-	coreOf(s).notify(Record{Kind: Taken, Node: int(by), Label: event})
+	coreOf(s).notify(&Record{Kind: Taken, Node: int(by), Label: event})
 }
 
 func (tracer) Dropped(s *run.State, event string) {
 	c := coreOf(s)
-	c.notify(Record{Kind: Dropped, Label: event, Text: c.def.hint(event)})
+	c.notify(&Record{Kind: Dropped, Label: event, Text: c.def.hint(event)})
 }
 
 func (tracer) Faulted(s *run.State, err error) {
-	coreOf(s).Report(0, Record{Kind: Faulted, Text: err.Error()})
+	coreOf(s).report(0, &Record{Kind: Faulted, Text: err.Error()})
 }
