@@ -1,6 +1,6 @@
 // Package bench measures wits beside hand-written code and other libraries:
 //
-//	go test -run '^$' -bench . -count 12
+//	go test -run '^$' -bench .
 //
 // Before it is timed, each contender runs its workload from the start and must
 // arrive at the workload's checksum. The contenders of one benchmark do the same

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/tournament"
 )
 
 const (
@@ -40,7 +41,7 @@ type targetIndex[T comparable] struct {
 	// order. Those that are listed later wait for the next frame, so that this one ends.
 	queued bool
 	list   []T
-	queue  tournament
+	queue  tournament.Tree
 }
 
 func (a *typedTargets[T]) failures(s *run.State) int {
@@ -123,31 +124,31 @@ func (a *typedTargets[T]) nextTarget(s *run.State, x *targetIndex[T], w *workshe
 		if i < 0 || a.sitsOut(s, x, target) {
 			return candidate{}
 		}
-		return candidate{score: a.scoreTarget(s, w, target, i, least, &fault), index: i}
+		return candidate{Score: a.scoreTarget(s, w, target, i, least, &fault), Index: i}
 	}
 	if !x.queued {
 		x.queued, x.list = true, append(x.list[:0], list...)
-		x.queue.reset(len(list))
+		x.queue.Reset(len(list))
 		for i, target := range list {
-			x.queue.row[i] = rate(target, i)
+			x.queue.Row[i] = rate(target, i)
 		}
-		x.queue.build()
+		x.queue.Build()
 	}
 	for tries := 0; ; tries++ {
-		was, place := x.queue.best()
+		was, place := x.queue.Best()
 		if place < 0 {
 			return 0, fault
 		}
 		// What has failed since may have changed the list, or the score.
-		target, i := x.list[place], was.index
+		target, i := x.list[place], was.Index
 		if i >= len(list) || list[i] != target {
 			i = slices.Index(list, target)
 		}
 		now := rate(target, i)
-		if now.score == was.score || now.score > 0 && tries >= len(x.list) { // an input may never settle
+		if now.Score == was.Score || now.Score > 0 && tries >= len(x.list) { // an input may never settle
 			*a.picked.In(s) = target
-			return now.score, fault
+			return now.Score, fault
 		}
-		x.queue.set(place, candidate{score: now.score, index: place})
+		x.queue.Set(place, candidate{Score: now.Score, Index: place})
 	}
 }

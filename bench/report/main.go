@@ -1,6 +1,6 @@
 // Command report puts the output of the benchmarks into the manual:
 //
-//	go test -run '^$' -bench . -count 12 | go run ./report ../docs/benchmarks.md
+//	go test -run '^$' -bench . | go run ./report ../docs/benchmarks.md
 //
 // It copies its input to its output, and then replaces the part of the page that
 // lies between two marks. If a benchmark failed or is missing, it leaves the page

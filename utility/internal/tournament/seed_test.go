@@ -1,0 +1,3 @@
+package tournament
+
+import _ "github.com/wits/wits/internal/seeded"
