@@ -57,7 +57,8 @@ func TestTheDirectionOfImports(t *testing.T) {
 		"brain": {}, "fsm": {"brain"}, "hfsm": {"brain", "fsm"},
 		"bt": {"brain"}, "utility": {"brain"}, "goap": {"brain"},
 		"crowd": {"brain"}, "inspect": {"brain"}, "braintest": {"brain"},
-		"load":     {"brain", "fsm", "hfsm", "bt", "utility", "goap"},
+		"job": {"brain"}, "claim": {"brain", "utility"}, "guest": {"brain"}, "world": {"brain", "crowd"},
+		"load":     {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest"},
 		"debugger": {"brain", "inspect"},
 	}
 	graph := imports(t)

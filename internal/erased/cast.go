@@ -58,6 +58,11 @@ func ConditionOf[A any](cond brain.Condition[A]) Condition {
 	return *(*Condition)(unsafe.Pointer(&cond))
 }
 
+// AmountOf erases the agent of an amount.
+func AmountOf[A any, T ~int | ~int64](amount brain.Amount[A, T]) brain.Amount[Agent, T] {
+	return *(*brain.Amount[Agent, T])(unsafe.Pointer(&amount))
+}
+
 // BuilderOf erases the agent of a builder.
 func BuilderOf[A any](b *brain.Builder[A]) *Builder { return (*Builder)(unsafe.Pointer(b)) }
 

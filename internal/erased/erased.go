@@ -10,6 +10,8 @@
 package erased
 
 import (
+	"time"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
 )
@@ -26,6 +28,10 @@ type (
 	Condition = brain.Condition[Agent]
 	// Context is a brain.Context for any type of agent.
 	Context = brain.Context[Agent]
+	// Count is a brain.Amount that counts, for any type of agent.
+	Count = brain.Amount[Agent, int]
+	// Duration is a brain.Amount of time for any type of agent.
+	Duration = brain.Amount[Agent, time.Duration]
 	// Node is a brain.Node for any type of agent.
 	Node = brain.Node[Agent]
 )

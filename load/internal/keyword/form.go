@@ -1,5 +1,7 @@
 package keyword
 
+import "maps"
+
 // Shape is what the value of a key looks like.
 type Shape string
 
@@ -68,7 +70,7 @@ func (f Form) Keys() []string {
 }
 
 // Forms are the mappings that no keyword leads. Each is also a shape.
-var Forms = map[Shape]Form{
+var Forms = merge(map[Shape]Form{
 	"file": {
 		may("wits", "version"), may("$schema", Name), may("include", Names), may("constants", "constants"),
 		may("variables", "variables"), may("conditions", "named conditions"), may("subtrees", "subtrees"), may("brain", Behaviour),
@@ -89,30 +91,14 @@ var Forms = map[Shape]Form{
 		may("when", Condition), may("on", Names), may("after", "delay"), may("eventless", Flag), may("if", Condition),
 		may("go to", StateNames), may("do", Effects), may("interrupt", Behaviour), may("restart", Flag), may("force", Flag), may("internal", Flag),
 	},
+}, reasonerForms, plannerForms)
 
-	"reasoner": {
-		need("options", "options"), may("margin", Number), may("min run", Duration), may("interval", Duration),
-		may("near best", Number), may("retry after", Duration), may("fallback", Behaviour), may("finishes", Flag),
-	},
-	"option": {
-		do, may("consider", "considerations"), may("if", "conditions"), may("weight", Input), may("rank", Input), may("combine", "combiner"),
-		may("cooldown", Duration), may("min run", Duration), may("retry after", Duration),
-		may("for each", Variable), may("in", Name), may("where", Filters),
-	},
-	"consideration": {need("input", Input), may("name", Name), may("range", "range"), may("curve", "curve"), may("weight", Input)},
-	"linear":        {may("slope", Number), may("intercept", Number)},
-	"logistic":      {need("steepness", Number), need("midpoint", Number)},
-	"bell":          {need("centre", Number), need("width", Number)},
-
-	"planner": {
-		need("facts", "facts"), need("actions", "actions"), need("goals", "goals"),
-		may("fallback", Behaviour), may("margin", Number), may("slice", Count), may("finishes", Flag),
-	},
-	"fact":   {may("sense", Condition), may("value", Name), may("values", Names)},
-	"action": {do, may("needs", Clauses), may("gives", Clauses), may("cost", Input), may("if", "conditions"), may("retry after", Duration)},
-	"goal": {
-		need("wants", Clauses), may("priority", Count), may("score", Input), may("if", "conditions"), may("budget", Count), may("within", Number),
-	},
+func merge(forms ...map[Shape]Form) map[Shape]Form {
+	all := map[Shape]Form{}
+	for _, some := range forms {
+		maps.Copy(all, some)
+	}
+	return all
 }
 
 // Version is that of the file format.

@@ -145,16 +145,3 @@ var (
 	BesideCurve = Form{between}
 	BesideAny   = Form{may("name", Name)}
 )
-
-// Curves are those of a consideration.
-var Curves = table([]Keyword{
-	{Help: "slope * x + intercept.", Form: Form{need("linear", "linear"), between}},
-	{Help: "x to a power.", Form: Form{need("polynomial", Number), between}},
-	{Help: "An S.", Form: Form{need("logistic", "logistic"), between}},
-	{Help: "An S on its side.", Form: Form{need("logit", "logistic"), between}},
-	{Help: "1 at the centre, falling away on both sides.", Form: Form{need("bell", "bell"), between}},
-	{Help: "From 1, halved at the given x.", Form: Form{need("reciprocal", Number), between}},
-	{Help: "0 below the threshold, and 1 from there on.", Form: Form{need("step", Number), between}},
-	{Help: "Straight lines between points.", Form: Form{need("piecewise", "points"), between}},
-	{Help: "Another curve, upside down.", Form: Form{need("inverse", "curve"), between}},
-})
