@@ -15,6 +15,7 @@ import (
 // It is for one goroutine at a time. A crowd's workers may all use it through
 // their Contexts, because those put off writes until the frame's end.
 type Board struct {
+	service   any // first, for run.ServiceOf
 	scope     scope
 	variables []*variable
 	cells     []value.Ref
@@ -74,6 +75,7 @@ func (c *core) Share(boards ...*Board) error {
 		return failed("Share", errNoDefinition)
 	}
 	c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
+	run.Rejoin(&c.s)
 	return failed("Share", c.def.hides(c.ext().boards))
 }
 

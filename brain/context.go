@@ -29,7 +29,11 @@ type extension struct {
 	shown      map[*variable]shown // what they were last told of the shared variables
 	boards     []*Board
 	conditions map[string]bool // the overridden ones
+	ties       run.Ties
 }
+
+// Ties implements [run.Tied].
+func (e *extension) Ties(*run.State, bool) *run.Ties { return &e.ties }
 
 // ext returns the brain's extension, or nil.
 func (c *core) ext() *extension {

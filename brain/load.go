@@ -56,6 +56,7 @@ func (c *core) load(method string, mode state.Mode, save Save, codecs []Codec) (
 	}
 	c.def.schema().Restore(&c.s, &spare.s)
 	c.setOutdated(false)
+	run.Rejoin(&c.s)
 	c.sync()
 	return report, nil
 }

@@ -19,8 +19,9 @@ import (
 type Snapshot struct {
 	schema   *state.Schema // nil while it is empty
 	s        run.State
-	outdated bool // see [run.Extra]
-	told     int  // see [extension]
+	outdated bool   // see [run.Extra]
+	resets   uint32 // see [run.Ties]
+	told     int    // see [extension]
 }
 
 var (
@@ -42,6 +43,10 @@ func (c *core) Snapshot(into *Snapshot) error {
 	if into.outdated, into.told = c.outdated(), 0; c.Observed() {
 		into.told = c.ext().told
 	}
+	into.resets = 0
+	if ties := run.TiesOf(&c.s, false); ties != nil {
+		into.resets = ties.Resets
+	}
 	return nil
 }
 
@@ -62,6 +67,10 @@ func (c *core) Restore(from *Snapshot) error {
 		return failed("Restore", errors.New("the snapshot is of another definition; only a save can cross from one to another"))
 	}
 	from.schema.Restore(&c.s, &from.s)
+	if ties := run.TiesOf(&c.s, from.resets != 0); ties != nil {
+		ties.Resets = from.resets
+	}
+	run.Rejoin(&c.s)
 	if c.setOutdated(from.outdated); c.Observed() {
 		c.ext().told = from.told
 		c.syncWith(Record{Kind: Synced, Label: "restored", Input: float64(from.told)})
