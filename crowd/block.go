@@ -31,6 +31,7 @@ type block[A any] struct {
 	outbox   outbox
 	requests []request
 	troubles troubles
+	ties     *[blockSize]run.Ties // nil until a service needs them
 
 	seats  [blockSize]seat
 	brains [blockSize]brain.Brain[A]
@@ -57,7 +58,7 @@ type schedule struct {
 
 func (c *Crowd[A]) addBlock() {
 	b := &block[A]{crowd: c, first: len(c.blocks) * blockSize}
-	b.lane = run.Lane{Left: math.MaxInt, Boards: &c.boards, Block: b}
+	b.lane = run.Lane{Index: len(c.blocks), Left: math.MaxInt, Boards: &c.boards, Block: b}
 	if len(c.blocks) == len(c.notFull)*64 {
 		c.notFull = append(c.notFull, 0)
 	}
@@ -79,6 +80,22 @@ func (c *Crowd[A]) at(index int) member[A] {
 func (b *block[A]) holder(s *run.State) member[A] {
 	return member[A]{b, run.IndexOf(s, &b.brains[0])}
 }
+
+// Ties implements [run.Tied].
+func (b *block[A]) Ties(s *run.State, create bool) *run.Ties {
+	if b.ties == nil {
+		if !create {
+			return nil
+		}
+		b.ties = new([blockSize]run.Ties)
+	}
+	m := b.holder(s)
+	b.ties[m.i].Generation = m.seat().generation
+	return &b.ties[m.i]
+}
+
+// Name implements [run.Namer].
+func (b *block[A]) Name(s *run.State) string { return "member " + b.holder(s).handle().String() }
 
 func (m member[A]) bit() seats             { return 1 << (m.i % blockSize) }
 func (m member[A]) in(set seats) bool      { return set&m.bit() != 0 }
@@ -118,6 +135,7 @@ func (m member[A]) resetBrain(seed uint64) {
 // vacate frees a seat, and lets go of all that its brain refers to.
 func (m member[A]) vacate() {
 	c := m.crowd
+	run.Vacate(m.state())
 	m.releaseSearches()
 	c.program().Zero(m.memory())
 	*m.brain() = brain.Brain[A]{}

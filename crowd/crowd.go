@@ -115,6 +115,10 @@ func (c *Crowd[A]) Share(boards ...*brain.Board) error {
 		return failed("Share", err)
 	}
 	c.boards = slices.DeleteFunc(slices.Clone(boards), func(b *brain.Board) bool { return b == nil })
+	_ = c.each(func(m member[A]) error {
+		run.Rejoin(m.state())
+		return nil
+	})
 	return c.Definition().New(0).Share(c.boards...)
 }
 

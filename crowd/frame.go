@@ -184,7 +184,7 @@ func (c *Crowd[A]) gather() {
 	c.post.Lock()
 	for _, b := range c.blocks {
 		b.lane.Postponing, b.lane.Left, b.lane.Room, b.woken = false, math.MaxInt, 0, 0
-		writes = writes || b.lane.Pops.Len()+b.lane.Writes.Len() > 0
+		writes = writes || b.lane.Pops.Len()+b.lane.Writes.Len()+b.lane.Decisions.Len() > 0
 		c.post.waiting = append(c.post.waiting, b.outbox.letters...)
 		c.requests = append(c.requests, b.requests...)
 		c.troubles.errs = append(c.troubles.errs, b.troubles.errs...)
@@ -198,6 +198,9 @@ func (c *Crowd[A]) gather() {
 		}
 		for _, b := range c.blocks {
 			b.apply(&b.lane.Writes)
+		}
+		for _, b := range c.blocks {
+			b.apply(&b.lane.Decisions)
 		}
 	}
 }

@@ -54,6 +54,7 @@ func (m member[A]) reload(def *brain.Definition[A]) (report brain.Report) {
 		}
 	}
 	if m.brain().Definition() != def {
+		run.Vacate(s)
 		m.resetBrain(s.Rand)
 		return brain.Report{Fresh: []brain.Fate{{Note: "the member could not be reloaded, and has a new brain", Running: true}}}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // Save is all that a [Snapshot] would hold, in a form that can leave the process.
@@ -155,6 +156,10 @@ func (c *Crowd[A]) load(save Save, p *valueCodec, fill func(Handle, *brain.Brain
 	events, unread := p.decodeEvents(f.events)
 	loaded := Snapshot{frame: f.frame, seats: make([]savedSeat, len(f.seats)), queue: f.queue, events: events}
 	spare := c.Definition().New(0)
+	_ = spare.Share() // which gives it ties
+	if ties := run.TiesOf(run.OfBrain(spare), true); ties != nil {
+		ties.Spare = true
+	}
 	for index, seat := range f.seats {
 		saved, h := &loaded.seats[index], makeHandle(index, seat.generation)
 		if saved.generation, saved.schedule = seat.generation, seat.schedule; !saved.taken() {

@@ -61,6 +61,9 @@ func (c *Changes) Latest(by *State, cell value.Ref) *Change {
 // Len returns the number of changes.
 func (c *Changes) Len() int { return len(c.list) }
 
+// At returns a change.
+func (c *Changes) At(i int) *Change { return &c.list[i] }
+
 // By returns the brain that made a change.
 func (c *Changes) By(i int) *State { return c.list[i].By }
 

@@ -19,10 +19,17 @@ type Lane struct {
 	// end. Every lane's pops go first, since they name places in the stacks as
 	// those were when the frame began.
 	Pops, Writes Changes
+	// Decisions follow all of those, and so can weigh one member's against another's.
+	Decisions Changes
+	// Index is the lane's place among the crowd's.
+	Index int
 
 	Boards any // the crowd's, as a *[]*brain.Board
 	Block  any // the crowd's own business
 }
+
+// Namer is a [Lane.Block] that can say, for people, which member a brain is.
+type Namer interface{ Name(*State) string }
 
 // Allowance returns how many states a search may expand now. Outside a crowd
 // there is no limit.
