@@ -34,6 +34,9 @@ type Program struct {
 	// Unbarred are the reactions that have no window. They cannot prolong a hold, so none bars them.
 	Unbarred Mask
 
+	// Rejoins are those from [Draft.OnRejoin].
+	Rejoins []Hook
+
 	// Purposes has those that hosts have given to their children.
 	Purposes map[int32]*Purpose
 

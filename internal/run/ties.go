@@ -1,8 +1,12 @@
 package run
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // Invariant: a brain.Board begins with the field that ServiceOf points to, which its tests check.
+// So a pointer to a board is also one to that field.
 
 // ServiceOf returns the field of a *brain.Board for a service, such as a pool of workers.
 // A service comes to brains on a board, so that sharing the board is all that the game does.
@@ -11,6 +15,49 @@ func ServiceOf[B any, P interface {
 	Err() error
 }](board P) *any {
 	return (*any)(unsafe.Pointer(board))
+}
+
+// Services visits those on a brain's own boards, and then those on its crowd's.
+func (s *State) Services(yield func(any) bool) {
+	var lists [2]any
+	if s.Extra != nil {
+		lists[0] = s.Extra.Boards
+	}
+	if s.Lane != nil {
+		lists[1] = s.Lane.Boards
+	}
+	for _, boards := range lists {
+		if boards == nil {
+			continue
+		}
+		for _, service := range *(*[]*any)(reflect.ValueOf(boards).UnsafePointer()) {
+			if *service != nil && !yield(*service) {
+				return
+			}
+		}
+	}
+}
+
+// Hook is a callback that few nodes have.
+type Hook struct {
+	Node int32
+	Call func(*State)
+}
+
+// OnRejoin has [Rejoin] call the node being built while that is running. There is no
+// agent, and the call must not change the brain.
+func (d *Draft) OnRejoin(call func(*State)) {
+	hook := Hook{d.Node, call}
+	d.Finish = append(d.Finish, func(p *Program) { p.Rejoins = append(p.Rejoins, hook) })
+}
+
+// RejoinRuns calls the hooks of the running nodes of the State's program.
+func RejoinRuns(s *State) {
+	for _, hook := range s.Prog.Rejoins {
+		if s.Started(hook.Node) {
+			callAs(s, hook.Node, hook.Call)
+		}
+	}
 }
 
 // Ties are what services keep about one brain. They are not part of its state. Those of
@@ -66,6 +113,7 @@ func Rejoin(s *State) {
 		return
 	}
 	ties.replacing()
+	RejoinRuns(s)
 	ties.replaced(s)
 }
 
