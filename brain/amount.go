@@ -68,6 +68,20 @@ func (a Amount[A, T]) String() string {
 	return a.def.name
 }
 
+// AtLeast holds while the amount is least or more.
+func (a Amount[A, T]) AtLeast(least T) Condition[A] {
+	return BuildCondition(fmt.Sprintf("%v >= %v", a, least), func(b *Builder[A]) func(*Context[A]) bool {
+		read := a.Reader(b)
+		return func(c *Context[A]) bool {
+			// A condition changes nothing, so what it draws is put back.
+			before := c.core.s.Rand
+			holds := read(c) >= least
+			c.core.s.Rand = before
+			return holds
+		}
+	})
+}
+
 // Reader compiles the amount for the node being built to call.
 func (a Amount[A, T]) Reader(b *Builder[A]) (read func(*Context[A]) T) {
 	if a.def != nil && a.def.build != nil {

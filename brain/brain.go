@@ -86,6 +86,19 @@ func (m *Brain[A]) Stop(agent A) error {
 	return m.call("Stop", agent, run.Stop)
 }
 
+// Reset stops the brain, and makes it as [Definition.New] would with that seed, for a
+// pool of agents. Give it the agent that it has been running for. Observers, overrides
+// and boards stay attached. It allocates only for first values that hold slices or maps.
+func (m *Brain[A]) Reset(agent A, seed uint64) error {
+	err := m.Stop(agent)
+	if c := &m.c.core; c.ready("Reset") == nil {
+		c.def.schema().Restore(&c.s, c.def.pristine())
+		c.s.Rand = uint64(*NewRand(seed))
+		c.sync()
+	}
+	return err
+}
+
 // Running reports whether any state or other node of that name is running.
 func (m *Brain[A]) Running(name string) bool { return m.c.core.runs(name) }
 

@@ -36,6 +36,8 @@ type builder struct {
 	building           map[reference]bool // the behaviours on the way down from the root
 	tests              int
 	overflowed         bool
+	read               []*variable // each time that one has been declared to be read
+	timeRequests       []*timeRequest
 	lastBuilt          refusal // of the node being built, so far
 }
 
@@ -100,6 +102,9 @@ func (b *builder) open() (at opening, ok bool) {
 // close finishes the node being built, and goes back to its parent.
 func (b *builder) close(at opening, n *built) Child {
 	id := b.draft.Node
+	if b.timeRequests != nil {
+		b.grantTime(n.Name)
+	}
 	b.place(n, b.scope == at.scope && !b.hasRunSlot(at.slots))
 	b.draft.Node, b.scope, b.lastBuilt = at.parent, at.scope, at.built
 	return Child(id)

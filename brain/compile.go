@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
+	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 
 	"github.com/wits/wits/brain/internal/state"
@@ -35,6 +37,10 @@ type definition struct {
 	soleListener func(*core, Event) bool
 	// schema is made when it is first needed.
 	schema func() *state.Schema
+	// pristine is the state of a new brain, made when it is first needed.
+	pristine func() *run.State
+	// waits are the events that nodes do nothing but wait for.
+	waits []run.Mention
 	// blank returns the core of a new Context, which a callback can be given.
 	blank func() *core
 }
@@ -67,6 +73,8 @@ func (b *builder) begin(d *definition, variables []Variable) {
 // finish completes the definition once its nodes are built.
 func (b *builder) finish() error {
 	d := b.def
+	d.indexNames()
+	b.finishTimes()
 	b.placeGlobals()
 	b.checkSlots()
 	b.checkEvents()
@@ -82,6 +90,11 @@ func (b *builder) finish() error {
 		d.soleListener = recast[func(*core, Event) bool](d.prog.Callbacks[0].Hear)
 	}
 	d.schema = sync.OnceValue(func() *state.Schema { return schemaOf(&d.prog, &d.outline) })
+	d.pristine = sync.OnceValue(func() *run.State {
+		var c core
+		c.init(d, 0)
+		return &c.s
+	})
 	d.prog.Purposes = map[int32]*run.Purpose{}
 	for id, info := range b.draft.Infos {
 		if info.Reaction && !info.Windowed {
@@ -91,7 +104,6 @@ func (b *builder) finish() error {
 			d.prog.Purposes[int32(id)] = info.Purpose
 		}
 	}
-	d.indexNames()
 	for _, finish := range b.draft.Finish {
 		finish(&d.prog)
 	}
@@ -120,6 +132,7 @@ func (d *Definition[A]) New(seed uint64) *Brain[A] {
 func (c *core) init(d *definition, seed uint64) {
 	c.def, c.s = d, run.State{Mem: d.prog.Alloc(1), Prog: &d.prog, Rand: uint64(*NewRand(seed))}
 	d.prog.Init(c.s.Mem)
+	c.s.Recount()
 }
 
 func (d *definition) indexNames() {
@@ -129,6 +142,10 @@ func (d *definition) indexNames() {
 			d.named[name] = append(d.named[name], int32(id))
 		}
 	}
+}
+
+func (d *definition) nearName(name, otherwise string) string {
+	return near.Remedy(name, slices.DeleteFunc(slices.Sorted(maps.Keys(d.named)), func(n string) bool { return n == name }), otherwise)
 }
 
 func (b *builder) failure() error {

@@ -1,6 +1,8 @@
 package brain
 
 import (
+	"time"
+
 	"github.com/wits/wits/internal/run"
 )
 
@@ -63,6 +65,39 @@ func (c *Context[A]) Send(name string) { c.core.s.Send(name, nil) }
 
 // SendValue is [Context.Send] with a value.
 func (c *Context[A]) SendValue(name string, value any) { c.core.s.Send(name, value) }
+
+// SendAfter sends an event to this brain once d has passed on the agent's clock, which
+// goes on through suspensions. It is delivered as an Update begins, before any node
+// has its frame. Stop drops it. At most 1,024 can wait; one more is a fault.
+func (c *Context[A]) SendAfter(d time.Duration, e Event) { c.core.s.SendAfter(d, run.Event(e)) }
+
+// CancelSend drops the events of [Context.SendAfter] that have yet to be delivered
+// and that match a name, as a listener's does: "cast" also matches "cast.end".
+func (c *Context[A]) CancelSend(name string) { c.core.s.CancelSend(name) }
+
+// SendAfter is [Context.SendAfter] for the game, between frames.
+func (m *Brain[A]) SendAfter(d time.Duration, e Event) error {
+	return m.c.core.post("SendAfter", func(s *run.State) { s.SendAfter(d, run.Event(e)) })
+}
+
+// CancelSend is [Context.CancelSend] for the game, between frames.
+func (m *Brain[A]) CancelSend(name string) error {
+	return m.c.core.post("CancelSend", func(s *run.State) { s.CancelSend(name) })
+}
+
+// post does the work of a method that changes the mail and runs no callback. As with
+// Send, a callback may call it, and a fault then comes from the call in progress.
+func (c *core) post(method string, work func(*run.State)) error {
+	if c.s.Flags&run.Busy != 0 {
+		work(&c.s)
+		return nil
+	}
+	if err := c.ready(method); err != nil {
+		return err
+	}
+	work(&c.s)
+	return c.takeFaults()
+}
 
 // Event returns the event that is being delivered, or the zero Event.
 func (c *Context[A]) Event() Event { return Event(c.core.s.Event()) }

@@ -149,7 +149,7 @@ func (b *Builder[A]) Reads(keys ...Variable) { b.core.Reads(keys...) }
 func (b *builder) Reads(keys ...Variable) {
 	for _, d := range b.declarations(keys) {
 		v := b.resolve(d.key)
-		if v.reader < 0 {
+		if b.read = append(b.read, v); v.reader < 0 {
 			v.reader = b.draft.Node
 		}
 		b.info().Reads = addIndex(b.info().Reads, v.index)

@@ -1,6 +1,10 @@
 package brain
 
-import "github.com/wits/wits/internal/run"
+import (
+	"strconv"
+
+	"github.com/wits/wits/internal/run"
+)
 
 // tracer turns what the engine does into records for the observers.
 type tracer struct{}
@@ -50,7 +54,21 @@ func (tracer) Taken(s *run.State, by int32, event string) {
 
 func (tracer) Dropped(s *run.State, event string) {
 	c := coreOf(s)
-	c.notify(&Record{Kind: Dropped, Label: event, Text: c.def.hint(event)})
+	dropped := Record{Kind: Dropped, Label: event, Text: c.def.hint(event)}
+	for _, m := range c.def.waits {
+		if run.Matches(m.Name, event) {
+			why := "was not running"
+			if s.Started(m.Node) && s.Suspended(m.Node) {
+				why = "was suspended"
+			} else if s.Started(m.Node) {
+				why = "had just heard another"
+			}
+			const remedy = "; to have it wait, keep events in a state or a branch around that"
+			dropped.Text = "what waits for it " + why + remedy
+			c.notify(&Record{Kind: Noted, Node: int(m.Node), Label: run.Missed, Text: strconv.Quote(event) + " was dropped while what waits for it " + why + remedy})
+		}
+	}
+	c.notify(&dropped)
 }
 
 func (tracer) Faulted(s *run.State, err error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // maxListed bounds a list of reasons that are all alike.
@@ -83,7 +84,7 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 		if n.held.known() && n.held.batch.frame == m.Frame {
 			reasons = append(reasons, n.held.hold())
 		}
-		if id == node && n.noted.after(n.started) {
+		if id == node && (n.noted.after(n.started) || n.noted.after(n.ended) && n.noted.entry().label == run.Missed) {
 			reasons = append(reasons, n.noted.notes()...)
 		}
 	}

@@ -130,7 +130,7 @@ func (m *chart) offerAlongPath(c *erased.Context, s *run.State, event string) bo
 	if leaf == nil {
 		leaf = m.find(s)
 	}
-	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Draining|run.Counting) != run.Busy|run.Delivering || m.mayBeDisturbed && m.disturbed(c, s, leaf) {
+	if leaf == nil || s.Flags&^(run.Queued|run.Drained|run.Timed|run.Counting) != run.Busy|run.Delivering || m.mayBeDisturbed && m.disturbed(c, s, leaf) {
 		return m.hear(c, brain.Event{Name: event})
 	}
 	for st := leaf; st != nil; st = st.parent {

@@ -8,6 +8,10 @@ func UpdateCarefully(s *State) Status {
 	if s.Flags&Observed != 0 {
 		s.Extra.Tracer.FrameStarted(s)
 	}
+	if s.Flags&Timed != 0 {
+		testWatches(s)
+		sendDue(s)
+	}
 	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) {
 		startRoot(s) // a machine must be in a state to test its forced transitions
 	}
@@ -57,7 +61,7 @@ func release(s *State) {
 	if s.Flags&(Suspending|Awaiting) != 0 {
 		s.Recount()
 	}
-	s.Flags &^= Busy | Holding | Drained | Draining | Counting
+	s.Flags &^= Busy | Holding | Drained | Counting
 	s.Delta = 0
 }
 
@@ -66,7 +70,9 @@ func EndInPanic(s *State) {
 	if s.Flags&Delivering != 0 {
 		endDelivery(s)
 	}
-	s.Node = 0
+	if s.Node = 0; s.Mail != nil {
+		s.Mail.draining = false
+	}
 	s.Flags = s.Flags&^StopAsked | Panicked
 	release(s)
 	TakeFaults(s) // the panic is the news
@@ -91,4 +97,5 @@ func Stop(s *State) {
 	}
 	s.Flags &^= StopAsked
 	drain(s) // nobody is left to hear, but observers are told what is dropped
+	s.DropDelayed()
 }

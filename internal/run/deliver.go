@@ -18,6 +18,8 @@ func Receive(s *State, e Event) {
 	if !s.Running(0) {
 		startRoot(s)
 		drain(s)
+	} else if keepsAny(s) {
+		drain(s) // an older event goes first, if a guard now lets it in
 	}
 	deliver(s, Offer{Name: e.Name, Value: e.Value, Scope: Everywhere})
 }
@@ -45,17 +47,21 @@ func (s *State) Event() Event {
 // node on the call stack may have been ended or suspended.
 func (s *State) Drain() {
 	if s.Flags&(Queued|Deferred) != 0 && s.Flags&Delivering == 0 {
-		s.Flags |= Drained | Draining
+		m := s.Mail
+		s.Flags, m.draining = s.Flags|Drained, true
 		drain(s)
-		s.Flags &^= Draining
+		m.draining = false
 	}
 }
 
-// drain delivers the queued events, and the held ones whose time has come.
+// drain delivers the queued events, and the held and the kept ones whose time has come.
 func drain(s *State) {
 	for n := 0; s.Flags&(Queued|Deferred) != 0 && s.Flags&StopAsked == 0; n++ {
 		if s.Flags&Deferred != 0 {
-			reactEarly(s, "")
+			if reactEarly(s, ""); offerKept(s) {
+				n-- // each was counted when it was first delivered
+				continue
+			}
 		}
 		offer, ok := dequeue(s)
 		if !ok {

@@ -55,13 +55,16 @@ type Info struct {
 	Selective bool
 	// Passive nodes have no Update: their host starts them by hand.
 	Passive bool
+	// Keeper is set by [Draft.Keeps].
+	Keeper *Keeper
 	// Bindings are the variables of the node's scope, as Builder.Scope adds them.
 	Bindings []Binding
 	// Call is a *syntax.Call, if a file made the node from a name that the game registered.
 	Call any
 
 	Claims
-	claimsOf Func
+	claimsOf  Func
+	stopwatch *Slot
 
 	// The core sets the rest when the node is built.
 

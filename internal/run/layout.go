@@ -92,7 +92,9 @@ func (p *Program) attachSlots(timer *value.Type) {
 			timers[slot.Type] = offsets
 		}
 		for _, at := range offsets {
-			n.Timers = append(n.Timers, Offset[Mark](slot.offset+at))
+			if n.Timers = append(n.Timers, Offset[Mark](slot.offset+at)); slot.Unpaused {
+				n.Unpaused = append(n.Unpaused, Offset[Mark](slot.offset+at))
+			}
 		}
 	}
 }

@@ -2,7 +2,7 @@ package run
 
 import "slices"
 
-// MaxEvents is the most events that can be queued, and the most held.
+// MaxEvents is the most events that can be queued, the most held or kept, and the most delayed.
 const MaxEvents = 1024
 
 // Everywhere is the scope of an event that every listener may hear.
@@ -19,7 +19,7 @@ type Offer struct {
 	Private bool
 }
 
-// Held is an event that waits for a window to close.
+// Held is an event that waits for a window to close, or that is [Kept].
 type Held struct {
 	Offer
 	By int32 // the node that would have acted on it
@@ -28,16 +28,19 @@ type Held struct {
 
 // Mail is the events that a brain has yet to deliver.
 type Mail struct {
-	Queue []Offer
-	Head  int // of Queue: those before it are delivered
-	Held  []Held
-	tally Tally
+	Queue    []Offer
+	Head     int // of Queue: those before it are delivered
+	Held     []Held
+	Delayed  []Delayed // by when they are due
+	tally    Tally
+	draining bool // the queue is being delivered in mid-frame
 }
 
 // Tally counts the work of one call that can feed itself. Each count has one limit
 // for the whole call, so that the limits on runs in a row cannot multiply.
 type Tally struct {
 	Events      int // delivered from the queue
+	Offers      int // of kept events
 	Transitions int // eventless ones
 }
 
@@ -96,12 +99,10 @@ func dequeue(s *State) (Offer, bool) {
 	if s.Flags&Deferred != 0 {
 		for i, h := range m.Held {
 			asLast := i > 0 && h.On == m.Held[i-1].On && h.By == m.Held[i-1].By
-			if asLast || s.WindowIn(h.On) >= 0 || deaf(s, h.By) {
+			if asLast || h.On == Kept || s.WindowIn(h.On) >= 0 || deaf(s, h.By) {
 				continue
 			}
-			if m.Held = slices.Delete(m.Held, i, i+1); len(m.Held) == 0 {
-				s.Flags &^= Deferred
-			}
+			s.removeHeld(i)
 			return h.Offer, true
 		}
 	}
@@ -113,6 +114,12 @@ func dequeue(s *State) (Offer, bool) {
 		s.DropQueue()
 	}
 	return e, true
+}
+
+func (s *State) removeHeld(i int) {
+	if s.Mail.Held = slices.Delete(s.Mail.Held, i, i+1); len(s.Mail.Held) == 0 {
+		s.Flags &^= Deferred
+	}
 }
 
 // deaf reports whether a node would only lose an event that it was offered now.

@@ -113,7 +113,7 @@ func rangeInWord(from, to int32) uint64 {
 	return ^uint64(0) >> max(0, 64-(to-from)) << (from & 63)
 }
 
-// Recount sets the flags that summarise the marks and the held events.
+// Recount sets the flags that summarise the marks and the events that wait.
 func (s *State) Recount() {
 	s.Flags &^= Suspending | Awaiting | Deferred
 	if s.Pauses > 0 || s.Marks(s.Prog.SuspendedAt).Any() {
@@ -125,4 +125,5 @@ func (s *State) Recount() {
 	if s.Mail != nil && len(s.Mail.Held) > 0 {
 		s.Flags |= Deferred
 	}
+	s.recountTimed()
 }

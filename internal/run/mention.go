@@ -1,5 +1,8 @@
 package run
 
+// Missed labels the note on a node that waits for an event, when one is dropped.
+const Missed = "missed"
+
 // Mentions are the names of events in a definition, for warning of misspelt ones.
 type Mentions struct {
 	// Sent are the events that nodes are known to send, and Heard the prefixes
@@ -17,6 +20,8 @@ type Mention struct {
 	Source string
 	// Forced says that the node hears it even while suspended.
 	Forced bool
+	// Waits says that the node does nothing but wait for it, and so hangs if it misses it.
+	Waits bool
 }
 
 // Sends notes that the node being built sends an event.

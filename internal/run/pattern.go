@@ -15,6 +15,9 @@ func Prefix(pattern string) (prefix string, ok bool) {
 // PatternRemedy ends a mistake about a pattern that [Prefix] refuses.
 const PatternRemedy = `use "*" alone, or after the last dot`
 
+// Matches reports whether an event is a [Prefix], or continues it.
+func Matches(prefix, event string) bool { return prefix == event || Continues(prefix, event) }
+
 // Continues reports whether prefix is empty, or is event up to one of its dots.
 func Continues(prefix, event string) bool {
 	return prefix == "" || len(prefix) < len(event) && event[len(prefix)] == '.' && event[:len(prefix)] == prefix

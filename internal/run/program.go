@@ -36,6 +36,9 @@ type Program struct {
 
 	// Rejoins are those from [Draft.OnRejoin].
 	Rejoins []Hook
+	// Keepers has the nodes that keep events, and Watches is nil unless a condition must hold for a time.
+	Keepers map[int32]*Keeper
+	Watches []*Watch
 
 	// Purposes has those that hosts have given to their children.
 	Purposes map[int32]*Purpose
@@ -88,9 +91,10 @@ type Node struct {
 	Parent int32 // -1 for the root
 	End    int32 // one past the last descendant
 
-	Fresh  []*Slot        // reset when a run starts
-	Refs   []*Slot        // those of Fresh that hold pointers
-	Timers []Offset[Mark] // those in Fresh
+	Fresh    []*Slot        // reset when a run starts
+	Refs     []*Slot        // those of Fresh that hold pointers
+	Timers   []Offset[Mark] // those in Fresh
+	Unpaused []Offset[Mark] // those of Timers that count through a suspension
 }
 
 // Life says how long the contents of a slot last.
@@ -123,6 +127,8 @@ type Slot struct {
 	// Purpose is set on timers that share a name, and so are numbered in saves.
 	Purpose *Purpose
 
+	// Unpaused marks a slot whose timers count through a suspension.
+	Unpaused bool
 	// Resettable marks a Lasting slot that a bt.ResetOnLeaving above it resets.
 	Resettable bool
 	// Variable marks the cell of a blackboard variable: a struct of whether it is set, and its value.

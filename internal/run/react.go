@@ -14,7 +14,7 @@ import (
 // frame, or before held events are let go. In the middle of a frame it does nothing,
 // since the reaction's host may have yet to have its turn.
 func reactEarly(s *State, event string) {
-	if s.Prog.Reacts != nil && s.Flags&Draining == 0 {
+	if s.Prog.Reacts != nil && (s.Mail == nil || !s.Mail.draining) {
 		runInstantReactions(s, event)
 	}
 }
@@ -44,7 +44,7 @@ func (p *Program) listensIn(from, to int32, event string) bool {
 		if m.Node >= to || event == "" {
 			break
 		}
-		if m.Name == event || Continues(m.Name, event) {
+		if Matches(m.Name, event) {
 			return true
 		}
 	}

@@ -39,7 +39,7 @@ const (
 	Faulted                      // there is an error to return
 	StopAsked                    // a callback asked for a stop
 	Queued                       // the queue has events
-	Deferred                     // there are held events
+	Deferred                     // there are held or kept events
 	Delivering                   // an event is being offered
 	Observed                     // an observer is attached
 	Overridden                   // a result or a condition is forced
@@ -47,7 +47,7 @@ const (
 	Holding                      // something is held in this call
 	Awaiting                     // some node may be waiting to start
 	Drained                      // events were delivered in mid-frame, and may have ended a caller
-	Draining                     // they are being delivered so now
+	Timed                        // a frame begins with watches to test, or delayed events to look at
 	Counting                     // the Tally of this call is not zero
 	Patched                      // the state being checked comes from another definition
 
@@ -101,6 +101,7 @@ func refresh(s *State, id int32, n *Node) {
 		for _, at := range n.Timers {
 			*at.In(s) = zero
 		}
+		s.startTimers(n.Unpaused)
 	}
 }
 

@@ -78,6 +78,7 @@ func freeze(s *State, id int32) {
 	for _, at := range s.Prog.Nodes[id].Timers {
 		*at.In(s) = ^s.Elapsed(*at.In(s))
 	}
+	s.startTimers(s.Prog.Nodes[id].Unpaused)
 	callAs(s, id, s.Prog.Callbacks[id].Suspend)
 	if s.Flags&Observed != 0 {
 		s.Extra.Tracer.Suspended(s, id)
@@ -96,9 +97,7 @@ func thaw(s *State, id int32) {
 		marks.Set(id)
 		callAs(s, id, s.Prog.Callbacks[id].Resume)
 		marks.Clear(id)
-		for _, at := range s.Prog.Nodes[id].Timers {
-			*at.In(s) = s.Now - s.Elapsed(*at.In(s))
-		}
+		s.startTimers(s.Prog.Nodes[id].Timers)
 	}
 	eachAwakeChild(s, id, thaw)
 }

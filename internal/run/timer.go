@@ -18,11 +18,19 @@ func (s *State) Zero(id int32) Mark {
 	return s.Now
 }
 
-// AddToTimers makes a node's timers, which must stand still, count some more.
+// AddToTimers makes those of a node's timers that stand still count some more.
 func (s *State) AddToTimers(id int32, d time.Duration) {
 	for _, at := range s.Prog.Nodes[id].Timers {
-		m := at.In(s)
-		*m = ^min(s.Elapsed(*m)+d, s.Now)
+		if m := at.In(s); *m < 0 {
+			*m = ^min(s.Elapsed(*m)+d, s.Now)
+		}
+	}
+}
+
+// startTimers lets timers count on from where they stand.
+func (s *State) startTimers(timers []Offset[Mark]) {
+	for _, at := range timers {
+		*at.In(s) = s.Now - s.Elapsed(*at.In(s))
 	}
 }
 

@@ -46,7 +46,7 @@ func holdForEvents(s *State) {
 	}
 	last := int32(-1)
 	for _, h := range s.Mail.Held {
-		if h.On != last && s.WindowIn(h.On) >= 0 {
+		if h.On != last && h.On != Kept && s.WindowIn(h.On) >= 0 {
 			s.Hold(h.On)
 		}
 		last = h.On

@@ -39,6 +39,9 @@ func (sc *Schema) Checksum(s *run.State) (uint64, error) {
 	for i := range held {
 		value.RefTo(&held[i]).AddTo(&h)
 	}
+	for i := range delayedIn(s) {
+		value.RefTo(&s.Mail.Delayed[i]).AddTo(&h)
+	}
 	if err := h.Err(); err != nil {
 		return 0, fmt.Errorf("a waiting event: %w", err)
 	}

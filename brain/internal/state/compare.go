@@ -55,6 +55,9 @@ func (sc *Schema) compare(a, b *run.State, diff diffFunc) *Difference {
 	if d := compareEvents("queued events", queueA, queueB, diff); d != nil {
 		return d
 	}
+	if d := compareEvents("delayed events", delayedIn(a), delayedIn(b), diff); d != nil {
+		return d
+	}
 	if a.Rand != b.Rand {
 		return unlike("", "generator", a.Rand, b.Rand)
 	}

@@ -47,6 +47,13 @@ func (sc *Schema) copy(to, from *run.State, copyValue func(dst, src value.Ref) e
 func copyMail(to, from *run.State) error {
 	to.DropQueue()
 	to.DropHeld()
+	to.DropDelayed()
+	for i, e := range delayedIn(from) {
+		to.Schedule(e)
+		if err := copyOffer(&to.Mail.Delayed[i].Offer, &from.Mail.Delayed[i].Offer); err != nil {
+			return err
+		}
+	}
 	queue, held := mailOf(from)
 	for i := range queue {
 		to.Enqueue(run.Offer{})
@@ -70,6 +77,13 @@ func copyOffer(to, from *run.Offer) error {
 		return fmt.Errorf("the event %q: %w", from.Name, err)
 	}
 	return nil
+}
+
+func delayedIn(s *run.State) []run.Delayed {
+	if s.Mail == nil {
+		return nil
+	}
+	return s.Mail.Delayed
 }
 
 func mailOf(s *run.State) (queue []run.Offer, held []run.Held) {

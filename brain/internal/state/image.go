@@ -22,9 +22,9 @@ type image struct {
 	pauses      uint16
 
 	// nodes are those that have state, and their ancestors, in preorder.
-	nodes       []imageNode
-	variables   []imageSlot
-	queue, held []imageEvent
+	nodes                []imageNode
+	variables            []imageSlot
+	queue, held, delayed []imageEvent
 }
 
 type imageNode struct {
@@ -53,8 +53,9 @@ type imageSlot struct {
 
 type imageEvent struct {
 	name          string
-	private       bool
+	private, kept bool
 	scope, by, on identity
+	due           time.Duration
 	value         any
 	saved         *document.Reader // in place of value
 }
@@ -117,8 +118,15 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 	}
 	for _, h := range held {
 		e := sc.imageEvent(h.Offer)
-		e.by, e.on = sc.nodes[h.By].id, sc.nodes[h.On].id
+		if e.by, e.kept = sc.nodes[h.By].id, h.On == run.Kept; !e.kept {
+			e.on = sc.nodes[h.On].id
+		}
 		im.held = append(im.held, e)
+	}
+	for _, d := range delayedIn(s) {
+		e := sc.imageEvent(d.Offer)
+		e.due = d.Due
+		im.delayed = append(im.delayed, e)
 	}
 	return im
 }

@@ -38,7 +38,7 @@ func (sc *Schema) readImage(save document.Document) (*image, error) {
 	keys := []string{"format", "version", "definition", "variables"}
 	required := 3
 	if format == brainFormat {
-		keys = []string{"format", "version", "definition", "frame", "now", "random", "pauses", "root", "variables", "held", "queue"}
+		keys = []string{"format", "version", "definition", "frame", "now", "random", "pauses", "root", "variables", "held", "queue", "delayed"}
 		required = 6
 	}
 	err := s.object(keys, required, s.top)
@@ -125,15 +125,18 @@ func (s *savedReader) top(key string) (err error) {
 		return s.events(&s.held, heldKeys, 3)
 	case "queue":
 		return s.events(&s.queue, queuedKeys, 1)
+	case "delayed":
+		return s.events(&s.delayed, delayedKeys, 1)
 	}
 	s.r.Skip()
 	return nil
 }
 
 var (
-	nodeKeys   = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children", "group", "place", "twins", "timers"}
-	queuedKeys = []string{"name", "value", "scope", "private"}
-	heldKeys   = []string{"name", "by", "on", "value", "scope", "private"}
+	nodeKeys    = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children", "group", "place", "twins", "timers"}
+	queuedKeys  = []string{"name", "value", "scope", "private"}
+	heldKeys    = []string{"name", "by", "on", "value", "scope", "private", "kept"}
+	delayedKeys = []string{"name", "value", "due"}
 )
 
 func (s *savedReader) node(parent int32) error {
@@ -287,6 +290,10 @@ func (s *savedReader) eventField(e *imageEvent, key string) (err error) {
 		e.saved = &saved
 	case "private":
 		e.private, err = s.r.Bool()
+	case "kept":
+		e.kept, err = s.r.Bool()
+	case "due":
+		err = readNumber(&s.r, &e.due, math.MaxInt64)
 	case "scope":
 		err = readNumber(&s.r, &e.scope, maxIdentity)
 	case "by":

@@ -111,7 +111,7 @@ func (r *Restorer) restore(im *image) error {
 	*r.s = run.State{Mem: prog.Alloc(1), Prog: prog, Extra: r.s.Extra, Now: im.now, Frame: im.frame, Rand: im.random, Pauses: im.pauses}
 	prog.Init(r.s.Mem)
 	r.im, r.filled = im, map[*slotInfo]bool{}
-	for _, step := range [...]func() error{r.restoreRuns, r.restoreSlots, r.checkTimers, r.restoreEvents, r.checkRuns} {
+	for _, step := range [...]func() error{r.restoreRuns, r.restoreSlots, r.checkTimers, r.restoreEvents, r.checkRuns, r.checkKept} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -272,7 +272,7 @@ func (r *Restorer) check(id int32) error {
 
 // restoreEvents puts back the events that were waiting.
 func (r *Restorer) restoreEvents() error {
-	for i, e := range slices.Concat(r.im.held, r.im.queue) {
+	for i, e := range slices.Concat(r.im.held, r.im.queue, r.im.delayed) {
 		held, err := r.event(e, i < len(r.im.held))
 		switch {
 		case err != nil && r.fatal(err):
@@ -284,13 +284,40 @@ func (r *Restorer) restoreEvents() error {
 			continue
 		case i < len(r.im.held):
 			r.s.Post().Held = append(r.s.Post().Held, held)
-		default:
+		case i < len(r.im.held)+len(r.im.queue):
 			r.s.Enqueue(held.Offer)
+		default:
+			r.s.Schedule(run.Delayed{Offer: held.Offer, Due: e.due})
 		}
-		r.others.add(true, Fate{Path: "event " + e.name})
+		if !e.kept {
+			r.others.add(true, Fate{Path: "event " + e.name})
+		}
 	}
 	return nil
 }
+
+// checkKept drops the kept events whose keepers have not come through.
+func (r *Restorer) checkKept() (err error) {
+	if r.s.Mail == nil {
+		return nil
+	}
+	r.s.Mail.Held = slices.DeleteFunc(r.s.Mail.Held, func(h run.Held) bool {
+		if h.On != run.Kept {
+			return false
+		}
+		if r.s.Started(h.By) && r.s.Prog.Keepers[h.By].Covers(h.Name) {
+			r.others.add(true, Fate{Path: "event " + h.Name})
+			return false
+		}
+		if r.others.add(false, Fate{Path: "event " + h.Name, Note: errNotKept.Error()}); r.mode == Exact {
+			err = misfit(fmt.Errorf("the event %q: %w", h.Name, errNotKept))
+		}
+		return true
+	})
+	return err
+}
+
+var errNotKept = errors.New("what kept it is not running, or no longer keeps it")
 
 // fatal reports whether a failure to carry something over stops even a migration.
 func (r *Restorer) fatal(err error) bool {
@@ -307,6 +334,11 @@ func (r *Restorer) event(e imageEvent, held bool) (run.Held, error) {
 	}
 	h.By, by = r.matches.find(e.by)
 	h.On, on = r.matches.find(e.on)
+	if e.kept {
+		if h.Scope, h.Private, h.On, on = run.Everywhere, false, run.Kept, true; !by {
+			return h, errNotKept
+		}
+	}
 	if held && r.mode == Exact && (!by || !on) {
 		return h, errors.New("what holds it is not in the definition")
 	}

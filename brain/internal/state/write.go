@@ -66,7 +66,7 @@ func (s *saver) write() error {
 		}
 	}
 	defer w.End()
-	return cmp.Or(s.slots("variables", s.variables), s.events("held", s.held), s.events("queue", s.queue))
+	return cmp.Or(s.slots("variables", s.variables), s.events("held", s.held), s.events("queue", s.queue), s.events("delayed", s.delayed))
 }
 
 func (s *saver) node() error {
@@ -217,6 +217,12 @@ func (s *saver) events(key string, events []imageEvent) error {
 		if e.by != 0 {
 			w.Text("by").Uint(uint64(e.by))
 			w.Text("on").Uint(uint64(e.on))
+		}
+		if e.kept {
+			w.Text("kept").Bool(true)
+		}
+		if e.due != 0 {
+			w.Text("due").Int(int64(e.due))
 		}
 		w.End()
 	}

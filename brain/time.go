@@ -1,0 +1,97 @@
+package brain
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wits/wits/internal/run"
+)
+
+// TimeIn is the time since a state was entered or a run began, suspensions included,
+// or zero if that is not running. The name is that of the nearest node around the
+// place where the amount is used, or else that of any one state.
+func TimeIn[A any](name string) Amount[A, time.Duration] {
+	return BuildAmount("time in "+name, func(b *Builder[A]) func(*Context[A]) time.Duration {
+		return recast[func(*Context[A]) time.Duration](b.core.timeIn(name))
+	})
+}
+
+// timeRequest is a TimeIn whose node is not known yet, since that is named only once it is built.
+type timeRequest struct {
+	name string
+	from int32
+	run.Stopwatch
+}
+
+func (b *builder) timeIn(name string) func(*run.State) time.Duration {
+	r := &timeRequest{name: name, from: b.draft.Node}
+	b.timeRequests = append(b.timeRequests, r)
+	return func(s *run.State) time.Duration { return r.Read(s) }
+}
+
+// grantTime answers the requests from within the node being built for its name.
+func (b *builder) grantTime(name string) {
+	b.timeRequests = slices.DeleteFunc(b.timeRequests, func(r *timeRequest) bool {
+		if r.from >= b.draft.Node && r.name == name && name != "" {
+			r.Stopwatch = b.draft.Stopwatch(b.draft.Node, timerType)
+		}
+		return r.Slot != nil
+	})
+}
+
+// HeldFor holds when cond has held on every frame for at least d, suspensions included.
+//
+// To know that, the brain also tests cond as each frame begins, whether or not
+// anything asks, so cond must be safe to call then. Inside a state, or a scope whose
+// variable cond reads, it is tested and the time is counted only while that runs.
+func HeldFor[A any](d time.Duration, cond Condition[A]) Condition[A] {
+	return typed[A](heldFor(d, (*condition)(cond.def)))
+}
+
+func heldFor(d time.Duration, inner *condition) *condition {
+	name := shorten(inner.operand()+" for "+d.String(), maxMadeName)
+	return &condition{name: name, compound: true, build: func(b *builder) func(*core) bool {
+		if d < 0 {
+			b.Errorf("the time in %q is negative; give zero or more", name)
+		}
+		b.warnOfUnits([]Param{{"time to hold", d.String()}})
+		before := len(b.read)
+		test, _ := b.test(inner)
+		w := &run.Watch{Node: b.draft.Node, Test: recast[func(*run.State) bool](test)}
+		w.Since = run.ReserveFor[time.Duration](&b.draft, run.Lasting, "since "+run.Untuned(inner.operand()))
+		w.Within.Node = -1
+		for _, v := range b.read[before:] {
+			if v.slot != nil {
+				w.Within.Node = max(w.Within.Node, v.slot.Host)
+			}
+		}
+		b.def.prog.Watches = append(b.def.prog.Watches, w)
+		return func(c *core) bool { return test(c) && w.HeldFor(&c.s) >= d }
+	}}
+}
+
+// finishTimes finds the states that TimeIn names, and those that bound a HeldFor.
+func (b *builder) finishTimes() {
+	nodes := b.def.outline.Nodes
+	for _, r := range b.timeRequests {
+		states := slices.DeleteFunc(slices.Clone(b.def.named[r.name]), func(id int32) bool { return !nodes[id].Role.IsState() })
+		if b.draft.Node = r.from; len(states) == 1 {
+			r.Stopwatch = b.draft.Stopwatch(states[0], timerType)
+		} else if len(states) > 1 {
+			b.Errorf("it needs the time in %q, and %d states have that name; rename one", r.name, len(states))
+		} else {
+			b.Errorf("it needs the time in %q, which is no state and no node around it; %s", r.name, b.def.nearName(r.name, "name one that is"))
+		}
+	}
+	for _, w := range b.def.prog.Watches {
+		id := w.Node
+		for id > w.Within.Node && !nodes[id].Role.IsState() {
+			id = int32(nodes[id].Parent)
+		}
+		if b.draft.Node = w.Node; id == w.Node && nodes[id].Role == RoleOption {
+			b.Errorf("a condition that must hold for a time cannot read the option's own target, which changes as it is scored; keep that time in the game")
+		} else if id >= 0 {
+			w.Within = b.draft.Stopwatch(id, timerType)
+		}
+	}
+}

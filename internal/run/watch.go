@@ -1,0 +1,71 @@
+package run
+
+import (
+	"time"
+
+	"github.com/wits/wits/internal/value"
+)
+
+// Stopwatch tells for how long a node has been running, suspensions included.
+type Stopwatch struct {
+	Node int32
+	Slot *Slot
+}
+
+// Stopwatch returns that of a node which is not, or not yet, [Info.Bare]. Timer is the
+// type of a [Mark] in the game's hands.
+func (d *Draft) Stopwatch(id int32, timer *value.Type) Stopwatch {
+	info := d.Infos[id]
+	if info.stopwatch == nil {
+		info.stopwatch = d.Reserve(timer, PerRun, "time in it")
+		info.stopwatch.Owner, info.stopwatch.Host, info.stopwatch.Unpaused = id, id, true
+	}
+	return Stopwatch{id, info.stopwatch}
+}
+
+// Read returns the time, or zero if the node is not running.
+func (w Stopwatch) Read(s *State) time.Duration {
+	if !s.Started(w.Node) {
+		return 0
+	}
+	return s.Elapsed(*SlotOf[Mark]{w.Slot}.In(s))
+}
+
+// Watch is a condition that is tested as each frame begins, to know for how long it has held.
+type Watch struct {
+	Node int32 // on whose behalf it is tested
+	Test func(*State) bool
+	// Within, if it has a Slot, is the run outside which it is not tested.
+	Within Stopwatch
+	// Since is one more than the time from which it has held, or zero.
+	Since SlotOf[time.Duration]
+}
+
+// HeldFor returns for how long the condition has held, provided that it still does.
+func (w *Watch) HeldFor(s *State) time.Duration {
+	since := *w.Since.In(s)
+	if since <= 0 {
+		return 0
+	}
+	held := max(0, s.Now-(since-1))
+	if w.Within.Slot != nil {
+		held = min(held, w.Within.Read(s))
+	}
+	return held
+}
+
+// testWatches tells observers nothing, since no node is deciding anything.
+func testWatches(s *State) {
+	observed := s.Flags & Observed
+	defer func() { s.Flags, s.Node = s.Flags|observed, 0 }()
+	s.Flags &^= Observed
+	for _, w := range s.Prog.Watches {
+		s.Node = w.Node
+		switch since := w.Since.In(s); {
+		case w.Within.Slot != nil && !s.Started(w.Within.Node) || !w.Test(s):
+			*since = 0
+		case *since <= 0 || *since-1 > s.Now:
+			*since = s.Now + 1
+		}
+	}
+}
