@@ -95,6 +95,7 @@ func (m *Brain[A]) Reset(agent A, seed uint64) error {
 		c.def.schema().Restore(&c.s, c.def.pristine())
 		c.s.Rand = uint64(*NewRand(seed))
 		c.sync()
+		run.Renew(&c.s)
 	}
 	return err
 }
