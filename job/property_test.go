@@ -37,6 +37,7 @@ type game struct {
 	crowd   *crowd.Crowd[*runner]
 	runners [seats]runner
 	pool    *job.Pool
+	endless errand // its work goes on until it is cancelled
 
 	mu     sync.Mutex
 	worked map[errand]int
@@ -69,11 +70,13 @@ func errandRunner(t *rapid.T, frames int) *brain.Definition[*runner] {
 func newGame(t *rapid.T, def *brain.Definition[*runner], workers, limit int, delays bool) *game {
 	g := &game{t: t, worked: map[errand]int{}}
 	var err error
-	g.pool, err = job.NewPool(job.Options{Workers: workers, Limit: limit, Rollback: 8}, errands.Handle(func(_ context.Context, e errand) (errand, error) {
+	g.pool, err = job.NewPool(job.Options{Workers: workers, Limit: limit, Rollback: 8}, errands.Handle(func(ctx context.Context, e errand) (errand, error) {
 		g.mu.Lock()
 		g.worked[e]++
 		g.mu.Unlock()
-		if delays && rand.N(200) == 0 {
+		if e == g.endless {
+			<-ctx.Done()
+		} else if delays && rand.N(200) == 0 {
 			time.Sleep(rand.N(time.Millisecond))
 		} else if delays && rand.N(2) == 0 {
 			runtime.Gosched()
@@ -158,7 +161,7 @@ const frames = 14
 
 // Peers that differ in their workers, delays, rollbacks and loads play the same game.
 func TestFixedJobsAreTheSameOnEveryPeer(t *testing.T) {
-	var refused, cancelled, done int64
+	var refused, done int64
 	past := new([frames]moment)
 	rapid.Check(t, func(t *rapid.T) {
 		def := errandRunner(t, rapid.IntRange(1, 5).Draw(t, "frames"))
@@ -190,17 +193,18 @@ func TestFixedJobsAreTheSameOnEveryPeer(t *testing.T) {
 		}
 		plain.end()
 		stats := plain.pool.Stats()
-		refused, cancelled, done = refused+stats.Refused, cancelled+stats.Cancelled, done+stats.Done
+		refused, done = refused+stats.Refused, done+stats.Done
 	})
-	require.NotContains(t, []int64{refused, cancelled, done}, int64(0), "the games must meet each of these")
+	require.Positive(t, min(refused, done))
 }
 
 // However the workers are delayed, a frame that is played again is the same, and no work is begun twice.
 func TestARollbackRepeatsWhenJobsArrivedAndNotTheirWork(t *testing.T) {
-	arrivals, past := 0, new([frames]moment)
+	arrivals, cancelled, past := 0, 0, new([frames]moment)
 	rapid.Check(t, func(t *rapid.T) {
 		seed, limit := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, seats).Draw(t, "limit")
 		g := newGame(t, errandRunner(t, 0), rapid.IntRange(1, 4).Draw(t, "workers"), limit, true)
+		g.endless = errand{1 << 32, rapid.IntRange(1, 4).Draw(t, "endless")} // the first member's
 		var want []outcome
 		for f := range frames {
 			g.snapshot(&past[f])
@@ -215,7 +219,7 @@ func TestARollbackRepeatsWhenJobsArrivedAndNotTheirWork(t *testing.T) {
 		}
 		g.end()
 		require.LessOrEqual(t, slices.Max(append(slices.Collect(maps.Values(g.worked)), 0)), 1)
-		arrivals += g.runners[0].Arrivals
+		arrivals, cancelled = arrivals+g.runners[1].Arrivals, cancelled+int(g.pool.Stats().Cancelled)
 	})
-	require.Positive(t, arrivals)
+	require.Positive(t, min(arrivals, cancelled))
 }
