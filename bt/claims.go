@@ -12,6 +12,9 @@ func infoOf(b *erased.Builder, child brain.Child) *run.Info {
 	return run.DraftOf(b).InfoOf(int32(child))
 }
 
+// endless is what is known of a node that runs until it is aborted.
+var endless = run.Claims{NeverSucceeds: true, NeverFails: true}
+
 // outcomes returns what is known of how a child ends. That much holds for a
 // decorator that passes its child's result on.
 func outcomes(b *erased.Builder, child brain.Child) run.Claims {

@@ -15,19 +15,34 @@ import (
 // branch runs, and while the agent is suspended. See [ResetOnLeaving] for one
 // that is ready whenever its branch is entered.
 func Cooldown[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](cooldown{"cooldown", brain.Success, d, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](cooldown{"cooldown", brain.Success, erased.Fixed(d), erased.BehaviourOf(child)})
 }
 
 // CooldownOnFailure is a [Cooldown] that is armed when child fails instead: a
 // blacklist, which keeps a selector from trying a locked door on every frame.
 func CooldownOnFailure[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](cooldown{"cooldown on failure", brain.Failure, d, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](cooldown{"cooldown on failure", brain.Failure, erased.Fixed(d), erased.BehaviourOf(child)})
 }
 
 // CooldownOnEnd is a [Cooldown] that is armed however child's run ends, an abort
 // included, so that a move that was cut short is not tried again at once.
 func CooldownOnEnd[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](cooldown{"cooldown on end", 0, d, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](cooldown{"cooldown on end", 0, erased.Fixed(d), erased.BehaviourOf(child)})
+}
+
+// CooldownFrom is [Cooldown] for a time that it reads as child starts.
+func CooldownFrom[A any](d brain.Amount[A, time.Duration], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](cooldown{"cooldown", brain.Success, erased.From(d), erased.BehaviourOf(child)})
+}
+
+// CooldownOnFailureFrom is [CooldownOnFailure] for a time that it reads as child starts.
+func CooldownOnFailureFrom[A any](d brain.Amount[A, time.Duration], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](cooldown{"cooldown on failure", brain.Failure, erased.From(d), erased.BehaviourOf(child)})
+}
+
+// CooldownOnEndFrom is [CooldownOnEnd] for a time that it reads as child starts.
+func CooldownOnEndFrom[A any](d brain.Amount[A, time.Duration], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](cooldown{"cooldown on end", 0, erased.From(d), erased.BehaviourOf(child)})
 }
 
 // deadline is the time on the agent's clock from which a cooldown is ready.
@@ -37,25 +52,28 @@ type deadline time.Duration
 type cooldown struct {
 	kind    string
 	armedBy brain.Status
-	d       time.Duration
+	d       duration
 	child   erased.Behaviour
 }
 
 func (cool cooldown) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{durationParam(b, "duration", cool.d)}
+	d, params := durationOf(b, "duration", cool.d)
 	body, ready := b.Add(cool.child), Resettable[deadline](b, "ready at")
-	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(cool.d, math.MaxInt64-c.Now())) }
+	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(d.Get(c), math.MaxInt64-c.Now())) }
 	n := erased.Node{
 		Kind: cool.kind, Params: params,
 		Update: func(c *erased.Context) brain.Status {
 			at := ready.Get(c)
 			if *at > deadline(c.Now()) && entering(c, body) {
-				*at = min(*at, fromNow(c)) // a reload may have shortened d
+				if !d.Varies {
+					*at = min(*at, fromNow(c)) // a reload may have shortened d
+				}
 				if c.Observed() {
 					decline(c, "cooling down, with "+(time.Duration(*at)-c.Now()).String()+" left")
 				}
 				return brain.Failure
 			}
+			d.Get(c)
 			status := c.Run(body)
 			if status == cool.armedBy || cool.armedBy == 0 && status != brain.Running {
 				*at = fromNow(c)

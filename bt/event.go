@@ -49,7 +49,8 @@ func (s sendingValue) Build(b *erased.Builder) erased.Node {
 }
 
 // WaitForEvent keeps running until the event comes, takes it, and succeeds on
-// the next Update. It hears only what comes while it runs and is not suspended.
+// the next Update. It hears only what comes while it runs and is not suspended;
+// see [KeepEvents] for the rest.
 //
 // Names match as a machine's do: "hit" also matches "hit.heavy", and "*" matches
 // every event.
@@ -89,6 +90,8 @@ func (r receiving) Build(b *erased.Builder) erased.Node {
 // listen makes a leaf that waits for the first matching event that accept takes.
 func listen(b *erased.Builder, kind, event string, accept func(*erased.Context, brain.Event) bool, params ...brain.Param) erased.Node {
 	wanted, heard := patternOf(b, event), brain.Reserve[bool](b, "heard")
+	mentions := run.DraftOf(b).Events.Heard
+	mentions[len(mentions)-1].Waits = true
 	return claim(b, run.Claims{NeverFails: true}, erased.Node{
 		Kind: kind, Params: append([]brain.Param{eventParam(b, event)}, params...),
 		Update: func(c *erased.Context) brain.Status { return succeedIf(*heard.Get(c)) },
@@ -106,18 +109,21 @@ func listen(b *erased.Builder, kind, event string, accept func(*erased.Context, 
 type pattern string
 
 func patternOf(b *erased.Builder, event string) pattern {
-	prefix, ok := run.Prefix(event)
-	if !ok {
-		b.Errorf("there is a * inside the event %q; %s", event, run.PatternRemedy)
-	}
+	prefix := prefixOf(b, event)
 	run.DraftOf(b).Hears(prefix)
 	run.DraftOf(b).Self().Selective = true
 	return pattern(prefix)
 }
 
-func (p pattern) matches(event string) bool {
-	return event == string(p) || run.Continues(string(p), event)
+func prefixOf(b *erased.Builder, event string) string {
+	prefix, ok := run.Prefix(event)
+	if !ok {
+		b.Errorf("there is a * inside the event %q; %s", event, run.PatternRemedy)
+	}
+	return prefix
 }
+
+func (p pattern) matches(event string) bool { return run.Matches(string(p), event) }
 
 func eventParam(b *erased.Builder, event string) brain.Param {
 	if event == "" {

@@ -1,6 +1,8 @@
 package bt
 
 import (
+	"math"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -13,13 +15,23 @@ import (
 // an earlier frame finishes, the next starts in that same frame. The loop
 // finishes on the frame of the last result.
 func Repeat[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](counted{"repeat", "times", "use Forever or UntilFailure", brain.Success, n, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](counted{"repeat", "times", "use Forever or UntilFailure", brain.Success, erased.Fixed(n), erased.BehaviourOf(child)})
+}
+
+// RepeatFrom is [Repeat] for a count that it reads as each run starts.
+func RepeatFrom[A any](n brain.Amount[A, int], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](counted{"repeat", "times", "", brain.Success, erased.From(n), erased.BehaviourOf(child)})
 }
 
 // Retry runs child until it succeeds, and then succeeds. It fails when child has
 // failed n times. It is paced as [Repeat] is.
 func Retry[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](counted{"retry", "attempts", "use UntilSuccess", brain.Failure, n, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](counted{"retry", "attempts", "use UntilSuccess", brain.Failure, erased.Fixed(n), erased.BehaviourOf(child)})
+}
+
+// RetryFrom is [Retry] for a count that it reads as each run starts.
+func RetryFrom[A any](n brain.Amount[A, int], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](counted{"retry", "attempts", "", brain.Failure, erased.From(n), erased.BehaviourOf(child)})
 }
 
 // Forever runs child again and again, whatever its results, until it is aborted.
@@ -99,27 +111,30 @@ type counted struct {
 	unit    string // of n
 	endless string // the remedy for an n that is out of range
 	onward  brain.Status
-	n       int
+	n       count
 	child   erased.Behaviour
 }
 
 func (loop counted) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{countParam(b, loop.unit, loop.n, loop.endless)}
-	body, count, limit := b.Add(loop.child), brain.Reserve[int32](b, "count"), int32(loop.n)
+	n, params := loop.n.Compile(b), []brain.Param{countParam(b, loop.unit, loop.n.Fixed, loop.endless)}
+	body, turns, most := b.Add(loop.child), brain.Reserve[int32](b, "count"), int32(n.Fixed)
+	if n.Varies {
+		params[0].Value, most = n.Amount.String(), math.MaxInt32
+	}
 	claims := outcomes(b, body)
-	if loop.n == 0 {
+	if n.Fixed == 0 {
 		allow(&claims, loop.onward)
 	}
 	return claim(b, claims, erased.Node{
 		Kind: loop.kind, Params: params,
 		Refuses: func(c *erased.Context) bool {
 			if loop.onward == brain.Success {
-				return limit > 0 && c.Refuses(body)
+				return n.Fixed > 0 && c.Refuses(body)
 			}
-			return limit == 0 || limit == 1 && c.Refuses(body)
+			return n.Is(0) || n.Is(1) && c.Refuses(body)
 		},
 		Update: func(c *erased.Context) brain.Status {
-			done := count.Get(c)
+			done, limit := turns.Get(c), int32(min(n.Get(c), math.MaxInt32))
 			for again := c.Running(body); *done < limit; again = false {
 				if status := c.Run(body); status != loop.onward {
 					return status
@@ -131,6 +146,6 @@ func (loop counted) Build(b *erased.Builder) erased.Node {
 			return loop.onward
 		},
 		// After a patch to a lower limit, the run under way becomes the last.
-		Check: func(c *erased.Context) error { return checkCount(c, count.Get(c), max(limit-1, 0)) },
+		Check: func(c *erased.Context) error { return checkCount(c, turns.Get(c), max(most-1, 0)) },
 	})
 }

@@ -47,6 +47,19 @@ func durationParam(b *erased.Builder, name string, d time.Duration) brain.Param 
 	return brain.Param{Name: name, Value: d.String()}
 }
 
+type (
+	duration = erased.Setting[time.Duration]
+	count    = erased.Setting[int]
+)
+
+// durationOf compiles a node's duration, and describes it.
+func durationOf(b *erased.Builder, name string, d duration) (*duration, []brain.Param) {
+	if d.Varies {
+		return d.Compile(b), []brain.Param{{Name: name, Value: d.Amount.String()}}
+	}
+	return &d, []brain.Param{durationParam(b, name, d.Fixed)}
+}
+
 func countParam(b *erased.Builder, name string, n int, endless string) brain.Param {
 	if n < 0 || n > math.MaxInt32 {
 		b.Errorf("the number of %s is %d; give 0 to %d, or %s", name, n, math.MaxInt32, endless)

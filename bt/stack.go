@@ -33,6 +33,9 @@ type popping struct{ stack, to erased.Key }
 func (p popping) Build(b *erased.Builder) erased.Node {
 	b.Reads(p.stack.Declared)
 	b.Writes(p.stack.Declared, p.to.Declared)
+	if p.stack.Key != nil && p.stack.Shared() {
+		b.Warnf("the stack %q is shared, so in a crowd all the members that pop it in one frame get the same item; to give each its own, claim and consume the items of a pool", p.stack)
+	}
 	why := p.stack.String() + " is empty"
 	return claim(b, run.Claims{Instant: true, Finishes: true}, erased.Node{
 		Kind: "pop", Params: []brain.Param{keyParam("stack", p.stack), keyParam("to", p.to)},

@@ -5,31 +5,40 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Timeout runs child for at most d of game time. When time is up, it aborts
 // child and fails, without waiting for a window and without updating child in
 // that frame. Its time stands still while it is suspended.
 func Timeout[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](timeout{d, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](timeout{erased.Fixed(d), erased.BehaviourOf(child)})
+}
+
+// TimeoutFrom is [Timeout] for a time that it reads as each run starts.
+func TimeoutFrom[A any](d brain.Amount[A, time.Duration], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](timeout{erased.From(d), erased.BehaviourOf(child)})
 }
 
 type timeout struct {
-	d     time.Duration
+	d     duration
 	child erased.Behaviour
 }
 
 func (t timeout) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{durationParam(b, "duration", t.d)}
+	d, params := durationOf(b, "duration", t.d)
 	body, timer := b.Add(t.child), brain.Reserve[brain.Timer](b, "timer")
-	claims, why := refusing(b, body), "timed out after "+t.d.String()
+	claims := refusing(b, body)
 	claims.Finishes = true
 	return claim(b, passing(b, body, claims), erased.Node{
 		Kind: "timeout", Params: params,
-		Refuses: func(c *erased.Context) bool { return t.d == 0 || c.Refuses(body) },
+		Refuses: func(c *erased.Context) bool { return d.Is(0) || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
-			if c.Elapsed(*timer.Get(c)) >= t.d {
-				decline(c, why)
+			if most := d.Get(c); c.Elapsed(*timer.Get(c)) >= most {
+				if c.Observed() {
+					decline(c, "timed out after "+most.String())
+				}
 				return brain.Failure
 			}
 			return c.Run(body)
@@ -40,27 +49,59 @@ func (t timeout) Build(b *erased.Builder) erased.Node {
 // Delay waits for d of game time, as [Wait] does, and starts child in the frame
 // in which that ends. It gives child's result.
 func Delay[A any](d time.Duration, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](delay{d, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](delay{erased.Fixed(d), erased.BehaviourOf(child)})
+}
+
+// DelayFrom is [Delay] for a time that it reads as each run starts.
+func DelayFrom[A any](d brain.Amount[A, time.Duration], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](delay{erased.From(d), erased.BehaviourOf(child)})
 }
 
 type delay struct {
-	d     time.Duration
+	d     duration
 	child erased.Behaviour
 }
 
 func (w delay) Build(b *erased.Builder) erased.Node {
-	params := []brain.Param{durationParam(b, "duration", w.d)}
+	d, params := durationOf(b, "duration", w.d)
 	body, timer := b.Add(w.child), brain.Reserve[brain.Timer](b, "timer")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "delay", Params: params,
-		Refuses: func(c *erased.Context) bool { return w.d == 0 && c.Refuses(body) },
+		Refuses: func(c *erased.Context) bool { return d.Is(0) && c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
-			if entering(c, body) && c.Elapsed(*timer.Get(c)) < w.d {
+			if entering(c, body) && c.Elapsed(*timer.Get(c)) < d.Get(c) {
 				return brain.Running
 			}
 			return c.Run(body)
 		},
 	})
+}
+
+// Unpaused has the timers of one node go on while it is suspended: those of a [Wait], a
+// [Delay], a [Timeout], a [RepeatEvery] or a task. The node still acts only once it has
+// resumed, and the nodes beneath it are as they were.
+//
+//	bt.Unpaused(bt.Delay(3*time.Minute, enrage))
+func Unpaused[A any](node brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](unpaused{erased.BehaviourOf(node)})
+}
+
+type unpaused struct{ node erased.Behaviour }
+
+func (u unpaused) Build(b *erased.Builder) erased.Node {
+	draft := run.DraftOf(b)
+	before, timed := len(draft.Slots), false
+	n := b.Inline(u.node)
+	for _, slot := range draft.Slots[before:] {
+		if timers, _ := slot.Type.Find(value.For[brain.Timer]()); slot.Host == draft.Node && slot.Life == run.PerRun && len(timers) > 0 {
+			slot.Unpaused, timed = true, true
+		}
+	}
+	if !timed || draft.Self().Latches {
+		b.Errorf("it is unpaused, and is no node with a timer of its own; put that directly round a wait, a delay or a timeout, or on a transition")
+	}
+	n.Params = append(n.Params, brain.Param{Name: "unpaused", Value: "true"})
+	return n
 }
 
 // Service runs child, and gives its result. Alongside it runs work: first on

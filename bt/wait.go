@@ -12,18 +12,25 @@ import (
 // Wait succeeds once d of game time has passed. It counts none of the frame in
 // which it starts, and stands still while it is suspended.
 func Wait[A any](d time.Duration) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](waiting{d})
+	return erased.TypedBehaviour[A](waiting{erased.Fixed(d)})
+}
+
+// WaitFrom is [Wait] for a time that it reads as each run starts. Here and in every
+// node whose name ends in From, a negative amount counts as zero.
+func WaitFrom[A any](d brain.Amount[A, time.Duration]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](waiting{erased.From(d)})
 }
 
 type waiting struct {
-	d time.Duration
+	d duration
 }
 
 func (w waiting) Build(b *erased.Builder) erased.Node {
 	timer := brain.Reserve[brain.Timer](b, "timer")
+	d, params := durationOf(b, "duration", w.d)
 	return claim(b, run.Claims{NeverFails: true, Finishes: true}, erased.Node{
-		Kind: "wait", Params: []brain.Param{durationParam(b, "duration", w.d)},
-		Update: func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= w.d) },
+		Kind: "wait", Params: params,
+		Update: func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= d.Get(c)) },
 	})
 }
 

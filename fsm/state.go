@@ -61,7 +61,13 @@ func (s *State[A]) When(cond brain.Condition[A]) *Transition[A] {
 // counting suspensions. If it does not leave the state, it fires every d,
 // at most once a frame. If a guard makes it wait, it counts again from when it fires.
 func (s *State[A]) After(d time.Duration) *Transition[A] {
-	return typed[A](s.engine().After(d))
+	return typed[A](s.engine().After(erased.Fixed(d)))
+}
+
+// AfterFrom is [State.After] for a time that it reads when the state has been entered,
+// after the entry hooks. If it fires and the state stays, it reads the time again.
+func (s *State[A]) AfterFrom(d brain.Amount[A, time.Duration]) *Transition[A] {
+	return typed[A](s.engine().After(erased.From(d)))
 }
 
 // OnSuccess adds a transition that opens once the state's behaviour has
@@ -80,6 +86,20 @@ func (s *State[A]) OnFinish() *Transition[A] { return s.add(machine.OnFinish) }
 // outer is forced.
 func (s *State[A]) On(events ...string) *Transition[A] {
 	return typed[A](s.engine().On(events...))
+}
+
+// KeepEvents has the state keep each of the events that nothing in it takes: its
+// behaviour has not started or is suspended, an inner state that listens is not
+// active, or a guard does not hold. It offers them again, oldest first, as soon as one
+// can be heard by its transitions, its behaviour or the states inside it.
+//
+// Names match as for [State.On], and an event that nothing in the state ever listens
+// for is not kept. One that is kept is hidden from the states around, as if it had been
+// heard. Those that are left when the state is left are dropped, so to keep an event
+// from one state to the next, keep it in their group or in [Machine.Any].
+func (s *State[A]) KeepEvents(events ...string) *State[A] {
+	s.engine().KeepEvents(events...)
+	return s
 }
 
 func (s *State[A]) add(trigger machine.Trigger) *Transition[A] {

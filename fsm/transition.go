@@ -52,6 +52,13 @@ func (t *Transition[A]) Force() *Transition[A] {
 	return t
 }
 
+// Unpaused has the delay of an After go on while its state is interrupted or suspended,
+// as an enrage timer does. It fires once the state goes on, or at once if it is forced.
+func (t *Transition[A]) Unpaused() *Transition[A] {
+	t.engine().Unpaused()
+	return t
+}
+
 // Internal keeps a transition from a group to a state inside it from leaving
 // the group and entering it again.
 func (t *Transition[A]) Internal() *Transition[A] {

@@ -38,7 +38,7 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	k.lint()
 	k.draft.Finish = append(k.draft.Finish, k.finish)
 	self := k.draft.Self()
-	self.Latches, self.Selective, self.Vigilant = true, true, m.forces
+	self.Latches, self.Selective, self.Vigilant = true, true, m.forces || m.defers
 	self.PollsSuspended = slices.ContainsFunc(m.transitions, func(t *transition) bool { return t.forced && t.trigger != OnEvent })
 
 	n.Kind, n.Role, n.Edges = "machine", 0, k.edges()
@@ -116,7 +116,6 @@ func (k *compiler) build(st *state) erased.Node {
 	b, m, from := k.b, k.chart, k.written[st.index]
 	st.node = k.draft.Node
 	k.vet(st, from)
-	st.enter, st.exit = k.chain("entry hook", from.enter), k.chain("exit hook", from.exit)
 	if from.behaviour != nil {
 		st.behaviour, st.result = b.Add(from.behaviour), brain.Reserve[brain.Status](b, "result")
 		k.draft.InfoOf(int32(st.behaviour)).Purpose = behaviourPurpose
@@ -124,6 +123,17 @@ func (k *compiler) build(st *state) erased.Node {
 	for _, t := range from.transitions {
 		k.transition(st, t)
 	}
+	enter, exit := slices.Clip(from.enter), slices.Clip(from.exit)
+	if from.deferral != nil {
+		k.transition(st, from.deferral)
+		exit, m.defers = append(exit, dropKept), true
+	}
+	for _, t := range st.delays {
+		if t.delay.Varies {
+			enter = append(enter, func(c *erased.Context) { t.delay.Get(c) })
+		}
+	}
+	st.enter, st.exit = k.chain("entry hook", enter), k.chain("exit hook", exit)
 	if st.interruptions != nil {
 		st.interruption = brain.Reserve[brain.Child](b, "interruption")
 		st.pause = brain.Reserve[brain.Timer](b, "interrupted")
@@ -171,7 +181,7 @@ func (k *compiler) vet(st *state, from *State) {
 	for _, mistake := range k.mistakes[st] {
 		k.b.Errorf("%s", mistake)
 	}
-	leaves := slices.ContainsFunc(from.transitions, func(t *Transition) bool { return t.trigger != Initial })
+	leaves := from.deferral != nil || slices.ContainsFunc(from.transitions, func(t *Transition) bool { return t.trigger != Initial })
 	switch {
 	case st.kind.history() && (leaves || from.behaviour != nil || from.enter != nil || from.exit != nil):
 		k.b.Errorf("a history state is never active, so it has no behaviour, hooks or transitions; move them to its group")

@@ -30,7 +30,7 @@ type chart struct {
 
 	// These say whether any state has such a thing.
 	polls, eventless, forces, works, keeps, regions, interrupts bool
-	pollsForced                                                 bool
+	pollsForced, defers                                         bool
 	pollsEffects                                                bool // or interruptions to repeat
 
 	// The rest is for a chart that has a path.
@@ -121,9 +121,10 @@ type transition struct {
 
 	trigger                 Trigger
 	exact, forced, restarts bool
+	unpaused, defers        bool
 	targets                 []*state
 	interruption            brain.Child
-	delay                   time.Duration
+	delay                   *erased.Setting[time.Duration]
 	timer                   brain.Slot[erased.Agent, brain.Timer]
 	index                   int32  // in chart.transitions
 	label, condition        string // the names of its trigger and guard together, and of the guard

@@ -55,6 +55,7 @@ type State struct {
 	children     []*State
 	enter, exit  []func(*erased.Context)
 	transitions  []*Transition
+	deferral     *Transition // for the events that it keeps, if any
 }
 
 // Transition describes a transition.
@@ -62,15 +63,16 @@ type Transition struct {
 	trigger Trigger
 	events  []string
 	exact   bool // the events are whole names, not prefixes or wildcards
-	delay   time.Duration
+	delay   erased.Setting[time.Duration]
 	guards  []erased.Condition
 	targets []*State
 
 	before, effects, after []func(*erased.Context)
 
-	forced, internal     bool
-	interrupts, restarts bool
-	interruption         erased.Behaviour
+	forced, internal, unpaused bool
+	defers                     bool // see defer.go
+	interrupts, restarts       bool
+	interruption               erased.Behaviour
 }
 
 // NewState returns a state with no behaviour.
@@ -98,7 +100,7 @@ func (s *State) Add(trigger Trigger) *Transition {
 }
 
 // After adds a transition that fires after a delay.
-func (s *State) After(d time.Duration) *Transition {
+func (s *State) After(d erased.Setting[time.Duration]) *Transition {
 	t := s.Add(After)
 	t.delay = d
 	return t
@@ -109,6 +111,14 @@ func (s *State) On(events ...string) *Transition {
 	t := s.Add(OnEvent)
 	t.events = append(t.events, events...)
 	return t
+}
+
+// KeepEvents adds events for the state to keep until they can be heard in it.
+func (s *State) KeepEvents(events ...string) {
+	if s.deferral == nil {
+		s.deferral = &Transition{trigger: OnEvent, defers: true, effects: []func(*erased.Context){keepEvent}}
+	}
+	s.deferral.events = append(s.deferral.events, events...)
 }
 
 // If adds a guard.
@@ -131,6 +141,9 @@ func (t *Transition) Exact() { t.exact = true }
 
 // Force makes the transition ignore windows and suspensions.
 func (t *Transition) Force() { t.forced = true }
+
+// Unpaused has the transition's delay count suspensions too.
+func (t *Transition) Unpaused() { t.unpaused = true }
 
 // Internal keeps the transition from leaving its source.
 func (t *Transition) Internal() { t.internal = true }

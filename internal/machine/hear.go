@@ -57,6 +57,9 @@ func (m *chart) choose(c *erased.Context, s *run.State, top *state, event string
 			picks = m.admit(c, picks, p)
 		}
 	}
+	if m.defers && m.regions {
+		return m.withoutNeedlessDeferrals(picks)
+	}
 	return picks
 }
 
@@ -75,7 +78,10 @@ func (m *chart) handler(c *erased.Context, s *run.State, st *state, event string
 			if event != "" && !t.matches(event) || ok && !t.forced {
 				continue
 			}
-			if !t.forced && (m.suspendedAt(c, s, t) || event != "" && s.TakenIn(st.node)) {
+			if t.defers && !s.MayKeep(st.node) {
+				continue
+			}
+			if !t.forced && !t.defers && (m.suspendedAt(c, s, t) || event != "" && s.TakenIn(st.node)) {
 				continue
 			}
 			if !t.allowed(c, s) {

@@ -51,7 +51,9 @@ func (m *chart) abortWork(c *erased.Context, s *run.State, st *state) {
 func (m *chart) resume(c *erased.Context, s *run.State, st *state) {
 	if s.Node = st.node; st.interrupted(c) {
 		for _, t := range st.delays {
-			*erased.MarkOf(t.timer.Get(c)) = s.Zero(st.node) - t.elapsed(c)
+			if !t.unpaused {
+				*erased.MarkOf(t.timer.Get(c)) = s.Zero(st.node) - t.elapsed(c)
+			}
 		}
 	}
 	if st.interruptions != nil {
@@ -68,7 +70,7 @@ func (m *chart) resume(c *erased.Context, s *run.State, st *state) {
 // that time is taken off here, and for good by resume.
 func (t *transition) elapsed(c *erased.Context) time.Duration {
 	elapsed := c.Elapsed(*t.timer.Get(c))
-	if t.source.interrupted(c) {
+	if !t.unpaused && t.source.interrupted(c) {
 		elapsed -= min(elapsed, c.Elapsed(*t.source.pause.Get(c)))
 	}
 	return elapsed
@@ -162,9 +164,11 @@ func (st *state) setInterruption(c *erased.Context, to brain.Child) {
 // effects keeps what it overshot by in this frame, so that it does not drift. Time
 // that it spent waiting for its guard is no overshoot.
 func (t *transition) rewind(c *erased.Context) {
-	elapsed, timer := t.elapsed(c), t.timer.Get(c)
-	c.Restart(timer)
-	if mark := erased.MarkOf(timer); t.domain == nil && t.delay > 0 && *mark >= 0 && elapsed-c.Delta() < t.delay {
-		*mark -= elapsed % t.delay
+	elapsed, delay, mark := t.elapsed(c), t.delay.Get(c), erased.MarkOf(t.timer.Get(c))
+	if c.Restart(t.timer.Get(c)); t.unpaused {
+		*mark = c.Now()
+	}
+	if t.delay.Forget(c); t.domain == nil && delay > 0 && *mark >= 0 && elapsed-c.Delta() < delay {
+		*mark -= elapsed % delay
 	}
 }

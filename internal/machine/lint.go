@@ -30,7 +30,7 @@ func (k *compiler) lint() {
 		k.warnOfOverrides(st)
 		k.warnOfRestartedRegions(st)
 		for _, t := range st.delays {
-			if run.LacksUnit(t.delay) {
+			if run.LacksUnit(t.delay.Fixed) {
 				k.b.Warnf("the transition %q %s", t.label, run.UnitRemedy)
 			}
 		}
@@ -190,7 +190,7 @@ func (k *compiler) warnOfShadows(list []*transition) {
 // shadowedBy reports whether first always fires when t would.
 func (t *transition) shadowedBy(first *transition) bool {
 	switch {
-	case t.domain == nil && t.trigger <= OnFinish:
+	case t.domain == nil && t.trigger <= OnFinish, t.defers, t.delay.Varies, first.delay.Varies:
 		return false
 	case first.trigger <= After && (first.domain == nil || first.source.contains(first.domain)):
 		return false // the state stays, and t may have its turn on another frame
@@ -203,7 +203,7 @@ func (t *transition) shadowedBy(first *transition) bool {
 	case t.trigger == OnEvent:
 		return first.takesAll(t)
 	case t.trigger == After:
-		return first.trigger == After && first.delay <= t.delay
+		return first.trigger == After && first.delay.Fixed <= t.delay.Fixed && (first.unpaused || !t.unpaused)
 	}
 	return first.trigger == t.trigger || first.trigger == OnFinish && (t.trigger == OnSuccess || t.trigger == OnFailure)
 }

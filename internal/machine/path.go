@@ -73,7 +73,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 					break polling
 				}
 				if m.progressIn(s).take(t); t.trigger == After {
-					c.Restart(t.timer.Get(c))
+					t.rewind(c)
 				}
 				if t.forced {
 					*m.streak.In(s) = t.bit()

@@ -128,7 +128,8 @@ func (m *chart) open(c *erased.Context, s *run.State, t *transition) bool {
 			return false
 		}
 	case After:
-		if left := t.delay - t.elapsed(c); left > 0 {
+		s.Node = t.source.node
+		if left := t.delay.Get(c) - t.elapsed(c); left > 0 {
 			if c.Observed() {
 				t.report(c, brain.Declined, left.String()+" to go")
 			}

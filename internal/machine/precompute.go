@@ -52,7 +52,7 @@ func (k *compiler) precomputePaths(prog *run.Program) {
 				rivals[i] = append(rivals[i], t)
 			}
 			contested := len(above) > maxRivals || slices.ContainsFunc(above, t.overlaps)
-			t.event, t.bare = t.events[0], t.guard == nil && !contested && prog.TakenAt == 0
+			t.event, t.bare = t.events[0], t.guard == nil && !t.defers && !contested && prog.TakenAt == 0
 		}
 		for _, t := range st.polled() {
 			t.bare = t.trigger == When && (!m.keeps || st.children == nil)

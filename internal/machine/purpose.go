@@ -38,7 +38,7 @@ func timerPurpose(t *transition) *run.Purpose {
 		p.Role = "stays"
 	case t.domain == nil:
 		if p.Role = "acts"; t.guard == nil {
-			p.Period = t.delay
+			p.Period = t.delay.Fixed
 		}
 	}
 	return p

@@ -11,7 +11,7 @@ import (
 // transition compiles one transition of the state being built.
 func (k *compiler) transition(source *state, from *Transition) {
 	t := &transition{
-		source: source, trigger: from.trigger, delay: from.delay, label: label(from),
+		source: source, trigger: from.trigger, delay: from.delay.Compile(k.b), unpaused: from.unpaused, defers: from.defers, label: label(from),
 		exact: from.exact, forced: from.forced, restarts: from.restarts, index: int32(len(k.transitions)),
 		before: k.chain("effect", from.before), effect: k.chain("effect", from.effects), after: k.chain("effect", from.after),
 	}
@@ -22,6 +22,10 @@ func (k *compiler) transition(source *state, from *Transition) {
 	}
 	k.resolveTargets(t, from)
 	k.forces = k.forces || t.forced
+
+	if t.unpaused && t.trigger != After {
+		k.wrong(t, "is unpaused, and has no delay; use that with After, or use Force to fire it while suspended")
+	}
 
 	switch t.trigger {
 	case OnEvent:
@@ -52,7 +56,8 @@ func (k *compiler) addPolled(t *transition) {
 	switch {
 	case t.trigger == After:
 		t.timer, st.delays = brain.Reserve[brain.Timer](k.b, "timer"), append(st.delays, t)
-		k.draft.Slots[len(k.draft.Slots)-1].Purpose = timerPurpose(t)
+		slot := k.draft.Slots[len(k.draft.Slots)-1]
+		slot.Purpose, slot.Unpaused = timerPurpose(t), t.unpaused
 		if t.interruption != 0 && st.resumed == nil {
 			resumed := run.Add[bool](k.draft, "resumed")
 			st.resumed = &resumed
@@ -157,15 +162,18 @@ func (k *compiler) listen(t *transition, events []string) {
 		case !ok:
 			k.wrong(t, "has a * inside the event %q; %s", event, run.PatternRemedy)
 		}
-		t.events = append(t.events, prefix)
-		k.draft.Events.Heard = append(k.draft.Events.Heard, run.Mention{Node: k.draft.Node, Name: prefix, Forced: t.forced})
+		if t.events = append(t.events, prefix); t.defers {
+			k.draft.Keeps(k.root.node, prefix)
+		} else {
+			k.draft.Events.Heard = append(k.draft.Events.Heard, run.Mention{Node: k.draft.Node, Name: prefix, Forced: t.forced})
+		}
 	}
 }
 
 func (k *compiler) vetPolled(t *transition) {
 	finish := t.trigger != When && t.trigger != After
 	switch source := t.source; {
-	case t.delay < 0:
+	case t.delay.Fixed < 0:
 		k.wrong(t, "has a negative delay; use zero or more")
 	case finish && source == k.root:
 		k.wrong(t, "is on Any, which never finishes; put it on a state")
@@ -209,9 +217,17 @@ func label(t *Transition) string {
 	case When:
 		return "when " + guard
 	case After:
-		text = "after " + t.delay.String()
+		if text = "after " + t.delay.Fixed.String(); t.delay.Varies {
+			text = "after " + t.delay.Amount.String()
+		}
+		if t.unpaused {
+			text += ", unpaused"
+		}
 	case OnEvent:
-		text = strings.TrimSpace("on " + strings.Join(t.events, ", "))
+		if text = "on "; t.defers {
+			text = "keep "
+		}
+		text = strings.TrimSpace(text + strings.Join(t.events, ", "))
 	default:
 		text = map[Trigger]string{
 			OnSuccess: "on success", OnFailure: "on failure", OnFinish: "on finish", Eventless: "at once", Initial: "initial",
