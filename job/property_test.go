@@ -74,11 +74,12 @@ func newGame(t *rapid.T, def *brain.Definition[*runner], workers, limit int, del
 		g.mu.Lock()
 		g.worked[e]++
 		g.mu.Unlock()
-		if e == g.endless {
+		switch {
+		case e == g.endless:
 			<-ctx.Done()
-		} else if delays && rand.N(200) == 0 {
+		case delays && rand.N(200) == 0:
 			time.Sleep(rand.N(time.Millisecond))
-		} else if delays && rand.N(2) == 0 {
+		case delays && rand.N(2) == 0:
 			runtime.Gosched()
 		}
 		if (e.Who.Index()+e.Serial)%7 == 0 {

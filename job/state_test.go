@@ -123,6 +123,21 @@ func TestAnAbortedJobStartsAgainOnceARollbackGetsPastTheAbort(t *testing.T) {
 	assert.Equal(t, "S", s.steps(1))
 }
 
+func TestAnAbortedJobStartsAgainSoonAfterARestoreEvenWithNoUpdate(t *testing.T) {
+	o := newOffice(t, job.Options{})
+	setGrace(o.Pool, time.Millisecond)
+	s := o.serve(ask())
+	s.steps(1)
+	o.next()
+	restore := s.mark()
+	s.steps(2)
+	s.stop()
+	restore()
+	o.reply(o.next(), "again")
+	assert.Equal(t, "RRS", s.steps(3))
+	assert.Equal(t, job.Stats{Started: 2, Done: 1, Cancelled: 1}, o.Stats())
+}
+
 func TestACheckpointBeyondTheJournalPlaysAnew(t *testing.T) {
 	o := newOffice(t, job.Options{Rollback: 4})
 	s := o.serve(ask())

@@ -28,15 +28,24 @@ type ticket struct {
 	ended   int64 // that on which its run last ended, or zero
 	due     int64 // that on which it must arrive, or zero
 
+	putOff   bool // its attempt may not have been submitted
 	admitted bool // it counts towards the pool's limit
 	doubted  bool // the brain's state is being replaced, and no run has claimed it yet
 }
 
 // start submits the work, if that is still to be done. The work of a run that was aborted
-// waits until the frame of the abort is past, so a rollback does not repeat it for nothing.
+// is put off until the frame of the abort is past, so a rollback does not repeat it for nothing.
 func (t *ticket) start(frame int64) {
-	if t.attempt.abandoned() && (frame > t.ended || t.due > 0 && frame >= t.due-1) {
-		t.attempt = t.handler.submit(t.request)
+	fresh := t.attempt.abandoned()
+	if fresh {
+		t.attempt, t.putOff = t.handler.prepare(t.request), true
+	}
+	switch {
+	case t.putOff && (frame > t.ended || t.due > 0 && frame >= t.due-1):
+		t.putOff = false
+		t.attempt.submit()
+	case fresh:
+		t.attempt.postpone(false)
 	}
 }
 
@@ -108,7 +117,7 @@ func (c *client) want(of id, h *handler, request value.Ref, frame int64) *ticket
 		t = c.journal[i]
 		c.journal, c.wanted = slices.Delete(c.journal, i, i+1), append(c.wanted, t)
 		if t.attempt != nil {
-			t.attempt.setUnwanted(false)
+			t.attempt.postpone(false)
 		}
 	} else {
 		c.prune(of, frame)
@@ -188,7 +197,7 @@ func (c *client) Replaced(s *run.State) {
 		if s != nil && t.precedes(s) {
 			t.cancel()
 		} else {
-			t.attempt.setUnwanted(true)
+			t.attempt.postpone(true)
 		}
 	}
 }

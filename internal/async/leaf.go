@@ -189,7 +189,7 @@ func (n *node) arrives(t *ticket, frame int64) bool {
 		return true
 	case t.arrived > 0:
 		return frame >= t.arrived
-	case frame > t.seen && !t.attempt.abandoned() && t.attempt.finished():
+	case frame > t.seen && t.attempt.finished():
 		t.seen, t.arrived = frame, frame
 		return true
 	}

@@ -42,8 +42,9 @@ type Stats struct {
 type Pool struct {
 	options  Options
 	handlers map[string]*handler
-	// Grace is how long work goes on for a request that a rollback has undone, in case
-	// it is made again. It is real time, since no decision depends on it.
+	// Grace is how long a rollback has to play its frames again, before the work of a request
+	// that it undid is cancelled, or that of an abort that it undid is started. It is real
+	// time, since no decision depends on it.
 	Grace time.Duration
 
 	mu      sync.Mutex
@@ -64,12 +65,12 @@ type handler struct {
 type attempt struct {
 	handler *handler
 	request value.Ref
-	since   time.Time
 	done    chan struct{}
 	result  value.Ref
 	err     error
 
 	// The pool's mutex guards the rest.
+	since    time.Time // when it was submitted, after which this does not change
 	queued   *list.Element
 	unwanted bool
 	expiry   *time.Timer
@@ -134,22 +135,37 @@ func (p *Pool) discharge() {
 	p.stats.Pending--
 }
 
-// submit queues the work. Nothing may change the request afterwards.
-func (h *handler) submit(request value.Ref) *attempt {
-	p, a := h.pool, &attempt{handler: h, request: request, since: time.Now(), done: make(chan struct{})}
+// prepare returns an attempt that has yet to be submitted. Nothing may change the request afterwards.
+func (h *handler) prepare(request value.Ref) *attempt {
+	return &attempt{handler: h, request: request, done: make(chan struct{})}
+}
+
+// submit queues the work, unless that has been done.
+func (a *attempt) submit() {
+	p := a.handler.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.enqueue(a)
+}
+
+// enqueue is submit for a caller that holds the mutex.
+func (p *Pool) enqueue(a *attempt) {
+	if a.submitted() || a.finished() {
+		return
+	}
+	a.since = time.Now()
 	if p.stats.Started++; p.closed {
 		p.settle(a, errClosed)
-		return a
+		return
 	}
 	if a.queued = p.queue.PushBack(a); p.workers < p.options.Workers {
 		p.workers++
 		p.exited.Add(1)
 		go p.work()
 	}
-	return a
 }
+
+func (a *attempt) submitted() bool { return !a.since.IsZero() }
 
 // work is a worker. It returns once the queue is empty, so an idle pool has no goroutine.
 func (p *Pool) work() {
@@ -215,6 +231,7 @@ func (p *Pool) settle(a *attempt, err error) {
 		return
 	}
 	switch a.err = err; {
+	case !a.submitted():
 	case err == nil:
 		p.stats.Done++
 	case errors.Is(err, errCancelled):
@@ -257,13 +274,14 @@ func (a *attempt) stop(err error) {
 	}
 }
 
-// setUnwanted starts or stops the count of the pool's grace, after which the attempt is cancelled.
-func (a *attempt) setUnwanted(unwanted bool) {
+// postpone lets the pool's Grace pass, and then cancels the attempt if it is unwanted,
+// and otherwise submits it.
+func (a *attempt) postpone(unwanted bool) {
 	p := a.handler.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch a.unwanted = unwanted; {
-	case !unwanted || a.finished():
+	case a.finished() || a.submitted() && !unwanted:
 	case a.expiry == nil:
 		a.expiry = time.AfterFunc(p.Grace, a.expire)
 	default:
@@ -277,10 +295,12 @@ func (a *attempt) expire() {
 	defer p.mu.Unlock()
 	if a.unwanted {
 		p.settle(a, errCancelled)
+	} else {
+		p.enqueue(a)
 	}
 }
 
-// await returns once the attempt has finished, which it does as late at its deadline.
+// await returns once the attempt has finished. At its deadline, it does so with ErrLate.
 // That counts from when it was submitted, so the waits of one frame do not add up.
 func (a *attempt) await(deadline time.Duration) {
 	if a.finished() {
