@@ -18,7 +18,7 @@ func (c *Context[A]) changed(v *variable, cell value.Ref, err error) {
 }
 
 func (c *core) find(k *key) (value.Ref, *variable) {
-	cell, v, err := c.findIn(c.def.scopes[c.s.Node], k)
+	cell, v, err := c.findIn(definitionOf(c.s.Prog).scopes[c.s.Node], k)
 	if err != nil {
 		c.Fault(err)
 	}
@@ -29,14 +29,17 @@ func (c *core) findIn(in *scope, k *key) (value.Ref, *variable, error) {
 	if k == nil {
 		return value.Ref{}, nil, errZeroKey
 	}
-	v := in.find(k)
+	v, memory := in.find(k), c.s.Mem
+	if c.s.Prog.Entry != nil {
+		v, memory = findInHosts(c.s.Guest(), k, v)
+	}
 	switch {
 	case v == nil:
 		return value.Ref{}, nil, fmt.Errorf("the key %q is not declared; pass it to Compile", k.name)
 	case v.cell != k.cell:
 		return value.Ref{}, nil, wrongType(k, v)
 	case v.slot != nil:
-		return c.s.Ref(v.slot), v, nil
+		return memory.Ref(v.slot), v, nil
 	}
 	if p := c.onBoards(v); !p.IsNil() {
 		return p, v, nil
@@ -100,7 +103,9 @@ func (c *core) written(v *variable, cell value.Ref) {
 		}
 		c.ext().shown[v] = now
 	}
-	c.report(0, &Record{Kind: Written, Other: v.index, Label: v.name, Status: statusOf(now.set), Text: now.text})
+	if i := c.indexOf(v, cell); i >= 0 {
+		c.report(0, &Record{Kind: Written, Other: i, Label: v.name, Status: statusOf(now.set), Text: now.text})
+	}
 }
 
 func (m *Brain[A]) find(k *key) (value.Ref, *variable) {
@@ -113,6 +118,9 @@ func (m *Brain[A]) find(k *key) (value.Ref, *variable) {
 // findForGame looks among the brain's own variables and its boards. Between
 // frames, a fault is the game's and not a node's.
 func (c *core) findForGame(k *key) (value.Ref, *variable) {
+	if c.s.Prog.Entry != nil {
+		defer c.s.Switch(c.s.Home())
+	}
 	cell, v, err := c.findIn(c.def.globals, k)
 	if err != nil && c.s.Flags&run.Busy == 0 {
 		c.s.Fault(run.Blackboard, fmt.Errorf("before this call, in the game's own use of the blackboard: %w", err))
@@ -133,14 +141,17 @@ func (m *Brain[A]) changed(v *variable, cell value.Ref, err error) {
 func (m *Brain[A]) Variable(i int) (v any, ok bool) { return m.c.core.Variable(i) }
 
 func (c *core) Variable(i int) (v any, ok bool) {
-	if c.def == nil || i < 0 || i >= len(c.def.variables) {
+	if c.def == nil || i < 0 || i >= len(c.outline().Variables) {
 		return nil, false
 	}
-	p := c.cellOf(c.def.variables[i])
+	if c.def.prog.Sites != nil {
+		defer c.s.Switch(c.s.Home())
+	}
+	variable, p := c.enterVariable(i)
 	if p.IsNil() || !isSet(p) {
 		return nil, false
 	}
-	return c.def.variables[i].boxed(p), true
+	return variable.boxed(p), true
 }
 
 // SetVariable sets Outline.Variables[i] between frames, or clears it if to is nil.
@@ -150,11 +161,11 @@ func (c *core) SetVariable(i int, to any) error {
 	if err := c.ready("SetVariable"); err != nil {
 		return err
 	}
-	if i < 0 || i >= len(c.def.variables) {
-		return fmt.Errorf("brain: SetVariable: there is no variable %d; the outline has %d", i, len(c.def.variables))
+	if n := len(c.outline().Variables); i < 0 || i >= n {
+		return fmt.Errorf("brain: SetVariable: there is no variable %d; the outline has %d", i, n)
 	}
-	v := c.def.variables[i]
-	p := c.cellOf(v)
+	defer c.s.Switch(c.s.Home())
+	v, p := c.enterVariable(i)
 	if p.IsNil() {
 		return fmt.Errorf("brain: SetVariable: %q does not exist at present; its scope is not running, or its board is not shared", v.name)
 	}

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/wits/wits/internal/run"
@@ -100,30 +101,35 @@ func (m *Brain[A]) Reset(agent A, seed uint64) error {
 	return err
 }
 
-// Running reports whether any state or other node of that name is running.
+// Running reports whether any state or other node of that name is running, in a guest or not.
 func (m *Brain[A]) Running(name string) bool { return m.c.core.runs(name) }
 
-func (c *core) runs(name string) bool {
+func (c *core) runs(name string) (is bool) {
 	if c.def == nil {
 		return false
 	}
-	for _, id := range c.def.named[name] {
-		if c.s.Started(id) {
-			return true
-		}
+	if c.def.prog.Sites != nil {
+		defer c.s.Switch(c.s.Home())
 	}
-	return false
+	run.EachRunning(&c.s, func(s *run.State) { is = is || slices.ContainsFunc(definitionOf(s.Prog).named[name], s.Started) })
+	return is
 }
 
-// Active returns the nodes that are running, as indexes into the [Outline].
+// Active returns the nodes that are running, as indexes into the definition's [Outline].
 func (m *Brain[A]) Active() []int { return m.c.core.Active() }
 
 func (c *core) Active() []int {
 	if c.def == nil {
 		return nil
 	}
-	var active []int
-	s, end := &c.s, int32(len(c.s.Prog.Nodes))
+	if c.def.prog.Sites != nil {
+		defer c.s.Switch(c.s.Home())
+	}
+	return activeIn(&c.s)
+}
+
+func activeIn(s *run.State) (active []int) {
+	end := int32(len(s.Prog.Nodes))
 	for id := s.Next(0, end); id >= 0; id = s.Next(id+1, end) {
 		if s.Started(id) {
 			active = append(active, int(id))

@@ -248,6 +248,9 @@ func (b *builder) place(n *built, stateless bool) {
 		d.prog.Listeners.Add(id)
 		d.prog.ListenerCount++
 	}
+	if info.Site != nil {
+		d.prog.AddSite(info.Site)
+	}
 	if info.Vigilant {
 		d.prog.Vigilant.Add(id)
 	}

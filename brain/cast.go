@@ -12,7 +12,8 @@ import (
 // once, on types that have no agent, and the generic types only convert.
 //
 // Invariant: a Context is its core and then its agent, a core begins with its run.State,
-// a Definition is its definition, and a Node is laid out as a built is. A pointer is
+// a Definition is its definition, which begins with its run.Program, and a Node is laid
+// out as a built is. A pointer is
 // widened only if it came from the wider type: a core that callbacks are given is always
 // that of a Context of their definition's agent. Tests check the layouts.
 
@@ -20,6 +21,9 @@ import (
 const _ = -(unsafe.Sizeof(core{}) % 8)
 
 func coreOf(s *run.State) *core { return (*core)(unsafe.Pointer(s)) }
+
+// definitionOf takes the program of a brain or a guest, and not that of a board.
+func definitionOf(prog *run.Program) *definition { return (*definition)(unsafe.Pointer(prog)) }
 
 // agentOf returns the agent of a core's Context.
 func agentOf[A any](c *core) A { return (*Context[A])(unsafe.Pointer(c)).Agent }

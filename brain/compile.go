@@ -26,21 +26,18 @@ type Definition[A any] struct {
 
 // definition is a Definition for any type of agent.
 type definition struct {
-	scopes    []*scope // for each node
-	prog      run.Program
+	prog      run.Program // first, for definitionOf
+	scopes    []*scope    // for each node
 	outline   Outline
 	named     map[string][]int32
 	globals   *scope
-	variables []*variable  // as in outline.Variables
-	heard     run.Prefixes // all the events that its listeners may take
+	variables []*variable // as in outline.Variables
 	// soleListener is the root's Hear, if no other node has one and no reaction may have to come first.
 	soleListener func(*core, Event) bool
 	// schema is made when it is first needed.
 	schema func() *state.Schema
 	// pristine is the state of a new brain, made when it is first needed.
 	pristine func() *run.State
-	// waits are the events that nodes do nothing but wait for.
-	waits []run.Mention
 	// blank returns the core of a new Context, which a callback can be given.
 	blank func() *core
 }
@@ -73,11 +70,12 @@ func (b *builder) begin(d *definition, variables []Variable) {
 // finish completes the definition once its nodes are built.
 func (b *builder) finish() error {
 	d := b.def
+	d.prog.Entry = b.draft.Entry
 	d.indexNames()
 	b.finishTimes()
 	b.placeGlobals()
 	b.checkSlots()
-	b.checkEvents()
+	b.draft.Warnings = append(b.draft.IndexEvents(&d.prog), b.draft.Warnings...)
 	d.outline.countOccurrences()
 	if len(b.mistakes) > 0 {
 		return b.failure()
@@ -95,6 +93,9 @@ func (b *builder) finish() error {
 		c.init(d, 0)
 		return &c.s
 	})
+	if e := d.prog.Entry; e != nil {
+		e.Outline, e.Holds, e.Replace = &d.outline, holds, d.replace
+	}
 	d.prog.Purposes = map[int32]*run.Purpose{}
 	for id, info := range b.draft.Infos {
 		if info.Reaction && !info.Windowed {

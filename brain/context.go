@@ -18,8 +18,8 @@ type Context[A any] struct {
 // core is a brain without its agent. A callback of a Context is called as a
 // function of its core. See cast.go.
 type core struct {
-	s   run.State // first, for run.Of
-	def *definition
+	s   run.State   // first, for run.Of
+	def *definition // the brain's own, even while s is switched to a guest
 }
 
 // extension is this package's part of a [run.Extra].
@@ -29,7 +29,8 @@ type extension struct {
 	shown      map[*variable]shown // what they were last told of the shared variables
 	boards     []*Board
 	conditions map[string]bool // the overridden ones
-	ties       run.Ties
+	unfolding
+	ties run.Ties
 }
 
 // Ties implements [run.Tied].

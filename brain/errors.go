@@ -54,7 +54,7 @@ const placed = -2
 func (c *core) placeFaults() {
 	for i, fault := range c.s.Extend().Faults {
 		if fault.Node != placed {
-			c.s.Extra.Faults[i] = run.Fault{Node: placed, Err: c.def.outline.errorAt(int(fault.Node), fault.Err)}
+			c.s.Extra.Faults[i] = run.Fault{Node: placed, Err: c.def.errorIn(fault.In, fault.Node, fault.Err)}
 		}
 	}
 }

@@ -62,8 +62,11 @@ func (c *core) notify(r *Record) {
 }
 
 func (c *core) broadcast(r *Record) {
-	ext := c.ext()
-	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, &c.def.outline
+	ext, node := c.ext(), int32(r.Node)
+	if c.def.prog.Sites != nil {
+		c.renumber(r)
+	}
+	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, c.outline()
 	for _, o := range ext.observers {
 		o.Observe(*r)
 	}
@@ -71,21 +74,29 @@ func (c *core) broadcast(r *Record) {
 		ext.told = 0
 	}
 	if r.Kind == Started || r.Kind == FrameStarted {
-		c.reportUnwritten(r)
+		c.reportUnwritten(r.Kind, node)
 	}
 }
 
 // reportUnwritten reports the changes that no write by this brain makes: the
 // first values of a scope that starts, and what others have done to a board.
-func (c *core) reportUnwritten(r *Record) {
-	for _, v := range c.def.variables {
+func (c *core) reportUnwritten(kind Kind, node int32) {
+	report := func(v *variable) {
 		switch {
-		case r.Kind == Started && !v.first.IsNil() && v.slot != nil && int(v.slot.Host) == r.Node:
+		case kind == Started && !v.first.IsNil() && v.slot != nil && v.slot.Host == node:
 			c.written(v, c.s.Ref(v.slot))
-		case r.Kind == FrameStarted && v.slot == nil:
+		case kind == FrameStarted && v.slot == nil:
 			if p := c.onBoards(v); !p.IsNil() && v.show(p) != c.ext().shown[v] {
 				c.written(v, p)
 			}
+		}
+	}
+	for _, v := range definitionOf(c.s.Prog).variables {
+		report(v)
+	}
+	if kind == FrameStarted {
+		for _, added := range c.ext().variables {
+			report(added.variable)
 		}
 	}
 }
@@ -110,17 +121,28 @@ func (c *core) syncWith(synced Record) {
 	if !c.Observed() {
 		return
 	}
+	defer c.s.Switch(c.s.Home())
+	c.unfoldRunning()
 	clear(c.ext().shown)
 	c.notify(&synced)
-	for _, id := range c.Active() {
-		c.notify(&Record{Kind: Present, Node: id})
-		if c.s.Suspended(int32(id)) {
-			c.notify(&Record{Kind: Suspended, Node: id})
+	run.EachRunning(&c.s, func(s *run.State) {
+		for _, id := range activeIn(s) {
+			c.notify(&Record{Kind: Present, Node: id})
+			if s.Suspended(int32(id)) {
+				c.notify(&Record{Kind: Suspended, Node: id})
+			}
 		}
-	}
-	for _, v := range c.def.variables {
-		if p := c.cellOf(v); !p.IsNil() && isSet(p) {
+	})
+	c.reportVariables(0)
+}
+
+// reportVariables reports those of the outline that are set, from one on.
+func (c *core) reportVariables(from int) {
+	for i := from; i < len(c.outline().Variables); i++ {
+		was := c.s.Home()
+		if v, p := c.enterVariable(i); !p.IsNil() && isSet(p) {
 			c.written(v, p)
 		}
+		c.s.Switch(was)
 	}
 }

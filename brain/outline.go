@@ -10,7 +10,8 @@ import (
 // Outline describes a definition in terms that belong to no paradigm, for
 // diagrams, explanations and debuggers. It is shared, and must not be changed.
 type Outline struct {
-	// Nodes are in preorder: the root is 0, and a subtree is a range.
+	// Nodes are in preorder: the root is 0, and a subtree is a range. In the outline of a
+	// brain that has run guests, theirs follow: see [Brain.Outline].
 	Nodes     []NodeInfo
 	Variables []VariableInfo
 	// Warnings are things that are allowed but probably not meant.

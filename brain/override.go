@@ -10,7 +10,7 @@ import (
 // Overrides switch parts of one brain off or on, for a debugger or a test. They
 // are not part of its state, so snapshots and saves leave them out.
 type Overrides struct {
-	// Results gives nodes, by their index in the [Outline], the Success or Failure
+	// Results gives nodes, by their index in [Brain.Outline], the Success or Failure
 	// that they return instead of running. One that is running is aborted when
 	// its host next runs it.
 	Results map[int]Status
@@ -25,24 +25,25 @@ func (c *core) Override(o Overrides) error {
 	if err := c.ready("Override"); err != nil {
 		return err
 	}
+	outline := c.outline()
 	var results map[int]run.Status
 	if o.Results != nil {
 		results = map[int]run.Status{}
 	}
 	for id, status := range o.Results {
 		results[id] = run.Status(status)
-		if id < 0 || id >= len(c.s.Prog.Nodes) {
-			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(c.s.Prog.Nodes))
+		if id < 0 || id >= len(outline.Nodes) {
+			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(outline.Nodes))
 		}
-		if c.s.Prog.Callbacks[id].Update == nil {
-			return c.def.outline.errorAt(id, fmt.Errorf("this %s has no result to override; override its behaviour or a condition", c.def.outline.Nodes[id].Kind))
+		if c.callbacksOf(id).Update == nil {
+			return outline.errorAt(id, fmt.Errorf("this %s has no result to override; override its behaviour or a condition", outline.Nodes[id].Kind))
 		}
 		if status != Success && status != Failure {
-			return c.def.outline.errorAt(id, fmt.Errorf("cannot override the result with %v; use Success or Failure", status))
+			return outline.errorAt(id, fmt.Errorf("cannot override the result with %v; use Success or Failure", status))
 		}
 	}
 	c.extend().conditions = maps.Clone(o.Conditions)
-	c.s.Extra.Results = results
+	c.s.Extra.Results, c.ext().overridden = results, nil
 	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 {
 		c.s.Flags |= run.Overridden
 	}

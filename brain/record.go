@@ -14,8 +14,9 @@ type Record struct {
 	// tool that shows the score can leave out the Text.
 	Outscored bool
 
-	Frame   int64
-	Time    time.Duration
+	Frame int64
+	Time  time.Duration
+	// Outline is as [Brain.Outline] gives it, and so may grow from one record to the next.
 	Outline *Outline
 	// Node and Other are indexes into Outline.Nodes, unless the Kind says otherwise.
 	Node, Other  int

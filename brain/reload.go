@@ -49,13 +49,13 @@ func (c *core) reload(def *definition) Report {
 	var aborted []Fate
 	var overridden []int32
 	for id := range c.Overrides().Results {
-		overridden = append(overridden, int32(id))
+		if id < len(c.def.outline.Nodes) {
+			overridden = append(overridden, int32(id))
+		}
 	}
 	for {
 		spare := c.spare(def)
-		carried := def.schema().Carry(&spare.s, c.def.schema(), &c.s, overridden, func(from, to int32) error {
-			return c.lostKey(from, def.scopes[to])
-		})
+		carried := def.schema().Carry(&spare.s, c.def.schema(), &c.s, overridden, lostKey)
 		report, dropped := reportOf(carried.Report()), carried.Dropped()
 		if dropped == nil {
 			c.adopt(spare, carried)
@@ -63,19 +63,17 @@ func (c *core) reload(def *definition) Report {
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
 		}
-		for _, id := range dropped {
-			run.Abort(&c.s, id)
-		}
+		c.abortAll(dropped)
 		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Fate) bool { return !o.Running })...)
 	}
 }
 
 // lostKey refuses a run that has among its fields a key which it could not use
 // in its next scope.
-func (c *core) lostKey(id int32, next *scope) (err error) {
-	for _, slot := range c.s.Prog.Nodes[id].Refs {
-		eachKey(c.s.Ref(slot).Reflect(), func(k *key) {
-			if v := next.find(k); v == nil || v.cell != k.cell {
+func lostKey(from, to run.Location) (err error) {
+	for _, slot := range from.Prog.Nodes[from.Node].Refs {
+		eachKey(from.Mem.Ref(slot).Reflect(), func(k *key) {
+			if v := definitionOf(to.Prog).scopes[to.Node].find(k); v == nil || v.cell != k.cell {
 				err = fmt.Errorf("it uses the key %q, which is gone", k.name)
 			}
 		})
@@ -107,6 +105,7 @@ var keyType = value.For[key]()
 
 // adopt takes over the definition and the state of a spare context.
 func (c *core) adopt(spare *core, carried *state.Restorer) {
+	c.fold()
 	flags := c.s.Flags & (state.Attachments | run.Busy | run.StopAsked)
 	if flags&run.Overridden != 0 {
 		results := map[int]run.Status{}

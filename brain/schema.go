@@ -23,6 +23,8 @@ func schemaOf(prog *run.Program, outline *Outline) *state.Schema {
 		Path:    func(node int32) string { return outline.Path(int(node)) },
 		ErrorAt: func(node int32, err error) error { return outline.errorAt(int(node), err) },
 		ErrorIn: func(path string, err error) error { return &Error{Path: path, Err: err} },
+
+		SchemaOf: func(prog *run.Program) *state.Schema { return definitionOf(prog).schema() },
 	})
 }
 

@@ -258,7 +258,7 @@ func (b *builder) placeGlobals() {
 		if b.reserveVariable(v, run.Lasting); !v.first.IsNil() {
 			b.def.prog.Initial = append(b.def.prog.Initial, v.slot)
 		}
-		if v.reader >= 0 && !v.written && !v.given {
+		if v.reader >= 0 && !v.written && !v.given && b.draft.Entry == nil {
 			b.draft.Node = v.reader
 			b.Warnf("the key %q is read and never written; set it, or declare it if the game does", v.name)
 		}

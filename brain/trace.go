@@ -53,10 +53,13 @@ func (tracer) Taken(s *run.State, by int32, event string) {
 }
 
 func (tracer) Dropped(s *run.State, event string) {
-	c := coreOf(s)
-	dropped := Record{Kind: Dropped, Label: event, Text: c.def.hint(event)}
-	for _, m := range c.def.waits {
-		if run.Matches(m.Name, event) {
+	c, was := coreOf(s), s.Home()
+	dropped := Record{Kind: Dropped, Label: event, Text: s.Prog.Hint(event)}
+	run.EachRunning(s, func(s *run.State) {
+		for _, m := range s.Prog.Waits {
+			if !run.Matches(m.Name, event) {
+				continue
+			}
 			why := "was not running"
 			if s.Started(m.Node) && s.Suspended(m.Node) {
 				why = "was suspended"
@@ -67,10 +70,13 @@ func (tracer) Dropped(s *run.State, event string) {
 			dropped.Text = "what waits for it " + why + remedy
 			c.notify(&Record{Kind: Noted, Node: int(m.Node), Label: run.Missed, Text: strconv.Quote(event) + " was dropped while what waits for it " + why + remedy})
 		}
-	}
+	})
 	c.notify(&dropped)
+	s.Switch(was)
 }
 
 func (tracer) Faulted(s *run.State, err error) {
 	coreOf(s).report(0, &Record{Kind: Faulted, Text: err.Error()})
 }
+
+func (tracer) Index(s *run.State, id int32) int { return coreOf(s).unfold(s.Guest()).base + int(id) }

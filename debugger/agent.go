@@ -68,7 +68,7 @@ func Attach[A any](d *Debugger, name string, find func() (*brain.Brain[A], A)) *
 		if m == nil || m.Definition() == nil {
 			return liveAgent{}
 		}
-		return liveAgent{m, m.Definition().Outline(), func(name string, value any) error { return m.SendValue(agent, name, value) }}
+		return liveAgent{m, m.Outline(), func(name string, value any) error { return m.SendValue(agent, name, value) }}
 	}})
 }
 

@@ -22,10 +22,13 @@ type suspensions struct {
 	spans  map[nodeOf][]span
 	open   map[nodeOf]bool // those whose last span goes on
 	frame  int64           // of the latest record
+	// origins has, for each outline, the one that it grew from as guests were run.
+	origins map[*brain.Outline]*brain.Outline
+	origin  *brain.Outline // of the latest record
 }
 
 func newSuspensions(minGap int64) *suspensions {
-	return &suspensions{minGap: minGap, spans: map[nodeOf][]span{}, open: map[nodeOf]bool{}}
+	return &suspensions{minGap: minGap, spans: map[nodeOf][]span{}, open: map[nodeOf]bool{}, origins: map[*brain.Outline]*brain.Outline{}}
 }
 
 func (s *suspensions) Observe(r brain.Record) {
@@ -34,8 +37,13 @@ func (s *suspensions) Observe(r brain.Record) {
 			s.close(n)
 		}
 	}
-	s.frame = r.Frame
-	switch n := (nodeOf{r.Outline, r.Node}); r.Kind {
+	if known := s.origins[r.Outline]; known != nil {
+		s.origin = known
+	} else if r.Kind == brain.Synced || s.origin == nil {
+		s.origin = r.Outline
+	}
+	s.frame, s.origins[r.Outline] = r.Frame, s.origin
+	switch n := (nodeOf{s.origin, r.Node}); r.Kind {
 	case brain.Resumed, brain.Ended:
 		s.close(n)
 	case brain.Suspended:
@@ -55,7 +63,7 @@ func (s *suspensions) close(n nodeOf) {
 
 // during returns the parts of a run that were suspended. Call it after the last record.
 func (s *suspensions) during(run inspect.Run) (parts []span) {
-	n := nodeOf{run.Outline, run.Node}
+	n := nodeOf{s.origins[run.Outline], run.Node}
 	s.close(n)
 	spans := s.spans[n]
 	for _, whole := range spans[sort.Search(len(spans), func(i int) bool { return spans[i][1] > run.First }):] {

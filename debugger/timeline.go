@@ -180,7 +180,7 @@ type logCollector struct {
 }
 
 func (n *logCollector) Observe(r brain.Record) {
-	reloaded := n.outline != nil && n.outline != r.Outline
+	reloaded := r.Kind == brain.Synced && n.outline != nil && n.outline != r.Outline
 	if n.outline = r.Outline; r.Frame < n.from || r.Frame > n.to {
 		return
 	}

@@ -47,8 +47,8 @@ const maxEntries = 1 << 14
 
 // accepts reports whether a record belongs with those in the batch.
 func (b *batch) accepts(r *brain.Record) bool {
-	return r.Frame == b.frame && r.Time == b.time && r.Outline == b.outline && len(b.entries) < maxEntries &&
-		r.Kind != brain.Synced && r.Kind != brain.FrameStarted
+	return r.Frame == b.frame && r.Time == b.time && len(b.entries) < maxEntries &&
+		r.Kind != brain.Synced && r.Kind != brain.FrameStarted && (r.Outline == b.outline || extends(r.Outline, b.outline))
 }
 
 func (b *batch) endsFrame() bool { return b.entries[len(b.entries)-1].kind == brain.FrameEnded }

@@ -137,6 +137,9 @@ func (k *coverageObserver) Observe(r brain.Record) {
 	}
 	k.coverage.mu.Lock()
 	defer k.coverage.mu.Unlock()
+	if r.Kind != brain.Synced && r.Outline != k.outline && extends(r.Outline, k.outline) {
+		k.outline, k.counts = r.Outline, k.coverage.match(r.Outline)
+	}
 	if r.Kind == brain.Synced || r.Outline != k.outline {
 		k.outline, k.counts, k.running, k.time = r.Outline, k.coverage.match(r.Outline), k.running[:0], r.Time
 	}

@@ -157,7 +157,7 @@ func (f *flowchart) contents(box int, listed map[int][]string, initial []bool) [
 			switch {
 			case f.boxed[id]:
 			case !f.shown[id]:
-				hidden += subtreeEnd(f.Outline, id) - id
+				hidden += subtreeSize(f.Outline, id)
 			default:
 				line := indent + nodeLine(&f.Nodes[id])
 				if initial[id] {

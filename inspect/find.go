@@ -55,11 +55,12 @@ func suggestPath(o *brain.Outline, path string) string {
 	return "give a name or the end of a path, as the text diagram shows them"
 }
 
-// appendOutermost adds a node to some that are in preorder, unless it is inside
-// the last.
+// appendOutermost adds a node to some that are in order, unless it is inside one of them.
 func appendOutermost(o *brain.Outline, nodes []int, id int) []int {
-	if len(nodes) > 0 && within(o, id, nodes[len(nodes)-1]) {
-		return nodes
+	for above := id; len(nodes) > 0 && above >= nodes[0]; above = o.Nodes[above].Parent {
+		if _, found := slices.BinarySearch(nodes, above); found {
+			return nodes
+		}
 	}
 	return append(nodes, id)
 }

@@ -228,16 +228,12 @@ func (f *fileOutline) decode() (*brain.Outline, error) {
 }
 
 func (f *fileOutline) decodeTree(o *brain.Outline) error {
-	var above []int
-	seen := map[pathKey]int{}
+	depths, seen := make([]int, len(f.Nodes)), map[pathKey]int{}
 	for id, n := range f.Nodes {
-		for len(above) > 0 && above[len(above)-1] != n.Parent {
-			above = above[:len(above)-1]
+		if id == 0 && n.Parent != -1 || id > 0 && (n.Parent < 0 || n.Parent >= id) {
+			return fmt.Errorf("node %d of the outline has the parent %d, so the nodes are not a tree with parents first", id, n.Parent)
 		}
-		if id == 0 && n.Parent != -1 || id > 0 && len(above) == 0 {
-			return fmt.Errorf("node %d of the outline has the parent %d, so the nodes are not a tree in preorder", id, n.Parent)
-		}
-		if above = append(above, id); len(above) > maxDepth {
+		if depths[id] = depths[max(0, n.Parent)] + 1; depths[id] > maxDepth {
 			return fmt.Errorf("the outline nests more than %d deep", maxDepth)
 		}
 		info := &o.Nodes[id]

@@ -1,18 +1,37 @@
 package inspect
 
-import "github.com/wits/wits/brain"
+import (
+	"slices"
 
-// subtreeEnd returns one past a node's last descendant.
-func subtreeEnd(o *brain.Outline, node int) int {
-	for len(o.Nodes[node].Children) > 0 {
-		children := o.Nodes[node].Children
-		node = children[len(children)-1]
+	"github.com/wits/wits/brain"
+)
+
+// subtreeSize counts a node and its descendants.
+func subtreeSize(o *brain.Outline, node int) int {
+	size := 1
+	for _, child := range o.Nodes[node].Children {
+		size += subtreeSize(o, child)
 	}
-	return node + 1
+	return size
 }
 
 // within reports whether node is top or lies beneath it.
-func within(o *brain.Outline, node, top int) bool { return top <= node && node < subtreeEnd(o, top) }
+func within(o *brain.Outline, node, top int) bool {
+	for node > top && node < len(o.Nodes) {
+		node = o.Nodes[node].Parent
+	}
+	return node == top
+}
+
+// extends reports whether o is old with guests added, so that what is known of old holds for it.
+func extends(o, old *brain.Outline) bool {
+	if old == nil || len(o.Nodes) <= len(old.Nodes) || len(o.Variables) < len(old.Variables) {
+		return false
+	}
+	return slices.EqualFunc(old.Nodes, o.Nodes[:len(old.Nodes)], func(a, b brain.NodeInfo) bool {
+		return a.Parent == b.Parent && a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Edges, b.Edges)
+	})
+}
 
 // endpoints returns the nodes that an edge of host joins. One that leads nowhere new
 // ends where it starts.

@@ -83,11 +83,18 @@ func (r *Recording) Runs(first, last int64) []Run {
 			begin(s.outline, id, r.batches[from].frame)
 		}
 	}
+	outline := s.outline
 	for _, b := range r.batches[from:to] {
 		var before map[int]int
 		if b.entries[0].kind == brain.Synced {
 			before, open = open, map[int]int{}
 		}
+		if b.outline != outline && extends(b.outline, outline) {
+			for _, at := range open {
+				runs[at].Outline = b.outline
+			}
+		}
+		outline = b.outline
 		for i := range b.entries {
 			switch e := &b.entries[i]; e.kind {
 			case brain.Present, brain.Started:

@@ -88,6 +88,9 @@ func (s *state) clone() *state {
 }
 
 func (s *state) apply(b *batch) {
+	if b.outline != s.outline && b.entries[0].kind != brain.Synced && extends(b.outline, s.outline) {
+		s.extend(b.outline)
+	}
 	if b.entries[0].kind == brain.Synced || b.outline != s.outline {
 		s.sync(b)
 	}
@@ -115,6 +118,25 @@ func (s *state) apply(b *batch) {
 	}
 }
 
+// indexEdges numbers the edges in the order of their hosts, so an outline that grows keeps its numbers.
+func (s *state) indexEdges() {
+	s.edges = map[edgeKey]int{}
+	eachEdge(s.outline, func(_, _ int, e brain.Edge) {
+		if _, ok := s.edges[edgeKeyOf(e)]; !ok {
+			s.edges[edgeKeyOf(e)] = len(s.edges)
+		}
+	})
+}
+
+// extend makes room for the guests that an outline has gained.
+func (s *state) extend(o *brain.Outline) {
+	s.outline = o
+	s.indexEdges()
+	s.nodes = append(s.nodes, make([]nodeState, len(o.Nodes)-len(s.nodes))...)
+	s.variables = append(s.variables, make([]recordRef, len(o.Variables)-len(s.variables))...)
+	s.declined = append(s.declined, make([]recordRef, len(s.edges)-len(s.declined))...)
+}
+
 // sync prepares for a batch that begins with a Synced or has a new outline. If it is at
 // the frame and time already reached, as after a rollback or a reload, the runs that
 // go on keep the records that explain their starts. Otherwise all is forgotten.
@@ -123,12 +145,7 @@ func (s *state) sync(b *batch) {
 	continues := before != nil && b.frame == s.frame && b.time == s.time
 	s.outline, s.variables = b.outline, make([]recordRef, len(b.outline.Variables))
 	if before != b.outline {
-		s.edges = map[edgeKey]int{}
-		eachEdge(b.outline, func(_, _ int, e brain.Edge) {
-			if _, ok := s.edges[edgeKeyOf(e)]; !ok {
-				s.edges[edgeKeyOf(e)] = len(s.edges)
-			}
-		})
+		s.indexEdges()
 	}
 	if !continues || before != b.outline {
 		s.nodes, s.declined = make([]nodeState, len(b.outline.Nodes)), make([]recordRef, len(s.edges))

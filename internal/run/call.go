@@ -12,7 +12,7 @@ func UpdateCarefully(s *State) Status {
 		testWatches(s)
 		sendDue(s)
 	}
-	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) {
+	if s.Pauses > 0 && !s.Running(0) && s.Prog.PollsSuspended.Has(0) && !s.Prog.Guests.Has(0) {
 		startRoot(s) // a machine must be in a state to test its forced transitions
 	}
 	reactEarly(s, "")
@@ -56,7 +56,7 @@ func conclude(s *State) (aborted bool) {
 // release forgets what lasts only for a call, apart from its faults.
 func release(s *State) {
 	if s.Flags&Holding != 0 {
-		clear(s.Marks(s.Prog.HeldAt))
+		EachRunning(s, func(s *State) { clear(s.Marks(s.Prog.HeldAt)) })
 	}
 	if s.Flags&(Suspending|Awaiting) != 0 {
 		s.Recount()
@@ -67,8 +67,9 @@ func release(s *State) {
 
 // EndInPanic ends a call in which a callback has panicked.
 func EndInPanic(s *State) {
-	if s.Flags&Delivering != 0 {
-		endDelivery(s)
+	if s.Home(); s.Flags&Delivering != 0 {
+		s.Flags &^= Delivering
+		Each(s, forgetOffer)
 	}
 	if s.Node = 0; s.Mail != nil {
 		s.Mail.draining = false

@@ -21,7 +21,7 @@ func Receive(s *State, e Event) {
 	} else if keepsAny(s) {
 		drain(s) // an older event goes first, if a guard now lets it in
 	}
-	deliver(s, Offer{Name: e.Name, Value: e.Value, Scope: Everywhere})
+	deliver(s, Offer{Name: e.Name, Value: e.Value, Scope: Everywhere}, nil)
 }
 
 // Send is brain.Context.SendValue.
@@ -36,10 +36,15 @@ func (s *State) Send(name string, value any) {
 
 // Event is brain.Context.Event.
 func (s *State) Event() Event {
-	if s.Flags&Delivering == 0 || s.Prog.ListenerCount == 0 {
+	if s.Flags&Delivering == 0 || s.Prog.eventAt == 0 {
 		return Event{}
 	}
 	offer := s.Offer()
+	if g := s.Guest(); g != nil { // which may be running for another reason than to hear it
+		was := s.Home()
+		offer = s.Offer()
+		s.Switch(was)
+	}
 	return Event{offer.Name, offer.Value}
 }
 
@@ -47,10 +52,11 @@ func (s *State) Event() Event {
 // node on the call stack may have been ended or suspended.
 func (s *State) Drain() {
 	if s.Flags&(Queued|Deferred) != 0 && s.Flags&Delivering == 0 {
-		m := s.Mail
+		m, was := s.Mail, s.Home()
 		s.Flags, m.draining = s.Flags|Drained, true
 		drain(s)
 		m.draining = false
+		s.Switch(was)
 	}
 }
 
@@ -80,11 +86,12 @@ func drain(s *State) {
 			s.DropQueue()
 			return
 		}
-		deliver(s, offer)
+		deliver(s, offer.Offer, offer.In)
 	}
 }
 
-func deliver(s *State, offer Offer) {
+// deliver offers an event whose scope, if it has one, is in a guest or in none.
+func deliver(s *State, offer Offer, in *Guest) {
 	e, taken := Event{offer.Name, offer.Value}, false
 	reactEarly(s, e.Name)
 	if s.Flags&Observed != 0 {
@@ -96,7 +103,7 @@ func deliver(s *State, offer Offer) {
 		if offer.Scope == Everywhere {
 			taken = offerWithin(s, 0, int32(len(s.Prog.Nodes)), e)
 		} else {
-			taken = offerAbove(s, offer, e)
+			taken = offerAbove(s, offer, in, e)
 		}
 		endDelivery(s)
 	}
@@ -107,6 +114,11 @@ func deliver(s *State, offer Offer) {
 
 func endDelivery(s *State) {
 	s.Flags &^= Delivering
+	forgetOffer(s)
+}
+
+// forgetOffer clears what the current program knows of the event being delivered.
+func forgetOffer(s *State) {
 	*s.Offer() = Offer{}
 	if at := s.Prog.TakenAt; at != 0 {
 		clear(s.Marks(at))
@@ -117,27 +129,55 @@ func endDelivery(s *State) {
 func offerWithin(s *State, from, to int32, e Event) (taken bool) {
 	for id := s.NextOf(s.Prog.Listeners, from, to); id >= 0; id = s.NextOf(s.Prog.Listeners, from, to) {
 		from = s.Prog.Nodes[id].End
-		beneath := offerWithin(s, id+1, from, e)
+		var beneath bool
+		if g := s.GuestAt(id); g != nil {
+			beneath = offerToGuest(s, g, e)
+		} else {
+			beneath = offerWithin(s, id+1, from, e)
+		}
 		taken = offerTo(s, id, e, beneath) || beneath || taken
 	}
 	return taken
 }
 
+func offerToGuest(s *State, g *Guest, e Event) (taken bool) {
+	was := s.Switch(g.Root)
+	*s.Offer() = Offer{Name: e.Name, Value: e.Value, Scope: Everywhere}
+	taken = offerWithin(s, 0, int32(len(s.Prog.Nodes)), e)
+	leaveGuest(s, g, taken)
+	s.Node = was.Node
+	return taken
+}
+
+// leaveGuest goes on with a delivery at the site of a guest that has had the event.
+func leaveGuest(s *State, g *Guest, taken bool) {
+	forgetOffer(s)
+	if s.Switch(g.Site); taken {
+		s.Marks(s.Prog.TakenAt).Set(g.Site.Node)
+	}
+}
+
 // offerAbove offers an event to the listeners from its scope upwards.
-func offerAbove(s *State, offer Offer, e Event) (taken bool) {
-	for id := offer.Scope; id >= 0; id = s.Prog.Nodes[id].Parent {
-		if s.Prog.Listeners.Has(id) {
-			if taken = offerTo(s, id, e, taken) || taken; offer.Private {
-				break
+func offerAbove(s *State, offer Offer, in *Guest, e Event) (taken bool) {
+	was, done := s.Enter(in), false
+	for ; ; offer.Scope, in = in.Site.Node, in.Host {
+		*s.Offer() = offer
+		for id := offer.Scope; id >= 0 && !done; id = s.Prog.Nodes[id].Parent {
+			if s.Prog.Listeners.Has(id) {
+				taken, done = offerTo(s, id, e, taken) || taken, offer.Private
 			}
 		}
+		if in == nil {
+			s.Switch(was)
+			return taken
+		}
+		leaveGuest(s, in, taken)
 	}
-	return taken
 }
 
 func offerTo(s *State, id int32, e Event, takenBeneath bool) bool {
 	n := &s.Prog.Callbacks[id]
-	if !s.Started(id) || (takenBeneath && !n.Insists || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
+	if n.Hear == nil || !s.Started(id) || (takenBeneath && !n.Insists || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
 		return false
 	}
 	host := s.Node

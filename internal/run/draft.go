@@ -17,6 +17,8 @@ type Draft struct {
 	Enclosing []any
 	Events    Mentions
 	Warnings  []Warning
+	// Entry is set by the root of a program that is to be a guest.
+	Entry *Entry
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)
@@ -57,6 +59,8 @@ type Info struct {
 	Passive bool
 	// Keeper is set by [Draft.Keeps].
 	Keeper *Keeper
+	// Site is set by [Draft.Hosts].
+	Site *Site
 	// Bindings are the variables of the node's scope, as Builder.Scope adds them.
 	Bindings []Binding
 	// Call is a *syntax.Call, if a file made the node from a name that the game registered.

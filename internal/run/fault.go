@@ -10,6 +10,7 @@ const maxFaults = 16
 type Fault struct {
 	Node int32
 	Err  error
+	In   *Guest // that the node is in, or nil
 }
 
 // Fault has the call in progress return an error, unless that is nil.
@@ -21,7 +22,7 @@ func (s *State) Fault(node int32, err error) {
 		s.Extra.Tracer.Faulted(s, err)
 	}
 	if x := s.Extend(); len(x.Faults) < maxFaults {
-		x.Faults = append(x.Faults, Fault{node, err})
+		x.Faults = append(x.Faults, Fault{node, err, s.Guest()})
 	}
 	s.Flags |= Faulted
 }

@@ -49,7 +49,7 @@ func (s *State) DropKept() {
 		return
 	}
 	for i := 0; i < len(s.Mail.Held); {
-		if h := s.Mail.Held[i]; h.On != Kept || h.By != s.Node {
+		if h := s.Mail.Held[i]; h.On != Kept || h.By != s.Node || h.In != s.Guest() {
 			i++
 		} else if s.removeHeld(i); s.Flags&Observed != 0 {
 			s.Extra.Tracer.Dropped(s, h.Name)
@@ -61,7 +61,12 @@ func (s *State) DropKept() {
 func offerKept(s *State) bool {
 	for i := 0; i < len(s.Mail.Held); i++ {
 		h := s.Mail.Held[i]
-		if h.On != Kept || !canHear(s, s.Prog.Keepers[h.By], h.Name) {
+		if h.On != Kept {
+			continue
+		}
+		was := s.Enter(h.In)
+		heard := canHear(s, s.Prog.Keepers[h.By].Inside, h.Name)
+		if s.Switch(was); !heard {
 			continue
 		}
 		tally := s.Tally()
@@ -71,7 +76,9 @@ func offerKept(s *State) bool {
 		if s.removeHeld(i); offerInside(s, h) {
 			return true
 		}
-		if s.Started(h.By) {
+		s.Enter(h.In)
+		kept := s.Started(h.By)
+		if s.Switch(was); kept {
 			s.Mail.Held = slices.Insert(s.Mail.Held, min(i, len(s.Mail.Held)), h)
 			s.Flags |= Deferred
 		}
@@ -79,9 +86,13 @@ func offerKept(s *State) bool {
 	return false
 }
 
-// canHear reports whether a node inside a keeper is listening for an event now.
-func canHear(s *State, k *Keeper, event string) bool {
-	return slices.ContainsFunc(k.Inside, func(m Mention) bool {
+// canHear reports whether one of some nodes is listening for an event now.
+func canHear(s *State, among []Mention, event string) bool {
+	return slices.ContainsFunc(among, func(m Mention) (can bool) {
+		if s.Prog.Guests.Has(m.Node) {
+			inGuest(s, m.Node, func() { can = canHear(s, s.Prog.Entry.Heard, event) })
+			return can
+		}
 		return Matches(m.Name, event) && s.Started(m.Node) && (m.Forced || !deaf(s, m.Node))
 	})
 }
@@ -94,11 +105,15 @@ func offerInside(s *State, h Held) bool {
 	}
 	s.Flags |= Delivering
 	*s.Offer() = h.Offer
+	was := s.Enter(h.In)
+	*s.Offer() = h.Offer
 	taken := offerWithin(s, h.By+1, s.Prog.Nodes[h.By].End, e)
 	if host := s.Prog.Keepers[h.By].Host; host >= 0 {
 		s.Offer().Scope, s.Offer().Private = h.By, true
 		taken = offerTo(s, host, e, taken) || taken
 	}
+	forgetOffer(s)
+	s.Switch(was)
 	endDelivery(s)
 	return taken
 }

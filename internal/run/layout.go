@@ -21,6 +21,9 @@ func (p *Program) LayOut(timer *value.Type) {
 		return Offset[uint64](size - uintptr(p.Words)*8)
 	}
 	p.SuspendedAt = marks()
+	if p.Windows == nil && (p.Entry != nil || p.Sites != nil) {
+		p.Windows = Mask{} // another program's window may hold its nodes
+	}
 	if p.Windows != nil {
 		p.WaitingAt, p.HeldAt = marks(), marks()
 	}
@@ -46,8 +49,11 @@ func (p *Program) LayOut(timer *value.Type) {
 		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: t})
 		offsets = append(offsets, offset)
 	}
-	if p.ListenerCount > 0 {
+	if p.ListenerCount > 0 || p.Entry != nil {
 		place(reflect.TypeFor[Offer](), &p.eventAt)
+	}
+	if p.Entry != nil {
+		place(reflect.TypeFor[*Guest](), (*uintptr)(&p.Entry.self))
 	}
 	for _, slot := range p.Slots {
 		slot.Prog = p

@@ -42,7 +42,7 @@ func (s *State) Refuses(child int32) bool {
 		return false
 	}
 	if s.Forced(child) {
-		return s.Extra.Results[int(child)] == Failure
+		return forcedResult(s, child) == Failure
 	}
 	refuses, host := s.Prog.Callbacks[child].Refuses, s.Node
 	if refuses == nil {
@@ -99,7 +99,7 @@ func runCarefully(s *State, id int32) Status {
 		return Running
 	}
 	if s.Forced(id) {
-		result := s.Extra.Results[int(id)]
+		result := forcedResult(s, id)
 		if Abort(s, id); s.Flags&Observed != 0 {
 			s.Extra.Tracer.Overridden(s, id, result)
 		}

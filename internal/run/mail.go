@@ -19,16 +19,25 @@ type Offer struct {
 	Private bool
 }
 
+// Letter is an event that waits.
+type Letter struct {
+	Offer
+	// In is the guest whose nodes it refers to, or nil. It is hashed and copied by hand.
+	In *Guest `wits:"shared"`
+}
+
 // Held is an event that waits for a window to close, or that is [Kept].
 type Held struct {
-	Offer
+	Letter
 	By int32 // the node that would have acted on it
 	On int32 // the node whose windows it waits for
+	// Order is its place in the list, while that is put together from those of several guests.
+	Order int32 `wits:"shared"`
 }
 
 // Mail is the events that a brain has yet to deliver.
 type Mail struct {
-	Queue    []Offer
+	Queue    []Letter
 	Head     int // of Queue: those before it are delivered
 	Held     []Held
 	Delayed  []Delayed // by when they are due
@@ -73,7 +82,11 @@ func (s *State) Enqueue(e Offer) bool {
 	if len(m.Queue) == cap(m.Queue) && m.Head > len(m.Queue)/2 {
 		m.Queue, m.Head = slices.Delete(m.Queue, 0, m.Head), 0
 	}
-	m.Queue = append(m.Queue, e)
+	var in *Guest
+	if e.Scope != Everywhere {
+		in = s.Guest()
+	}
+	m.Queue = append(m.Queue, Letter{e, in})
 	s.Flags |= Queued
 	return true
 }
@@ -87,27 +100,31 @@ func (s *State) Defer(scope, by, on int32, private bool) bool {
 	}
 	e := *s.Offer()
 	e.Scope, e.Private = scope, e.Private || private
-	m.Held = append(m.Held, Held{Offer: e, By: by, On: on})
+	m.Held = append(m.Held, Held{Letter: Letter{e, s.Guest()}, By: by, On: on})
 	s.Flags |= Deferred
 	return true
 }
 
 // dequeue returns the next event to deliver: a held one whose time has come,
 // or else the oldest in the queue.
-func dequeue(s *State) (Offer, bool) {
+func dequeue(s *State) (Letter, bool) {
 	m := s.Mail
 	if s.Flags&Deferred != 0 {
 		for i, h := range m.Held {
-			asLast := i > 0 && h.On == m.Held[i-1].On && h.By == m.Held[i-1].By
-			if asLast || h.On == Kept || s.WindowIn(h.On) >= 0 || deaf(s, h.By) {
+			asLast := i > 0 && h.On == m.Held[i-1].On && h.By == m.Held[i-1].By && h.In == m.Held[i-1].In
+			if asLast || h.On == Kept {
 				continue
 			}
-			s.removeHeld(i)
-			return h.Offer, true
+			was := s.Enter(h.In)
+			waits := s.WindowIn(h.On) >= 0 || deaf(s, h.By)
+			if s.Switch(was); !waits {
+				s.removeHeld(i)
+				return h.Letter, true
+			}
 		}
 	}
 	if s.Flags&Queued == 0 {
-		return Offer{}, false
+		return Letter{}, false
 	}
 	e := m.Queue[m.Head]
 	if m.Head++; m.Head == len(m.Queue) {
@@ -120,6 +137,24 @@ func (s *State) removeHeld(i int) {
 	if s.Mail.Held = slices.Delete(s.Mail.Held, i, i+1); len(s.Mail.Held) == 0 {
 		s.Flags &^= Deferred
 	}
+}
+
+// ReplaceHeld drops the events that wait in a guest or inside it, and gives others their places, by their Order.
+func (s *State) ReplaceHeld(in *Guest, others []Held) {
+	m := s.Post()
+	for i := range m.Held {
+		m.Held[i].Order = int32(i)
+	}
+	m.Held = append(slices.DeleteFunc(m.Held, func(h Held) bool { return h.In.Within(in) }), others...)
+	if m.SortHeld(); len(m.Held) == 0 {
+		s.Flags &^= Deferred
+	}
+	holdForEvents(s)
+}
+
+// SortHeld puts the held events in their Order.
+func (m *Mail) SortHeld() {
+	slices.SortStableFunc(m.Held, func(a, b Held) int { return int(a.Order - b.Order) })
 }
 
 // deaf reports whether a node would only lose an event that it was offered now.

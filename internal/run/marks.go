@@ -116,14 +116,21 @@ func rangeInWord(from, to int32) uint64 {
 // Recount sets the flags that summarise the marks and the events that wait.
 func (s *State) Recount() {
 	s.Flags &^= Suspending | Awaiting | Deferred
+	if s.Prog.Entry != nil {
+		s.Flags |= Suspending | Awaiting // as its hosts may be
+	}
+	EachRunning(s, recountMarks)
+	if s.Mail != nil && len(s.Mail.Held) > 0 {
+		s.Flags |= Deferred
+	}
+	s.recountTimed()
+}
+
+func recountMarks(s *State) {
 	if s.Pauses > 0 || s.Marks(s.Prog.SuspendedAt).Any() {
 		s.Flags |= Suspending
 	}
 	if at := s.Prog.WaitingAt; at != 0 && s.Marks(at).Any() {
 		s.Flags |= Awaiting
 	}
-	if s.Mail != nil && len(s.Mail.Held) > 0 {
-		s.Flags |= Deferred
-	}
-	s.recountTimed()
 }

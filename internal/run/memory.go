@@ -43,6 +43,11 @@ func (slot SlotOf[T]) StartAs(first *T) {
 	}
 }
 
+// ResetWith gives the slot its own way to be reset.
+func (slot SlotOf[T]) ResetWith(reset func(*T)) {
+	slot.reset = func(p unsafe.Pointer) { reset((*T)(p)) }
+}
+
 // ReserveFor is [Draft.Reserve] for a type that the compiler knows, which resets faster.
 func ReserveFor[T any](d *Draft, life Life, name string) SlotOf[T] {
 	slot := d.Reserve(value.For[T](), life, name)
@@ -80,7 +85,12 @@ func (slot *Slot) First() value.Ref {
 }
 
 // Ref returns one brain's value of a slot.
-func (s *State) Ref(slot *Slot) value.Ref { return value.RefAt(slot.Type, s.at(slot.offset)) }
+func (s *State) Ref(slot *Slot) value.Ref { return s.Mem.Ref(slot) }
+
+// Ref returns the value of a slot of the program that the memory is for.
+func (m Memory) Ref(slot *Slot) value.Ref {
+	return value.RefAt(slot.Type, unsafe.Add(m.start, slot.offset))
+}
 
 // Reset gives a slot its first value.
 func (s *State) Reset(slot *Slot) { slot.reset(s.at(slot.offset)) }
@@ -142,6 +152,7 @@ func (p *Program) Move(to, from Memory) {
 		p.CopyFlat(to, from)
 	} else {
 		p.layout.Assign(to.start, from.start)
+		p.moveSites(to)
 	}
 }
 

@@ -31,8 +31,17 @@ type Program struct {
 	Windows, Listeners, Vigilant, PollsSuspended, Reacts Mask
 	// Heard is what nodes listen for when they are not suspended, in the order of the nodes.
 	Heard []Mention
+	// Prefixes are all the events that its listeners may take, and Waits those that nodes do nothing but wait for.
+	Prefixes Prefixes
+	Waits    []Mention
 	// Unbarred are the reactions that have no window. They cannot prolong a hold, so none bars them.
 	Unbarred Mask
+
+	// Sites are the nodes that run guests, in order, and Guests is the set of them.
+	Sites  []*Site
+	Guests Mask
+	// Entry is nil unless the program is a guest itself.
+	Entry *Entry
 
 	// Rejoins are those from [Draft.OnRejoin].
 	Rejoins []Hook
@@ -90,6 +99,7 @@ type Event struct {
 type Node struct {
 	Parent int32 // -1 for the root
 	End    int32 // one past the last descendant
+	Site   *Site // nil unless it runs guests
 
 	Fresh    []*Slot        // reset when a run starts
 	Refs     []*Slot        // those of Fresh that hold pointers

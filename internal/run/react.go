@@ -23,14 +23,16 @@ func runInstantReactions(s *State, event string) {
 	prog, current := s.Prog, s.Node
 	end := int32(len(prog.Nodes))
 	for id := s.NextOf(prog.Reacts, 0, end); id >= 0; id = s.NextOf(prog.Reacts, id+1, end) {
-		window := s.Flags&Suspending != 0 && s.NextOf(prog.Windows, id+1, prog.Nodes[id].End) >= 0
+		window := s.Flags&Suspending != 0 && findWindow(s, id+1, prog.Nodes[id].End, false) >= 0
 		if !s.Started(id) || s.Suspended(id) {
 			continue
 		}
 		switch s.Node = id; {
-		case window || prog.listensIn(id+1, prog.Nodes[id].End, event):
+		case prog.Guests.Has(id):
+			inGuest(s, id, func() { runInstantReactions(s, event) })
+		case window || listensIn(s, id+1, prog.Nodes[id].End, event):
 			prog.Callbacks[id].React(s, "")
-		case prog.listensIn(id, id+1, event):
+		case listensIn(s, id, id+1, event):
 			prog.Callbacks[id].React(s, event)
 		}
 	}
@@ -38,13 +40,20 @@ func runInstantReactions(s *State, event string) {
 }
 
 // listensIn reports whether a node in [from, to) may take an event, which may be empty.
-func (p *Program) listensIn(from, to int32, event string) bool {
+// Of guests, only those that are running count.
+func listensIn(s *State, from, to int32, event string) (listens bool) {
+	p := s.Prog
 	first, _ := slices.BinarySearchFunc(p.Heard, from, func(m Mention, id int32) int { return cmp.Compare(m.Node, id) })
 	for _, m := range p.Heard[first:] {
 		if m.Node >= to || event == "" {
 			break
 		}
-		if Matches(m.Name, event) {
+		if p.Guests.Has(m.Node) {
+			inGuest(s, m.Node, func() { listens = listensIn(s, 0, s.Prog.Nodes[0].End, event) })
+		} else {
+			listens = Matches(m.Name, event)
+		}
+		if listens {
 			return true
 		}
 	}

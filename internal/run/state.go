@@ -80,8 +80,14 @@ func (s *State) Extend() *Extra {
 
 // Forced reports whether a node's result is overridden, so that running it
 // would not start it.
-func (s *State) Forced(id int32) bool {
-	return s.Flags&Overridden != 0 && s.Extra.Results[int(id)] != 0
+func (s *State) Forced(id int32) bool { return s.Flags&Overridden != 0 && forcedResult(s, id) != 0 }
+
+func forcedResult(s *State, id int32) Status {
+	index := int(id)
+	if s.Prog.Entry != nil {
+		index = s.Extra.Tracer.Index(s, id)
+	}
+	return s.Extra.Results[index]
 }
 
 // Begin marks a node as running and gives it fresh state. It calls nothing.

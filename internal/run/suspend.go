@@ -18,7 +18,14 @@ func suspended(s *State, id int32) bool {
 			return true
 		}
 	}
-	return false
+	g := s.Guest()
+	if g == nil {
+		return false
+	}
+	was := s.Switch(g.Site)
+	is := suspended(s, g.Site.Node)
+	s.Switch(was)
+	return is
 }
 
 // Suspend is brain.Context.Suspend.
@@ -104,6 +111,7 @@ func thaw(s *State, id int32) {
 
 // eachAwakeChild visits the running children that their host has not suspended.
 func eachAwakeChild(s *State, id int32, visit func(*State, int32)) {
+	inGuest(s, id, func() { visit(s, 0) })
 	end := s.Prog.Nodes[id].End
 	for child := s.Next(id+1, end); child >= 0; child = s.Next(s.Prog.Nodes[child].End, end) {
 		if !s.Marks(s.Prog.SuspendedAt).Has(child) {
@@ -116,7 +124,9 @@ func eachAwakeChild(s *State, id int32, visit func(*State, int32)) {
 func pollSuspended(s *State) {
 	polling, end := s.Prog.PollsSuspended, int32(len(s.Prog.Nodes))
 	for id := s.NextOf(polling, 0, end); id >= 0; id = s.NextOf(polling, id+1, end) {
-		if s.Started(id) && s.Suspended(id) {
+		if s.Prog.Guests.Has(id) {
+			inGuest(s, id, func() { pollSuspended(s) })
+		} else if s.Started(id) && s.Suspended(id) {
 			s.Node = id
 			s.Prog.Callbacks[id].Update(s)
 		}

@@ -113,7 +113,7 @@ func Rejoin(s *State) {
 		return
 	}
 	ties.replacing()
-	RejoinRuns(s)
+	EachRunning(s, RejoinRuns)
 	ties.replaced(s)
 }
 

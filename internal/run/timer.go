@@ -37,14 +37,21 @@ func (s *State) startTimers(timers []Offset[Mark]) {
 // Refund gives the time that it did not count to a suspended child, which may be
 // zero, and to all that will resume with it.
 func (s *State) Refund(child int32, d time.Duration) {
-	if child == 0 || !s.Started(child) {
+	if child != 0 {
+		refund(s, child, d)
+	}
+}
+
+func refund(s *State, child int32, d time.Duration) {
+	if !s.Started(child) {
 		return
 	}
 	s.AddToTimers(child, d)
+	inGuest(s, child, func() { refund(s, 0, d) })
 	end, suspended := s.Prog.Nodes[child].End, s.Marks(s.Prog.SuspendedAt)
 	for id := s.Next(child+1, end); id >= 0; id = s.Next(s.Prog.Nodes[id].End, end) {
 		if !suspended.Has(id) {
-			s.Refund(id, d)
+			refund(s, id, d)
 		}
 	}
 }

@@ -22,4 +22,8 @@ type Tracer interface {
 	Dropped(s *State, event string)
 
 	Faulted(s *State, err error)
+
+	// Index returns the number by which observers and overrides know a node of the current
+	// guest. It is also called for a brain that is only Overridden.
+	Index(s *State, id int32) int
 }

@@ -59,6 +59,27 @@ func testWatches(s *State) {
 	observed := s.Flags & Observed
 	defer func() { s.Flags, s.Node = s.Flags|observed, 0 }()
 	s.Flags &^= Observed
+	EachRunning(s, testOwnWatches)
+}
+
+// StartWatches has each frame begin with the watches of the current program, if it has any.
+func StartWatches(s *State) {
+	if s.Prog.Watches != nil {
+		s.Flags |= Timed
+	}
+}
+
+// EndWatches forgets the times of a guest that has stopped running, since nothing tests them now.
+func EndWatches(s *State) {
+	if s.Prog.Watches != nil {
+		for _, w := range s.Prog.Watches {
+			*w.Since.In(s) = 0
+		}
+		s.recountTimed()
+	}
+}
+
+func testOwnWatches(s *State) {
 	for _, w := range s.Prog.Watches {
 		s.Node = w.Node
 		switch since := w.Since.In(s); {

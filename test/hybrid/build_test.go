@@ -207,6 +207,8 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 			bt.ResetOnLeaving(bt.Forever(cooldown(d.span(), child))))
 	case "given":
 		return s.given(3*d.span(), child)
+	case "guest":
+		return s.hosting(oneOf(d, moods...), child, children[1])
 	case "priority":
 		return bt.ReactiveSelector(children...)
 	case "memory":

@@ -21,6 +21,8 @@ type sketch struct {
 	work, stun *sketch
 	// given makes the decorator of the kind "given", which a test adds for itself.
 	given func(time.Duration, behaviour) behaviour
+	// hosting makes a node of the kind "guest".
+	hosting hosting
 }
 
 var (

@@ -36,21 +36,18 @@ func (sc *Schema) compare(a, b *run.State, diff diffFunc) *Difference {
 	case a.Pauses != b.Pauses:
 		return unlike("", "suspensions", a.Pauses, b.Pauses)
 	}
-	for id := range sc.end() {
-		if inA, inB := phaseOf(a, id), phaseOf(b, id); inA != inB {
-			return unlike(sc.def.Path(id), "status", inA, inB)
-		}
-		if d := sc.compareSlots(sc.nodes[id].owned, a, b, diff); d != nil {
-			return d
-		}
-	}
-	if d := sc.compareSlots(sc.variables, a, b, diff); d != nil {
+	if d := sc.compareMemory(a, b, diff); d != nil {
 		return d
 	}
 	queueA, heldA := mailOf(a)
 	queueB, heldB := mailOf(b)
 	if d := compareEvents("held events", heldA, heldB, diff); d != nil {
 		return d
+	}
+	for i := range heldA {
+		if inA, inB := sc.pathOf(heldA[i].In), sc.pathOf(heldB[i].In); inA != inB {
+			return unlike("", "held events["+strconv.Itoa(i)+"].In", strconv.Quote(inA), strconv.Quote(inB))
+		}
 	}
 	if d := compareEvents("queued events", queueA, queueB, diff); d != nil {
 		return d
@@ -62,6 +59,24 @@ func (sc *Schema) compare(a, b *run.State, diff diffFunc) *Difference {
 		return unlike("", "generator", a.Rand, b.Rand)
 	}
 	return nil
+}
+
+// compareMemory compares the marks and the slots of one program, and its guests.
+func (sc *Schema) compareMemory(a, b *run.State, diff diffFunc) *Difference {
+	for id := range sc.end() {
+		if inA, inB := phaseOf(a, id), phaseOf(b, id); inA != inB {
+			return unlike(sc.def.Path(id), "status", inA, inB)
+		}
+		if d := sc.compareSlots(sc.nodes[id].owned, a, b, diff); d != nil {
+			return d
+		}
+		if site := sc.prog.Nodes[id].Site; site != nil {
+			if d := sc.compareGuests(site, a, b, diff); d != nil {
+				return d
+			}
+		}
+	}
+	return sc.compareSlots(sc.variables, a, b, diff)
 }
 
 func (sc *Schema) compareSlots(slots []*slotInfo, a, b *run.State, diff diffFunc) *Difference {
@@ -87,7 +102,7 @@ func (sc *Schema) compareSlots(slots []*slotInfo, a, b *run.State, diff diffFunc
 func compareEvents[E any](what string, a, b []E, diff diffFunc) *Difference {
 	for i := range min(len(a), len(b)) {
 		if d := diff(value.RefTo(&a[i]), value.RefTo(&b[i])); d != nil {
-			return &Difference{"", what + "[" + strconv.Itoa(i) + "]" + strings.TrimPrefix(d.Field, ".Offer"), d.A, d.B}
+			return &Difference{"", what + "[" + strconv.Itoa(i) + "]" + strings.TrimPrefix(strings.TrimPrefix(d.Field, ".Letter"), ".Offer"), d.A, d.B}
 		}
 	}
 	if len(a) != len(b) {

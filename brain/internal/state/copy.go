@@ -16,22 +16,32 @@ const Attachments = run.Observed | run.Overridden | run.Faulted
 // Restore replaces a brain's state in place, with one that has been copied
 // before and so can be again. Scratch slots keep their memory, so they may
 // describe another moment.
-func (sc *Schema) Restore(to, from *run.State) {
-	for _, slot := range sc.boxed {
-		if slot.live(to) && !slot.live(from) {
-			to.Ref(slot.Slot).Clear()
-		}
-	}
-	// A run's slice may be one that the game gave it, so it is not written over.
-	_ = sc.copy(to, from, value.Ref.Copy)
-}
+func (sc *Schema) Restore(to, from *run.State) { _ = sc.copy(to, from, true) }
 
 // Overwrite copies a state into one that owns all of its slices, and so reuses them.
-func (sc *Schema) Overwrite(to, from *run.State) error { return sc.copy(to, from, value.Ref.Overwrite) }
+func (sc *Schema) Overwrite(to, from *run.State) error { return sc.copy(to, from, false) }
 
-func (sc *Schema) copy(to, from *run.State, copyValue func(dst, src value.Ref) error) error {
+func (sc *Schema) copy(to, from *run.State, restoring bool) error {
 	to.Now, to.Frame, to.Rand, to.Pauses = from.Now, from.Frame, from.Rand, from.Pauses
+	if err := sc.copyMemory(to, from, restoring); err != nil {
+		return err
+	}
 	to.Flags = to.Flags&Attachments | from.Flags&(run.Suspending|run.Awaiting)
+	return copyMail(to, from)
+}
+
+// copyMemory copies the marks and the slots of one program, and its guests.
+func (sc *Schema) copyMemory(to, from *run.State, restoring bool) error {
+	copyValue := value.Ref.Overwrite
+	if restoring {
+		// A run's slice may be one that the game gave it, so it is not written over.
+		copyValue = value.Ref.Copy
+		for _, slot := range sc.boxed {
+			if slot.live(to) && !slot.live(from) {
+				to.Ref(slot.Slot).Clear()
+			}
+		}
+	}
 	sc.prog.CopyFlat(to.Mem, from.Mem)
 	for _, slot := range sc.boxed {
 		if !slot.live(from) {
@@ -41,7 +51,12 @@ func (sc *Schema) copy(to, from *run.State, copyValue func(dst, src value.Ref) e
 			return sc.errorIn(slot, &value.Error{Err: err})
 		}
 	}
-	return copyMail(to, from)
+	for _, site := range sc.prog.Sites {
+		if err := sc.copyGuests(site, to, from, restoring); err != nil {
+			return sc.def.ErrorAt(site.Node, err)
+		}
+	}
+	return nil
 }
 
 func copyMail(to, from *run.State) error {
@@ -57,14 +72,15 @@ func copyMail(to, from *run.State) error {
 	queue, held := mailOf(from)
 	for i := range queue {
 		to.Enqueue(run.Offer{})
-		if err := copyOffer(&to.Mail.Queue[i], &queue[i]); err != nil {
+		to.Mail.Queue[i].In = counterpart(to, queue[i].In)
+		if err := copyOffer(&to.Mail.Queue[i].Offer, &queue[i].Offer); err != nil {
 			return err
 		}
 	}
 	for i := range held {
 		m := to.Post()
 		m.Held = append(m.Held, held[i])
-		to.Flags |= run.Deferred
+		m.Held[i].In, to.Flags = counterpart(to, held[i].In), to.Flags|run.Deferred
 		if err := copyOffer(&m.Held[i].Offer, &held[i].Offer); err != nil {
 			return err
 		}
@@ -86,7 +102,7 @@ func delayedIn(s *run.State) []run.Delayed {
 	return s.Mail.Delayed
 }
 
-func mailOf(s *run.State) (queue []run.Offer, held []run.Held) {
+func mailOf(s *run.State) (queue []run.Letter, held []run.Held) {
 	if s.Mail == nil {
 		return nil, nil
 	}

@@ -13,7 +13,13 @@ import (
 // from memory or read from a save, and then written to a save or restored to a
 // definition.
 type image struct {
-	from *Schema // nil if it was read from a save
+	from *Schema      // nil if it was read from a save
+	at   run.Location // the memory that it was taken from, if it was
+
+	// name is empty unless the image is of a guest, which has no clock or generator, and of
+	// events only held ones. Outdated says that the library had another behaviour of that name.
+	name     string
+	outdated bool
 
 	fingerprint uint64
 	frame       int64
@@ -23,6 +29,7 @@ type image struct {
 
 	// nodes are those that have state, and their ancestors, in preorder.
 	nodes                []imageNode
+	guests               map[int32][]*image // by index into nodes, and then by name
 	variables            []imageSlot
 	queue, held, delayed []imageEvent
 }
@@ -56,6 +63,7 @@ type imageEvent struct {
 	private, kept bool
 	scope, by, on identity
 	due           time.Duration
+	order         uint16 // among the held events of the whole brain, if any is in a guest
 	value         any
 	saved         *document.Reader // in place of value
 }
@@ -63,7 +71,7 @@ type imageEvent struct {
 // imageOf returns an image that refers to the memory of s. One for a reload describes
 // every node in it, and has some extra ones, where one for a save is kept short.
 func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
-	im := &image{from: sc, fingerprint: sc.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
+	im := &image{from: sc, at: s.Location(), fingerprint: sc.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
 	wanted := slices.Clone(s.Marks(0))
 	want := func(id int32) {
 		for ; id >= 0 && !wanted.Has(id); id = sc.prog.Nodes[id].Parent {
@@ -86,7 +94,11 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 			}
 		}
 	}
-	queue, held := mailOf(s)
+	guests := sc.guestImages(s, forReload)
+	for site := range guests {
+		want(site)
+	}
+	queue, held, delayed := ownMail(s)
 	for _, e := range queue {
 		refer(e.Scope)
 	}
@@ -107,6 +119,9 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 			phase: phase, parent: parent, node: id, id: n.id, step: sc.def.Nodes[id].Step, unnamed: sc.def.Nodes[id].Name == "",
 			tracksChildren: n.tracksChildren && phase.started(), shape: n.shape, slots: imageSlots(n.owned, s),
 		})
+		if guests[id] != nil {
+			im.guests = with(im.guests, int32(len(im.nodes))-1, guests[id])
+		}
 		if n.described || forReload && id > 0 {
 			im.nodes[len(im.nodes)-1].twin = &n.twin
 		}
@@ -114,16 +129,16 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 	im.variables = imageSlots(sc.variables, s)
 
 	for _, e := range queue {
-		im.queue = append(im.queue, sc.imageEvent(e))
+		im.queue = append(im.queue, sc.imageEvent(e.Offer))
 	}
 	for _, h := range held {
 		e := sc.imageEvent(h.Offer)
-		if e.by, e.kept = sc.nodes[h.By].id, h.On == run.Kept; !e.kept {
+		if e.by, e.kept, e.order = sc.nodes[h.By].id, h.On == run.Kept, uint16(h.Order); !e.kept {
 			e.on = sc.nodes[h.On].id
 		}
 		im.held = append(im.held, e)
 	}
-	for _, d := range delayedIn(s) {
+	for _, d := range delayed {
 		e := sc.imageEvent(d.Offer)
 		e.due = d.Due
 		im.delayed = append(im.delayed, e)

@@ -20,7 +20,9 @@ type savedReader struct {
 	r document.Reader
 	*image
 	slotCount int
-	errorIn   func(path string, err error) error // see [Definition]
+	// nodeCount, heldCount and depth are for the whole save, guests and all.
+	nodeCount, heldCount, depth int
+	errorIn                     func(path string, err error) error // see [Definition]
 }
 
 // placedError is one that has the path of its node already.
@@ -45,15 +47,41 @@ func (sc *Schema) readImage(save document.Document) (*image, error) {
 	if err == nil && s.frame == 0 && s.now != 0 {
 		err = errors.New("time has passed with no frame")
 	}
+	if err == nil {
+		err = s.checkNodes()
+	}
 	if err != nil {
 		return nil, damaged(err)
 	}
+	return s.image, nil
+}
+
+func (s *savedReader) checkNodes() error {
 	for i, n := range s.nodes {
-		if err := s.plausible(n); err != nil {
-			return nil, damaged(s.errorIn(s.path(int32(i)), err))
+		if err := s.plausible(n, s.guests[int32(i)]); err != nil {
+			return s.errorIn(s.path(int32(i)), err)
 		}
 	}
-	return s.image, nil
+	return nil
+}
+
+// guest reads one of the guests of a node.
+func (s *savedReader) guest(site int32) error {
+	if s.depth == run.MaxGuestDepth {
+		return fmt.Errorf("guests nest more than %d deep", run.MaxGuestDepth)
+	}
+	host, guest := s.image, new(image)
+	s.image, s.depth = guest, s.depth+1
+	defer func() { s.image, s.depth = host, s.depth-1 }()
+	if err := s.object(guestKeys, 2, s.top); err != nil {
+		return err
+	}
+	earlier := host.guests[site]
+	if guest.name == "" || len(earlier) > 0 && guest.name <= earlier[len(earlier)-1].name {
+		return fmt.Errorf("the name %.80q is empty, given twice or out of order", guest.name)
+	}
+	host.guests = with(host.guests, site, append(earlier, guest))
+	return s.checkNodes()
 }
 
 func damaged(err error) error { return fmt.Errorf("the save is not sound: %w", err) }
@@ -108,6 +136,13 @@ func (s *savedReader) top(key string) (err error) {
 	switch key {
 	case "definition":
 		return readNumber(&s.r, &s.fingerprint, maxIdentity)
+	case "name":
+		name, err := s.r.Bytes()
+		s.name = string(name)
+		return err
+	case "outdated":
+		s.outdated, err = s.r.Bool()
+		return err
 	case "frame":
 		return readNumber(&s.r, &s.frame, math.MaxInt64)
 	case "now":
@@ -122,7 +157,11 @@ func (s *savedReader) top(key string) (err error) {
 		s.variables, err = s.slots("$")
 		return err
 	case "held":
-		return s.events(&s.held, heldKeys, 3)
+		err = s.events(&s.held, heldKeys, 3)
+		if s.heldCount += len(s.held); err == nil && s.heldCount > run.MaxEvents {
+			return fmt.Errorf("there are more than %d events", run.MaxEvents)
+		}
+		return err
 	case "queue":
 		return s.events(&s.queue, queuedKeys, 1)
 	case "delayed":
@@ -133,15 +172,16 @@ func (s *savedReader) top(key string) (err error) {
 }
 
 var (
-	nodeKeys    = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children", "group", "place", "twins", "timers"}
+	nodeKeys    = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children", "group", "place", "twins", "timers", "guests"}
+	guestKeys   = []string{"name", "definition", "outdated", "root", "variables", "held"}
 	queuedKeys  = []string{"name", "value", "scope", "private"}
-	heldKeys    = []string{"name", "by", "on", "value", "scope", "private", "kept"}
+	heldKeys    = []string{"name", "by", "on", "value", "scope", "private", "kept", "order"}
 	delayedKeys = []string{"name", "value", "due"}
 )
 
 func (s *savedReader) node(parent int32) error {
 	at := int32(len(s.nodes))
-	if at == MaxNodes {
+	if s.nodeCount++; s.nodeCount > MaxNodes {
 		return fmt.Errorf("there are more than %d nodes", MaxNodes)
 	}
 	s.nodes = append(s.nodes, imageNode{parent: parent})
@@ -150,6 +190,8 @@ func (s *savedReader) node(parent int32) error {
 		switch key {
 		case "children":
 			return s.list(func() error { return s.node(at) })
+		case "guests":
+			return s.list(func() error { return s.guest(at) })
 		case "timers": // read last, since it speaks of the slots
 			skipped := s.r.Skip()
 			timers = &skipped
@@ -292,6 +334,8 @@ func (s *savedReader) eventField(e *imageEvent, key string) (err error) {
 		e.private, err = s.r.Bool()
 	case "kept":
 		e.kept, err = s.r.Bool()
+	case "order":
+		err = readNumber(&s.r, &e.order, run.MaxEvents)
 	case "due":
 		err = readNumber(&s.r, &e.due, math.MaxInt64)
 	case "scope":
@@ -305,15 +349,23 @@ func (s *savedReader) eventField(e *imageEvent, key string) (err error) {
 }
 
 // plausible refuses the marks that no definition could have left.
-func (s *savedReader) plausible(n imageNode) error {
+func (s *savedReader) plausible(n imageNode, guests []*image) error {
+	running := 0
+	for _, guest := range guests {
+		if guest.running() {
+			running++
+		}
+	}
 	switch {
-	case n.id == 0 && (n.running || len(n.slots) > 0):
+	case running > 1 || running == 1 && !n.started():
+		return errors.New("it has a running guest, and is not running or has another")
+	case n.id == 0 && (n.running || len(n.slots) > 0 || guests != nil):
 		return errors.New(`it has state, and no "id"`)
 	case n.twin != nil && (n.id == 0 || n.parent < 0 || s.nodes[n.parent].id == 0):
 		return errors.New(`it has a "group", and it or its parent has no "id"`)
 	case n.suspended && !n.running:
 		return errors.New("it is suspended, and not running")
-	case n.parent < 0 && (n.suspended || n.waiting):
+	case n.parent < 0 && (n.suspended || n.waiting && s.name == ""):
 		return fmt.Errorf("it is %v, which a root cannot be", n.phase)
 	case n.parent >= 0 && n.running && !s.nodes[n.parent].started():
 		return errors.New("it is running, and its parent is not")

@@ -2,7 +2,10 @@ package state
 
 import (
 	"errors"
+	"slices"
 	"strings"
+
+	"github.com/wits/wits/internal/run"
 )
 
 // Report is a brain.Report.
@@ -35,7 +38,7 @@ func (r *Restorer) Report() (runs Report) {
 	}
 	for i := range r.im.nodes {
 		if n := &r.im.nodes[i]; n.started() {
-			o := Fate{Path: r.im.path(int32(i)), Running: true}
+			o := Fate{Path: r.path(int32(i)), Running: true}
 			if r.kept(i) {
 				o.Note = strings.Join(r.notes[r.matched(i)], "; ")
 			} else {
@@ -44,7 +47,15 @@ func (r *Restorer) Report() (runs Report) {
 			runs.add(r.kept(i), o)
 		}
 	}
-	return Report{append(runs.Kept, r.others.Kept...), append(runs.Fresh, r.others.Fresh...)}
+	return Report{slices.Concat(runs.Kept, r.inner.Kept, r.others.Kept), slices.Concat(runs.Fresh, r.inner.Fresh, r.others.Fresh)}
+}
+
+// path returns that of one of the image's nodes from the brain's root. A guest's variables go by the guest's.
+func (r *Restorer) path(node int32) string {
+	if node == run.Blackboard {
+		return r.prefix + r.im.name
+	}
+	return r.prefix + r.im.path(node)
 }
 
 // kept reports whether the run of one of the image's nodes goes on.
@@ -55,7 +66,7 @@ func (r *Restorer) whyNot(i int) error {
 	switch {
 	case id >= 0 && r.refused[id] != nil:
 		return r.refused[id]
-	case n.parent >= 0 && !r.kept(int(n.parent)) && (id >= 0 || r.matched(int(n.parent)) < 0):
+	case r.orphaned, n.parent >= 0 && !r.kept(int(n.parent)) && (id >= 0 || r.matched(int(n.parent)) < 0):
 		return errOrphaned
 	case id >= 0:
 		return errors.New("its host has no place for it")

@@ -22,12 +22,21 @@ const (
 
 // Restorer has built a state of a definition from an image, and knows what became of each part.
 type Restorer struct {
-	schema *Schema
-	s      *run.State
-	mode   Mode
-	// veto, if set, may refuse the run of a node of the image at another.
-	veto    func(from, to int32) error
+	schema  *Schema
+	s       *run.State
+	mode    Mode
+	veto    Veto
+	given   value.Codecs
 	decoder value.Decoder
+
+	// guest is nil unless this restores one. Orphaned then says that its site is not
+	// running, and prefix is the site's path.
+	guest    *run.Guest
+	orphaned bool
+	prefix   string
+	// dropped are the runs in its guests that are not kept, and inner what became of the guests.
+	dropped []run.Location
+	inner   Report
 
 	im      *image
 	matches *matching
@@ -39,10 +48,13 @@ type Restorer struct {
 	others Report
 }
 
+// Veto may refuse to carry on the run of an old node at a new one.
+type Veto func(from, to run.Location) error
+
 // Load builds a new state from a save. Into must be the State of a spare Context, so
 // that the nodes' Checks can be called with it. Only its Extra is kept.
 func (sc *Schema) Load(into *run.State, save document.Document, given value.Codecs, mode Mode) (Report, error) {
-	r := &Restorer{schema: sc, s: into, mode: mode}
+	r := &Restorer{schema: sc, s: into, mode: mode, given: given}
 	codecs, err := sc.codecs(given, r.child)
 	if err != nil {
 		return Report{}, err
@@ -62,22 +74,21 @@ func (sc *Schema) Load(into *run.State, save document.Document, given value.Code
 }
 
 // Carry is Load for a live state of an older definition, which it does not change.
-// Followed are nodes of that for [Restorer.Follow], beside those that have state. Veto
-// may refuse to carry on the run of an old node at a new one.
-func (sc *Schema) Carry(into *run.State, old *Schema, from *run.State, followed []int32, veto func(from, to int32) error) *Restorer {
+// Followed are nodes of that for [Restorer.Follow], beside those that have state.
+func (sc *Schema) Carry(into *run.State, old *Schema, from *run.State, followed []int32, veto Veto) *Restorer {
 	r := &Restorer{schema: sc, s: into, mode: Patched, veto: veto}
 	_ = r.restore(old.imageOf(from, true, followed...)) // from memory, whatever does not fit starts fresh
 	return r
 }
 
 // Dropped returns the old nodes whose runs Carry has not kept, parents first.
-func (r *Restorer) Dropped() (nodes []int32) {
+func (r *Restorer) Dropped() (nodes []run.Location) {
 	for i := range r.im.nodes {
 		if n := &r.im.nodes[i]; n.running && !r.kept(i) {
-			nodes = append(nodes, n.node)
+			nodes = append(nodes, r.im.at.At(n.node))
 		}
 	}
-	return nodes
+	return append(nodes, r.dropped...)
 }
 
 // Follow returns the node that an old one has become in Carry.
@@ -110,13 +121,23 @@ func (r *Restorer) restore(im *image) error {
 	prog := r.schema.prog
 	*r.s = run.State{Mem: prog.Alloc(1), Prog: prog, Extra: r.s.Extra, Now: im.now, Frame: im.frame, Rand: im.random, Pauses: im.pauses}
 	prog.Init(r.s.Mem)
+	if err := r.restoreMemory(im); err != nil {
+		return err
+	}
+	if r.s.Recount(); r.s.Mail != nil {
+		r.s.Mail.SortHeld()
+	}
+	return nil
+}
+
+// restoreMemory fills the new memory of one program, and gives it its guests and events.
+func (r *Restorer) restoreMemory(im *image) error {
 	r.im, r.filled = im, map[*slotInfo]bool{}
-	for _, step := range [...]func() error{r.restoreRuns, r.restoreSlots, r.checkTimers, r.restoreEvents, r.checkRuns, r.checkKept} {
+	for _, step := range [...]func() error{r.restoreRuns, r.restoreSlots, r.checkTimers, r.restoreEvents, r.checkRuns, r.checkKept, r.restoreGuests} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	r.s.Recount()
 	return nil
 }
 
@@ -183,7 +204,7 @@ func (r *Restorer) inPlace(n *imageNode, id int32) bool {
 func (r *Restorer) begin(n *imageNode, id int32, reordered bool) error {
 	s, at := r.s, &r.schema.nodes[id]
 	switch parent := s.Prog.Nodes[id].Parent; {
-	case !n.running, parent >= 0 && !s.Started(parent):
+	case !n.running, r.orphaned, parent >= 0 && !s.Started(parent):
 		return nil
 	case n.waiting && s.Prog.WaitingAt == 0:
 		return r.refuse(id, errors.New("it was waiting for a window, and the definition has none"))
@@ -191,7 +212,7 @@ func (r *Restorer) begin(n *imageNode, id int32, reordered bool) error {
 		return r.refuse(id, errors.New("its list of children has changed"))
 	}
 	if r.veto != nil && n.started() {
-		if err := r.veto(n.node, id); err != nil {
+		if err := r.veto(r.im.at.At(n.node), s.Location().At(id)); err != nil {
 			return r.refuse(id, err)
 		}
 	}
@@ -201,7 +222,10 @@ func (r *Restorer) begin(n *imageNode, id int32, reordered bool) error {
 	if n.waiting {
 		s.Wait(id)
 	} else {
+		// A guest is replaced in mid-frame, which a timer that is not carried must count too.
+		s.Now -= s.Delta
 		s.Begin(id)
+		s.Now += s.Delta
 	}
 	return nil
 }
@@ -244,7 +268,7 @@ func (r *Restorer) checkRuns() error {
 		var mended run.Mended
 		if why := r.check(id); errors.As(why, &mended) {
 			for _, note := range mended {
-				r.others.add(false, Fate{Path: r.im.path(int32(slices.IndexFunc(r.matches.nodes, func(m match) bool { return m.node == id }))), Note: note})
+				r.others.add(false, Fate{Path: r.path(int32(slices.IndexFunc(r.matches.nodes, func(m match) bool { return m.node == id }))), Note: note})
 			}
 		} else if why != nil {
 			if err := r.refuse(id, why); err != nil {
@@ -302,7 +326,7 @@ func (r *Restorer) checkKept() (err error) {
 		return nil
 	}
 	r.s.Mail.Held = slices.DeleteFunc(r.s.Mail.Held, func(h run.Held) bool {
-		if h.On != run.Kept {
+		if h.On != run.Kept || h.In != r.guest {
 			return false
 		}
 		if r.s.Started(h.By) && r.s.Prog.Keepers[h.By].Covers(h.Name) {
@@ -325,7 +349,8 @@ func (r *Restorer) fatal(err error) bool {
 }
 
 func (r *Restorer) event(e imageEvent, held bool) (run.Held, error) {
-	h := run.Held{Offer: run.Offer{Name: e.name, Value: e.value, Scope: run.Everywhere, Private: e.private}}
+	offer := run.Offer{Name: e.name, Value: e.value, Scope: run.Everywhere, Private: e.private}
+	h := run.Held{Letter: run.Letter{Offer: offer, In: r.guest}, Order: int32(e.order)}
 	var scoped, by, on bool
 	if e.scope != 0 {
 		if h.Scope, scoped = r.matches.find(e.scope); !scoped {

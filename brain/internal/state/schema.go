@@ -24,6 +24,8 @@ type Definition struct {
 	// ErrorAt and ErrorIn place an error at a node, and at a path that may be no node's.
 	ErrorAt func(node int32, err error) error
 	ErrorIn func(path string, err error) error
+	// SchemaOf returns the schema of a guest's program.
+	SchemaOf func(*run.Program) *Schema
 }
 
 // Node describes one node.
@@ -139,7 +141,11 @@ func (sc *Schema) String() string {
 
 // HasSettings reports whether any run in progress has a setting among its fields.
 func (sc *Schema) HasSettings(s *run.State) bool {
-	return slices.ContainsFunc(sc.settings, func(slot *slotInfo) bool { return slot.live(s) })
+	has := false
+	run.EachRunning(s, func(s *run.State) {
+		has = has || slices.ContainsFunc(sc.def.SchemaOf(s.Prog).settings, func(slot *slotInfo) bool { return slot.live(s) })
+	})
+	return has
 }
 
 // end returns one past the last node.

@@ -57,11 +57,11 @@ func (r *Restorer) outcome(kept bool, node int32, name, note string) {
 	if r.mode == Exact {
 		return
 	}
-	if node == run.Blackboard {
+	if node == run.Blackboard && r.guest == nil {
 		r.others.add(kept, Fate{Path: name, Note: note})
 		return
 	}
-	r.others.add(kept, Fate{Path: r.im.path(node), Note: strings.TrimSuffix(name+": "+note, ": ")})
+	r.others.add(kept, Fate{Path: r.path(node), Note: strings.TrimSuffix(name+": "+note, ": ")})
 }
 
 func isVariable(name string) bool { return strings.HasPrefix(name, "$") }

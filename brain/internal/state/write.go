@@ -19,6 +19,7 @@ type saver struct {
 	*image
 	next     int32 // of the nodes
 	outdated bool  // see [run.Extra]
+	given    value.Codecs
 	// describes says that some node has twins. Matching those starts from their ancestors' ids.
 	describes bool
 	listed    map[groupIn]bool // the groups whose likenesses have been written
@@ -26,16 +27,10 @@ type saver struct {
 
 // Save returns a state as a document.
 func (sc *Schema) Save(s *run.State, given value.Codecs) (document.Document, error) {
-	codecs, err := sc.codecs(given, nil)
-	if err != nil {
-		return nil, err
-	}
 	w := writers.Get().(*document.Writer)
 	defer writers.Put(w)
 	w.Reset()
-	sv := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: sc.imageOf(s, false), outdated: s.Extra != nil && s.Extra.Outdated}
-	sv.describes = sv.image.describes()
-	if err := sv.write(); err != nil {
+	if err := write(w, sc.imageOf(s, false), given, s.Extra != nil && s.Extra.Outdated); err != nil {
 		return nil, err
 	}
 	doc, err := w.Document()
@@ -45,18 +40,26 @@ func (sc *Schema) Save(s *run.State, given value.Codecs) (document.Document, err
 	return doc, nil
 }
 
-func (s *saver) write() error {
-	w := s.Out
-	w.Object()
-	w.Text("format").Text(s.from.format())
-	w.Text("version").Uint(document.Version)
+// write writes the image of a brain, a board or a guest.
+func write(w *document.Writer, im *image, given value.Codecs, outdated bool) error {
+	codecs, err := im.from.codecs(given, nil)
+	if err != nil {
+		return err
+	}
+	s := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: im, given: given, outdated: outdated, describes: im.describes()}
+	if w.Object(); im.name == "" {
+		w.Text("format").Text(s.from.format())
+		w.Text("version").Uint(document.Version)
+	} else if w.Text("name").Text(im.name); im.outdated {
+		w.Text("outdated").Bool(true)
+	}
 	w.Text("definition").Uint(s.fingerprint)
-	if s.from.format() == brainFormat {
+	if s.from.format() == brainFormat && im.name == "" {
 		w.Text("frame").Int(s.frame)
 		w.Text("now").Int(int64(s.now))
 		w.Text("random").Uint(s.random)
 	}
-	if s.pauses > 0 {
+	if s.pauses > 0 && im.name == "" {
 		w.Text("pauses").Uint(uint64(s.pauses))
 	}
 	if len(s.nodes) > 0 {
@@ -79,7 +82,7 @@ func (s *saver) node() error {
 	} else {
 		w.Text("name").Text(n.step)
 	}
-	if n.running || len(n.slots) > 0 || s.describes {
+	if n.running || len(n.slots) > 0 || s.guests[at] != nil || s.describes {
 		w.Text("id").Uint(uint64(n.id))
 	}
 	if n.twin != nil {
@@ -99,6 +102,15 @@ func (s *saver) node() error {
 	}
 	if err := s.slots("slots", n.slots); err != nil {
 		return err
+	}
+	if s.guests[at] != nil {
+		w.Text("guests").List()
+		for _, guest := range s.guests[at] {
+			if err := write(w, guest, s.given, s.outdated); err != nil {
+				return s.from.def.ErrorAt(n.node, err)
+			}
+		}
+		w.End()
 	}
 	more := func() bool { return int(s.next) < len(s.nodes) && s.nodes[s.next].parent == at }
 	if more() {
@@ -220,6 +232,9 @@ func (s *saver) events(key string, events []imageEvent) error {
 		}
 		if e.kept {
 			w.Text("kept").Bool(true)
+		}
+		if e.order != 0 {
+			w.Text("order").Uint(uint64(e.order))
 		}
 		if e.due != 0 {
 			w.Text("due").Int(int64(e.due))
