@@ -61,7 +61,11 @@ func errandRunner(t *rapid.T, frames int) *brain.Definition[*runner] {
 		c.Agent.Arrivals++
 		c.Agent.Wrong = c.Agent.Wrong || errandDone.Get(c) != errand{crowd.Self(c), c.Agent.Serial}
 	})
-	stunnable := bt.Interrupt(bt.Sequence(leaf, note), bt.Wait[*runner](3*tick)).On("stun")
+	work := bt.Sequence(leaf, note)
+	if rapid.Bool().Draw(t, "in a guest") {
+		work, _ = asGuest(t, work)
+	}
+	stunnable := bt.Interrupt(work, bt.Wait[*runner](3*tick)).On("stun")
 	def, err := brain.Compile(bt.Interrupt(stunnable, bt.Wait[*runner](0)).On("abort").Restart())
 	require.NoError(t, err)
 	return def

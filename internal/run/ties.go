@@ -45,7 +45,7 @@ type Hook struct {
 }
 
 // OnRejoin has [Rejoin] call the node being built while that is running. There is no
-// agent, and the call must not change the brain.
+// agent, and the call must not change the brain. A node that has a [Client] must ask for this.
 func (d *Draft) OnRejoin(call func(*State)) {
 	hook := Hook{d.Node, call}
 	d.Finish = append(d.Finish, func(p *Program) { p.Rejoins = append(p.Rejoins, hook) })
@@ -90,6 +90,16 @@ type Tied interface {
 // TiesOf returns a brain's ties. They are nil for one that has never had a board, and
 // may be for any other unless create is set.
 func TiesOf(s *State, create bool) *Ties {
+	if !create && !s.Prog.usesServices() {
+		return nil
+	}
+	return tiesOf(s, create)
+}
+
+// usesServices reports whether a run may have a hook, so that other brains pay nothing for ties.
+func (p *Program) usesServices() bool { return p.Rejoins != nil || p.Sites != nil }
+
+func tiesOf(s *State, create bool) *Ties {
 	var keeper any
 	if s.Lane != nil {
 		keeper = s.Lane.Block
@@ -105,7 +115,7 @@ func TiesOf(s *State, create bool) *Ties {
 // Rejoin tells the services what a brain wants, after its state or its boards have
 // been replaced with no callback. It does nothing in the middle of a call.
 func Rejoin(s *State) {
-	if s.Flags&Busy != 0 {
+	if s.Flags&Busy != 0 || !s.Prog.usesServices() {
 		return
 	}
 	ties := TiesOf(s, false)
@@ -128,7 +138,7 @@ func Vacate(s *State) {
 
 // Renew is [Rejoin] for a brain that has been made new again.
 func Renew(s *State) {
-	if ties := TiesOf(s, true); ties != nil {
+	if ties := TiesOf(s, s.Prog.usesServices()); ties != nil {
 		ties.Resets++
 	}
 	Rejoin(s)
