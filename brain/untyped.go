@@ -16,6 +16,13 @@ func (u untypedKey) Shared() bool { return u.k.shared }
 
 func (u untypedKey) Interface(v value.Ref) any { return v.Box(u.k.box) }
 
+func (u untypedKey) Slot(p *run.Program, node int32) *run.Slot {
+	if v := definitionOf(p).scopes[node].find(u.k); v != nil && v.cell == u.k.cell && (p.Entry == nil || !v.global()) {
+		return v.slot
+	}
+	return nil
+}
+
 func (u untypedKey) Read(s *run.State) value.Ref {
 	if cell, _ := coreOf(s).find(u.k); !cell.IsNil() && isSet(cell) {
 		return valueIn(cell)

@@ -45,11 +45,16 @@ func (spec runSpec) Build(b *erased.Builder) erased.Node {
 		b.Errorf("the library is nil; pass the address of a guest.Library")
 	}
 	b.Reads(spec.name)
-	h := &host{spec.name, run.DraftOf(b).Hosts(spec.library)}
+	draft := run.DraftOf(b)
+	h := &host{name: spec.name, site: draft.Hosts(spec.library)}
+	draft.Finish = append(draft.Finish, func(prog *run.Program) {
+		if slot := erased.KeyOf(h.name).Slot(prog, h.site.Node); slot != nil {
+			h.cell = run.SlotOf[cell]{Slot: slot}.Offset()
+		}
+	})
 	return erased.Node{
 		Kind: "guest", Params: []brain.Param{{Name: "name", Value: "$" + spec.name.String()}},
-		Update: h.update, Refuses: h.refuses,
-		Unwind: func(c *erased.Context) { abort(run.Of(c), h.site.In(run.Of(c)).Running()) },
+		Update: h.updater(), Refuses: h.refuses, Unwind: h.unwind,
 	}
 }
 
@@ -57,24 +62,44 @@ func (spec runSpec) Build(b *erased.Builder) erased.Node {
 type host struct {
 	name brain.Key[string]
 	site *run.Site
+	// cell saves looking the variable up in each frame, unless it is zero.
+	cell run.Offset[cell]
 }
 
-func (h *host) update(c *erased.Context) brain.Status {
-	s, name := run.Of(c), h.name.Get(c)
-	g := h.site.In(s).Latest
-	if g == nil || g.Name != name || g.Outdated() || !g.Running() {
-		if g = h.choose(c, name); g == nil {
+// cell is the memory of a variable. See [run.Slot].
+type cell struct {
+	_     bool
+	value string // empty while it is not set
+}
+
+// updater returns the node's Update, which as a method value would cost one more call.
+//
+//go:noinline
+func (h *host) updater() func(*erased.Context) brain.Status {
+	return func(c *erased.Context) brain.Status {
+		s, name := run.Of(c), ""
+		if h.cell != 0 {
+			name = h.cell.In(s).value
+		} else {
+			name = h.name.Get(c)
+		}
+		guests := h.site.In(s)
+		g := guests.Latest
+		if g == nil || !g.Used || !run.SameString(g.Name, name) && g.Name != name || g.Outdated() ||
+			guests.Removals != h.site.Library.Removals() || c.Observed() {
+			if g = h.choose(c, name); g == nil {
+				return brain.Failure
+			}
+		}
+		if !visit(g) {
+			runaway(c, g.Outermost(), fmt.Sprintf("%q has run %d others in one update", g.Outermost().Name, maxVisits))
 			return brain.Failure
 		}
+		was := s.Switch(g.Root)
+		status := run.UpdateRoot(s)
+		s.Switch(was)
+		return brain.Status(status)
 	}
-	if !visit(g) {
-		runaway(c, g.Outermost(), fmt.Sprintf("%q has run %d others in one update", g.Outermost().Name, maxVisits))
-		return brain.Failure
-	}
-	was := s.Switch(g.Root)
-	status := run.UpdateRoot(s)
-	s.Switch(was)
-	return brain.Status(status)
 }
 
 // visit counts a turn of a guest, and reports whether it is within the limit.
@@ -100,6 +125,10 @@ func runaway(c *erased.Context, outermost *run.Guest, how string) {
 func (h *host) choose(c *erased.Context, name string) *run.Guest {
 	s := run.Of(c)
 	guests := h.site.In(s)
+	if removals := h.site.Library.Removals(); guests.Removals != removals {
+		guests.Removals = removals
+		h.forgetRemoved(s)
+	}
 	if g := h.upToDate(s, guests.Running()); g != nil {
 		if g.Name == name || c.Held() || s.HoldGuest(g) {
 			return g
@@ -116,7 +145,6 @@ func (h *host) choose(c *erased.Context, name string) *run.Guest {
 		runaway(c, around.Outermost(), fmt.Sprintf("%.80q would be inside %d others", name, run.MaxGuestDepth))
 		return nil
 	}
-	h.forgetRemoved(s)
 	h.upToDate(s, guests.Find(name))
 	g := h.find(s, name)
 	if g == nil {
@@ -156,19 +184,22 @@ func (h *host) upToDate(s *run.State, g *run.Guest) *run.Guest {
 	if prog := h.site.Library.Find(g.Name); prog != nil {
 		return prog.Entry.Replace(s, g)
 	}
-	abort(s, g)
-	h.site.In(s).Remove(s, g)
+	h.forget(s, g)
 	return nil
 }
 
 // forgetRemoved drops what is remembered of the behaviours that have left the library.
 func (h *host) forgetRemoved(s *run.State) {
-	guests := h.site.In(s)
-	for _, g := range slices.Backward(guests.All) {
+	for _, g := range slices.Backward(h.site.In(s).All) {
 		if g.Outdated() && h.site.Library.Find(g.Name) == nil {
-			guests.Remove(s, g)
+			h.forget(s, g)
 		}
 	}
+}
+
+func (h *host) forget(s *run.State, g *run.Guest) {
+	abort(s, g)
+	h.site.In(s).Remove(s, g)
 }
 
 // refuses leaves whatever would be a fault or a reload for update to meet.
@@ -187,11 +218,16 @@ func (h *host) refuses(c *erased.Context) bool {
 	return refused
 }
 
-// abort ends the run of a guest, which may be nil.
-func abort(s *run.State, g *run.Guest) {
-	if g != nil {
-		was := s.Switch(g.Root)
-		run.Abort(s, 0)
-		s.Switch(was)
+// unwind aborts the guest of a run that is ending.
+func (h *host) unwind(c *erased.Context) {
+	if g := h.site.In(run.Of(c)).Running(); g != nil {
+		abort(run.Of(c), g)
 	}
+}
+
+// abort ends the run of a guest, if it has one.
+func abort(s *run.State, g *run.Guest) {
+	was := s.Switch(g.Root)
+	run.Abort(s, 0)
+	s.Switch(was)
 }

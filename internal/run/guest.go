@@ -34,17 +34,19 @@ func (s *State) Switch(to Location) (was Location) {
 // Guest is what one site of one brain holds of one entry of a library. It outlasts a
 // run, so that what its nodes remember does.
 type Guest struct {
-	// Root is its first node, which stands for the whole, and Site the node that runs it.
-	Root, Site Location
-	Name       string
+	// Root is its first node, which has its name and does nothing but run the second.
+	Root Location
+	Name string
 	// Host is the guest that the site is in, or nil.
 	Host *Guest
-	// Depth counts the guests around it.
-	Depth int
 	// Visits counts, for a guest that has no Host, those inside it that have run in this update.
-	Visits int
+	Visits int32
 	// Used is false while it is known to be as new.
 	Used bool
+	// Depth counts the guests around it.
+	Depth uint8
+	// Site is the node that runs it.
+	Site Location
 }
 
 // Running reports whether its root is running, or waiting to.
@@ -141,10 +143,19 @@ func inGuest(s *State, id int32, do func()) {
 
 // UpdateRoot gives the root of the current guest its frame.
 func UpdateRoot(s *State) Status {
-	if s.Flags&Careful != 0 {
+	if s.Flags&Careful != 0 || s.Prog.Watches != nil {
 		return runCarefully(s, 0)
 	}
-	return UpdateQuickly(s, 0)
+	s.SetRunning(0)
+	status := UpdateQuickly(s, 1)
+	switch {
+	case status == Running:
+	case s.Flags&Careful != 0:
+		return Finish(s, 0, &s.Prog.Callbacks[0], status)
+	default:
+		s.ClearRunning(0)
+	}
+	return status
 }
 
 // HoldGuest is [State.HoldIfOpen] for a site's guest.
@@ -167,6 +178,8 @@ type Guests struct {
 	All []*Guest // by name
 	// Latest is the only one that can be running, or nil.
 	Latest *Guest
+	// Removals is the count of the library's when All last had no guest that was removed.
+	Removals uint32
 }
 
 // SpareGuests is how many guests a site has before it lets go of those that hold nothing.
@@ -256,12 +269,12 @@ func (site *Site) New(s *State, prog *Program) *Guest {
 }
 
 // Add gives the site of a brain a new guest, and first makes room by dropping those that
-// hold nothing. No call, checksum or save can tell that they have gone.
+// hold nothing. No call, checksum or save can tell that they have gone. None may be running.
 func (site *Site) Add(s *State, prog *Program) *Guest {
 	guests := site.In(s)
 	if n := len(guests.All); n >= SpareGuests && n == cap(guests.All) {
 		guests.All = slices.DeleteFunc(guests.All, func(g *Guest) bool { return !g.Root.Prog.Entry.Holds(s, g) })
-		guests.All = slices.Grow(guests.All, len(guests.All))
+		guests.All, guests.Latest = slices.Grow(guests.All, len(guests.All)), nil
 	}
 	g := site.New(s, prog)
 	guests.Put(g)

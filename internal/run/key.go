@@ -11,6 +11,9 @@ type Key interface {
 	Shared() bool
 	// Interface returns a value of that type in an interface.
 	Interface(v value.Ref) any
+	// Slot returns the cell that the key always means at a node of a whole program, or nil
+	// if that is on a board or may be a host's.
+	Slot(p *Program, node int32) *Slot
 	// Read returns nil if the variable is not set.
 	Read(s *State) value.Ref
 	// Write clears the variable if from is nil.

@@ -42,7 +42,11 @@ type Entry struct {
 type Library struct {
 	mu       sync.RWMutex
 	programs map[string]*Program
+	removals atomic.Uint32
 }
+
+// Removals counts the programs that have been taken out.
+func (l *Library) Removals() uint32 { return l.removals.Load() }
 
 // Put gives a name a program, or none if that is nil.
 func (l *Library) Put(name string, prog *Program) {
@@ -52,6 +56,7 @@ func (l *Library) Put(name string, prog *Program) {
 		old.Entry.outdated.Store(true)
 	}
 	if delete(l.programs, name); prog == nil {
+		l.removals.Add(1)
 		return
 	}
 	if l.programs == nil {

@@ -39,13 +39,14 @@ func (sc *Schema) Holds(s *run.State, g *run.Guest) bool {
 // a few of them, so that going back and forth allocates nothing.
 func (sc *Schema) copyGuests(site *run.Site, to, from *run.State, restoring bool) error {
 	mine, theirs := site.In(to), site.In(from)
+	mine.Removals = theirs.Removals
 	for _, g := range mine.All {
 		if other := theirs.Find(g.Name); other == nil || !other.Used {
 			g.Clear()
 		}
 	}
 	if len(mine.All) > len(theirs.All)+run.SpareGuests {
-		mine.All = slices.DeleteFunc(mine.All, func(g *run.Guest) bool { return !g.Used })
+		mine.All, mine.Latest = slices.DeleteFunc(mine.All, func(g *run.Guest) bool { return !g.Used }), nil
 	}
 	for _, g := range theirs.All {
 		if !g.Used {
