@@ -36,12 +36,52 @@ func Reserve(d *run.Draft, release func(*run.State)) Slot {
 
 // Slots returns those of a program's planners that come after a node.
 func Slots(p *run.Program, after int32) (all []Slot) {
-	for _, slot := range p.Slots {
-		if slot.Release != nil && slot.Host > after {
+	for _, slot := range p.Releases {
+		if slot.Host > after {
 			all = append(all, Slot{run.SlotOf[Demand]{Slot: slot}})
 		}
 	}
 	return all
+}
+
+// MayPlan reports whether a program has planners, or guests that may have.
+func MayPlan(p *run.Program) bool { return p.Releases != nil || p.Sites != nil }
+
+// Each visits the planners of a brain and of its guests, with the State switched to each one's program.
+func Each(s *run.State, visit func(Slot)) {
+	run.Each(s, func(s *run.State) {
+		for _, slot := range s.Prog.Releases {
+			visit(Slot{run.SlotOf[Demand]{Slot: slot}})
+		}
+	})
+}
+
+// SearchingLater counts the planners with an unfinished search that come after the
+// current node, as they would if guests were compiled in.
+func SearchingLater(s *run.State) int {
+	n := searchingAfter(s, s.Node)
+	for g := s.Guest(); g != nil; g = g.Host {
+		was := s.Switch(g.Site)
+		n += searchingAfter(s, s.Node)
+		s.Switch(was)
+	}
+	return n
+}
+
+func searchingAfter(s *run.State, node int32) (n int) {
+	for _, slot := range s.Prog.Releases {
+		if slot.Host > node && (Slot{run.SlotOf[Demand]{Slot: slot}}).Searching(s) {
+			n++
+		}
+	}
+	for _, site := range s.Prog.Sites {
+		if g := site.In(s).Running(); g != nil && site.Node > node {
+			was := s.Switch(g.Root)
+			n += searchingAfter(s, -1)
+			s.Switch(was)
+		}
+	}
+	return n
 }
 
 // In returns the Demand of a brain, which must be of the Slot's definition.

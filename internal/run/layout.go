@@ -56,7 +56,9 @@ func (p *Program) LayOut(timer *value.Type) {
 		place(reflect.TypeFor[*Guest](), (*uintptr)(&p.Entry.self))
 	}
 	for _, slot := range p.Slots {
-		slot.Prog = p
+		if slot.Prog = p; slot.Release != nil {
+			p.Releases = append(p.Releases, slot)
+		}
 		if !slot.Type.Flat && slot.Type.Size() > 0 {
 			place(slot.Type.Type, &slot.offset)
 		}

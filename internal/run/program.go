@@ -43,6 +43,8 @@ type Program struct {
 	// Entry is nil unless the program is a guest itself.
 	Entry *Entry
 
+	// Releases are the slots that have a Release.
+	Releases []*Slot
 	// Rejoins are those from [Draft.OnRejoin].
 	Rejoins []Hook
 	// Keepers has the nodes that keep events, and Watches is nil unless a condition must hold for a time.
