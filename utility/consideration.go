@@ -4,6 +4,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/callback"
 )
 
 // A Consideration is one reason for or against an option: a named input, its
@@ -24,9 +25,9 @@ type Consideration[A any] struct {
 
 type consideration struct {
 	name      string
-	input     source[float64]
-	direct    direct
-	ofTarget  any // in place of input, a targetSource[T, float64]
+	input     callback.Source[float64]
+	direct    callback.Direct
+	ofTarget  any // in place of input, a callback.TargetSource[T, float64]
 	low, high float64
 	ranged    bool // low and high were given
 	curve     Curve
@@ -36,10 +37,10 @@ type consideration struct {
 // A weight is a fixed number, times a callback's if there is one.
 type weight struct {
 	fixed float64
-	from  source[float64]
+	from  callback.Source[float64]
 }
 
-func consider(name string, input source[float64], direct direct, ofTarget any) consideration {
+func consider(name string, input callback.Source[float64], direct callback.Direct, ofTarget any) consideration {
 	return consideration{name: name, input: input, direct: direct, ofTarget: ofTarget, high: 1, weight: weight{fixed: 1}}
 }
 
@@ -47,25 +48,25 @@ func consider(name string, input source[float64], direct direct, ofTarget any) c
 //
 //	utility.Consider("distance", (*Guard).Distance).Range(0, 500)
 func Consider[A any](name string, input func(A) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, ofAgent(input), direct{erased.OfAgent(input), run.Erase(input)}, nil)}
+	return Consideration[A]{def: consider(name, callback.OfAgent(input), callback.Direct{Read: erased.OfAgent(input), Identity: run.Erase(input)}, nil)}
 }
 
 // ConsiderContext makes a consideration that can also read the clock and the
 // blackboard. It may draw on [brain.Context.Rand], for a whim: it gets numbers
 // of its own, new each frame, and the brain's generator does not move.
 func ConsiderContext[A any](name string, input func(*brain.Context[A]) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, ofContext(input), direct{}, nil)}
+	return Consideration[A]{def: consider(name, callback.OfContext(input), callback.Direct{}, nil)}
 }
 
 // ConsiderTarget makes a consideration that is read for each target of an option
 // made by [Targets.Option].
 func ConsiderTarget[A any, T comparable](name string, input func(A, T) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, source[float64]{}, direct{}, ofTarget(input))}
+	return Consideration[A]{def: consider(name, callback.Source[float64]{}, callback.Direct{}, callback.OfTarget(input))}
 }
 
 // ConsiderTargetContext is ConsiderTarget for a function of the Context.
 func ConsiderTargetContext[A any, T comparable](name string, input func(*brain.Context[A], T) float64) Consideration[A] {
-	return Consideration[A]{def: consider(name, source[float64]{}, direct{}, ofTargetContext(input))}
+	return Consideration[A]{def: consider(name, callback.Source[float64]{}, callback.Direct{}, callback.OfTargetContext(input))}
 }
 
 // Range gives the inputs that the curve sees as 0 and as 1. Those beyond are
@@ -95,13 +96,13 @@ func (k Consideration[A]) Weight(w float64) Consideration[A] {
 // WeightFrom also multiplies the output by a number from the agent, as
 // [Option.WeightFrom] does the score.
 func (k Consideration[A]) WeightFrom(w func(A) float64) Consideration[A] {
-	k.def.weight.from = ofAgent(w)
+	k.def.weight.from = callback.OfAgent(w)
 	return k
 }
 
 // WeightFromContext is WeightFrom for a function of the Context.
 func (k Consideration[A]) WeightFromContext(w func(*brain.Context[A]) float64) Consideration[A] {
-	k.def.weight.from = ofContext(w)
+	k.def.weight.from = callback.OfContext(w)
 	return k
 }
 
@@ -112,7 +113,7 @@ func (k *consideration) check(b *erased.Builder) {
 		return
 	}
 	what := "the consideration " + quote(k.name)
-	if k.input.missing() {
+	if k.input.Missing() {
 		b.Errorf("%s has no input; give a function", what)
 	}
 	if span := k.high - k.low; !finite(span) || !finite(buckets/span) {
@@ -128,7 +129,7 @@ func (w *weight) check(b *erased.Builder, of string) {
 	if !usable(w.fixed) {
 		b.Errorf("%s has the weight %v; use a finite number, zero or more", of, w.fixed)
 	}
-	if w.from.missing() {
+	if w.from.Missing() {
 		b.Errorf("%s takes its weight from a nil function; give one", of)
 	}
 }

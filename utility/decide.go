@@ -136,7 +136,7 @@ func (r *reasoner) decide(s *run.State, v *decision) {
 			}
 		}
 		e := r.order[i]
-		if !e.rankFrom.given && (e.rank < v.rank || e.rank == v.rank && e.ceiling < floor) {
+		if !e.rankFrom.Given && (e.rank < v.rank || e.rank == v.rank && e.ceiling < floor) {
 			end = i
 			break
 		}

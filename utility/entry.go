@@ -9,6 +9,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/callback"
 )
 
 // An entry is a compiled option, or the fallback.
@@ -29,13 +30,13 @@ type entry struct {
 	gated         bool // it has conditions or a cooldown
 	plain         bool // its score depends on nothing but inputs of the agent, so it can be pruned quickly
 	targets       targetSet
-	rankFrom      source[int]
+	rankFrom      callback.Source[int]
 
 	name                    string
 	node                    brain.Child
 	conditions              []erased.Test
 	cooldown, minRun, retry time.Duration
-	streams                 streams
+	streams                 callback.Streams
 
 	failedAt run.SlotOf[time.Duration] // when it, or one of its targets, last did
 	round    run.SlotOf[round]         // if it has targets
@@ -60,8 +61,8 @@ func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param
 	if o.minRun != nil {
 		e.minRun = *o.minRun
 	}
-	e.streams = streamsOf(brain.Child(run.DraftOf(b).Node))
-	e.rankFrom.stream, e.weight.from.stream = e.streams.next(), e.streams.next()
+	e.streams = callback.StreamsOf(brain.Child(run.DraftOf(b).Node))
+	e.rankFrom.Stream, e.weight.from.Stream = e.streams.Next(), e.streams.Next()
 
 	considerations := e.compileFactors(o)
 	if !finite(e.formula.ceiling(e.weight.fixed, e.weights)) && finite(e.weight.fixed) {
@@ -71,8 +72,8 @@ func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param
 		e.targets = o.targets(b, e, considerations[e.own:])
 	}
 	e.gated = len(e.conditions) > 0 || e.cooldown > 0
-	e.plain = e.targets == nil && !e.dynamicWeight && !e.rankFrom.given &&
-		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.read == nil })
+	e.plain = e.targets == nil && !e.dynamicWeight && !e.rankFrom.Given &&
+		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.Read == nil })
 	e.reserve(run.DraftOf(b), r)
 	return e.params(considerations, r)
 }
@@ -95,7 +96,7 @@ func (e *entry) compileFactors(o *option) []consideration {
 	e.own = len(own)
 	own = append(own, ofTargets...)
 
-	e.formula, e.dynamicWeight = newFormula(o.combiner, len(own)), e.weight.from.given
+	e.formula, e.dynamicWeight = newFormula(o.combiner, len(own)), e.weight.from.Given
 	e.factors, e.weights = make([]factor, len(own)), make([]float64, len(own))
 	for i := range own {
 		k := &own[i]
@@ -103,9 +104,9 @@ func (e *entry) compileFactors(o *option) []consideration {
 			direct: k.direct, response: newResponse(k.low, k.high, k.curve, &e.formula),
 			input: k.input, name: k.name, ranged: k.ranged, weight: k.weight,
 		}
-		f.input.stream, f.weight.from.stream = e.streams.next(), e.streams.next()
+		f.input.Stream, f.weight.from.Stream = e.streams.Next(), e.streams.Next()
 		e.factors[i], e.weights[i] = f, f.weight.fixed
-		e.dynamicWeight = e.dynamicWeight || f.weight.from.given
+		e.dynamicWeight = e.dynamicWeight || f.weight.from.Given
 	}
 	if e.ceiling = e.formula.ceiling(e.weight.fixed, e.weights); e.dynamicWeight {
 		e.ceiling = math.Inf(1)
@@ -178,8 +179,8 @@ func timeLeft(of, elapsed time.Duration) time.Duration {
 }
 
 func (e *entry) rankNow(s *run.State) (rank int) {
-	if e.rankFrom.given {
-		rank = e.rankFrom.call(s, e.rankFrom.stream) // read would make this too big to inline
+	if e.rankFrom.Given {
+		rank = e.rankFrom.Call(s, e.rankFrom.Stream) // read would make this too big to inline
 	}
 	return e.rank + rank
 }

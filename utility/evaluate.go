@@ -44,7 +44,7 @@ func (e *entry) begin(s *run.State, w *worksheet, floor float64) error {
 	}
 	for i := 0; i < e.own && w.ceiling >= floor; i++ {
 		f := &e.factors[i]
-		input := f.input.read(s)
+		input := f.input.Read(s)
 		if math.IsNaN(input) {
 			return badInput(f.name)
 		}
@@ -72,10 +72,10 @@ func (e *entry) weigh(s *run.State, w *worksheet) (err error) {
 }
 
 func (w *weight) read(s *run.State) (float64, error) {
-	if !w.from.given {
+	if !w.from.Given {
 		return w.fixed, nil
 	}
-	x := w.from.read(s)
+	x := w.from.Read(s)
 	if !usable(x) {
 		return 0, fmt.Errorf("weight is %v; return a finite number, zero or more", x)
 	}

@@ -3,6 +3,7 @@ package utility
 import (
 	"fmt"
 
+	"github.com/wits/wits/utility/internal/callback"
 	"github.com/wits/wits/utility/internal/curve"
 )
 
@@ -11,9 +12,9 @@ const buckets = 32
 
 // A factor is a compiled consideration.
 type factor struct {
-	direct direct
+	direct callback.Direct
 	cell   uint8 // its place in the inputCache, if the option is plain
-	input  source[float64]
+	input  callback.Source[float64]
 	response
 	name   string
 	ranged bool

@@ -6,9 +6,10 @@ import (
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/utility/internal/curve"
+	"github.com/wits/wits/utility/internal/penalty"
 )
 
-// A pruneGroup is up to groupSize options that are searched best first. They are of
+// A pruneGroup is up to penalty.GroupSize options that are searched best first. They are of
 // one rank, with no conditions or cooldowns, and all their inputs can be cached.
 //
 // Going through them in order would score every one that leads for a while. Instead
@@ -16,18 +17,18 @@ import (
 // option with the highest bound goes next. Most often only the winner is scored.
 type pruneGroup struct {
 	options []summary
-	cells   uint32                            // a bit for each cell of the inputCache that the options read
-	reads   [groupSize][]uint8                // the cell of each factor of each option
-	readers [uncached + 1]*factor             // some factor that reads each cell
-	top     float64                           // the logarithm of the first option's ceiling
-	start   penalties                         // before any input is read
-	columns [uncached + 1]*[buckets]penalties // what an input adds, by its cell and bucket
+	cells   uint32                              // a bit for each cell of the inputCache that the options read
+	reads   [penalty.GroupSize][]uint8          // the cell of each factor of each option
+	readers [uncached + 1]*factor               // some factor that reads each cell
+	top     float64                             // the logarithm of the first option's ceiling
+	start   penalty.Set                         // before any input is read
+	columns [uncached + 1]*[buckets]penalty.Set // what an input adds, by its cell and bucket
 }
 
 // pruneGroups divides as many options at the head of a list into groups as it can.
 func pruneGroups(list []summary) (all []pruneGroup) {
 	fits := func(n int) bool {
-		if n >= min(len(list), groupSize) {
+		if n >= min(len(list), penalty.GroupSize) {
 			return false
 		}
 		d := &list[n]
@@ -44,18 +45,18 @@ func pruneGroups(list []summary) (all []pruneGroup) {
 }
 
 func newPruneGroup(options []summary) pruneGroup {
-	h := pruneGroup{options: options, top: curve.Log(options[0].ceiling), start: newPenalties(len(options))}
+	h := pruneGroup{options: options, top: curve.Log(options[0].ceiling), start: penalty.NewSet(len(options))}
 	for n := range options {
 		d := &options[n]
 		h.cells |= d.cells
-		h.start.raise(n, h.top-curve.Log(d.ceiling))
+		h.start.Raise(n, h.top-curve.Log(d.ceiling))
 		for i := range d.bounds {
 			g := &d.bounds[i]
 			if h.reads[n] = append(h.reads[n], g.cell); h.columns[g.cell] == nil {
-				h.columns[g.cell], h.readers[g.cell] = new([buckets]penalties), &d.entry.factors[i]
+				h.columns[g.cell], h.readers[g.cell] = new([buckets]penalty.Set), &d.entry.factors[i]
 			}
 			for bucket, ceiling := range g.ceilings {
-				h.columns[g.cell][bucket].raise(n, -curve.Log(float64(ceiling)))
+				h.columns[g.cell][bucket].Raise(n, -curve.Log(float64(ceiling)))
 			}
 		}
 	}
@@ -69,12 +70,12 @@ func (h *pruneGroup) mayBeat(v *decision) bool {
 }
 
 // limit returns the highest penalty with which an option can still take the lead.
-func (h *pruneGroup) limit(v *decision) penalty {
+func (h *pruneGroup) limit(v *decision) penalty.Penalty {
 	const coarse = 1e-300 // beneath this, a product may be rounded up a long way
 	if v.rank != h.options[0].rank || v.best < coarse {
-		return excluded - 1
+		return penalty.Excluded - 1
 	}
-	return atLeast(h.top - roughLog(v.best))
+	return penalty.AtLeast(h.top - penalty.RoughLog(v.best))
 }
 
 // searchGroup makes the best of a group's options the leader, if it beats the present
@@ -83,24 +84,24 @@ func searchGroup(s *run.State, h *pruneGroup, v *decision, m *inputCache, w *wor
 	pending, limit := h.start, h.limit(v)
 	for known := m.known & h.cells; known != 0; known &= known - 1 {
 		cell := bits.TrailingZeros32(known) & uncached
-		pending.add(&h.columns[cell][m.buckets[cell]%buckets])
+		pending.Add(&h.columns[cell][m.buckets[cell]%buckets])
 	}
 	for {
-		next := pending.least()
+		next := pending.Least()
 		if next > limit {
 			return true
 		}
-		n := next.option()
+		n := next.Option()
 		d, reads := &h.options[n], h.reads[n]
 		switch missing := d.cells &^ m.known; {
 		case d.entry == v.running:
-			pending.exclude(n)
+			pending.Exclude(n)
 		case missing == 0:
 			for i, cell := range reads {
 				w.inputs[i%maxConsiderations] = m.inputs[cell&uncached]
 			}
 			w.weight = d.entry.weight.fixed
-			if pending.exclude(n); v.tryLead(d.entry, d.rank, d.entry.total(w, &w.inputs)) {
+			if pending.Exclude(n); v.tryLead(d.entry, d.rank, d.entry.total(w, &w.inputs)) {
 				limit = h.limit(v)
 			}
 		default:
@@ -110,16 +111,16 @@ func searchGroup(s *run.State, h *pruneGroup, v *decision, m *inputCache, w *wor
 				unread |= missing >> (cell & uncached) & 1 << (i & (maxConsiderations - 1))
 				missing &^= 1 << (cell & uncached)
 			}
-			for ; unread != 0 && pending.of(n) <= limit; unread &= unread - 1 {
+			for ; unread != 0 && pending.Of(n) <= limit; unread &= unread - 1 {
 				cell := reads[bits.TrailingZeros32(unread)] & uncached
 				f := h.readers[cell]
-				input := f.direct.read(s)
+				input := f.direct.Read(s)
 				if math.IsNaN(input) {
 					return false
 				}
 				bucket := f.bucket(input)
 				m.inputs[cell], m.buckets[cell], m.known = input, bucket, m.known|1<<cell
-				pending.add(&h.columns[cell][bucket%buckets])
+				pending.Add(&h.columns[cell][bucket%buckets])
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (e *entry) scoreRange() scoreRange {
 
 // dependable reports whether the option is in every decision, unless it fails.
 func (r scoreRange) dependable() bool {
-	return r.lowest > 0 && !r.gated && r.targets == nil && !r.rankFrom.given
+	return r.lowest > 0 && !r.gated && r.targets == nil && !r.rankFrom.Given
 }
 
 // lint warns of options that cannot win, and of a margin that nothing can beat.
@@ -53,7 +53,7 @@ func (r *reasoner) lint(b *erased.Builder) {
 		switch floor := float64(r.nearBest * dominant.lowest); {
 		case x.highest == 0 || x.weight.fixed == 0:
 			b.Warnf("the option can never win, since it always scores 0; change its weights or curves, or remove it")
-		case dominant.entry == nil || dominant.entry == x.entry || x.rankFrom.given || x.rank > dominant.rank:
+		case dominant.entry == nil || dominant.entry == x.entry || x.rankFrom.Given || x.rank > dominant.rank:
 		case x.rank < dominant.rank:
 			b.Warnf("the option can never win unless %q fails, which outranks it and is never out; give that a condition, or change a rank", dominant.name)
 		case x.highest < floor || x.highest == floor && r.nearBest == 1 && dominant.index < x.index:

@@ -6,6 +6,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/callback"
 )
 
 // origin is embedded under this name so that it is not exported.
@@ -28,7 +29,7 @@ type option struct {
 	combiner       Combiner
 	weight         weight
 	rank           int
-	rankFrom       source[int]
+	rankFrom       callback.Source[int]
 	cooldown       time.Duration
 	minRun, retry  *time.Duration // nil for the reasoner's
 	// targets, if the option has any, compiles them for its considerations.
@@ -69,13 +70,13 @@ func (o *Option[A]) Weight(w float64) *Option[A] {
 // courage, so that one definition serves many personalities. A number that is
 // negative, infinite or NaN puts the option out, with an [ErrScore].
 func (o *Option[A]) WeightFrom(w func(A) float64) *Option[A] {
-	o.def.weight.from = ofAgent(w)
+	o.def.weight.from = callback.OfAgent(w)
 	return o
 }
 
 // WeightFromContext is WeightFrom for a function of the Context.
 func (o *Option[A]) WeightFromContext(w func(*brain.Context[A]) float64) *Option[A] {
-	o.def.weight.from = ofContext(w)
+	o.def.weight.from = callback.OfContext(w)
 	return o
 }
 
@@ -88,13 +89,13 @@ func (o *Option[A]) Rank(rank int) *Option[A] {
 
 // RankFrom adds a number from the agent to the rank.
 func (o *Option[A]) RankFrom(rank func(A) int) *Option[A] {
-	o.def.rankFrom = ofAgent(rank)
+	o.def.rankFrom = callback.OfAgent(rank)
 	return o
 }
 
 // RankFromContext is RankFrom for a function of the Context.
 func (o *Option[A]) RankFromContext(rank func(*brain.Context[A]) int) *Option[A] {
-	o.def.rankFrom = ofContext(rank)
+	o.def.rankFrom = callback.OfContext(rank)
 	return o
 }
 
@@ -131,7 +132,7 @@ func (o *option) check(b *erased.Builder) {
 	if n := len(o.considerations); n > maxConsiderations {
 		b.Errorf("the option has %d considerations, and the most is %d; merge some into one input", n, maxConsiderations)
 	}
-	if o.rankFrom.missing() {
+	if o.rankFrom.Missing() {
 		b.Errorf("the option takes its rank from a nil function; give one")
 	}
 	o.weight.check(b, "the option")

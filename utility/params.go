@@ -42,7 +42,7 @@ func (e *entry) params(considerations []consideration, r *settings) (p params) {
 	}
 	p.add("combine", e.formula.how, e.formula.how != Product)
 	p.add("weight", e.weight.text(), e.weight.text() != "1")
-	if e.rankFrom.given {
+	if e.rankFrom.Given {
 		p.add("rank", strconv.Itoa(e.rank)+" + the agent's", true)
 	} else {
 		p.add("rank", e.rank, e.rank != 0)
@@ -62,7 +62,7 @@ func (e *entry) params(considerations []consideration, r *settings) (p params) {
 }
 
 func (w *weight) text() string {
-	if w.from.given {
+	if w.from.Given {
 		return fmt.Sprint(w.fixed, " * the agent's")
 	}
 	return fmt.Sprint(w.fixed)

@@ -24,7 +24,7 @@ func assignCells(options []*entry) {
 		function  run.Func
 		low, span float64
 	}
-	identify := func(f *factor) input { return input{f.direct.identity, f.low, f.span} }
+	identify := func(f *factor) input { return input{f.direct.Identity, f.low, f.span} }
 	each := func(visit func(*factor)) {
 		// Options with conditions or cooldowns come last: only the others can be in a pruneGroup.
 		for _, gated := range [...]bool{false, true} {
@@ -133,7 +133,7 @@ options:
 			if cell := f.cell & uncached; m.known&(1<<cell) != 0 {
 				input, bucket = m.inputs[cell], m.buckets[cell]
 			} else {
-				if input = f.direct.read(s); math.IsNaN(input) {
+				if input = f.direct.Read(s); math.IsNaN(input) {
 					return n, false
 				}
 				if bucket = f.bucket(input); f.cell < uncached {

@@ -63,7 +63,7 @@ func (r *reasoner) prepare(b *erased.Builder) {
 		if e.targets != nil {
 			r.targeted = append(r.targeted, e)
 		}
-		if e.rankFrom.given {
+		if e.rankFrom.Given {
 			r.order = append(r.order, e)
 		} else {
 			fixed = append(fixed, e)

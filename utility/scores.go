@@ -115,7 +115,7 @@ func (r *reasoner) scoreOption(state *run.State, v *decision, e *entry) Score {
 		}
 	}
 	for i := range e.own {
-		e.note(&s, &w, e.factors[i].input.read(state))
+		e.note(&s, &w, e.factors[i].input.Read(state))
 	}
 	switch {
 	case s.fault != nil:

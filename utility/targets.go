@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/utility/internal/callback"
 )
 
 // Targets describes the things that an option can be scored for, one by one:
@@ -18,12 +19,12 @@ type Targets[A any, T comparable] struct {
 
 type targets[T comparable] struct {
 	key     brain.Key[T]
-	list    source[[]T]
+	list    callback.Source[[]T]
 	names   []string // of the filters
-	filters []targetSource[T, bool]
+	filters []callback.TargetSource[T, bool]
 }
 
-func (t *targets[T]) where(name string, holds targetSource[T, bool]) {
+func (t *targets[T]) where(name string, holds callback.TargetSource[T, bool]) {
 	t.names, t.filters = append(slices.Clip(t.names), name), append(slices.Clip(t.filters), holds)
 }
 
@@ -31,24 +32,24 @@ func (t *targets[T]) where(name string, holds targetSource[T, bool]) {
 // in key. The list is only read, and not kept, so it can be the game's own slice
 // or a buffer that is filled anew. It must come in a repeatable order.
 func NewTargets[A any, T comparable](key brain.Key[T], list func(A) []T) Targets[A, T] {
-	return Targets[A, T]{def: targets[T]{key: key, list: ofAgent(list)}}
+	return Targets[A, T]{def: targets[T]{key: key, list: callback.OfAgent(list)}}
 }
 
 // NewTargetsContext is NewTargets for a function of the Context.
 func NewTargetsContext[A any, T comparable](key brain.Key[T], list func(*brain.Context[A]) []T) Targets[A, T] {
-	return Targets[A, T]{def: targets[T]{key: key, list: ofContext(list)}}
+	return Targets[A, T]{def: targets[T]{key: key, list: callback.OfContext(list)}}
 }
 
 // Where vetoes the targets for which holds is false, before any input is read
 // for them.
 func (t Targets[A, T]) Where(name string, holds func(A, T) bool) Targets[A, T] {
-	t.def.where(name, ofTarget(holds))
+	t.def.where(name, callback.OfTarget(holds))
 	return t
 }
 
 // WhereContext is Where for a function of the Context.
 func (t Targets[A, T]) WhereContext(name string, holds func(*brain.Context[A], T) bool) Targets[A, T] {
-	t.def.where(name, ofTargetContext(holds))
+	t.def.where(name, callback.OfTargetContext(holds))
 	return t
 }
 

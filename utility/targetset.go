@@ -9,6 +9,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/callback"
 )
 
 // A targetSet is an option's compiled targets, with their type erased.
@@ -66,7 +67,7 @@ func badTarget(label string, err error) error { return fmt.Errorf("for the targe
 type typedTargets[T comparable] struct {
 	targetInfo
 	targets targets[T]
-	inputs  []targetSource[T, float64]
+	inputs  []callback.TargetSource[T, float64]
 	picked  run.SlotOf[T] // scratch
 	running run.SlotOf[T]
 
@@ -77,24 +78,24 @@ type typedTargets[T comparable] struct {
 
 func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consideration) targetSet {
 	b.Writes(t.key)
-	if t.list.call == nil {
+	if t.list.Call == nil {
 		b.Errorf("the targets have no list; give NewTargets a function")
 	}
-	t.list.stream, t.filters = e.streams.next(), slices.Clone(t.filters)
+	t.list.Stream, t.filters = e.streams.Next(), slices.Clone(t.filters)
 	for i, name := range t.names {
-		if t.filters[i].stream = e.streams.next(); name == "" || t.filters[i].call == nil {
+		if t.filters[i].Stream = e.streams.Next(); name == "" || t.filters[i].Call == nil {
 			b.Errorf("the targets' filter %q needs both a name and a function; give them to Where", name)
 		}
 	}
 	a := &typedTargets[T]{targets: t, targetInfo: targetInfo{entry: e, key: t.key.String(), filters: t.names}}
 	for _, k := range considerations {
-		input, ok := k.ofTarget.(targetSource[T, float64])
+		input, ok := k.ofTarget.(callback.TargetSource[T, float64])
 		if !ok {
 			b.Errorf("the consideration %q is not of type %v, as the targets are; change its function", k.name, reflect.TypeFor[T]())
-		} else if input.call == nil {
+		} else if input.Call == nil {
 			b.Errorf("the consideration %q has no input; give a function", k.name)
 		}
-		input.stream = e.streams.next()
+		input.Stream = e.streams.Next()
 		a.inputs = append(a.inputs, input)
 	}
 	a.picked = run.ReserveFor[T](run.DraftOf(b), run.Scratch, "picked")
@@ -114,7 +115,7 @@ func (a *typedTargets[T]) score(s *run.State, b constraints, floor float64) (run
 	if err := e.begin(s, &w, floor); err != nil || w.ceiling < floor {
 		return 0, 0, err
 	}
-	list := a.targets.list.read(s)
+	list := a.targets.list.Read(s)
 	index := a.indexFailures(s, b)
 	if index != nil {
 		if index.listed = len(list); index.inFrame >= manyFailed {
@@ -147,7 +148,7 @@ func (a *typedTargets[T]) scoreTarget(s *run.State, w *worksheet, target T, i in
 	}
 	e, ceiling := a.entry, w.ceiling
 	for j, input := range a.inputs {
-		f, x := &e.factors[e.own+j], input.call(s, input.stream, target, i)
+		f, x := &e.factors[e.own+j], input.Call(s, input.Stream, target, i)
 		if math.IsNaN(x) {
 			if *fault == nil {
 				*fault = badTarget(a.label(target, i), badInput(f.name))
@@ -165,13 +166,13 @@ func (a *typedTargets[T]) scoreTarget(s *run.State, w *worksheet, target T, i in
 
 func (a *typedTargets[T]) readAll(s *run.State, b constraints) (all []targetReading) {
 	index := a.indexFailures(s, b)
-	for i, target := range a.targets.list.read(s) {
+	for i, target := range a.targets.list.Read(s) {
 		x := targetReading{
 			label: a.label(target, i), veto: a.firstVeto(s, target, i), sitsOut: b.failures && a.sitsOut(s, index, target),
 			running: b.running == a.entry && *a.running.In(s) == target, picked: *a.picked.In(s) == target,
 		}
 		for j := 0; x.veto < 0 && j < len(a.inputs); j++ {
-			x.inputs = append(x.inputs, a.inputs[j].call(s, a.inputs[j].stream, target, i))
+			x.inputs = append(x.inputs, a.inputs[j].Call(s, a.inputs[j].Stream, target, i))
 		}
 		all = append(all, x)
 	}
@@ -181,7 +182,7 @@ func (a *typedTargets[T]) readAll(s *run.State, b constraints) (all []targetRead
 // firstVeto returns the first filter that does not hold, or -1.
 func (a *typedTargets[T]) firstVeto(s *run.State, target T, index int) int {
 	for i, f := range a.targets.filters {
-		if !f.call(s, f.stream, target, index) {
+		if !f.Call(s, f.Stream, target, index) {
 			return i
 		}
 	}
