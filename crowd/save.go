@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/run"
 )
 
 // Save is all that a [Snapshot] would hold, in a form that can leave the process.
@@ -113,10 +112,12 @@ func (c *Crowd[A]) save(p *valueCodec) (*file, error) {
 // snapshot's, so saved handles are good again. Each brain must fit as for
 // [brain.Brain.Load]. An error leaves the crowd as it was.
 func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error {
-	p := newValueCodec(codecs)
-	return failed("Load", c.load(save, p, func(_ Handle, into *brain.Brain[A], from brain.Save) error {
-		return into.Load(from, p.codecs...)
-	}))
+	var loaded Snapshot
+	_, err := c.read(&loaded, save, false, codecs)
+	if err == nil {
+		c.restore(&loaded)
+	}
+	return failed("Load", err)
 }
 
 // Migrate is [Crowd.Load] for a save from before a patch, with each brain fitted
@@ -124,67 +125,11 @@ func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error {
 // each of which something starts fresh, or whose waiting event has a value that no
 // longer fits and is dropped.
 func (c *Crowd[A]) Migrate(save Save, codecs ...brain.Codec) ([]Report, error) {
-	p := newValueCodec(codecs)
-	p.migrating = true
-	var reports []Report
-	err := c.load(save, p, func(h Handle, into *brain.Brain[A], from brain.Save) error {
-		report, err := into.Migrate(from, p.codecs...)
-		if report.Fresh = append(report.Fresh, p.dropped[h]...); len(report.Fresh) > 0 {
-			reports = append(reports, Report{h, report})
-		}
-		return err
-	})
+	var loaded Snapshot
+	reports, err := c.read(&loaded, save, true, codecs)
 	if err != nil {
 		return nil, failed("Migrate", err)
 	}
-	return reports, nil
-}
-
-// load makes a snapshot of a save, and restores that only once all is well.
-func (c *Crowd[A]) load(save Save, p *valueCodec, fill func(Handle, *brain.Brain[A], brain.Save) error) error {
-	if err := c.readyToReplace(); err != nil {
-		return err
-	}
-	f := save.file
-	if f == nil {
-		return errEmptySave
-	}
-	c.doing = calling
-	defer func() { c.doing = idle }()
-
-	// An error in the events is returned last, since a brain's ErrChanged tells the game to migrate.
-	events, unread := p.decodeEvents(f.events)
-	loaded := Snapshot{frame: f.frame, seats: make([]savedSeat, len(f.seats)), queue: f.queue, events: events}
-	spare := c.Definition().New(0)
-	_ = spare.Share() // which gives it ties
-	if ties := run.TiesOf(run.OfBrain(spare), true); ties != nil {
-		ties.Spare = true
-	}
-	for index, seat := range f.seats {
-		saved, h := &loaded.seats[index], makeHandle(index, seat.generation)
-		if saved.generation, saved.schedule = seat.generation, seat.schedule; !saved.taken() {
-			continue
-		}
-		var own []*brain.Board // which a node's Check may read
-		if m, ok := c.lookUp(h); ok {
-			own = boardsOf(m.state())
-		}
-		_ = spare.Share(slices.Concat(own, c.boards)...) // the game heard of any fault when it shared them
-		var mind brain.Save
-		err := mind.UnmarshalBinary(seat.brain)
-		if err == nil {
-			err = fill(h, spare, mind)
-		}
-		if err == nil {
-			err = spare.Snapshot(&saved.brain)
-		}
-		if err != nil {
-			return &Error{Handle: h, Err: err}
-		}
-	}
-	if unread != nil {
-		return unread
-	}
 	c.restore(&loaded)
-	return nil
+	return reports, nil
 }
