@@ -27,7 +27,10 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 		e.node = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
 			n := describe()
 			child, update := erased.Host(b, behaviour)
-			n.Refuses = func(c *erased.Context) bool { return c.Refuses(child) }
+			e.gate, _ = run.DraftOf(b).InfoOf(int32(child)).Shortcut.(run.Gate)
+			if e.targets == nil || !run.DraftOf(b).RefusesByKey(int32(child)) {
+				n.Refuses = func(c *erased.Context) bool { return c.Refuses(child) }
+			}
 			n.Name, n.Update, finishes = e.name, update, finishes && run.DraftOf(b).Infos[child].Finishes
 			return n
 		}))
@@ -45,12 +48,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 			o.check(b)
 			e.conditions = erased.Tests(b, o.conditions)
 			n := erased.Node{Kind: "option", Role: brain.RoleOption, Source: o.source, Params: e.compile(b, o, &r.settings)}
-			if e.targets != nil {
-				n.Start = func(c *erased.Context) { e.targets.start(run.Of(c)) }
-			}
-			if e.targets != nil || e.cooldown > 0 {
-				n.End = func(c *erased.Context, how brain.Status) { e.end(run.Of(c), how) }
-			}
+			into.hooks(e, &n)
 			return n
 		})
 	}
@@ -71,7 +69,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 	if into.finishes {
 		n.Refuses = into.refuses
 	}
-	if slices.ContainsFunc(into.targeted, func(e *entry) bool { return e.cooldown > 0 }) {
+	if slices.ContainsFunc(into.targeted, func(e *entry) bool { return e.hasCooldown }) {
 		n.Start = func(c *erased.Context) { into.start(run.Of(c)) }
 	}
 	run.Claim(run.DraftOf(b), n.Update, run.Claims{NeverSucceeds: !into.finishes, NeverFails: !into.finishes, Finishes: into.finishes && finishes})

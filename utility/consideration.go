@@ -1,6 +1,8 @@
 package utility
 
 import (
+	"time"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -27,7 +29,8 @@ type consideration struct {
 	name      string
 	input     callback.Source[float64]
 	direct    callback.Direct
-	ofTarget  any // in place of input, a callback.TargetSource[T, float64]
+	ofTarget  any                                                 // in place of input, a callback.TargetSource[T, float64]
+	amount    func(*erased.Builder) func(*erased.Context) float64 // in place of input, what compiles it
 	low, high float64
 	ranged    bool // low and high were given
 	curve     Curve
@@ -56,6 +59,24 @@ func Consider[A any](name string, input func(A) float64) Consideration[A] {
 // of its own, new each frame, and the brain's generator does not move.
 func ConsiderContext[A any](name string, input func(*brain.Context[A]) float64) Consideration[A] {
 	return Consideration[A]{def: consider(name, callback.OfContext(input), callback.Direct{}, nil)}
+}
+
+// ConsiderAmount makes a consideration from an amount, and names it after that.
+// A duration is in seconds, and so is its range.
+func ConsiderAmount[A any, T ~int | ~int64](amount brain.Amount[A, T]) Consideration[A] {
+	return Consideration[A]{def: considerAmount(erased.AmountOf(amount))}
+}
+
+func considerAmount[T ~int | ~int64](amount brain.Amount[erased.Agent, T]) consideration {
+	k, unit := consideration{name: amount.String(), high: 1, weight: weight{fixed: 1}}, 1.0
+	if _, ok := any(T(0)).(time.Duration); ok {
+		unit = float64(time.Second)
+	}
+	k.amount = func(b *erased.Builder) func(*erased.Context) float64 {
+		read := amount.Reader(b)
+		return func(c *erased.Context) float64 { return float64(read(c)) / unit }
+	}
+	return k
 }
 
 // ConsiderTarget makes a consideration that is read for each target of an option
@@ -109,7 +130,9 @@ func (k Consideration[A]) WeightFromContext(w func(*brain.Context[A]) float64) C
 // check reports the consideration's mistakes.
 func (k *consideration) check(b *erased.Builder) {
 	if k.name == "" {
-		b.Errorf("a consideration has no name; make it with Consider, and give one")
+		if k.amount == nil { // or else the amount reports it
+			b.Errorf("a consideration has no name; make it with Consider, and give one")
+		}
 		return
 	}
 	what := "the consideration " + quote(k.name)

@@ -12,6 +12,7 @@ import (
 // value decides by scores alone.
 type constraints struct {
 	running   *entry // an option, or nil
+	ended     bool   // running is not, but keeps the margin from its last run
 	cooldowns bool
 	failures  bool
 	overrides bool // a debugger may have switched options off
@@ -24,6 +25,11 @@ func (r *reasoner) constrain(s *run.State, b *constraints, current *entry) {
 	if current != r.fallback {
 		b.running = current
 	}
+	if r.marginLasts && current == nil {
+		if e := r.entryOf(*r.last.In(s)); e != r.fallback {
+			b.running, b.ended = e, e != nil
+		}
+	}
 	b.cooldowns, b.failures, b.overrides = true, r.state.In(s).Failures, s.Flags&run.Overridden != 0
 }
 
@@ -32,7 +38,7 @@ func (b *constraints) excludes(s *run.State, e *entry) bool {
 	return b.failed(s, e) || e.gated && b.bars(s, e) || b.overrides && s.Forced(int32(e.node))
 }
 
-// bars reports whether a condition or a cooldown keeps an option out.
+// bars reports whether a condition, a cooldown or a back-off keeps an option out.
 func (b *constraints) bars(s *run.State, e *entry) bool {
 	return e.firstVeto(s) != nil || b.cools(s, e)
 }
@@ -42,7 +48,7 @@ func (b *constraints) failed(s *run.State, e *entry) bool {
 }
 
 func (b *constraints) cools(s *run.State, e *entry) bool {
-	return b.cooldowns && e != b.running && e.cooling(s) > 0
+	return b.cooldowns && (e != b.running || b.ended) && e.resting(s)
 }
 
 // score returns an option's score as the run in progress, with its present target,
@@ -199,7 +205,7 @@ func (r *reasoner) scoreRunning(s *run.State, v *decision, w *worksheet) (retarg
 	v.runningRank = e.rankNow(s)
 	score, retargeted := r.score(s, &v.constraints, e, w, least)
 	if score > 0 {
-		if v.runningScore = score + r.margin; r.minRunLeft(s, e) > 0 || !finite(v.runningScore) {
+		if v.runningScore = float64(score*(1+r.relativeMargin)) + r.margin; r.minRunLeft(s, e) > 0 || !finite(v.runningScore) {
 			v.runningScore = math.MaxFloat64
 		}
 		v.leader, v.rank, v.best, v.kept = e, v.runningRank, v.runningScore, true

@@ -10,6 +10,8 @@ import (
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/utility/internal/callback"
+	"github.com/wits/wits/utility/internal/failed"
+	"github.com/wits/wits/utility/internal/score"
 )
 
 // An entry is a compiled option, or the fallback.
@@ -24,39 +26,43 @@ type entry struct {
 	factors       []factor
 	own           int
 	weights       []float64 // the factors' fixed ones
-	formula       formula
+	formula       score.Formula
 	weight        weight
 	dynamicWeight bool // some weight comes from a callback
-	gated         bool // it has conditions or a cooldown
+	gated         bool // it has conditions, or it rests
 	plain         bool // its score depends on nothing but inputs of the agent, so it can be pruned quickly
 	targets       targetSet
 	rankFrom      callback.Source[int]
 
-	name                    string
-	node                    brain.Child
-	conditions              []erased.Test
-	cooldown, minRun, retry time.Duration
-	streams                 callback.Streams
+	name             string
+	node             brain.Child
+	conditions       []erased.Test
+	cooldown, minRun time.Duration
+	hasCooldown      bool
+	cooldownFrom     func(*erased.Context) time.Duration
+	retrying
+	marginLasts bool
+	gate        run.Gate // if its behaviour is one
+	streams     callback.Streams
 
 	failedAt run.SlotOf[time.Duration] // when it, or one of its targets, last did
 	round    run.SlotOf[round]         // if it has targets
 	rest     run.SlotOf[lastRun]       // if it has a cooldown
+	restFor  run.SlotOf[time.Duration] // if that is read when a run starts
+	streak   run.SlotOf[failed.Streak] // if it backs off, and has no targets
 	veto     run.SlotOf[int32]         // scratch, if it has conditions: 1 + the index of the one that failed
-}
-
-// lastRun holds an end and not a deadline, so that a reloaded cooldown applies at once.
-type lastRun struct {
-	Ran   bool
-	Ended time.Duration
 }
 
 // compile makes e of an option, as the node being built, and returns the node's
 // settings. The conditions are in place already.
 func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param {
 	e.name, e.rank, e.rankFrom, e.weight = o.name, o.rank, o.rankFrom, o.weight
-	e.cooldown, e.minRun, e.retry = o.cooldown, r.minRun, r.retry
-	if o.retry != nil {
-		e.retry = *o.retry
+	e.cooldown, e.minRun, e.retrying, e.marginLasts = o.cooldown, r.minRun, r.retrying, r.marginLasts
+	if o.cooldownFrom != nil {
+		e.cooldownFrom = o.cooldownFrom.Reader(b)
+	}
+	if e.hasCooldown = e.cooldown > 0 || e.cooldownFrom != nil; o.retrying != nil {
+		e.retrying = *o.retrying
 	}
 	if o.minRun != nil {
 		e.minRun = *o.minRun
@@ -64,22 +70,22 @@ func (e *entry) compile(b *erased.Builder, o *option, r *settings) []brain.Param
 	e.streams = callback.StreamsOf(brain.Child(run.DraftOf(b).Node))
 	e.rankFrom.Stream, e.weight.from.Stream = e.streams.Next(), e.streams.Next()
 
-	considerations := e.compileFactors(o)
-	if !finite(e.formula.ceiling(e.weight.fixed, e.weights)) && finite(e.weight.fixed) {
+	considerations := e.compileFactors(b, o)
+	if !finite(e.formula.Ceiling(e.weight.fixed, e.weights)) && finite(e.weight.fixed) {
 		b.Errorf("the weights together are not a finite number; use smaller ones")
 	}
 	if o.targets != nil {
 		e.targets = o.targets(b, e, considerations[e.own:])
 	}
-	e.gated = len(e.conditions) > 0 || e.cooldown > 0
 	e.plain = e.targets == nil && !e.dynamicWeight && !e.rankFrom.Given &&
 		!slices.ContainsFunc(e.factors, func(f factor) bool { return f.direct.Read == nil })
 	e.reserve(run.DraftOf(b), r)
-	return e.params(considerations, r)
+	e.gated = len(e.conditions) > 0 || e.rests()
+	return e.params(o, considerations, r)
 }
 
 // compileFactors returns the considerations in the order of the factors.
-func (e *entry) compileFactors(o *option) []consideration {
+func (e *entry) compileFactors(b *erased.Builder, o *option) []consideration {
 	var own, ofTargets []consideration
 	seen := map[string]int{}
 	for _, k := range o.considerations[:min(len(o.considerations), maxConsiderations)] {
@@ -96,19 +102,22 @@ func (e *entry) compileFactors(o *option) []consideration {
 	e.own = len(own)
 	own = append(own, ofTargets...)
 
-	e.formula, e.dynamicWeight = newFormula(o.combiner, len(own)), e.weight.from.Given
+	e.formula, e.dynamicWeight = score.NewFormula(score.How(o.combiner), len(own)), e.weight.from.Given
 	e.factors, e.weights = make([]factor, len(own)), make([]float64, len(own))
 	for i := range own {
 		k := &own[i]
+		if k.amount != nil {
+			k.input = callback.OfContext(k.amount(b))
+		}
 		f := factor{
-			direct: k.direct, response: newResponse(k.low, k.high, k.curve, &e.formula),
+			direct: k.direct, Response: score.NewResponse(k.low, k.high, k.curve.compiled(), &e.formula),
 			input: k.input, name: k.name, ranged: k.ranged, weight: k.weight,
 		}
 		f.input.Stream, f.weight.from.Stream = e.streams.Next(), e.streams.Next()
 		e.factors[i], e.weights[i] = f, f.weight.fixed
 		e.dynamicWeight = e.dynamicWeight || f.weight.from.Given
 	}
-	if e.ceiling = e.formula.ceiling(e.weight.fixed, e.weights); e.dynamicWeight {
+	if e.ceiling = e.formula.Ceiling(e.weight.fixed, e.weights); e.dynamicWeight {
 		e.ceiling = math.Inf(1)
 	}
 	return own
@@ -120,23 +129,20 @@ func (e *entry) reserve(d *run.Draft, r *settings) {
 	if e.targets != nil {
 		e.round = run.Add[round](d, "round")
 	}
-	if e.cooldown > 0 {
+	if e.hasCooldown {
 		e.rest = run.ReserveFor[lastRun](d, run.Lasting, "cooldown")
+	}
+	if e.cooldownFrom != nil {
+		e.restFor = run.Add[time.Duration](d, "cooldown length")
+	}
+	if e.most > 0 && e.targets == nil {
+		e.streak = run.Add[failed.Streak](d, "streak")
 	}
 	if len(e.conditions) > 0 {
 		e.veto = run.ReserveFor[int32](d, run.Scratch, "veto")
 	}
 	if r.nearBest < 1 {
 		e.drawScore = run.ReserveFor[float64](d, run.Scratch, "draw score")
-	}
-}
-
-func (e *entry) end(s *run.State, how brain.Status) {
-	if e.cooldown > 0 {
-		*e.rest.In(s) = lastRun{true, s.Now}
-	}
-	if e.targets != nil && how == brain.Failure {
-		e.targets.pickRunning(s)
 	}
 }
 
@@ -161,21 +167,6 @@ func (e *entry) firstVeto(s *run.State) *erased.Test {
 		}
 	}
 	return nil
-}
-
-// cooling returns what is left of the cooldown.
-func (e *entry) cooling(s *run.State) time.Duration {
-	if e.cooldown == 0 || !e.rest.In(s).Ran {
-		return 0
-	}
-	return timeLeft(e.cooldown, s.Now-e.rest.In(s).Ended)
-}
-
-func timeLeft(of, elapsed time.Duration) time.Duration {
-	if elapsed < 0 || elapsed >= of {
-		return 0
-	}
-	return of - elapsed
 }
 
 func (e *entry) rankNow(s *run.State) (rank int) {

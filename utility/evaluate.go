@@ -49,7 +49,7 @@ func (e *entry) begin(s *run.State, w *worksheet, floor float64) error {
 			return badInput(f.name)
 		}
 		w.inputs[i] = input
-		w.ceiling *= f.ceiling(input)
+		w.ceiling *= f.Ceiling(input)
 	}
 	return nil
 }
@@ -65,7 +65,7 @@ func (e *entry) weigh(s *run.State, w *worksheet) (err error) {
 			return fmt.Errorf("%w: for %q, the %w", ErrScore, f.name, err)
 		}
 	}
-	if w.ceiling = e.formula.ceiling(w.weight, w.weights[:len(e.factors)]); !finite(w.ceiling) {
+	if w.ceiling = e.formula.Ceiling(w.weight, w.weights[:len(e.factors)]); !finite(w.ceiling) {
 		return fmt.Errorf("%w: the weights overflow; use smaller ones", ErrScore)
 	}
 	return nil
@@ -93,9 +93,9 @@ func (e *entry) weightsOn(w *worksheet) []float64 {
 // the inputs themselves, and returns the score.
 func (e *entry) total(w *worksheet, outputs *row) float64 {
 	for i := range e.factors {
-		outputs[i] = e.factors[i].output(w.inputs[i])
+		outputs[i] = e.factors[i].Output(w.inputs[i])
 	}
-	return e.formula.apply(w.weight, e.weightsOn(w), outputs[:len(e.factors)])
+	return e.formula.Apply(w.weight, e.weightsOn(w), outputs[:len(e.factors)])
 }
 
 func badInput(name string) error {

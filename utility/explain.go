@@ -18,6 +18,8 @@ func (r *reasoner) explainOutcome(state *run.State, v *decision, e *entry, score
 	}
 	if e == v.winner {
 		switch s.Chosen = true; {
+		case v.kept && v.ended:
+			s.Why = "is chosen again"
 		case v.kept:
 			s.Why = "goes on running"
 		case v.drawn:
@@ -44,14 +46,26 @@ func (r *reasoner) explainOutcome(state *run.State, v *decision, e *entry, score
 	case v.kept && r.minRunLeft(state, v.winner) > 0:
 		s.explain("min run", "%q runs for at least %v more", winner.Option, r.minRunLeft(state, v.winner))
 		return nil
-	case v.kept && r.margin > 0 && s.Value <= v.runningScore:
-		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.margin, winner.Value, winner.Option)
+	case v.kept && r.margin+r.relativeMargin > 0 && s.Value <= v.runningScore:
+		s.explain("margin", "scores %.4g, within the margin of %v over the %.4g of %q", s.Value, r.marginText(), winner.Value, winner.Option)
+	case v.kept && r.nearBest < 1 && v.ended:
+		s.explain("near best", "%q ran last, and is still among the near-best", winner.Option)
 	case v.kept && r.nearBest < 1:
 		s.explain("near best", "%q is running, and still among the near-best", winner.Option)
 	default:
 		s.explain("tie", "ties with %q, which is declared first", winner.Option)
 	}
 	return v.winner
+}
+
+func (s *settings) marginText() string {
+	switch {
+	case s.relativeMargin == 0:
+		return fmt.Sprint(s.margin)
+	case s.margin == 0:
+		return fmt.Sprintf("%.4g%%", 100*s.relativeMargin)
+	}
+	return fmt.Sprintf("%.4g%% and %v", 100*s.relativeMargin, s.margin)
 }
 
 // report tells the observers about a decision. If it is held, current goes on.

@@ -26,7 +26,7 @@ func (r *reasoner) fail(s *run.State, e *entry) {
 	}
 	e.targets.markFailed(s)
 	round := e.round.In(s)
-	if round.Owed = e.cooldown > 0; !round.Complete {
+	if round.Owed = e.cooldownNow(s) > 0; !round.Complete {
 		*e.failedAt.In(s) = s.Now
 	}
 }
@@ -87,7 +87,7 @@ func (e *entry) due(s *run.State) bool {
 	}
 	since, round := s.Now-*e.failedAt.In(s), e.round.In(s)
 	if !round.Complete {
-		since -= e.cooldown
+		since -= e.cooldownNow(s)
 	}
 	return since >= e.retry && !round.Owed && !s.Started(int32(e.node))
 }
@@ -134,7 +134,7 @@ func (r *reasoner) clearFailures(s *run.State) (remain bool) {
 }
 
 func (e *entry) owesTurn(s *run.State) bool {
-	return e.targets != nil && e.cooldown > 0 && e.round.In(s).Owed
+	return e.targets != nil && e.hasCooldown && e.round.In(s).Owed
 }
 
 // start takes up the failed targets that the last run has left.

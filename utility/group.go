@@ -118,7 +118,7 @@ func searchGroup(s *run.State, h *pruneGroup, v *decision, m *inputCache, w *wor
 				if math.IsNaN(input) {
 					return false
 				}
-				bucket := f.bucket(input)
+				bucket := f.Bucket(input)
 				m.inputs[cell], m.buckets[cell], m.known = input, bucket, m.known|1<<cell
 				pending.Add(&h.columns[cell][bucket%buckets])
 			}

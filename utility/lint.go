@@ -17,10 +17,10 @@ func (e *entry) scoreRange() scoreRange {
 	}
 	var lowest, highest row
 	for i := range e.factors {
-		lowest[i], highest[i] = e.factors[i].curve.Bounds(0, 1)
+		lowest[i], highest[i] = e.factors[i].Curve.Bounds(0, 1)
 	}
 	score := func(outputs *row) float64 {
-		return e.formula.apply(e.weight.fixed, e.weights, outputs[:len(e.weights)])
+		return e.formula.Apply(e.weight.fixed, e.weights, outputs[:len(e.weights)])
 	}
 	return scoreRange{e, score(&lowest), score(&highest)}
 }
@@ -44,6 +44,10 @@ func (r *reasoner) lint(b *erased.Builder) {
 	}
 	if r.margin > 0 && r.margin >= highest {
 		b.Warnf("the margin of %v is no less than the highest score, %.4g, so no score can beat it; lower it", r.margin, highest)
+	}
+
+	if r.marginLasts && r.margin == 0 && r.relativeMargin == 0 {
+		b.Warnf("the margin is to last, and there is none; give a margin or a relative margin")
 	}
 
 	draft := run.DraftOf(b)

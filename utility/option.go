@@ -31,7 +31,9 @@ type option struct {
 	rank           int
 	rankFrom       callback.Source[int]
 	cooldown       time.Duration
-	minRun, retry  *time.Duration // nil for the reasoner's
+	cooldownFrom   *erased.Duration
+	minRun         *time.Duration // nil for the reasoner's
+	retrying       *retrying      // likewise
 	// targets, if the option has any, compiles them for its considerations.
 	targets func(*erased.Builder, *entry, []consideration) targetSet
 }
@@ -103,7 +105,15 @@ func (o *Option[A]) RankFromContext(rank func(*brain.Context[A]) int) *Option[A]
 // way. It goes by the agent's clock, so it outlives the reasoner's run and goes
 // on during a suspension. It does not prevent a change to a better target.
 func (o *Option[A]) Cooldown(d time.Duration) *Option[A] {
-	o.def.cooldown = d
+	o.def.cooldown, o.def.cooldownFrom = d, nil
+	return o
+}
+
+// CooldownFrom gives the option a [Option.Cooldown] whose length is read as each
+// run starts, once any target is in its key. A negative one counts as zero.
+func (o *Option[A]) CooldownFrom(d brain.Amount[A, time.Duration]) *Option[A] {
+	amount := erased.AmountOf(d)
+	o.def.cooldown, o.def.cooldownFrom = 0, &amount
 	return o
 }
 
@@ -115,9 +125,15 @@ func (o *Option[A]) MinRun(d time.Duration) *Option[A] {
 }
 
 // RetryAfter says how long the option sits out after a failure, in place of
-// [ReasonerBehaviour.RetryAfter].
+// the reasoner's [ReasonerBehaviour.RetryAfter] or BackOff.
 func (o *Option[A]) RetryAfter(d time.Duration) *Option[A] {
-	o.def.retry = &d
+	o.def.retrying = &retrying{retry: d}
+	return o
+}
+
+// BackOff is [ReasonerBehaviour.BackOff] for this option alone.
+func (o *Option[A]) BackOff(first, most time.Duration) *Option[A] {
+	o.def.retrying = &retrying{first, most, true}
 	return o
 }
 
@@ -137,8 +153,8 @@ func (o *option) check(b *erased.Builder) {
 	}
 	o.weight.check(b, "the option")
 	checkTime(b, "cooldown", o.cooldown)
-	if o.retry != nil {
-		checkTime(b, "time before a retry", *o.retry)
+	if o.retrying != nil {
+		o.retrying.check(b)
 	}
 	if o.minRun != nil {
 		checkTime(b, "least running time", *o.minRun)

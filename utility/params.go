@@ -22,17 +22,24 @@ func (p *params) add(name string, value any, isSet bool) {
 
 func (p *params) addTime(name string, d time.Duration) { p.add(name, d, d != 0) }
 
+func (p *params) addRetry(r, usual retrying) {
+	p.add("retry after", r.retry, r != usual && !r.backsOff)
+	p.add("back off", r.retry.String()+" to "+r.most.String(), r != usual && r.backsOff)
+}
+
 func (s *settings) params() (p params) {
 	p.add("near best", s.nearBest, s.nearBest != 1)
 	p.add("margin", s.margin, s.margin != 0)
+	p.add("relative margin", s.relativeMargin, s.relativeMargin != 0)
+	p.add("margin lasts", true, s.marginLasts)
 	p.addTime("min run", s.minRun)
 	p.addTime("interval", s.interval)
-	p.add("retry after", s.retry, s.retry != defaultRetry)
+	p.addRetry(s.retrying, retrying{retry: defaultRetry})
 	p.add("finishes", true, s.finishes)
 	return p
 }
 
-func (e *entry) params(considerations []consideration, r *settings) (p params) {
+func (e *entry) params(o *option, considerations []consideration, r *settings) (p params) {
 	if e.targets != nil {
 		t := e.targets.common()
 		p.add("targets", t.key, true)
@@ -40,7 +47,7 @@ func (e *entry) params(considerations []consideration, r *settings) (p params) {
 			p.add("where", name, true)
 		}
 	}
-	p.add("combine", e.formula.how, e.formula.how != Product)
+	p.add("combine", Combiner(e.formula.How), Combiner(e.formula.How) != Product)
 	p.add("weight", e.weight.text(), e.weight.text() != "1")
 	if e.rankFrom.Given {
 		p.add("rank", strconv.Itoa(e.rank)+" + the agent's", true)
@@ -48,8 +55,9 @@ func (e *entry) params(considerations []consideration, r *settings) (p params) {
 		p.add("rank", e.rank, e.rank != 0)
 	}
 	p.addTime("cooldown", e.cooldown)
+	p.add("cooldown", o.cooldownFrom, o.cooldownFrom != nil)
 	p.addTime("min run", e.minRun)
-	p.add("retry after", e.retry, e.retry != r.retry)
+	p.addRetry(e.retrying, r.retrying)
 	for _, k := range considerations {
 		text := fmt.Sprintf("%v to %v, %v", k.low, k.high, k.curve)
 		if weight := k.weight.text(); weight != "1" {

@@ -24,7 +24,7 @@ func assignCells(options []*entry) {
 		function  run.Func
 		low, span float64
 	}
-	identify := func(f *factor) input { return input{f.direct.Identity, f.low, f.span} }
+	identify := func(f *factor) input { return input{f.direct.Identity, f.Low, f.Span} }
 	each := func(visit func(*factor)) {
 		// Options with conditions or cooldowns come last: only the others can be in a pruneGroup.
 		for _, gated := range [...]bool{false, true} {
@@ -90,7 +90,7 @@ func summaries(options []*entry) []summary {
 		d.bounds, bounds = bounds[:len(e.factors)], bounds[len(e.factors):]
 		for i := range e.factors {
 			f := &e.factors[i]
-			d.bounds[i] = factorBounds{f.cell, f.ceilings}
+			d.bounds[i] = factorBounds{f.cell, f.Ceilings}
 			d.cells |= 1 << f.cell
 		}
 	}
@@ -136,13 +136,13 @@ options:
 				if input = f.direct.Read(s); math.IsNaN(input) {
 					return n, false
 				}
-				if bucket = f.bucket(input); f.cell < uncached {
+				if bucket = f.Bucket(input); f.cell < uncached {
 					m.inputs[f.cell], m.buckets[f.cell] = input, bucket
 					m.known |= 1 << f.cell
 				}
 			}
 			inputs[i%maxConsiderations] = input
-			if ceiling *= float64(f.ceilings[bucket%buckets]); ceiling < floor {
+			if ceiling *= float64(f.Ceilings[bucket%buckets]); ceiling < floor {
 				continue options
 			}
 		}

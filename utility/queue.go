@@ -135,6 +135,7 @@ func (r *reasoner) rescore(s *run.State, place int) candidate {
 	if b.excludes(s, e) {
 		return candidate{}
 	}
+	b.running, b.ended = nil, false
 	var w worksheet
 	c := candidate{Index: e.index, Rank: e.rankNow(s)}
 	_, c.Score = r.score(s, &b, e, &w, least)

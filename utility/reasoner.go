@@ -35,6 +35,7 @@ type reasoner struct {
 	queue    brain.Slot[erased.Agent, *queue] // scratch, if it queues
 	failures run.SlotOf[budget.Tally]         // in this frame, if it finishes
 	grace    run.SlotOf[retry.Grace]
+	last     run.SlotOf[brain.Child] // under MarginLasts, the option that keeps the margin
 }
 
 // state has one shape whatever the settings, so that tuning them in a reload
@@ -55,6 +56,9 @@ func (r *reasoner) prepare(b *erased.Builder) {
 	r.state = run.ReserveFor[state](run.DraftOf(b), run.PerRun, "reasoner")
 	r.grace = run.Add[retry.Grace](run.DraftOf(b), "grace")
 	r.failures = run.Add[budget.Tally](run.DraftOf(b), "failures in frame")
+	if r.marginLasts {
+		r.last = run.Add[brain.Child](run.DraftOf(b), "last option")
+	}
 	var fixed []*entry
 	for _, e := range r.options {
 		if len(e.conditions) > 0 {
@@ -92,8 +96,15 @@ func (r *reasoner) current(s *run.State) *entry {
 		erased.ContextOf(s).Abort(child)
 		return nil
 	}
-	i, _ := slices.BinarySearchFunc(r.entries, child, func(e *entry, child brain.Child) int { return int(e.node - child) })
-	return r.entries[i]
+	return r.entryOf(child)
+}
+
+// entryOf returns nil for a node that is not an entry.
+func (r *reasoner) entryOf(child brain.Child) *entry {
+	if i, ok := slices.BinarySearchFunc(r.entries, child, func(e *entry, child brain.Child) int { return int(e.node - child) }); ok {
+		return r.entries[i]
+	}
+	return nil
 }
 
 // update is a reasoner's frame.
@@ -136,7 +147,7 @@ func (r *reasoner) refuses(c *erased.Context) bool {
 	s := run.Of(c)
 	return !r.resting(s) && !slices.ContainsFunc(r.entries, func(e *entry) bool {
 		switchedOff := e != r.fallback && s.Forced(int32(e.node))
-		return !switchedOff && e.cooling(s) == 0 && !c.Refuses(e.node)
+		return !switchedOff && !e.resting(s) && !c.Refuses(e.node)
 	})
 }
 
@@ -187,17 +198,27 @@ func (r *reasoner) choose(c *erased.Context, current *entry) *entry {
 		r.reviewRounds(s, &v)
 	}
 	st.Idle = v.winner == nil
-	if c.Restart(&st.Decided); !v.kept {
+	if c.Restart(&st.Decided); !v.kept || v.ended {
 		st.Changed = st.Decided
 	}
 	if changes {
 		c.Abort(current.node)
+	}
+	switch {
+	case !r.marginLasts:
+	case !v.kept:
+		*r.last.In(s) = 0
+	case v.ended && next.targets != nil:
+		next.targets.pickRunning(s)
 	}
 	return next
 }
 
 // minRunLeft returns what is left of the least running time of the running option.
 func (r *reasoner) minRunLeft(s *run.State, running *entry) time.Duration {
+	if running.minRun == 0 || !s.Started(int32(running.node)) {
+		return 0
+	}
 	return timeLeft(running.minRun, erased.ContextOf(s).Elapsed(r.state.In(s).Changed))
 }
 
@@ -220,7 +241,7 @@ func (r *reasoner) check(s *run.State) error {
 		if e != r.fallback && !past(*e.failedAt.In(s)) {
 			return fmt.Errorf("%q failed at %v, and the clock is at %v", e.name, *e.failedAt.In(s), s.Now)
 		}
-		if e.cooldown > 0 && !past(e.rest.In(s).Ended) {
+		if e.hasCooldown && !past(e.rest.In(s).Ended) {
 			return fmt.Errorf("%q last ended at %v, and the clock is at %v", e.name, e.rest.In(s).Ended, s.Now)
 		}
 		if e.targets != nil {

@@ -21,9 +21,24 @@ type ReasonerBehaviour[A any] struct {
 }
 
 type settings struct {
-	margin, nearBest        float64
-	minRun, interval, retry time.Duration
-	finishes                bool
+	margin, relativeMargin, nearBest float64
+	minRun, interval                 time.Duration
+	retrying
+	finishes, marginLasts bool
+}
+
+// retrying says how long what has failed sits out.
+type retrying struct {
+	retry, most time.Duration // most is zero unless it backs off
+	backsOff    bool
+}
+
+func (r retrying) check(b *erased.Builder) {
+	if !r.backsOff {
+		checkTime(b, "time before a retry", r.retry)
+	} else if r.retry <= 0 || r.most < r.retry {
+		b.Errorf("the back-off is %v to %v; give more than zero, and the lesser first", r.retry, r.most)
+	}
 }
 
 // Reasoner runs the best of the options, and goes on choosing until it is
@@ -42,7 +57,7 @@ type settings struct {
 // After sixteen failures in one frame, a reasoner scores the rest once and chooses
 // among those scores, testing and scoring each option again just before it starts.
 func Reasoner[A any](options ...*Option[A]) *ReasonerBehaviour[A] {
-	return &ReasonerBehaviour[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retry: defaultRetry}}
+	return &ReasonerBehaviour[A]{options: slices.Clone(options), settings: settings{nearBest: 1, retrying: retrying{retry: defaultRetry}}}
 }
 
 // Finishes makes the reasoner end its run. It succeeds when an option does. When
@@ -76,6 +91,22 @@ func (r *ReasonerBehaviour[A]) Margin(margin float64) *ReasonerBehaviour[A] {
 	return r
 }
 
+// RelativeMargin raises the score of the running option by a share of itself,
+// before any Margin is added. At 0.1, a rival or another target must score
+// more than 110% of it.
+func (r *ReasonerBehaviour[A]) RelativeMargin(share float64) *ReasonerBehaviour[A] {
+	r.settings.relativeMargin = share
+	return r
+}
+
+// MarginLasts lets an option and its target keep the margins once their run has
+// ended, until a decision picks something else or they fail. So a meal of many bites
+// is not given up at the first rival. It outlives the reasoner's run.
+func (r *ReasonerBehaviour[A]) MarginLasts() *ReasonerBehaviour[A] {
+	r.settings.marginLasts = true
+	return r
+}
+
 // MinRun keeps a better score from replacing an option until it has run for d.
 // A veto or a higher rank still does; to hold those too, use [brain.Commit]. The
 // time stands still during a suspension.
@@ -100,7 +131,16 @@ func (r *ReasonerBehaviour[A]) Interval(d time.Duration) *ReasonerBehaviour[A] {
 // Where frames are so long that it is back before what ran in its place has had
 // another update, each retry waits one update more than the last, up to 32.
 func (r *ReasonerBehaviour[A]) RetryAfter(d time.Duration) *ReasonerBehaviour[A] {
-	r.settings.retry = d
+	r.settings.retrying = retrying{retry: d}
+	return r
+}
+
+// BackOff takes the place of RetryAfter. An option that fails sits out for first,
+// and for twice as long after each further failure, up to most. Only a success
+// starts the count again. Each target has a count of its own. The count and the
+// wait outlive the reasoner's run.
+func (r *ReasonerBehaviour[A]) BackOff(first, most time.Duration) *ReasonerBehaviour[A] {
+	r.settings.retrying = retrying{first, most, true}
 	return r
 }
 
@@ -131,10 +171,13 @@ func (s *settings) check(b *erased.Builder, options int) {
 	if !usable(s.margin) {
 		b.Errorf("the margin is %v; use a finite number, zero or more", s.margin)
 	}
+	if !usable(s.relativeMargin) {
+		b.Errorf("the relative margin is %v; use a finite number, zero or more, as in 0.1 for a tenth", s.relativeMargin)
+	}
 	if !fraction(s.nearBest) {
 		b.Errorf("the near-best share is %v; use 0 to 1, as in 0.9 for within a tenth of the best", s.nearBest)
 	}
 	checkTime(b, "least running time", s.minRun)
 	checkTime(b, "interval", s.interval)
-	checkTime(b, "time before a retry", s.retry)
+	s.retrying.check(b)
 }

@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/failed"
 )
 
 // A Score is how one option stands in a decision, or one of its targets.
@@ -49,6 +51,10 @@ func (s *Score) explain(cause, format string, args ...any) {
 }
 
 func (s *Score) veto(condition string) { s.explain(condition, "vetoed: %q does not hold", condition) }
+
+func (s *Score) backOff(k failed.Streak, left time.Duration) {
+	s.explain("back off", "backs off for %v more, after failure %d in a row", left, k.Failures)
+}
 
 func (s *Score) fail(err error) {
 	s.fault = err
@@ -128,6 +134,8 @@ func (r *reasoner) scoreOption(state *run.State, v *decision, e *entry) Score {
 		s.adoptTarget(v.winner == e, v.kept)
 	}
 	switch {
+	case v.cools(state, e) && e.backingOff(state) > e.cooling(state):
+		s.backOff(*e.streak.In(state), e.backingOff(state))
 	case v.cools(state, e):
 		s.explain("cooldown", "cooling down for %v more", e.cooling(state))
 	case v.failed(state, e) && e.sittingOut(state) == 0:
@@ -144,7 +152,7 @@ func (e *entry) note(s *Score, w *worksheet, input float64) {
 	f := &e.factors[i]
 	reading := Reading{Name: f.name, Input: input, Weight: e.weightsOn(w)[i]}
 	if w.inputs[i] = input; !math.IsNaN(input) {
-		reading.Output = f.output(input)
+		reading.Output = f.Output(input)
 	} else if s.fault == nil {
 		s.fail(badInput(f.name))
 	}
@@ -160,7 +168,7 @@ func (e *entry) conclude(s *Score, w *worksheet) {
 	switch {
 	case w.weight == 0:
 		s.explain("weight", "its weight is 0")
-	case i < 0 || e.formula.how == Sum || e.formula.how == Maximum:
+	case i < 0 || Combiner(e.formula.How) == Sum || Combiner(e.formula.How) == Maximum:
 		s.explain("score", "scores 0")
 	case s.Readings[i].Weight == 0:
 		s.explain(s.Readings[i].Name, "vetoed by %q, whose weight is 0", s.Readings[i].Name)
@@ -175,7 +183,9 @@ func (e *entry) scoreTargets(state *run.State, b constraints, w *worksheet, of *
 	for _, target := range e.targets.readAll(state, b) {
 		s := Score{Option: e.name, Target: target.label, Rank: of.Rank, running: target.running, picked: target.picked}
 		if target.veto >= 0 {
-			s.veto(e.targets.common().filters[target.veto])
+			if s.veto(e.targets.common().filters[target.veto]); target.takenBy != "" {
+				s.Why = target.takenBy
+			}
 			of.Targets = append(of.Targets, s)
 			continue
 		}
@@ -188,7 +198,9 @@ func (e *entry) scoreTargets(state *run.State, b constraints, w *worksheet, of *
 		} else if of.fault == nil {
 			of.fault = badTarget(target.label, s.fault)
 		}
-		if target.sitsOut {
+		if left := target.streak.Left(e.retry, e.most, state.Now); left > 0 {
+			s.backOff(target.streak, left)
+		} else if target.sitsOut {
 			s.explain("failure", "failed, and sits out")
 		}
 		of.Targets = append(of.Targets, s)

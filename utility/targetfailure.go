@@ -6,33 +6,21 @@ import (
 
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/utility/internal/failed"
 	"github.com/wits/wits/utility/internal/tournament"
 )
 
 const (
 	// manyFailed is how many of an option's targets must fail for it to need a targetIndex.
-	manyFailed = 8
+	manyFailed = failed.Few + 1
 	// maxUnlisted is how far the failed targets may outnumber the listed ones
 	// before they are all let back, so that an endless supply takes bounded memory.
 	maxUnlisted = 1024
 )
 
-// firstFailed has the first of the targets that sit out, and needs no allocation.
-type firstFailed[T comparable] struct {
-	Count   uint8
-	Targets [manyFailed - 1]T
-}
-
-// laterFailed has the rest.
-type laterFailed[T comparable] struct {
-	Targets []T `wits:"reuse"`
-}
-
 // A targetIndex keeps an option of many failed targets from taking quadratic time.
-// It is not state: a restore leaves it as it was, so it is checked before use.
 type targetIndex[T comparable] struct {
-	failed []T // a copy of laterFailed
-	set    map[T]struct{}
+	failed.Index[T] // of laterFailed
 
 	// The rest holds for one update of the reasoner.
 	listed  int // how many targets there were
@@ -49,20 +37,16 @@ func (a *typedTargets[T]) failures(s *run.State) int {
 }
 
 func (a *typedTargets[T]) markFailed(s *run.State) {
-	first, later, target := a.firstFailed.In(s), a.laterFailed.In(s), *a.picked.In(s)
-	if first.Count < manyFailed-1 {
-		first.Targets[first.Count] = target
-		first.Count++
-		return
+	if later, target := a.laterFailed.In(s), *a.picked.In(s); !a.firstFailed.In(s).Add(target) {
+		a.indexOf(s).inFrame++
+		later.Targets = append(later.Targets, target)
 	}
-	a.indexOf(s).inFrame++
-	later.Targets = append(later.Targets, target)
 }
 
 func (a *typedTargets[T]) clearFailures(s *run.State) {
 	later := a.laterFailed.In(s)
 	clear(later.Targets)
-	*a.firstFailed.In(s), later.Targets = firstFailed[T]{}, later.Targets[:0]
+	*a.firstFailed.In(s), later.Targets = failed.First[T]{}, later.Targets[:0]
 }
 
 func (a *typedTargets[T]) newFrame(s *run.State) {
@@ -82,7 +66,7 @@ func (a *typedTargets[T]) check(s *run.State) error {
 func (a *typedTargets[T]) indexOf(s *run.State) *targetIndex[T] {
 	x := a.index.Get(erased.ContextOf(s))
 	if *x == nil {
-		*x = &targetIndex[T]{set: map[T]struct{}{}}
+		*x = new(targetIndex[T])
 	}
 	return *x
 }
@@ -96,32 +80,37 @@ func (a *typedTargets[T]) indexFailures(s *run.State, b constraints) *targetInde
 	}
 	x := a.indexOf(s)
 	// A queue lasts for one update, so no restore can have come since the last comparison.
-	if len(x.failed) > len(later) || !x.queued && !slices.Equal(x.failed, later[:len(x.failed)]) {
-		clear(x.set)
-		clear(x.failed)
-		x.failed = x.failed[:0]
-	}
-	for _, target := range later[len(x.failed):] {
-		x.set[target] = struct{}{}
-		x.failed = append(x.failed, target)
-	}
+	x.Update(later, x.queued)
 	return x
+}
+
+// indexStreaks reports whether any target may be backing off in a decision, and if so
+// brings their index up to date.
+func (a *typedTargets[T]) indexStreaks(s *run.State, b constraints) bool {
+	if a.streaks.Slot == nil || !b.cooldowns || len(a.streaks.In(s).Targets) == 0 {
+		return false
+	}
+	a.streakIndex.In(s).Update(a.streaks.In(s).Targets, false)
+	return true
+}
+
+func (a *typedTargets[T]) backingOff(s *run.State, target T) bool {
+	return a.streaks.In(s).Of(target, a.streakIndex.In(s)).Left(a.entry.retry, a.entry.most, s.Now) > 0
 }
 
 func (a *typedTargets[T]) sitsOut(s *run.State, x *targetIndex[T], target T) bool {
 	if x != nil {
-		if _, ok := x.set[target]; ok {
+		if _, ok := x.Find(target); ok {
 			return true
 		}
 	}
-	first := a.firstFailed.In(s)
-	return slices.Contains(first.Targets[:min(first.Count, manyFailed-1)], target)
+	return a.firstFailed.In(s).Has(target)
 }
 
 // nextTarget is score for an option of which many targets have failed in this frame.
-func (a *typedTargets[T]) nextTarget(s *run.State, x *targetIndex[T], w *worksheet, list []T) (best float64, fault error) {
+func (a *typedTargets[T]) nextTarget(s *run.State, x *targetIndex[T], backsOff bool, w *worksheet, list []T) (best float64, fault error) {
 	rate := func(target T, i int) candidate {
-		if i < 0 || a.sitsOut(s, x, target) {
+		if i < 0 || a.sitsOut(s, x, target) || backsOff && a.backingOff(s, target) {
 			return candidate{}
 		}
 		return candidate{Score: a.scoreTarget(s, w, target, i, least, &fault), Index: i}

@@ -10,6 +10,7 @@ import (
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/utility/internal/callback"
+	"github.com/wits/wits/utility/internal/failed"
 )
 
 // A targetSet is an option's compiled targets, with their type erased.
@@ -22,9 +23,11 @@ type targetSet interface {
 	readAll(*run.State, constraints) []targetReading
 	// start hands the picked target to a run that is starting.
 	start(*run.State)
+	// end notes how a run ended. Unless it tried, its behaviour never started.
+	end(s *run.State, how brain.Status, tried bool)
 	// publish sets the key to the picked target.
 	publish(*run.State)
-	// pickRunning picks the running target.
+	// pickRunning picks the running target, or if there is none, the one that keeps the margin.
 	pickRunning(*run.State)
 	// markFailed makes the picked target sit out.
 	markFailed(*run.State)
@@ -41,7 +44,9 @@ type targetSet interface {
 type targetReading struct {
 	label                    string
 	running, picked, sitsOut bool
-	veto                     int       // the filter that does not hold, or -1
+	veto                     int    // the filter that does not hold, or -1
+	takenBy                  string // if that is for a reservation, what stands in the way
+	streak                   failed.Streak
 	inputs                   []float64 // unless there is a veto
 }
 
@@ -70,16 +75,23 @@ type typedTargets[T comparable] struct {
 	inputs  []callback.TargetSource[T, float64]
 	picked  run.SlotOf[T] // scratch
 	running run.SlotOf[T]
+	last    run.SlotOf[T] // under MarginLasts, the target of the last run
 
-	firstFailed run.SlotOf[firstFailed[T]]
-	laterFailed run.SlotOf[laterFailed[T]]
+	firstFailed run.SlotOf[failed.First[T]]
+	laterFailed run.SlotOf[failed.Later[T]]
 	index       brain.Slot[erased.Agent, *targetIndex[T]] // scratch
+
+	streaks     run.SlotOf[failed.Streaks[T]] // if it backs off
+	streakIndex run.SlotOf[failed.Index[T]]   // scratch
 }
 
 func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consideration) targetSet {
 	b.Writes(t.key)
 	if t.list.Call == nil {
 		b.Errorf("the targets have no list; give NewTargets a function")
+	}
+	if t.mistake != "" {
+		b.Errorf("%s", t.mistake)
 	}
 	t.list.Stream, t.filters = e.streams.Next(), slices.Clone(t.filters)
 	for i, name := range t.names {
@@ -101,9 +113,16 @@ func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consid
 	a.picked = run.ReserveFor[T](run.DraftOf(b), run.Scratch, "picked")
 	// A patch that changes the key loses this slot, which aborts the run.
 	a.running = run.ReserveFor[T](run.DraftOf(b), run.PerRun, "target in "+a.key)
-	a.firstFailed = run.ReserveFor[firstFailed[T]](run.DraftOf(b), run.Lasting, "failed targets")
-	a.laterFailed = run.Add[laterFailed[T]](run.DraftOf(b), "more failed targets")
+	a.firstFailed = run.ReserveFor[failed.First[T]](run.DraftOf(b), run.Lasting, "failed targets")
+	a.laterFailed = run.Add[failed.Later[T]](run.DraftOf(b), "more failed targets")
 	a.index = brain.Scratch[*targetIndex[T]](b, "index")
+	if e.marginLasts {
+		a.last = run.Add[T](run.DraftOf(b), "last target")
+	}
+	if e.most > 0 {
+		a.streaks = run.Add[failed.Streaks[T]](run.DraftOf(b), "streaks")
+		a.streakIndex = run.ReserveFor[failed.Index[T]](run.DraftOf(b), run.Scratch, "streak index")
+	}
 	return a
 }
 
@@ -116,18 +135,18 @@ func (a *typedTargets[T]) score(s *run.State, b constraints, floor float64) (run
 		return 0, 0, err
 	}
 	list := a.targets.list.Read(s)
-	index := a.indexFailures(s, b)
+	index, backsOff := a.indexFailures(s, b), a.indexStreaks(s, b)
 	if index != nil {
 		if index.listed = len(list); index.inFrame >= manyFailed {
-			best, fault = a.nextTarget(s, index, &w, list)
+			best, fault = a.nextTarget(s, index, backsOff, &w, list)
 			return 0, best, fault
 		}
 	}
 	for i, target := range list {
-		if b.failures && a.sitsOut(s, index, target) {
+		if b.failures && a.sitsOut(s, index, target) || backsOff && a.backingOff(s, target) {
 			continue
 		}
-		isRunning, bar := b.running == e && *a.running.In(s) == target, max(floor, best)
+		isRunning, bar := b.running == e && a.incumbent(s) == target, max(floor, best)
 		if isRunning {
 			bar = least
 		}
@@ -156,7 +175,7 @@ func (a *typedTargets[T]) scoreTarget(s *run.State, w *worksheet, target T, i in
 			return 0
 		}
 		w.inputs[e.own+j] = x
-		if ceiling *= f.ceiling(x); ceiling < floor {
+		if ceiling *= f.Ceiling(x); ceiling < floor {
 			return 0
 		}
 	}
@@ -165,11 +184,17 @@ func (a *typedTargets[T]) scoreTarget(s *run.State, w *worksheet, target T, i in
 }
 
 func (a *typedTargets[T]) readAll(s *run.State, b constraints) (all []targetReading) {
-	index := a.indexFailures(s, b)
+	index, backsOff := a.indexFailures(s, b), a.indexStreaks(s, b)
 	for i, target := range a.targets.list.Read(s) {
 		x := targetReading{
 			label: a.label(target, i), veto: a.firstVeto(s, target, i), sitsOut: b.failures && a.sitsOut(s, index, target),
-			running: b.running == a.entry && *a.running.In(s) == target, picked: *a.picked.In(s) == target,
+			running: b.running == a.entry && a.incumbent(s) == target, picked: *a.picked.In(s) == target,
+		}
+		if backsOff {
+			x.streak = a.streaks.In(s).Of(target, a.streakIndex.In(s))
+		}
+		if why := a.targets.taken; why.Call != nil && x.veto == a.targets.reserved {
+			x.takenBy = why.Call(s, 0, target, i)
 		}
 		for j := 0; x.veto < 0 && j < len(a.inputs); j++ {
 			x.inputs = append(x.inputs, a.inputs[j].Call(s, a.inputs[j].Stream, target, i))
@@ -201,4 +226,28 @@ func (a *typedTargets[T]) publish(s *run.State) {
 	a.targets.key.Set(erased.ContextOf(s), *a.picked.In(s))
 }
 
-func (a *typedTargets[T]) pickRunning(s *run.State) { *a.picked.In(s) = *a.running.In(s) }
+func (a *typedTargets[T]) pickRunning(s *run.State) { *a.picked.In(s) = a.incumbent(s) }
+
+func (a *typedTargets[T]) incumbent(s *run.State) T {
+	if a.last.Slot != nil && !s.Started(int32(a.entry.node)) {
+		return *a.last.In(s)
+	}
+	return *a.running.In(s)
+}
+
+func (a *typedTargets[T]) end(s *run.State, how brain.Status, tried bool) {
+	target := *a.running.In(s)
+	if a.last.Slot != nil {
+		*a.last.In(s) = target
+	}
+	if how == brain.Failure {
+		*a.picked.In(s) = target
+	}
+	switch {
+	case a.streaks.Slot == nil || !tried:
+	case how == brain.Failure:
+		a.streaks.In(s).Extend(target, s.Now)
+	case how == brain.Success:
+		a.streaks.In(s).End(target)
+	}
+}
