@@ -2,6 +2,7 @@ package brain
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/wits/wits/internal/run"
 
@@ -10,8 +11,9 @@ import (
 
 // boardState is a board seen as a brain that has variables and no nodes.
 type boardState struct {
-	schema *state.Schema
-	s      run.State
+	schema  *state.Schema
+	s       run.State
+	annexes []run.Annex // for each variable, or nil
 }
 
 // layOut gives the board's variables their cells.
@@ -30,6 +32,7 @@ func (b *Board) layOut() {
 	for _, slot := range prog.Slots {
 		b.cells = append(b.cells, b.state.s.Ref(slot))
 	}
+	b.annex()
 }
 
 func (b *Board) schema() *state.Schema {
@@ -54,7 +57,7 @@ func (b *Board) Restore(from *Snapshot) error {
 	if !from.schema.Alike(b.schema()) {
 		return failed("Restore", errors.New("the snapshot is not of a board with these variables; only a save can cross from one to another"))
 	}
-	b.schema().Restore(&b.state.s, &from.s)
+	b.replace(&from.s)
 	return nil
 }
 
@@ -87,8 +90,12 @@ func (b *Board) Migrate(save Save, codecs ...Codec) (Report, error) {
 func (b *Board) load(mode state.Mode, save Save, codecs []Codec) (Report, error) {
 	var loaded run.State
 	report, err := load(b.schema(), &loaded, save, codecs, mode)
-	if err == nil {
-		b.schema().Restore(&b.state.s, &loaded)
+	if err != nil {
+		return report, err
 	}
-	return report, err
+	if err := b.checkAnnexed(&loaded); err != nil {
+		return Report{}, fmt.Errorf("the save is not sound: %w", err)
+	}
+	b.replace(&loaded)
+	return report, nil
 }
