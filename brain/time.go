@@ -8,8 +8,8 @@ import (
 )
 
 // TimeIn is the time since a state was entered or a run began, suspensions included,
-// or zero if that is not running. The name is that of the nearest node around the
-// place where the amount is used, or else that of any one state.
+// or zero if that is not running. The name is that of a node around the place where
+// the amount is used, or else of the nearest state, option, step or goal that has it.
 func TimeIn[A any](name string) Amount[A, time.Duration] {
 	return BuildAmount("time in "+name, func(b *Builder[A]) func(*Context[A]) time.Duration {
 		return recast[func(*Context[A]) time.Duration](b.core.timeIn(name))
@@ -18,13 +18,16 @@ func TimeIn[A any](name string) Amount[A, time.Duration] {
 
 // timeRequest is a TimeIn whose node is not known yet, since that is named only once it is built.
 type timeRequest struct {
-	name string
-	from int32
+	run.TimeQuery
 	run.Stopwatch
 }
 
 func (b *builder) timeIn(name string) func(*run.State) time.Duration {
-	r := &timeRequest{name: name, from: b.draft.Node}
+	r := &timeRequest{TimeQuery: run.TimeQuery{From: b.draft.Node, Name: name}}
+	if b.def.prog.Stopwatches == nil {
+		b.def.prog.Stopwatches = map[run.TimeQuery]*run.Stopwatch{}
+	}
+	b.def.prog.Stopwatches[r.TimeQuery] = &r.Stopwatch
 	b.timeRequests = append(b.timeRequests, r)
 	return func(s *run.State) time.Duration { return r.Read(s) }
 }
@@ -32,7 +35,7 @@ func (b *builder) timeIn(name string) func(*run.State) time.Duration {
 // grantTime answers the requests from within the node being built for its name.
 func (b *builder) grantTime(name string) {
 	b.timeRequests = slices.DeleteFunc(b.timeRequests, func(r *timeRequest) bool {
-		if r.from >= b.draft.Node && r.name == name && name != "" {
+		if r.From >= b.draft.Node && r.Name == name && name != "" {
 			r.Stopwatch = b.draft.Stopwatch(b.draft.Node, timerType)
 		}
 		return r.Slot != nil
@@ -74,13 +77,18 @@ func heldFor(d time.Duration, inner *condition) *condition {
 func (b *builder) finishTimes() {
 	nodes := b.def.outline.Nodes
 	for _, r := range b.timeRequests {
-		states := slices.DeleteFunc(slices.Clone(b.def.named[r.name]), func(id int32) bool { return !nodes[id].Role.IsState() })
-		if b.draft.Node = r.from; len(states) == 1 {
-			r.Stopwatch = b.draft.Stopwatch(states[0], timerType)
-		} else if len(states) > 1 {
-			b.Errorf("it needs the time in %q, and %d states have that name; rename one", r.name, len(states))
+		var found []int32
+		for top := r.From; top >= 0 && len(found) == 0; top = b.def.prog.Nodes[top].Parent {
+			found = slices.DeleteFunc(slices.Clone(b.def.named[r.Name]), func(id int32) bool {
+				return !b.def.prog.Within(id, top) || nodes[id].Role == 0 || nodes[id].Role == RoleCondition
+			})
+		}
+		if b.draft.Node = r.From; len(found) == 1 {
+			r.Stopwatch = b.draft.Stopwatch(found[0], timerType)
+		} else if len(found) > 1 {
+			b.Errorf("it needs the time in %q, and %d nodes that are as near have that name; rename one", r.Name, len(found))
 		} else {
-			b.Errorf("it needs the time in %q, which is no state and no node around it; %s", r.name, b.def.nearName(r.name, "name one that is"))
+			b.Errorf("it needs the time in %q, which is no state, option, step or goal, and no node around it; %s", r.Name, b.def.nearName(r.Name, "name one that is"))
 		}
 	}
 	for _, w := range b.def.prog.Watches {

@@ -100,7 +100,7 @@ func (u unpaused) Build(b *erased.Builder) erased.Node {
 	if !timed || draft.Self().Latches {
 		b.Errorf("it is unpaused, and is no node with a timer of its own; put that directly round a wait, a delay or a timeout, or on a transition")
 	}
-	n.Params = append(n.Params, brain.Param{Name: "unpaused", Value: "true"})
+	n.Params = append(n.Params, brain.Param{Name: "timers", Value: "unpaused"})
 	return n
 }
 

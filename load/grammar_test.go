@@ -33,6 +33,7 @@ func twins() map[string]behaviour {
 	hurt := brain.If("is hurt", (*boss).Hurt)
 	n, m, all := brain.NewKey[int]("n"), brain.NewKey[int]("m"), brain.NewKey[[]int]("all")
 	const s = time.Second
+	soon := brain.Between[*boss](s, 2*s)
 	return map[string]behaviour{
 		"[roar, idle]":                      bt.Sequence(a, b),
 		"[roar]":                            a,
@@ -57,46 +58,60 @@ func twins() map[string]behaviour {
 		"{subtree: s, variables: {x: $n, y: 1.5, z: {type: bool}}, do: idle}": bt.Subtree("s", b,
 			brain.NewKey[int]("x").From(n), brain.NewKey[float64]("y").Is(1.5), brain.NewKey[bool]("z")),
 
-		"{name: x, commit: idle}":                 brain.Named("x", brain.Commit(b)),
-		"{invert: idle}":                          bt.Invert(b),
-		"{succeed: idle}":                         bt.Succeed(b),
-		"{fail: idle}":                            bt.Fail(b),
-		"{once: idle}":                            bt.Once(b),
-		"{forever: idle}":                         bt.Forever(b),
-		"{until success: idle}":                   bt.UntilSuccess(b),
-		"{until failure: idle}":                   bt.UntilFailure(b),
-		"{keep running: idle}":                    bt.KeepRunning(b),
-		"{reset on leaving: idle}":                bt.ResetOnLeaving(b),
-		"{repeat: 3, do: idle}":                   bt.Repeat(3, b),
-		"{retry: 3, do: idle}":                    bt.Retry(3, b),
-		"{limit: 3, do: idle}":                    bt.Limit(3, b),
-		"{chance: 0.25, do: idle}":                bt.Chance(0.25, b),
-		"{timeout: 2s, do: idle}":                 bt.Timeout(2*s, b),
-		"{delay: 2s, do: idle}":                   bt.Delay(2*s, b),
-		"{cooldown: 2s, do: idle}":                bt.Cooldown(2*s, b),
-		"{cooldown on failure: 2s, do: idle}":     bt.CooldownOnFailure(2*s, b),
-		"{cooldown on end: 2s, do: idle}":         bt.CooldownOnEnd(2*s, b),
-		"{wait: $(2s * 1.5)}":                     bt.Wait[*boss](3 * s),
-		"{random wait: [1s, 2s]}":                 bt.RandomWait[*boss](s, 2*s),
-		"{wait until: [is hurt, {is set: n}]}":    bt.WaitUntil(brain.And(hurt, bt.IsSet[*boss](n))),
-		"{check: {is empty: all}}":                bt.IsEmpty[*boss](all),
-		"{wait for event: a}":                     bt.WaitForEvent[*boss]("a"),
-		"{wait for event: a, into: n}":            bt.Receive[*boss]("a", n),
-		"{send: a}":                               bt.Send[*boss]("a"),
-		"{send: a, value: $n}":                    bt.SendValue[*boss]("a", n),
-		"{set: n, to: 3}":                         bt.Set[*boss](n, 3),
-		"{set: n, to: $m}":                        bt.Copy[*boss](n, m),
-		"{clear: $n}":                             bt.Clear[*boss](n),
-		"{push: $n, onto: all}":                   bt.Push[*boss](all, n),
-		"{pop: all, into: n}":                     bt.Pop[*boss](all, n),
-		"{for each: n, in: all, do: idle}":        bt.ForEach(all, n, b),
-		"rest":                                    brain.Named("rest", bt.Wait[*boss](s)),
-		"{in turn: [roar, idle]}":                 brain.Named("in turn", bt.Sequence(a, b)),
-		"{twice: roar}":                           brain.Named("twice", bt.Repeat(2, a)),
-		"{again: {times: 4}, do: roar}":           brain.Named("again", bt.Repeat(4, a)),
-		"{run: first, with: 1, do: [idle, roar]}": brain.Named("first", bt.Sequence(b)),
-		"{roars: 5, about: loudly}":               brain.Named("roars", bt.Repeat(5, a)),
-		"{swing: {DAMAGE: 2, for: 1 second}}":     brain.Task("swing", &swing{Damage: 2, For: s}),
+		"{name: x, commit: idle}":                   brain.Named("x", brain.Commit(b)),
+		"{invert: idle}":                            bt.Invert(b),
+		"{succeed: idle}":                           bt.Succeed(b),
+		"{fail: idle}":                              bt.Fail(b),
+		"{once: idle}":                              bt.Once(b),
+		"{forever: idle}":                           bt.Forever(b),
+		"{until success: idle}":                     bt.UntilSuccess(b),
+		"{until failure: idle}":                     bt.UntilFailure(b),
+		"{keep running: idle}":                      bt.KeepRunning(b),
+		"{reset on leaving: idle}":                  bt.ResetOnLeaving(b),
+		"{repeat: 3, do: idle}":                     bt.Repeat(3, b),
+		"{retry: 3, do: idle}":                      bt.Retry(3, b),
+		"{limit: 3, do: idle}":                      bt.Limit(3, b),
+		"{chance: 0.25, do: idle}":                  bt.Chance(0.25, b),
+		"{timeout: 2s, do: idle}":                   bt.Timeout(2*s, b),
+		"{delay: 2s, do: idle}":                     bt.Delay(2*s, b),
+		"{cooldown: 2s, do: idle}":                  bt.Cooldown(2*s, b),
+		"{cooldown on failure: 2s, do: idle}":       bt.CooldownOnFailure(2*s, b),
+		"{cooldown on end: 2s, do: idle}":           bt.CooldownOnEnd(2*s, b),
+		"{wait: $(2s * 1.5)}":                       bt.Wait[*boss](3 * s),
+		"{wait: [1s, 2s]}":                          bt.WaitFrom(soon),
+		"{timeout: [1s, 2s], do: idle}":             bt.TimeoutFrom(soon, b),
+		"{delay: [1s, 2s], do: idle}":               bt.DelayFrom(soon, b),
+		"{cooldown: [1s, 2s], do: idle}":            bt.CooldownFrom(soon, b),
+		"{cooldown on failure: [1s, 2s], do: idle}": bt.CooldownOnFailureFrom(soon, b),
+		"{cooldown on end: [1s, 2s], do: idle}":     bt.CooldownOnEndFrom(soon, b),
+		"{repeat: $n, do: idle}":                    bt.RepeatFrom(brain.ValueOf[*boss](n), b),
+		"{retry: [2, 4], do: idle}":                 bt.RetryFrom(brain.Between[*boss](2, 4), b),
+		"{repeat every: 1s, do: idle}":              bt.RepeatEvery(s, b),
+		"{repeat every: [1s, 2s], do: idle}":        bt.RepeatEveryFrom(soon, b),
+		"{keep events: a, do: {wait for event: a}}": bt.KeepEvents(bt.WaitForEvent[*boss]("a"), "a"),
+		"{finally: [roar, roar], do: idle}":         bt.Finally(b, roar),
+		"{unpaused: {wait: 1s}}":                    bt.Unpaused(bt.Wait[*boss](s)),
+		"{check: {held: is hurt, for: 2s}}":         brain.HeldFor(2*s, hurt),
+		"{random wait: [1s, 2s]}":                   bt.RandomWait[*boss](s, 2*s),
+		"{wait until: [is hurt, {is set: n}]}":      bt.WaitUntil(brain.And(hurt, bt.IsSet[*boss](n))),
+		"{check: {is empty: all}}":                  bt.IsEmpty[*boss](all),
+		"{wait for event: a}":                       bt.WaitForEvent[*boss]("a"),
+		"{wait for event: a, into: n}":              bt.Receive[*boss]("a", n),
+		"{send: a}":                                 bt.Send[*boss]("a"),
+		"{send: a, value: $n}":                      bt.SendValue[*boss]("a", n),
+		"{set: n, to: 3}":                           bt.Set[*boss](n, 3),
+		"{set: n, to: $m}":                          bt.Copy[*boss](n, m),
+		"{clear: $n}":                               bt.Clear[*boss](n),
+		"{push: $n, onto: all}":                     bt.Push[*boss](all, n),
+		"{pop: all, into: n}":                       bt.Pop[*boss](all, n),
+		"{for each: n, in: all, do: idle}":          bt.ForEach(all, n, b),
+		"rest":                                      brain.Named("rest", bt.Wait[*boss](s)),
+		"{in turn: [roar, idle]}":                   brain.Named("in turn", bt.Sequence(a, b)),
+		"{twice: roar}":                             brain.Named("twice", bt.Repeat(2, a)),
+		"{again: {times: 4}, do: roar}":             brain.Named("again", bt.Repeat(4, a)),
+		"{run: first, with: 1, do: [idle, roar]}":   brain.Named("first", bt.Sequence(b)),
+		"{roars: 5, about: loudly}":                 brain.Named("roars", bt.Repeat(5, a)),
+		"{swing: {DAMAGE: 2, for: 1 second}}":       brain.Task("swing", &swing{Damage: 2, For: s}),
 
 		twinMachine:  machineInGo(a, b, hurt),
 		twinReasoner: reasonerInGo(a, b, hurt),
@@ -111,6 +126,7 @@ const twinMachine = `
     transitions: {on: [x, y], go to: lost, force: yes}
     states:
       - both:
+          keep events: [z, again]
           regions:
             left:
               initial: b
@@ -130,6 +146,7 @@ const twinMachine = `
           transitions:
             - {on: stun, interrupt: idle, restart: true}
             - {after: finish, go to: won}
+            - {after: [1s, 2s], unpaused: true, go to: won}
             - {eventless: true, if: is hurt, go to: [left/a, right/a]}
             - {on: again, go to: deep, do: roar}
       - deep: {history: deep}
@@ -152,6 +169,7 @@ func machineInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour 
 	right.On("z").GoTo(rb).Internal()
 	both.On("stun").Interrupt(idles).Restart()
 	both.OnFinish().GoTo(won)
+	both.KeepEvents("z", "again").AfterFrom(brain.Between[*boss](time.Second, 2*time.Second)).Unpaused().GoTo(won)
 	hfsm.Eventless(both).If(hurt).GoTo(la, ra)
 	both.On("again").GoTo(deep).Do(roar)
 	return m
@@ -355,6 +373,7 @@ func TestEveryNodeHasADecisionAboutXML(t *testing.T) {
 		_, err := btcpp.Export(o)
 		assert.Equal(t, word.XML == keyword.Refused, strings.Contains(fmt.Sprint(err), fmt.Sprintf("no equivalent of %q", root.Kind)), "%s: %v", text, err)
 	}
+	built[keyword.Behaviours["cancelsend"]] = true // Go has Context.CancelSend, and no node
 	for _, word := range keyword.Behaviours {
 		assert.NotZero(t, word.XML, "say how %q is exported", word.Name())
 		assert.True(t, word.XML != keyword.AsTag || word.Tag != "", "give %q a tag", word.Name())

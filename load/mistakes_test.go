@@ -58,7 +58,7 @@ var wrongFiles = map[string]string{
 	"brain: {repeat: 1.5, do: roar}":         `is not a whole number`,
 	"brain: {repeat: [1], do: roar}":         `a list is not a whole number`,
 	"brain: {repeat: {n}, do: roar}":         `write $n`,
-	"brain: {wait: $rested}":                 `fixed when the file loads`,
+	"brain: {limit: $ammo, do: idle}":        `fixed when the file loads`,
 	"brain: {random wait: [1s]}":             `give a list of 2`,
 	"brain:\n\twait: 1s":                     `b.yaml:3:1: the line is indented with a tab`,
 	"brain:\n  check: !stunned":              `takes a leading ! for a tag`,

@@ -50,6 +50,8 @@ type Program struct {
 	// Keepers has the nodes that keep events, and Watches is nil unless a condition must hold for a time.
 	Keepers map[int32]*Keeper
 	Watches []*Watch
+	// Stopwatches answer the queries of brain.TimeIn.
+	Stopwatches map[TimeQuery]*Stopwatch
 
 	// Purposes has those that hosts have given to their children.
 	Purposes map[int32]*Purpose

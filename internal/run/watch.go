@@ -31,6 +31,23 @@ func (w Stopwatch) Read(s *State) time.Duration {
 	return s.Elapsed(*SlotOf[Mark]{w.Slot}.In(s))
 }
 
+// TimeQuery is a node's wish to know the time in the run of a name.
+type TimeQuery struct {
+	From int32
+	Name string
+}
+
+// TimeIn answers the nearest such query at or above the current node. It serves
+// expressions, which are compiled once for all the places that they are in.
+func (s *State) TimeIn(name string) time.Duration {
+	for id := s.Node; id >= 0; id = s.Prog.Nodes[id].Parent {
+		if w := s.Prog.Stopwatches[TimeQuery{id, name}]; w != nil {
+			return w.Read(s)
+		}
+	}
+	return 0
+}
+
 // Watch is a condition that is tested as each frame begins, to know for how long it has held.
 type Watch struct {
 	Node int32 // on whose behalf it is tested

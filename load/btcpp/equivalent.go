@@ -123,7 +123,9 @@ func (u use) tryCatch() *syntax.Node {
 // loop translates a decorator with a count, or returns nil if that is -1.
 func (u use) loop(keyword, port string) *syntax.Node {
 	if k := u.constant(port); k != nil {
-		return u.word(keyword, k.reference(u.given[port].valueAt)).Put("do", u.parts[0])
+		count := k.reference(u.given[port].valueAt)
+		count.Fixed = true
+		return u.word(keyword, count).Put("do", u.parts[0])
 	}
 	if n := u.whole(port, 1, -1, maxCount); n >= 0 {
 		return u.word(keyword, u.number(n)).Put("do", u.parts[0])

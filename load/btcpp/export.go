@@ -205,6 +205,9 @@ func (x *exporter) node(id int) *element {
 	if n.Window {
 		x.refuse("XML has no commit windows; remove Commit, or keep the brain in Go or YAML")
 	}
+	if slices.Contains(n.Params, brain.Param{Name: "timers", Value: "unpaused"}) {
+		x.refuse("XML has no suspensions for a timer to go on through; remove Unpaused, or keep the brain in Go or YAML")
+	}
 	called := e.exact("ID") != nil && e.exact("ID").value == n.Name || len(n.Conditions) > 0 && n.Conditions[len(n.Conditions)-1] == n.Name
 	if n.Name != "" && !called && (syntax.CallOf(n) == nil || !strings.HasPrefix(n.Name, syntax.CallOf(n).Name+"(")) {
 		at := 0

@@ -54,9 +54,9 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 		}
 		return host("ReactiveSequence")
 	case "repeat":
-		return host("Repeat").with("num_cycles", param(n, "times"))
+		return host("Repeat").with("num_cycles", x.count(n, "times"))
 	case "retry":
-		return host("RetryUntilSuccessful").with("num_attempts", param(n, "attempts"))
+		return host("RetryUntilSuccessful").with("num_attempts", x.count(n, "attempts"))
 	case "forever":
 		return endless(host("ForceSuccess"))
 	case "until failure":
@@ -123,6 +123,13 @@ func (x *exporter) idiom(n *brain.NodeInfo) *element {
 		return newElement("Sequence", skipping, newElement("AlwaysSuccess"))
 	}
 	return newElement("Fallback", skipping, newElement("AlwaysFailure"))
+}
+
+func (x *exporter) count(n *brain.NodeInfo, name string) string {
+	if _, err := strconv.Atoi(param(n, name)); err != nil {
+		x.refuse("the count is %s, and XML takes a fixed one; give a whole number", param(n, name))
+	}
+	return param(n, name)
 }
 
 func (x *exporter) milliseconds(n *brain.NodeInfo, least time.Duration) string {

@@ -1,6 +1,11 @@
 package build
 
 import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -8,9 +13,18 @@ import (
 	"github.com/wits/wits/load/internal/tree"
 )
 
-// blackboard builds "set", "push" or "send", whose node depends on where its value comes from.
+// blackboard builds a keyword that is also an effect, and whose node depends on where its value comes from.
 func (b *builder) blackboard(n *tree.Node) erased.Behaviour {
 	switch p, word := (parts{b, n}), n.Word.Name(); {
+	case word == "cancel send", word == "send" && p.Has("after"):
+		params := n.Params
+		if params == nil {
+			params = []brain.Param{{Name: "event", Value: p.Text(word)}}
+		}
+		if p.Has("after") {
+			params = append(slices.Clip(params), brain.Param{Name: "after", Value: cmp.Or(p.part("after").Shown, p.Duration("after").String())})
+		}
+		return instant(word, b.effect(n), params)
 	case n.Computed != nil:
 		return instant(word, b.effect(n), n.Params)
 	case word == "set" && n.From != nil:
@@ -45,9 +59,20 @@ func (b *builder) effect(n *tree.Node) func(*erased.Context) {
 	case word == "clear":
 		key := p.Variable(word)
 		return func(c *erased.Context) { key.Write(run.Of(c), value.Ref{}) }
-	case n.Computed != nil:
-		return n.Computed.Send(p.Text(word))
 	}
 	event := p.Text(word)
-	return func(c *erased.Context) { c.Send(event) }
+	send := func(c *erased.Context, value any) { c.SendValue(event, value) }
+	if p.Has("after") {
+		delay := b.reader(n.Part("after"))
+		send = func(c *erased.Context, value any) {
+			c.SendAfter(time.Duration(delay(c)), brain.Event{Name: event, Value: value})
+		}
+	}
+	switch {
+	case word == "cancel send":
+		return func(c *erased.Context) { c.CancelSend(event) }
+	case n.Computed != nil:
+		return n.Computed.Send(send)
+	}
+	return func(c *erased.Context) { send(c, nil) }
 }

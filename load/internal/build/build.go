@@ -145,6 +145,9 @@ func (p *placed) Build(b *erased.Builder) erased.Node {
 	for _, sent := range p.Sends {
 		draft.Events.Sent = append(draft.Events.Sent, run.Mention{Node: draft.Node, Name: sent.Text, Source: sent.At.String()})
 	}
+	for _, name := range p.Times {
+		brain.TimeIn[erased.Agent](name).Reader(b)
+	}
 	n := b.Inline(p.behaviour)
 	if p.implicit {
 		draft.Self().NeverFails, draft.Self().NeverSucceeds = false, false

@@ -42,6 +42,8 @@ func (b *builder) builtInCondition(p parts) erased.Condition {
 		return brain.Or(each(p, word, b.condition)...)
 	case "not":
 		return brain.Not(p.Condition(word))
+	case "held":
+		return brain.HeldFor(p.Duration("for"), p.Condition(word))
 	case "check":
 		return p.Condition(word)
 	case "is set":

@@ -51,6 +51,8 @@ func (b *builder) state(n *tree.Node) {
 			s.OnExit(b.effect(part))
 		case "do":
 			s.Runs(b.behaviour(part))
+		case "keep events":
+			s.KeepEvents(tree.LiteralOr(part, ""))
 		case "initial":
 			b.transition(hfsm.Initial(s), part)
 		case "transitions":
@@ -69,7 +71,9 @@ func trigger(from *fsm.State[erased.Agent], p parts) *fsm.Transition[erased.Agen
 		return from.On(p.Texts(key)...)
 	case key == "":
 		return hfsm.Eventless(from)
-	case p.part(key).Shape == keyword.Duration:
+	case p.Varies(key):
+		return from.AfterFrom(p.Time(key))
+	case p.part(key).Shape == keyword.Time:
 		return from.After(p.Duration(key))
 	}
 	return [...]func() *fsm.Transition[erased.Agent]{from.OnSuccess, from.OnFailure, from.OnFinish}[p.choice("after")]()
@@ -91,6 +95,9 @@ func (b *builder) transition(t *fsm.Transition[erased.Agent], n *tree.Node) {
 	}
 	if p.Flag("force") {
 		t.Force()
+	}
+	if p.Flag("unpaused") {
+		t.Unpaused()
 	}
 	if p.Flag("internal") {
 		t.Internal()

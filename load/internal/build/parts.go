@@ -50,6 +50,15 @@ func (p parts) Texts(key string) []string {
 	return each(p, key, func(n *tree.Node) string { return tree.LiteralOr(n, "") })
 }
 
+func (p parts) Effects(key string) func(*erased.Context) {
+	effects := each(p, key, p.effect)
+	return func(c *erased.Context) {
+		for _, effect := range effects {
+			effect(c)
+		}
+	}
+}
+
 func (p parts) Items(key string) []keyword.Parts {
 	return each(p, key, func(n *tree.Node) keyword.Parts { return parts{p.builder, n} })
 }

@@ -36,7 +36,7 @@ type schema struct {
 
 // writtenAs gives the shapes that look like another, and so need no definition of their own.
 var writtenAs = map[keyword.Shape]keyword.Shape{
-	keyword.Turns: keyword.Count, keyword.Variable: keyword.Name, keyword.List: keyword.Name, keyword.StateName: keyword.Name,
+	keyword.Variable: keyword.Name, keyword.List: keyword.Name, keyword.StateName: keyword.Name,
 	keyword.StateNames: keyword.Names, keyword.Filters: keyword.Names, keyword.Clauses: keyword.Names,
 }
 
@@ -130,12 +130,14 @@ func (c schemaWriter) shapes() map[keyword.Shape]*schema {
 		keyword.Count:      orReference(ofType("integer")),
 		keyword.Number:     orReference(ofType("number")),
 		keyword.Duration:   orReference(text(`^(0|-?([0-9.]+ ?[a-zµ]+ ?)+)$`), &schema{Const: new(int)}),
+		keyword.Time:       anyOf(refer(keyword.Duration), refer("two durations")),
+		keyword.Turns:      anyOf(refer(keyword.Count), pairOf(refer(keyword.Count))),
 		keyword.TwoNumbers: pairOf(refer(keyword.Number)),
 		keyword.Input:      c.offer(scalar, Input, TargetInput),
 
 		"two durations": pairOf(refer(keyword.Duration)),
 		"range":         anyOf(refer(keyword.TwoNumbers), refer("two durations")),
-		"delay":         anyOf(refer(keyword.Duration), words(keyword.WordsOf["ending"]...)),
+		"delay":         anyOf(refer(keyword.Time), words(keyword.WordsOf["ending"]...)),
 		"result":        words(keyword.WordsOf["result"]...),
 		"depth":         words(keyword.WordsOf["depth"]...),
 		"combiner":      words(keyword.WordsOf["combiner"]...),

@@ -100,7 +100,7 @@ func compute(n *tree.Node, t *registry.Type, key, subjectKey, subject string) {
 }
 
 func send(n *tree.Node) {
-	if direct(n, "value") {
+	if n.Fields["after"] == nil && direct(n, "value") {
 		n.From.UseKey()
 	} else if value := n.Fields["value"]; value != nil {
 		t, _ := n.Env.TypeOfValue(value)
@@ -110,7 +110,7 @@ func send(n *tree.Node) {
 
 // noteEvent notes what a keyword sends, unless it becomes a node of package bt, which says that itself.
 func noteEvent(n *tree.Node) {
-	if name := n.Part("send"); name.Syntax != nil && (n.Shape == keyword.Effect || n.Computed != nil) {
+	if name := n.Part("send"); name.Syntax != nil && (n.Shape == keyword.Effect || n.Computed != nil || n.Fields["after"] != nil) {
 		sent := eval.Note{At: name.Syntax.Pos, Text: tree.LiteralOr(name, "")}
 		n.Env.Note(func(notes *eval.Notes) { notes.Sends = append(notes.Sends, sent) })
 	}

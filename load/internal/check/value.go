@@ -17,7 +17,7 @@ var literalTypes = map[keyword.Shape]reflect.Type{
 	keyword.Name: reflect.TypeFor[string](), keyword.Flag: reflect.TypeFor[bool](),
 	keyword.Count: reflect.TypeFor[int](), keyword.Turns: reflect.TypeFor[int](),
 	keyword.Number: reflect.TypeFor[float64](), keyword.TwoNumbers: reflect.TypeFor[[2]float64](),
-	keyword.Duration: reflect.TypeFor[time.Duration](), "two durations": reflect.TypeFor[[2]time.Duration](),
+	keyword.Time: reflect.TypeFor[time.Duration](), keyword.Duration: reflect.TypeFor[time.Duration](), "two durations": reflect.TypeFor[[2]time.Duration](),
 	"points": reflect.TypeFor[[]utility.Point](),
 }
 
@@ -25,6 +25,8 @@ var literalTypes = map[keyword.Shape]reflect.Type{
 func value(n *tree.Node) {
 	env := n.Env
 	switch t, words := literalTypes[n.Shape], keyword.WordsOf[n.Shape]; {
+	case n.Shape == keyword.Time, n.Shape == keyword.Turns:
+		amount(n, t)
 	case t != nil:
 		if v := reflect.New(t).Elem(); env.Literal(n.Syntax, v) {
 			n.Literal = v

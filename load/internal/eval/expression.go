@@ -253,6 +253,9 @@ func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Va
 	case "event.value":
 		v = eventValue(want)
 	default:
+		if v, ok := timeIn(env, path); ok {
+			return v, nil
+		}
 		stub, err := env.stubField(path)
 		if err != nil {
 			return v, err

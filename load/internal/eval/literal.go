@@ -45,10 +45,16 @@ func (env *Env) literalOrBound(n *syntax.Node, to reflect.Value) formula.Store {
 
 // StoreOf compiles a reference for a destination of type t. It returns nil after a mistake.
 func (env *Env) StoreOf(n *syntax.Node, text string, t reflect.Type) (put formula.Store, constant bool) {
+	v, put := env.ValueOf(n, text, t)
+	return put, put != nil && v.Const
+}
+
+// ValueOf is [Env.StoreOf] that also gives the value.
+func (env *Env) ValueOf(n *syntax.Node, text string, t reflect.Type) (v formula.Value, put formula.Store) {
 	if v := env.BoundTo(n); v != nil && v.Known == nil {
 		if formula.KindOf(t) == formula.Other {
 			if !env.Require(n.Pos, v, env.typeFor(n.Pos, t)) {
-				return nil, false
+				return formula.Value{}, nil
 			}
 		} else if v.Guess == nil || env.Game.TypeOfKind(formula.KindOf(t)) != v.Guess && v.Guess == env.Game.Types["text"] {
 			// Text is what any value of a format without types looks like.
@@ -58,18 +64,18 @@ func (env *Env) StoreOf(n *syntax.Node, text string, t reflect.Type) (put formul
 	var uses Usage
 	v, ok := env.Formula(n, text, formula.KindOf(t), &uses)
 	if !ok {
-		return nil, false
+		return formula.Value{}, nil
 	}
 	env.ReadAll(uses)
 	if put = v.Store(t); put == nil {
 		env.Errorf(n.Pos, "%s is %s, and %s is needed here; give one", n.Describe(), v.Describe(), formula.DescribeType(t))
-		return nil, false
+		return formula.Value{}, nil
 	}
 	if v.Const && v.Kind == formula.Int && overflows(t, v.Int(formula.Frame{})) {
 		env.Errorf(n.Pos, "%s is %d, which is out of range for the type %v; give a number that fits", n.Describe(), v.Int(formula.Frame{}), t.Kind())
-		return nil, false
+		return formula.Value{}, nil
 	}
-	return put, v.Const
+	return v, put
 }
 
 func overflows(t reflect.Type, x int64) bool {

@@ -40,6 +40,7 @@ type Log struct {
 type Notes struct {
 	Reads, Writes   []brain.Variable
 	Sends, Warnings []Note
+	Times           []string // the names that are given to time_in
 }
 
 // Note is an event that is sent, or a warning.

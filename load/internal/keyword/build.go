@@ -1,6 +1,8 @@
 package keyword
 
 import (
+	"time"
+
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
 )
@@ -22,6 +24,27 @@ func leaf[T any](read func(Parts, string) T, node func(T) erased.Behaviour) func
 func over[T any](read func(Parts, string) T, host func(T, erased.Behaviour) erased.Behaviour) func(Parts) erased.Behaviour {
 	return func(p Parts) erased.Behaviour { return host(read(p, Own), p.Child("do")) }
 }
+
+// timed builds a decorator from the keyword's Time, by whichever of two functions suits that.
+func timed(fixed func(time.Duration, erased.Behaviour) erased.Behaviour, varying func(erased.Duration, erased.Behaviour) erased.Behaviour) func(Parts) erased.Behaviour {
+	return func(p Parts) erased.Behaviour {
+		if p.Varies(Own) {
+			return varying(p.Time(Own), p.Child("do"))
+		}
+		return fixed(p.Duration(Own), p.Child("do"))
+	}
+}
+
+func wait(p Parts) erased.Behaviour {
+	if p.Varies(Own) {
+		return bt.WaitFrom(p.Time(Own))
+	}
+	return bt.Wait[erased.Agent](p.Duration(Own))
+}
+
+func keepEvents(p Parts) erased.Behaviour { return bt.KeepEvents(p.Child("do"), p.Texts(Own)...) }
+
+func finally(p Parts) erased.Behaviour { return bt.Finally(p.Child("do"), p.Effects(Own)) }
 
 func branching(host func(test, yes, no erased.Behaviour) erased.Behaviour, yes string) func(Parts) erased.Behaviour {
 	return func(p Parts) erased.Behaviour { return host(p.Child(Own), p.Child(yes), p.Child("else")) }
@@ -60,12 +83,18 @@ func repeat(p Parts) erased.Behaviour {
 	if p.Endless(Own) {
 		return bt.Invert(bt.UntilFailure(p.Child("do")))
 	}
+	if p.Varies(Own) {
+		return bt.RepeatFrom(p.Times(Own), p.Child("do"))
+	}
 	return bt.Repeat(p.Count(Own), p.Child("do"))
 }
 
 func retry(p Parts) erased.Behaviour {
 	if p.Endless(Own) {
 		return bt.UntilSuccess(p.Child("do"))
+	}
+	if p.Varies(Own) {
+		return bt.RetryFrom(p.Times(Own), p.Child("do"))
 	}
 	return bt.Retry(p.Count(Own), p.Child("do"))
 }

@@ -15,8 +15,9 @@ const (
 	Effect     Shape = "effect"
 	Effects    Shape = "effects"
 	Duration   Shape = "duration"
+	Time       Shape = "time" // a duration that may vary, or a range to draw one from
 	Count      Shape = "count"
-	Turns      Shape = "turns"   // a count, or Endless
+	Turns      Shape = "turns"   // a count that may vary, a range to draw one from, or Endless
 	Endless    Shape = "endless" // the text "-1", which is how XML asks for no limit
 	Number     Shape = "number"
 	TwoNumbers Shape = "two numbers"
@@ -81,15 +82,17 @@ var Forms = merge(map[Shape]Form{
 	"case":        {need("when", Condition), do},
 	"last case":   {need("else", Behaviour)},
 
-	"machine": {need("states", "states"), may("initial", "initial"), may("enter", Effects), may("exit", Effects), may("transitions", "transitions")},
+	"machine": {need("states", "states"), may("initial", "initial"), may("enter", Effects), may("exit", Effects), may("transitions", "transitions"), may("keep events", Names)},
 	"state": {
 		may("do", Behaviour), may("enter", Effects), may("exit", Effects), may("transitions", "transitions"),
 		may("states", "states"), may("regions", "states"), may("initial", "initial"), may("final", "result"), may("history", "depth"),
+		may("keep events", Names),
 	},
 	"start": {need("go to", StateNames), may("do", Effects)},
 	"transition": {
 		may("when", Condition), may("on", Names), may("after", "delay"), may("eventless", Flag), may("if", Condition),
 		may("go to", StateNames), may("do", Effects), may("interrupt", Behaviour), may("restart", Flag), may("force", Flag), may("internal", Flag),
+		may("unpaused", Flag),
 	},
 }, reasonerForms, plannerForms)
 

@@ -19,6 +19,8 @@ type Keyword struct {
 	Help string
 	// Form lists its keys. The first names it.
 	Form Form
+	// Added marks one that the first release lacked. It gives way to a name of the game's or the file's.
+	Added bool
 
 	// The rest are for behaviours.
 
@@ -67,6 +69,12 @@ type Parts interface {
 	Number(key string) float64
 	Duration(key string) time.Duration
 	Durations(key string) (least, most time.Duration)
+	// Varies reports whether a Time or some Turns are to be read as these, and not as a Duration or a Count.
+	Varies(key string) bool
+	Time(key string) erased.Duration
+	Times(key string) erased.Count
+	// Effects returns one callback that does them all.
+	Effects(key string) func(*erased.Context)
 }
 
 // Own stands for the keyword itself among the keys of [Parts].

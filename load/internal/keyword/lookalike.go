@@ -22,6 +22,10 @@ func Lookalike(name *syntax.Node, hasChildren, keyed bool) (meant string) {
 	}
 	keyword := ""
 	for other, word := range Behaviours {
+		// A name that was fine before a keyword was added must stay so, unless it is written as the keyword would be.
+		if word.Added && (foreign || !keyed || !hasChildren) {
+			continue
+		}
 		// The long form is how a file of our own gives the game's node the name of a keyword.
 		if OneSlip(folded, other, hasChildren) || folded == other && hasChildren && foreign {
 			keyword = max(keyword, word.Name())

@@ -67,30 +67,38 @@ var Behaviours = table([]Keyword{
 		Build: over(Parts.Count, bt.Limit[erased.Agent]), XML: Refused, Also: "limiter"},
 	{Help: "Run the child with a probability from 0 to 1.", Form: Form{need("chance", Number), do},
 		Build: over(Parts.Number, bt.Chance[erased.Agent]), XML: Refused},
-	{Help: "Abort the child and fail when time is up.", Form: Form{need("timeout", Duration), do},
-		Build: over(Parts.Duration, bt.Timeout[erased.Agent]), XML: Rewritten, Tag: "Timeout", Also: "timelimit maxtime"},
-	{Help: "Wait, and then run the child.", Form: Form{need("delay", Duration), do},
-		Build: over(Parts.Duration, bt.Delay[erased.Agent]), XML: Rewritten, Tag: "Delay"},
-	{Help: "Fail for a time after the child succeeds.", Form: Form{need("cooldown", Duration), do},
-		Build: over(Parts.Duration, bt.Cooldown[erased.Agent]), XML: Refused},
-	{Help: "Fail for a time after the child fails.", Form: Form{need("cooldown on failure", Duration), do},
-		Build: over(Parts.Duration, bt.CooldownOnFailure[erased.Agent]), XML: Refused},
-	{Help: "Fail for a time after the child ends in any way.", Form: Form{need("cooldown on end", Duration), do},
-		Build: over(Parts.Duration, bt.CooldownOnEnd[erased.Agent]), XML: Refused},
+	{Help: "Abort the child and fail when time is up.", Form: Form{need("timeout", Time), do},
+		Build: timed(bt.Timeout[erased.Agent], bt.TimeoutFrom[erased.Agent]), XML: Rewritten, Tag: "Timeout", Also: "timelimit maxtime"},
+	{Help: "Wait, and then run the child.", Form: Form{need("delay", Time), do},
+		Build: timed(bt.Delay[erased.Agent], bt.DelayFrom[erased.Agent]), XML: Rewritten, Tag: "Delay"},
+	{Help: "Fail for a time after the child succeeds.", Form: Form{need("cooldown", Time), do},
+		Build: timed(bt.Cooldown[erased.Agent], bt.CooldownFrom[erased.Agent]), XML: Refused},
+	{Help: "Fail for a time after the child fails.", Form: Form{need("cooldown on failure", Time), do},
+		Build: timed(bt.CooldownOnFailure[erased.Agent], bt.CooldownOnFailureFrom[erased.Agent]), XML: Refused},
+	{Help: "Fail for a time after the child ends in any way.", Form: Form{need("cooldown on end", Time), do},
+		Build: timed(bt.CooldownOnEnd[erased.Agent], bt.CooldownOnEndFrom[erased.Agent]), XML: Refused},
+	{Help: "Start the child on each beat of a period, and keep time.", Form: Form{need("repeat every", Time), do}, Added: true,
+		Build: timed(bt.RepeatEvery[erased.Agent], bt.RepeatEveryFrom[erased.Agent]), XML: Refused},
+	{Help: "Have the child's own timer go on through a suspension.", Form: Form{need("unpaused", Behaviour)}, Added: true,
+		Build: decorator(bt.Unpaused[erased.Agent]), XML: Refused, Kinds: []string{}, Wraps: true},
+	{Help: "Keep events until the child can hear them.", Form: Form{need("keep events", Names), do}, Added: true,
+		Build: keepEvents, XML: Refused},
+	{Help: "Do some effects when the child ends, however it does.", Form: Form{need("finally", Effects), do}, Added: true,
+		Build: finally, XML: Refused},
 	{Help: "Run some work at intervals beside the child.", Form: Form{need("service", Behaviour), need("every", Duration), do},
 		Build: service, XML: Refused},
 	{Help: "Suspend the child for a reaction, on an event or a condition.", Form: Form{need("interrupt", Behaviour), need("with", Behaviour), may("on", Names), may("when", Condition), may("restart", Flag), may("force", Flag)},
 		Build: interrupt, XML: Refused},
 
-	{Help: "Succeed after a time.", Form: Form{need("wait", Duration)},
-		Build: leaf(Parts.Duration, bt.Wait[erased.Agent]), XML: Rewritten},
+	{Help: "Succeed after a time.", Form: Form{need("wait", Time)},
+		Build: wait, XML: Rewritten},
 	{Help: "Succeed after a time between two.", Form: Form{need("random wait", "two durations")},
 		Build: randomWait, XML: Refused},
 	{Help: "Succeed when a condition holds.", Form: Form{need("wait until", Condition)},
 		Build: leaf(Parts.Condition, bt.WaitUntil[erased.Agent]), XML: Rewritten},
 	{Help: "Succeed when an event comes.", Form: Form{need("wait for event", Name), may("into", Variable)},
 		Build: waitForEvent, XML: Refused, Kinds: []string{"wait for event", "receive"}},
-	sendWord, setWord, clearWord, pushWord,
+	sendWord, cancelWord, setWord, clearWord, pushWord,
 	{Help: "Move the top item of a list to a variable.", Form: Form{need("pop", List), need("into", Variable)},
 		Build: pop, XML: Refused},
 	{Help: "Run the child for each item of a list, from the last.", Form: Form{need("for each", Variable), need("in", List), do},
@@ -109,8 +117,10 @@ var Behaviours = table([]Keyword{
 })
 
 var (
-	sendWord = Keyword{Help: "Send an event to this brain.", Form: Form{need("send", Name), may("value", Anything)},
+	sendWord = Keyword{Help: "Send an event to this brain, now or after a time.", Form: Form{need("send", Name), may("value", Anything), may("after", Time)},
 		XML: Refused, Kinds: []string{"send", "send value"}}
+	cancelWord = Keyword{Help: "Drop the events of a name that are waiting to be sent.", Form: Form{need("cancel send", Name)}, Added: true,
+		XML: Refused}
 	setWord = Keyword{Help: "Give a variable a value.", Form: Form{need("set", Variable), need("to", Anything)},
 		XML: Rewritten, Kinds: []string{"set", "copy"}}
 	clearWord = Keyword{Help: "Make a variable not set.", Form: Form{need("clear", Variable)},
@@ -121,7 +131,7 @@ var (
 
 // EffectWords are what a hook or a transition can do.
 var EffectWords = table([]Keyword{
-	sendWord, setWord, clearWord, pushWord,
+	sendWord, cancelWord, setWord, clearWord, pushWord,
 	{Help: "Do what the game has registered, whatever its name.", Form: Form{need("run", Name), may("with", Anything)}},
 })
 
@@ -130,6 +140,7 @@ var ConditionWords = table([]Keyword{
 	{Help: "Holds when all of them do.", Form: Form{need("all", "conditions")}},
 	{Help: "Holds when any of them does.", Form: Form{need("any", "conditions")}},
 	{Help: "Holds when it does not.", Form: Form{need("not", Condition)}},
+	{Help: "Holds when it has held on every frame for a time.", Form: Form{need("held", Condition), need("for", Duration)}, Added: true},
 	{Help: "Holds while a state of an enclosing machine is active.", Form: Form{need("in state", StateName)}},
 	{Help: "Holds when a variable is set.", Form: Form{need("is set", Variable)}},
 	{Help: "Holds when a variable is set, and to a value or to that of another.", Form: Form{need("equal", Variable), need("to", Anything), may("loosely", Flag)}},

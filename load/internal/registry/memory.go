@@ -147,8 +147,8 @@ func (v Computed) Push(key brain.Variable) func(*erased.Context) {
 }
 
 // Send returns an effect that sends the value with an event.
-func (v Computed) Send(event string) func(*erased.Context) {
-	return v.use(func(s *run.State, computed value.Ref) { s.Send(event, computed.Box(v.Type.box)) })
+func (v Computed) Send(send func(c *erased.Context, value any)) func(*erased.Context) {
+	return v.use(func(s *run.State, computed value.Ref) { send(erased.ContextOf(s), computed.Box(v.Type.box)) })
 }
 
 func (v Computed) use(use func(*run.State, value.Ref)) func(*erased.Context) {

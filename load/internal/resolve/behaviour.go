@@ -59,10 +59,10 @@ func (r resolver) name(n *syntax.Node) *syntax.Node {
 // label says what to call a node in a path before it has been read.
 func (r resolver) label(n *syntax.Node) string {
 	if i := r.head(n, keyword.Behaviours); i >= 0 {
-		n = n.Pairs[i].Key
-		if word := r.word(n.Text, keyword.Behaviours); word != nil {
+		if word := r.word(n, n.Pairs[i].Key.Text, keyword.Behaviours); word != nil {
 			return word.Name()
 		}
+		n = n.Pairs[i].Key
 	}
 	if n.Kind != syntax.Scalar {
 		return "behaviour"

@@ -35,7 +35,7 @@ func (r resolver) readCall(n *syntax.Node, what string, words keyword.Table, nam
 		return call{}, false
 	}
 	p := n.Pairs[at]
-	c := call{head: p.Key, word: r.word(p.Key.Text, words)}
+	c := call{head: p.Key, word: r.word(n, p.Key.Text, words)}
 	if c.word != nil {
 		c.fields = keyword.ReadFields(r.Env, n, syntax.Quote(c.word.Name()), slices.Concat(c.word.Form, common))
 		return c, true
@@ -52,21 +52,36 @@ func (r resolver) readCall(n *syntax.Node, what string, words keyword.Table, nam
 	return c, true
 }
 
-// word returns the keyword that a key is. One that is not in its usual
-// spelling gives way to a name that is spelt just so.
-func (r resolver) word(key string, words keyword.Table) *keyword.Keyword {
+// word returns the keyword that a key of a mapping is. One that is not in its usual spelling,
+// or that the first release lacked, gives way to a name that is spelt just so.
+func (r resolver) word(n *syntax.Node, key string, words keyword.Table) *keyword.Keyword {
 	word := words[syntax.Fold(key)]
-	if word != nil && key != word.Name() && r.Defines(key) {
+	switch {
+	case word == nil, r.Defines(key) && (word.Added || key != word.Name()):
+		return nil
+	case word.Added && r.Game.Stubs && r.Game.Imported == nil && !fitsOnlyKeyword(n, key, word):
 		return nil
 	}
 	return word
+}
+
+// fitsOnlyKeyword tells a keyword from a name of the game's, where nothing says what
+// those are. A name has no other keys than its companions, and its value is its parameters.
+func fitsOnlyKeyword(n *syntax.Node, key string, word *keyword.Keyword) bool {
+	if slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return p.Key.Text != key && !companions[syntax.Fold(p.Key.Text)] }) {
+		return true
+	}
+	lacks := slices.ContainsFunc(word.Form, func(f keyword.Field) bool {
+		return f.Required && !slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return syntax.Fold(p.Key.Text) == syntax.Fold(f.Key) })
+	})
+	return !lacks && (word.Form[0].Shape != keyword.Name || n.Get(key).Kind == syntax.Scalar)
 }
 
 // head returns the place of the key that says what a mapping is, or -1. That is the first
 // keyword, or else the first known name, or else the first key that only a name could be.
 func (r resolver) head(n *syntax.Node, words keyword.Table) int {
 	for _, is := range []func(key string) bool{
-		func(key string) bool { return r.word(key, words) != nil },
+		func(key string) bool { return r.word(n, key, words) != nil },
 		func(key string) bool { return r.Defines(key) && !companions[key] },
 		func(key string) bool { return !companions[syntax.Fold(key)] },
 		r.Defines,

@@ -95,7 +95,7 @@ func (r resolver) test(n *syntax.Node) *tree.Node {
 	}
 	isCondition := n.Kind == syntax.Scalar && (r.isCondition(n.Text) || !r.Defines(n.Text))
 	if i := r.head(n, keyword.ConditionWords); i >= 0 {
-		word := r.word(n.Pairs[i].Key.Text, keyword.ConditionWords)
+		word := r.word(n, n.Pairs[i].Key.Text, keyword.ConditionWords)
 		isCondition = word != nil && word.Name() != "check"
 	}
 	if isCondition {

@@ -59,7 +59,7 @@ func (r resolver) declareStates(index stateIndex, parent *state, key string) {
 // state resolves the keys of a state or of a machine, and then the states inside it.
 func (r resolver) state(s *state) {
 	r.Env = s.node.Env
-	r.parts(s.node, keyword.Forms["state"], "enter", "exit", "do")
+	r.parts(s.node, keyword.Forms["state"], "enter", "exit", "do", "keep events")
 	if n := s.node.Fields["initial"]; n != nil {
 		start := r.node(tree.Mapping, "start", n)
 		if start.Fields = (keyword.Fields{"go to": n}); n.Kind == syntax.Map {
@@ -90,7 +90,7 @@ func (r resolver) transition(from *state, n *syntax.Node) *tree.Node {
 	r.parts(node, form, "if")
 	node.Flawed = n == nil || r.Log.Count() != before
 	r.targets(node, cmp.Or(from.parent, from))
-	r.parts(node, form, "do", "restart", "interrupt", "force", "internal")
+	r.parts(node, form, "do", "restart", "interrupt", "force", "internal", "unpaused")
 	return node
 }
 
@@ -98,7 +98,7 @@ func (r resolver) transition(from *state, n *syntax.Node) *tree.Node {
 func (r resolver) after(n *syntax.Node) *tree.Node {
 	n, r = r.follow(n)
 	if n == nil || n.Kind != syntax.Scalar || strings.ContainsAny(n.Text, "$0123456789") || r.Scope.Find(n.Text) != nil {
-		return r.node(tree.Value, keyword.Duration, n)
+		return r.leaf(keyword.Time, n)
 	}
 	return r.node(tree.Value, "ending", n)
 }

@@ -162,9 +162,15 @@ func (r resolver) leaf(shape keyword.Shape, n *syntax.Node) *tree.Node {
 		if !r.Unused || r.machines != nil {
 			node.State = r.stateNamed(r.machines, n, nil)
 		}
-	case keyword.Turns:
-		if n, _ := r.Follow(n); n != nil && n.Quoted && strings.TrimSpace(n.Text) == "-1" {
+	case keyword.Turns, keyword.Time:
+		switch n, r := r.follow(n); {
+		case n == nil:
+		case shape == keyword.Turns && n.Quoted && strings.TrimSpace(n.Text) == "-1":
 			node.Shape = keyword.Endless
+		case n.Kind == syntax.List && len(n.Items) == 2: // a range
+			for _, end := range n.Items {
+				node.Add("end", r.node(tree.Value, shape, end))
+			}
 		}
 	}
 	return node

@@ -67,7 +67,9 @@ type Node struct {
 	// Implicit says that the behaviour's parent was added in translating a foreign format.
 	// Nobody wrote that parent, so it gives no warning if the behaviour always ends one way.
 	Implicit bool
-	Items    []*Node
+	// Fixed says that a count must not vary, since its format gives -1 a meaning that ours does not.
+	Fixed bool
+	Items []*Node
 	// Pairs are in the order written, duplicates included.
 	Pairs []Pair
 	// NoBrain, on the root of a translated file that has no brain, says how its format gives one.

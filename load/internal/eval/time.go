@@ -1,0 +1,27 @@
+package eval
+
+import (
+	"regexp"
+	"strconv"
+
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/load/internal/catalogue"
+	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/syntax"
+)
+
+var timeInCall = regexp.MustCompile(`^(?i:time_?in)\((".*")\)$`)
+
+// timeIn resolves a path such as time_in("fight"), unless the game's agent has that name.
+func timeIn(env *Env, path string) (formula.Value, bool) {
+	call := timeInCall.FindStringSubmatch(path)
+	if call == nil || env.Game.Imported != nil && syntax.IndexFolded(catalogue.Names(env.Game.Imported.Agent), "time in") >= 0 {
+		return formula.Value{}, false
+	}
+	name, err := strconv.Unquote(call[1])
+	if err != nil {
+		return formula.Value{}, false
+	}
+	env.Note(func(notes *Notes) { notes.Times = append(notes.Times, name) })
+	return formula.OfDuration(func(f formula.Frame) int64 { return int64(run.Of(f.Context).TimeIn(name)) }), true
+}
