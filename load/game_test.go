@@ -12,6 +12,9 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/claim"
+	"github.com/wits/wits/guest"
+	"github.com/wits/wits/job"
 	"github.com/wits/wits/load"
 )
 
@@ -129,6 +132,14 @@ func approach(c *ctx) brain.Status {
 
 func idle(*ctx) brain.Status { return brain.Running }
 
+type sum struct{ Of, By int }
+
+var (
+	doubling = job.New[sum, int]("multiply")
+	turns    = claim.NewTokens("turns")
+	beds     = claim.NewItems[int]("beds")
+)
+
 func registry() *load.Registry[*boss] {
 	r := load.NewRegistry[*boss]()
 	load.Type[vec](r, "vec")
@@ -166,6 +177,11 @@ func registry() *load.Registry[*boss] {
 	load.TargetsContext(r, "lanes", func(*ctx) []int { return []int{1, 2, 3} })
 	load.TargetInput(r, "weakness", func(_ *boss, f *foe) float64 { return 1 - f.HP })
 	load.TargetIf(r, "is alive", func(_ *boss, f *foe) bool { return f.HP > 0 })
+
+	load.Job(r, doubling, sum{By: 2})
+	load.Tokens(r, turns)
+	load.Items(r, beds)
+	load.Library(r, "crafts", new(guest.Library[*boss]))
 	return r
 }
 

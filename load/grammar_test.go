@@ -16,16 +16,19 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/claim"
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/guest"
 	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/job"
 	"github.com/wits/wits/load/btcpp"
 	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/syntax"
 	"github.com/wits/wits/utility"
 )
 
-const twinVariables = "variables: {n: 1, m: 2, all: {type: list of int}, victim: {type: foe}}\n"
+const twinVariables = "variables: {n: 1, m: 2, all: {type: list of int}, victim: {type: foe}, tool: anvil}\n"
 
 // twins pairs what goes under "brain:" with the same behaviour in Go.
 func twins() map[string]behaviour {
@@ -33,7 +36,7 @@ func twins() map[string]behaviour {
 	hurt := brain.If("is hurt", (*boss).Hurt)
 	n, m, all := brain.NewKey[int]("n"), brain.NewKey[int]("m"), brain.NewKey[[]int]("all")
 	const s = time.Second
-	soon := brain.Between[*boss](s, 2*s)
+	tool, soon := brain.NewKey[string]("tool"), brain.Between[*boss](s, 2*s)
 	return map[string]behaviour{
 		"[roar, idle]":                      bt.Sequence(a, b),
 		"[roar]":                            a,
@@ -112,6 +115,12 @@ func twins() map[string]behaviour {
 		"{run: first, with: 1, do: [idle, roar]}":   brain.Named("first", bt.Sequence(b)),
 		"{roars: 5, about: loudly}":                 brain.Named("roars", bt.Repeat(5, a)),
 		"{swing: {DAMAGE: 2, for: 1 second}}":       brain.Task("swing", &swing{Damage: 2, For: s}),
+
+		"{job: multiply, into: n, frames: 2, deadline: 1s}":                          job.Run(doubling, func(*ctx) sum { return sum{} }, n).After(2, s),
+		"{claim: turns, waits: true, priority: 2, yields: true, as: tool, do: idle}": claim.Token(turns, b).Wait().Priority(2).Yield().As(tool),
+		"{claim: beds, into: n, consumes: true, meanwhile: roar, do: idle}":          claim.Item(beds, n, b).Consume().Meanwhile(a),
+		"{claim: beds, item: n, priority: [1, 2], do: idle}":                         claim.Chosen(beds, n, b).PriorityFrom(brain.Between[*boss](1, 2)),
+		"{guest: tool, in: crafts}":                                                  guest.Run(new(guest.Library[*boss]), tool),
 
 		twinMachine:  machineInGo(a, b, hurt),
 		twinReasoner: reasonerInGo(a, b, hurt),
@@ -283,6 +292,7 @@ var notInFiles = []string{
 	"utility.Consider", "utility.ConsiderTarget", "utility.NewTargets", "utility.Targets.Where",
 	"utility.Consideration.WeightFrom", "utility.Option.WeightFrom", "utility.Option.RankFrom",
 	"goap.Action.CostFrom", "goap.Goal.ScoreFrom", "goap.Bool.Sense", "goap.Int.Sense", "goap.Enum.Sense",
+	"utility.ConsiderAmount", "utility.Targets.Reserve", // an expression, and "claim"
 	"utility.NewChooser", "utility.Chooser.", "utility.Curve.At", "goap.NewSolver", "goap.Solver.", // for use with no brain
 }
 

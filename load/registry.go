@@ -114,6 +114,8 @@ func (r *Registry[A]) Events(names ...string) { r.core.AddEvents(names) }
 //     variable of its name, such as "sees player" or "target.hp", whose type is
 //     inferred from its uses. It reads as zero until [brain.Brain.SetVariable]
 //     sets it.
+//   - A job succeeds on the next frame, or when it is fixed to. A guest is an action.
+//     A claim is served unless a variable such as "beds taken" is true.
 //   - A type is text, and a shared variable is the brain's own.
 //
 // A name gets a warning if it looks like a misspelt keyword or subtree, or is

@@ -105,7 +105,21 @@ func (b *builder) bare(n *tree.Node) erased.Behaviour {
 	case n.Word.Build != nil:
 		return n.Word.Build(p)
 	}
-	switch body := n.Part(n.Word.Name()); body.Shape {
+	switch body := n.Part(n.Word.Name()); n.Word.Name() {
+	case "job":
+		return sharedJob(p)
+	case "claim":
+		return sharedClaim(p)
+	case "guest":
+		return sharedGuest(p)
+	default:
+		return b.paradigm(n, body)
+	}
+}
+
+// paradigm builds a machine, a reasoner or a planner from its body, or else a node for the blackboard.
+func (b *builder) paradigm(n, body *tree.Node) erased.Behaviour {
+	switch body.Shape {
 	case "machine":
 		return b.machine(body)
 	case "reasoner":

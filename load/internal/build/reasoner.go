@@ -3,6 +3,7 @@ package build
 import (
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
 	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/registry"
@@ -36,13 +37,25 @@ func (b *builder) option(n *tree.Node) (o *utility.Option[erased.Agent]) {
 		filters := each(p, "where", func(n *tree.Node) registry.Filter {
 			return registry.Filter{Name: n.Shown, Holds: n.Input.Bool}
 		})
-		o = registry.ScoringOf(n.Targets, b.agent).Option(n.Variable.Key(), filters, n.Name, p.Child("do"), each(p, "consider", b.consideration))
+		pool, do := n.Part("claim").Entry, p.Child("do")
+		if pool == nil && n.Entry.Is(catalogue.Pool) {
+			pool = n.Entry
+		}
+		// An option's own claim of its target must be seen for what it is, or it would be made twice.
+		if own := n.Part("do"); pool != nil && pool.Described == nil && own.Part("claim").Entry == pool {
+			do = b.bare(own)
+		}
+		o = registry.ScoringOf(n.Targets, b.agent).Option(n.Variable.Key(), pool, filters, n.Name, do, each(p, "consider", b.consideration))
 	}
 	for _, cond := range each(p, "if", b.condition) {
 		o.If(cond)
 	}
 	o.Combine(utility.Combiner(p.choice("combine")))
-	keyword.Given(p, "cooldown", p.Duration, o.Cooldown)
+	if p.Varies("cooldown") {
+		o.CooldownFrom(p.Time("cooldown"))
+	} else {
+		keyword.Given(p, "cooldown", p.Duration, o.Cooldown)
+	}
 	keyword.Given(p, "min run", p.Duration, o.MinRun)
 	keyword.Given(p, "retry after", p.Duration, o.RetryAfter)
 	setNumber(p, "weight", o.Weight, o.WeightFromContext)

@@ -27,7 +27,7 @@ type Entry struct {
 	Role       Role    `json:"role"`
 	Help       string  `json:"help,omitempty"`
 	Parameters []Field `json:"parameters,omitempty"`
-	// Type is that of the targets, for the roles that have them.
+	// Type is that of the targets, of a pool's items or of a job's result.
 	Type string `json:"type,omitempty"`
 	// Plain marks a condition that any expression can use, and not only another condition.
 	Plain bool `json:"plain,omitempty"`
@@ -118,6 +118,9 @@ const (
 	Targets         Role = "targets"
 	TargetInput     Role = "target input"
 	TargetCondition Role = "target condition"
+	Job             Role = "job"
+	Pool            Role = "pool" // of items if it has a Type, and otherwise of tokens
+	Library         Role = "library"
 )
 
 // An returns the role with its article.

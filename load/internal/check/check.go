@@ -83,6 +83,9 @@ func node(n *tree.Node) {
 		call(n)
 	case n.Kind == tree.Subtree:
 		scoped(n.All("variables"), func() { node(n.Part("do")) })
+	case n.Kind == tree.Keyword && shared[n.Word.Name()] != nil:
+		n.Failed = !shared[n.Word.Name()](n)
+		parts(n)
 	case n.Kind == tree.Keyword:
 		n.Failed = !blackboard(n)
 		parts(n)

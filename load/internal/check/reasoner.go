@@ -29,6 +29,10 @@ func option(n *tree.Node) {
 		node(part)
 	}
 	n.Env.Target = nil
+	if pool := n.Part("claim"); pool.Entry != nil && !pool.Entry.Open && !n.Failed && typeOf(pool) != n.Variable.Type() {
+		n.Env.Errorf(pool.Syntax.Pos, "%q is not a pool of items of type %s, as the targets are; name one that is", pool.Callee, n.Variable.Type().Name)
+		n.Failed = true
+	}
 }
 
 // targets ties an option's variable to its list. It returns nil after a mistake.

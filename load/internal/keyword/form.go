@@ -30,7 +30,12 @@ const (
 	StateNames Shape = "state names"
 	Filters    Shape = "filters" // expressions that test a target
 	Clauses    Shape = "clauses" // tests or changes of a planner's facts
-	Anything   Shape = "anything"
+	// These name something of the game's.
+	JobName     Shape = "job name"
+	PoolName    Shape = "pool name"
+	LibraryName Shape = "library name"
+
+	Anything Shape = "anything"
 )
 
 // ItemOf gives the shape of the items of each shape that is a list, or one item alone.

@@ -7,8 +7,8 @@ var reasonerForms = map[Shape]Form{
 	},
 	"option": {
 		do, may("consider", "considerations"), may("if", "conditions"), may("weight", Input), may("rank", Input), may("combine", "combiner"),
-		may("cooldown", Duration), may("min run", Duration), may("retry after", Duration),
-		may("for each", Variable), may("in", Name), may("where", Filters),
+		may("cooldown", Time), may("min run", Duration), may("retry after", Duration),
+		may("for each", Variable), may("in", Name), may("where", Filters), may("claim", PoolName),
 	},
 	"consideration": {need("input", Input), may("name", Name), may("range", "range"), may("curve", "curve"), may("weight", Input)},
 	"linear":        {may("slope", Number), may("intercept", Number)},

@@ -104,6 +104,16 @@ var Behaviours = table([]Keyword{
 	{Help: "Run the child for each item of a list, from the last.", Form: Form{need("for each", Variable), need("in", List), do},
 		Build: forEach, XML: Refused},
 
+	{Help: "Have a worker do one of the game's jobs, and wait for the result.", Added: true, XML: Refused,
+		Form: Form{need("job", JobName), may("with", Anything), may("into", Variable), may("frames", Count), may("deadline", Duration)}},
+	{Help: "Hold a token or an item of a pool while the child runs.", Added: true, XML: Refused,
+		Form: Form{
+			need("claim", PoolName), may("into", Variable), may("item", Variable), may("waits", Flag), may("priority", Turns),
+			may("yields", Flag), may("consumes", Flag), may("as", Variable), do, may("meanwhile", Behaviour),
+		}},
+	{Help: "Run the behaviour of a library that a variable names.", Added: true, XML: Refused,
+		Form: Form{need("guest", Variable), need("in", LibraryName)}},
+
 	{Help: "Run the child with variables of its own.", Form: Form{need("subtree", Name), may("variables", "variables"), do},
 		XML: Rewritten, Tag: "SubTree"},
 	{Help: "Run a subtree, or what the game has registered, whatever its name.", Form: Form{need("run", Name), may("with", Anything), may("variables", "variables"), may("do", Behaviour)},

@@ -34,9 +34,10 @@ func (r *Registry) Import(c catalogue.Contents) {
 			r.Types[t.Name] = same
 		}
 	}
-	roles := []catalogue.Role{catalogue.Action, catalogue.Effect, catalogue.Condition, catalogue.Composite, catalogue.Decorator, catalogue.Input, catalogue.Targets, catalogue.TargetInput, catalogue.TargetCondition}
+	roles := []catalogue.Role{catalogue.Action, catalogue.Effect, catalogue.Condition, catalogue.Composite, catalogue.Decorator, catalogue.Input, catalogue.Targets, catalogue.TargetInput, catalogue.TargetCondition,
+		catalogue.Job, catalogue.Pool, catalogue.Library}
 	for i, e := range c.Entries {
-		if !slices.Contains(roles, e.Role) || e.Role == catalogue.Targets && r.Types[e.Type] == nil {
+		if !slices.Contains(roles, e.Role) || (e.Role == catalogue.Targets || e.Role == catalogue.Job || e.Role == catalogue.Pool && e.Type != "") && r.Types[e.Type] == nil {
 			r.Errorf("Import: %q has an unknown role or type; export the catalogue again", e.Name)
 		}
 		r.Add(e.Name, false, Entry{Role: e.Role, Described: &c.Entries[i]})

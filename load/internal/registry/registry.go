@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/claim"
+	"github.com/wits/wits/internal/async"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
@@ -61,6 +63,12 @@ type Entry struct {
 
 	Target  reflect.Type // of a list of targets, or of what reads one
 	Targets TargetList
+
+	// A job's Target is the type of its result. A pool has Tokens, or else Items and Targets.
+	Job    func(args Arguments) async.Leaf
+	Tokens claim.Tokens
+	Items  claim.Items[erased.Value]
+	Guest  func(name brain.Key[string]) erased.Behaviour
 }
 
 // Is reports whether the entry, which may be nil, has one of the roles.

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/claim"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
@@ -18,7 +19,7 @@ type TargetList interface {
 // Scoring makes the parts of a reasoner that need the type of its targets.
 type Scoring interface {
 	Consider(name string, input func(formula.Frame) float64) utility.Consideration[erased.Agent]
-	Option(key brain.Variable, filters []Filter, name string, do erased.Behaviour, considerations []utility.Consideration[erased.Agent]) *utility.Option[erased.Agent]
+	Option(key brain.Variable, pool *Entry, filters []Filter, name string, do erased.Behaviour, considerations []utility.Consideration[erased.Agent]) *utility.Option[erased.Agent]
 }
 
 // Filter is a named test of a target.
@@ -40,10 +41,13 @@ func (s scoringOf[T]) Consider(name string, input func(formula.Frame) float64) u
 	return utility.ConsiderTargetContext(name, ofTarget[T](s.in, input))
 }
 
-func (s scoringOf[T]) Option(key brain.Variable, filters []Filter, name string, do erased.Behaviour, considerations []utility.Consideration[erased.Agent]) *utility.Option[erased.Agent] {
+func (s scoringOf[T]) Option(key brain.Variable, pool *Entry, filters []Filter, name string, do erased.Behaviour, considerations []utility.Consideration[erased.Agent]) *utility.Option[erased.Agent] {
 	targets := utility.NewTargetsContext(keyOf[T](key), s.list)
 	for _, f := range filters {
 		targets = targets.WhereContext(f.Name, ofTarget[T](s.in, f.Holds))
+	}
+	if pool != nil && pool.Described == nil {
+		targets = claim.Among(claim.Items[T](pool.Items), targets)
 	}
 	return targets.Option(name, do, considerations...)
 }

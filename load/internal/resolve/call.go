@@ -74,7 +74,7 @@ func fitsOnlyKeyword(n *syntax.Node, key string, word *keyword.Keyword) bool {
 	lacks := slices.ContainsFunc(word.Form, func(f keyword.Field) bool {
 		return f.Required && !slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return syntax.Fold(p.Key.Text) == syntax.Fold(f.Key) })
 	})
-	return !lacks && (word.Form[0].Shape != keyword.Name || n.Get(key).Kind == syntax.Scalar)
+	return !lacks && (word.Form[0].Shape != keyword.Name && word.Form[0].Shape != keyword.JobName || n.Get(key).Kind == syntax.Scalar)
 }
 
 // head returns the place of the key that says what a mapping is, or -1. That is the first

@@ -9,8 +9,8 @@ import (
 
 func (r resolver) option(n *syntax.Node) *tree.Node {
 	node, form := r.mapping(n, "an option", "option"), keyword.Forms["option"]
-	if node.Fields.First("for each", "in", "where") == "" || r.targetList(node) {
-		r.parts(node, form, "consider", "where")
+	if node.Fields.First("for each", "in", "where", "claim") == "" || r.targetList(node) {
+		r.parts(node, form, "claim", "consider", "where")
 	}
 	return r.parts(node, form, "do", "if", "combine", "cooldown", "min run", "retry after", "weight", "rank")
 }
@@ -24,7 +24,7 @@ func (r resolver) targetList(option *tree.Node) bool {
 	}
 	v, name := r.Variable(f["for each"]), r.text(f["in"])
 	e := r.Game.Entries[name]
-	if !e.Is(catalogue.Targets) && (e != nil || !r.Game.Stubs || v == nil) {
+	if items := e.Is(catalogue.Pool) && (e.Target != nil || e.Described != nil && e.Described.Type != ""); !items && !e.Is(catalogue.Targets) && (e != nil || !r.Game.Stubs || v == nil) {
 		r.Errorf(f["in"].Pos, "no list of targets %q; %s", name, r.Log.Suggest(name, r.Game.Names(catalogue.Targets), "have the game register it with load.Targets"))
 		return false
 	}

@@ -158,6 +158,8 @@ func (r resolver) leaf(shape keyword.Shape, n *syntax.Node) *tree.Node {
 	switch shape {
 	case keyword.Variable, keyword.List:
 		node.Variable = r.Variable(n)
+	case keyword.JobName, keyword.PoolName, keyword.LibraryName:
+		r.registered(node)
 	case keyword.StateName:
 		if !r.Unused || r.machines != nil {
 			node.State = r.stateNamed(r.machines, n, nil)
