@@ -143,7 +143,7 @@ func inGuest(s *State, id int32, do func()) {
 
 // UpdateRoot gives the root of the current guest its frame.
 func UpdateRoot(s *State) Status {
-	if s.Flags&Careful != 0 || s.Prog.Watches != nil {
+	if s.Flags&Careful != 0 || s.Prog.Watches != nil || s.Prog.Callbacks[0].Fresh {
 		return runCarefully(s, 0)
 	}
 	s.SetRunning(0)

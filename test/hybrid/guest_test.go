@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -24,13 +25,29 @@ var (
 func (k *sketcher) inviting() *sketch {
 	root := k.root()
 	all := slices.DeleteFunc(root.all(), (*sketch).isState)
-	for range 1 + below(k.t, 3) {
+	wrap := func(kind string, others ...*sketch) *sketch {
 		s, inner := pick(k.t, all), new(sketch)
 		*inner = *s
-		*s = *k.blank("guest")
-		s.children, all = []*sketch{inner, k.behaviour(1)}, append(all, inner)
+		*s = *k.blank(kind)
+		s.children, all = append([]*sketch{inner}, others...), append(all, inner)
+		return s
+	}
+	for range 1 + below(k.t, 3) {
+		wrap("guest", k.behaviour(1))
+	}
+	for range below(k.t, 3) {
+		wrap("given").given = pick(k.t, []func(time.Duration, behaviour) behaviour{keeping, echoing})
 	}
 	return root
+}
+
+// keeping keeps events, and listens for them itself so that all are worth keeping.
+func keeping(_ time.Duration, child behaviour) behaviour {
+	return bt.KeepEvents(hearing{child}, "a", "b")
+}
+
+func echoing(d time.Duration, child behaviour) behaviour {
+	return bt.Finally(child, func(c *context) { c.SendAfter(d, brain.Event{Name: "b"}) })
 }
 
 // hosting is how the guests of a sketch are built.
@@ -183,6 +200,10 @@ func (tr *transcript) Observe(r brain.Record) {
 	switch {
 	case o.Nodes[r.Node].Kind == "guest" && r.Kind == brain.Declined, r.Kind == brain.Chosen && o.Nodes[max(0, o.Nodes[r.Node].Parent)].Kind == "guest":
 		return // only the real one says why
+	case r.Label == run.Missed:
+		return // a guest that is not running misses nothing
+	case r.Kind == brain.Dropped:
+		r.Text = ""
 	case r.Kind == brain.Written:
 		other = o.Variables[r.Other].Name + " of " + o.Path(o.Variables[r.Other].Scope)
 	case r.Text != "kept from starting by a hold" && r.Kind != brain.Held: // any of several may be named

@@ -1,0 +1,3 @@
+package guest_test
+
+import _ "github.com/wits/wits/internal/seeded"
