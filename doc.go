@@ -13,6 +13,10 @@
 // And then these:
 //
 //   - [github.com/wits/wits/crowd] updates thousands of agents a frame.
+//   - [github.com/wits/wits/job] does slow work on goroutines.
+//   - [github.com/wits/wits/claim] shares out tokens and items.
+//   - [github.com/wits/wits/guest] runs behaviours that are chosen at run time.
+//   - [github.com/wits/wits/world] snapshots and saves all of a game at once.
 //   - [github.com/wits/wits/load] reads brains from files.
 //   - [github.com/wits/wits/inspect] and [github.com/wits/wits/debugger] show why.
 //   - [github.com/wits/wits/braintest] helps to test behaviours.

@@ -83,7 +83,7 @@ func TestTheDirectionOfImports(t *testing.T) {
 // Game servers that load plugins break when their dependencies clash.
 func TestTheCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
 	graph := imports(t)
-	for _, from := range []string{"brain", "fsm", "hfsm", "bt", "utility", "goap", "crowd", "inspect", "debugger", "braintest"} {
+	for _, from := range []string{"brain", "fsm", "hfsm", "bt", "utility", "goap", "crowd", "inspect", "debugger", "braintest", "job", "claim", "guest", "world"} {
 		require.Contains(t, graph, from)
 		for _, to := range reach(graph, from) {
 			assert.NotContains(t, top(to), ".", "%s depends on %s", from, to)
