@@ -2,7 +2,6 @@ package bt_test
 
 import (
 	"fmt"
-	"log"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -26,17 +25,17 @@ func announce(what string) func(*brain.Context[*Boss]) {
 func fightFor(seconds int, root brain.Behaviour[*Boss], events map[int][]string) {
 	def, err := brain.Compile(root)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	mind, boss := def.New(1), &Boss{Haste: 2}
 	for second := range seconds {
 		for _, event := range events[second] {
 			if err := mind.Send(boss, event); err != nil {
-				log.Fatal(err)
+				panic(err)
 			}
 		}
 		if _, err := mind.Update(boss, time.Duration(min(second, 1))*time.Second); err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 	}
 }
