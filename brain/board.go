@@ -37,6 +37,9 @@ func NewBoard(variables ...Variable) (*Board, error) {
 		return nil, join(errs)
 	}
 	b.layOut()
+	if err := b.checkAnnexed(&b.state.s); err != nil {
+		return nil, failed("NewBoard", err)
+	}
 	return b, nil
 }
 

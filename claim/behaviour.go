@@ -127,7 +127,7 @@ func (p spec) build(b *erased.Builder) erased.Node {
 	if p.hasMeanwhile {
 		n.standby = b.Add(p.meanwhile)
 	}
-	// A patch that changes the pool or the key loses this slot, which aborts the run.
+	// A patch that changes the pool or the key loses this slot, and check then refuses the run.
 	n.state = run.ReserveFor[state](d, run.PerRun, "claim on "+n.poolName+p.keyText())
 	n.bid = run.ReserveFor[bid](d, run.Lasting, "bid")
 	n.shut = run.ReserveFor[bool](d, run.Scratch, "shut")

@@ -68,9 +68,7 @@ func (k *keeper) apply(s *run.State, c *change, item value.Ref) {
 	switch t := c.claim.Ticket; c.verb {
 	case asking:
 		k.owners[t] = owner{s, s.Lane, c.name}
-		if at := claimantOf(s, false).find(k.name, t); at != nil {
-			at.pending = false
-		}
+		k.notify(t)
 		k.Ask(c.claim)
 	case bidding:
 		k.Bid(c.claim, c.won)
@@ -82,6 +80,7 @@ func (k *keeper) apply(s *run.State, c *change, item value.Ref) {
 		k.Remove(k.items.id(item))
 	default:
 		if k.owners[t].brain == s {
+			k.notify(t)
 			k.applyToOwn(c.verb, t, c.claim.Item)
 		}
 	}

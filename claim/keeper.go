@@ -27,6 +27,7 @@ type keeper struct {
 	// unswept says that the ledger and the brains may disagree, and restored that the
 	// ledger is among what has been replaced.
 	unswept, restored bool
+	sweeps            uint64 // how many there have been, from 1
 	// undecided says that there have been changes since the last Serve.
 	undecided bool
 }
@@ -40,11 +41,20 @@ type owner struct {
 
 func newKeeper(name string, l *ledger.Ledger, items items) *keeper {
 	k := &keeper{Clerk: ledger.Clerk{Ledger: l}, name: name, items: items, owners: map[ledger.Ticket]owner{}, returned: map[ledger.Ticket]owner{}}
-	if items != nil {
+	if k.Served, k.sweeps = k.notify, 1; items != nil {
 		k.Dropped = items.drop
 		items.reindex()
 	}
 	return k
+}
+
+// notify has the owner of a ticket look in the ledger at its next update.
+func (k *keeper) notify(t ledger.Ticket) {
+	if s := k.owners[t].brain; s != nil {
+		if at := claimantOf(s, false).find(k.name, t); at != nil && at.pool == k {
+			at.pending, at.queued = false, 0
+		}
+	}
 }
 
 // Restored implements [run.Annex].
@@ -86,6 +96,7 @@ func (k *keeper) sweep() {
 	}
 	clear(k.returned)
 	k.unswept, k.restored = false, false
+	k.sweeps++
 	maps.DeleteFunc(k.owners, func(t ledger.Ticket, _ owner) bool { return k.Find(t) == nil })
 	for i := range k.Claims {
 		if c := &k.Claims[i]; c.Phase != ledger.Ended && k.owners[c.Ticket].brain == nil {
@@ -170,6 +181,9 @@ type issued struct {
 	ticket ledger.Ticket
 	// pending says that the ledger will hear of it at the end of the crowd's frame.
 	pending bool
+	// queued is the pool's count of sweeps when the run last found itself waiting for
+	// anything at all, or zero if that may have changed. It spares a long queue the search.
+	queued uint64
 }
 
 // claimantOf returns nil for a brain that has never had a claim, unless create is set.

@@ -32,11 +32,14 @@ func (all *claims) warnOfDeadlocks(d *run.Draft, prog *run.Program) {
 	slices.SortFunc(all.nodes, func(a, b *node) int { return int(a.id - b.id) })
 	next := map[string][]string{}
 	for _, n := range all.nodes {
-		if !n.waits {
-			continue
-		}
-		for _, held := range all.heldDuring(n, d, prog) {
-			if slices.Contains(next[held], n.poolName) {
+		for _, outer := range all.heldDuring(n, d, prog) {
+			held := outer.poolName
+			if outer.wants != aToken && n.chooses(outer.pool, outer.key.String()) {
+				d.Warnings = append(d.Warnings, run.Warning{Node: n.id, Text: fmt.Sprintf("it claims the item in %q, which the agent holds already, "+
+					"so it is never served; leave it out, or in a reasoner, make it the option's whole behaviour", n.key)})
+				continue
+			}
+			if !n.waits || slices.Contains(next[held], n.poolName) {
 				continue
 			}
 			next[held] = append(next[held], n.poolName)
@@ -56,23 +59,23 @@ func (all *claims) within(from, to int32) []*node {
 	return all.nodes[place(from):place(to)]
 }
 
-// heldDuring returns the pools that an agent may hold while a node waits: those of the
-// claims round it, and of those that stay held while it runs as a reaction.
-func (all *claims) heldDuring(n *node, d *run.Draft, prog *run.Program) (pools []string) {
+// heldDuring returns the claims that an agent may hold while a node runs: those round
+// it, and those that stay held while it runs as a reaction.
+func (all *claims) heldDuring(n *node, d *run.Draft, prog *run.Program) (held []*node) {
 	for id := n.id; id > 0; id = prog.Nodes[id].Parent {
 		host := prog.Nodes[id].Parent
 		if outer := all.within(host, host+1); len(outer) > 0 && int32(outer[0].body) == id {
-			pools = append(pools, outer[0].poolName)
+			held = append(held, outer[0])
 		}
 		for other := host + 1; d.Infos[id].Reaction && other < prog.Nodes[host].End; other = prog.Nodes[other].End {
 			for _, suspended := range all.within(other, prog.Nodes[other].End) {
 				if !d.Infos[other].Reaction && !suspended.yields {
-					pools = append(pools, suspended.poolName)
+					held = append(held, suspended)
 				}
 			}
 		}
 	}
-	return pools
+	return held
 }
 
 // route returns the pools on a way from one to another, both included, or nil.

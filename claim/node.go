@@ -56,6 +56,9 @@ func (n *node) standing(s *run.State) (standing, *keeper, uint64) {
 	if k.refresh(s); at.pending {
 		return pending, k, 0
 	}
+	if at.queued == k.sweeps && !k.unswept {
+		return queued, k, 0
+	}
 	c := k.Find(at.ticket)
 	if c == nil || k.ownerOf(at.ticket).brain != s {
 		return unclaimed, k, 0
@@ -68,6 +71,8 @@ func (n *node) standing(s *run.State) (standing, *keeper, uint64) {
 		return holding, k, c.Item
 	case c.Paused:
 		return paused, k, 0
+	case !c.Only && !k.unswept:
+		at.queued = k.sweeps
 	}
 	return queued, k, 0
 }
@@ -165,7 +170,7 @@ func (n *node) ask(c *erased.Context) bool {
 	n.redeemBid(s, k, &asked.claim.Ticket)
 	st, mine := n.state.In(s), claimantOf(s, true)
 	st.Ticket, st.Item, asked.name = asked.claim.Ticket, item, n.nameIn(s)
-	mine.tickets = append(mine.tickets, issued{k, st.Ticket, true})
+	mine.tickets = append(mine.tickets, issued{pool: k, ticket: st.Ticket, pending: true})
 	k.change(s, &asked, value.Ref{})
 	return true
 }
@@ -282,7 +287,11 @@ func (n *node) rejoin(s *run.State) {
 }
 
 func (n *node) check(c *erased.Context) error {
-	if st := n.state.In(run.Of(c)); c.Running(n.body) && (st.Ticket.Round == 0 || !st.Began) {
+	s := run.Of(c)
+	switch st := n.state.In(s); {
+	case st.Ticket.Round == 0 && s.Flags&run.Patched != 0:
+		return errors.New("its pool or its key has changed") // so its slot is new, and the old claim must end
+	case c.Running(n.body) && (st.Ticket.Round == 0 || !st.Began):
 		return errors.New("its child is running, and it has made no claim")
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/claim"
+	"github.com/wits/wits/crowd"
 	"github.com/wits/wits/inspect"
 	"github.com/wits/wits/internal/race"
 )
@@ -278,6 +279,20 @@ func TestWhyNotNamesTheHolders(t *testing.T) {
 	assert.Contains(t, whyNot(t, plain(t, 1, claim.Token(tokens, work), tokens.Is(0)), 0, "work"), `the pool "tokens" is empty`)
 	assert.Contains(t, whyNot(t, crowded(t, 130, claim.Token(tokens, work).Meanwhile(circle), tokens.Is(6)), 129, "work"),
 		`it waits, since "tokens" is held by member 0#1, member 1#1, member 2#1, member 3#1 and 2 more`)
+}
+
+func TestARollbackAllocatesNothing(t *testing.T) {
+	if race.Enabled {
+		t.Skip("the race detector allocates")
+	}
+	p := crowded(t, 20, claim.Item(spots, spot, bt.Wait[agent](tick)).Wait(), spots.Is("x", "y", "z"))
+	p.settle()
+	var board brain.Snapshot
+	var members crowd.Snapshot
+	assert.Zero(t, testing.AllocsPerRun(50, func() {
+		_, _, _ = p.board.Snapshot(&board), p.crowd.Snapshot(&members), p.crowd.Update(tick)
+		_, _, _ = p.board.Restore(&board), p.crowd.Restore(&members), p.crowd.Update(tick)
+	}))
 }
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {

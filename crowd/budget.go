@@ -23,17 +23,17 @@ type shares struct {
 	// This frame's share for a member in the queue, and for any other.
 	share, otherwise int
 
-	inUse    bool
-	prog     *run.Program  // nil after a restore, when any member may be searching
-	planners []budget.Slot // of prog
-	holders  []holder
-	limits   []limit // by member; empty while memory is not short
+	inUse   bool
+	prog    *run.Program // nil after a restore, when any member may be searching
+	mayPlan bool         // see [budget.MayPlan]; of prog
+	holders []holder
+	limits  []limit // by member; empty while memory is not short
 }
 
 func (c *Crowd[A]) deal() {
 	b, total := &c.budget, c.options.Expansions
 	c.limitMemory()
-	if b.inUse = total > 0 || len(b.planners) > 0; total == 0 {
+	if b.inUse = total > 0 || b.mayPlan; total == 0 {
 		b.otherwise = math.MaxInt
 		return
 	}

@@ -22,8 +22,8 @@ type shift struct {
 
 // Update runs one frame, dt after the last. Each member that has events or is
 // due has its turn: Before, its events, its brain's Update, and After. Then, each
-// in the members' order, writes to boards apply, events are posted for the next
-// frame, and what was asked of [Spawn], [Remove] and [Later] is done.
+// in the members' order, writes to boards apply, claims are decided, events are posted
+// for the next frame, and what was asked of [Spawn], [Remove] and [Later] is done.
 //
 // A member's fault or panic does not stop the rest, and Update returns them all
 // as [Errors]. A member that panics is stopped, so that its runs get their End,

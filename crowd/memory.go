@@ -44,34 +44,31 @@ func claimFor(need int64) int64 {
 // maxClaim is more than any one search takes, and fits in an int of 32 bits.
 const maxClaim = 1 << 30
 
-// planners returns a member's, or none if it has yet to move to the crowd's definition.
-func (m member[A]) planners() []budget.Slot {
-	if b := &m.crowd.budget; m.state().Prog == b.prog {
-		return b.planners
+// eachPlanner visits a member's, or none if it has yet to move to the crowd's definition.
+func (m member[A]) eachPlanner(visit func(budget.Slot)) {
+	if b := &m.crowd.budget; b.mayPlan && m.state().Prog == b.prog {
+		budget.Each(m.state(), visit)
 	}
-	return nil
 }
 
 // noteMemory records whether a member's turn has left it with searches that need memory.
 func (m member[A]) noteMemory() {
 	m.searching &^= m.bit()
-	for _, planner := range m.planners() {
+	m.eachPlanner(func(planner budget.Slot) {
 		if d := planner.In(m.state()); d.Need > 0 {
 			m.searching, d.Since = m.searching|m.bit(), cmp.Or(d.Since, int64(m.crowd.frame))
 		}
-	}
+	})
 }
 
 func (m member[A]) releaseSearches() {
-	for _, planner := range m.planners() {
-		planner.Release(m.state())
-	}
+	m.eachPlanner(func(planner budget.Slot) { planner.Release(m.state()) })
 }
 
 // demand adds up those of a member's planners. One that is idle needs only what it holds.
 func (m member[A]) demand() (h holder, need int64) {
 	h = holder{index: m.first + m.i, since: math.MaxInt64, idle: math.MaxInt64}
-	for _, planner := range m.planners() {
+	m.eachPlanner(func(planner budget.Slot) {
 		if d := planner.In(m.state()); d.Need > 0 {
 			bytes, idle := min(max(0, d.Bytes), maxClaim), m.state().Frame-d.Updated
 			h.bytes, h.since, h.idle = h.bytes+bytes, min(h.since, d.Since), min(h.idle, idle)
@@ -79,7 +76,7 @@ func (m member[A]) demand() (h holder, need int64) {
 				need += max(0, min(d.Need, maxClaim)-bytes)
 			}
 		}
-	}
+	})
 	h.claim = claimFor(need)
 	return h, need
 }
@@ -88,12 +85,12 @@ func (m member[A]) demand() (h holder, need int64) {
 func (c *Crowd[A]) findHolders() (total int64) {
 	b := &c.budget
 	if b.prog != c.program() {
-		b.prog, b.planners = c.program(), budget.Slots(c.program(), -1)
+		b.prog, b.mayPlan = c.program(), budget.MayPlan(c.program())
 		for _, block := range c.blocks {
 			block.searching = block.live
 		}
 	}
-	if b.holders = b.holders[:0]; len(b.planners) == 0 {
+	if b.holders = b.holders[:0]; !b.mayPlan {
 		return 0
 	}
 	for _, block := range c.blocks {

@@ -18,6 +18,7 @@ import (
 //   - an option that can never win
 //   - a goal that nothing achieves
 //   - a key that is read and never written
+//   - a Pop of a shared stack, and claims that can deadlock
 //
 // A game's own nodes add to the list with [brain.Builder.Warnf].
 func Lint(o *brain.Outline) []*brain.Error { return slices.Clone(o.Warnings) }

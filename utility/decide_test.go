@@ -88,7 +88,7 @@ type standing struct {
 
 // standings returns those of the highest rank that are not out, with the running
 // one first among its option's, and given the margin.
-func standings(all []utility.Score, running standing, margin float64) (top []standing) {
+func standings(all []utility.Score, running standing, margin, relative float64) (top []standing) {
 	for i, option := range all {
 		targets := option.Targets
 		if targets == nil {
@@ -99,7 +99,7 @@ func standings(all []utility.Score, running standing, margin float64) (top []sta
 			switch x := (standing{i, s.Rank, s.Target, s.Value}); {
 			case x.score == 0:
 			case i == running.index && s.Target == running.target:
-				x.score += margin
+				x.score = float64(x.score*(1+relative)) + margin
 				own = append([]standing{x}, own...)
 			default:
 				own = append(own, x)
@@ -122,15 +122,20 @@ func TestPruningNeverChangesTheChoice(t *testing.T) {
 		}
 		margin := rapid.SampledFrom([]float64{0, 0, 0.25}).Draw(rt, "margin")
 		share := rapid.SampledFrom([]float64{1, 1, 1, 0.5, 0}).Draw(rt, "share")
-		ch, err := utility.NewChooser(utility.Reasoner(options...).Margin(margin).NearBest(share), 1, enemy)
+		relative, lasts := rapid.SampledFrom([]float64{0, 0, 0.1, 1}).Draw(rt, "relative"), rapid.Bool().Draw(rt, "lasts")
+		reasoner := utility.Reasoner(options...).Margin(margin).RelativeMargin(relative).NearBest(share)
+		if lasts {
+			reasoner.MarginLasts()
+		}
+		ch, err := utility.NewChooser(reasoner, 1, enemy)
 		require.NoError(rt, err)
 
-		running := standing{index: -1}
+		running, ended := standing{index: -1}, false
 		for range 20 {
 			f := drawFacts(rt)
 			all, err := ch.Scores(f.agent())
 			require.NoError(rt, err)
-			top, best := standings(all, running, margin), standing{index: -1}
+			top, best := standings(all, running, margin, relative), standing{index: -1}
 			for _, s := range top {
 				if s.score > best.score {
 					best = s
@@ -152,12 +157,17 @@ func TestPruningNeverChangesTheChoice(t *testing.T) {
 				}
 			}
 			require.True(rt, allowed, "chose %v, and the best is %v", got, best)
-			require.Equal(rt, got.index >= 0 && !same(got, running), choice.Started)
+			require.Equal(rt, got.index >= 0 && (ended || !same(got, running)), choice.Started)
 			for i, s := range all {
 				require.Equal(rt, i == got.index, s.Chosen)
 				require.NotEmpty(rt, s.Why)
 			}
-			running = got
+			if running, ended = got, sometimes(rt, "finishes"); ended {
+				require.NoError(rt, ch.Finish(brain.Success))
+			}
+			if ended && !lasts {
+				running = standing{index: -1}
+			}
 		}
 	})
 }
@@ -172,12 +182,22 @@ func TestNeitherAnObserverNorASaveChangesARun(t *testing.T) {
 			if sometimes(t, "committed") {
 				leaf = brain.Commit(leaf)
 			}
-			options = append(options, drawOption(t, fmt.Sprint(i), leaf).Cooldown(ticks("cooldown")))
+			o := drawOption(t, fmt.Sprint(i), leaf).Cooldown(ticks("cooldown"))
+			if sometimes(t, "varies") {
+				o.CooldownFrom(brain.Between[agent](0, 3*tick))
+			}
+			if sometimes(t, "backs off") {
+				o.BackOff(tick, 4*tick)
+			}
+			options = append(options, o)
 		}
 		reasoner := utility.Reasoner(options...).Fallback(r.log.Leaf("rest", "RRS")).
 			NearBest(unit.Draw(t, "share")).MinRun(ticks("min run")).Interval(ticks("interval")).RetryAfter(ticks("retry"))
 		if rapid.Bool().Draw(t, "finishes") {
 			reasoner.Finishes()
+		}
+		if sometimes(t, "lasts") {
+			reasoner.RelativeMargin(0.5).MarginLasts()
 		}
 		def, err := brain.Compile[agent](reasoner)
 		require.NoError(t, err)

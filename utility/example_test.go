@@ -105,3 +105,27 @@ func ExampleChooser_Scores() {
 	// flee 0.00: vetoed by "health", whose input is 80
 	// idle 0.10: scores 0.1, below the 0.9 of "attack"
 }
+
+func ExampleReasonerBehaviour_MarginLasts() {
+	level := 80.0
+	hunger := utility.Consider("hunger", func(*Guard) float64 { return level })
+	bite := brain.Do("bite", func(*brain.Context[*Guard]) { level -= 5 })
+	work := brain.Do("work", func(*brain.Context[*Guard]) {})
+
+	reasoner := utility.Reasoner(
+		utility.NewOption("eat", bite, hunger.Range(0, 100)),
+		utility.NewOption("work", work).Weight(0.79),
+	).Margin(0.58).MarginLasts()
+
+	def, err := brain.Compile(reasoner)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	mind := def.New(1)
+	for range 100 {
+		_, _ = mind.Update(&Guard{}, 0)
+	}
+	fmt.Println(level)
+	// Output: 20
+}

@@ -39,7 +39,7 @@ func TestOptionsThatShareInputsChooseAsFullScoringDoes(t *testing.T) {
 			all, _ := ch.Scores(f.agent())
 			choice, _ := ch.Update(f.agent(), tick)
 			best := standing{index: -1}
-			for _, s := range standings(all, running, 0) {
+			for _, s := range standings(all, running, 0, 0) {
 				if s.score > best.score {
 					best = s
 				}

@@ -38,6 +38,8 @@ func (r retrying) check(b *erased.Builder) {
 		checkTime(b, "time before a retry", r.retry)
 	} else if r.retry <= 0 || r.most < r.retry {
 		b.Errorf("the back-off is %v to %v; give more than zero, and the lesser first", r.retry, r.most)
+	} else if run.LacksUnit(r.most) {
+		b.Warnf("its back off of %v %s", r.most, run.UnitRemedy)
 	}
 }
 

@@ -18,7 +18,7 @@ type Gate struct {
 func (d *Draft) RefusesByKey(child int32) bool {
 	return child > 0 && slices.ContainsFunc(d.Infos[child:], func(info *Info) bool {
 		gate, _ := info.Shortcut.(Gate)
-		return gate.ByKey
+		return gate.ByKey || info.Site != nil
 	})
 }
 

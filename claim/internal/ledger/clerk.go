@@ -9,6 +9,8 @@ type Clerk struct {
 	*Ledger
 	// Dropped is told the position of each item that leaves the pool.
 	Dropped func(position int)
+	// Served, if it is set, is told of each claim that comes to hold something.
+	Served func(Ticket)
 
 	arrivals []Claim
 	trying   []Ticket // those that end unless this round serves them
@@ -153,7 +155,9 @@ func (k *Clerk) Serve() {
 			if left--; !c.Paused && k.allot(c, &firstFree) {
 				c.Phase = Holding
 				k.Held++
-				k.Waiting--
+				if k.Waiting--; k.Served != nil {
+					k.Served(c.Ticket)
+				}
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"time"
+
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/load/internal/catalogue"
@@ -19,11 +21,28 @@ func (b *builder) reasoner(n *tree.Node) erased.Behaviour {
 	keyword.Given(p, "interval", p.Duration, r.Interval)
 	keyword.Given(p, "near best", p.Number, r.NearBest)
 	keyword.Given(p, "retry after", p.Duration, r.RetryAfter)
+	setBackOff(p, r.BackOff)
+	keyword.Given(p, "relative margin", p.Number, r.RelativeMargin)
 	keyword.Given(p, "fallback", p.Child, r.Fallback)
 	if p.Flag("finishes") {
 		r.Finishes()
 	}
+	if p.Flag("margin lasts") {
+		r.MarginLasts()
+	}
 	return r
+}
+
+// setBackOff passes on the two ends of "back off", if it is given.
+func setBackOff[R any](p parts, set func(first, most time.Duration) R) {
+	if !p.Has("back off") {
+		return
+	}
+	if p.Has("retry after") {
+		p.Env.Errorf(p.Fields["back off"].Pos, `"back off" takes the place of "retry after"; give one of them`)
+	}
+	ends := tree.LiteralOr(p.part("back off"), [2]time.Duration{time.Second, time.Second})
+	set(ends[0], ends[1])
 }
 
 func (b *builder) option(n *tree.Node) (o *utility.Option[erased.Agent]) {
@@ -58,6 +77,7 @@ func (b *builder) option(n *tree.Node) (o *utility.Option[erased.Agent]) {
 	}
 	keyword.Given(p, "min run", p.Duration, o.MinRun)
 	keyword.Given(p, "retry after", p.Duration, o.RetryAfter)
+	setBackOff(p, o.BackOff)
 	setNumber(p, "weight", o.Weight, o.WeightFromContext)
 	if in := n.Part("rank").Input; in != nil {
 		number := in.Number()

@@ -4,10 +4,11 @@ var reasonerForms = map[Shape]Form{
 	"reasoner": {
 		need("options", "options"), may("margin", Number), may("min run", Duration), may("interval", Duration),
 		may("near best", Number), may("retry after", Duration), may("fallback", Behaviour), may("finishes", Flag),
+		may("relative margin", Number), may("margin lasts", Flag), may("back off", "two durations"),
 	},
 	"option": {
 		do, may("consider", "considerations"), may("if", "conditions"), may("weight", Input), may("rank", Input), may("combine", "combiner"),
-		may("cooldown", Time), may("min run", Duration), may("retry after", Duration),
+		may("cooldown", Time), may("min run", Duration), may("retry after", Duration), may("back off", "two durations"),
 		may("for each", Variable), may("in", Name), may("where", Filters), may("claim", PoolName),
 	},
 	"consideration": {need("input", Input), may("name", Name), may("range", "range"), may("curve", "curve"), may("weight", Input)},

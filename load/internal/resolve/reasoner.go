@@ -12,7 +12,7 @@ func (r resolver) option(n *syntax.Node) *tree.Node {
 	if node.Fields.First("for each", "in", "where", "claim") == "" || r.targetList(node) {
 		r.parts(node, form, "claim", "consider", "where")
 	}
-	return r.parts(node, form, "do", "if", "combine", "cooldown", "min run", "retry after", "weight", "rank")
+	return r.parts(node, form, "do", "if", "combine", "cooldown", "min run", "retry after", "back off", "weight", "rank")
 }
 
 // targetList gives an option its variable and its list of targets, and reports whether it could.

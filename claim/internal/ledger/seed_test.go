@@ -1,0 +1,3 @@
+package ledger
+
+import _ "github.com/wits/wits/internal/seeded"
