@@ -8,8 +8,8 @@ import (
 )
 
 // A state keeps events, or defers them as UML has it, by a last handler of its own. That
-// fires even while the state is suspended, and its effect hands the event to the engine,
-// which offers it again.
+// fires even while the state is suspended, and hands the event to the engine, which offers
+// it again. It does so before any exits, since another region may be leaving the state.
 
 func keepEvent(c *erased.Context) { run.Of(c).Keep() }
 

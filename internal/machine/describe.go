@@ -116,7 +116,7 @@ func (s *State) On(events ...string) *Transition {
 // KeepEvents adds events for the state to keep until they can be heard in it.
 func (s *State) KeepEvents(events ...string) {
 	if s.deferral == nil {
-		s.deferral = &Transition{trigger: OnEvent, defers: true, effects: []func(*erased.Context){keepEvent}}
+		s.deferral = &Transition{trigger: OnEvent, defers: true, before: []func(*erased.Context){keepEvent}}
 	}
 	s.deferral.events = append(s.deferral.events, events...)
 }

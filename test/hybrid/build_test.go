@@ -38,6 +38,11 @@ func (d dice) oneIn(n int) bool    { return d.IntN(n) == 0 }
 func (d dice) span() time.Duration { return time.Duration(1+d.IntN(4)) * tick }
 func (d dice) event() string       { return events[d.IntN(len(events))] }
 
+// varying is a span that is drawn or read as the brain runs.
+func (d dice) varying() brain.Amount[*agent, time.Duration] {
+	return oneOf(d, brain.Between[*agent](tick, 4*tick), brain.Measure("mood", func(a *agent) time.Duration { return time.Duration(1+a.world%3) * tick }))
+}
+
 func oneOf[T any](d dice, from ...T) T { return from[d.IntN(len(from))] }
 
 func (d dice) condition() condition {
@@ -68,6 +73,11 @@ func (d dice) deed() func(*context) {
 			c.Agent.logf("sees %v %v %v %v", count.Get(c), item.Get(c), stack.Get(c), c.Event())
 		case what == 7 && c.Agent.world%16 == 15:
 			c.Stop()
+		case what == 8 && c.Agent.fuel > 0:
+			c.Agent.fuel--
+			c.SendAfter(2*tick, brain.Event{Name: event, Value: count.Get(c)})
+		case what == 9:
+			c.CancelSend(event)
 		}
 	}
 }
@@ -181,7 +191,8 @@ func (d dice) leaf(s *sketch) behaviour {
 	case "condition":
 		return d.condition()
 	case "wait":
-		return oneOf(d, bt.Wait[*agent](d.span()), bt.RandomWait[*agent](tick, 5*tick), bt.WaitUntil(d.condition()))
+		return oneOf(d, bt.Wait[*agent](d.span()), bt.RandomWait[*agent](tick, 5*tick), bt.WaitUntil(d.condition()),
+			bt.WaitFrom(d.varying()), bt.Unpaused(bt.Wait[*agent](d.span())))
 	case "listen":
 		return oneOf(d, bt.WaitForEvent[*agent](d.event()), bt.Receive[*agent](d.event(), item))
 	}
@@ -193,18 +204,20 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	switch s.kind {
 	case "loop":
 		return oneOf(d, bt.Forever(child), bt.Repeat(2+d.IntN(3), child), bt.Retry(2+d.IntN(3), child),
-			bt.UntilFailure(child), bt.UntilSuccess(child), bt.ForEach(stack, item, child))
+			bt.UntilFailure(child), bt.UntilSuccess(child), bt.ForEach(stack, item, child),
+			bt.RepeatFrom(brain.Between[*agent](1, 3), child), bt.RepeatEvery(d.span(), child), bt.RepeatEveryFrom(d.varying(), child))
 	case "result":
-		return oneOf(d, bt.Invert(child), bt.Succeed(child), bt.Fail(child), bt.KeepRunning(child))
+		return oneOf(d, bt.Invert(child), bt.Succeed(child), bt.Fail(child), bt.KeepRunning(child),
+			bt.KeepEvents(child, "*"), bt.KeepEvents(child, d.event()), bt.Finally(child, d.deed()))
 	case "timer":
-		return oneOf(d, bt.Timeout(d.span(), child), bt.Delay(d.span(), child))
+		return oneOf(d, bt.Timeout(d.span(), child), bt.Delay(d.span(), child), bt.TimeoutFrom(d.varying(), child), bt.Unpaused(bt.DelayFrom(d.varying(), child)))
 	case "cooldown":
 		cooldown := bt.Cooldown[*agent]
 		if s.given != nil {
 			cooldown = s.given
 		}
 		return oneOf(d, bt.Cooldown(d.span(), child), bt.CooldownOnEnd(d.span(), child), bt.CooldownOnFailure(d.span(), child),
-			bt.ResetOnLeaving(bt.Forever(cooldown(d.span(), child))))
+			bt.CooldownOnEndFrom(d.varying(), child), bt.ResetOnLeaving(bt.Forever(cooldown(d.span(), child))))
 	case "given":
 		return s.given(3*d.span(), child)
 	case "guest":
@@ -307,6 +320,10 @@ func (d dice) reasoner(s *sketch, children []behaviour) behaviour {
 		r.NearBest(0.5)
 	case 3:
 		r.RetryAfter(d.span())
+	case 4:
+		r.BackOff(tick, 8*tick)
+	case 5:
+		r.RelativeMargin(0.2).MarginLasts()
 	}
 	return r
 }
@@ -406,6 +423,9 @@ func (c *chart) state(s *sketch, above []string) *fsm.State[*agent] {
 			cause.Restart()
 		}
 	}
+	if s.kind != "final" && d.oneIn(3) {
+		state.KeepEvents(oneOf(d, "*", d.event()))
+	}
 	if s.kind != "final" {
 		c.links = append(c.links, func() {
 			for range 1 + d.IntN(2) {
@@ -426,8 +446,14 @@ func (c *chart) state(s *sketch, above []string) *fsm.State[*agent] {
 func (d dice) cause(state *fsm.State[*agent]) *fsm.Transition[*agent] {
 	switch d.IntN(5) {
 	case 0:
+		if bit := d.IntN(8); d.oneIn(3) {
+			return state.When(brain.HeldFor(d.span(), brain.If(fmt.Sprint("quiet bit ", bit), func(a *agent) bool { return a.bit(bit) })))
+		}
 		return state.When(d.condition())
 	case 1:
+		if d.oneIn(4) {
+			return state.AfterFrom(d.varying()).Unpaused()
+		}
 		return state.After(d.span())
 	case 2:
 		return state.On(d.event()).If(d.condition())
