@@ -55,6 +55,31 @@ func TestABoardThatIsPutBackAloneKeepsNoClaimOfARunThatHasEnded(t *testing.T) {
 	})
 }
 
+func TestAHolderIsAbortedIfTheBoardGoesBackToWhenItWaited(t *testing.T) {
+	p := plain(t, 1, waiter, tokens.Is(0))
+	p.settle()
+	var past brain.Snapshot
+	p.must(p.board.Snapshot(&past))
+	tokens.Set(p.board, 1)
+	p.settle()
+	p.must(p.board.Restore(&past))
+	p.settle()
+	assert.Equal(t, "start work, aborted work, start rest", p.calls(0))
+	assert.Zero(t, tokens.Waiting(p.board))
+}
+
+func TestOneThatWaitsQueuesAgainIfTheBoardHasForgottenIt(t *testing.T) {
+	bothWays(t, func(t *testing.T, newPack maker) {
+		p := newPack(2, waiter, tokens.Is(0))
+		var past brain.Snapshot
+		p.must(p.board.Snapshot(&past))
+		p.settle()
+		p.must(p.board.Restore(&past))
+		tokens.Set(p.board, 2)
+		assert.Equal(t, "ab", p.settle())
+	})
+}
+
 func TestAnArrivalFromAnotherWorldTakesNothing(t *testing.T) {
 	here, there := plain(t, 1, waiter, tokens.Is(1)), plain(t, 1, waiter, tokens.Is(1))
 	name.Set(there.minds[0], "stranger")

@@ -87,6 +87,9 @@ func (n *node) update(c *erased.Context) brain.Status {
 		}
 		stands, k, item = n.standing(s)
 	}
+	if (stands == paused || stands == queued) && st.Began && !n.yields {
+		stands = unclaimed // the board has gone back to before it was served
+	}
 	// The pool may not have been restored with the brain, or may be expecting a bidder that never comes.
 	if stands == paused || stands == queued && k.Offered {
 		n.tell(s, resuming)

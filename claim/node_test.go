@@ -185,6 +185,18 @@ func TestYield(t *testing.T) {
 	})
 }
 
+func TestAMemberThatIsSuspendedForLessThanAFrameKeepsItsToken(t *testing.T) {
+	flash := brain.Do("flash", func(*context) {})
+	p := crowded(t, 2, bt.Interrupt(claim.Token(tokens, work).Wait().Yield().PriorityFrom(rank), flash).On("hit"), tokens.Is(1))
+	p.settle()
+	p.wolves[1].rank = 1
+	p.must(p.minds[1].Stop(p.wolves[1]))
+	p.settle()
+	p.must(p.crowd.Send(p.handles[0], "hit"))
+	assert.Equal(t, "a", p.settle())
+	assert.Equal(t, "start work, suspend work, resume work", p.calls(0))
+}
+
 func TestAYieldedItemIsTakenAgainIfItIsFree(t *testing.T) {
 	bothWays(t, func(t *testing.T, newPack maker) {
 		p := newPack(2, once(claim.Item(spots, spot, work).Wait().Yield()), spots.Is("left", "right"))

@@ -53,7 +53,7 @@ func drawClaim(t *rapid.T, ofSpot, nests bool) behaviour {
 		child = bt.Sequence(child, drawClaim(t, !ofSpot, false))
 	}
 	c := claim.Token(tokens, child)
-	var before behaviour = brain.Do("nothing", func(*context) {})
+	before := brain.Do("nothing", func(*context) {})
 	switch {
 	case !ofSpot:
 	case rapid.Bool().Draw(t, "chosen"):
@@ -82,13 +82,14 @@ func drawBrain(t *rapid.T) behaviour {
 	branches := []behaviour{
 		bt.Guard(fickle, drawClaim(t, false, true)), drawClaim(t, true, true), bt.Timeout(5*tick, reasoner(user{ofSpot: true})),
 	}
-	branches = append(rapid.Permutation(branches).Draw(t, "order")[:rapid.IntRange(1, 3).Draw(t, "branches")], bt.Wait[agent](4*tick))
+	branches = rapid.Permutation(branches).Draw(t, "order")[:rapid.IntRange(1, 3).Draw(t, "branches")]
+	branches = append(branches, bt.Wait[agent](4*tick))
 	root := bt.Selector(branches...)
 	if rapid.Bool().Draw(t, "reactive") {
 		root = bt.ReactiveSelector(bt.Guard(fickle, branches[0]), bt.Selector(branches[1:]...))
 	}
 	flash := brain.Do("flash", func(*context) {})
-	return bt.Interrupt(bt.Interrupt(root, behaviour(flash)).On("hit"), bt.Wait[agent](2*tick)).On("stunned")
+	return bt.Interrupt(bt.Interrupt(root, flash).On("hit"), bt.Wait[agent](2*tick)).On("stunned")
 }
 
 const (

@@ -34,11 +34,12 @@ type retrying struct {
 }
 
 func (r retrying) check(b *erased.Builder) {
-	if !r.backsOff {
+	switch {
+	case !r.backsOff:
 		checkTime(b, "time before a retry", r.retry)
-	} else if r.retry <= 0 || r.most < r.retry {
+	case r.retry <= 0 || r.most < r.retry:
 		b.Errorf("the back-off is %v to %v; give more than zero, and the lesser first", r.retry, r.most)
-	} else if run.LacksUnit(r.most) {
+	case run.LacksUnit(r.most):
 		b.Warnf("its back off of %v %s", r.most, run.UnitRemedy)
 	}
 }

@@ -14,6 +14,7 @@ type Clerk struct {
 
 	arrivals []Claim
 	trying   []Ticket // those that end unless this round serves them
+	yielding []Ticket
 	bids     []bid
 }
 
@@ -97,20 +98,30 @@ func (k *Clerk) giveBack(c *Claim) {
 }
 
 // Pause has a claim that waits passed over until Resume. If yield is set, one that holds
-// something gives that back first, unless its item has been revoked.
+// something gives that back at the end of the round, unless it has resumed by then: its
+// run cannot have heard that it had lost anything, and so has gone on using it.
 func (k *Clerk) Pause(t Ticket, yield bool) {
-	c := k.find(t)
-	if c == nil {
-		return
+	if c := k.find(t); c != nil && (yield || c.Phase == Waiting) {
+		if c.Paused = true; c.Phase == Holding {
+			k.yielding = append(k.yielding, t)
+		}
 	}
-	if item, _ := k.Item(c.Item); yield && c.Phase == Holding && item != nil && item.Revoked {
-		k.Release(t)
-		return
+}
+
+// yield takes back what is held by claims that are still paused. One whose item has been revoked ends.
+func (k *Clerk) yield() {
+	for _, t := range k.yielding {
+		c := k.Find(t)
+		if c == nil || !c.Paused {
+			continue
+		}
+		if item, _ := k.Item(c.Item); c.Phase == Holding && item != nil && item.Revoked {
+			k.Release(t)
+		} else {
+			k.giveBack(c)
+		}
 	}
-	if yield {
-		k.giveBack(c)
-	}
-	c.Paused = c.Phase == Waiting
+	k.yielding = k.yielding[:0]
 }
 
 // Resume undoes Pause.
@@ -149,6 +160,7 @@ func (k *Clerk) drop(position int) {
 // tickets, and ends the claims that were not to wait.
 func (k *Clerk) Serve() {
 	k.admit()
+	k.yield()
 	firstFree := 0
 	for i, left := 0, k.Waiting; left > 0 && k.Held < k.Size; i++ {
 		if c := &k.Claims[i]; c.Phase == Waiting {

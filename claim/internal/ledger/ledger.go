@@ -106,7 +106,7 @@ func (l *Ledger) Check(ofItems bool) error {
 	held := map[uint64]bool{}
 	for i, c := range l.Claims {
 		switch {
-		case c.Phase > Holding || c.Phase == Waiting && !c.Waits && !c.Paused:
+		case c.Phase > Holding || c.Phase == Waiting && !c.Waits && !c.Paused || c.Phase == Holding && c.Paused:
 			return errors.New("a claim neither holds nor waits")
 		case i > 0 && l.Claims[i-1].Ticket.Compare(c.Ticket) >= 0 || c.Ticket.Round > l.Round:
 			return errors.New("its claims are out of order")
