@@ -221,7 +221,7 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "given":
 		return s.given(3*d.span(), child)
 	case "guest":
-		return s.hosting(oneOf(d, moods...), child, children[1])
+		return s.hosting(s.name, oneOf(d, moods...), child, children[1])
 	case "priority":
 		return bt.ReactiveSelector(children...)
 	case "memory":

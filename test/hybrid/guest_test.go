@@ -1,6 +1,7 @@
 package hybrid
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/guest"
+	"github.com/wits/wits/inspect"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -51,7 +53,7 @@ func echoing(d time.Duration, child behaviour) behaviour {
 }
 
 // hosting is how the guests of a sketch are built.
-type hosting func(mood brain.Key[string], x, y behaviour) behaviour
+type hosting func(node string, mood brain.Key[string], x, y behaviour) behaviour
 
 func compileWith(t require.TestingT, root *sketch, how hosting) *brain.Definition[*agent] {
 	for _, s := range root.all() {
@@ -62,27 +64,22 @@ func compileWith(t require.TestingT, root *sketch, how hosting) *brain.Definitio
 	return def
 }
 
-// fromLibraries gives each node a library of its own. It returns a function that adds all again.
-func fromLibraries(t require.TestingT) (how hosting, replaceAll func()) {
-	var adds []func()
-	how = func(mood brain.Key[string], x, y behaviour) behaviour {
-		library := new(guest.Library[*agent])
-		add := func() {
-			require.NoError(t, library.Add("x", x))
-			require.NoError(t, library.Add("y", y))
+// fromLibraries gives each node a library of its own. Building a node again replaces its guests.
+func fromLibraries(t require.TestingT) hosting {
+	libraries := map[string]*guest.Library[*agent]{}
+	return func(node string, mood brain.Key[string], x, y behaviour) behaviour {
+		if libraries[node] == nil {
+			libraries[node] = new(guest.Library[*agent])
 		}
-		add()
-		adds = append(adds, add)
-		return hearing{guest.Run(library, mood)}
-	}
-	return how, func() {
-		for _, add := range adds {
-			add()
-		}
+		require.NoError(t, libraries[node].Add("x", x))
+		require.NoError(t, libraries[node].Add("y", y))
+		return hearing{guest.Run(libraries[node], mood)}
 	}
 }
 
-func compiledIn(mood brain.Key[string], x, y behaviour) behaviour { return hearing{choice{mood, x, y}} }
+func compiledIn(_ string, mood brain.Key[string], x, y behaviour) behaviour {
+	return hearing{choice{mood, x, y}}
+}
 
 // hearing counts as listening for every event. Otherwise an instant reaction would be
 // run early for the sake of a branch that is compiled in, and not for a guest that is not running.
@@ -130,13 +127,12 @@ func (s step) playWithMoods(m *mind, a *audit) []string {
 	return s.play(m, a)
 }
 
-// twins returns a brain that has guests, and one that has them compiled in.
-func twins(t *rapid.T) (dynamic, static *mind, replaceAll func(), again func() *brain.Definition[*agent]) {
-	root := (&sketcher{t: t}).inviting()
+// drawHost returns a sketch with guests, and a function that compiles it and replaces them all.
+func drawHost(t *rapid.T) (k *sketcher, root *sketch, again func() *brain.Definition[*agent]) {
+	k = &sketcher{t: t}
+	root, how := k.inviting(), fromLibraries(t)
 	t.Logf("%#v", root)
-	how, replaceAll := fromLibraries(t)
-	again = func() *brain.Definition[*agent] { return compileWith(t, root, how) }
-	return again().New(7), compileWith(t, root, compiledIn).New(7), replaceAll, again
+	return k, root, func() *brain.Definition[*agent] { return compileWith(t, root, how) }
 }
 
 func checksumOf(t require.TestingT, m *mind) uint64 {
@@ -147,7 +143,8 @@ func checksumOf(t require.TestingT, m *mind) uint64 {
 
 func TestAGuestMakesTheCallsThatItWouldCompiledIn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		dynamic, static, replaceAll, again := twins(t)
+		_, root, again := drawHost(t)
+		dynamic, static := again().New(7), compileWith(t, root, compiledIn).New(7)
 		var past, pastOfStatic brain.Snapshot
 		for i, s := range slices.Concat(drawScript(t), drawScript(t)) {
 			require.Equal(t, s.playWithMoods(static, nil), s.playWithMoods(dynamic, nil), "step %d, %#v", i, s)
@@ -166,7 +163,7 @@ func TestAGuestMakesTheCallsThatItWouldCompiledIn(t *testing.T) {
 			case 3, 4:
 				dynamic = throughSave(t, dynamic, what == 4)
 			case 5:
-				replaceAll()
+				again()
 			case 6:
 				report, err := dynamic.Reload(new(agent), again())
 				require.NoError(t, err)
@@ -217,7 +214,8 @@ func (tr *transcript) Observe(r brain.Record) {
 
 func TestAGuestGivesTheRecordsThatItWouldCompiledIn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		dynamic, static, _, _ := twins(t)
+		_, root, again := drawHost(t)
+		dynamic, static := again().New(7), compileWith(t, root, compiledIn).New(7)
 		var got, want transcript
 		w, a := new(watcher), newAudit()
 		dynamic.Observe(&got, w)
@@ -229,5 +227,82 @@ func TestAGuestGivesTheRecordsThatItWouldCompiledIn(t *testing.T) {
 		}
 		require.Empty(t, w.breaches)
 		require.Empty(t, a.breaches)
+	})
+}
+
+func TestPatchingGuestsKeepsTheLifecycleAndTheRecordingWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		k, root, again := drawHost(t)
+		m, calls, w := again().New(7), newAudit(), new(watcher)
+		var file bytes.Buffer
+		writer := inspect.NewWriter(&file)
+		m.Observe(w, writer)
+		for _, s := range drawScript(t) {
+			if k.oneIn(4) {
+				for range 1 + below(t, 4) {
+					k.edit(root)
+				}
+				t.Logf("patched to %#v", root)
+				if def := again(); k.oneIn(3) {
+					_, err := m.Reload(&agent{fuel: 4, audit: calls}, def)
+					require.NoError(t, err)
+				}
+			}
+			throughSave(t, m, false)
+			require.NotContains(t, fmt.Sprint(s.playWithMoods(m, calls)), "fault")
+		}
+
+		require.NoError(t, writer.Flush())
+		recording, err := inspect.Read(&file)
+		require.NoError(t, err)
+		moment, err := recording.At(run.OfBrain(m).Frame)
+		require.NoError(t, err)
+		for id := range moment.Outline.Nodes {
+			require.Equal(t, w.running[id], moment.Why(id).Running, moment.Outline.Path(id))
+		}
+		require.NoError(t, m.Stop(&agent{audit: calls}))
+		require.Empty(t, slices.Concat(calls.breaches, w.breaches))
+		require.Empty(t, calls.open)
+	})
+}
+
+func TestStopMendsAPanicInAGuestOrItsObserver(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		k, _, again := drawHost(t)
+		m, calls, fuse, fuseOfCalls := again().New(7), newAudit(), &fused{6 + below(t, 60)}, 0
+		if k.oneIn(2) {
+			m.Observe(fuse)
+		} else {
+			calls, fuseOfCalls = nil, 1+below(t, 12)
+		}
+		func() {
+			defer func() { require.Contains(t, []any{nil, errFuse}, recover()) }()
+			for _, s := range drawScript(t) {
+				s.fuse = fuseOfCalls
+				s.playWithMoods(m, calls)
+			}
+		}()
+		fuse.left = 0
+		require.NoError(t, m.Stop(&agent{audit: calls}))
+		require.False(t, m.Running("x") || m.Running("y"))
+		require.True(t, calls == nil || len(calls.open)+len(calls.breaches) == 0, "%v", calls)
+		require.Equal(t, checksumOf(t, m), checksumOf(t, throughSave(t, m, false)))
+	})
+}
+
+func TestASaveOfGuestsWithAValueChangedIsRefusedOrHarmless(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		_, _, again := drawHost(t)
+		m, after := again().New(7), drawScript(t)
+		for _, s := range drawScript(t) {
+			s.playWithMoods(m, nil)
+		}
+		text := jsonOf(t, m)
+		values := savedValue.FindAllSubmatchIndex(text, -1)
+		for range 5 {
+			at, other := pick(t, values[2:]), pick(t, values)
+			with := pick(t, []string{string(text[other[2]:other[3]]), "0", "1", "-1", "true", `"waiting"`, `"running","suspended":true`})
+			requireRefusedOrHarmless(t, m.Definition(), slices.Concat(text[:at[2]], []byte(with), text[at[3]:]), after)
+		}
 	})
 }
