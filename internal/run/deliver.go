@@ -130,8 +130,8 @@ func offerWithin(s *State, from, to int32, e Event) (taken bool) {
 	for id := s.NextOf(s.Prog.Listeners, from, to); id >= 0; id = s.NextOf(s.Prog.Listeners, from, to) {
 		from = s.Prog.Nodes[id].End
 		var beneath bool
-		if g := s.GuestAt(id); g != nil {
-			beneath = offerToGuest(s, g, e)
+		if s.Prog.Guests.Has(id) {
+			beneath = offerToGuest(s, s.GuestAt(id), e)
 		} else {
 			beneath = offerWithin(s, id+1, from, e)
 		}
@@ -141,6 +141,9 @@ func offerWithin(s *State, from, to int32, e Event) (taken bool) {
 }
 
 func offerToGuest(s *State, g *Guest, e Event) (taken bool) {
+	if g == nil {
+		return false
+	}
 	was := s.Switch(g.Root)
 	*s.Offer() = Offer{Name: e.Name, Value: e.Value, Scope: Everywhere}
 	taken = offerWithin(s, 0, int32(len(s.Prog.Nodes)), e)

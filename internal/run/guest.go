@@ -104,10 +104,10 @@ func (s *State) View(g *Guest) State {
 
 // GuestAt returns the guest that a node is running, or nil.
 func (s *State) GuestAt(id int32) *Guest {
-	if site := s.Prog.Nodes[id].Site; site != nil {
-		return site.In(s).Running()
+	if !s.Prog.Guests.Has(id) {
+		return nil
 	}
-	return nil
+	return s.Prog.Nodes[id].Site.In(s).Running()
 }
 
 // Each calls visit for the current program, and then switched to each guest inside it,

@@ -57,12 +57,13 @@ func (s *State) DropDelayed() {
 }
 
 func (s *State) recountTimed() {
-	if s.Flags &^= Timed; s.Mail != nil && len(s.Mail.Delayed) > 0 {
+	if s.Flags &^= Timed; s.Prog.Watches != nil || s.Mail != nil && len(s.Mail.Delayed) > 0 {
 		s.Flags |= Timed
+	} else if s.Prog.Sites != nil || s.Prog.Entry != nil {
+		was := s.Home()
+		EachRunning(s, StartWatches)
+		s.Switch(was)
 	}
-	was := s.Home()
-	EachRunning(s, StartWatches)
-	s.Switch(was)
 }
 
 // sendDue delivers the delayed events that are due as a frame begins, each with all

@@ -111,7 +111,9 @@ func thaw(s *State, id int32) {
 
 // eachAwakeChild visits the running children that their host has not suspended.
 func eachAwakeChild(s *State, id int32, visit func(*State, int32)) {
-	inGuest(s, id, func() { visit(s, 0) })
+	if s.Prog.Guests.Has(id) {
+		inGuest(s, id, func() { visit(s, 0) })
+	}
 	end := s.Prog.Nodes[id].End
 	for child := s.Next(id+1, end); child >= 0; child = s.Next(s.Prog.Nodes[child].End, end) {
 		if !s.Marks(s.Prog.SuspendedAt).Has(child) {
