@@ -103,7 +103,11 @@ func (c *core) written(v *variable, cell value.Ref) {
 		}
 		c.ext().shown[v] = now
 	}
-	if i := c.indexOf(v, cell); i >= 0 {
+	i := v.index
+	if c.def.prog.Sites != nil {
+		i = c.unfolding().IndexOf(v.slot, cell, v.name, i)
+	}
+	if i >= 0 {
 		c.report(0, &Record{Kind: Written, Other: i, Label: v.name, Status: statusOf(now.set), Text: now.text})
 	}
 }

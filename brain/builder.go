@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/wits/wits/internal/run"
 
+	"github.com/wits/wits/brain/internal/compile"
 	"github.com/wits/wits/brain/internal/state"
 )
 
@@ -33,13 +32,20 @@ type builder struct {
 
 	mistakes, warnings []remark
 	scope              *scope
-	building           map[reference]bool // the behaviours on the way down from the root
+	building           compile.Building
 	tests              int
 	overflowed         bool
 	read               []*variable // each time that one has been declared to be read
 	timeRequests       []*timeRequest
 	lastBuilt          refusal // of the node being built, so far
 }
+
+var types = &compile.Types{
+	Timer: timerType, Variable: reflect.TypeFor[Variable](),
+	Public: map[reflect.Type]reflect.Type{reflect.TypeFor[run.Status](): reflect.TypeFor[Status](), reflect.TypeFor[run.Event](): reflect.TypeFor[Event]()},
+}
+
+func (b *builder) checker() compile.Checker { return compile.Checker{Types: types, Reporter: b} }
 
 // refusal is a node's Refuses, and the Update that it speaks for.
 type refusal struct{ refuses, update run.Func }
@@ -50,12 +56,6 @@ type remark struct {
 	node   int32
 	err    error
 	source string // in place of the node's, if it is set
-}
-
-// reference is a behaviour that is a pointer.
-type reference struct {
-	of reflect.Type
-	at uintptr
 }
 
 // Add builds a behaviour as the next child of the node being built.
@@ -105,7 +105,7 @@ func (b *builder) close(at opening, n *built) Child {
 	if b.timeRequests != nil {
 		b.grantTime(n.Name)
 	}
-	b.place(n, b.scope == at.scope && !b.hasRunSlot(at.slots))
+	b.place(n, b.scope == at.scope && !compile.HasRunSlot(&b.draft, at.slots))
 	b.draft.Node, b.scope, b.lastBuilt = at.parent, at.scope, at.built
 	return Child(id)
 }
@@ -123,31 +123,21 @@ func (b *Builder[A]) Inline(behaviour Behaviour[A]) Node[A] {
 }
 
 // descend notes that a behaviour is about to be built, or reports why it cannot be.
-func (b *builder) descend(behaviour any) (ref reference, ok bool) {
+func (b *builder) descend(behaviour any) (ref compile.Reference, ok bool) {
 	if b.draft.Depth == maxDepth {
 		b.overflow("behaviours nest more than %d deep, or one contains itself; loop with a transition or a repeat", maxDepth)
 	}
 	if b.overflowed {
 		return ref, false
 	}
-	v := reflect.ValueOf(behaviour)
-	if kind := v.Kind(); behaviour == nil || (kind == reflect.Pointer || kind == reflect.Func) && v.IsNil() {
-		b.Errorf("the behaviour is nil; give one, or remove it")
-		return ref, false
+	if ref, ok = b.building.Enter(b, behaviour); ok {
+		b.draft.Depth++
 	}
-	if v.Kind() == reflect.Pointer {
-		if ref = (reference{v.Type(), v.Pointer()}); b.building[ref] {
-			b.Errorf("the behaviour contains itself; loop with a transition or a repeat")
-			return ref, false
-		}
-		b.building[ref] = true
-	}
-	b.draft.Depth++
-	return ref, true
+	return ref, ok
 }
 
 // ascend follows the Build that made n.
-func (b *builder) ascend(ref reference, n *built) {
+func (b *builder) ascend(ref compile.Reference, n *built) {
 	b.draft.Depth--
 	delete(b.building, ref)
 	// What an inner behaviour said of its Update does not hold for a wrapper's.
@@ -190,14 +180,6 @@ func (b *builder) overflow(format string, args ...any) {
 	b.draft.Node, b.overflowed = at, true
 }
 
-// hasRunSlot reports whether the node being built has reserved a per-run slot
-// since there were only so many.
-func (b *builder) hasRunSlot(since int) bool {
-	return slices.ContainsFunc(b.draft.Slots[since:], func(s *run.Slot) bool {
-		return s.Host == b.draft.Node && s.Life == run.PerRun && s.Type.Size() > 0
-	})
-}
-
 // place stores the node that has just been built.
 func (b *builder) place(n *built, stateless bool) {
 	d, id, info := b.def, b.draft.Node, b.draft.Self()
@@ -216,20 +198,11 @@ func (b *builder) place(n *built, stateless bool) {
 		}
 	}
 
-	b.warnOfUnits(n.Params)
+	for _, p := range n.Params {
+		compile.WarnOfUnits(b, p.Name, p.Value)
+	}
 
 	info.Settle(run.Erase(n.Update))
-	if n.Window && info.NeverSucceeds && info.NeverFails {
-		b.Warnf("it is a window that never finishes, so only a forced transition, a timeout or Stop can end it; put Commit around each move instead")
-	}
-	info.Starts = n.Start != nil
-	info.Windowed = info.Windowed || n.Window
-	info.Bare = stateless && !n.Window && n.Start == nil && n.End == nil && n.Unwind == nil &&
-		n.Suspend == nil && n.Resume == nil && n.Hear == nil
-	if parent := d.prog.Nodes[id].Parent; parent >= 0 && info.Windowed {
-		b.draft.Infos[parent].Windowed = true
-	}
-
 	type hook = func(*run.State)
 	d.scopes[id], d.prog.Callbacks[id] = b.scope, run.Callbacks{
 		Start: recast[hook](n.Start), Unwind: recast[hook](n.Unwind), Suspend: recast[hook](n.Suspend), Resume: recast[hook](n.Resume),
@@ -241,42 +214,11 @@ func (b *builder) place(n *built, stateless bool) {
 		Last:    end - 1, Test: info.Test, Insists: info.Insistent, React: info.React,
 	}
 	d.prog.Nodes[id].End = end
-	if n.Window {
-		d.prog.Windows.Add(id)
-	}
-	if n.Hear != nil {
-		d.prog.Listeners.Add(id)
-		d.prog.ListenerCount++
-	}
-	if info.Site != nil {
-		d.prog.AddSite(info.Site)
-	}
-	if info.Vigilant {
-		d.prog.Vigilant.Add(id)
-	}
-	if info.React != nil {
-		d.prog.Reacts.Add(id)
-	}
-	if info.PollsSuspended {
-		d.prog.PollsSuspended.Add(id)
-	}
+	b.checker().Enrol(&b.draft, &d.prog, n.Window, stateless)
 
 	o := b.info()
 	o.Kind, o.Name, o.Source, o.Window, o.Role = n.Kind, n.Name, n.Source, n.Window, n.Role
 	o.Params, o.Edges, o.call = slices.Clone(n.Params), slices.Clone(n.Edges), info.Call
-}
-
-// warnOfUnits warns of durations such as that of Wait(2). Going by the settings
-// covers every kind of node, and the fields of the game's tasks.
-func (b *builder) warnOfUnits(params []Param) {
-	for _, p := range params {
-		if !strings.HasSuffix(p.Value, "ns") && !strings.HasSuffix(p.Value, "µs") {
-			continue
-		}
-		if d, err := time.ParseDuration(p.Value); err == nil && run.LacksUnit(d) {
-			b.Warnf("its %s of %v %s", p.Name, d, run.UnitRemedy)
-		}
-	}
 }
 
 // info returns the description of the node being built. The next Add moves it.

@@ -1,7 +1,6 @@
 package brain
 
 import (
-	"reflect"
 	"unsafe"
 
 	"github.com/wits/wits/internal/run"
@@ -13,9 +12,8 @@ import (
 //
 // Invariant: a Context is its core and then its agent, a core begins with its run.State,
 // a Definition is its definition, which begins with its run.Program, and a Node is laid
-// out as a built is. A pointer is
-// widened only if it came from the wider type: a core that callbacks are given is always
-// that of a Context of their definition's agent. Tests check the layouts.
+// out as a built is. A pointer is widened only if it came from the wider type: a core that
+// callbacks are given is always that of a Context of their definition's agent. Tests check the layouts.
 
 // An agent of any alignment must begin where the core ends. If not, this overflows.
 const _ = -(unsafe.Sizeof(core{}) % 8)
@@ -46,12 +44,6 @@ func (m *Brain[A]) Definition() *Definition[A] {
 // recast returns a function as an F, which must differ from its own type only as
 // [run.As] allows.
 func recast[F, From any](f From) F { return run.As[F](run.Erase(f)) }
-
-// recastMethod is recast for a method that is known only to package reflect.
-func recastMethod[F any](m reflect.Method) (f F) {
-	reflect.NewAt(m.Type, unsafe.Pointer(&f)).Elem().Set(m.Func)
-	return f
-}
 
 // editInPlace calls the function that was given to [Key.Edit] with a value of the key's type.
 func editInPlace(edit run.Func, v value.Ref) { run.As[func(unsafe.Pointer)](edit)(v.Address()) }

@@ -11,6 +11,7 @@ import (
 	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 
+	"github.com/wits/wits/brain/internal/compile"
 	"github.com/wits/wits/brain/internal/state"
 )
 
@@ -63,7 +64,7 @@ func Compile[A any](root Behaviour[A], variables ...Variable) (*Definition[A], e
 
 func (b *builder) begin(d *definition, variables []Variable) {
 	d.globals = new(scope)
-	*b = builder{draft: run.Draft{Node: -1}, def: d, scope: d.globals, building: map[reference]bool{}}
+	*b = builder{draft: run.Draft{Node: -1}, def: d, scope: d.globals, building: compile.Building{}}
 	b.declareGlobals(variables)
 }
 
@@ -74,16 +75,18 @@ func (b *builder) finish() error {
 	d.indexNames()
 	b.finishTimes()
 	b.placeGlobals()
-	b.checkSlots()
-	b.draft.Warnings = append(b.draft.IndexEvents(&d.prog), b.draft.Warnings...)
+	b.checker().Slots(&b.draft)
+	b.draft.Warnings = append(compile.IndexEvents(&b.draft, &d.prog), b.draft.Warnings...)
 	d.outline.countOccurrences()
 	if len(b.mistakes) > 0 {
 		return b.failure()
 	}
 
-	d.prog.Slots = b.draft.Slots
-	d.prog.LayOut(timerType)
-	d.prog.Latches = b.draft.Infos[0].Latches
+	d.prog.Outline, d.prog.Visible = &d.outline, d.visible
+	for _, v := range d.variables {
+		d.prog.Cells = append(d.prog.Cells, v.slot)
+	}
+	types.Finish(&b.draft, &d.prog)
 	if d.prog.ListenerCount == 1 && d.prog.Reacts == nil {
 		d.soleListener = recast[func(*core, Event) bool](d.prog.Callbacks[0].Hear)
 	}
@@ -94,19 +97,7 @@ func (b *builder) finish() error {
 		return &c.s
 	})
 	if e := d.prog.Entry; e != nil {
-		e.Outline, e.Holds, e.Replace = &d.outline, holds, d.replace
-	}
-	d.prog.Purposes = map[int32]*run.Purpose{}
-	for id, info := range b.draft.Infos {
-		if info.Reaction && !info.Windowed {
-			d.prog.Unbarred.Add(int32(id))
-		}
-		if info.Purpose != nil {
-			d.prog.Purposes[int32(id)] = info.Purpose
-		}
-	}
-	for _, finish := range b.draft.Finish {
-		finish(&d.prog)
+		e.Holds, e.Replace = holds, d.replace
 	}
 	for _, warning := range b.draft.Warnings {
 		b.warnings = append(b.warnings, remark{warning.Node, errors.New(warning.Text), warning.Source})

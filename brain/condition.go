@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/wits/wits/brain/internal/show"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -73,7 +74,7 @@ func BuildCondition[A any](name string, build func(*Builder[A]) func(*Context[A]
 func Not[A any](cond Condition[A]) Condition[A] { return typed[A](not((*condition)(cond.def))) }
 
 func not(d *condition) *condition {
-	opposite := &condition{name: shorten("not "+d.operand(), maxMadeName), build: func(b *builder) func(*core) bool {
+	opposite := &condition{name: show.Shorten("not "+d.operand(), maxMadeName), build: func(b *builder) func(*core) bool {
 		test, _ := b.test(d)
 		return func(c *core) bool { return !test(c) }
 	}}
@@ -109,7 +110,7 @@ func combine(word string, decisive bool, parts []*condition) *condition {
 	for i, part := range parts {
 		names[i] = part.operand()
 	}
-	name := cmp.Or(shorten(strings.Join(names, " "+word+" "), maxMadeName), word)
+	name := cmp.Or(show.Shorten(strings.Join(names, " "+word+" "), maxMadeName), word)
 	return &condition{name: name, compound: true, build: func(b *builder) func(*core) bool {
 		if len(parts) == 0 {
 			b.Errorf("%q has no conditions to combine; give at least one", word)

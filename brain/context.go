@@ -29,8 +29,8 @@ type extension struct {
 	shown      map[*variable]shown // what they were last told of the shared variables
 	boards     []*Board
 	conditions map[string]bool // the overridden ones
-	unfolding
-	ties run.Ties
+	unfolding  unfolding       // nil until a guest needs a number
+	ties       run.Ties
 }
 
 // Ties implements [run.Tied].

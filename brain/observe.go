@@ -3,6 +3,7 @@ package brain
 import (
 	"slices"
 
+	"github.com/wits/wits/brain/internal/show"
 	"github.com/wits/wits/internal/run"
 
 	"github.com/wits/wits/internal/value"
@@ -64,7 +65,7 @@ func (c *core) notify(r *Record) {
 func (c *core) broadcast(r *Record) {
 	ext, node := c.ext(), int32(r.Node)
 	if c.def.prog.Sites != nil {
-		c.renumber(r)
+		*r = c.unfolding().Renumber(*r)
 	}
 	r.Frame, r.Time, r.Outline = c.s.Frame, c.s.Now, c.outline()
 	for _, o := range ext.observers {
@@ -94,9 +95,10 @@ func (c *core) reportUnwritten(kind Kind, node int32) {
 	for _, v := range definitionOf(c.s.Prog).variables {
 		report(v)
 	}
-	if kind == FrameStarted {
-		for _, added := range c.ext().variables {
-			report(added.variable)
+	for i := len(c.def.variables); kind == FrameStarted && i < len(c.outline().Variables); i++ {
+		if c.outline().Variables[i].Shared {
+			v, _ := c.enterVariable(i)
+			report(v)
 		}
 	}
 }
@@ -111,7 +113,7 @@ func (v *variable) show(cell value.Ref) shown {
 	if !isSet(cell) {
 		return shown{}
 	}
-	return shown{true, describe(v.boxed(cell))}
+	return shown{true, show.Value(v.boxed(cell))}
 }
 
 // sync gives the observers the whole state of the brain.
@@ -122,7 +124,9 @@ func (c *core) syncWith(synced Record) {
 		return
 	}
 	defer c.s.Switch(c.s.Home())
-	c.unfoldRunning()
+	if c.def.prog.Sites != nil {
+		c.unfolding().AddRunning()
+	}
 	clear(c.ext().shown)
 	c.notify(&synced)
 	run.EachRunning(&c.s, func(s *run.State) {
@@ -138,7 +142,7 @@ func (c *core) syncWith(synced Record) {
 
 // reportVariables reports those of the outline that are set, from one on.
 func (c *core) reportVariables(from int) {
-	for i := from; i < len(c.outline().Variables); i++ {
+	for i := from; c.Observed() && i < len(c.outline().Variables); i++ {
 		was := c.s.Home()
 		if v, p := c.enterVariable(i); !p.IsNil() && isSet(p) {
 			c.written(v, p)

@@ -35,7 +35,7 @@ func (c *core) Override(o Overrides) error {
 		if id < 0 || id >= len(outline.Nodes) {
 			return fmt.Errorf("brain: Override: there is no node %d; the outline has %d", id, len(outline.Nodes))
 		}
-		if c.callbacksOf(id).Update == nil {
+		if own := c.def.prog.Callbacks; id < len(own) && own[id].Update == nil || id >= len(own) && c.unfolding().Callbacks(id).Update == nil {
 			return outline.errorAt(id, fmt.Errorf("this %s has no result to override; override its behaviour or a condition", outline.Nodes[id].Kind))
 		}
 		if status != Success && status != Failure {
@@ -43,7 +43,9 @@ func (c *core) Override(o Overrides) error {
 		}
 	}
 	c.extend().conditions = maps.Clone(o.Conditions)
-	c.s.Extra.Results, c.ext().overridden = results, nil
+	if c.s.Extra.Results = results; c.ext().unfolding != nil {
+		c.unfolding().ForgetOverrides()
+	}
 	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 {
 		c.s.Flags |= run.Overridden
 	}

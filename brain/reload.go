@@ -3,7 +3,6 @@ package brain
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/wits/wits/internal/run"
@@ -63,7 +62,7 @@ func (c *core) reload(def *definition) Report {
 			report.Fresh = append(aborted, report.Fresh...)
 			return report
 		}
-		c.abortAll(dropped)
+		state.Abort(&c.s, dropped)
 		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Fate) bool { return !o.Running })...)
 	}
 }
@@ -72,7 +71,8 @@ func (c *core) reload(def *definition) Report {
 // in its next scope.
 func lostKey(from, to run.Location) (err error) {
 	for _, slot := range from.Prog.Nodes[from.Node].Refs {
-		eachKey(from.Mem.Ref(slot).Reflect(), func(k *key) {
+		types.EachKey(from.Mem.Ref(slot).Reflect(), keyType, func(ref value.Ref) {
+			k := value.Pointer[key](ref)
 			if v := definitionOf(to.Prog).scopes[to.Node].find(k); v == nil || v.cell != k.cell {
 				err = fmt.Errorf("it uses the key %q, which is gone", k.name)
 			}
@@ -81,31 +81,13 @@ func lostKey(from, to run.Location) (err error) {
 	return err
 }
 
-// eachKey visits the keys among the fields of a struct, at any depth, and those
-// in its slices and arrays of keys.
-func eachKey(v reflect.Value, visit func(*key)) {
-	if listsKeys(v.Type()) {
-		for i := range v.Len() {
-			eachKey(v.Index(i), visit)
-		}
-	}
-	if v.Kind() != reflect.Struct {
-		return
-	}
-	for i := range v.NumField() {
-		if f := v.Field(i); f.Kind() == reflect.Pointer && f.Type().ConvertibleTo(reflect.TypeFor[*key]()) && !f.IsNil() {
-			visit(value.Pointer[key](value.RefAt(keyType, f.UnsafePointer())))
-		} else {
-			eachKey(f, visit)
-		}
-	}
-}
-
 var keyType = value.For[key]()
 
 // adopt takes over the definition and the state of a spare context.
 func (c *core) adopt(spare *core, carried *state.Restorer) {
-	c.fold()
+	if ext := c.ext(); ext != nil && ext.unfolding != nil {
+		ext.unfolding.Fold(spare.s.Prog)
+	}
 	flags := c.s.Flags & (state.Attachments | run.Busy | run.StopAsked)
 	if flags&run.Overridden != 0 {
 		results := map[int]run.Status{}

@@ -3,6 +3,7 @@ package brain
 import (
 	"slices"
 
+	"github.com/wits/wits/brain/internal/show"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -26,7 +27,7 @@ func (d declaration) binding() run.Binding {
 	if d.outer != nil {
 		binding.Value = "{" + d.outer.name + "}"
 	} else if !d.first.IsNil() {
-		binding.Value = describe(d.key.boxed(d.first))
+		binding.Value = show.Value(d.key.boxed(d.first))
 	}
 	return binding
 }

@@ -68,59 +68,16 @@ func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.
 		b.Errorf("cannot copy the template: %w", err)
 	}
 	slot = b.draft.Reserve(first.Type(), run.PerRun, "task")
-	n.Params = b.describeFields(v.Elem())
-	b.attachMethods(n, slot, v.Type(), context)
-	b.warnOfMethodNames(n, v.Type(), context)
-	b.warnOfValueReceivers(v.Elem())
+	declare := func(key any) { // there is no telling which of the two the task does
+		b.Reads(key.(Variable))
+		b.Writes(key.(Variable))
+	}
+	for _, p := range types.Fields(v.Elem(), declare) {
+		n.Params = append(n.Params, Param(p))
+	}
+	type hook = func(*core)
+	m := b.checker().Methods(slot, v, context)
+	n.Start, n.Suspend, n.Resume = recast[hook](m.Start), recast[hook](m.Suspend), recast[hook](m.Resume)
+	n.End, n.Hear = recast[func(*core, Status)](m.End), recast[func(*core, Event) bool](m.Hear)
 	return slot, first
-}
-
-// describeFields declares the keys among a template's fields, and returns the
-// exported fields that are set.
-func (b *builder) describeFields(template reflect.Value) (params []Param) {
-	if template.Kind() != reflect.Struct {
-		return nil
-	}
-	for i := range template.NumField() {
-		f := template.Type().Field(i)
-		// This view of the field can be read even if it is not exported.
-		v := reflect.NewAt(f.Type, template.Field(i).Addr().UnsafePointer()).Elem()
-		if v.IsZero() || v.Kind() == reflect.Func {
-			continue
-		}
-		if !b.declareKeys(v) {
-			if inner := b.describeFields(v); f.Anonymous && v.Kind() == reflect.Struct {
-				params = append(params, inner...)
-				continue
-			}
-		}
-		if f.IsExported() {
-			params = append(params, Param{f.Name, describeField(v)})
-		}
-	}
-	return params
-}
-
-// declareKeys declares a field that is a key, or a slice or an array of keys,
-// and reports whether it is.
-func (b *builder) declareKeys(field reflect.Value) bool {
-	if key, ok := field.Interface().(Variable); ok {
-		// There is no telling which of the two the task does.
-		b.Reads(key)
-		b.Writes(key)
-		return true
-	}
-	if !listsKeys(field.Type()) {
-		return false
-	}
-	for i := range field.Len() {
-		if item := field.Index(i); !item.IsZero() {
-			b.declareKeys(item)
-		}
-	}
-	return true
-}
-
-func listsKeys(t reflect.Type) bool {
-	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Implements(reflect.TypeFor[Variable]())
 }

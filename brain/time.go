@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wits/wits/brain/internal/compile"
+	"github.com/wits/wits/brain/internal/show"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -52,12 +54,12 @@ func HeldFor[A any](d time.Duration, cond Condition[A]) Condition[A] {
 }
 
 func heldFor(d time.Duration, inner *condition) *condition {
-	name := shorten(inner.operand()+" for "+d.String(), maxMadeName)
+	name := show.Shorten(inner.operand()+" for "+d.String(), maxMadeName)
 	return &condition{name: name, compound: true, build: func(b *builder) func(*core) bool {
 		if d < 0 {
 			b.Errorf("the time in %q is negative; give zero or more", name)
 		}
-		b.warnOfUnits([]Param{{"time to hold", d.String()}})
+		compile.WarnOfUnits(b, "time to hold", d.String())
 		before := len(b.read)
 		test, _ := b.test(inner)
 		w := &run.Watch{Node: b.draft.Node, Test: recast[func(*run.State) bool](test)}

@@ -1,8 +1,7 @@
 package brain
 
 import (
-	"strconv"
-
+	"github.com/wits/wits/brain/internal/show"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -45,7 +44,7 @@ func (tracer) Overridden(s *run.State, id int32, result run.Status) {
 }
 
 func (tracer) Sent(s *run.State, e run.Event) {
-	coreOf(s).notify(&Record{Kind: Sent, Label: e.Name, Text: describe(e.Value)})
+	coreOf(s).notify(&Record{Kind: Sent, Label: e.Name, Text: show.Value(e.Value)})
 }
 
 func (tracer) Taken(s *run.State, by int32, event string) {
@@ -54,24 +53,10 @@ func (tracer) Taken(s *run.State, by int32, event string) {
 
 func (tracer) Dropped(s *run.State, event string) {
 	c, was := coreOf(s), s.Home()
-	dropped := Record{Kind: Dropped, Label: event, Text: s.Prog.Hint(event)}
-	run.EachRunning(s, func(s *run.State) {
-		for _, m := range s.Prog.Waits {
-			if !run.Matches(m.Name, event) {
-				continue
-			}
-			why := "was not running"
-			if s.Started(m.Node) && s.Suspended(m.Node) {
-				why = "was suspended"
-			} else if s.Started(m.Node) {
-				why = "had just heard another"
-			}
-			const remedy = "; to have it wait, keep events in a state or a branch around that"
-			dropped.Text = "what waits for it " + why + remedy
-			c.notify(&Record{Kind: Noted, Node: int(m.Node), Label: run.Missed, Text: strconv.Quote(event) + " was dropped while what waits for it " + why + remedy})
-		}
+	text := show.Dropped(s, event, func(node int32, note string) {
+		c.notify(&Record{Kind: Noted, Node: int(node), Label: run.Missed, Text: note})
 	})
-	c.notify(&dropped)
+	c.notify(&Record{Kind: Dropped, Label: event, Text: text})
 	s.Switch(was)
 }
 
@@ -79,4 +64,4 @@ func (tracer) Faulted(s *run.State, err error) {
 	coreOf(s).report(0, &Record{Kind: Faulted, Text: err.Error()})
 }
 
-func (tracer) Index(s *run.State, id int32) int { return coreOf(s).unfold(s.Guest()).base + int(id) }
+func (tracer) Index(s *run.State, id int32) int { return coreOf(s).unfolding().Index(id) }

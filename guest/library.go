@@ -16,7 +16,7 @@ import (
 // same two frames.
 type Library[A any] struct {
 	_    [0]*A
-	core run.Library
+	core programs
 }
 
 // Add compiles a behaviour as [brain.Compile] does, and gives it a name. After a
@@ -32,10 +32,10 @@ func (l *Library[A]) Add(name string, behaviour brain.Behaviour[A], variables ..
 
 // Remove takes a behaviour out, if it is there. A brain that is running it aborts it
 // when it next comes to it, and faults if the variable still names it.
-func (l *Library[A]) Remove(name string) { l.core.Put(name, nil) }
+func (l *Library[A]) Remove(name string) { l.core.put(name, nil) }
 
 // Names returns the names of the behaviours, sorted.
-func (l *Library[A]) Names() []string { return l.core.Names() }
+func (l *Library[A]) Names() []string { return l.core.names() }
 
 // Outline describes a behaviour and has its warnings. It is nil if there is none of that name.
 func (l *Library[A]) Outline(name string) *brain.Outline { return outlineOf(l.core.Find(name)) }
@@ -44,7 +44,7 @@ func outlineOf(prog *run.Program) *brain.Outline {
 	if prog == nil {
 		return nil
 	}
-	return prog.Entry.Outline.(*brain.Outline)
+	return prog.Outline.(*brain.Outline)
 }
 
 // entry is the root of a guest: a node that has the name, and runs the behaviour.
@@ -68,12 +68,12 @@ func (e *entry) Build(b *erased.Builder) erased.Node {
 	return n
 }
 
-func (e *entry) addTo(library *run.Library, mistakes error) error {
+func (e *entry) addTo(library *programs, mistakes error) error {
 	if e.name == "" {
 		mistakes = errors.Join(errors.New("guest: Add: the name is empty; give one"), mistakes)
 	}
 	if mistakes == nil {
-		library.Put(e.name, e.prog)
+		library.put(e.name, e.prog)
 	}
 	return mistakes
 }

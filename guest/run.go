@@ -12,7 +12,7 @@ import (
 
 var (
 	// ErrMissing is the cause when a variable or a save names a behaviour that is not in the library.
-	ErrMissing = run.ErrMissing
+	ErrMissing = errors.New("the library has no such behaviour")
 	// ErrRunaway is the cause when guests nest more than 32 deep, or one runs more than
 	// 1,000 others in one update.
 	ErrRunaway = errors.New("guests run each other without end")
@@ -36,7 +36,7 @@ func Run[A any](library *Library[A], name brain.Key[string]) brain.Behaviour[A] 
 }
 
 type runSpec struct {
-	library *run.Library
+	library *programs
 	name    brain.Key[string]
 }
 
@@ -46,7 +46,8 @@ func (spec runSpec) Build(b *erased.Builder) erased.Node {
 	}
 	b.Reads(spec.name)
 	draft := run.DraftOf(b)
-	h := &host{name: spec.name, site: draft.Hosts(spec.library)}
+	h := &host{name: spec.name, library: spec.library, site: draft.Hosts(spec.library)}
+	h.site.Unfold = newUnfolding
 	draft.Finish = append(draft.Finish, func(prog *run.Program) {
 		if slot := erased.KeyOf(h.name).Slot(prog, h.site.Node); slot != nil {
 			h.cell = run.SlotOf[cell]{Slot: slot}.Offset()
@@ -60,8 +61,9 @@ func (spec runSpec) Build(b *erased.Builder) erased.Node {
 
 // host is the node of a [Run].
 type host struct {
-	name brain.Key[string]
-	site *run.Site
+	name    brain.Key[string]
+	library *programs
+	site    *run.Site
 	// cell saves looking the variable up in each frame, unless it is zero.
 	cell run.Offset[cell]
 }
@@ -86,7 +88,7 @@ func (h *host) updater() func(*erased.Context) brain.Status {
 		guests := h.site.In(s)
 		g := guests.Latest
 		if g == nil || !g.Used || !run.SameString(g.Name, name) && g.Name != name || g.Outdated() ||
-			guests.Removals != h.site.Library.Removals() || c.Observed() {
+			guests.Removals != h.library.removals.Load() || c.Observed() {
 			if g = h.choose(c, name); g == nil {
 				return brain.Failure
 			}
@@ -125,7 +127,7 @@ func runaway(c *erased.Context, outermost *run.Guest, how string) {
 func (h *host) choose(c *erased.Context, name string) *run.Guest {
 	s := run.Of(c)
 	guests := h.site.In(s)
-	if removals := h.site.Library.Removals(); guests.Removals != removals {
+	if removals := h.library.removals.Load(); guests.Removals != removals {
 		guests.Removals = removals
 		h.forgetRemoved(s)
 	}
@@ -148,7 +150,7 @@ func (h *host) choose(c *erased.Context, name string) *run.Guest {
 	h.upToDate(s, guests.Find(name))
 	g := h.find(s, name)
 	if g == nil {
-		c.Fault(h.site.Library.Missing(name))
+		c.Fault(h.library.Missing(name))
 		return nil
 	}
 	if guests.Latest = g; c.Observed() {
@@ -165,7 +167,7 @@ func tooDeep(around *run.Guest) bool { return around != nil && around.Depth+1 ==
 func (h *host) find(s *run.State, name string) *run.Guest {
 	g := h.site.In(s).Find(name)
 	if g == nil {
-		prog := h.site.Library.Find(name)
+		prog := h.library.Find(name)
 		if prog == nil {
 			return nil
 		}
@@ -181,7 +183,7 @@ func (h *host) upToDate(s *run.State, g *run.Guest) *run.Guest {
 	if g == nil || !g.Outdated() {
 		return g
 	}
-	if prog := h.site.Library.Find(g.Name); prog != nil {
+	if prog := h.library.Find(g.Name); prog != nil {
 		return prog.Entry.Replace(s, g)
 	}
 	h.forget(s, g)
@@ -191,7 +193,7 @@ func (h *host) upToDate(s *run.State, g *run.Guest) *run.Guest {
 // forgetRemoved drops what is remembered of the behaviours that have left the library.
 func (h *host) forgetRemoved(s *run.State) {
 	for _, g := range slices.Backward(h.site.In(s).All) {
-		if g.Outdated() && h.site.Library.Find(g.Name) == nil {
+		if g.Outdated() && h.library.Find(g.Name) == nil {
 			h.forget(s, g)
 		}
 	}

@@ -62,9 +62,11 @@ func TestARunawayRecursionIsAFault(t *testing.T) {
 		anvil func(again behaviour) behaviour
 		cause string
 	}{
-		"at once":     {func(again behaviour) behaviour { return again }, `"anvil" would be inside 32 others`},
-		"two ways":    {func(again behaviour) behaviour { return bt.Selector(again, again) }, "inside 32 others"},
-		"asked first": {func(again behaviour) behaviour { return bt.ReactiveSelector(bt.Guard(ready, bt.Parallel(again, again)), again) }, "inside 32 others"},
+		"at once":  {func(again behaviour) behaviour { return again }, `"anvil" would be inside 32 others`},
+		"two ways": {func(again behaviour) behaviour { return bt.Selector(again, again) }, "inside 32 others"},
+		"asked first": {func(again behaviour) behaviour {
+			return bt.ReactiveSelector(bt.Guard(ready, bt.Parallel(again, again)), again)
+		}, "inside 32 others"},
 		"slowly": {func(again behaviour) behaviour { return bt.Delay(tick, bt.Parallel(again, again)) },
 			`"anvil" has run 1000 others in one update`},
 	} {

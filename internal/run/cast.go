@@ -1,6 +1,7 @@
 package run
 
 import (
+	"reflect"
 	"time"
 	"unsafe"
 )
@@ -19,6 +20,12 @@ func Erase[F any](f F) Func { return *(*Func)(unsafe.Pointer(&f)) }
 // As returns f as the type of function that it came from, or as one that differs
 // only in the types of its pointers. Each must still point to what f expects.
 func As[F any](f Func) F { return *(*F)(unsafe.Pointer(&f)) }
+
+// MethodAs is [As] for a method that is known only to package reflect.
+func MethodAs[F any](m reflect.Method) (f F) {
+	reflect.NewAt(m.Type, unsafe.Pointer(&f)).Elem().Set(m.Func)
+	return f
+}
 
 // Of returns the State of a *brain.Context, which is its first field.
 func Of[C any, P interface {

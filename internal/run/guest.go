@@ -53,7 +53,7 @@ type Guest struct {
 func (g *Guest) Running() bool { return (&State{Mem: g.Root.Mem}).Running(0) }
 
 // Outdated reports whether its entry has been replaced or removed.
-func (g *Guest) Outdated() bool { return g.Root.Prog.Entry.outdated.Load() }
+func (g *Guest) Outdated() bool { return g.Root.Prog.Entry.Outdated.Load() }
 
 // Within reports whether g, which may be nil, is top or lies inside it.
 func (g *Guest) Within(top *Guest) bool {
@@ -169,7 +169,10 @@ func (s *State) HoldGuest(g *Guest) bool {
 // Site is a node that runs guests.
 type Site struct {
 	Node    int32
-	Library *Library
+	Library Library
+	// Unfold returns what numbers the guests of a brain for its observers and overrides.
+	// Package brain knows its type.
+	Unfold func(s *State, sync func(), reportVariables func(from int)) any
 	SlotOf[Guests]
 }
 
@@ -187,8 +190,8 @@ const SpareGuests = 16
 
 // Hosts makes the node being built a site. Nothing is known of its guests, so it counts
 // as having a window beneath it.
-func (d *Draft) Hosts(library *Library) *Site {
-	site := &Site{d.Node, library, ReserveFor[Guests](d, Scratch, "guests")}
+func (d *Draft) Hosts(library Library) *Site {
+	site := &Site{Node: d.Node, Library: library, SlotOf: ReserveFor[Guests](d, Scratch, "guests")}
 	site.Resettable = true
 	site.ResetWith(func(guests *Guests) {
 		for _, g := range guests.All {
@@ -207,15 +210,6 @@ func (g *Guest) resetMemories() {
 			s.Reset(slot)
 		}
 	}
-}
-
-// AddSite puts a site in each set of nodes that the engine walks.
-func (p *Program) AddSite(site *Site) {
-	p.Sites, p.Nodes[site.Node].Site = append(p.Sites, site), site
-	for _, mask := range [...]*Mask{&p.Guests, &p.Listeners, &p.PollsSuspended, &p.Reacts} {
-		mask.Add(site.Node)
-	}
-	p.ListenerCount += 2 // as good as many
 }
 
 // Running returns the guest that is running, or nil.

@@ -40,6 +40,11 @@ type Program struct {
 	// Sites are the nodes that run guests, in order, and Guests is the set of them.
 	Sites  []*Site
 	Guests Mask
+	// Outline is its *brain.Outline, and Cells the slot of each variable there, or nil for one on a board.
+	Outline any
+	Cells   []*Slot
+	// Visible returns the variable that a name means at a node, or -1.
+	Visible func(node int32, name string) int
 	// Entry is nil unless the program is a guest itself.
 	Entry *Entry
 

@@ -244,14 +244,36 @@ func (r *Restorer) entryFor(id int32, name string) (*run.Site, *run.Program, err
 	return site, prog, nil
 }
 
-// CarryGuest is [Schema.Carry] for one guest of a live brain, into a new one of the schema's
-// program. It returns the runs that are not kept, and the guest's held events.
-func (sc *Schema) CarryGuest(spare, live *run.State, from, to *run.Guest, veto Veto) (dropped []run.Location, held []run.Held) {
-	*spare = run.State{Extra: spare.Extra, Now: live.Now, Delta: live.Delta, Frame: live.Frame, Rand: live.Rand, Pauses: live.Pauses}
-	spare.Switch(to.Root)
-	r := &Restorer{schema: sc, s: spare, mode: Patched, veto: veto, guest: to}
-	to.Used = true
-	_ = r.restoreMemory(sc.guestImage(live, from, true)) // from memory, whatever does not fit starts fresh
-	_, held = mailOf(spare)
-	return r.Dropped(), held
+// Replace reloads the current node's guest as one of the schema's program, and returns that.
+// Spare is as for [Schema.Load]. It begins again after each round of aborts, since an End may change the state.
+func (sc *Schema) Replace(s, spare *run.State, old *run.Guest, veto Veto) *run.Guest {
+	site := s.Prog.Nodes[s.Node].Site
+	for {
+		g := site.New(s, sc.prog)
+		*spare = run.State{Extra: spare.Extra, Now: s.Now, Delta: s.Delta, Frame: s.Frame, Rand: s.Rand, Pauses: s.Pauses}
+		if g.Used = sc.Holds(s, old); g.Used {
+			spare.Switch(g.Root)
+			r := &Restorer{schema: sc, s: spare, mode: Patched, veto: veto, guest: g}
+			_ = r.restoreMemory(sc.guestImage(s, old, true)) // from memory, whatever does not fit starts fresh
+			if dropped := r.Dropped(); dropped != nil {
+				Abort(s, dropped)
+				continue
+			}
+		}
+		_, held := mailOf(spare)
+		site.In(s).Put(g)
+		s.ReplaceHeld(old, held)
+		old.Clear() // so that it hears no event that is queued for it
+		run.EachRunning(s, run.StartWatches)
+		return g
+	}
+}
+
+// Abort ends the runs that [Restorer.Dropped] has returned.
+func Abort(s *run.State, runs []run.Location) {
+	for _, at := range runs {
+		was := s.Switch(at)
+		run.Abort(s, at.Node)
+		s.Switch(was)
+	}
 }

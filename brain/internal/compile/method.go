@@ -1,4 +1,4 @@
-package brain
+package compile
 
 import (
 	"reflect"
@@ -10,45 +10,55 @@ import (
 // receiver stands for the type of a task.
 type receiver struct{}
 
+// Methods returns the optional methods of a task, which is in a slot. Context is the type of their first argument.
+func (b Checker) Methods(slot *run.Slot, template reflect.Value, context reflect.Type) (n run.Callbacks) {
+	b.attachMethods(&n, slot, template.Type(), context)
+	b.warnOfMethodNames(&n, template.Type(), context)
+	b.warnOfValueReceivers(template.Elem())
+	return n
+}
+
 // attachMethods gives a node the optional methods of its task, whose type is t.
-func (b *builder) attachMethods(n *built, slot *run.Slot, t, context reflect.Type) {
+func (b Checker) attachMethods(n *run.Callbacks, slot *run.Slot, t, context reflect.Type) {
 	task := run.SlotOf[receiver]{Slot: slot}
-	hook := func(m reflect.Method, found bool) func(*core) {
-		f := method[func(*receiver, *core)](b, m, found, context)
+	hook := func(m reflect.Method, found bool) func(*run.State) {
+		f := method[func(*receiver, *run.State)](b, m, found, context)
 		if f == nil {
 			return nil
 		}
-		return func(c *core) { f(task.In(&c.s), c) }
+		return func(c *run.State) { f(task.In(c), c) }
 	}
 	// Constant names let the linker drop the methods that nothing calls.
 	n.Start = hook(t.MethodByName("Start"))
 	n.Suspend = hook(t.MethodByName("Suspend"))
 	n.Resume = hook(t.MethodByName("Resume"))
 	m, found := t.MethodByName("End")
-	if end := method[func(*receiver, *core, Status)](b, m, found, context); end != nil {
-		n.End = func(c *core, how Status) { end(task.In(&c.s), c, how) }
+	if end := method[func(*receiver, *run.State, run.Status)](b, m, found, context); end != nil {
+		n.End = func(c *run.State, how run.Status) { end(task.In(c), c, how) }
 	}
 	m, found = t.MethodByName("Hear")
-	if hear := method[func(*receiver, *core, Event) bool](b, m, found, context); hear != nil {
-		n.Hear = func(c *core, e Event) bool { return hear(task.In(&c.s), c, e) }
+	if hear := method[func(*receiver, *run.State, run.Event) bool](b, m, found, context); hear != nil {
+		n.Hear = func(c *run.State, e run.Event) bool { return hear(task.In(c), c, e) }
 	}
 }
 
 // method returns an optional method as an F, whose first two arguments stand for
 // the receiver and the Context. It returns nil if the method is missing or unfit.
-func method[F any](b *builder, m reflect.Method, found bool, context reflect.Type) (f F) {
+func method[F any](b Checker, m reflect.Method, found bool, context reflect.Type) (f F) {
 	if !found {
 		return f
 	}
 	in, out := signature(reflect.TypeFor[F]())
-	in[0] = context
+	if in[0] = context; len(in) > 1 {
+		in[1] = b.Public[in[1]]
+	}
 	want := reflect.FuncOf(in, out, false)
 	in, out = signature(m.Type)
 	if got := reflect.FuncOf(in, out, m.Type.IsVariadic()); got != want {
 		b.Errorf("the method %s is %v, so it would never be called; make it %v, or rename it", m.Name, got, want)
 		return f
 	}
-	return recastMethod[F](m)
+	return run.MethodAs[F](m)
 }
 
 // signature returns the arguments of a method after its receiver, and its results.
@@ -63,7 +73,7 @@ func signature(t reflect.Type) (in, out []reflect.Type) {
 }
 
 // warnOfMethodNames warns of methods that have another engine's name for one that the task lacks.
-func (b *builder) warnOfMethodNames(n *built, t, context reflect.Type) {
+func (b Checker) warnOfMethodNames(n *run.Callbacks, t, context reflect.Type) {
 	instead := func(name string, missing bool) func(reflect.Method, bool) {
 		return func(m reflect.Method, found bool) {
 			if missing && found && m.Type.NumIn() > 1 && m.Type.In(1) == context {
@@ -88,7 +98,7 @@ func (b *builder) warnOfMethodNames(n *built, t, context reflect.Type) {
 
 // warnOfValueReceivers warns if a task has a field that only its methods could set,
 // and Start or Update works on a copy.
-func (b *builder) warnOfValueReceivers(template reflect.Value) {
+func (b Checker) warnOfValueReceivers(template reflect.Value) {
 	t, field := template.Type(), ""
 	if t.Kind() != reflect.Struct {
 		return
@@ -98,7 +108,7 @@ func (b *builder) warnOfValueReceivers(template reflect.Value) {
 		if kind := f.Type.Kind(); f.Anonymous && (kind == reflect.Pointer || kind == reflect.Interface) {
 			return // it may lend the methods
 		}
-		if field == "" && !f.IsExported() && template.Field(i).IsZero() && f.Type != timerType.Type && !value.IsSetting(f) {
+		if field == "" && !f.IsExported() && template.Field(i).IsZero() && f.Type != b.Timer.Type && !value.IsSetting(f) {
 			field = f.Name
 		}
 	}

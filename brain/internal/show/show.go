@@ -1,4 +1,5 @@
-package brain
+// Package show gives values and dropped events as people should see them in outlines and records.
+package show
 
 import (
 	"fmt"
@@ -10,11 +11,11 @@ import (
 	"github.com/wits/wits/internal/value"
 )
 
-// describeLimit is how many bytes of a value are shown.
-const describeLimit = 200
+// limit is how many bytes of a value are shown.
+const limit = 200
 
-// describe returns a value as people should see it, cut short if it is long.
-func describe(v any) string {
+// Value returns a value as people should see it, cut short if it is long.
+func Value(v any) string {
 	if v == nil {
 		return ""
 	}
@@ -30,7 +31,7 @@ func describe(v any) string {
 	default:
 		text = fmt.Sprint(v)
 	}
-	return shorten(text, describeLimit)
+	return Shorten(text, limit)
 }
 
 // speaks reports whether a value has its own way to be printed.
@@ -42,12 +43,12 @@ func speaks(v any) bool {
 	return false
 }
 
-// shorten cuts a text after limit bytes, between two characters.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
+// Shorten cuts a text after so many bytes, between two characters.
+func Shorten(text string, most int) string {
+	if len(text) <= most {
 		return text
 	}
-	cut := limit
+	cut := most
 	for cut > 0 && !utf8.RuneStart(text[cut]) {
 		cut--
 	}
@@ -56,25 +57,25 @@ func shorten(text string, limit int) string {
 
 // containsItself reports whether printing v would never end.
 func containsItself(v any) bool {
-	_, err := deepCopy(v)
-	return err != nil
+	var copied any
+	return value.RefTo(&copied).Copy(value.RefTo(&v)) != nil
 }
 
-// describeField shows a field so that a tool can tell what it is: a key as in
+// Field shows a field so that a tool can tell what it is: a key as in
 // "$target", a list as in "[1, 2]", and in quotation marks any text that would
 // pass for one of those or for a struct.
-func describeField(v reflect.Value) string {
-	if _, ok := v.Interface().(Variable); ok {
-		return "$" + describe(v.Interface())
+func Field(v reflect.Value, isKey func(any) bool) string {
+	if isKey(v.Interface()) {
+		return "$" + Value(v.Interface())
 	}
 	if isList(v) {
-		items := make([]string, min(v.Len(), describeLimit))
+		items := make([]string, min(v.Len(), limit))
 		for i := range items {
-			items[i] = describeItem(v.Index(i).Interface())
+			items[i] = listItem(v.Index(i).Interface(), isKey)
 		}
-		return shorten(value.List(items), describeLimit)
+		return Shorten(value.List(items), limit)
 	}
-	text := describe(v.Interface())
+	text := Value(v.Interface())
 	if strings.IndexAny(text, `$"[`) == 0 || v.Kind() == reflect.String && strings.HasPrefix(text, "{") {
 		return strconv.Quote(text)
 	}
@@ -85,14 +86,14 @@ func isList(v reflect.Value) bool {
 	return (v.Kind() == reflect.Slice || v.Kind() == reflect.Array) && !speaks(v.Interface())
 }
 
-func describeItem(item any) string {
-	switch _, isKey := item.(Variable); {
-	case isKey:
-		return "$" + describe(item)
+func listItem(item any, isKey func(any) bool) string {
+	switch {
+	case isKey(item):
+		return "$" + Value(item)
 	case speaks(item) || reflect.ValueOf(item).Kind() == reflect.String:
-		return value.Item(describe(item))
+		return value.Item(Value(item))
 	case reflect.ValueOf(item).Kind() == reflect.Pointer:
 		return reflect.TypeOf(item).String() // even if it is nil, which is not the text "nil"
 	}
-	return describe(item)
+	return Value(item)
 }

@@ -1,0 +1,34 @@
+package show
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/run"
+)
+
+// Dropped says why nobody took an event, or returns "". It gives a note to each node that
+// waits for it, with the State switched to that node's program.
+func Dropped(s *run.State, event string, missed func(node int32, note string)) (text string) {
+	if heard := s.Prog.Prefixes; !heard.Match(event) {
+		text = near.Remedy(event, slices.Collect(maps.Keys(heard)), "")
+	}
+	run.EachRunning(s, func(s *run.State) {
+		for _, m := range s.Prog.Waits {
+			if !run.Matches(m.Name, event) {
+				continue
+			}
+			why := "was not running"
+			if s.Started(m.Node) && s.Suspended(m.Node) {
+				why = "was suspended"
+			} else if s.Started(m.Node) {
+				why = "had just heard another"
+			}
+			text = "what waits for it " + why + "; to have it wait, keep events in a state or a branch around that"
+			missed(m.Node, strconv.Quote(event)+" was dropped while "+text)
+		}
+	})
+	return text
+}
