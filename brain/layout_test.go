@@ -26,6 +26,7 @@ func TestWhatIsErasedComesFirst(t *testing.T) {
 	assert.Equal(t, unsafe.Sizeof(core{}), unsafe.Offsetof(Context[*int]{}.Agent))
 	assert.Zero(t, unsafe.Offsetof(Builder[*int]{}.core))
 	assert.Zero(t, unsafe.Offsetof(Definition[*int]{}.core))
+	assert.Zero(t, unsafe.Offsetof(definition{}.prog))
 }
 
 func TestOneAgentsTypesCannotBeConvertedToAnothers(t *testing.T) {

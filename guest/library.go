@@ -59,13 +59,13 @@ func (e *entry) Build(b *erased.Builder) erased.Node {
 	draft.Entry = &run.Entry{Name: e.name}
 	draft.Finish = append(draft.Finish, func(prog *run.Program) { e.prog = prog })
 	body, update := erased.Host(b, e.behaviour)
-	n := erased.Node{
+	// While there are no watches and no slot here, run.UpdateRoot does all this in line.
+	return erased.Node{
 		Kind: "behaviour", Name: e.name, Update: update,
 		Refuses: func(c *erased.Context) bool { return c.Refuses(body) },
+		Start:   func(c *erased.Context) { run.StartWatches(run.Of(c)) },
+		End:     func(c *erased.Context, _ brain.Status) { run.EndWatches(run.Of(c)) },
 	}
-	n.Start = func(c *erased.Context) { run.StartWatches(run.Of(c)) }
-	n.End = func(c *erased.Context, _ brain.Status) { run.EndWatches(run.Of(c)) }
-	return n
 }
 
 func (e *entry) addTo(library *programs, mistakes error) error {
