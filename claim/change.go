@@ -106,7 +106,7 @@ func (k *keeper) add(s *run.State, item value.Ref) {
 	if known, _ := k.Item(k.items.id(item)); known != nil {
 		known.Gone = false
 	} else if k.Size < maxItems {
-		k.items.add(item, k.Add())
+		k.items.add(item, k.Add(hashOf(item)))
 	} else {
 		// Only what a crowd has put off can get here.
 		s.Fault(run.Blackboard, fmt.Errorf("the pool %q: %w", k.name, errTooMany))

@@ -68,6 +68,24 @@ func TestAHolderIsAbortedIfTheBoardGoesBackToWhenItWaited(t *testing.T) {
 	assert.Zero(t, tokens.Waiting(p.board))
 }
 
+func TestAHolderDoesNotTakeAnotherItemForItsOwn(t *testing.T) {
+	for want, root := range map[string]behaviour{
+		"start work, aborted work, start work": once(claim.Item(spots, spot, work)),
+		"start work, aborted work, start rest": once(claim.Chosen(spots, spot, work)),
+	} {
+		p, other := plain(t, 1, root, spots.Is("x")), plain(t, 1, root, spots.Is("y"))
+		spot.Set(p.minds[0], "x")
+		spot.Set(other.minds[0], "y")
+		p.settle()
+		other.settle()
+		save, err := other.board.Save()
+		p.must(err)
+		p.must(p.board.Load(save))
+		p.settle()
+		assert.Equal(t, want, p.calls(0))
+	}
+}
+
 func TestOneThatWaitsQueuesAgainIfTheBoardHasForgottenIt(t *testing.T) {
 	bothWays(t, func(t *testing.T, newPack maker) {
 		p := newPack(2, waiter, tokens.Is(0))
@@ -197,9 +215,9 @@ func TestAnImpossibleSaveIsRefused(t *testing.T) {
 	board := edit(p.board.Save())
 	for _, tc := range []struct{ pattern, with, want string }{
 		{`"Waiting":1`, `"Waiting":7`, "its counts do not match"},
-		{`"Item":2`, `"Item":1`, "an item is held twice"},
+		{`"Item":\d+`, `"Item":1`, "an item is held twice"},
 		{`"Round":2`, `"Round":1`, "its claims are out of order"},
-		{`"ID":2`, `"ID":9`, "its items are out of order"},
+		{`"ID":\d+`, `"ID":0`, "its items are out of order"},
 		{`"Held":true`, `"Held":false`, "disagree on what is held"},
 		{`"Phase":1`, `"Phase":7`, "neither holds nor waits"},
 		{`"x","y"`, `"x"`, "its counts do not match"},

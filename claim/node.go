@@ -63,6 +63,9 @@ func (n *node) standing(s *run.State) (standing, *keeper, uint64) {
 	if c == nil || k.ownerOf(at.ticket).brain != s {
 		return unclaimed, k, 0
 	}
+	if c.Only != (n.wants == chosenItem) || c.Only && c.Item != n.state.In(s).Item {
+		return unclaimed, k, 0 // the ledger is from another past, in which the ticket was another claim's
+	}
 	item, _ := k.Item(c.Item)
 	switch {
 	case c.Phase == ledger.Holding && item != nil && item.Revoked, c.Only && (item == nil || item.Gone):

@@ -67,13 +67,13 @@ func (p Tokens) Is(n int) brain.Variable {
 // Is declares the pool for [brain.NewBoard], with the items that it has at first.
 // A pool can have 1,048,576.
 func (p Items[T]) Is(items ...T) brain.Variable {
-	return brain.NewSharedKey[itemPool[T]](p.String()).Is(itemPool[T]{ledgerOf(len(items)), slices.Clone(items)})
+	return brain.NewSharedKey[itemPool[T]](p.String()).Is(itemPool[T]{ledgerOf(value.RefTo(&items)), slices.Clone(items)})
 }
 
-func ledgerOf(items int) (l ledger.Ledger) {
+func ledgerOf(items value.Ref) (l ledger.Ledger) {
 	k := ledger.Clerk{Ledger: &l}
-	for range items {
-		k.Add()
+	for i := range items.Len() {
+		k.Add(hashOf(items.Item(i)))
 	}
 	return l
 }

@@ -65,6 +65,12 @@ func (p *itemPool[T]) Check() error {
 
 func (p itemPool[T]) String() string { return summary(&p.Ledger) }
 
+func hashOf(item value.Ref) uint64 {
+	var h value.Hash
+	item.AddTo(&h)
+	return h.Sum()
+}
+
 // summary is how a pool is shown among the variables.
 func summary(l *ledger.Ledger) string {
 	return fmt.Sprintf("%d of %d held, %d waiting", l.Held, l.Size, l.Waiting)

@@ -133,9 +133,11 @@ func (k *Clerk) Resume(t Ticket) {
 	}
 }
 
-// Add appends an item, and returns its ID.
-func (k *Clerk) Add() uint64 {
-	k.LastItem++
+// Add appends an item, and returns its ID. That ends in some bits of the hash of its value,
+// so that a run does not take another item for its own if the ledger is from another past.
+func (k *Clerk) Add(hash uint64) uint64 {
+	const low = 1<<20 - 1
+	k.LastItem = (k.LastItem | low) + 1 + hash&low
 	k.Size++
 	k.Items = append(k.Items, Item{ID: k.LastItem})
 	return k.LastItem
