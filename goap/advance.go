@@ -30,7 +30,7 @@ func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool
 	w.Run(st.expanded - w.Expanded())
 
 	most := math.MaxInt
-	if room := f.core.Room(); room > 0 && allowed < f.goals[goal].limits.Budget {
+	if room := f.core.Room(); room > 0 && allowed < f.Goals[goal].Limits.Budget {
 		most = w.Size() + room
 	}
 	before := w.Expanded()
@@ -57,7 +57,7 @@ func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool
 // limit, or a restored search would end on a later frame.
 func (f *frame) replay(w *workspace, goal int, st *searchState) {
 	w.goal, w.start, w.costs = goal, append(w.start[:0], st.start...), append(w.costs[:0], st.costs...)
-	w.Begin(f.goals[goal].task, w.start, w.costs, f.goals[goal].limits)
+	w.Begin(f.Goals[goal].Task, w.start, w.costs, f.Goals[goal].Limits)
 	w.Run(st.expanded)
 }
 

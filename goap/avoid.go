@@ -8,7 +8,7 @@ import (
 
 // avoid leaves an action that has just failed out of plans.
 func (f *frame) avoid(action int) {
-	now, d := f.core.Now, f.actions[action].avoid
+	now, d := f.core.Now, f.Actions[action].Avoid
 	if d == 0 {
 		return
 	}
@@ -33,13 +33,13 @@ func (f *frame) avoids(action, goal int) bool {
 // avoided, or in long frames the best goals would take turns to fail, and hide the rest.
 func (f *frame) failedInGrace(action int) bool {
 	until := *f.actionNodes[action].avoided.In(f.core)
-	return until > f.more.graceSince && until-f.more.graceSince >= f.actions[action].avoid
+	return until > f.more.graceSince && until-f.more.graceSince >= f.Actions[action].Avoid
 }
 
 // graceFailures returns how many actions have failed in the grace, and whether the time
 // of any is up.
 func (f *frame) graceFailures() (n int, due bool) {
-	for action := range f.actions {
+	for action := range f.Actions {
 		if f.failedInGrace(action) {
 			n, due = n+1, due || f.avoidedFor(action) <= 0
 		}
@@ -60,8 +60,8 @@ func (f *frame) endNeedlessGrace() {
 // mayHavePlan reports false if a goal is out of reach without the avoided actions.
 // It does not call the game.
 func (f *frame) mayHavePlan(c candidate) bool {
-	g, costs := &f.goals[c.goal], f.s.costs[:0]
-	for _, action := range g.task.Actions() {
+	g, costs := &f.Goals[c.goal], f.s.costs[:0]
+	for _, action := range g.Task.Actions() {
 		cost := 1.0
 		if f.avoids(action, c.goal) {
 			cost = math.Inf(1)
@@ -71,7 +71,7 @@ func (f *frame) mayHavePlan(c candidate) bool {
 	f.s.costs = costs
 	w := f.pool.get()
 	defer f.pool.put(w)
-	w.Begin(g.task, f.s.values, costs, g.limits)
+	w.Begin(g.Task, f.s.values, costs, g.Limits)
 	return w.MayReach()
 }
 

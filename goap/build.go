@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/internal/budget"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -18,7 +19,7 @@ import (
 // actions, then any fallback, then the goals, so that an action ends before its
 // goal and is the one that Context.Current finds.
 type planner struct {
-	*model
+	*model.Model
 	settings
 
 	actionIDs, goalIDs []brain.Child
@@ -29,7 +30,7 @@ type planner struct {
 	state   run.SlotOf[state]
 	more    run.SlotOf[moreState]
 	demand  budget.Slot
-	kept    []keptFact
+	kept    []model.KeptFact
 	scratch brain.Slot[erased.Agent, *scratch]
 	pool    pool
 
@@ -55,8 +56,8 @@ func (p *PlannerBehaviour[A]) Build(b *brain.Builder[A]) brain.Node[A] {
 	return erased.TypedNode[A](p.def.build(erased.BuilderOf(b), m, mistakes))
 }
 
-func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased.Node {
-	n, buildSite := &planner{model: m, settings: p.settings}, newBuildSite(b, &p.settings, mistakes)
+func (p *planning) build(b *erased.Builder, m *model.Model, mistakes []model.Mistake) erased.Node {
+	n, buildSite := &planner{Model: m, settings: p.settings}, newBuildSite(b, &p.settings, mistakes)
 	node := erased.Node{
 		Kind:   "planner",
 		Start:  func(c *erased.Context) { n.start(run.Of(c)) },
@@ -69,15 +70,15 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 	}
 
 	n.reserve(b)
-	for i, a := range m.actions {
+	for i, a := range m.Actions {
 		n.actionIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
-			step := erased.Node{Kind: "step", Role: brain.RoleStep, Name: a.name, Source: run.SourceOf(*a.origin)}
-			step.Params = n.buildAction(buildSite, i, erased.Tests(b, a.usable))
-			if a.behaviour == nil {
+			step := erased.Node{Kind: "step", Role: brain.RoleStep, Name: a.Name, Source: run.SourceOf(*a.Origin)}
+			step.Params = n.buildAction(buildSite, i, erased.Tests(b, a.Usable))
+			if a.Behaviour == nil {
 				b.Errorf("the action has no behaviour; give it one with Runs")
 				step.Update = node.Update // never called, but spares a second mistake
 			} else {
-				_, step.Update = erased.Host(b, a.behaviour)
+				_, step.Update = erased.Host(b, a.Behaviour)
 			}
 			return step
 		}))
@@ -89,10 +90,10 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 		}))
 	}
 	goalResult := func(c *erased.Context) brain.Status { return n.scratchOf(c).goalResult }
-	for i, g := range m.goals {
+	for i, g := range m.Goals {
 		n.goalIDs[i] = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {
-			params := n.buildGoal(buildSite, i, erased.Tests(b, g.wanted))
-			return erased.Node{Kind: "goal", Role: brain.RoleGoal, Name: g.name, Source: run.SourceOf(*g.origin), Params: params, Update: goalResult}
+			params := n.buildGoal(buildSite, i, erased.Tests(b, g.Wanted))
+			return erased.Node{Kind: "goal", Role: brain.RoleGoal, Name: g.Name, Source: run.SourceOf(*g.Origin), Params: params, Update: goalResult}
 		}))
 	}
 	if buildSite.sound {
@@ -108,30 +109,30 @@ func (p *planning) build(b *erased.Builder, m *model, mistakes []mistake) erased
 // A buildSite is where a planner is being built.
 type buildSite struct {
 	*erased.Builder
-	own   map[place][]error // the mistakes that wait for the node of their action or goal
-	sound bool              // the model has none, so it can be described and linted
+	own   map[model.Place][]error // the mistakes that wait for the node of their action or goal
+	sound bool                    // the model has none, so it can be described and linted
 }
 
 // newBuildSite reports the mistakes that are the planner's own.
-func newBuildSite(b *erased.Builder, s *settings, mistakes []mistake) *buildSite {
+func newBuildSite(b *erased.Builder, s *settings, mistakes []model.Mistake) *buildSite {
 	if s.slice < 1 {
 		b.Errorf("Slice is %d; give at least 1 expansion a frame", s.slice)
 	}
 	if !(s.margin >= 0) || math.IsInf(s.margin, 1) {
 		b.Errorf("Margin is %v; give a finite one of zero or more", s.margin)
 	}
-	own := map[place][]error{}
+	own := map[model.Place][]error{}
 	for _, mistake := range mistakes {
-		if mistake.what == "action" || mistake.what == "goal" {
-			own[mistake.place] = append(own[mistake.place], mistake.err)
+		if mistake.What == "action" || mistake.What == "goal" {
+			own[mistake.Place] = append(own[mistake.Place], mistake.Err)
 		} else {
-			b.Errorf("%w", mistake.placed())
+			b.Errorf("%w", mistake.Placed())
 		}
 	}
 	return &buildSite{b, own, len(mistakes) == 0}
 }
 
-func (s *buildSite) reportMistakes(at place) {
+func (s *buildSite) reportMistakes(at model.Place) {
 	for _, err := range s.own[at] {
 		s.Errorf("%w", err)
 	}
@@ -143,51 +144,51 @@ func (p *planner) reserve(b *erased.Builder) {
 	d := run.DraftOf(b)
 	p.state = run.ReserveFor[state](d, run.PerRun, "plan")
 	p.more, p.demand = run.Add[moreState](d, "more"), budget.Reserve(d, p.releaseMemory)
-	p.kept = p.keep(d)
+	p.kept = p.Keep(d)
 	p.scratch = brain.Scratch[*scratch](b, "scratch")
-	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.actions)), make([]actionNode, len(p.actions))
-	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.goals)), make([]goalNode, len(p.goals))
+	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.Actions)), make([]actionNode, len(p.Actions))
+	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.Goals)), make([]goalNode, len(p.Goals))
 }
 
 // buildAction makes an action the node being built, and returns its settings.
 func (p *planner) buildAction(s *buildSite, i int, usable []erased.Test) []brain.Param {
-	a := &p.actions[i]
-	s.reportMistakes(place{"action", a.name, i})
+	a := &p.Actions[i]
+	s.reportMistakes(model.Place{What: "action", Name: a.Name, Index: i})
 	p.actionNodes[i] = actionNode{usable, run.ReserveFor[time.Duration](run.DraftOf(s.Builder), run.Lasting, "avoided until")}
 	if !s.sound {
 		return nil
 	}
-	p.lintAction(s.Builder, i)
-	return p.actionParams(i)
+	p.LintAction(s.Builder, i)
+	return p.ActionParams(i)
 }
 
 // buildGoal is as buildAction.
 func (p *planner) buildGoal(s *buildSite, i int, wanted []erased.Test) []brain.Param {
-	g := &p.goals[i]
-	s.reportMistakes(place{"goal", g.name, i})
+	g := &p.Goals[i]
+	s.reportMistakes(model.Place{What: "goal", Name: g.Name, Index: i})
 	p.goalNodes[i] = goalNode{wanted: wanted, noPlan: run.ReserveFor[failedSearch](run.DraftOf(s.Builder), run.Lasting, "no plan")}
 	if !s.sound {
 		return nil
 	}
-	p.lintGoal(s.Builder, g)
-	return p.goalParams(g)
+	p.LintGoal(s.Builder, g)
+	return p.GoalParams(g)
 }
 
 // sign gives each goal its signature. Saves hold them, so what is hashed must
 // not depend on the platform.
 func (p *planner) sign() {
 	h := fnv.New64a()
-	for _, f := range p.schema {
-		fmt.Fprintf(h, "%q%d%q", f.name, f.kind, f.values)
+	for _, f := range p.Schema {
+		fmt.Fprintf(h, "%q%d%q", f.Name, f.Kind, f.Values)
 	}
-	for i, r := range p.rules {
-		fmt.Fprintf(h, "%q%q%q%v", p.actions[i].name, join(r.Pre, p.condText), join(r.Effects, p.effectText), r.Cost)
+	for i, r := range p.Rules {
+		fmt.Fprintf(h, "%q%q%q%v", p.Actions[i].Name, model.Join(r.Pre, p.CondText), model.Join(r.Effects, p.EffectText), r.Cost)
 	}
 	domain := h.Sum64()
-	for i := range p.goals {
-		g := &p.goals[i]
+	for i := range p.Goals {
+		g := &p.Goals[i]
 		h.Reset()
-		fmt.Fprintf(h, "%d%q%d %v", domain, join(g.conds, p.condText), g.limits.Budget, g.limits.Weight)
+		fmt.Fprintf(h, "%d%q%d %v", domain, model.Join(g.Conds, p.CondText), g.Limits.Budget, g.Limits.Weight)
 		p.goalNodes[i].signature = h.Sum64()
 	}
 }

@@ -101,7 +101,7 @@ func (f *frame) stepsOf(buf []brain.Child, w *workspace) []brain.Child {
 func (f *frame) giveUp(w *workspace, status search.Status) {
 	if status == search.Overflow {
 		action, fact := w.Fault()
-		f.c.Fault(f.overflow(f.actions[action].name, fact))
+		f.c.Fault(f.Overflow(f.Actions[action].Name, fact))
 	}
 	*f.goalNodes[w.goal].noPlan.In(f.core) = failedSearch{f.fingerprint(w.goal, w.start, w.costs), Outcome(status)}
 	f.reportNoPlan(w.goal, w.start, w.costs)
@@ -111,7 +111,7 @@ func (f *frame) giveUp(w *workspace, status search.Status) {
 }
 
 func (f *frame) fingerprint(goal int, values []int64, costs []float64) uint64 {
-	return f.goals[goal].task.Fingerprint(f.goalNodes[goal].signature, values, costs)
+	return f.Goals[goal].Task.Fingerprint(f.goalNodes[goal].signature, values, costs)
 }
 
 // begin starts a new search in place of any other, unless the goal is known to
@@ -126,7 +126,7 @@ func (f *frame) begin(goal int) bool {
 		return false
 	}
 	s.costs = s.costs[:0]
-	for _, action := range f.goals[goal].task.Actions() {
+	for _, action := range f.Goals[goal].Task.Actions() {
 		s.costs = append(s.costs, f.cost(action, goal, true))
 	}
 	// An overflow is not settled: it may come from a counter that nothing tests.

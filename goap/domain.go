@@ -1,15 +1,14 @@
 package goap
 
 import (
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/internal/erased"
-	"github.com/wits/wits/internal/run"
 )
-
-const defaultAvoid = time.Second
 
 // A Domain describes the facts that an agent plans about and the actions that
 // change them. The zero Domain is empty and ready for use. Mistakes in it are
@@ -21,57 +20,44 @@ const defaultAvoid = time.Second
 // [Domain.Assume] says, and takes the effects of each action that succeeds.
 type Domain[A any] struct {
 	_   [0]*A // forbids a conversion to another agent's
-	def domain
-}
-
-// A domain is the part of a Domain that does not depend on the agent's type.
-type domain struct {
-	sensors []*sensor
-	assumed []Effect
-	actions []*action
+	def model.Domain
 }
 
 // NewDomain returns an empty Domain.
 func NewDomain[A any]() *Domain[A] { return &Domain[A]{} }
 
-func (d *domain) declare(s *sensor, f fact) {
-	f.index = len(d.sensors)
-	s.fact = &f
-	d.sensors = append(d.sensors, s)
-}
-
 // Bool adds a fact that is true or false.
 func (d *Domain[A]) Bool(name string) *Bool[A] {
 	b := &Bool[A]{}
-	d.def.declare(&b.sensor, fact{name: name, kind: boolKind})
+	d.def.Declare(&b.sensor, model.Fact{Name: name, Kind: model.BoolKind})
 	return b
 }
 
 // Int adds a fact that is a whole number.
 func (d *Domain[A]) Int(name string) *Int[A] {
 	n := &Int[A]{}
-	d.def.declare(&n.sensor, fact{name: name, kind: intKind})
+	d.def.Declare(&n.sensor, model.Fact{Name: name, Kind: model.IntKind})
 	return n
 }
 
 // Enum adds a fact that has one of the values.
 func (d *Domain[A]) Enum(name string, values ...string) *Enum[A] {
 	e := &Enum[A]{}
-	d.def.declare(&e.sensor, fact{name: name, kind: enumKind, values: slices.Clone(values)})
+	d.def.Declare(&e.sensor, model.Fact{Name: name, Kind: model.EnumKind, Values: slices.Clone(values)})
 	return e
 }
 
 // Assume gives facts that have no sensor their first values.
 func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
-	d.def.assumed = append(d.def.assumed, effects...)
+	d.def.Assumed = appendEffects(d.def.Assumed, effects)
 	return d
 }
 
 // Action adds an action that costs 1, and so far needs and gives nothing.
 // Of two that differ only in name, plans use the one added first.
 func (d *Domain[A]) Action(name string) *Action[A] {
-	a := &Action[A]{def: action{name: name, cost: 1, avoid: defaultAvoid}}
-	a.def.origin, d.def.actions = &a.origin, append(d.def.actions, &a.def)
+	a := &Action[A]{def: model.Action{Name: name, Cost: 1, Avoid: model.DefaultAvoid}}
+	a.def.Origin, d.def.Actions = &a.origin, append(d.def.Actions, &a.def)
 	return a
 }
 
@@ -79,37 +65,24 @@ func (d *Domain[A]) Action(name string) *Action[A] {
 type Action[A any] struct {
 	origin
 	_   [0]*A // forbids a conversion to another agent's
-	def action
-}
-
-// An action is the part of an Action that does not depend on the agent's type.
-type action struct {
-	name      string
-	avoid     time.Duration
-	needs     []Condition
-	gives     []Effect
-	cost      float64
-	computed  source[float64]
-	usable    []erased.Condition
-	behaviour erased.Behaviour
-	origin    *run.Origin
+	def model.Action
 }
 
 // Needs adds preconditions. All must hold, even two on one fact.
 func (a *Action[A]) Needs(conditions ...Condition) *Action[A] {
-	a.def.needs = append(a.def.needs, conditions...)
+	a.def.Needs = appendConditions(a.def.Needs, conditions)
 	return a
 }
 
 // Gives adds effects, at most one on each fact.
 func (a *Action[A]) Gives(effects ...Effect) *Action[A] {
-	a.def.gives = append(a.def.gives, effects...)
+	a.def.Gives = appendEffects(a.def.Gives, effects)
 	return a
 }
 
 // Cost gives the action a fixed cost, which is finite and at least zero.
 func (a *Action[A]) Cost(cost float64) *Action[A] {
-	a.def.cost, a.def.computed = cost, source[float64]{}
+	a.def.Cost, a.def.Computed = cost, model.Source[float64]{}
 	return a
 }
 
@@ -119,13 +92,13 @@ func (a *Action[A]) Cost(cost float64) *Action[A] {
 // no plan. Positive infinity means that the action is unusable for now; a
 // negative cost or NaN is an [ErrCost].
 func (a *Action[A]) CostFrom(cost func(A) float64) *Action[A] {
-	a.def.cost, a.def.computed = 1, fromAgent(cost)
+	a.def.Cost, a.def.Computed = 1, model.FromAgent(cost)
 	return a
 }
 
 // CostFromContext is CostFrom for a function of the Context, which a Solver lacks.
 func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Action[A] {
-	a.def.cost, a.def.computed = 1, fromContext(cost)
+	a.def.Cost, a.def.Computed = 1, model.FromContext(cost)
 	return a
 }
 
@@ -133,7 +106,7 @@ func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Actio
 // change, such as whether there is a path; a plan that still needs the action is
 // given up when cond stops holding. All of several conditions must hold.
 func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
-	a.def.usable = append(a.def.usable, erased.ConditionOf(cond))
+	a.def.Usable = append(a.def.Usable, erased.ConditionOf(cond))
 	return a
 }
 
@@ -142,13 +115,26 @@ func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
 // suspension and between the Planner's runs. Unless it is zero, the goal that was
 // being pursued also tries all its other ways before it comes back to the action.
 func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
-	a.def.avoid = d
+	a.def.Avoid = d
 	return a
 }
 
 // Runs gives the behaviour that carries the action out. A [Planner] needs one
 // for each action, and a [Solver] ignores it.
 func (a *Action[A]) Runs(behaviour brain.Behaviour[A]) *Action[A] {
-	a.def.behaviour = erased.BehaviourOf(behaviour)
+	a.def.Behaviour = erased.BehaviourOf(behaviour)
 	return a
+}
+
+func compile[A any](d *Domain[A], goals []*Goal[A]) (*model.Model, []model.Mistake) {
+	if d == nil {
+		return nil, []model.Mistake{{Err: errors.New("the domain is nil; make one with NewDomain")}}
+	}
+	defs := make([]*model.Goal, len(goals))
+	for i, g := range goals {
+		if g != nil {
+			defs[i] = &g.def
+		}
+	}
+	return d.def.Compile(defs)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 )
 
@@ -82,12 +83,12 @@ func (e Explanation) String() string {
 	return b.String()
 }
 
-func (m *model) explain(g *goal, o search.Obstacle) Explanation {
-	e := Explanation{Goal: g.name, Cause: Cause(o.Cause), Together: texts(o.Together, m.condText)}
+func explain(m *model.Model, g *model.Goal, o search.Obstacle) Explanation {
+	e := Explanation{Goal: g.Name, Cause: Cause(o.Cause), Together: model.Texts(o.Together, m.CondText)}
 	for _, l := range o.Chain {
-		link := Link{Condition: m.condText(l.Cond)}
+		link := Link{Condition: m.CondText(l.Cond)}
 		if l.Action >= 0 {
-			link.Action = m.actions[l.Action].name
+			link.Action = m.Actions[l.Action].Name
 		}
 		e.Chain = append(e.Chain, link)
 	}

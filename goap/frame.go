@@ -112,9 +112,9 @@ func (f *frame) decide() (status brain.Status, mayStart bool) {
 // readFacts reads the facts, and reports false if a sensor is at fault.
 func (f *frame) readFacts() bool {
 	for _, k := range f.kept {
-		f.s.values[k.index], _ = k.load(f.core) // check has refused what would fail
+		f.s.values[k.Index], _ = k.Load(f.core) // check has refused what would fail
 	}
-	if err := f.sense(f.core, f.s.values); err != nil {
+	if err := f.Sense(f.core, f.s.values); err != nil {
 		f.c.Fault(err)
 		return false
 	}
@@ -124,7 +124,7 @@ func (f *frame) readFacts() bool {
 	return true
 }
 
-func (f *frame) met(goal int) bool { return search.Unmet(f.goals[goal].conds, f.s.values) < 0 }
+func (f *frame) met(goal int) bool { return search.Unmet(f.Goals[goal].Conds, f.s.values) < 0 }
 
 // endGoal ends the run of the goal being pursued.
 func (f *frame) endGoal(how brain.Status) {
@@ -173,12 +173,12 @@ func (f *frame) act(mayStart bool) {
 
 // takeEffects changes the kept facts as an action that has succeeded promised.
 func (f *frame) takeEffects(action int) {
-	if fact := f.rules[action].Apply(f.s.values); fact >= 0 {
-		f.c.Fault(f.overflow(f.actions[action].name, fact))
+	if fact := f.Rules[action].Apply(f.s.values); fact >= 0 {
+		f.c.Fault(f.Overflow(f.Actions[action].Name, fact))
 		return
 	}
 	for _, k := range f.kept {
-		k.store(f.core, f.s.values[k.index])
+		k.Store(f.core, f.s.values[k.Index])
 	}
 }
 

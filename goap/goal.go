@@ -1,15 +1,12 @@
 package goap
 
 import (
-	"slices"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
-
-const defaultBudget = 100_000
 
 // origin is embedded under this name so that it is not exported.
 type origin = run.Origin
@@ -19,37 +16,21 @@ type origin = run.Origin
 type Goal[A any] struct {
 	origin
 	_   [0]*A // forbids a conversion to another agent's
-	def goal
-}
-
-// A goal is the part of a Goal that does not depend on the agent's type.
-type goal struct {
-	name     string
-	wants    []Condition
-	priority int
-	score    source[float64]
-	limits   search.Limits
-	wanted   []erased.Condition
-	origin   *run.Origin
-
-	// The rest is set in a model's copy.
-	conds    []search.Cond
-	task     *search.Task
-	computed bool // whether any action that matters to it has a computed cost
+	def model.Goal
 }
 
 // Goal returns the goal that all the conditions hold. It counts only where it
 // is passed to [Planner] or [NewSolver].
 func (d *Domain[A]) Goal(name string, conditions ...Condition) *Goal[A] {
 	g := new(Goal[A])
-	g.def = goal{name: name, wants: slices.Clone(conditions), limits: search.Limits{Budget: defaultBudget, Weight: 1}, origin: &g.origin}
+	g.def = model.Goal{Name: name, Wants: appendConditions(nil, conditions), Limits: search.Limits{Budget: model.DefaultBudget, Weight: 1}, Origin: &g.origin}
 	return g
 }
 
 // Priority ranks the goal among a Planner's. A higher priority beats any score;
 // the default is 0.
 func (g *Goal[A]) Priority(priority int) *Goal[A] {
-	g.def.priority = priority
+	g.def.Priority = priority
 	return g
 }
 
@@ -57,33 +38,33 @@ func (g *Goal[A]) Priority(priority int) *Goal[A] {
 // those of its priority. The default is 1. At zero or less the goal is not
 // wanted, and NaN is an [ErrScore].
 func (g *Goal[A]) ScoreFrom(score func(A) float64) *Goal[A] {
-	g.def.score = fromAgent(score)
+	g.def.Score = model.FromAgent(score)
 	return g
 }
 
 // ScoreFromContext is ScoreFrom for a function of the Context.
 func (g *Goal[A]) ScoreFromContext(score func(*brain.Context[A]) float64) *Goal[A] {
-	g.def.score = fromContext(score)
+	g.def.Score = model.FromContext(score)
 	return g
 }
 
 // If makes a Planner want the goal only while cond holds. All of several
 // conditions must hold.
 func (g *Goal[A]) If(cond brain.Condition[A]) *Goal[A] {
-	g.def.wanted = append(g.def.wanted, erased.ConditionOf(cond))
+	g.def.Wanted = append(g.def.Wanted, erased.ConditionOf(cond))
 	return g
 }
 
 // Budget is the most states that one search for the goal may expand before it
 // gives up. The default is 100,000.
 func (g *Goal[A]) Budget(expansions int) *Goal[A] {
-	g.def.limits.Budget = expansions
+	g.def.Limits.Budget = expansions
 	return g
 }
 
 // Within lets a plan cost up to factor times the cheapest, which usually
 // shortens the search. The default, and the least, is 1.
 func (g *Goal[A]) Within(factor float64) *Goal[A] {
-	g.def.limits.Weight = factor
+	g.def.Limits.Weight = factor
 	return g
 }

@@ -40,7 +40,7 @@ func (f *frame) rank() {
 		if i == favoured {
 			score += f.margin
 		}
-		f.s.ranked = append(f.s.ranked, candidate{i, f.goals[i].priority, score})
+		f.s.ranked = append(f.s.ranked, candidate{i, f.Goals[i].Priority, score})
 	}
 	slices.SortStableFunc(f.s.ranked, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.score, a.score))
@@ -49,7 +49,7 @@ func (f *frame) rank() {
 
 // score is positive if the goal is wanted.
 func (f *frame) score(goal int) float64 {
-	c, g, id := f.c, &f.goals[goal], f.goalIDs[goal]
+	c, g, id := f.c, &f.Goals[goal], f.goalIDs[goal]
 	if f.core.Forced(int32(id)) {
 		f.decline(id, "overridden", "it is switched off")
 		return 0
@@ -61,8 +61,8 @@ func (f *frame) score(goal int) float64 {
 		return 0
 	}
 	score := 1.0
-	if g.score.read != nil {
-		score = g.score.read(f.core)
+	if g.Score.Read != nil {
+		score = g.Score.Read(f.core)
 	}
 	if math.IsNaN(score) {
 		c.Fault(fmt.Errorf("%w: it is NaN; return a number, and zero when the goal is not wanted", ErrScore))

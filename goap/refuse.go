@@ -12,8 +12,8 @@ import (
 // goal needs a kept fact changed, and every action that changes that fact is avoided.
 // A sensed fact tells nothing: its goal may be met by now, and the run succeed.
 func (p *planner) refusal() func(*erased.Context) bool {
-	changedBy := make([][]int, len(p.schema))
-	for action, rule := range p.rules {
+	changedBy := make([][]int, len(p.Schema))
+	for action, rule := range p.Rules {
 		for _, effect := range rule.Effects {
 			changedBy[effect.Var] = append(changedBy[effect.Var], action)
 		}
@@ -22,10 +22,10 @@ func (p *planner) refusal() func(*erased.Context) bool {
 		s := run.Of(c)
 		ready := func(action int) bool { return *p.actionNodes[action].avoided.In(s) <= s.Now }
 		stuck := func(cond search.Cond) bool {
-			return !p.sensed[cond.Var] && !cond.Admits(p.initial[cond.Var]) && !slices.ContainsFunc(changedBy[cond.Var], ready)
+			return !p.Sensed[cond.Var] && !cond.Admits(p.Initial[cond.Var]) && !slices.ContainsFunc(changedBy[cond.Var], ready)
 		}
 		for i, id := range p.goalIDs {
-			if !s.Forced(int32(id)) && !slices.ContainsFunc(p.goals[i].conds, stuck) {
+			if !s.Forced(int32(id)) && !slices.ContainsFunc(p.Goals[i].Conds, stuck) {
 				return false
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 )
 
@@ -32,7 +33,7 @@ type noPlanReason struct {
 
 func (f *frame) notes() *notes {
 	if f.s.notes == nil {
-		f.s.notes = &notes{actions: make([]usability, len(f.actions)), goals: make([]noPlanReason, len(f.goals))}
+		f.s.notes = &notes{actions: make([]usability, len(f.Actions)), goals: make([]noPlanReason, len(f.Goals))}
 	}
 	return f.s.notes
 }
@@ -49,25 +50,25 @@ func (f *frame) note(label, text string) {
 
 func (f *frame) nameOf(child brain.Child) string {
 	if i := indexOf(f.goalIDs, child); i >= 0 {
-		return f.goals[i].name
+		return f.Goals[i].Name
 	}
 	if i := indexOf(f.actionIDs, child); i >= 0 {
-		return f.actions[i].name
+		return f.Actions[i].Name
 	}
 	return "(removed)"
 }
 
 func (f *frame) reportFacts() {
-	for i, fact := range f.schema {
+	for i, fact := range f.Schema {
 		x := f.s.values[i]
-		f.c.Report(0, brain.Record{Kind: brain.Measured, Label: fact.name, Text: fact.format(x), Input: float64(x), Value: float64(x)})
+		f.c.Report(0, brain.Record{Kind: brain.Measured, Label: fact.Name, Text: fact.Format(x), Input: float64(x), Value: float64(x)})
 	}
 }
 
 func (f *frame) reportFlaw(flaw flaw) {
-	text := fmt.Sprintf("%q needs [%s]", f.nameOf(flaw.of), f.condText(flaw.cond))
+	text := fmt.Sprintf("%q needs [%s]", f.nameOf(flaw.of), f.CondText(flaw.cond))
 	if flaw.overflow {
-		text = fmt.Sprintf("%q would overflow %q", f.nameOf(flaw.of), f.schema[flaw.cond.Var].name)
+		text = fmt.Sprintf("%q would overflow %q", f.nameOf(flaw.of), f.Schema[flaw.cond.Var].Name)
 	}
 	f.note("plan given up", text)
 }
@@ -78,7 +79,7 @@ func (f *frame) reportOutranked(best candidate, others []candidate) {
 			continue
 		}
 		r := brain.Record{Kind: brain.Declined, Label: "outranked", Other: int(f.goalIDs[best.goal])}
-		switch name := f.goals[best.goal].name; {
+		switch name := f.Goals[best.goal].Name; {
 		case best.priority > other.priority:
 			r.Text = fmt.Sprintf("%q has priority %d against its %d", name, best.priority, other.priority)
 		case best.score > other.score:
@@ -93,7 +94,7 @@ func (f *frame) reportOutranked(best candidate, others []candidate) {
 func (f *frame) reportSearch(goal int) {
 	if f.observed() {
 		f.decline(f.goalIDs[goal], "searching",
-			fmt.Sprintf("its search has expanded %d of at most %s", f.st.search.expanded, counted(f.goals[goal].limits.Budget, "state")))
+			fmt.Sprintf("its search has expanded %d of at most %s", f.st.search.expanded, model.Counted(f.Goals[goal].Limits.Budget, "state")))
 	}
 }
 
@@ -102,17 +103,17 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 	if !f.observed() {
 		return
 	}
-	g, noPlan, known := &f.goals[goal], *f.goalNodes[goal].noPlan.In(f.core), &f.notes().goals[goal]
+	g, noPlan, known := &f.Goals[goal], *f.goalNodes[goal].noPlan.In(f.core), &f.notes().goals[goal]
 	if known.failedSearch != noPlan {
 		*known = noPlanReason{noPlan, "no plan: a counter would overflow"}
 		switch noPlan.outcome {
 		case OutOfBudget:
-			known.text = "no plan was found within the budget of " + counted(g.limits.Budget, "state")
+			known.text = "no plan was found within the budget of " + model.Counted(g.Limits.Budget, "state")
 		case NoPlan:
 			w := f.pool.get()
 			known.text = "no plan exists"
-			if w.Begin(g.task, values, costs, g.limits); w.Run(math.MaxInt) == search.NoPlan {
-				known.text = f.explain(g, w.Explain()).String()
+			if w.Begin(g.Task, values, costs, g.Limits); w.Run(math.MaxInt) == search.NoPlan {
+				known.text = explain(f.Model, g, w.Explain()).String()
 			}
 			f.pool.put(w)
 		}
@@ -122,7 +123,7 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 
 func (f *frame) reportChoice(goal int, cost float64) {
 	if f.observed() {
-		steps := join(f.st.steps, f.nameOf)
+		steps := model.Join(f.st.steps, f.nameOf)
 		f.c.Report(f.goalIDs[goal], brain.Record{
 			Kind: brain.Chosen, Label: steps, Value: cost,
 			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, cost),
@@ -134,7 +135,7 @@ func (f *frame) reportStep(step brain.Child) {
 	if f.observed() {
 		f.c.Report(step, brain.Record{
 			Kind: brain.Chosen, Other: int(f.goalIDs[f.goal]),
-			Text: fmt.Sprintf("step %d of %d towards %q", f.st.done+1, len(f.st.steps), f.goals[f.goal].name),
+			Text: fmt.Sprintf("step %d of %d towards %q", f.st.done+1, len(f.st.steps), f.Goals[f.goal].Name),
 		})
 	}
 }
@@ -172,7 +173,7 @@ func (f *frame) planRecord() brain.Record {
 
 func (f *frame) whyNot(action int) brain.Record {
 	r := brain.Record{Kind: brain.Declined}
-	pre, seen := f.rules[action].Pre, f.notes().actions[action]
+	pre, seen := f.Rules[action].Pre, f.notes().actions[action]
 	later, unmet := slices.Index(f.st.rest(), f.actionIDs[action]), search.Unmet(pre, f.s.values)
 	switch left := f.avoidedFor(action); {
 	case left > 0:
@@ -188,13 +189,13 @@ func (f *frame) whyNot(action int) brain.Record {
 	case seen.unusable:
 		r.Label, r.Text = "cost", "it was unusable when last considered: it had no finite cost"
 	case unmet >= 0:
-		fact := f.schema[pre[unmet].Var]
-		r.Label = f.condText(pre[unmet])
-		r.Text = fmt.Sprintf("it needs [%s], and %s is %s", r.Label, fact.name, fact.format(f.s.values[fact.index]))
+		fact := f.Schema[pre[unmet].Var]
+		r.Label = f.CondText(pre[unmet])
+		r.Text = fmt.Sprintf("it needs [%s], and %s is %s", r.Label, fact.Name, fact.Format(f.s.values[fact.Index]))
 	case len(f.st.rest()) == 0 || f.goal < 0:
 		r.Label, r.Text = "no plan", "there is no plan to follow"
 	default:
-		r.Label, r.Text = "not planned", fmt.Sprintf("the plan for %q does without it", f.goals[f.goal].name)
+		r.Label, r.Text = "not planned", fmt.Sprintf("the plan for %q does without it", f.Goals[f.goal].Name)
 	}
 	return r
 }

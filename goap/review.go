@@ -58,7 +58,7 @@ func (f *frame) valid(steps []brain.Child, goal, running int) bool {
 		action := indexOf(f.actionIDs, step)
 		if math.IsInf(f.cost(action, goal, running < 0), 1) {
 			if f.observed() {
-				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.actions[action].name))
+				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.Actions[action].Name))
 			}
 			return false
 		}
@@ -84,7 +84,7 @@ func (f *frame) simulate(steps []brain.Child, goal, running int) (flaw, bool) {
 	copy(trial, f.s.values)
 	var underway []search.Effect
 	if running >= 0 {
-		underway = f.rules[running].Effects
+		underway = f.Rules[running].Effects
 	}
 	unmet := func(conds []search.Cond, own bool) int {
 		return slices.IndexFunc(conds, func(c search.Cond) bool {
@@ -93,7 +93,7 @@ func (f *frame) simulate(steps []brain.Child, goal, running int) (flaw, bool) {
 		})
 	}
 	for i, step := range steps {
-		rule := &f.rules[indexOf(f.actionIDs, step)]
+		rule := &f.Rules[indexOf(f.actionIDs, step)]
 		if at := unmet(rule.Pre, i == 0); at >= 0 {
 			return flaw{of: step, cond: rule.Pre[at]}, true
 		}
@@ -101,7 +101,7 @@ func (f *frame) simulate(steps []brain.Child, goal, running int) (flaw, bool) {
 			return flaw{of: step, cond: search.Cond{Var: fact}, overflow: true}, true
 		}
 	}
-	conds := f.goals[goal].conds
+	conds := f.Goals[goal].Conds
 	if at := unmet(conds, false); at >= 0 {
 		return flaw{of: f.goalIDs[goal], cond: conds[at]}, true
 	}
@@ -114,15 +114,15 @@ func (f *frame) cost(action, goal int, priced bool) float64 {
 	if f.avoids(action, goal) {
 		return math.Inf(1)
 	}
-	a := &f.actions[action]
-	cost := a.cost
+	a := &f.Actions[action]
+	cost := a.Cost
 	self := f.actAs(f.actionIDs[action])
 	failing := f.failing(f.actionNodes[action].usable)
 	if failing != "" {
 		cost = math.Inf(1)
 	} else if priced {
 		var err error
-		if cost, err = a.price(f.core); err != nil {
+		if cost, err = a.Price(f.core); err != nil {
 			f.c.Fault(err)
 		}
 	}

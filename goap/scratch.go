@@ -20,9 +20,9 @@ type scratch struct {
 func (p *planner) scratchOf(c *erased.Context) *scratch {
 	at := p.scratch.Get(c)
 	if *at == nil {
-		n := len(p.schema)
+		n := len(p.Schema)
 		both := make([]int64, 2*n)
-		*at = &scratch{values: both[:n], trial: both[n:], ranked: make([]candidate, 0, len(p.goals))}
+		*at = &scratch{values: both[:n], trial: both[n:], ranked: make([]candidate, 0, len(p.Goals))}
 	}
 	return *at
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/run"
 )
@@ -59,13 +60,13 @@ type Solver[A any] struct {
 
 // A solver is the part of a Solver that does not depend on the agent's type.
 type solver struct {
-	*model
+	*model.Model
 	values []int64
 	trial  []int64
 	costs  []float64
 	steps  []string
 	search search.Search
-	goal   *goal // of the latest search, unless it failed to begin
+	goal   *model.Goal // of the latest search, unless it failed to begin
 }
 
 // NewSolver compiles a domain for the goals, and reports every mistake in them.
@@ -76,44 +77,44 @@ func NewSolver[A any](d *Domain[A], goals ...*Goal[A]) (*Solver[A], error) {
 	if err := refuse(m, mistakes); err != nil {
 		return nil, err
 	}
-	return &Solver[A]{solver: m.fresh(), given: slices.Clone(goals)}, nil
+	return &Solver[A]{solver: fresh(m), given: slices.Clone(goals)}, nil
 }
 
 // Fork returns a new Solver of the same domain and goals, for another goroutine.
 // It has no search, and its facts are as [Domain.Assume] left them. It costs far
 // less than NewSolver.
 func (s *Solver[A]) Fork() *Solver[A] {
-	return &Solver[A]{solver: s.solver.fresh(), given: s.given}
+	return &Solver[A]{solver: fresh(s.solver.Model), given: s.given}
 }
 
 // fresh returns a solver that has no search, and the first values of the facts.
-func (m *model) fresh() solver { return solver{model: m, values: slices.Clone(m.initial)} }
+func fresh(m *model.Model) solver { return solver{Model: m, values: slices.Clone(m.Initial)} }
 
 // refuse returns all that keeps what was compiled from making a Solver.
-func refuse(m *model, mistakes []mistake) error {
+func refuse(m *model.Model, mistakes []model.Mistake) error {
 	var errs []error
 	for _, mistake := range mistakes {
-		errs = append(errs, mistake.placed())
+		errs = append(errs, mistake.Placed())
 	}
 	if m != nil {
-		errs = append(errs, m.needContext()...)
+		errs = append(errs, needContext(m)...)
 	}
 	return errors.Join(errs...)
 }
 
-func (m *model) needContext() (errs []error) {
+func needContext(m *model.Model) (errs []error) {
 	const lack = "%s %q: its %s needs a Context, which a Solver lacks; use %s"
-	for i := range m.sensors {
-		if s := &m.sensors[i]; s.form().context {
-			errs = append(errs, fmt.Errorf(lack, "fact", s.name, "sensor", "Sense"))
+	for i := range m.Sensors {
+		if s := &m.Sensors[i]; s.Form().Context {
+			errs = append(errs, fmt.Errorf(lack, "fact", s.Name, "sensor", "Sense"))
 		}
 	}
-	for _, a := range m.actions {
-		if a.computed.form.context {
-			errs = append(errs, fmt.Errorf(lack, "action", a.name, "cost", "CostFrom"))
+	for _, a := range m.Actions {
+		if a.Computed.Form.Context {
+			errs = append(errs, fmt.Errorf(lack, "action", a.Name, "cost", "CostFrom"))
 		}
-		if a.usable != nil {
-			errs = append(errs, fmt.Errorf(lack, "action", a.name, "If", "CostFrom, with an infinite cost while it is unusable"))
+		if a.Usable != nil {
+			errs = append(errs, fmt.Errorf(lack, "action", a.Name, "If", "CostFrom, with an infinite cost while it is unusable"))
 		}
 	}
 	return errs
@@ -126,7 +127,7 @@ func (s *Solver[A]) Set(effects ...Effect) error { return s.solver.set(effects) 
 func (s *solver) set(effects []Effect) error {
 	s.trial = append(s.trial[:0], s.values...)
 	for _, e := range effects {
-		if err := s.assign(s.trial, e); err != nil {
+		if err := s.Assign(s.trial, e.def); err != nil {
 			return err
 		}
 	}
@@ -158,24 +159,24 @@ func (s *solver) begin(core *run.State, i int) error {
 	if i < 0 {
 		return errors.New("goap: the Solver does not have this goal; pass it to NewSolver")
 	}
-	if err := s.sense(core, s.values); err != nil {
+	if err := s.Sense(core, s.values); err != nil {
 		return err
 	}
-	goal := &s.goals[i]
+	goal := &s.Goals[i]
 	var costs []float64
-	if goal.computed {
+	if goal.Computed {
 		s.costs = s.costs[:0]
-		for _, a := range goal.task.Actions() {
-			cost, err := s.actions[a].price(core)
+		for _, a := range goal.Task.Actions() {
+			cost, err := s.Actions[a].Price(core)
 			if err != nil {
-				return fmt.Errorf("action %q: %w", s.actions[a].name, err)
+				return fmt.Errorf("action %q: %w", s.Actions[a].Name, err)
 			}
 			s.costs = append(s.costs, cost)
 		}
 		costs = s.costs
 	}
 	s.goal = goal
-	s.search.Begin(goal.task, s.values, costs, goal.limits)
+	s.search.Begin(goal.Task, s.values, costs, goal.Limits)
 	return nil
 }
 
@@ -191,11 +192,11 @@ func (s *solver) run(expansions int) (Result, error) {
 	status := s.search.Run(expansions)
 	if status == search.Overflow {
 		action, fact := s.search.Fault()
-		return Result{}, s.overflow(s.actions[action].name, fact)
+		return Result{}, s.Overflow(s.Actions[action].Name, fact)
 	}
 	s.steps = s.steps[:0]
 	for _, a := range s.search.Plan() {
-		s.steps = append(s.steps, s.actions[a].name)
+		s.steps = append(s.steps, s.Actions[a].Name)
 	}
 	return Result{Outcome(status), s.steps, s.search.Cost(), s.search.Expanded()}, nil
 }
@@ -208,5 +209,5 @@ func (s *solver) why() (Explanation, bool) {
 	if s.goal == nil || s.search.Run(0) != search.NoPlan {
 		return Explanation{}, false
 	}
-	return s.explain(s.goal, s.search.Explain()), true
+	return explain(s.Model, s.goal, s.search.Explain()), true
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/internal/budget"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/retry"
@@ -122,8 +123,8 @@ func (p *planner) check(s *run.State) error {
 		return err != nil && (patched || refusal == nil)
 	}
 	for _, k := range p.kept {
-		if _, err := k.load(s); mend(err, "fact "+k.name) {
-			k.store(s, p.initial[k.index])
+		if _, err := k.Load(s); mend(err, "fact "+k.Name) {
+			k.Store(s, p.Initial[k.Index])
 		}
 	}
 	if mend(p.checkPlan(s, st), "plan") {
@@ -176,7 +177,7 @@ func running(s *run.State, children ...brain.Child) (n int) {
 // one, and a save may be made before the next frame.
 func (p *planner) checkPlan(s *run.State, st *state) error {
 	if st.done < 0 || st.done > len(st.steps) {
-		return fmt.Errorf("the plan has %s, and the number done is %d", counted(len(st.steps), "step"), st.done)
+		return fmt.Errorf("the plan has %s, and the number done is %d", model.Counted(len(st.steps), "step"), st.done)
 	}
 	// A step that is done may be one that a patch has removed.
 	for i, step := range st.rest() {
@@ -202,17 +203,17 @@ func (p *planner) checkSearch(f *searchState) error {
 	if f.signature != p.goalNodes[i].signature {
 		return errDomainChanged
 	}
-	switch g := &p.goals[i]; {
-	case f.expanded < 0 || f.expanded > g.limits.Budget:
-		return fmt.Errorf("the search has expanded %s, with a budget of %d", counted(f.expanded, "state"), g.limits.Budget)
-	case len(f.start) != len(p.schema) || len(f.costs) != len(g.task.Actions()):
+	switch g := &p.Goals[i]; {
+	case f.expanded < 0 || f.expanded > g.Limits.Budget:
+		return fmt.Errorf("the search has expanded %s, with a budget of %d", model.Counted(f.expanded, "state"), g.Limits.Budget)
+	case len(f.start) != len(p.Schema) || len(f.costs) != len(g.Task.Actions()):
 		return errors.New("the search has the wrong number of facts or costs")
 	case slices.ContainsFunc(f.costs, func(cost float64) bool { return !(cost >= 0) }):
 		return fmt.Errorf("%w: the search has one that is negative or NaN", ErrCost)
 	}
 	for i, x := range f.start {
-		if lo, hi := p.schema[i].bounds(); x < lo || x > hi {
-			return fmt.Errorf("the search starts with %q at %d, which is not one of its values", p.schema[i].name, x)
+		if lo, hi := p.Schema[i].Bounds(); x < lo || x > hi {
+			return fmt.Errorf("the search starts with %q at %d, which is not one of its values", p.Schema[i].Name, x)
 		}
 	}
 	return nil
