@@ -46,4 +46,24 @@ func BenchmarkPlan(b *testing.B) {
 			})
 		})
 	}
+	w := workload.NewWorkshop(60, 6)
+	b.Run("task=workshop/by=grounded", func(b *testing.B) { timeWorkshop(b, w, w.Grounded) })
+	b.Run("task=workshop/by=wits", func(b *testing.B) { timeWorkshop(b, w, workload.Lifted) })
+}
+
+// timeWorkshop makes an op one search, which with targets includes listing them and reading
+// every distance. Compiling is not timed, though the grounded domain needs it for each new place.
+func timeWorkshop(b *testing.B, w *workload.Workshop, describe func() (*goap.Domain[*workload.Workshop], *goap.Goal[*workload.Workshop])) {
+	domain, goal := describe()
+	solver, err := goap.NewSolver(domain, goal)
+	require.NoError(b, err)
+	result, err := solver.Plan(w, goal)
+	require.NoError(b, err)
+	require.InDelta(b, w.Cheapest(), result.Cost, 1e-9)
+	begin(b)
+	for range b.N {
+		if _, err := solver.Plan(w, goal); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

@@ -57,7 +57,7 @@ func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool
 // limit, or a restored search would end on a later frame.
 func (f *frame) replay(w *workspace, goal int, st *searchState) {
 	w.goal, w.start, w.costs = goal, append(w.start[:0], st.start...), append(w.costs[:0], st.costs...)
-	w.Begin(f.Goals[goal].Task, w.start, w.costs, f.Goals[goal].Limits)
+	w.Begin(f.Model, &f.Goals[goal], w.start, w.costs)
 	w.Run(st.expanded)
 }
 

@@ -34,6 +34,10 @@ type planner struct {
 	scratch brain.Slot[erased.Agent, *scratch]
 	pool    pool
 
+	// Only a domain that has targets has these.
+	slots   *model.Slots
+	targets run.SlotOf[stepTargets]
+
 	findLater sync.Once
 	later     []budget.Slot // of the planners after this one in the definition
 }
@@ -41,6 +45,8 @@ type planner struct {
 type actionNode struct {
 	usable  []erased.Test
 	avoided run.SlotOf[time.Duration] // until when
+	inARow  run.SlotOf[int64]         // how often it has failed, if it backs off
+	failed  run.SlotOf[failures]      // in place of those, if it has targets
 }
 
 type goalNode struct {
@@ -48,6 +54,8 @@ type goalNode struct {
 	noPlan run.SlotOf[failedSearch]
 	// signature differs if a patch changes anything that a search depends on.
 	signature uint64
+	failure   run.SlotOf[failure]     // if it backs off
+	spare     run.SlotOf[stepTargets] // if the domain has targets
 }
 
 // Build compiles the planner, with a child for each action, the fallback and each goal.
@@ -144,7 +152,9 @@ func (p *planner) reserve(b *erased.Builder) {
 	d := run.DraftOf(b)
 	p.state = run.ReserveFor[state](d, run.PerRun, "plan")
 	p.more, p.demand = run.Add[moreState](d, "more"), budget.Reserve(d, p.releaseMemory)
-	p.kept = p.Keep(d)
+	if p.kept = p.Keep(d); p.Lists != nil {
+		p.slots, p.targets = p.Reserve(d), run.ReserveFor[stepTargets](d, run.PerRun, "plan's targets")
+	}
 	p.scratch = brain.Scratch[*scratch](b, "scratch")
 	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.Actions)), make([]actionNode, len(p.Actions))
 	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.Goals)), make([]goalNode, len(p.Goals))
@@ -154,7 +164,18 @@ func (p *planner) reserve(b *erased.Builder) {
 func (p *planner) buildAction(s *buildSite, i int, usable []erased.Test) []brain.Param {
 	a := &p.Actions[i]
 	s.reportMistakes(model.Place{What: "action", Name: a.Name, Index: i})
-	p.actionNodes[i] = actionNode{usable, run.ReserveFor[time.Duration](run.DraftOf(s.Builder), run.Lasting, "avoided until")}
+	n, d := &p.actionNodes[i], run.DraftOf(s.Builder)
+	n.usable, n.avoided = usable, run.ReserveFor[time.Duration](d, run.Lasting, "avoided until")
+	if a.Over != nil {
+		n.failed = run.Add[failures](d, "failed targets")
+		// A patch that changes the key or the list loses this slot, which aborts the run.
+		run.ReserveFor[bool](d, run.PerRun, "target in "+a.Target.Key.String()+" among "+a.Over.Name)
+		if a.Target.Key.Key != nil {
+			s.Writes(a.Target.Key.Declared)
+		}
+	} else if a.BackOff.Given {
+		n.inARow = run.Add[int64](d, "failures in a row")
+	}
 	if !s.sound {
 		return nil
 	}
@@ -167,6 +188,12 @@ func (p *planner) buildGoal(s *buildSite, i int, wanted []erased.Test) []brain.P
 	g := &p.Goals[i]
 	s.reportMistakes(model.Place{What: "goal", Name: g.Name, Index: i})
 	p.goalNodes[i] = goalNode{wanted: wanted, noPlan: run.ReserveFor[failedSearch](run.DraftOf(s.Builder), run.Lasting, "no plan")}
+	if g.BackOff.Given {
+		p.goalNodes[i].failure = run.Add[failure](run.DraftOf(s.Builder), "back off")
+	}
+	if p.Lists != nil {
+		p.goalNodes[i].spare = run.Add[stepTargets](run.DraftOf(s.Builder), "spare plan's targets")
+	}
 	if !s.sound {
 		return nil
 	}
@@ -184,6 +211,7 @@ func (p *planner) sign() {
 	for i, r := range p.Rules {
 		fmt.Fprintf(h, "%q%q%q%v", p.Actions[i].Name, model.Join(r.Pre, p.CondText), model.Join(r.Effects, p.EffectText), r.Cost)
 	}
+	fmt.Fprint(h, p.TargetsText())
 	domain := h.Sum64()
 	for i := range p.Goals {
 		g := &p.Goals[i]

@@ -43,8 +43,9 @@ func (f *frame) choose() bool {
 func (f *frame) planFor(goal int) bool {
 	if i := f.interruptedAt(goal); i >= 0 {
 		x := &f.more.interrupted[i]
-		if _, flawed := f.simulate(x.spare, goal, -1); !flawed && f.valid(x.spare, goal, -1) {
-			f.adopt(goal, x.spare, x.cost)
+		spare := f.spare(goal, x)
+		if _, flawed := f.simulate(spare, goal, -1); !flawed && f.valid(spare, goal, -1) {
+			f.adopt(goal, spare, x.cost)
 			return true
 		}
 		if x.search.goal != 0 {
@@ -68,7 +69,7 @@ func (f *frame) planFor(goal int) bool {
 		f.reportSearch(goal)
 		return true
 	case search.Found, search.Satisfied:
-		if f.s.found = f.stepsOf(f.s.found, w); !fresh && !f.valid(f.s.found, goal, -1) {
+		if f.s.found = f.routeOf(f.s.found, w); !fresh && !f.valid(f.s.found, goal, -1) {
 			if !waited {
 				f.keepSpare(w)
 			}
@@ -88,15 +89,6 @@ func (f *frame) planFor(goal int) bool {
 	return false
 }
 
-// stepsOf returns the plan that a search has found, in the memory of buf.
-func (f *frame) stepsOf(buf []brain.Child, w *workspace) []brain.Child {
-	buf = buf[:0]
-	for _, action := range w.Plan() {
-		buf = append(buf, f.actionIDs[action])
-	}
-	return buf
-}
-
 // giveUp records that a search has ended with no plan.
 func (f *frame) giveUp(w *workspace, status search.Status) {
 	if status == search.Overflow {
@@ -111,6 +103,9 @@ func (f *frame) giveUp(w *workspace, status search.Status) {
 }
 
 func (f *frame) fingerprint(goal int, values []int64, costs []float64) uint64 {
+	if g := &f.Goals[goal]; g.Task == nil {
+		return f.s.view.Fingerprint(g, f.goalNodes[goal].signature, values, costs)
+	}
 	return f.Goals[goal].Task.Fingerprint(f.goalNodes[goal].signature, values, costs)
 }
 
@@ -125,9 +120,9 @@ func (f *frame) begin(goal int) bool {
 		f.decline(f.goalIDs[goal], "no plan", "it had no plan, and another search is in progress")
 		return false
 	}
-	s.costs = s.costs[:0]
-	for _, action := range f.Goals[goal].Task.Actions() {
-		s.costs = append(s.costs, f.cost(action, goal, true))
+	if !f.readCosts(goal, true) {
+		f.decline(f.goalIDs[goal], "no plan", "it has too many targets to search")
+		return false
 	}
 	// An overflow is not settled: it may come from a counter that nothing tests.
 	settled := noPlan.outcome == NoPlan || noPlan.outcome == OutOfBudget
@@ -149,12 +144,16 @@ func (f *frame) begin(goal int) bool {
 }
 
 // adopt changes to a plan for a goal, and reports false if an open window keeps it from that.
-func (f *frame) adopt(goal int, steps []brain.Child, cost float64) bool {
+func (f *frame) adopt(goal int, r route, cost float64) bool {
 	if !f.c.TryAbort(f.busy()) {
 		f.decline(f.goalIDs[goal], "held", "its plan waits for a window to close")
 		return false
 	}
-	f.st.steps, f.st.done = append(f.st.steps[:0], steps...), 0
+	f.st.steps, f.st.done = append(f.st.steps[:0], r.steps...), 0
+	if f.s.view != nil {
+		t := f.targets.In(f.core)
+		t.IDs = append(t.IDs[:0], r.ids...)
+	}
 	if goal != f.goal {
 		f.endGoal(brain.Aborted)
 	}

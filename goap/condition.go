@@ -11,6 +11,19 @@ type Condition struct{ def model.Condition }
 // Effect is an [ErrUnknownFact].
 type Effect struct{ def model.Effect }
 
+// ForAll returns the condition for all the targets that its fact is kept for, and not
+// for the action's own. It holds while there are none.
+func (c Condition) ForAll() Condition {
+	c.def.All = true
+	return c
+}
+
+// ForAll returns the effect on all the targets that its fact is kept for.
+func (e Effect) ForAll() Effect {
+	e.def.All = true
+	return e
+}
+
 func appendConditions(list []model.Condition, conditions []Condition) []model.Condition {
 	for _, c := range conditions {
 		list = append(list, c.def)

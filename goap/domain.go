@@ -8,6 +8,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/target"
 )
 
 // A Domain describes the facts that an agent plans about and the actions that
@@ -47,7 +48,8 @@ func (d *Domain[A]) Enum(name string, values ...string) *Enum[A] {
 	return e
 }
 
-// Assume gives facts that have no sensor their first values.
+// Assume gives facts that have no sensor their first values. One that is kept for each
+// target has that value for all of them.
 func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
 	d.def.Assumed = appendEffects(d.def.Assumed, effects)
 	return d
@@ -55,15 +57,18 @@ func (d *Domain[A]) Assume(effects ...Effect) *Domain[A] {
 
 // Action adds an action that costs 1, and so far needs and gives nothing.
 // Of two that differ only in name, plans use the one added first.
-func (d *Domain[A]) Action(name string) *Action[A] {
+func (d *Domain[A]) Action(name string) *Action[A] { return newAction[A](&d.def, name) }
+
+func newAction[A any](d *model.Domain, name string) *Action[A] {
 	a := &Action[A]{def: model.Action{Name: name, Cost: 1, Avoid: model.DefaultAvoid}}
-	a.def.Origin, d.def.Actions = &a.origin, append(d.def.Actions, &a.def)
+	a.hook, a.def.Origin, d.Actions = target.HookOf(&a.def.Target), &a.origin, append(d.Actions, &a.def)
 	return a
 }
 
 // An Action describes one step that a plan may take. [Domain.Action] makes one.
 type Action[A any] struct {
 	origin
+	hook
 	_   [0]*A // forbids a conversion to another agent's
 	def model.Action
 }
@@ -82,7 +87,7 @@ func (a *Action[A]) Gives(effects ...Effect) *Action[A] {
 
 // Cost gives the action a fixed cost, which is finite and at least zero.
 func (a *Action[A]) Cost(cost float64) *Action[A] {
-	a.def.Cost, a.def.Computed = cost, model.Source[float64]{}
+	a.def.Cost, a.def.Computed, a.def.Pricing = cost, model.Source[float64]{}, nil
 	return a
 }
 
@@ -92,13 +97,19 @@ func (a *Action[A]) Cost(cost float64) *Action[A] {
 // no plan. Positive infinity means that the action is unusable for now; a
 // negative cost or NaN is an [ErrCost].
 func (a *Action[A]) CostFrom(cost func(A) float64) *Action[A] {
-	a.def.Cost, a.def.Computed = 1, model.FromAgent(cost)
+	a.def.Cost, a.def.Computed, a.def.Pricing = 1, model.FromAgent(cost), nil
 	return a
 }
 
 // CostFromContext is CostFrom for a function of the Context, which a Solver lacks.
 func (a *Action[A]) CostFromContext(cost func(*brain.Context[A]) float64) *Action[A] {
-	a.def.Cost, a.def.Computed = 1, model.FromContext(cost)
+	a.def.Cost, a.def.Computed, a.def.Pricing = 1, model.FromContext(cost), nil
+	return a
+}
+
+// CostBy gives the action a cost that reads targets. The zero Cost is nothing.
+func (a *Action[A]) CostBy(cost Cost[A]) *Action[A] {
+	a.def.Cost, a.def.Computed, a.def.Pricing = 0, model.Source[float64]{}, cost.def
 	return a
 }
 
@@ -115,7 +126,15 @@ func (a *Action[A]) If(cond brain.Condition[A]) *Action[A] {
 // suspension and between the Planner's runs. Unless it is zero, the goal that was
 // being pursued also tries all its other ways before it comes back to the action.
 func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
-	a.def.Avoid = d
+	a.def.Avoid, a.def.BackOff = d, model.BackOff{}
+	return a
+}
+
+// BackOff takes the place of RetryAfter with a time that grows: first, and then twice as
+// long after each failure in a row, up to most. A success starts the count again. An action
+// of [Targets] has a count for each.
+func (a *Action[A]) BackOff(first, most time.Duration) *Action[A] {
+	a.def.BackOff = model.BackOff{First: first, Most: most, Given: true}
 	return a
 }
 

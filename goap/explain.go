@@ -83,14 +83,10 @@ func (e Explanation) String() string {
 	return b.String()
 }
 
-func explain(m *model.Model, g *model.Goal, o search.Obstacle) Explanation {
-	e := Explanation{Goal: g.Name, Cause: Cause(o.Cause), Together: model.Texts(o.Together, m.CondText)}
+func explain(g *model.Goal, o model.Obstacle) Explanation {
+	e := Explanation{Goal: g.Name, Cause: Cause(o.Cause), Together: o.Together}
 	for _, l := range o.Chain {
-		link := Link{Condition: m.CondText(l.Cond)}
-		if l.Action >= 0 {
-			link.Action = m.Actions[l.Action].Name
-		}
-		e.Chain = append(e.Chain, link)
+		e.Chain = append(e.Chain, Link(l))
 	}
 	return e
 }

@@ -23,6 +23,8 @@ type frame struct {
 	forOthers int  // of a crowd's allowance, or -1 until that is known
 	ended     bool // a search has
 	unsure    bool // one has found no plan, but from the facts of an earlier run
+	unlisted  bool // a list of targets is at fault
+	resting   bool // one that is not met is backing off
 	someMet   bool // a wanted goal holds already
 }
 
@@ -103,7 +105,7 @@ func (f *frame) decide() (status brain.Status, mayStart bool) {
 	switch {
 	case !f.c.TryAbort(f.busy()):
 		return brain.Running, false
-	case f.someMet && len(f.s.ranked) == 0:
+	case f.someMet && len(f.s.ranked) == 0 && !f.resting:
 		return brain.Success, false
 	}
 	return brain.Failure, false
@@ -114,7 +116,11 @@ func (f *frame) readFacts() bool {
 	for _, k := range f.kept {
 		f.s.values[k.Index], _ = k.Load(f.core) // check has refused what would fail
 	}
-	if err := f.Sense(f.core, f.s.values); err != nil {
+	err := f.Sense(f.core, f.s.values)
+	if f.s.view != nil {
+		err = f.readTargets(err)
+	}
+	if err != nil {
 		f.c.Fault(err)
 		return false
 	}
@@ -124,14 +130,24 @@ func (f *frame) readFacts() bool {
 	return true
 }
 
-func (f *frame) met(goal int) bool { return search.Unmet(f.Goals[goal].Conds, f.s.values) < 0 }
+func (f *frame) met(goal int) bool {
+	if f.s.view != nil {
+		return f.s.view.Met(&f.Goals[goal], f.s.values)
+	}
+	return search.Unmet(f.Goals[goal].Conds, f.s.values) < 0
+}
 
 // endGoal ends the run of the goal being pursued.
 func (f *frame) endGoal(how brain.Status) {
 	if f.goal < 0 {
 		return
 	}
-	f.st.forgetFailures()
+	switch f.st.forgetFailures(); how {
+	case brain.Success:
+		f.goalSucceeded(f.goal)
+	case brain.Failure:
+		f.goalFailed()
+	}
 	if f.s.goalResult = how; how == brain.Aborted {
 		f.c.Abort(f.goalIDs[f.goal])
 	} else {
@@ -147,7 +163,9 @@ func (f *frame) act(mayStart bool) {
 		child = f.fallback
 		if rest := f.st.rest(); len(rest) > 0 {
 			child = rest[0]
-			f.reportStep(child)
+			if f.reportStep(child); f.s.view != nil {
+				f.publish(indexOf(f.actionIDs, child))
+			}
 		}
 	}
 	if child == 0 {
@@ -157,23 +175,32 @@ func (f *frame) act(mayStart bool) {
 	if status == brain.Running || child == f.fallback {
 		return
 	}
-	action := indexOf(f.actionIDs, child)
+	action, id := indexOf(f.actionIDs, child), f.rest().id(0)
 	if status == brain.Failure {
-		f.avoid(action)
+		f.avoid(action, id)
 		f.st.forgetPlan()
 		return
 	}
-	f.takeEffects(action)
+	f.forgive(action, id)
+	f.takeEffects(action, id)
 	if f.st.done++; f.st.done >= len(f.st.steps) {
 		f.st.forgetPlan()
 		f.st.forgetFailures() // this way has had its turn, even if the goal is not met
+		f.goalSucceeded(f.goal)
 		f.more.endGrace()
 	}
 }
 
 // takeEffects changes the kept facts as an action that has succeeded promised.
-func (f *frame) takeEffects(action int) {
-	if fact := f.Rules[action].Apply(f.s.values); fact >= 0 {
+func (f *frame) takeEffects(action int, id int64) {
+	var fact int
+	if v := f.s.view; v == nil || f.unlisted {
+		fact = f.Rules[action].Apply(f.s.values)
+	} else {
+		fact = v.Apply(action, id, f.s.values)
+		v.Store(f.core, f.s.values)
+	}
+	if fact >= 0 {
 		f.c.Fault(f.Overflow(f.Actions[action].Name, fact))
 		return
 	}

@@ -1,6 +1,8 @@
 package goap
 
 import (
+	"time"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
@@ -66,5 +68,14 @@ func (g *Goal[A]) Budget(expansions int) *Goal[A] {
 // shortens the search. The default, and the least, is 1.
 func (g *Goal[A]) Within(factor float64) *Goal[A] {
 	g.def.Limits.Weight = factor
+	return g
+}
+
+// BackOff makes a Planner pass the goal over when it has failed: for first, and then twice as
+// long after each failure in a row, up to most. A goal fails when it is being pursued and has
+// no plan left, or when an action fails that has a RetryAfter of zero. The count starts again
+// when the goal is met, or a plan for it runs to its end. The time passes as RetryAfter's does.
+func (g *Goal[A]) BackOff(first, most time.Duration) *Goal[A] {
+	g.def.BackOff = model.BackOff{First: first, Most: most, Given: true}
 	return g
 }

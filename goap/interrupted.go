@@ -60,7 +60,10 @@ func (m *moreState) forget(i int) {
 // keepSpare keeps the plan that a search has found for when it will do.
 func (f *frame) keepSpare(w *workspace) {
 	x, _ := f.interrupt(w.goal)
-	x.spare, x.cost, x.since = f.stepsOf(x.spare, w), w.Cost(), f.core.Frame
+	r := f.routeOf(f.spare(w.goal, x), w)
+	if x.spare, x.cost, x.since = r.steps, w.Cost(), f.core.Frame; f.s.view != nil {
+		f.goalNodes[w.goal].spare.In(f.core).IDs = r.ids
+	}
 }
 
 // setAside takes the search in progress out of the way. The first time that a goal's

@@ -13,10 +13,13 @@ import (
 func (p *planner) params() []brain.Param {
 	var sensed, kept []string
 	for i, f := range p.Schema {
+		if f.Filter {
+			continue
+		}
 		if p.Sensed[i] {
-			sensed = append(sensed, f.Name)
+			sensed = append(sensed, f.Title())
 		} else {
-			kept = append(kept, f.Name+" = "+f.Format(p.Initial[i]))
+			kept = append(kept, f.Title()+" = "+f.Format(p.Initial[i]))
 		}
 	}
 	return model.Params(

@@ -3,7 +3,7 @@ package goap
 import (
 	"sync"
 
-	"github.com/wits/wits/goap/internal/search"
+	"github.com/wits/wits/goap/internal/model"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 
 // A workspace is a search, and what it began from.
 type workspace struct {
-	search.Search
+	model.Search
 	goal      int
 	start     []int64
 	costs     []float64

@@ -29,6 +29,9 @@ func (f *frame) rank() {
 		if score > 0 && f.met(i) {
 			f.decline(id, "met", "it is met already")
 			f.someMet, score = true, 0
+			f.goalSucceeded(i)
+		} else if score > 0 && f.Goals[i].BackOff.Given && f.backsOff(i) {
+			f.resting, score = true, 0
 		}
 		if score <= 0 {
 			// A goal that is wanted anew may displace a search, unless it comes and goes.

@@ -21,10 +21,12 @@ func (p *planner) refusal() func(*erased.Context) bool {
 	return func(c *erased.Context) bool {
 		s := run.Of(c)
 		ready := func(action int) bool { return *p.actionNodes[action].avoided.In(s) <= s.Now }
-		stuck := func(cond search.Cond) bool {
-			return !p.Sensed[cond.Var] && !cond.Admits(p.Initial[cond.Var]) && !slices.ContainsFunc(changedBy[cond.Var], ready)
-		}
+		unmet := func(cond search.Cond) bool { return !p.Sensed[cond.Var] && !cond.Admits(p.Initial[cond.Var]) }
+		stuck := func(cond search.Cond) bool { return unmet(cond) && !slices.ContainsFunc(changedBy[cond.Var], ready) }
 		for i, id := range p.goalIDs {
+			if g := &p.Goals[i]; g.BackOff.Given && p.goalNodes[i].failure.In(s).Until > s.Now && slices.ContainsFunc(g.Conds, unmet) {
+				continue
+			}
 			if !s.Forced(int32(id)) && !slices.ContainsFunc(p.Goals[i].Conds, stuck) {
 				return false
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap/internal/model"
@@ -17,6 +18,7 @@ type notes struct {
 	goals   []noPlanReason
 	plan    brain.Record // the last report of the plan
 	steps   []brain.Step // its steps
+	ids     []int64      // their targets
 }
 
 // usability is what was last learnt of whether an action can be used.
@@ -58,17 +60,40 @@ func (f *frame) nameOf(child brain.Child) string {
 	return "(removed)"
 }
 
+// stepName is nameOf with any target.
+func (f *frame) stepName(child brain.Child, id int64) string {
+	if action := indexOf(f.actionIDs, child); action >= 0 && f.s.view != nil && !f.unlisted {
+		return f.s.view.StepName(action, id)
+	}
+	return f.nameOf(child)
+}
+
 func (f *frame) reportFacts() {
 	for i, fact := range f.Schema {
+		if fact.Lifted() {
+			continue
+		}
 		x := f.s.values[i]
 		f.c.Report(0, brain.Record{Kind: brain.Measured, Label: fact.Name, Text: fact.Format(x), Input: float64(x), Value: float64(x)})
+	}
+	if f.s.view != nil {
+		for _, r := range f.s.view.Measures(f.s.values) {
+			f.c.Report(0, r)
+		}
 	}
 }
 
 func (f *frame) reportFlaw(flaw flaw) {
-	text := fmt.Sprintf("%q needs [%s]", f.nameOf(flaw.of), f.CondText(flaw.cond))
-	if flaw.overflow {
-		text = fmt.Sprintf("%q would overflow %q", f.nameOf(flaw.of), f.Schema[flaw.cond.Var].Name)
+	var text string
+	switch name := f.stepName(flaw.of, flaw.id); {
+	case flaw.gone:
+		text = fmt.Sprintf("the target of %q is gone", f.nameOf(flaw.of))
+	case flaw.overflow:
+		text = fmt.Sprintf("%q would overflow %q", name, f.Schema[flaw.cond.Var].Name)
+	case flaw.need != "":
+		text = fmt.Sprintf("%q needs [%s]", name, flaw.need)
+	default:
+		text = fmt.Sprintf("%q needs [%s]", name, f.CondText(flaw.cond))
 	}
 	f.note("plan given up", text)
 }
@@ -112,8 +137,8 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 		case NoPlan:
 			w := f.pool.get()
 			known.text = "no plan exists"
-			if w.Begin(g.Task, values, costs, g.Limits); w.Run(math.MaxInt) == search.NoPlan {
-				known.text = explain(f.Model, g, w.Explain()).String()
+			if w.Begin(f.Model, g, values, costs); w.Run(math.MaxInt) == search.NoPlan {
+				known.text = explain(g, w.Explain(f.Model, f.s.view)).String()
 			}
 			f.pool.put(w)
 		}
@@ -123,7 +148,11 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 
 func (f *frame) reportChoice(goal int, cost float64) {
 	if f.observed() {
-		steps := model.Join(f.st.steps, f.nameOf)
+		var names []string
+		for i, step := range f.st.steps {
+			names = append(names, f.stepName(step, f.plan().id(i)))
+		}
+		steps := strings.Join(names, ", ")
 		f.c.Report(f.goalIDs[goal], brain.Record{
 			Kind: brain.Chosen, Label: steps, Value: cost,
 			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, cost),
@@ -133,10 +162,11 @@ func (f *frame) reportChoice(goal int, cost float64) {
 
 func (f *frame) reportStep(step brain.Child) {
 	if f.observed() {
-		f.c.Report(step, brain.Record{
-			Kind: brain.Chosen, Other: int(f.goalIDs[f.goal]),
-			Text: fmt.Sprintf("step %d of %d towards %q", f.st.done+1, len(f.st.steps), f.Goals[f.goal].Name),
-		})
+		text := fmt.Sprintf("step %d of %d towards %q", f.st.done+1, len(f.st.steps), f.Goals[f.goal].Name)
+		if name := f.stepName(step, f.rest().id(0)); name != f.nameOf(step) {
+			text += ": " + name
+		}
+		f.c.Report(step, brain.Record{Kind: brain.Chosen, Other: int(f.goalIDs[f.goal]), Text: text})
 	}
 }
 
@@ -160,11 +190,11 @@ func (f *frame) planRecord() brain.Record {
 	if f.goal >= 0 {
 		goal = f.goalIDs[f.goal]
 	}
-	if last := n.plan.Plan; last == (brain.Plan{}) || last.Goal() != goal || last.Done() != f.st.done ||
+	if last := n.plan.Plan; last == (brain.Plan{}) || last.Goal() != goal || last.Done() != f.st.done || !slices.Equal(n.ids, f.plan().ids) ||
 		!slices.EqualFunc(n.steps, f.st.steps, func(step brain.Step, id brain.Child) bool { return step.Node == id }) {
-		n.steps = n.steps[:0]
-		for _, id := range f.st.steps {
-			n.steps = append(n.steps, brain.Step{Node: id, Name: f.nameOf(id)})
+		n.steps, n.ids = n.steps[:0], append(n.ids[:0], f.plan().ids...)
+		for i, step := range f.st.steps {
+			n.steps = append(n.steps, brain.Step{Node: step, Name: f.stepName(step, f.plan().id(i))})
 		}
 		n.plan = brain.NewPlan(goal, f.st.done, n.steps...).Record()
 	}
@@ -175,6 +205,10 @@ func (f *frame) whyNot(action int) brain.Record {
 	r := brain.Record{Kind: brain.Declined}
 	pre, seen := f.Rules[action].Pre, f.notes().actions[action]
 	later, unmet := slices.Index(f.st.rest(), f.actionIDs[action]), search.Unmet(pre, f.s.values)
+	var lacks, why string
+	if f.Lifted(action) && !f.unlisted {
+		lacks, why = f.s.view.WhyNot(action, f.s.values)
+	}
 	switch left := f.avoidedFor(action); {
 	case left > 0:
 		r.Label, r.Text, r.Value = "avoided", fmt.Sprintf("it failed, and is avoided for %v more", left), left.Seconds()
@@ -184,6 +218,8 @@ func (f *frame) whyNot(action int) brain.Record {
 		r.Label, r.Text = "avoided", "it failed, and is avoided while the other goals have their turn"
 	case later >= 0:
 		r.Label, r.Text = "planned", fmt.Sprintf("it comes later, as step %d of %d", f.st.done+later+1, len(f.st.steps))
+	case f.avoidedTargets(action) != nil:
+		r.Label, r.Text = "avoided", "it failed, and is avoided as "+strings.Join(f.avoidedTargets(action), ", ")
 	case seen.failing != "":
 		r.Label, r.Text = seen.failing, fmt.Sprintf("it was unusable when last considered: %q did not hold", seen.failing)
 	case seen.unusable:
@@ -192,10 +228,27 @@ func (f *frame) whyNot(action int) brain.Record {
 		fact := f.Schema[pre[unmet].Var]
 		r.Label = f.CondText(pre[unmet])
 		r.Text = fmt.Sprintf("it needs [%s], and %s is %s", r.Label, fact.Name, fact.Format(f.s.values[fact.Index]))
+	case why != "":
+		r.Label, r.Text = lacks, why
 	case len(f.st.rest()) == 0 || f.goal < 0:
 		r.Label, r.Text = "no plan", "there is no plan to follow"
 	default:
 		r.Label, r.Text = "not planned", fmt.Sprintf("the plan for %q does without it", f.Goals[f.goal].Name)
 	}
 	return r
+}
+
+// avoidedTargets names the first few steps of an action whose targets sit out.
+func (f *frame) avoidedTargets(action int) (names []string) {
+	const most = 5
+	for _, x := range f.targetFailures(action) {
+		if f.unlisted || f.s.view.Place(action, x.Target) < 0 || !f.sitsOut(action, f.goal, x) {
+			continue
+		}
+		if len(names) == most {
+			return append(names, "and more")
+		}
+		names = append(names, f.stepName(f.actionIDs[action], x.Target))
+	}
+	return names
 }

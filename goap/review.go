@@ -19,7 +19,7 @@ func (f *frame) review(reached bool) bool {
 		if action < 0 {
 			f.skipNeedless()
 		}
-		if f.valid(f.st.rest(), f.goal, action) {
+		if f.valid(f.rest(), f.goal, action) {
 			return true
 		}
 	}
@@ -37,8 +37,12 @@ func (f *frame) review(reached bool) bool {
 
 func (f *frame) skipNeedless() {
 	for len(f.st.rest()) > 1 {
-		if _, flawed := f.simulate(f.st.rest()[1:], f.goal, -1); flawed {
+		r := f.rest()
+		if _, flawed := f.simulate(r.from(1), f.goal, -1); flawed {
 			return
+		}
+		if v := f.s.view; v != nil && v.Moves(indexOf(f.actionIDs, r.steps[0]), r.id(0), f.s.values) {
+			return // it may be there to make the rest cheaper
 		}
 		f.decline(f.st.rest()[0], "needless", "the rest of the plan no longer needs it")
 		f.st.done++
@@ -47,14 +51,14 @@ func (f *frame) skipNeedless() {
 
 // valid reports whether steps, of which the first may be the running action,
 // can all be used and lead from the present facts to the goal.
-func (f *frame) valid(steps []brain.Child, goal, running int) bool {
-	if flaw, flawed := f.simulate(steps, goal, running); flawed {
+func (f *frame) valid(r route, goal, running int) bool {
+	if flaw, flawed := f.simulate(r, goal, running); flawed {
 		if f.observed() {
 			f.reportFlaw(flaw)
 		}
 		return false
 	}
-	for _, step := range steps {
+	for _, step := range r.steps {
 		action := indexOf(f.actionIDs, step)
 		if math.IsInf(f.cost(action, goal, running < 0), 1) {
 			if f.observed() {
@@ -63,7 +67,7 @@ func (f *frame) valid(steps []brain.Child, goal, running int) bool {
 			return false
 		}
 	}
-	return true
+	return f.s.view == nil || f.targetsUsable(r, goal, running < 0)
 }
 
 // A flaw is a condition of a step or a goal that would not hold in its turn, or
@@ -72,6 +76,10 @@ type flaw struct {
 	of       brain.Child
 	cond     search.Cond
 	overflow bool
+	// In a domain that has targets, these are the step's, the condition in words, and whether the target is gone.
+	id   int64
+	need string
+	gone bool
 }
 
 // simulate tries steps out on a copy of the facts.
@@ -79,7 +87,10 @@ type flaw struct {
 // A running action may have had some of its effects already. So its own needs
 // of the facts that it changes are let pass, and so are later needs of those
 // that it adds to, whose final values cannot be known until it ends.
-func (f *frame) simulate(steps []brain.Child, goal, running int) (flaw, bool) {
+func (f *frame) simulate(r route, goal, running int) (flaw, bool) {
+	if f.s.view != nil {
+		return f.simulateTargets(r, goal, running)
+	}
 	trial := f.s.trial
 	copy(trial, f.s.values)
 	var underway []search.Effect
@@ -92,7 +103,7 @@ func (f *frame) simulate(steps []brain.Child, goal, running int) (flaw, bool) {
 				!slices.ContainsFunc(underway, func(e search.Effect) bool { return e.Var == c.Var && (own || e.Add) })
 		})
 	}
-	for i, step := range steps {
+	for i, step := range r.steps {
 		rule := &f.Rules[indexOf(f.actionIDs, step)]
 		if at := unmet(rule.Pre, i == 0); at >= 0 {
 			return flaw{of: step, cond: rule.Pre[at]}, true

@@ -2,15 +2,17 @@ package goap
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/internal/erased"
 )
 
 // scratch is one agent's working memory. It is not state: losing it between
 // frames changes nothing that the planner does.
 type scratch struct {
-	values, trial []int64 // by fact
+	values, trial []int64 // by fact, and then those of any targets
 	costs         []float64
-	found         []brain.Child
+	found         route
+	view          *model.View // nil if the domain has no targets
 	ranked        []candidate
 	goalResult    brain.Status // what a goal's node returns when it is next run
 	works         []*workspace // of the searches in progress, at most one for a goal
@@ -22,7 +24,7 @@ func (p *planner) scratchOf(c *erased.Context) *scratch {
 	if *at == nil {
 		n := len(p.Schema)
 		both := make([]int64, 2*n)
-		*at = &scratch{values: both[:n], trial: both[n:], ranked: make([]candidate, 0, len(p.Goals))}
+		*at = &scratch{values: both[:n:n], trial: both[n:], ranked: make([]candidate, 0, len(p.Goals)), view: p.NewView(p.slots)}
 	}
 	return *at
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // An Outcome is a search's answer. The zero Outcome comes only with an error.
@@ -41,7 +42,7 @@ func (o Outcome) String() string {
 type Result struct {
 	Outcome Outcome
 	// Steps names the plan's actions, in order. The Solver reuses its memory
-	// for the next search, so copy what you keep.
+	// for the next search, so copy what you keep. [Targets.Step] gives their targets.
 	Steps []string
 	// Cost is the sum of the steps' costs.
 	Cost float64
@@ -63,9 +64,11 @@ type solver struct {
 	*model.Model
 	values []int64
 	trial  []int64
+	start  []int64 // values, with those of the targets
 	costs  []float64
 	steps  []string
-	search search.Search
+	search model.Search
+	view   *model.View // nil if the domain has no targets
 	goal   *model.Goal // of the latest search, unless it failed to begin
 }
 
@@ -88,7 +91,9 @@ func (s *Solver[A]) Fork() *Solver[A] {
 }
 
 // fresh returns a solver that has no search, and the first values of the facts.
-func fresh(m *model.Model) solver { return solver{Model: m, values: slices.Clone(m.Initial)} }
+func fresh(m *model.Model) solver {
+	return solver{Model: m, values: slices.Clone(m.Initial), view: m.NewView(nil)}
+}
 
 // refuse returns all that keeps what was compiled from making a Solver.
 func refuse(m *model.Model, mistakes []model.Mistake) error {
@@ -97,27 +102,9 @@ func refuse(m *model.Model, mistakes []model.Mistake) error {
 		errs = append(errs, mistake.Placed())
 	}
 	if m != nil {
-		errs = append(errs, needContext(m)...)
+		errs = append(errs, m.NeedContext()...)
 	}
 	return errors.Join(errs...)
-}
-
-func needContext(m *model.Model) (errs []error) {
-	const lack = "%s %q: its %s needs a Context, which a Solver lacks; use %s"
-	for i := range m.Sensors {
-		if s := &m.Sensors[i]; s.Form().Context {
-			errs = append(errs, fmt.Errorf(lack, "fact", s.Name, "sensor", "Sense"))
-		}
-	}
-	for _, a := range m.Actions {
-		if a.Computed.Form.Context {
-			errs = append(errs, fmt.Errorf(lack, "action", a.Name, "cost", "CostFrom"))
-		}
-		if a.Usable != nil {
-			errs = append(errs, fmt.Errorf(lack, "action", a.Name, "If", "CostFrom, with an infinite cost while it is unusable"))
-		}
-	}
-	return errs
 }
 
 // Set changes facts that have no sensor, for the searches that begin later. On
@@ -163,20 +150,33 @@ func (s *solver) begin(core *run.State, i int) error {
 		return err
 	}
 	goal := &s.Goals[i]
-	var costs []float64
-	if goal.Computed {
+	values, costs := s.values, []float64(nil)
+	if s.view != nil {
+		var err error
+		if s.start, err = s.view.Read(core, append(s.start[:0], s.values...)); err != nil {
+			return err
+		}
+		if values, err = s.start, s.view.CheckSize(goal); err != nil {
+			return err
+		}
+	}
+	if goal.Computed || goal.Task == nil {
 		s.costs = s.costs[:0]
-		for _, a := range goal.Task.Actions() {
+		for _, a := range goal.Actions {
 			cost, err := s.Actions[a].Price(core)
+			if goal.Task != nil {
+				s.costs = append(s.costs, cost)
+			} else if err == nil {
+				s.costs, err = s.view.AppendCosts(s.costs, core, a, cost, values)
+			}
 			if err != nil {
 				return fmt.Errorf("action %q: %w", s.Actions[a].Name, err)
 			}
-			s.costs = append(s.costs, cost)
 		}
 		costs = s.costs
 	}
 	s.goal = goal
-	s.search.Begin(goal.Task, s.values, costs, goal.Limits)
+	s.search.Begin(s.Model, goal, values, costs)
 	return nil
 }
 
@@ -209,5 +209,13 @@ func (s *solver) why() (Explanation, bool) {
 	if s.goal == nil || s.search.Run(0) != search.NoPlan {
 		return Explanation{}, false
 	}
-	return explain(s.Model, s.goal, s.search.Explain()), true
+	return explain(s.goal, s.search.Explain(s.Model, s.view)), true
+}
+
+// target returns that of a step of the latest plan, or nil if it is not of the list.
+func (s *solver) target(list *model.List, step int) value.Ref {
+	if s.goal == nil || step < 0 || step >= len(s.search.Plan()) || s.Actions[s.search.Plan()[step]].Over != list || list == nil {
+		return value.Ref{}
+	}
+	return s.view.Target(list, s.search.Target(step))
 }

@@ -203,18 +203,9 @@ func (p *planner) checkSearch(f *searchState) error {
 	if f.signature != p.goalNodes[i].signature {
 		return errDomainChanged
 	}
-	switch g := &p.Goals[i]; {
-	case f.expanded < 0 || f.expanded > g.Limits.Budget:
+	g := &p.Goals[i]
+	if f.expanded < 0 || f.expanded > g.Limits.Budget {
 		return fmt.Errorf("the search has expanded %s, with a budget of %d", model.Counted(f.expanded, "state"), g.Limits.Budget)
-	case len(f.start) != len(p.Schema) || len(f.costs) != len(g.Task.Actions()):
-		return errors.New("the search has the wrong number of facts or costs")
-	case slices.ContainsFunc(f.costs, func(cost float64) bool { return !(cost >= 0) }):
-		return fmt.Errorf("%w: the search has one that is negative or NaN", ErrCost)
 	}
-	for i, x := range f.start {
-		if lo, hi := p.Schema[i].Bounds(); x < lo || x > hi {
-			return fmt.Errorf("the search starts with %q at %d, which is not one of its values", p.Schema[i].Name, x)
-		}
-	}
-	return nil
+	return p.CheckStart(g, f.start, f.costs)
 }

@@ -28,12 +28,20 @@ type Model struct {
 	Actions []Action
 	Rules   []search.Action // by action
 	Goals   []Goal
+
+	// The rest is for a domain that has targets. Its Rules leave out all that has to do with them.
+	Lists  []*List
+	lifted []Sensor // of each fact that has to do with them, with a callback or not
+	rules  []rule   // by action
+	// By fact: whether an action changes it, or makes it hold none, and whether a cost reads it.
+	changed, cleared, priced []bool
 }
 
 // A compiler gathers every mistake, so that all are reported at once.
 type compiler struct {
 	Model
-	errs []Mistake
+	errs     []Mistake
+	declared []*List // of which Lists are copies
 }
 
 // A Place is what a mistake is in, such as an action. The zero place is the
@@ -80,9 +88,17 @@ func (d *Domain) Compile(goals []*Goal) (*Model, []Mistake) {
 		return nil, c.errs
 	}
 	names := map[Place]bool{}
-	for _, s := range d.Sensors {
-		c.addFact(c.claim(names, "fact", s.Name, s.Index), s)
+	for _, l := range d.Lists {
+		c.addList(c.claim(names, "list", l.Name, l.Index), l)
 	}
+	for _, s := range d.Sensors {
+		if s.Filter && s.Name != "" { // several actions may have like ones
+			c.addFact(Place{"filter", s.Name, s.Index}, s)
+		} else {
+			c.addFact(c.claim(names, Either(s.Filter, "filter", "fact"), s.Name, s.Index), s)
+		}
+	}
+	c.changed, c.cleared, c.priced = make([]bool, len(c.Schema)), make([]bool, len(c.Schema)), make([]bool, len(c.Schema))
 	c.Initial = make([]int64, len(c.Schema))
 	for _, e := range d.Assumed {
 		if err := c.Assign(c.Initial, e); err != nil {
@@ -101,7 +117,11 @@ func (d *Domain) Compile(goals []*Goal) (*Model, []Mistake) {
 	}
 	for i := range c.Goals {
 		g := &c.Goals[i]
+		if c.Lists != nil && c.lift(g) {
+			continue
+		}
 		g.Task = search.Compile(c.Rules, g.Conds)
+		g.Actions = g.Task.Actions()
 		g.Computed = slices.ContainsFunc(g.Task.Actions(), func(a int) bool { return c.Actions[a].Computed.Form.Given })
 	}
 	return &c.Model, nil
@@ -118,6 +138,12 @@ func (c *compiler) claim(names map[Place]bool, what, name string, index int) Pla
 	return p
 }
 
+func (c *compiler) checkBackOff(p Place, b BackOff) {
+	if b.Given && (b.First <= 0 || b.Most < b.First) {
+		c.errorf(p, "BackOff is from %v to %v; give a first wait above zero, and a most that is no less", b.First, b.Most)
+	}
+}
+
 func (c *compiler) checkCallback(p Place, what string, f Form) {
 	if f.Missing {
 		c.errorf(p, "its %s is a nil function; pass one, or leave the call out", what)
@@ -127,7 +153,13 @@ func (c *compiler) checkCallback(p Place, what string, f Form) {
 func (c *compiler) addFact(p Place, s *Sensor) {
 	c.Schema = append(c.Schema, s.Fact)
 	c.Sensed = append(c.Sensed, s.Form().Given)
-	if s.Form().Given {
+	if s.Lifted() {
+		c.lifted = append(c.lifted, *s)
+		c.ownList(p, s.Holds)
+		if s.Filtered {
+			c.errorf(p, "it is made from targets that have a Where, which is only for actions; make it from those without")
+		}
+	} else if s.Form().Given {
 		c.Sensors = append(c.Sensors, *s)
 	}
 	c.checkCallback(p, "sensor", s.Form())
@@ -155,6 +187,9 @@ func (m *Model) Assign(values []int64, e Effect) error {
 	if m.Sensed[i] {
 		return fmt.Errorf("fact %q has a sensor, which alone gives its value; change the agent instead", e.Fact.Name)
 	}
+	if e.From != (Term{}) {
+		return fmt.Errorf("fact %q can take a target only from an action; give it a sensor, or leave it as none", e.Fact.Name)
+	}
 	if e.Effect.Add {
 		var ok bool
 		if x, ok = search.Sum(values[i], x); !ok {
@@ -165,7 +200,7 @@ func (m *Model) Assign(values []int64, e Effect) error {
 	return nil
 }
 
-func (c *compiler) conds(p Place, conditions []Condition) []search.Cond {
+func (c *compiler) conds(p Place, r *rule, conditions []Condition) []search.Cond {
 	if len(conditions) > maxConditions {
 		c.errorf(p, "its %d conditions pass the limit of %d; use fewer", len(conditions), maxConditions)
 		return nil
@@ -176,14 +211,20 @@ func (c *compiler) conds(p Place, conditions []Condition) []search.Cond {
 			c.errorf(p, "%w", err)
 			continue
 		}
-		cond.Cond.Var = cond.Fact.Index
-		conds = append(conds, cond.Cond)
+		if c.Lists != nil || cond.All {
+			c.addTest(p, r, cond)
+		}
+		if !cond.Fact.Lifted() {
+			cond.Cond.Var = cond.Fact.Index
+			conds = append(conds, cond.Cond)
+		}
 	}
 	return conds
 }
 
 func (c *compiler) addAction(p Place, a Action) {
-	rule := search.Action{Pre: c.conds(p, a.Needs), Cost: a.Cost}
+	r := c.newRule(p, &a)
+	rule := search.Action{Pre: c.conds(p, &r, a.Needs), Cost: a.Cost}
 	changed := map[*Fact]bool{}
 	for _, e := range a.Gives {
 		if err := c.own(e.Fact, e.Err); err != nil {
@@ -194,9 +235,23 @@ func (c *compiler) addAction(p Place, a Action) {
 			c.errorf(p, "%w: it has two effects on %q; keep one", ErrContradiction, e.Fact.Name)
 		}
 		changed[e.Fact] = true
-		e.Effect.Var = e.Fact.Index
-		rule.Effects = append(rule.Effects, e.Effect)
+		if c.Lists != nil || e.All {
+			c.addChange(p, &r, e)
+		}
+		if !e.Fact.Lifted() {
+			e.Effect.Var = e.Fact.Index
+			rule.Effects = append(rule.Effects, e.Effect)
+		}
 	}
+	for _, o := range [...]operand{r.from, r.to} {
+		if o.fact != nil {
+			c.priced[o.fact.Index] = true
+		}
+	}
+	if c.Lists != nil {
+		c.rules = append(c.rules, r)
+	}
+	c.checkBackOff(p, a.BackOff)
 	if !(a.Cost >= 0) || math.IsInf(a.Cost, 1) {
 		c.errorf(p, "%w: it costs %v; give a finite cost of zero or more", ErrCost, a.Cost)
 	}
@@ -209,7 +264,8 @@ func (c *compiler) addAction(p Place, a Action) {
 }
 
 func (c *compiler) addGoal(p Place, g Goal) {
-	conds := c.conds(p, g.Wants)
+	conds := c.conds(p, &g.rule, g.Wants)
+	c.checkBackOff(p, g.BackOff)
 	if len(g.Wants) == 0 {
 		c.errorf(p, "it has no conditions, so it is always met; give it one")
 	}

@@ -18,6 +18,7 @@ const (
 	BoolKind Kind = iota
 	IntKind
 	EnumKind
+	TargetKind
 )
 
 // A Fact never changes once it is made, so definitions share it with its domain.
@@ -26,6 +27,29 @@ type Fact struct {
 	Kind   Kind
 	Index  int
 	Values []string // of an enumeration
+	// Each is the list for each of whose targets it has a value, and Holds the one that its values are of.
+	Each, Holds *List
+	Filter      bool // it is a Where
+}
+
+// Lifted reports whether the fact has to do with targets.
+func (f *Fact) Lifted() bool { return f.Each != nil || f.Holds != nil }
+
+// Title returns the name, and the lists that the fact has to do with.
+func (f *Fact) Title() string {
+	title := f.Name
+	if f.Each != nil {
+		title += " for each of " + f.Each.Name
+	}
+	if f.Holds != nil {
+		title += " among " + f.Holds.Name
+	}
+	return title
+}
+
+// Same is the condition that a fact holds the same target as a term, or does not.
+func (f *Fact) Same(t Term, not bool) Condition {
+	return Condition{Fact: f, Cond: search.Cond{Not: not}, Other: t}
 }
 
 // Bounds returns the least and the greatest value.
@@ -47,6 +71,8 @@ func (f *Fact) Format(x int64) string {
 		return strconv.FormatBool(x != 0)
 	case EnumKind:
 		return f.Values[x]
+	case TargetKind: // only a View knows the others
+		return "none"
 	default:
 		return strconv.FormatInt(x, 10)
 	}
@@ -79,7 +105,7 @@ func (f *Fact) Set(x int64) Effect { return Effect{Fact: f, Effect: search.Effec
 // Is is the condition that an enumeration has a value, or has not.
 func (f *Fact) Is(value string, not bool) Condition {
 	e := f.Become(value)
-	return Condition{f, search.Cond{Lo: e.Effect.Value, Hi: e.Effect.Value, Not: not}, e.Err}
+	return Condition{Fact: f, Cond: search.Cond{Lo: e.Effect.Value, Hi: e.Effect.Value, Not: not}, Err: e.Err}
 }
 
 // Become is the effect of giving an enumeration a value.
@@ -88,7 +114,7 @@ func (f *Fact) Become(value string) Effect {
 		return Effect{}
 	}
 	x, err := f.lookUp(value)
-	return Effect{f, search.Effect{Value: x}, err}
+	return Effect{Fact: f, Effect: search.Effect{Value: x}, Err: err}
 }
 
 // Add is the effect of adding x to the fact.

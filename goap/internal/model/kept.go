@@ -16,7 +16,7 @@ type KeptFact struct {
 // Keep reserves a slot for each fact that has no sensor.
 func (m *Model) Keep(d *run.Draft) (kept []KeptFact) {
 	for i, f := range m.Schema {
-		if m.Sensed[i] {
+		if m.Sensed[i] || f.Lifted() {
 			continue
 		}
 		k, name, first := KeptFact{Fact: f}, "fact "+f.Name, m.Initial[i]

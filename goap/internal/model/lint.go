@@ -9,17 +9,28 @@ func (m *Model) LintAction(b *erased.Builder, i int) {
 	if clash := m.contradiction(m.Rules[i].Pre); clash != nil {
 		b.Warnf("the action can never run, since no value meets %s; drop or loosen a precondition", Join(clash, m.CondText))
 	}
-	if len(m.Rules[i].Effects) == 0 {
+	if len(m.Rules[i].Effects) == 0 && (m.rules == nil || m.rules[i].changes == nil) {
 		b.Warnf("the action gives nothing, so no plan will use it; give it an effect")
 	}
 }
 
 // LintGoal warns of a goal that no plan can reach.
 func (m *Model) LintGoal(b *erased.Builder, g *Goal) {
-	if len(g.Task.Actions()) == 0 {
-		b.Warnf("nothing achieves the goal; add an action that gives %s", Join(g.Conds, m.CondText))
+	if len(g.Actions) == 0 {
+		b.Warnf("nothing achieves the goal; add an action that gives %s", m.wants(g))
+	} else if g.Task == nil {
+		m.lintLifted(b, g)
 	} else if cond, ok := g.Task.Hopeless(m.Initial, m.Sensed); ok {
 		b.Warnf("nothing achieves the goal, since [%s] can never hold; give that fact, or one that its actions need, a sensor or an action",
 			m.CondText(cond))
+	}
+}
+
+// lintLifted warns of a condition that is false at first, on a fact that nothing changes.
+func (m *Model) lintLifted(b *erased.Builder, g *Goal) {
+	for _, t := range g.rule.tests {
+		if i := t.fact.Index; !m.Sensed[i] && !g.changes[i] && !t.cond.Admits(m.Initial[i]) && !t.other.given() {
+			b.Warnf("nothing achieves the goal, since [%s] can never hold; give that fact a sensor or an action", t.text)
+		}
 	}
 }

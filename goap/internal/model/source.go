@@ -3,10 +3,13 @@ package model
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/target"
+	"github.com/wits/wits/internal/value"
 )
 
 // A Source is a callback of the game's, or none.
@@ -34,10 +37,16 @@ type Sensor struct {
 	Boolean Source[bool]
 	Integer Source[int]
 	Word    Source[string]
+
+	Target   target.Callback // in place of those, for a fact that has to do with targets
+	Filtered bool            // it was declared on targets that have a Where
 }
 
 // Form returns how the sensor was given.
 func (s *Sensor) Form() Form {
+	if s.Lifted() {
+		return Form{Given: s.Target.Given, Missing: s.Target.Missing(), Context: s.Target.Context}
+	}
 	return [...]Form{BoolKind: s.Boolean.Form, IntKind: s.Integer.Form, EnumKind: s.Word.Form}[s.Kind]
 }
 
@@ -72,4 +81,34 @@ func (a *Action) Price(core *run.State) (float64, error) {
 		return math.Inf(1), fmt.Errorf("%w: it costs %v; return zero or more, or infinity while it is unusable", ErrCost, cost)
 	}
 	return cost, nil
+}
+
+// PricingOf returns a cost that reads one target.
+func PricingOf(t Term, cost func(*run.State, value.Ref) float64, context bool) Pricing {
+	p := Pricing{From: t, Callback: target.Callback{Context: context}}
+	if cost != nil {
+		p.Cost = func(s *run.State, target, _ value.Ref) float64 { return cost(s, target) }
+	}
+	return p
+}
+
+// NeedContext returns an error for each callback that keeps the model from serving a Solver.
+func (m *Model) NeedContext() (errs []error) {
+	lack := func(needs bool, what, name, part, instead string) {
+		if needs {
+			errs = append(errs, fmt.Errorf("%s %q: its %s needs a Context, which a Solver lacks; use %s", what, name, part, instead))
+		}
+	}
+	for _, l := range m.Lists {
+		lack(l.Context, "list", l.Name, "function", "NewTargets")
+	}
+	for _, s := range slices.Concat(m.Sensors, m.lifted) {
+		lack(s.Form().Context, "fact", s.Name, "sensor", Either(s.Filter, "Where", "Sense"))
+	}
+	for _, a := range m.Actions {
+		lack(a.Computed.Form.Context, "action", a.Name, "cost", "CostFrom")
+		lack(a.Pricing != nil && a.Pricing.Context, "action", a.Name, "cost", "CostOf or CostBetween")
+		lack(a.Usable != nil, "action", a.Name, "If", "CostFrom, with an infinite cost while it is unusable")
+	}
+	return errs
 }
