@@ -67,13 +67,7 @@ func (f *frame) replay(w *workspace, goal int, st *searchState) {
 func (f *frame) allowance() int {
 	all := f.c.Expansions()
 	if f.forOthers < 0 && f.core.Lane != nil {
-		f.findLater.Do(func() { f.later = budget.Slots(f.core.Prog, f.core.Node) })
-		parts := 1
-		for _, other := range f.later {
-			if other.Searching(f.core) {
-				parts++
-			}
-		}
+		parts := 1 + budget.SearchingLater(f.core)
 		// The remainder goes by chance, since turns could keep step with the crowd's own.
 		chance := brain.Rand(uint64(f.core.Frame)<<20 + uint64(f.core.Node))
 		if f.forOthers = all - all/parts; chance.Uint64()%uint64(parts) < uint64(all%parts) {

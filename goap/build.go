@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -37,9 +36,6 @@ type planner struct {
 	// Only a domain that has targets has these.
 	slots   *model.Slots
 	targets run.SlotOf[stepTargets]
-
-	findLater sync.Once
-	later     []budget.Slot // of the planners after this one in the definition
 }
 
 type actionNode struct {

@@ -15,6 +15,8 @@
 // chooses among goals, runs a plan and plans again as the world changes. A
 // [Solver] finds the same plans with no brain, and says why when there is none.
 //
+// [NewTargets] lets an action range over things that the game lists, such as places.
+//
 // A plan is always valid, and is the cheapest unless [Goal.Within] allows more.
 // Searches are bounded by a count of states and never by time, so the same
 // inputs give the same plan on every machine.

@@ -13,6 +13,7 @@ type agent = *Settler
 // A fixture is what the tests add to the Settler of the examples.
 type fixture struct {
 	world world
+	place string
 	traveller
 	calls []string // that a planner has made
 	check func()   // called in place of the planner's Update, if set

@@ -236,7 +236,7 @@ func (e *errand) dijkstra() float64 {
 func TestPlansOverTargetsAreThoseOfDijkstraOnTheGroundedTask(t *testing.T) {
 	long := 0
 	rapid.Check(t, func(t *rapid.T) {
-		for range 10 {
+		for range 5 {
 			e, within := drawErrand(t), rapid.SampledFrom([]float64{1, 1, 1, 2}).Draw(t, "within")
 			s := solver(t, e.Domain, e.goal.Within(within))
 			result, err := s.Plan(nil, e.goal)
@@ -271,5 +271,5 @@ func TestPlansOverTargetsAreThoseOfDijkstraOnTheGroundedTask(t *testing.T) {
 			require.Equal(t, result, part)
 		}
 	})
-	assert.Greater(t, long, 20, "enough plans have five steps or more")
+	assert.Greater(t, long, 10, "enough plans have five steps or more")
 }

@@ -255,9 +255,9 @@ const twinPlanner = `
         if: is hurt
         retry after: 3s
         do: roar
-      burn: {needs: tired != false, gives: [wood = 0, tired = false], cost: distance, do: idle}
+      burn: {needs: tired != false, gives: [wood = 0, tired = false], cost: distance, back off: [2s, 1m], do: idle}
     goals:
-      stock: {wants: wood >= 4, priority: 1, score: hp, if: is hurt, budget: 99, within: 1.5}`
+      stock: {wants: wood >= 4, priority: 1, score: hp, if: is hurt, budget: 99, within: 1.5, back off: [1s, 9s]}`
 
 func plannerInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour {
 	d := goap.NewDomain[*boss]()
@@ -268,8 +268,8 @@ func plannerInGo(roars, idles behaviour, hurt brain.Condition[*boss]) behaviour 
 	d.Action("chop").
 		Needs(armed.True(), tired.False(), wood.Below(9), wood.AtMost(8), wood.IsNot(7), ammo.Above(0), ammo.Is(2), place.Is("keep"), stance.IsNot("low")).
 		Gives(wood.Add(2), ammo.Add(-1), tired.Set(), armed.Clear(), place.Set("gate")).Cost(2).If(hurt).RetryAfter(3 * time.Second).Runs(roars)
-	d.Action("burn").Needs(tired.True()).Gives(wood.Set(0), tired.Clear()).CostFrom(func(b *boss) float64 { return b.Distance }).Runs(idles)
-	stock := d.Goal("stock", wood.AtLeast(4)).Priority(1).ScoreFrom(func(b *boss) float64 { return b.HP }).If(hurt).Budget(99).Within(1.5)
+	d.Action("burn").Needs(tired.True()).Gives(wood.Set(0), tired.Clear()).CostFrom(func(b *boss) float64 { return b.Distance }).BackOff(2*time.Second, time.Minute).Runs(idles)
+	stock := d.Goal("stock", wood.AtLeast(4)).Priority(1).ScoreFrom(func(b *boss) float64 { return b.HP }).If(hurt).Budget(99).Within(1.5).BackOff(time.Second, 9*time.Second)
 	return goap.Planner(d, stock).Fallback(idles).Margin(0.2).Slice(50).Finishes()
 }
 
@@ -291,7 +291,10 @@ var notInFiles = []string{
 	// The Context forms of these serve.
 	"utility.Consider", "utility.ConsiderTarget", "utility.NewTargets", "utility.Targets.Where",
 	"utility.Consideration.WeightFrom", "utility.Option.WeightFrom", "utility.Option.RankFrom",
+	"goap.Effect.ForAll", // one generic function calls it and Condition.ForAll
 	"goap.Action.CostFrom", "goap.Goal.ScoreFrom", "goap.Bool.Sense", "goap.Int.Sense", "goap.Enum.Sense",
+	"goap.NewTargets", "goap.Targets.Where", "goap.CostOf", "goap.CostBetween", "goap.Targets.Step",
+	"goap.Holder.", "goap.Relation.", "goap.TargetBool.", "goap.TargetInt.", // their sensors are given with the type erased
 	"utility.ConsiderAmount", "utility.Targets.Reserve", // an expression, and "claim"
 	"utility.NewChooser", "utility.Chooser.", "utility.Curve.At", "goap.NewSolver", "goap.Solver.", // for use with no brain
 }
@@ -303,7 +306,7 @@ func TestEveryConstructorIsInTheFormat(t *testing.T) {
 	for pkg, readers := range map[string][]string{
 		"bt":  {"internal/keyword/*.go", "internal/build/b*.go", "internal/build/condition.go", "internal/registry/types.go"},
 		"fsm": {"internal/build/machine.go"}, "hfsm": {"internal/build/machine.go", "internal/build/condition.go"},
-		"utility": {"internal/build/reasoner.go", "internal/registry/targets.go"}, "goap": {"internal/build/planner.go"},
+		"utility": {"internal/build/reasoner.go", "internal/registry/targets.go"}, "goap": {"internal/build/planner*.go"},
 	} {
 		uses := map[string]int{}
 		for _, file := range sources(t, readers...) {

@@ -15,7 +15,7 @@ import (
 type planCommand struct {
 	File string `arg:"" help:"A brain file that has a planner, at any depth."`
 	gameFlags
-	Fact    []string `short:"f" placeholder:"NAME=VALUE" sep:"none" help:"Give a fact a value, in place of its sensor. A name alone is true. Can be repeated."`
+	Fact    []string `short:"f" placeholder:"NAME=VALUE" sep:"none" help:"Give a fact a value, in place of its sensor. A name alone is true, and NAME(TARGET) is for one target. Can be repeated."`
 	Set     []string `placeholder:"NAME=VALUE" sep:"none" help:"Set a variable, or a field of the agent, that sensors and costs read. Can be repeated."`
 	Goal    string   `short:"g" xor:"goal" placeholder:"NAME" help:"Plan for this goal. The default is the one that the planner would choose."`
 	Want    []string `xor:"goal" placeholder:"CLAUSE" sep:"none" help:"Plan for a goal of your own, such as \"ammo >= 1\". Can be repeated."`
@@ -32,7 +32,8 @@ Examples:
 
   wits plan --stub guard.yaml --fact near --fact ammo=0
   wits plan --stub guard.yaml --set distance=9 --goal "finish it"
-  wits plan --stub guard.yaml --want "ammo >= 3" --want "not near" --json`
+  wits plan --stub guard.yaml --want "ammo >= 3" --want "not near" --json
+  wits plan --stub worker.yaml --set "places=yard;mine" --set "items=ore;log" --fact at=yard --fact "lies(ore)=mine"`
 }
 
 func (cmd *planCommand) Validate() error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,4 +80,41 @@ func TestPlanRefusesAnUnclearQuestion(t *testing.T) {
 	refuses(t, "plan --stub guard.yaml --set distanse=1", `did you mean "distance"?`)
 	refuses(t, "plan --stub guard.yaml --set near=true", "--fact")
 	refuses(t, "plan --stub p.yaml --planner winter --set effort=-5", "cost")
+}
+
+const worker = `wits: 1
+variables: [place, item]
+brain:
+  planner:
+    facts:
+      at: {holds: places, sense: place_id}
+      lies: {for each: item, in: items, holds: places, sense: source(item)}
+      has: {for each: item, in: items, sense: carries(item)}
+    actions:
+      go: {for each: place, in: places, gives: at = place, cost: "1 + distance(at, place)", do: walk}
+      pick up: {for each: item, in: items, needs: at == lies(item), gives: has(item), do: take}
+    goals:
+      fetch: {wants: has(all)}
+`
+
+func TestPlanNamesTheTargetOfEachStep(t *testing.T) {
+	inFolder(t, files{"w.yaml": worker})
+	ask := func(flags ...string) (int, string) {
+		var out strings.Builder
+		code := run(append([]string{"plan", "--stub", "w.yaml", "--set", "places=yard;mine", "--set", "items=ore;log", "-f", "at=yard"}, flags...), &out, &out)
+		return code, out.String()
+	}
+	code, out := ask("-f", "lies=yard", "-f", "lies(ore)=mine")
+	assert.Zero(t, code)
+	assert.Equal(t, `facts: places = [yard, mine], items = [ore, log], at = yard, lies = [ore: mine, log: yard], has = []
+goal "fetch": 3 steps, costing 3
+  1. pick up(log)
+  2. go(mine)
+  3. pick up(ore)
+`, out)
+	code, out = ask("-f", "has(ore)")
+	assert.Equal(t, 3, code)
+	assert.Contains(t, out, `needs [has(log)] from "pick up(log)", which needs [lies(log) != none]`)
+	_, out = ask("-f", "at(ore)=mine")
+	assert.Contains(t, out, "the fact is not kept for each target; leave out (ore)")
 }

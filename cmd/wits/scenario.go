@@ -181,7 +181,11 @@ func (f scenarioFlags) scenario(d *disk, o *brain.Outline, length string) (*scen
 	first := step{}
 	for _, pair := range f.Set {
 		if name, value, err := cutPair("--set", pair, b.variables.names); b.ok(err) {
-			first.changes = append(first.changes, b.change(load.NewValue("--set", name), load.NewValue("--set "+name, value)))
+			var items []load.Value
+			for item := range strings.SplitSeq(value, ";") {
+				items = append(items, load.NewValue("--set "+name, strings.TrimSpace(item)))
+			}
+			first.changes = append(first.changes, b.change(load.NewValue("--set", name), load.NewValue("--set "+name, value), items...))
 		}
 	}
 	// The flags go first, for an event at 0s to see, so the file must not undo them.
@@ -267,12 +271,17 @@ func (b *binder) result(written load.Value) brain.Status {
 }
 
 // change clears the variable if no value is given.
-func (b *binder) change(name, value load.Value) change {
+func (b *binder) change(name, value load.Value, items ...load.Value) change {
 	c := change{name, map[int]any{}}
 	for _, i := range b.lookUp(b.variables, "variable", name) {
 		if c.values[i] = nil; given(value) {
 			typed := reflect.New(b.outline.Variables[i].Type)
-			if !b.ok(value.Decode(typed.Interface())) {
+			if list := typed.Elem(); list.Kind() == reflect.Slice && len(items) > 1 { // a flag's "a;b"
+				list.Set(reflect.MakeSlice(list.Type(), len(items), len(items)))
+				for j, item := range items {
+					b.ok(item.Decode(list.Index(j).Addr().Interface()))
+				}
+			} else if !b.ok(value.Decode(typed.Interface())) {
 				break
 			}
 			c.values[i] = typed.Elem().Interface()

@@ -43,10 +43,14 @@ func (g *grounder) ground(m *Model, goal *Goal, values []int64, costs []float64,
 	for _, action := range goal.Actions {
 		r := &m.rules[action]
 		targets := g.count(r.over)
+		before := len(p.Ops)
 		for own, cost := range costs[at : at+targets] {
-			if g.verbose || !math.IsInf(cost, 1) {
+			if (g.verbose || !math.IsInf(cost, 1)) && !g.vetoes(r, values, own) {
 				g.add(r, search.Op{Action: int32(action), Target: int32(own), Cost: cost, Row: int32(at + targets)})
 			}
+		}
+		if g.verbose && len(p.Ops) == before && targets > 0 { // a filter is to blame only if it leaves nothing
+			g.add(r, search.Op{Action: int32(action), Cost: costs[at], Row: int32(at + targets)})
 		}
 		rows, width := g.table(r)
 		at += targets + rows*width

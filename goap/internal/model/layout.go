@@ -85,6 +85,16 @@ func (l *layout) passes(t *test, values []int64, own int) bool {
 	return true
 }
 
+// vetoes reports whether a filter rules one of an action's targets out.
+func (l *layout) vetoes(r *rule, values []int64, own int) bool {
+	for i := range r.tests {
+		if t := &r.tests[i]; t.fact.Filter && !l.passes(t, values, own) {
+			return true
+		}
+	}
+	return false
+}
+
 // factAt returns the fact of a variable.
 func (l *layout) factAt(variable int) int {
 	if variable < len(l.Schema) {

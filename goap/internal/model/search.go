@@ -183,7 +183,9 @@ func (g *grounder) schema(v *View) Schema {
 	for _, f := range g.Schema {
 		for i := range g.count(f.Each) {
 			one := *f
-			if f.Each != nil {
+			if f.Filter {
+				one.Name += ", for " + labels[f.Each.Index][i+1]
+			} else if f.Each != nil {
 				one.Name += "(" + labels[f.Each.Index][i+1] + ")"
 			}
 			if f.Holds != nil {

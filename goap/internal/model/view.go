@@ -123,11 +123,11 @@ func (v *View) sense(core *run.State, s *Sensor, values []int64) {
 	}
 }
 
-// load reads a fact that has no sensor. One that is kept for each target has its first value among the other facts.
+// load reads a fact that has no sensor.
 func (v *View) load(core *run.State, f *Fact, all []int64) {
-	values, first := v.of(f, all), all[f.Index]
-	if f.Holds != nil {
-		first = 0
+	values, first := v.of(f, all), v.Initial[f.Index]
+	if v.slots == nil { // a Solver may have set another
+		first = all[f.Index]
 	}
 	for i := range values {
 		values[i] = first
@@ -250,7 +250,7 @@ func (v *View) possible(marks []bool, r *rule, o operand, values []int64, n int)
 		marks[0] = v.cleared[o.fact.Index] || slices.Contains(v.of(o.fact, values), 0)
 	default:
 		for own := range v.count(r.over) {
-			if !slices.ContainsFunc(r.tests, func(t test) bool { return t.fact.Filter && !v.passes(&t, values, own) }) {
+			if !v.vetoes(r, values, own) {
 				marks[v.value(o, values, own, 0)] = true
 			}
 		}

@@ -63,7 +63,7 @@ func (e *estimator) prepare(p *pruner) {
 		e.findAchievers(p, i)
 		e.marks[i].share = takeShare(e.cut, e.left)
 		e.findNeeds(p, i)
-		if e.place >= 0 && e.stops < maxStops && e.findDistances(p) {
+		if e.place >= 0 && e.stops < maxStops && len(e.cut) > 0 && e.findDistances(p) {
 			e.marks[i].stop = 1 << e.stops
 			e.stops++
 		}

@@ -12,11 +12,12 @@ import (
 	"github.com/wits/wits/load/internal/tree"
 )
 
-// fact has one of the three kinds.
+// fact has one of the kinds.
 type fact struct {
 	truth   *goap.Bool[erased.Agent]
 	counter *goap.Int[erased.Agent]
 	choice  *goap.Enum[erased.Agent]
+	holder  holder
 }
 
 // domain is a planner's domain while it is being built.
@@ -24,10 +25,11 @@ type domain struct {
 	*builder
 	goap  *goap.Domain[erased.Agent]
 	facts map[*tree.Node]fact
+	lists map[string]targets
 }
 
 func (b *builder) planner(n *tree.Node) erased.Behaviour {
-	p, d := parts{b, n}, domain{b, goap.NewDomain[erased.Agent](), map[*tree.Node]fact{}}
+	p, d := parts{b, n}, domain{b, goap.NewDomain[erased.Agent](), map[*tree.Node]fact{}, map[string]targets{}}
 	for _, fact := range n.All("facts") {
 		d.fact(fact)
 	}
@@ -45,6 +47,10 @@ func (b *builder) planner(n *tree.Node) erased.Behaviour {
 }
 
 func (d domain) fact(n *tree.Node) {
+	if n.FactKind == formula.Other || n.Targets != nil && n.FactKind != formula.Unknown {
+		d.targetFact(n)
+		return
+	}
 	switch in := n.Input; n.FactKind {
 	case formula.Bool:
 		if d.facts[n] = (fact{truth: d.goap.Bool(n.Name)}); in != nil {
@@ -79,12 +85,19 @@ func whole(v formula.Value) func(formula.Frame) int {
 }
 
 func (d domain) action(p parts) {
-	a := run.Place(d.goap.Action(p.Name), p.Source()).Needs(clauses(p, "needs", d.test)...).Gives(clauses(p, "gives", d.change)...)
-	setNumber(p, "cost", a.Cost, a.CostFromContext)
+	a := run.Place(d.newAction(p), p.Source()).Needs(clauses(p, "needs", d.test)...).Gives(clauses(p, "gives", d.change)...)
+	if cost := p.Part("cost"); cost.Terms != nil && cost.Input != nil {
+		a.CostBy(d.cost(cost))
+	} else {
+		setNumber(p, "cost", a.Cost, a.CostFromContext)
+	}
 	for _, cond := range each(p, "if", d.condition) {
 		a.If(cond)
 	}
 	keyword.Given(p, "retry after", p.Duration, a.RetryAfter)
+	if p.Part("back off").Literal.IsValid() {
+		a.BackOff(p.Durations("back off"))
+	}
 	a.Runs(p.Child("do"))
 }
 
@@ -98,13 +111,18 @@ func (d domain) goal(n *tree.Node) *goap.Goal[erased.Agent] {
 	for _, cond := range each(p, "if", d.condition) {
 		g.If(cond)
 	}
+	if p.Part("back off").Literal.IsValid() {
+		g.BackOff(p.Durations("back off"))
+	}
 	return g
 }
 
 // clauses builds the clauses under a key that have no mistake.
-func clauses[T any](p parts, key string, build func(*tree.Node) T) (list []T) {
+func clauses[T interface{ ForAll() T }](p parts, key string, build func(*tree.Node) T) (list []T) {
 	for _, clause := range p.All(key) {
-		if clause.Fact != nil {
+		if clause.Fact != nil && clause.ForAll {
+			list = append(list, build(clause).ForAll())
+		} else if clause.Fact != nil {
 			list = append(list, build(clause))
 		}
 	}
@@ -113,6 +131,10 @@ func clauses[T any](p parts, key string, build func(*tree.Node) T) (list []T) {
 
 func (d domain) test(n *tree.Node) goap.Condition {
 	switch f := d.facts[n.Fact]; {
+	case f.holder != nil && n.Operator == "==":
+		return f.holder.Is(d.term(n, 0))
+	case f.holder != nil:
+		return f.holder.IsNot(d.term(n, 0))
 	case f.counter != nil:
 		return map[string]func(int) goap.Condition{
 			"==": f.counter.Is, "!=": f.counter.IsNot, "<": f.counter.Below, "<=": f.counter.AtMost, ">": f.counter.Above, ">=": f.counter.AtLeast,
@@ -130,6 +152,8 @@ func (d domain) test(n *tree.Node) goap.Condition {
 
 func (d domain) change(n *tree.Node) goap.Effect {
 	switch f := d.facts[n.Fact]; {
+	case f.holder != nil:
+		return f.holder.Set(d.term(n, 0))
 	case n.Operator == "+=":
 		return f.counter.Add(int(n.Literal.Int()))
 	case n.Operator == "-=":

@@ -29,7 +29,8 @@ func planner(n *tree.Node) {
 				continue
 			}
 			if m := comparison.FindStringSubmatch(part.Syntax.Text); m != nil && strings.ContainsAny(m[3], "$0123456789") {
-				counted[m[1]] = true
+				name, _ := tree.SplitFact(m[1])
+				counted[m[1]], counted[name] = true, true
 			}
 		}
 	}
@@ -39,11 +40,7 @@ func planner(n *tree.Node) {
 			facts[part.Name] = part
 			fact(part, counted[part.Name])
 		case "actions", "goals":
-			for _, inner := range part.Parts {
-				if node(inner); inner.Shape == "clause" {
-					clause(inner, facts)
-				}
-			}
+			actionOrGoal(part, facts)
 		default:
 			node(part)
 		}
@@ -56,6 +53,17 @@ func fact(n *tree.Node, counted bool) {
 		return
 	}
 	env, f, kind := n.Env, n.Fields, formula.Bool
+	if n.Variable != nil {
+		defer func() { env.Target = nil }()
+		if env.Target = targets(n); env.Target == nil {
+			return
+		}
+	}
+	if f["holds"] != nil {
+		holder(n)
+		assumptions(n)
+		return
+	}
 	if t := env.GuessType(f["value"]); f["values"] != nil {
 		kind, n.Choices = formula.Text, env.Texts(f["values"])
 	} else if t == nil && counted || t != nil && t != env.Game.Types["bool"] {
@@ -66,9 +74,7 @@ func fact(n *tree.Node, counted bool) {
 	} else if n.FactKind = kind; f["value"] != nil && (kind != formula.Text || n.Choices != nil) {
 		n.Literal = operand(env, n, f["value"], 0)
 	}
-	if n.Parts != nil { // a value that a trial assumes
-		n.Input, n.Literal = nil, operand(n.Parts[0].Env, n, n.Parts[0].Syntax, 1)
-	}
+	assumptions(n)
 }
 
 func sensor(n *tree.Node, want formula.Kind) {
@@ -135,14 +141,16 @@ type usage struct {
 // "x" and "not x" have the operator "", and the operands true and false.
 var usages = map[string]map[formula.Kind]usage{
 	"test": {
-		formula.Bool: {[]string{"", "==", "!="}, `"x" or "not x"`},
-		formula.Int:  {[]string{"==", "!=", "<", "<=", ">", ">="}, `"x >= 1", with any of == != < <= > >=`},
-		formula.Text: {[]string{"==", "!="}, `"x == value" or "x != value"`},
+		formula.Bool:  {[]string{"", "==", "!="}, `"x" or "not x"`},
+		formula.Int:   {[]string{"==", "!=", "<", "<=", ">", ">="}, `"x >= 1", with any of == != < <= > >=`},
+		formula.Text:  {[]string{"==", "!="}, `"x == value" or "x != value"`},
+		formula.Other: {[]string{"==", "!="}, `"x == target" or "x != none"`},
 	},
 	"change": {
-		formula.Bool: {[]string{"", "="}, `"x" or "not x"`},
-		formula.Int:  {[]string{"=", "+=", "-="}, `"x = 1", "x += 1" or "x -= 1"`},
-		formula.Text: {[]string{"="}, `"x = value"`},
+		formula.Bool:  {[]string{"", "="}, `"x" or "not x"`},
+		formula.Int:   {[]string{"=", "+=", "-="}, `"x = 1", "x += 1" or "x -= 1"`},
+		formula.Text:  {[]string{"="}, `"x = value"`},
+		formula.Other: {[]string{"="}, `"x = target" or "x = none"`},
 	},
 }
 
@@ -166,6 +174,7 @@ func clause(n *tree.Node, facts map[string]*tree.Node) {
 	if n.Key == "gives" {
 		verb = "change"
 	}
+	name, of := splitFact(name, facts)
 	switch fact := facts[name]; {
 	case fact == nil:
 		env.Errorf(written.Pos, "no fact %q; %s", name, env.Log.Suggest(name, registry.SortedKeys(facts), "add it under \"facts\""))
@@ -173,6 +182,11 @@ func clause(n *tree.Node, facts map[string]*tree.Node) {
 		env.Log.Mistaken[n.Source()] = true // by the fact's own mistake
 	case !slices.Contains(usages[verb][fact.FactKind].operators, n.Operator):
 		env.Errorf(written.Pos, "%s is no way to %s this fact; write it as %s", written.Describe(), verb, usages[verb][fact.FactKind].example)
+	case !subject(n, fact, of):
+	case fact.FactKind == formula.Other:
+		if term(n, fact, value, facts) {
+			n.Fact = fact
+		}
 	default:
 		if fact.FactKind == formula.Int && env.Scope.Find(value) != nil {
 			value = "$" + value

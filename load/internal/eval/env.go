@@ -22,6 +22,15 @@ type Load struct {
 	Types *Types
 	// Target is set while the parts of an option that has targets are checked.
 	Target *Target
+	// Planned has the facts that hold a target, by name, while the cost of a planner's action is checked.
+	Planned map[string]*PlannedFact
+}
+
+// PlannedFact is a fact as a cost reads it.
+type PlannedFact struct {
+	Value formula.Value
+	Type  *registry.Type
+	Used  bool
 }
 
 // Target is the variable for an option's targets.

@@ -84,7 +84,7 @@ func (env *Env) Formula(n *syntax.Node, text string, want formula.Kind, uses *Us
 
 	// A whole name may be one that an expression could not spell.
 	v, err := formula.Value{}, formula.ErrUndefined
-	if env.Scope.Find(text) != nil || env.Defines(text) {
+	if env.Scope.Find(text) != nil || env.Defines(text) || env.Planned[text] != nil {
 		v, err = local(text, want)
 	} else if env.Game.Stubs && isPhrase(text) {
 		v, err = missing(text, want)
@@ -147,6 +147,10 @@ func (env *Env) expressionNames() []string {
 // local resolves the names of the file and of the registry. An underscore can stand for a space.
 func (env *Env) local(at syntax.Pos, name string, want formula.Kind, uses *Usage) (formula.Value, error) {
 	for _, name := range [...]string{name, strings.ReplaceAll(name, "_", " ")} {
+		if fact := env.Planned[name]; fact != nil {
+			fact.Used = true
+			return fact.Value, nil
+		}
 		if b := env.Scope.Find(name); b != nil {
 			env.warnOfHiding(at, name, b)
 			return env.bound(at, name, b, want, uses)
@@ -244,6 +248,10 @@ func (env *Env) registered(at syntax.Pos, e *registry.Entry, uses *Usage) (formu
 
 // missing resolves what neither the file nor the agent has: the clock, the event, and stubs.
 func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Value, error) {
+	if fact := env.Planned[path]; fact != nil { // as in "lies(item)"
+		fact.Used = true
+		return fact.Value, nil
+	}
 	var v formula.Value
 	switch strings.ToLower(path) {
 	case "now":

@@ -180,7 +180,9 @@ func (env *Env) stubField(path string) (*Variable, error) {
 	}
 	steps := strings.Split(bare, ".")
 	t := catalogue.Type{Kind: "object", Fields: env.Game.Imported.Agent}
-	if b := env.Scope.Find(steps[0]); b != nil && b.Variable != nil {
+	if fact := env.Planned[steps[0]]; fact != nil {
+		t, steps = env.Game.Imported.TypeNamed(fact.Type.Name), steps[1:]
+	} else if b := env.Scope.Find(steps[0]); b != nil && b.Variable != nil {
 		t, steps = env.Game.Imported.TypeNamed(b.Variable.Use().Name), steps[1:]
 	} else if steps[0] == "len" && bare != path || strings.Contains(bare, " in ") {
 		return env.Stub(path), nil

@@ -24,6 +24,9 @@ type Frame struct {
 	Tests         *[]func(*erased.Context) bool
 }
 
+// A locator gives the address of a value.
+type locator = func(Frame) unsafe.Pointer
+
 // Store puts a value where it is told, which must be a variable of the type that it was made for.
 type Store func(f Frame, to unsafe.Pointer)
 
@@ -362,6 +365,7 @@ func returning[R any](m Member, receiver func(Frame) unsafe.Pointer, args []Valu
 	arg := args[0]
 	switch kind := m.Arguments[0].Kind(); {
 	case len(args) > 1:
+		return distance(m, receiver, args)
 	case kind == reflect.Float64:
 		return taking[R](m, receiver, arg.Number()), true
 	case kind == reflect.Int:
@@ -374,6 +378,16 @@ func returning[R any](m Member, receiver func(Frame) unsafe.Pointer, args []Valu
 		return taking[R](m, receiver, arg.at.pointer()), true
 	}
 	return Value{}, false
+}
+
+func between[P any](m Member, receiver func(Frame) unsafe.Pointer, from, to func(Frame) P) Value {
+	method := cast[func(unsafe.Pointer, P, P) float64](m)
+	return resultOf(m.Type, func(f Frame) float64 {
+		if p := receiver(f); p != nil {
+			return method(p, from(f), to(f))
+		}
+		return 0
+	})
 }
 
 func taking[R, P any](m Member, receiver func(Frame) unsafe.Pointer, arg func(Frame) P) Value {

@@ -70,6 +70,57 @@ func ofTarget[T, R any](a Agent, get func(formula.Frame) R) func(*erased.Context
 	}
 }
 
+// FrameAt returns the frame for a target, which may be nil.
+func (a Agent) FrameAt(s *run.State, target value.Ref) formula.Frame {
+	f := a.Frame(erased.ContextOf(s))
+	f.Target = target.Address()
+	return f
+}
+
+// Pick returns the sensor of a fact that holds a target.
+func (v Computed) Pick() func(s *run.State, of, into value.Ref) {
+	return func(s *run.State, of, into value.Ref) { v.Store(v.Agent.FrameAt(s, of), into.Address()) }
+}
+
+// Planned is the targets that the cost of a planner's action can read. They are the
+// fields of one struct, the action's own first, which is the Target of its frame.
+type Planned struct {
+	of     *value.Type
+	spares sync.Pool
+}
+
+// NewPlanned takes the type of each.
+func NewPlanned(types []reflect.Type) *Planned {
+	fields := make([]reflect.StructField, len(types))
+	for i, t := range types {
+		fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: t}
+	}
+	p := &Planned{of: value.Of(reflect.StructOf(fields))}
+	p.spares.New = func() any { return p.of.New() }
+	return p
+}
+
+// Value returns one of them as an expression reads it.
+func (p *Planned) Value(field int) formula.Value {
+	at := p.of.Field(field)
+	return formula.At(at.Type, func(f formula.Frame) unsafe.Pointer { return unsafe.Add(f.Target, at.Offset) })
+}
+
+// Cost returns an expression as a function of what is in one or two of the fields.
+func (p *Planned) Cost(a Agent, get func(formula.Frame) float64, first, second int) func(s *run.State, from, to value.Ref) float64 {
+	return func(s *run.State, from, to value.Ref) float64 {
+		spare := p.spares.Get().(unsafe.Pointer)
+		all := value.RefAt(p.of, spare)
+		if all.Field(first).Set(from); !to.IsNil() {
+			all.Field(second).Set(to)
+		}
+		cost := get(a.FrameAt(s, all))
+		p.of.Zero(spare)
+		p.spares.Put(spare)
+		return cost
+	}
+}
+
 // read stores the bound fields in a struct of the template's type.
 func (a Arguments) read(c *erased.Context, into unsafe.Pointer) {
 	f := a.Agent.Frame(c)

@@ -4,6 +4,7 @@ import (
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/claim"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/target"
 	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
 	"github.com/wits/wits/utility"
@@ -14,6 +15,8 @@ import (
 // game's package, and that one leads to all of package utility.
 type TargetList interface {
 	scoring(in Agent) any // a Scoring
+	// Planning returns the list for a planner.
+	Planning() target.List
 }
 
 // Scoring makes the parts of a reasoner that need the type of its targets.
@@ -31,6 +34,10 @@ type Filter struct {
 type targetsOf[T comparable] func(*erased.Context) []T
 
 func (list targetsOf[T]) scoring(in Agent) any { return scoringOf[T]{list, in} }
+
+func (list targetsOf[T]) Planning() target.List {
+	return target.Func[T](erased.OfContext[erased.Agent, []T](list))
+}
 
 type scoringOf[T comparable] struct {
 	list targetsOf[T]

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
 	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/registry"
@@ -21,6 +22,8 @@ func (r resolver) fact(n *syntax.Node) *tree.Node {
 	case n.Kind != syntax.Scalar:
 		node.Fields = r.Fields(n, "a fact", "fact")
 		r.oneKey(node.Fields, "a fact", "sense", "value")
+		r.oneKey(node.Fields, "a fact", "holds", "value")
+		r.factTargets(node)
 	case r.Scope.Find(n.Text) != nil && r.Scope.Find(n.Text).Variable == nil:
 		return r.fact(syntax.NewScalar(n.Pos, "$"+n.Text)) // a constant senses nothing
 	case formula.KindOfLiteral(n) <= formula.Float || formula.QuotedNumber(n):
@@ -29,6 +32,62 @@ func (r resolver) fact(n *syntax.Node) *tree.Node {
 		node.Fields = keyword.Fields{"sense": n}
 	}
 	return node
+}
+
+// factTargets gives a fact the list that it is kept for, and one that it holds as a part.
+func (r resolver) factTargets(fact *tree.Node) {
+	f := fact.Fields
+	sound := r.each(fact, "a fact")
+	if f["holds"] != nil {
+		holds := r.node(tree.Value, keyword.Name, f["holds"])
+		sound = r.list(holds, f["holds"]) && sound
+		fact.Add("holds", holds)
+	}
+	if f["values"] != nil && f.First("holds", "in") != "" {
+		sound = false
+		r.Errorf(f["values"].Pos, "a fact of targets cannot have \"values\"; make it true or false, a whole number, or one that \"holds\" a target")
+	}
+	if !sound {
+		fact.Kind = tree.Mistake
+	}
+}
+
+// each gives a fact or an action its variable and its list, if it has targets. It reports false after a mistake.
+func (r resolver) each(n *tree.Node, what string) bool {
+	f := n.Fields
+	switch key := f.First("for each", "in", "where"); {
+	case key == "":
+		return true
+	case f["for each"] == nil || f["in"] == nil:
+		r.Errorf(f[key].Pos, "%s with targets needs both \"for each\", a variable, and \"in\", a list of the game's; give both", what)
+		return false
+	}
+	if v := r.Variable(f["for each"]); r.list(n, f["in"]) {
+		n.Variable = v
+	}
+	return n.Variable != nil
+}
+
+// list gives a node the list of targets that name means, and reports whether there is one.
+func (r resolver) list(n *tree.Node, name *syntax.Node) bool {
+	n.Callee = r.text(name)
+	if n.Entry = r.Game.Entries[n.Callee]; n.Entry.Is(catalogue.Targets) || n.Entry == nil && r.Game.Stubs && n.Callee != "" {
+		return true
+	}
+	r.Errorf(name.Pos, "no list of targets %q; %s", n.Callee, r.Log.Suggest(n.Callee, r.Game.Names(catalogue.Targets), "have the game register it with load.Targets"))
+	return false
+}
+
+// plannerParts resolves a planner's parts, and the targets of its actions.
+func (r resolver) plannerParts(planner *tree.Node) *tree.Node {
+	for _, action := range r.parts(planner, keyword.Forms["planner"]).All("actions") {
+		inner := r.in(action.Env)
+		inner.oneKey(action.Fields, "an action", "retry after", "back off")
+		if action.Flawed = !inner.each(action, "an action"); !action.Flawed {
+			inner.parts(action, keyword.Forms["action"], "where", "back off")
+		}
+	}
+	return planner
 }
 
 // Question has the fields of a load.Trial that change a planner.
@@ -51,21 +110,28 @@ func (r resolver) planner(n *syntax.Node) *tree.Node {
 	n, r = r.follow(n)
 	node, q := r.mapping(n, "a planner", "planner"), r.planners.question
 	if r.planners.list = append(r.planners.list, node); q == nil || q.Planner != len(r.planners.list)-1 {
-		return r.parts(node, keyword.Forms["planner"])
+		return r.plannerParts(node)
 	}
 	// It answers the question and does nothing else.
 	node.Fields = keyword.Fields{"facts": node.Fields["facts"], "actions": node.Fields["actions"], "goals": r.goalsAsked(q, node.Fields["goals"])}
-	facts := r.parts(node, keyword.Forms["planner"]).All("facts")
+	facts := r.plannerParts(node).All("facts")
 	names := make([]string, len(facts))
 	for i, fact := range facts {
 		names[i] = fact.Name
 	}
 	for _, name := range registry.SortedKeys(q.Facts) {
-		if i, err := r.scalar(name).Among("fact", names); err != nil {
-			r.Log.Mistakes.Add(err)
-		} else {
-			facts[i].Add("assumed", r.in(r.Enter(r.Site.At, names[i])).node(tree.Value, keyword.Anything, r.scalar(q.Facts[name])))
+		fact, of := name, ""
+		if !slices.Contains(names, syntax.Compose(name)) {
+			fact, of = tree.SplitFact(name)
 		}
+		i, err := r.scalar(fact).Among("fact", names)
+		if err != nil {
+			r.Log.Mistakes.Add(err)
+			continue
+		}
+		assumed := r.in(r.Enter(r.Site.At, names[i])).node(tree.Value, keyword.Anything, r.scalar(q.Facts[name]))
+		assumed.Name = of
+		facts[i].Add("assumed", assumed)
 	}
 	return node
 }

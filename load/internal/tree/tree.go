@@ -8,6 +8,7 @@ package tree
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/load/internal/eval"
@@ -72,7 +73,7 @@ type Node struct {
 	Lookalike string
 	// Implicit is as in [syntax.Node].
 	Implicit bool
-	// Flawed says that resolving a transition found a mistake.
+	// Flawed says that resolving a transition, or an action's targets, found a mistake.
 	Flawed bool
 	// Condition resolves a name that an Expression turns out to test. Which of its
 	// words are such names is known only once it has been parsed.
@@ -100,7 +101,7 @@ type Typed struct {
 
 	Arguments *registry.Arguments // of a Call
 	Tests     []*Node             // the conditions that an Expression calls
-	Targets   registry.TargetList // of an option
+	Targets   registry.TargetList // of an option, or of an action or a fact
 
 	// A fact is of the kind Bool, Int or Text, and one of text has Choices.
 	FactKind formula.Kind
@@ -108,6 +109,27 @@ type Typed struct {
 	// A clause applies an Operator and its Literal to a Fact.
 	Fact     *Node
 	Operator string
+	// With targets, it may be ForAll of them, and have a Term in place of a Literal. The
+	// Terms of a cost are those that it reads, each in a Field of its Planned.
+	ForAll  bool
+	Terms   []Term
+	Planned *registry.Planned
+	// Subject is the target for which a trial assumes a fact's value.
+	Subject reflect.Value
+}
+
+// A Term is a fact that holds a target, or with no Fact the action's own.
+type Term struct {
+	Fact  *Node
+	Field int
+}
+
+// SplitFact returns the parts of text such as "has(item)", or else all of it and nothing.
+func SplitFact(text string) (name, target string) {
+	if open := strings.IndexByte(text, '('); open > 0 && strings.HasSuffix(text, ")") {
+		return strings.TrimSpace(text[:open]), strings.TrimSpace(text[open+1 : len(text)-1])
+	}
+	return text, ""
 }
 
 // Add appends a part.
