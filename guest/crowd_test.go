@@ -3,6 +3,7 @@ package guest_test
 import (
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -85,7 +86,7 @@ func TestACrowdIsTheSameOnAnyWorkersWhileItsLibraryIsRestocked(t *testing.T) {
 			select {
 			case <-stop:
 				return
-			default:
+			case <-time.After(200 * time.Microsecond):
 				v.stock()
 			}
 		}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/guest"
+	"github.com/wits/wits/hfsm"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -19,6 +21,7 @@ func TestAMistakeLeavesTheLibraryAsItWas(t *testing.T) {
 	require.ErrorContains(t, r.library.Add("anvil", bt.Sequence[*agent]()), "anvil/sequence: it has no children")
 	require.ErrorContains(t, r.library.Add("bed", nil), "the behaviour is nil")
 	require.ErrorContains(t, r.library.Add("", r.note("sleep")), "the name is empty")
+	require.ErrorContains(t, r.library.Add("bed", hfsm.In(fsm.NewState[*agent]("night", nil))), "night")
 	assert.Equal(t, []string{"anvil"}, r.library.Names())
 	assert.Equal(t, "anvil/hammer", r.library.Outline("anvil").Path(1))
 	assert.Nil(t, r.library.Outline("bed"))

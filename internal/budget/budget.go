@@ -34,16 +34,6 @@ func Reserve(d *run.Draft, release func(*run.State)) Slot {
 	return Slot{slot}
 }
 
-// Slots returns those of a program's planners that come after a node.
-func Slots(p *run.Program, after int32) (all []Slot) {
-	for _, slot := range p.Releases {
-		if slot.Host > after {
-			all = append(all, Slot{run.SlotOf[Demand]{Slot: slot}})
-		}
-	}
-	return all
-}
-
 // MayPlan reports whether a program has planners, or guests that may have.
 func MayPlan(p *run.Program) bool { return p.Releases != nil || p.Sites != nil }
 
@@ -70,7 +60,7 @@ func SearchingLater(s *run.State) int {
 
 func searchingAfter(s *run.State, node int32) (n int) {
 	for _, slot := range s.Prog.Releases {
-		if slot.Host > node && (Slot{run.SlotOf[Demand]{Slot: slot}}).Searching(s) {
+		if slot.Host > node && s.Running(slot.Host) && (run.SlotOf[Demand]{Slot: slot}).In(s).Searches > 0 {
 			n++
 		}
 	}
@@ -86,11 +76,6 @@ func searchingAfter(s *run.State, node int32) (n int) {
 
 // In returns the Demand of a brain, which must be of the Slot's definition.
 func (s Slot) In(state *run.State) *Demand { return s.slot.In(state) }
-
-// Searching reports whether the planner is running in a brain, with an unfinished search.
-func (s Slot) Searching(state *run.State) bool {
-	return state.Running(s.slot.Host) && s.In(state).Searches > 0
-}
 
 // Release frees the memory of the planner's searches in a brain. They begin again.
 func (s Slot) Release(state *run.State) { s.slot.Release(state) }
