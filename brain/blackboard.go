@@ -173,6 +173,9 @@ func (c *core) SetVariable(i int, to any) error {
 	if p.IsNil() {
 		return fmt.Errorf("brain: SetVariable: %q does not exist at present; its scope is not running, or its board is not shared", v.name)
 	}
+	if _, ok := annexedIn(p); ok {
+		return fmt.Errorf("brain: SetVariable: %q is a pool; change it with its own methods", v.name)
+	}
 	if to != nil && !reflect.TypeOf(to).AssignableTo(v.valueType()) {
 		return fmt.Errorf("brain: SetVariable: %q has type %v, not %T", v.name, v.valueType(), to)
 	}

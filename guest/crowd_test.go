@@ -1,6 +1,7 @@
 package guest_test
 
 import (
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -139,4 +140,14 @@ func TestAMembersObserverHearsOfWhatItsGuestWritesToABoard(t *testing.T) {
 		}
 	}
 	assert.Fail(t, "the outline lacks the guest's variable")
+}
+
+func TestAToolCannotClearAPoolThatAGuestUses(t *testing.T) {
+	v := newVillage(t, 1)
+	mind, err := v.Brain(v.first)
+	require.NoError(t, err)
+	mind.Observe(inspect.NewRecorder(1))
+	v.play(30)
+	pool := slices.IndexFunc(mind.Outline().Variables, func(v brain.VariableInfo) bool { return v.Name == "anvils" })
+	require.ErrorContains(t, mind.SetVariable(pool, nil), `"anvils" is a pool`)
 }
