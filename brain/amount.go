@@ -2,8 +2,8 @@ package brain
 
 import (
 	"fmt"
-	"time"
 
+	"github.com/wits/wits/brain/internal/compile"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -46,9 +46,7 @@ func Between[A any, T ~int | ~int64](least, most T) Amount[A, T] {
 		if least < 0 || most < least {
 			b.Errorf("the range is %v to %v; give zero or more, and the lesser first", least, most)
 		}
-		if d, ok := any(most).(time.Duration); ok && run.LacksUnit(d) {
-			b.Warnf("its range up to %v %s", d, run.UnitRemedy)
-		}
+		compile.WarnOfUnits(&b.core, "maximum", fmt.Sprint(most))
 		return func(c *Context[A]) T { return least + T(run.Below(&c.core.s.Rand, uint64(most-least)+1)) }
 	})
 }
@@ -72,6 +70,7 @@ func (a Amount[A, T]) String() string {
 func (a Amount[A, T]) AtLeast(least T) Condition[A] {
 	return BuildCondition(fmt.Sprintf("%v >= %v", a, least), func(b *Builder[A]) func(*Context[A]) bool {
 		read := a.Reader(b)
+		compile.WarnOfUnits(&b.core, "threshold", fmt.Sprint(least))
 		return func(c *Context[A]) bool {
 			// A condition changes nothing, so what it draws is put back.
 			before := c.core.s.Rand

@@ -71,8 +71,9 @@ func (c *Context[A]) SendValue(name string, value any) { c.core.s.Send(name, val
 // has its frame. Stop drops it. At most 1,024 can wait; one more is a fault.
 func (c *Context[A]) SendAfter(d time.Duration, e Event) { c.core.s.SendAfter(d, run.Event(e)) }
 
-// CancelSend drops the events of [Context.SendAfter] that have yet to be delivered
-// and that match a name, as a listener's does: "cast" also matches "cast.end".
+// CancelSend drops the events of a name that are waiting: for the time of a
+// [Context.SendAfter], for a window to close, or to be heard where they are kept.
+// The name matches as a listener's does, so "cast" also means "cast.end".
 func (c *Context[A]) CancelSend(name string) { c.core.s.CancelSend(name) }
 
 // SendAfter is [Context.SendAfter] for the game, between frames.

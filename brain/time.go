@@ -63,7 +63,8 @@ func heldFor(d time.Duration, inner *condition) *condition {
 		before := len(b.read)
 		test, _ := b.test(inner)
 		w := &run.Watch{Node: b.draft.Node, Test: recast[func(*run.State) bool](test)}
-		w.Since = run.ReserveFor[time.Duration](&b.draft, run.Lasting, "since "+run.Untuned(inner.operand()))
+		w.Since = run.ReserveFor[time.Duration](&b.draft, run.Lasting, "held since")
+		w.Since.Purpose = &run.Purpose{Role: "since " + run.Untuned(inner.operand()), Settings: inner.operand()}
 		w.Within.Node = -1
 		for _, v := range b.read[before:] {
 			if v.slot != nil {
@@ -71,7 +72,16 @@ func heldFor(d time.Duration, inner *condition) *condition {
 			}
 		}
 		b.def.prog.Watches = append(b.def.prog.Watches, w)
-		return func(c *core) bool { return test(c) && w.HeldFor(&c.s) >= d }
+		return func(c *core) bool {
+			if !test(c) {
+				return false
+			}
+			held := w.HeldFor(&c.s)
+			if held < d && c.Observed() {
+				c.report(0, &Record{Kind: Tested, Label: "for " + d.String(), Status: Failure, Text: "it has held for " + held.String()})
+			}
+			return held >= d
+		}
 	}}
 }
 

@@ -58,5 +58,5 @@ func TestADroppedEventThatNothingListensForGetsANearName(t *testing.T) {
 	for _, event := range []string{"stuned", "stunned", "rain"} {
 		require.NoError(t, mind.Send(&boss{}, event))
 	}
-	assert.Equal(t, drops{`did you mean "stunned"?`, "what waits for it was not running; to have it wait, keep events in a state or a branch around that", ""}, hints)
+	assert.Equal(t, drops{`did you mean "stunned"?`, "what waits for it was not running; to have it wait, keep events in a state, or in a branch that is running by then", ""}, hints)
 }

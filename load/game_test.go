@@ -179,6 +179,9 @@ func registry() *load.Registry[*boss] {
 	load.TargetIf(r, "is alive", func(_ *boss, f *foe) bool { return f.HP > 0 })
 
 	load.Job(r, doubling, sum{By: 2})
+	load.Job(r, job.New[struct{ To vec }, []vec]("find path"), struct{ To vec }{})
+	load.DoWith(r, "follow", struct{ Path []vec }{}, func(*ctx, struct{ Path []vec }) {})
+	load.Items(r, claim.NewItems[vec]("spots"))
 	load.Tokens(r, turns)
 	load.Items(r, beds)
 	load.Library(r, "crafts", new(guest.Library[*boss]))

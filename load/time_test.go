@@ -71,17 +71,37 @@ func TestFilesKeepEventsAndCountThroughStuns(t *testing.T) {
 
 func TestMistakesAboutTimeInFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		"{wait: $ammo}":                          `b.yaml:2:15: wait: "$ammo" is a whole number, and a duration is needed`,
-		"{repeat: $hp, do: roar}":                "is a number, and a whole number is needed",
-		"{wait: [2s, 1s]}":                       "the range is 2s to 1s; give zero or more, and the lesser first",
-		"{wait: [1s, 2s, 3s]}":                   "is not a duration",
-		`{check: 'time_in("fihgt") > 1s'}`:       `it needs the time in "fihgt"`,
-		"{unpaused: [roar, idle]}":               "no node with a timer of its own",
-		"{finally: idle, do: idle}":              "cannot be a hook or an effect",
-		"{check: {held: is hurt, for: $rested}}": "fixed when the file loads",
+		"{wait: $ammo}":                    `b.yaml:2:15: wait: "$ammo" is a whole number, and a duration is needed`,
+		"{repeat: $hp, do: roar}":          "is a number, and a whole number is needed",
+		"{wait: [2s, 1s]}":                 "the range is 2s to 1s; give zero or more, and the lesser first",
+		"{wait: [1s, 2s, 3s]}":             "is not a duration",
+		`{check: 'time_in("fihgt") > 1s'}`: `it needs the time in "fihgt"`,
+		"{wait: rested}":                   "write $rested",
+		"{machine: {states: {s: {transitions: {after: rested, do: roar}}}}}": "write $rested",
+		"{check: 'time_in(fight) > 1s'}":                                     `write time_in("fight")`,
+		"{wait: 1s, unpaused: true}":                                         "it wraps a behaviour",
+		"{unpaused: [roar, idle]}":                                           "no node with a timer of its own",
+		"{finally: idle, do: idle}":                                          "cannot be a hook or an effect",
+		"{check: {held: is hurt, for: $rested}}":                             "fixed when the file loads",
 	} {
 		_, err := compile(registry(), "brain: "+text)
 		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestStubsTakeTheTypesThatATimeNeeds(t *testing.T) {
+	for _, text := range []string{"$(wind_up * 2)", "$(2 * wind_up)", "$(wind_up / haste)", "$(haste * 1s)", "$(1s / haste + 1s)", "$(min(wind_up * slow, 2s))"} {
+		_, err := compile(load.NewRegistry[*boss]().Stub(), "brain: {wait: '"+text+"'}")
+		assert.NoError(t, err, text)
+	}
+}
+
+func TestWithStubsAKeywordThatLacksAKeyGetsAWarning(t *testing.T) {
+	for _, text := range []string{"{repeat every: 1s}", "{finally: [roar]}", "{check: {held: sees}}", "{claim: beds}"} {
+		def, err := compile(load.NewRegistry[*boss]().Stub(), "brain: "+text)
+		require.NoError(t, err, text)
+		require.NotEmpty(t, def.Outline().Warnings, text)
+		assert.ErrorContains(t, def.Outline().Warnings[0], "since the keyword needs", text)
 	}
 }
 

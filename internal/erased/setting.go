@@ -1,6 +1,7 @@
 package erased
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/wits/wits/brain"
@@ -30,9 +31,17 @@ func From[A any, T ~int | ~int64](amount brain.Amount[A, T]) Setting[T] {
 // Compile returns the setting for the node being built.
 func (s Setting[T]) Compile(b *Builder) *Setting[T] {
 	if s.Varies {
-		s.read, s.kept = s.Amount.Reader(b), run.ReserveFor[int64](run.DraftOf(b), run.PerRun, "amount "+s.Amount.String())
+		s.read, s.kept = s.Amount.Reader(b), run.ReserveFor[int64](run.DraftOf(b), run.PerRun, "amount")
 	}
 	return &s
+}
+
+// Follows has what was read go through a reload as something else of its node does, where that has several.
+func (s *Setting[T]) Follows(other run.Purpose) {
+	if s.Varies {
+		other.Role = "amount that " + other.Role
+		s.kept.Purpose = &other
+	}
 }
 
 // Get returns the value for this run. A negative amount counts as zero.
@@ -47,6 +56,9 @@ func (s *Setting[T]) varying(c *Context) T {
 	kept := s.kept.In(run.Of(c))
 	if *kept <= 0 {
 		*kept = min(max(int64(s.read(c)), 0), math.MaxInt64-1) + 1
+		if c.Observed() {
+			c.Report(0, brain.Record{Kind: brain.Noted, Label: s.Amount.String(), Text: fmt.Sprint(T(*kept - 1))})
+		}
 	}
 	return T(*kept - 1)
 }

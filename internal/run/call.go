@@ -87,16 +87,24 @@ func startRoot(s *State) {
 
 // Restart starts the root without updating it, and stops it first if need be.
 func Restart(s *State) {
-	Stop(s)
+	if s.Running(0) {
+		Stop(s)
+	} else {
+		halt(s) // the game may have sent a delayed event for the run to come
+	}
 	startRoot(s)
 }
 
 // Stop aborts whatever is running, and drops the events that were waiting.
 func Stop(s *State) {
+	halt(s)
+	s.DropDelayed()
+}
+
+func halt(s *State) {
 	if Abort(s, 0); s.Extra != nil {
 		s.Extra.Outdated = false
 	}
 	s.Flags &^= StopAsked
 	drain(s) // nobody is left to hear, but observers are told what is dropped
-	s.DropDelayed()
 }

@@ -44,6 +44,12 @@ func (s *State) CancelSend(pattern string) {
 	case s.Mail != nil:
 		s.Mail.Delayed = slices.DeleteFunc(s.Mail.Delayed, func(e Delayed) bool { return Matches(prefix, e.Name) })
 		s.recountTimed()
+		// One that has come due may be waiting for a window, or be kept.
+		for i, h := range slices.Backward(s.Mail.Held) {
+			if Matches(prefix, h.Name) {
+				s.removeHeld(i)
+			}
+		}
 	}
 }
 

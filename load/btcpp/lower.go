@@ -134,7 +134,9 @@ func (x *exporter) count(n *brain.NodeInfo, name string) string {
 
 func (x *exporter) milliseconds(n *brain.NodeInfo, least time.Duration) string {
 	d, err := time.ParseDuration(param(n, "duration"))
-	if ms := d / time.Millisecond; err != nil || d%time.Millisecond != 0 || ms < least || ms > maxCount {
+	if err != nil {
+		x.refuse("the %s is worked out as the brain runs, and is exported only if it is fixed; give a duration", n.Kind)
+	} else if ms := d / time.Millisecond; d%time.Millisecond != 0 || ms < least || ms > maxCount {
 		x.refuse("the %s is %s, and XML takes whole milliseconds from %d to %d; give such a time", n.Kind, param(n, "duration"), int64(least), maxCount)
 	}
 	return strconv.FormatInt(d.Milliseconds(), 10)

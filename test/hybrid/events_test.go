@@ -254,6 +254,23 @@ func TestADelayedEventComesOnTimeUnlessItIsCancelled(t *testing.T) {
 	})
 }
 
+func TestCancellingDropsAnEventThatIsHeldOrKept(t *testing.T) {
+	held, over := fsm.NewState("s", brain.Commit(stun)), fsm.NewState[*actor]("over", nil).OnEnter(noting("boom"))
+	held.On("boom").GoTo(over)
+	for _, root := range []acting{fsm.New(held, over), bt.KeepEvents(bt.Sequence(stun, awaits("boom"), does("boom"), idles), "boom")} {
+		for _, cancel := range []bool{false, true} {
+			s := braintest.New(t, new(actor), root)
+			require.NoError(t, s.Brain.SendAfter(sec, brain.Event{Name: "boom"}))
+			require.NoError(t, s.Brain.Start(s.Agent), "which keeps what was sent to a new brain")
+			if s.Steps(15); cancel {
+				require.NoError(t, s.Brain.CancelSend("boom"))
+			}
+			s.Steps(15)
+			assert.Equal(t, cancel, len(s.Agent.deeds) == 0)
+		}
+	}
+}
+
 func TestDelayedEventsAreBoundedAndCannotLoopInAFrame(t *testing.T) {
 	echo := fsm.NewState[*actor]("s", nil)
 	echo.On("e").Do(noting("e")).Do(func(c *cue) { c.SendAfter(0, brain.Event{Name: "e"}) })

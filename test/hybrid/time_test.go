@@ -1,6 +1,7 @@
 package hybrid
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/fsm"
 	"github.com/wits/wits/hfsm"
+	"github.com/wits/wits/inspect"
 	"github.com/wits/wits/utility"
 )
 
@@ -186,6 +188,62 @@ func TestAConditionMustHoldOnEveryFrameEvenWhenNothingAsks(t *testing.T) {
 	})
 }
 
+func TestAReloadGivesEachHeldConditionItsOwnTime(t *testing.T) {
+	below := func(n int, d time.Duration) brain.Condition[*actor] {
+		return brain.HeldFor(d, brain.If(fmt.Sprint("blows < ", n), func(a *actor) bool { return a.blows < n }))
+	}
+	machine := func(conds ...brain.Condition[*actor]) *brain.Definition[*actor] {
+		s := fsm.NewState[*actor]("s", nil)
+		over := fsm.NewState[*actor]("over", nil)
+		for _, cond := range conds {
+			s.When(cond).GoTo(over).Do(noting(cond.String()))
+		}
+		def, err := brain.Compile(fsm.New(s, over))
+		require.NoError(t, err)
+		return def
+	}
+	for _, before := range []*brain.Definition[*actor]{machine(below(5, 9*sec)), machine(below(5, 9*sec), below(2, 2*sec))} {
+		s := &scene{actor: &actor{blows: 4}, t: t, mind: before.New(1), dt: 100 * ms}
+		s.until(3 * sec)
+		_, err := s.mind.Reload(s.actor, machine(below(2, 2*sec), below(5, 9*sec)))
+		require.NoError(t, err)
+		s.blows = 1
+		s.until(6 * sec)
+		s.did(deed{"blows < 2 for 2s", 5 * sec})
+	}
+}
+
+func TestARunKeepsWhatItHasReadWhenItsAmountIsRetuned(t *testing.T) {
+	for _, tree := range []bool{true, false} {
+		within := func(d time.Duration) *brain.Definition[*actor] {
+			s, amount := fsm.NewState[*actor]("s", nil), brain.Between[*actor](d, d)
+			s.AfterFrom(amount).Do(noting("x"))
+			def, err := brain.Compile(map[bool]acting{true: bt.Forever(bt.DelayFrom(amount, does("x"))), false: lone(s)}[tree])
+			require.NoError(t, err)
+			return def
+		}
+		s := &scene{actor: new(actor), t: t, mind: within(3 * sec).New(1), dt: 100 * ms}
+		s.until(sec)
+		save, err := s.mind.Save()
+		require.NoError(t, err)
+		s.mind = within(sec).New(1)
+		require.NoError(t, s.mind.Load(save))
+		s.until(4500 * ms)
+		s.did(deed{"x", 3 * sec}, deed{"x", 4 * sec})
+	}
+}
+
+func TestWhyGivesTheTimes(t *testing.T) {
+	s := braintest.New(t, &actor{sees: true, windUp: time.Minute}, acting(bt.Parallel(bt.WaitFrom(windUp), bt.WaitUntil(brain.HeldFor(2*sec, sees)))))
+	recorder := inspect.NewRecorder(10)
+	s.Brain.Observe(recorder)
+	s.Steps(6)
+	moment, err := recorder.Recording().At(6)
+	require.NoError(t, err)
+	assert.Contains(t, moment.Why(1).String(), "wind-up: 1m0s")
+	assert.Contains(t, moment.Why(3).String(), "it has held for 500ms")
+}
+
 func TestInAStateAConditionHoldsOnlyFromItsEntry(t *testing.T) {
 	tests := 0
 	counted := brain.If("always", func(*actor) bool { tests++; return true })
@@ -213,7 +271,7 @@ func TestTheTimeInAStateOrARun(t *testing.T) {
 		"run":   bt.Sequence(bt.Wait[*actor](sec), brain.Named("hunt", bt.Sequence(bt.Wait[*actor](sec), bt.WaitUntil(long("hunt")))), does("x"), idles),
 		"option": bt.Delay(sec, utility.Reasoner(
 			utility.NewOption("stare", idles).Weight(0.5),
-			utility.NewOption("yawn", bt.Sequence(does("x"), idles)).If(brain.Or(long("stare"), brain.TimeIn[*actor]("yawn").AtLeast(1))),
+			utility.NewOption("yawn", bt.Sequence(does("x"), idles)).If(brain.Or(long("stare"), brain.TimeIn[*actor]("yawn").AtLeast(ms))),
 		).Interval(0)),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -26,7 +26,7 @@ func Dropped(s *run.State, event string, missed func(node int32, note string)) (
 			} else if s.Started(m.Node) {
 				why = "had just heard another"
 			}
-			text = "what waits for it " + why + "; to have it wait, keep events in a state or a branch around that"
+			text = "what waits for it " + why + "; to have it wait, keep events in a state, or in a branch that is running by then"
 			missed(m.Node, strconv.Quote(event)+" was dropped while "+text)
 		}
 	})

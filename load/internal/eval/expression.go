@@ -261,8 +261,8 @@ func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Va
 	case "event.value":
 		v = eventValue(want)
 	default:
-		if v, ok := timeIn(env, path); ok {
-			return v, nil
+		if v, err := timeIn(env, path); !errors.Is(err, formula.ErrUndefined) {
+			return v, err
 		}
 		stub, err := env.stubField(path)
 		if err != nil {

@@ -138,7 +138,7 @@ func (env *Env) Literal(n *syntax.Node, to reflect.Value) bool {
 	case kind == reflect.Bool && n.Quoted && (n.Text == "0" || n.Text == "1"): // as XML has them
 		to.SetBool(n.Text == "1")
 	default:
-		if err = formula.SetScalar(to, syntax.Unescape(n)); err != nil && env.Scope.Find(n.Text) != nil {
+		if err = formula.SetScalar(to, syntax.Unescape(n)); err != nil && (env.Scope.Find(n.Text) != nil || env.Game.AgentHas(n.Text)) {
 			err = fmt.Errorf("is not %s; to use the value of that name, write $%s", formula.DescribeType(t), syntax.Printable(n.Text))
 		}
 	}

@@ -136,7 +136,17 @@ func (c *compiler) binary(n *ast.BinaryNode, want Kind) (Value, bool) {
 		both(Text, Text)
 	case "%":
 		both(Int, Int)
-	case "*", "/", "**", "^":
+	case "*", "/":
+		if want != Duration {
+			both(Float, Float)
+		} else if isNumber(n.Left) {
+			both(Float, Duration)
+		} else { // the left is the duration, unless the right turns out to be
+			r, okRight = c.compile(n.Right, Float)
+			l, ok = c.compile(n.Left, map[bool]Kind{true: Float, false: Duration}[r.Kind == Duration])
+			ok = ok && okRight
+		}
+	case "**", "^":
 		both(Float, Float)
 	case "==", "!=":
 		l, r, ok = c.pair(n.Left, n.Right, Unknown)
@@ -151,6 +161,14 @@ func (c *compiler) binary(n *ast.BinaryNode, want Kind) (Value, bool) {
 		return Value{}, false
 	}
 	return c.apply(n, n.Operator, l, r)
+}
+
+func isNumber(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.IntegerNode, *ast.FloatNode:
+		return true
+	}
+	return false
 }
 
 func (c *compiler) apply(n ast.Node, op string, l, r Value) (Value, bool) {

@@ -80,7 +80,9 @@ func strayRemedy(key string, keys []string) string {
 	if name, _, glued := strings.Cut(key, ":"); glued && syntax.IndexFolded(keys, name) >= 0 {
 		return "put a space after the colon"
 	}
-	if Behaviours[syntax.Fold(key)] != nil {
+	if word := Behaviours[syntax.Fold(key)]; word != nil && word.Wraps {
+		return near.Remedy(key, keys, "it wraps a behaviour, so put this one beneath it")
+	} else if word != nil {
 		if slices.Contains(keys, "do") {
 			return near.Remedy(key, keys, `put a behaviour under "do", or begin a new item with "- "`)
 		}

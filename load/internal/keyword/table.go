@@ -129,7 +129,7 @@ var Behaviours = table([]Keyword{
 var (
 	sendWord = Keyword{Help: "Send an event to this brain, now or after a time.", Form: Form{need("send", Name), may("value", Anything), may("after", Time)},
 		XML: Refused, Kinds: []string{"send", "send value"}}
-	cancelWord = Keyword{Help: "Drop the events of a name that are waiting to be sent.", Form: Form{need("cancel send", Name)}, Added: true,
+	cancelWord = Keyword{Help: "Drop the events of a name that are delayed, held or kept.", Form: Form{need("cancel send", Name)}, Added: true,
 		XML: Refused}
 	setWord = Keyword{Help: "Give a variable a value.", Form: Form{need("set", Variable), need("to", Anything)},
 		XML: Rewritten, Kinds: []string{"set", "copy"}}

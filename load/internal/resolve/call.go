@@ -40,6 +40,9 @@ func (r resolver) readCall(n *syntax.Node, what string, words keyword.Table, nam
 		c.fields = keyword.ReadFields(r.Env, n, syntax.Quote(c.word.Name()), slices.Concat(c.word.Form, common))
 		return c, true
 	}
+	if word := words[syntax.Fold(p.Key.Text)]; word != nil && !r.Defines(p.Key.Text) && p.Value.Kind != syntax.Map && p.Value.Kind != syntax.Null && missingKey(n, word) != "" {
+		r.Warnf(p.Key.Pos, "%s is taken for one of the game's names, since the keyword needs %q as well; add that, or write \"run\" before the name", p.Key.Describe(), missingKey(n, word))
+	}
 	rest := &syntax.Node{Pos: n.Pos, Kind: syntax.Map, Pairs: slices.Delete(slices.Clone(n.Pairs), at, at+1)}
 	if !r.Defines(p.Key.Text) && !r.Game.Stubs {
 		// It may be a keyword misspelt, whose other keys are right.
@@ -71,10 +74,17 @@ func fitsOnlyKeyword(n *syntax.Node, key string, word *keyword.Keyword) bool {
 	if slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return p.Key.Text != key && !companions[syntax.Fold(p.Key.Text)] }) {
 		return true
 	}
-	lacks := slices.ContainsFunc(word.Form, func(f keyword.Field) bool {
-		return f.Required && !slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return syntax.Fold(p.Key.Text) == syntax.Fold(f.Key) })
-	})
-	return !lacks && (word.Form[0].Shape != keyword.Name && word.Form[0].Shape != keyword.JobName || n.Get(key).Kind == syntax.Scalar)
+	return missingKey(n, word) == "" && (word.Form[0].Shape != keyword.Name && word.Form[0].Shape != keyword.JobName || n.Get(key).Kind == syntax.Scalar)
+}
+
+// missingKey returns the first key that a keyword needs and a mapping lacks, or nothing.
+func missingKey(n *syntax.Node, word *keyword.Keyword) string {
+	for _, f := range word.Form {
+		if f.Required && !slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return syntax.Fold(p.Key.Text) == syntax.Fold(f.Key) }) {
+			return f.Key
+		}
+	}
+	return ""
 }
 
 // head returns the place of the key that says what a mapping is, or -1. That is the first

@@ -97,7 +97,8 @@ func (r resolver) transition(from *state, n *syntax.Node) *tree.Node {
 // after resolves a duration, or a word for how a state's behaviour ends.
 func (r resolver) after(n *syntax.Node) *tree.Node {
 	n, r = r.follow(n)
-	if n == nil || n.Kind != syntax.Scalar || strings.ContainsAny(n.Text, "$0123456789") || r.Scope.Find(n.Text) != nil {
+	if n == nil || n.Kind != syntax.Scalar || strings.ContainsAny(n.Text, "$0123456789") || r.Scope.Find(n.Text) != nil ||
+		r.Game.AgentHas(n.Text) && syntax.IndexFolded(keyword.WordsOf["ending"], n.Text) < 0 {
 		return r.leaf(keyword.Time, n)
 	}
 	return r.node(tree.Value, "ending", n)
