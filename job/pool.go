@@ -97,6 +97,9 @@ type Stats struct {
 	// Started is how often work has been queued. Each time, it comes to be Done, Failed
 	// or Cancelled. Refused is how many requests met the Limit.
 	Started, Done, Failed, Cancelled, Refused int64
+	// Wasted is how much of the work that is Done was for a leaf that was then aborted
+	// before the result arrived. A slower worker would have had it Cancelled.
+	Wasted int64
 }
 
 // Stats returns the counts so far.

@@ -251,13 +251,15 @@ func admitLater(change *run.Change) {
 	}
 }
 
-func (n *node) end(c *erased.Context, _ brain.Status) {
+func (n *node) end(c *erased.Context, result brain.Status) {
 	s := run.Of(c)
 	if head := n.header.In(s); head.Job != "" {
 		client, life := clientOf(s)
 		if t := client.find(id{life, *head}); t != nil {
 			t.ended = s.Frame
-			client.release(t).cancel()
+			if client.release(t).cancel(); result == brain.Aborted && t.attempt != nil {
+				t.attempt.waste()
+			}
 		}
 	}
 }

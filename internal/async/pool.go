@@ -36,6 +36,7 @@ type Options struct {
 type Stats struct {
 	Pending                                   int
 	Started, Done, Failed, Cancelled, Refused int64
+	Wasted                                    int64
 }
 
 // Pool is a job.Pool.
@@ -73,6 +74,7 @@ type attempt struct {
 	since    time.Time // when it was submitted, after which this does not change
 	queued   *list.Element
 	unwanted bool
+	wasted   bool
 	expiry   *time.Timer
 }
 
@@ -271,6 +273,17 @@ func (a *attempt) stop(err error) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.settle(a, err)
+	}
+}
+
+// waste counts work that was done for a run that has been aborted, once however often that is replayed.
+func (a *attempt) waste() {
+	p := a.handler.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if a.finished() && a.err == nil && !a.wasted {
+		a.wasted = true
+		p.stats.Wasted++
 	}
 }
 
