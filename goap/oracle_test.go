@@ -12,6 +12,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/goap"
+	"github.com/wits/wits/test/workload"
 )
 
 // A spot is a state of a random task. Places and items are numbered from 1, and 0 is none.
@@ -52,9 +53,11 @@ type errand struct {
 	goal    *goap.Goal[agent]
 }
 
-func drawErrand(t *rapid.T) *errand {
-	n := func(lo, hi int) int { return rapid.IntRange(lo, hi).Draw(t, "") }
-	e := &errand{Domain: goap.NewDomain[agent](), counts: [3]int{1, n(1, 4), n(0, 3)}}
+func drawErrand(t *rapid.T, salt uint64) *errand {
+	// The draws of package rapid favour small numbers, and so tasks too plain to need a heuristic.
+	rand := brain.Rand(rapid.Uint64().Draw(t, "seed") + salt<<32)
+	n := func(lo, hi int) int { return lo + int(rand.Uint64()%uint64(hi-lo+1)) }
+	e := &errand{Domain: goap.NewDomain[agent](), counts: [3]int{1, min(n(1, 7), 4), min(n(0, 5), 3)}}
 	places, items, s := e.counts[1], e.counts[2], &e.start
 	s.at, s.coins = n(0, places), n(0, 2)
 	home, shut := n(1, places), n(0, places)
@@ -66,7 +69,7 @@ func drawErrand(t *rapid.T) *errand {
 		s.stock[from] = n(0, 2)
 	}
 	for i := 1; i <= items; i++ {
-		s.lies[i] = (n(0, 2*places) + 2) / 2 % (places + 1)
+		s.lies[i] = n(1, places) * min(1, n(0, 9))
 	}
 	place := goap.NewTargets(e.Domain, "places", brain.NewKey[int]("place"), func(agent) []int { return []int{1, 2, 3, 4}[:places] })
 	item := goap.NewTargets(e.Domain, "items", brain.NewKey[int]("item"), func(agent) []int { return []int{1, 2, 3}[:items] })
@@ -236,8 +239,8 @@ func (e *errand) dijkstra() float64 {
 func TestPlansOverTargetsAreThoseOfDijkstraOnTheGroundedTask(t *testing.T) {
 	long := 0
 	rapid.Check(t, func(t *rapid.T) {
-		for range 5 {
-			e, within := drawErrand(t), rapid.SampledFrom([]float64{1, 1, 1, 2}).Draw(t, "within")
+		for salt := range uint64(4) {
+			e, within := drawErrand(t, salt), rapid.SampledFrom([]float64{1, 1, 1, 2}).Draw(t, "within")
 			s := solver(t, e.Domain, e.goal.Within(within))
 			result, err := s.Plan(nil, e.goal)
 			require.NoError(t, err)
@@ -271,5 +274,21 @@ func TestPlansOverTargetsAreThoseOfDijkstraOnTheGroundedTask(t *testing.T) {
 			require.Equal(t, result, part)
 		}
 	})
-	assert.Greater(t, long, 10, "enough plans have five steps or more")
+	assert.Greater(t, long, 25, "enough plans have five steps or more")
+}
+
+// Distances that are not whole numbers leave many rounds nearly as short as the best, which
+// shows up an estimate that is only a little too high.
+func TestTheRoundOfAWorkshopIsTheShortest(t *testing.T) {
+	d, goal := workload.Lifted()
+	s, err := goap.NewSolver(d, goal)
+	require.NoError(t, err)
+	for places := 1; places <= 30; places++ {
+		for items := range 7 {
+			w := workload.NewWorkshop(places, items)
+			result, err := s.Plan(w, goal)
+			require.NoError(t, err)
+			require.InDelta(t, w.Cheapest(), result.Cost, 1e-9, "%d places, %d items", places, items)
+		}
+	}
 }

@@ -178,7 +178,7 @@ func TestAGoalWithNoPlanIsExplainedAndSoughtAgainWhenTheTargetsChange(t *testing
 	assert.Equal(t, `no plan: "fetch" needs [has(ore)] from "take(ore)", which needs [lies(ore) != none], which no action brings about`, s["fetch/no plan"])
 
 	near := y.cost
-	y.places, y.cost = append(y.places, "z"), func(from, to string) float64 { return map[string]float64{"z": math.Inf(1)}[to] }
+	y.places, y.cost = append(y.places, "z"), func(_, to string) float64 { return map[string]float64{"z": math.Inf(1)}[to] }
 	assert.Empty(t, y.run(t, mind, 2))
 	assert.Equal(t, `no plan: "fetch" needs [has(ore)] from "take(ore)", which needs [at == z] from "go(z)", which is unusable for now`, s["fetch/no plan"])
 	y.cost = near
@@ -308,7 +308,7 @@ func TestPlanningOverTargetsThatChangeAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector allocates")
 	}
 	y := newYard(placeKey)
-	y.quiet, y.cost = true, func(from, to string) float64 { return float64(1 + len(from)) }
+	y.quiet, y.cost = true, func(from, _ string) float64 { return float64(1 + len(from)) }
 	mind, lists, plans := mindOf(t, y.planner().Slice(3)), [][]string{strings.Fields("z c m"), strings.Fields("q c z")}, 0
 	cycle := func() {
 		for frame := range 20 {
@@ -389,5 +389,33 @@ func TestFaultsOfTargetsLeaveTheBrainUsable(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		y.places, y.cost = places, cost
 		assert.Equal(t, "to c", y.run(t, mind, 1))
+	}
+}
+
+func TestCountersForEachTargetAreEstimatedExactlyAndDoNotOverflow(t *testing.T) {
+	type counter = *goap.TargetInt[agent, string]
+	for _, c := range []struct {
+		step, steps int
+		wants       func(counter) goap.Condition
+	}{
+		{2, 4, func(n counter) goap.Condition { return n.AtLeast(7) }},
+		{2, 4, func(n counter) goap.Condition { return n.Above(6) }},
+		{-2, 3, func(n counter) goap.Condition { return n.AtMost(-6) }},
+		{-2, 4, func(n counter) goap.Condition { return n.Below(-6) }},
+		{-2, 1, func(n counter) goap.Condition { return n.IsNot(0) }},
+		{math.MaxInt, 0, func(n counter) goap.Condition { return n.AtLeast(1) }},
+	} {
+		d := goap.NewDomain[agent]()
+		bed := goap.NewTargets(d, "beds", placeKey, func(agent) []string { return []string{"a", "b", "c"} })
+		water, worn := bed.Int("water"), bed.Int("worn").Sense(func(agent, string) int { return 1 })
+		bed.Action("pour").Gives(water.Add(c.step), worn.Add(c.step))
+		goal := d.Goal("tend", c.wants(water).ForAll())
+		r, err := solver(t, d, goal).Plan(nil, goal)
+		if c.steps > 0 {
+			require.NoError(t, err)
+			assert.Equal(t, []int{3 * c.steps, 3 * c.steps}, []int{len(r.Steps), r.Expanded})
+		} else if c.step > math.MaxInt32 {
+			assert.ErrorContains(t, err, `action "pour": counter overflow: "worn" would not fit`)
+		}
 	}
 }

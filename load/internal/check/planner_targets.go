@@ -95,10 +95,10 @@ func assumptions(fact *tree.Node) {
 		return v
 	}
 	for _, n := range fact.All("assumed") {
-		switch n.Typed = (tree.Typed{}); {
-		case fact.FactKind == formula.Unknown:
+		switch n.Typed = (tree.Typed{}); fact.FactKind {
+		case formula.Unknown:
 			continue
-		case fact.FactKind == formula.Other:
+		case formula.Other:
 			n.Literal = read(n.Env, n.Syntax, fact.Part("holds").Computed.Type)
 		default:
 			n.Literal = operand(n.Env, fact, n.Syntax, 1)
