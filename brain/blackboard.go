@@ -38,6 +38,8 @@ func (c *core) findIn(in *scope, k *key) (value.Ref, *variable, error) {
 		return value.Ref{}, nil, fmt.Errorf("the key %q is not declared; pass it to Compile", k.name)
 	case v.cell != k.cell:
 		return value.Ref{}, nil, wrongType(k, v)
+	case v.slot != nil && c.s.Prog.Entry != nil && v.slot.Host == run.Blackboard && !c.onBoards(v).IsNil():
+		return value.Ref{}, nil, errHides(v) // which Share cannot know of a guest
 	case v.slot != nil:
 		return memory.Ref(v.slot), v, nil
 	}

@@ -91,11 +91,15 @@ func (d *definition) hides(boards []*Board) error {
 			continue
 		}
 		if slices.ContainsFunc(boards, func(b *Board) bool { return b.scope.own(v.key) != nil }) {
-			errs = append(errs, fmt.Errorf("the key %q is each agent's own, and hides the one on a board; "+
-				"make it with NewSharedKey, or with \"shared: true\" in a file, or else rename it", v.name))
+			errs = append(errs, errHides(v))
 		}
 	}
 	return join(errs)
+}
+
+func errHides(v *variable) error {
+	return fmt.Errorf("the key %q is each agent's own, and hides the one on a board; "+
+		"make it with NewSharedKey, or with \"shared: true\" in a file, or else rename it", v.name)
 }
 
 func (b *Board) find(k *key) (value.Ref, *variable) {

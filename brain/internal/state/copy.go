@@ -27,6 +27,10 @@ func (sc *Schema) copy(to, from *run.State, restoring bool) error {
 		return err
 	}
 	to.Flags = to.Flags&Attachments | from.Flags&(run.Suspending|run.Awaiting)
+	if to.Mail == nil && from.Mail == nil {
+		to.Flags |= from.Flags & run.Timed
+		return nil
+	}
 	return copyMail(to, from)
 }
 
