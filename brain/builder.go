@@ -36,7 +36,7 @@ type builder struct {
 	tests              int
 	overflowed         bool
 	read               []*variable // each time that one has been declared to be read
-	timeRequests       []*timeRequest
+	timeQueries        compile.TimeQueries
 	lastBuilt          refusal // of the node being built, so far
 }
 
@@ -102,9 +102,7 @@ func (b *builder) open() (at opening, ok bool) {
 // close finishes the node being built, and goes back to its parent.
 func (b *builder) close(at opening, n *built) Child {
 	id := b.draft.Node
-	if b.timeRequests != nil {
-		b.grantTime(n.Name)
-	}
+	b.checker().AnswerWithin(&b.timeQueries, &b.draft, &b.def.prog, n.Name)
 	b.place(n, b.scope == at.scope && !compile.HasRunSlot(&b.draft, at.slots))
 	b.draft.Node, b.scope, b.lastBuilt = at.parent, at.scope, at.built
 	return Child(id)

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
-	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 
 	"github.com/wits/wits/brain/internal/compile"
@@ -134,10 +132,6 @@ func (d *definition) indexNames() {
 			d.named[name] = append(d.named[name], int32(id))
 		}
 	}
-}
-
-func (d *definition) nearName(name, otherwise string) string {
-	return near.Remedy(name, slices.DeleteFunc(slices.Sorted(maps.Keys(d.named)), func(n string) bool { return n == name }), otherwise)
 }
 
 func (b *builder) failure() error {

@@ -1,7 +1,6 @@
 package brain
 
 import (
-	"slices"
 	"time"
 
 	"github.com/wits/wits/brain/internal/compile"
@@ -14,33 +13,8 @@ import (
 // the amount is used, or else of the nearest state, option, step or goal that has it.
 func TimeIn[A any](name string) Amount[A, time.Duration] {
 	return BuildAmount("time in "+name, func(b *Builder[A]) func(*Context[A]) time.Duration {
-		return recast[func(*Context[A]) time.Duration](b.core.timeIn(name))
-	})
-}
-
-// timeRequest is a TimeIn whose node is not known yet, since that is named only once it is built.
-type timeRequest struct {
-	run.TimeQuery
-	run.Stopwatch
-}
-
-func (b *builder) timeIn(name string) func(*run.State) time.Duration {
-	r := &timeRequest{TimeQuery: run.TimeQuery{From: b.draft.Node, Name: name}}
-	if b.def.prog.Stopwatches == nil {
-		b.def.prog.Stopwatches = map[run.TimeQuery]*run.Stopwatch{}
-	}
-	b.def.prog.Stopwatches[r.TimeQuery] = &r.Stopwatch
-	b.timeRequests = append(b.timeRequests, r)
-	return func(s *run.State) time.Duration { return r.Read(s) }
-}
-
-// grantTime answers the requests from within the node being built for its name.
-func (b *builder) grantTime(name string) {
-	b.timeRequests = slices.DeleteFunc(b.timeRequests, func(r *timeRequest) bool {
-		if r.From >= b.draft.Node && r.Name == name && name != "" {
-			r.Stopwatch = b.draft.Stopwatch(b.draft.Node, timerType)
-		}
-		return r.Slot != nil
+		w := b.core.timeQueries.Ask(&b.core.draft, &b.core.def.prog, name)
+		return func(c *Context[A]) time.Duration { return w.Read(&c.core.s) }
 	})
 }
 
@@ -88,21 +62,9 @@ func heldFor(d time.Duration, inner *condition) *condition {
 // finishTimes finds the states that TimeIn names, and those that bound a HeldFor.
 func (b *builder) finishTimes() {
 	nodes := b.def.outline.Nodes
-	for _, r := range b.timeRequests {
-		var found []int32
-		for top := r.From; top >= 0 && len(found) == 0; top = b.def.prog.Nodes[top].Parent {
-			found = slices.DeleteFunc(slices.Clone(b.def.named[r.Name]), func(id int32) bool {
-				return !b.def.prog.Within(id, top) || nodes[id].Role == 0 || nodes[id].Role == RoleCondition
-			})
-		}
-		if b.draft.Node = r.From; len(found) == 1 {
-			r.Stopwatch = b.draft.Stopwatch(found[0], timerType)
-		} else if len(found) > 1 {
-			b.Errorf("it needs the time in %q, and %d nodes that are as near have that name; rename one", r.Name, len(found))
-		} else {
-			b.Errorf("it needs the time in %q, which is no state, option, step or goal, and no node around it; %s", r.Name, b.def.nearName(r.Name, "name one that is"))
-		}
-	}
+	b.checker().AnswerRest(b.timeQueries, &b.draft, &b.def.prog, b.def.named, func(id int32) bool {
+		return nodes[id].Role != 0 && nodes[id].Role != RoleCondition
+	})
 	for _, w := range b.def.prog.Watches {
 		id := w.Node
 		for id > w.Within.Node && !nodes[id].Role.IsState() {
