@@ -33,11 +33,11 @@ func (w *World) bot(id ID) Order {
 	}
 
 	boss := &w.Units[Boss]
-	if boss.Anim.Time == boss.Anim.Speed && boss.Anim.Clip != "" {
+	if boss.Anim.Time == boss.Anim.Speed && boss.Anim.Clip != Still {
 		r.Lag = w.Roll(r.Reflex * 2)
 	}
 	noticed := boss.Anim.Time > 100*(r.Reflex/2+r.Lag)
-	if area := Clips[boss.Anim.Clip].Area; area > 0 && noticed && boss.Anim.Progress() < 1 {
+	if area := boss.Anim.Warning(); area > 0 && noticed {
 		if d := u.At.Distance(boss.Anim.Aim); d < area+0.3 {
 			o.Move = boss.Anim.Aim.Plus(Vec{Y: 0.01}).Toward(u.At)
 		} else if d < area+0.6 {
@@ -51,9 +51,9 @@ func (w *World) bot(id ID) Order {
 		patient := w.weakest(u.At, classes[id].reach)
 		o.Special = patient != Nobody && w.Units[patient].Health() < 0.5
 	case Rogue:
-		o.Special = noticed && boss.Anim.Clip == "inferno" && u.At.Distance(boss.At) < 2
+		o.Special = noticed && boss.Anim.Clip == Inferno && u.At.Distance(boss.At) < 2
 	case Mage:
-		o.Special = w.nearest(u.At, FrostReach, func(f *Unit) bool { return f.Anim.Clip == "claw" }) != Nobody
+		o.Special = w.nearest(u.At, FrostReach, func(f *Unit) bool { return f.Anim.Clip == Claw }) != Nobody
 	case Archer:
 		o.Special = o.Attack && u.At.Distance(target.At) < 6
 	}

@@ -8,16 +8,16 @@ func (w *World) land(by *Unit, b Blow) {
 	case by.ID == Boss && w.Enraged:
 		b.Damage *= 3
 	}
-	if b.Target != Nobody {
-		b.Centre = by.At
-	} else {
-		w.flash(by.Anim.Clip, by.At, b.Centre, 0)
+	centre := by.At
+	if b.Area {
+		centre = by.Anim.Aim
+		w.flash(by.Anim.Clip.String(), by.At, centre, 0)
 	}
-	if by.Anim.Clip == "inferno" {
+	if by.Anim.Clip == Inferno {
 		w.say("nobody stops the inferno")
 	}
 	for id := Tank; id <= Archer; id++ {
-		if u := &w.Units[id]; (b.Target == id || b.Target == Nobody) && u.At.Distance(b.Centre) <= b.Reach {
+		if u := &w.Units[id]; (b.Target == id || b.Area) && u.At.Distance(centre) <= b.Reach {
 			w.hurt(u, by, "blow", b.Damage)
 		}
 	}

@@ -74,7 +74,7 @@ func (w *World) attack(u *Unit, target ID) bool {
 	for i, p := range Places {
 		if target == Nobody && p.Kind == "anvil" && !w.Smashed[i] && u.At.Distance(p.At) < 1.2 {
 			w.Smashed[i] = true
-			w.flash("forge", p.At, p.At, 0)
+			w.flash("spark", p.At, p.At, 0)
 			w.say("%v smashes an anvil", u.ID)
 			return true
 		}
@@ -99,7 +99,7 @@ func (w *World) special(u *Unit) bool {
 	byBoss := u.At.Distance(boss.At) < 2.2
 	switch u.ID {
 	case Tank:
-		if !byBoss || boss.Anim.Clip == "inferno" {
+		if !byBoss || boss.Anim.Clip == Inferno {
 			return false
 		}
 		for _, id := range raiders {
@@ -117,7 +117,7 @@ func (w *World) special(u *Unit) bool {
 		if !byBoss {
 			w.Raiders[Rogue].Hidden = 6 * Rate
 			w.say("%v vanishes", u.ID)
-		} else if boss.Anim.Clip == "inferno" {
+		} else if boss.Anim.Clip == Inferno {
 			boss.tell("kicked")
 			w.flash("kick", u.At, boss.At, 0)
 			w.say("%v kicks the inferno", u.ID)

@@ -63,23 +63,25 @@ type Unit struct {
 	Seen   ID       // the nearest raider in sight
 	Events []string `wits:"reuse" load:"-"` // what has happened to it in this frame
 
-	// What it means to do. Step clears the first three.
+	// What it means to do. Step clears the first four.
+	Says     string
 	Velocity Vec
 	Blow     Blow
-	Deed     Deed
+	Deeds    Deed
 	Anim     Anim
 	Path     []Vec `wits:"reuse" load:"-"` // the way that it is walking, for the window
 
-	Post           Vec // where it stands when it has nothing to do
-	Tired, Thirsty int // a villager's needs, in frames
+	Post           Vec   // where it began
+	Beat           []Vec `wits:"shared"` // the corners of a guard's round
+	Tired, Thirsty int   // a villager's needs, in frames
 
 	world *World `wits:"shared"`
 }
 
-// Blow is damage to one raider, if that is in reach, or to all near a point.
+// Blow is damage to a raider who is in reach of the unit, or to all in reach of its aim.
 type Blow struct {
 	Target ID
-	Centre Vec
+	Area   bool `load:"-"`
 	Reach  float64
 	Damage int
 }
@@ -87,43 +89,15 @@ type Blow struct {
 // Deed is something that a unit does to the world, other than moving and striking.
 type Deed int
 
-// The deeds.
+// The deeds, which are bits of a set.
 const (
-	NoDeed Deed = iota
-	Summon
+	Summon Deed = 1 << iota
 	Enrage
+	Spark
 	Forge
 	Rest
 	Drink
 )
-
-// Anim is an animation that is playing.
-type Anim struct {
-	Clip        string // a name in Clips
-	Time, Speed int    // in hundredths of a frame, and those in a frame
-	Aim         Vec
-}
-
-// Clip gives the frames on which an animation sends "anim.hit" and "anim.end".
-// One that has neither is a pose.
-type Clip struct {
-	Hit, End int
-	Area     float64 // the radius of the warning that is shown at its aim
-}
-
-// Clips are the animations.
-var Clips = map[string]Clip{
-	"cleave":  {Hit: 36, End: 84},
-	"slam":    {Hit: 66, End: 96, Area: 2.2},
-	"inferno": {Hit: 150, End: 170},
-	"claw":    {Hit: 30, End: 54},
-	"thrust":  {Hit: 24, End: 66},
-	"hammer":  {Hit: 30, End: 48},
-	"roar":    {}, "stunned": {}, "look": {}, "cower": {}, "sleep": {}, "drink": {},
-}
-
-// Progress returns how near the animation is to its hit, which is at 1.
-func (a Anim) Progress() float64 { return float64(a.Time) / float64(100*max(1, Clips[a.Clip].Hit)) }
 
 // Alive reports whether it is in the world.
 func (u *Unit) Alive() bool { return u.HP > 0 }
@@ -134,30 +108,23 @@ func (u *Unit) Health() float64 { return float64(u.HP) / float64(u.MaxHP) }
 // Where returns the position of another unit.
 func (u *Unit) Where(id ID) Vec { return u.world.Units[id].At }
 
-// World returns the world that it is in, to read.
-func (u *Unit) World() *World { return u.world }
-
 // Walk has it head for a point during the next step, and stop there.
 func (u *Unit) Walk(to Vec, speed float64) {
 	u.Velocity = u.At.Toward(to).Times(min(speed, u.At.Distance(to)*Rate))
 }
 
-func (u *Unit) tell(event string) { u.Events = append(u.Events, event) }
-
-func (u *Unit) animate() {
-	if u.Anim.Clip == "" {
-		return
+// Beyond appends the rest of a path to a slice: from the last corner that it can walk
+// straight to, or all of it if there is none.
+func (u *Unit) Beyond(rest, path []Vec) []Vec {
+	for i := len(path) - 1; i > 0; i-- {
+		if walkable(u.At, path[i]) || u.At.Distance(path[i-1]) < 0.2 {
+			return append(rest, path[i:]...)
+		}
 	}
-	clip, before := Clips[u.Anim.Clip], u.Anim.Time
-	u.Anim.Time += u.Anim.Speed
-	passes := func(frame int) bool { return before < 100*frame && 100*frame <= u.Anim.Time }
-	if passes(clip.Hit) {
-		u.tell("anim.hit")
-	}
-	if passes(clip.End) {
-		u.tell("anim.end")
-	}
+	return append(rest, path...)
 }
+
+func (u *Unit) tell(event string) { u.Events = append(u.Events, event) }
 
 // Rate is the number of frames in a second.
 const Rate = 60

@@ -37,6 +37,8 @@ type Flash struct {
 	Kind     string
 	From, To Vec
 	Amount   int
+	By       ID // with Text, for speech
+	Text     string
 }
 
 // Dawn is the frame on which raiders who have not won give up.
@@ -55,14 +57,20 @@ func New(seed uint64) *World {
 		w.Raiders[id] = Raider{Reflex: 20 + w.Roll(45)}
 	}
 	w.place(Boss, Vec{35.5, 11}, 9000)
-	for i, at := range [Guards]Vec{{16.5, 11}, {22.5, 5.5}, {22.5, 16.5}} {
-		w.place(FirstGuard+ID(i), at, 330)
+	for i, beat := range beats {
+		w.place(FirstGuard+ID(i), beat[0], 330).Beat = beat
 	}
 	for i, at := range [Villagers]Vec{{3.5, 8.5}, {5.5, 10.5}, {10.5, 7.5}, {2.5, 11.5}, {8.5, 2.5}, {5.5, 8.5}} {
 		u := w.place(FirstVillager+ID(i), at, 50)
 		u.Tired, u.Thirsty = w.Roll(40*Rate), w.Roll(40*Rate)
 	}
 	return w
+}
+
+var beats = [Guards][]Vec{
+	{{17, 13.5}, {22, 11}, {16.5, 6.5}},
+	{{22.5, 5.5}, {19.5, 1.5}, {14.5, 4.5}},
+	{{22.5, 16.5}, {19, 19.5}, {23, 20}},
 }
 
 func (w *World) place(id ID, at Vec, hp int) *Unit {
@@ -91,7 +99,7 @@ func (w *World) Step(person Order) {
 	for id := Boss; id < units; id++ {
 		if u := &w.Units[id]; u.Alive() {
 			w.act(u)
-			if u.Anim.Clip == "claw" {
+			if u.Anim.Clip == Claw {
 				attackers++
 			}
 		}
@@ -119,22 +127,33 @@ func (w *World) act(u *Unit) {
 	if u.ID.IsVillager() {
 		u.Tired, u.Thirsty = u.Tired+1, u.Thirsty+1
 	}
-	switch u.Deed {
+	if u.Says != "" {
+		w.say("%v: %q", u.ID, u.Says)
+		w.Flashes = append(w.Flashes, Flash{Kind: "speech", By: u.ID, Text: u.Says})
+	}
+	for deed := Summon; deed <= u.Deeds; deed <<= 1 {
+		w.do(u, u.Deeds&deed)
+	}
+	u.Says, u.Blow, u.Deeds = "", Blow{}, 0
+}
+
+func (w *World) do(u *Unit, deed Deed) {
+	switch deed {
 	case Summon:
 		w.Summoned = true
 		w.say("%v summons imps, and sets them on %v", u.ID, w.Prey)
 	case Enrage:
 		w.Enraged = true
 		w.say("%v is enraged", u.ID)
+	case Spark:
+		w.flash("spark", u.At, u.At, 0)
 	case Forge:
 		w.Blades++
-		w.flash("forge", u.At, u.At, 0)
 	case Rest:
 		u.Tired = 0
 	case Drink:
 		u.Thirsty = 0
 	}
-	u.Blow, u.Deed = Blow{}, NoDeed
 }
 
 func (u *Unit) move() {
@@ -188,5 +207,5 @@ func (w *World) say(format string, args ...any) {
 }
 
 func (w *World) flash(kind string, from, to Vec, amount int) {
-	w.Flashes = append(w.Flashes, Flash{kind, from, to, amount})
+	w.Flashes = append(w.Flashes, Flash{Kind: kind, From: from, To: to, Amount: amount})
 }
