@@ -90,7 +90,7 @@ func play(e *encounter.Encounter, o options, story io.Writer) (r result, err err
 			return r, fmt.Errorf("frame %d: %w", k.Frame, err)
 		}
 		for _, line := range k.News {
-			fmt.Fprintf(story, "%s  %s\n", clock(k.Frame), line)
+			fmt.Fprintf(story, "%s  %s\n", keep.Clock(k.Frame), line)
 		}
 	}
 	if o.save != "" {
@@ -109,9 +109,9 @@ func play(e *encounter.Encounter, o options, story io.Writer) (r result, err err
 func (r result) tell(out io.Writer, o options) {
 	switch fmt.Fprintln(out); r.Winner {
 	case "raiders":
-		fmt.Fprintf(out, "The raiders win in %s.\n", clock(r.Frames))
+		fmt.Fprintf(out, "The raiders win in %s.\n", keep.Clock(r.Frames))
 	case "boss":
-		fmt.Fprintf(out, "The Castellan wins in %s.\n", clock(r.Frames))
+		fmt.Fprintf(out, "The Castellan wins in %s.\n", keep.Clock(r.Frames))
 	}
 	if o.save != "" {
 		fmt.Fprintf(out, "Saved frame %d to %s. Jobs in flight: %d.\n", r.Frames, o.save, r.JobsInFlight)
@@ -119,5 +119,3 @@ func (r result) tell(out io.Writer, o options) {
 	fmt.Fprintf(out, "Most imps attacking at once: %d. Paths found: %d, and cancelled: %d. Claims leaked: %d. Checksum: %s.\n",
 		r.MostAttackers, r.JobsDone, r.JobsCancelled, r.ClaimsLeaked, r.Checksum)
 }
-
-func clock(frame int) string { return fmt.Sprintf("%d:%02d", frame/keep.Rate/60, frame/keep.Rate%60) }

@@ -173,6 +173,21 @@ func (e *Encounter) Step(person keep.Order) (err error) {
 	return err
 }
 
+// Mind returns a unit's brain, or nil while it has none.
+func (e *Encounter) Mind(id keep.ID) (mind *brain.Brain[*keep.Unit]) {
+	if id == keep.Boss {
+		return e.Boss
+	}
+	for _, b := range e.Bands() {
+		for h := range b.All() {
+			if b.ID(h) == id {
+				mind, _ = b.Brain(h) // the handle is good
+			}
+		}
+	}
+	return mind
+}
+
 // Close stops every brain, and then the workers.
 func (e *Encounter) Close() error {
 	defer e.Paths.Close()

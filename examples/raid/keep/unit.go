@@ -1,7 +1,5 @@
 package keep
 
-import "time"
-
 // ID is a unit's index in the world.
 type ID int
 
@@ -125,9 +123,3 @@ func (u *Unit) Beyond(rest, path []Vec) []Vec {
 }
 
 func (u *Unit) tell(event string) { u.Events = append(u.Events, event) }
-
-// Rate is the number of frames in a second.
-const Rate = 60
-
-// Tick is the length of a frame.
-const Tick = time.Second / Rate
