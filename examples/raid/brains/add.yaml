@@ -12,14 +12,12 @@ brain:
     forever:
       claim: spots # if an obstacle takes the spot away, it starts again with another
       into: spot
-      waits: true
       meanwhile: {approach: {goal: $(where(prey())), within: 4}}
       do:
         forever:
           - take position
           - claim: attackers
             yields: true # a frozen imp lets another have its turn
-            waits: true
             meanwhile: take position
             do: {timeout: 3s, do: pounce}
 

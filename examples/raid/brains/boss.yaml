@@ -20,17 +20,17 @@ brain:
           - {on: killed, force: true, go to: dead}
         states:
           phase 1:
-            do: {reactive selector: [slam, melee]}
+            do: {forever: {reactive selector: [slam, melee]}}
             transitions:
               - {when: health() < 0.75, go to: phase 2}
           phase 2:
             enter: {say: "You will burn for that."}
-            do: {reactive selector: [call imps, inferno, melee]}
+            do: {forever: {reactive selector: [call imps, inferno, melee]}}
             transitions:
               - {when: health() < 0.35, go to: phase 3}
           phase 3:
             enter: [say: "Then I will bring the roof down!", {set: haste, to: 1.3}]
-            do: {reactive selector: [inferno, slam, melee]}
+            do: {forever: {reactive selector: [inferno, slam, melee]}}
       dead:
         final: failure
 
