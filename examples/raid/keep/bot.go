@@ -17,7 +17,7 @@ func (w *World) bot(id ID) Order {
 	target := &w.Units[w.choose(u)]
 	o := Order{Raider: id, Target: target.ID, Attack: true}
 	// They let the tank get the boss's attention first.
-	if target.ID == Boss && id != Tank && id != Healer && w.Units[Tank].Alive() && w.Raiders[Tank].Threat < 100 {
+	if target.ID == Boss && id != Tank && id != Healer && w.Units[Tank].Alive() && w.Raiders[Tank].Threat < 50 {
 		o.Attack = false
 	}
 	goal, reach := target.At, min(5.5, classes[id].reach-0.4)

@@ -13,6 +13,10 @@ func (w *World) land(by *Unit, b Blow) {
 		centre = by.Anim.Aim
 		w.flash(by.Anim.Clip.String(), by.At, centre, 0)
 	}
+	if by.ID == Boss && !b.Area && b.Target != w.Victim {
+		w.Victim = b.Target
+		w.say("%v turns on %v", by.ID, b.Target)
+	}
 	if by.Anim.Clip == Inferno {
 		w.say("nobody stops the inferno")
 	}
@@ -38,7 +42,7 @@ func (w *World) hurt(u, by *Unit, how string, damage int) {
 			w.Woke = w.Frame
 			w.say("%v wakes %v", by.ID, u.ID)
 		}
-		w.Raiders[by.ID].Threat += damage * classes[by.ID].threat
+		w.Raiders[by.ID].Threat += damage * classes[by.ID].threat / 100
 	}
 	if u.HP = max(0, u.HP-damage); u.Alive() {
 		u.tell("hurt")

@@ -24,16 +24,16 @@ type Order struct {
 type class struct {
 	attack, special      string
 	reach                float64
-	amount, threat       int
+	amount, threat       int // threat is a percentage of the amount
 	period, specialEvery int
 }
 
 var classes = [...]class{
-	Tank:   {"blow", "bash", 1.7, 14, 4, 60, 18 * Rate},
-	Healer: {"heal", "prayer", 8, 26, 1, 72, 25 * Rate},
-	Rogue:  {"blow", "kick or vanish", 1.7, 20, 1, 36, 9 * Rate},
-	Mage:   {"bolt", "frost", 7, 52, 1, 84, 14 * Rate},
-	Archer: {"arrow", "volley", 8, 29, 1, 54, 16 * Rate},
+	Tank:   {"blow", "bash", 1.7, 14, 220, 60, 18 * Rate},
+	Healer: {"heal", "prayer", 8, 26, 100, 72, 25 * Rate},
+	Rogue:  {"blow", "kick or vanish", 1.7, 20, 100, 36, 9 * Rate},
+	Mage:   {"bolt", "frost", 7, 52, 100, 84, 14 * Rate},
+	Archer: {"arrow", "volley", 8, 29, 100, 54, 16 * Rate},
 }
 
 // SpecialOf returns the name of a raider's special move.
@@ -103,7 +103,7 @@ func (w *World) special(u *Unit) bool {
 			return false
 		}
 		for _, id := range raiders {
-			w.Raiders[Tank].Threat = max(w.Raiders[Tank].Threat, w.Raiders[id].Threat*5/4)
+			w.Raiders[Tank].Threat = max(w.Raiders[Tank].Threat, w.Raiders[id].Threat*9/8)
 		}
 		w.hurt(boss, u, "blow", 20)
 		boss.tell("stunned")

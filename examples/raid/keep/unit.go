@@ -58,7 +58,7 @@ type Unit struct {
 	HP, MaxHP int
 
 	// What it senses.
-	Seen   ID       // the nearest raider in sight
+	Seen   ID       // the nearest raider that a guard can see
 	Events []string `wits:"reuse" load:"-"` // what has happened to it in this frame
 
 	// What it means to do. Step clears the first four.

@@ -5,6 +5,7 @@ package keep
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 )
 
 // World is all that changes in the game. It must not be copied, since its units point to it.
@@ -16,6 +17,7 @@ type World struct {
 	Raiders [Archer + 1]Raider // by ID
 
 	Prey    ID  // whom the adds are after
+	Victim  ID  // whom the boss last swung at
 	Woke    int // the frame on which the boss was first hurt
 	Enraged bool
 	Blades  int // how many the village has forged; each adds to the adds' damage
@@ -46,7 +48,7 @@ const Dawn = 10 * 60 * Rate
 
 // New returns the keep as the raid begins. The seed decides the bots' skill and every roll.
 func New(seed uint64) *World {
-	w := &World{Seed: seed, Prey: Healer}
+	w := &World{Seed: seed, Prey: Healer, Victim: Tank}
 	w.dice.Seed(seed, 0x7261696421)
 	for id := range units {
 		w.Units[id] = Unit{ID: id, world: w}
@@ -87,13 +89,22 @@ func (w *World) Raise(id ID) {
 // Roll returns a number from 0 to n-1.
 func (w *World) Roll(n int) int { return int(w.dice.Uint64() % uint64(n)) }
 
-// Step plays a frame: what the brains meant to do, and then the raiders' moves.
+// Step plays a frame: the raiders' moves, and then what the brains meant to do.
 // A person can give one raider's order, and bots give the rest.
 func (w *World) Step(person Order) {
 	w.Frame++
 	w.Summoned, w.News, w.Flashes = false, w.News[:0], w.Flashes[:0]
 	for id := range w.Units {
 		w.Units[id].Events = w.Units[id].Events[:0]
+	}
+	for id := Tank; id <= Archer; id++ {
+		switch {
+		case !w.Units[id].Alive():
+		case id == person.Raider:
+			w.obey(person)
+		default:
+			w.obey(w.bot(id))
+		}
 	}
 	attackers := 0
 	for id := Boss; id < units; id++ {
@@ -105,15 +116,6 @@ func (w *World) Step(person Order) {
 		}
 	}
 	w.MostAttackers = max(w.MostAttackers, attackers)
-	for id := Tank; id <= Archer; id++ {
-		switch {
-		case !w.Units[id].Alive():
-		case id == person.Raider:
-			w.obey(person)
-		default:
-			w.obey(w.bot(id))
-		}
-	}
 	w.sense()
 	w.judge()
 }
@@ -121,6 +123,9 @@ func (w *World) Step(person Order) {
 func (w *World) act(u *Unit) {
 	u.move()
 	u.animate()
+	if u.ID.IsGuard() {
+		w.jostle(u)
+	}
 	if u.Blow.Damage > 0 {
 		w.land(u, u.Blow)
 	}
@@ -143,8 +148,10 @@ func (w *World) do(u *Unit, deed Deed) {
 		w.Summoned = true
 		w.say("%v summons imps, and sets them on %v", u.ID, w.Prey)
 	case Enrage:
-		w.Enraged = true
-		w.say("%v is enraged", u.ID)
+		if !w.Enraged {
+			w.Enraged = true
+			w.say("%v is enraged", u.ID)
+		}
 	case Spark:
 		w.flash("spark", u.At, u.At, 0)
 	case Forge:
@@ -163,11 +170,20 @@ func (u *Unit) move() {
 	u.Velocity = Vec{}
 }
 
-// sight is how far a guard or a villager can see.
+// jostle keeps a guard from standing on another.
+func (w *World) jostle(u *Unit) {
+	for id := FirstGuard; id < u.ID; id++ {
+		if other := &w.Units[id]; other.Alive() && other.At.Distance(u.At) < 0.7 {
+			u.At = slide(u.At, other.At.Toward(u.At).Times(0.03))
+		}
+	}
+}
+
+// sight is how far a guard can see.
 const sight = 6
 
 func (w *World) sense() {
-	for id := FirstGuard; id < units; id++ {
+	for id := FirstGuard; id < FirstVillager; id++ {
 		if u := &w.Units[id]; u.Alive() {
 			u.Seen = w.nearest(u.At, sight, func(r *Unit) bool { return r.ID.IsRaider() && w.Raiders[r.ID].Hidden == 0 })
 		}
@@ -203,7 +219,8 @@ func (w *World) judge() {
 }
 
 func (w *World) say(format string, args ...any) {
-	w.News = append(w.News, fmt.Sprintf(format, args...))
+	line := fmt.Sprintf(format, args...)
+	w.News = append(w.News, strings.ToUpper(line[:1])+line[1:])
 }
 
 func (w *World) flash(kind string, from, to Vec, amount int) {

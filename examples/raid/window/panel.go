@@ -27,8 +27,8 @@ func (c canvas) panel(g *game) {
 	c.threat(k)
 	c.pools(g.raid)
 	for i, h := range g.news[max(0, len(g.news)-5):] {
-		c.write(keep.Clock(h.frame), row(900, i), plain, grey)
-		c.write(h.text, row(936, i), plain, paper.faded(max(0.55, 1-float64(k.Frame-h.frame)/600)))
+		c.write(keep.Clock(h.frame), row(880, i), plain, grey)
+		c.write(h.text, row(916, i), plain, paper.faded(max(0.55, 1-float64(k.Frame-h.frame)/600)))
 	}
 	keys := "1–5 take a raider    0 give it back    WASD move    Space special    Backspace rewind    P pause    N next seed"
 	c.write(keys, row(14, 5).Plus(xy(0, 4)), small, grey)
@@ -68,7 +68,7 @@ func (c canvas) threat(k *keep.World) {
 	c.write("Threat", row(360, 0), bold, paper)
 	for line, id := range table {
 		c.bar(row(412, line).Plus(xy(0, 4)), 130, 9, boss.Threat(id)/max(1, boss.Threat(table[0])), raiderColours[id])
-		c.write(fmt.Sprint(k.Raiders[id].Threat), row(550, line), plain, grey)
+		c.write(id.String(), row(550, line), plain, raiderColours[id])
 	}
 }
 

@@ -133,7 +133,7 @@ func (c canvas) unit(u *keep.Unit, k *keep.World, taken bool) {
 	case keep.Look:
 		c.label("?", above.Minus(xy(0, 14)), bold, paper)
 	case keep.Sleep:
-		c.label("z Z", above.Plus(xy(12, -6)), bold, ink)
+		c.label("z Z", above.Plus(xy(12, -6)), bold, paper)
 	}
 	if u.ID.IsRaider() {
 		c.label(u.ID.String(), at.Plus(xy(0, radius+2)), small, fill)
