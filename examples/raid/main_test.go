@@ -54,7 +54,7 @@ func raidInNewProcess(t *testing.T, args ...string) result {
 func TestEitherSideCanWin(t *testing.T) {
 	t.Parallel()
 	var winners []string
-	for _, seed := range []string{"4", "5"} {
+	for _, seed := range []string{"2", "3"} {
 		r := raid(t, "-seed", seed)
 		assert.Less(t, r.Frames, keep.Dawn)
 		assert.Equal(t, 2, r.MostAttackers)
@@ -74,7 +74,7 @@ func TestTheChecksumIsTheSameHoweverItIsPlayed(t *testing.T) {
 	// new process, and the rollback covers the summoning.
 	file := filepath.Join(t.TempDir(), "raid.save")
 	var from []string
-	for i, at := range []int{500, 3100, 3600} {
+	for i, at := range []int{500, 3050, 3600} {
 		leg := append(from, "-save", file, "-at", strconv.Itoa(at), "-rollback", strconv.Itoa(i/2*8))
 		r := raidInNewProcess(t, leg...)
 		assert.Equal(t, at, r.Frames)

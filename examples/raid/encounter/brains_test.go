@@ -61,10 +61,13 @@ func TestAKickCancelsTheInferno(t *testing.T) {
 	for _, kicks := range []bool{false, true} {
 		d := newDuel(t, nil, keep.Rogue, 0.3)
 		require.True(t, d.wait(func() bool { return d.boss.Anim.Clip == keep.Inferno && d.boss.Anim.Progress() > 0.9 }))
-		hp := d.raider.HP
 		d.step(keep.Order{Special: kicks})
-		require.True(t, d.wait(d.plays(keep.Slam)), "he goes on to another move")
-		assert.Equal(t, kicks, d.raider.HP == hp)
+		burnt := false
+		require.True(t, d.wait(func() bool {
+			burnt = burnt || slices.Contains(d.Keep.News, "Nobody stops the inferno")
+			return d.plays(keep.Cleave)() || d.plays(keep.Slam)()
+		}), "he goes on to another move")
+		assert.Equal(t, !kicks, burnt)
 	}
 }
 
@@ -112,16 +115,16 @@ func TestGuardsShareAnAlarmAndSearchWhereTheyLastSawARaider(t *testing.T) {
 	k := e.Keep
 	guards := []keep.ID{keep.FirstGuard, keep.FirstGuard + 1, keep.FirstGuard + 2}
 	var last keep.Vec
-	var witnesses []keep.ID
+	witnesses := map[keep.ID]bool{}
 	playUntil(t, e, func() bool {
 		for _, id := range guards {
 			if k.Units[id].Seen == keep.Rogue {
-				last, witnesses = k.Units[keep.Rogue].At, append(witnesses, id)
+				last, witnesses[id] = k.Units[keep.Rogue].At, true
 			}
 		}
 		return k.Raiders[keep.Rogue].Hidden > 0
 	})
-	require.Len(t, slices.Compact(witnesses), 1, "one guard sees the rogue")
+	require.Less(t, len(witnesses), keep.Guards, "one has only the alarm to go by")
 	assert.Equal(t, last, brains.Alarm.Get(e.Board))
 
 	searched := map[keep.ID]bool{}

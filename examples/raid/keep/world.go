@@ -58,7 +58,7 @@ func New(seed uint64) *World {
 		w.place(id, Vec{5.5 - float64(i), 17.5 + float64(i%2)}, hp)
 		w.Raiders[id] = Raider{Reflex: 20 + w.Roll(45)}
 	}
-	w.place(Boss, Vec{35.5, 11}, 9000)
+	w.place(Boss, Vec{35.5, 11}, 8800)
 	for i, beat := range beats {
 		w.place(FirstGuard+ID(i), beat[0], 330).Beat = beat
 	}
