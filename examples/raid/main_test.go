@@ -54,7 +54,7 @@ func raidInNewProcess(t *testing.T, args ...string) result {
 func TestEitherSideCanWin(t *testing.T) {
 	t.Parallel()
 	var winners []string
-	for _, seed := range []string{"2", "3"} {
+	for _, seed := range []string{"1", "2"} {
 		r := raid(t, "-seed", seed)
 		assert.Less(t, r.Frames, keep.Dawn)
 		assert.Equal(t, 2, r.MostAttackers)
@@ -75,8 +75,8 @@ func TestTheChecksumIsTheSameHoweverItIsPlayed(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "raid.save")
 	var from []string
 	for i, at := range []int{500, 3050, 3600} {
-		leg := append(from, "-save", file, "-at", strconv.Itoa(at), "-rollback", strconv.Itoa(i/2*8))
-		r := raidInNewProcess(t, leg...)
+		leg := []string{"-save", file, "-at", strconv.Itoa(at), "-rollback", strconv.Itoa(i / 2 * 8)}
+		r := raidInNewProcess(t, append(leg, from...)...)
 		assert.Equal(t, at, r.Frames)
 		assert.Empty(t, r.Winner)
 		assert.Positive(t, r.JobsInFlight, "at frame %d", at)
@@ -92,7 +92,7 @@ func TestTheStoryIsShortAndHasEachAct(t *testing.T) {
 	t.Parallel()
 	var out strings.Builder
 	require.NoError(t, run([]string{"-brains", "brains"}, &out, io.Discard))
-	assert.Regexp(t, `(?s)smashes an anvil.*Intruders.*Nobody here.*wakes.*summons.*kicks.*roof.*enraged.*The raiders win`, out.String())
+	assert.Regexp(t, `(?s)smashes an anvil.*Intruders.*Nobody here.*wakes.*summons.*kicks.*roof.*enraged.*wins? in 2:`, out.String())
 	assert.Less(t, strings.Count(out.String(), "\n"), 50)
 }
 

@@ -53,30 +53,42 @@ func (t tile) open() bool {
 // girth is how far a body keeps from an obstacle.
 const girth = 0.3
 
-// Fits reports whether a body can stand at a point.
-func Fits(p Vec) bool {
-	a, b := tileAt(p.Minus(Vec{girth, girth})), tileAt(p.Plus(Vec{girth, girth}))
-	return a.open() && b.open() && tile{a.x, b.y}.open() && tile{b.x, a.y}.open()
-}
+// Fits reports whether a body can stand at a point. It allows a little more than a path
+// does, so that rounding never stops a body that is following one.
+func Fits(p Vec) bool { return misses(p, p, girth-2e-9) }
 
 // InSight reports whether no obstacle lies between two points.
-func InSight(from, to Vec) bool {
-	return all(from, to, func(p Vec) bool { return tileAt(p).open() })
-}
+func InSight(from, to Vec) bool { return misses(from, to, 0) }
 
 // walkable reports whether a body can go straight from one point to another.
-func walkable(from, to Vec) bool { return all(from, to, Fits) }
+func walkable(from, to Vec) bool { return misses(from, to, girth-1e-9) }
 
-// all tests points along a line, four to a tile.
-func all(from, to Vec, holds func(Vec) bool) bool {
-	line := to.Minus(from)
-	n := int(line.Length()*4) + 1
-	for i := 1; i <= n; i++ {
-		if !holds(from.Plus(line.Times(float64(i) / float64(n)))) {
-			return false
+// misses reports whether a line keeps a margin from every obstacle.
+func misses(from, to Vec, margin float64) bool {
+	first := tileAt(Vec{min(from.X, to.X) - margin, min(from.Y, to.Y) - margin})
+	last := tileAt(Vec{max(from.X, to.X) + margin, max(from.Y, to.Y) + margin})
+	for y := first.y; y <= last.y; y++ {
+		for x := first.x; x <= last.x; x++ {
+			if !(tile{x, y}).open() {
+				inX, outX := crossing(from.X, to.X, x, margin)
+				inY, outY := crossing(from.Y, to.Y, y, margin)
+				if max(inX, inY) < min(outX, outY) {
+					return false
+				}
+			}
 		}
 	}
 	return true
+}
+
+// crossing returns the shares of the way along one axis at which a line enters
+// and leaves a row or a column that it meets.
+func crossing(from, to float64, n int, margin float64) (in, out float64) {
+	if from == to {
+		return 0, 1
+	}
+	a, b := (float64(n)-margin-from)/(to-from), (float64(n+1)+margin-from)/(to-from)
+	return max(0, min(a, b)), min(1, max(a, b))
 }
 
 // slide moves a body by a step, or by the part of it that runs along an obstacle.

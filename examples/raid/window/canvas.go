@@ -105,12 +105,12 @@ func (c canvas) write(s string, at vec, f text.Face, fill colour) {
 
 // writeLeftOf draws text with its top right corner at a point.
 func (c canvas) writeLeftOf(s string, at vec, f text.Face, fill colour) {
-	c.write(s, at.Minus(xy(text.Advance(s, f), 0)), f, fill)
+	c.write(s, at.Minus(xy(text.AdvanceAt(s, len(s), f), 0)), f, fill)
 }
 
 // label draws text that is centred below a point, with a shadow.
 func (c canvas) label(s string, at vec, f text.Face, fill colour) {
-	width := text.Advance(s, f)
+	width := text.AdvanceAt(s, len(s), f)
 	at.X = min(max(at.X-width/2, 4), screenWidth-width-4)
 	c.write(s, at.Plus(xy(1, 1)), f, ink|fill&0xff000000)
 	c.write(s, at, f, fill)
