@@ -68,3 +68,15 @@ func TestABreakpointWakesWhateverThePageComesBackTo(t *testing.T) {
 	g.boss.near = true
 	assert.Equal(t, 1, g.ticks(9))
 }
+
+func TestAHitGoesWithItsFrame(t *testing.T) {
+	g := open(t)
+	g.do(command{Do: "break", Node: g.key("swing"), Name: "start", Value: word("on")})
+	g.boss.near = true
+	g.ticks(3)
+	require.NotNil(t, g.state("").Hit)
+
+	g.mind = hybrid(t).New(2)
+	assert.Zero(t, g.ticks(1), "the game stays paused")
+	assert.Nil(t, g.state("").Hit)
+}

@@ -85,6 +85,9 @@ func (d *Debugger) serveState(w http.ResponseWriter, r *http.Request) {
 	if a != nil {
 		view.Agent, view.Moment = d.viewAgent(a), d.viewMoment(a.view(), r)
 	}
+	if h, m := view.Hit, view.Moment; h != nil && m != nil && h.Agent == a.id && h.Frame > m.Last {
+		view.Hit = nil // the brain has been replaced or rolled back, and that frame is no more
+	}
 	reply(w, view)
 }
 

@@ -5,7 +5,7 @@ import { drawDiagram } from "./diagram.js";
 import { byId } from "./dom.js";
 import { drawHeader } from "./header.js";
 import { drawInspector } from "./inspector.js";
-import { focus, known, run } from "./session.js";
+import { focus, known, latest, run } from "./session.js";
 import { drawTimeline } from "./timeline.js";
 import "./agents.js";
 import "./keys.js";
@@ -33,12 +33,17 @@ function excuse() {
 /** @type {number | null} */
 let announced = null;
 
-/** Tells the page that frames this one, if any, where the timeline stands. */
+/** Tells the page that frames this one, if any, which frame is shown. One that has been dropped gives way to the oldest. */
 function announce() {
-  if (parent === window || focus.frame === announced) return;
-  announced = focus.frame;
-  parent.postMessage({ wits: "frame", frame: announced }, location.origin);
+  const frame = focus.frame === null ? null : (known.state?.moment?.frame ?? null);
+  if (parent === window || frame === announced) return;
+  announced = frame;
+  parent.postMessage({ wits: "frame", frame }, location.origin);
 }
+
+addEventListener("message", (/** @type {MessageEvent<{wits?: string} | null>} */ event) => {
+  if (event.origin === location.origin && event.data?.wits === "latest") latest();
+});
 
 function draw() {
   announce();
