@@ -232,7 +232,11 @@ func (b *builder) buildTest(d *condition) (test func(*core) bool) {
 // tested reports a condition's answer, and returns the one that counts.
 func (c *core) tested(name string, holds bool) bool {
 	r := Record{Kind: Tested, Label: name}
-	if forced, ok := c.ext().conditions[name]; ok {
+	forced, ok := c.ext().conditions[name]
+	if bare, rest, called := strings.Cut(name, "("); !ok && called && strings.IndexByte(rest, ')') == len(rest)-1 {
+		forced, ok = c.ext().conditions[bare]
+	}
+	if ok {
 		holds, r.Text = forced, "overridden"
 	}
 	r.Status = statusOf(holds)

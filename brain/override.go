@@ -14,7 +14,8 @@ type Overrides struct {
 	// that they return instead of running. One that is running is aborted when
 	// its host next runs it.
 	Results map[int]Status
-	// Conditions gives conditions, by name, the answer that they give.
+	// Conditions gives conditions, by name, the answer that they give. A name such as
+	// "within" covers "within(range: 2)", unless that has an answer of its own.
 	Conditions map[string]bool
 }
 

@@ -2,6 +2,7 @@ package load
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -107,13 +108,16 @@ func (r *Registry[A]) Events(names ...string) { r.core.AddEvents(names) }
 // Stub makes the registry stand in for whatever a file uses that it lacks, so
 // that a file can be checked, drawn and run with no game. It returns r.
 //
-//   - An action takes any parameters, and succeeds on its second frame.
+//   - An action takes any parameters, and succeeds on its second frame, or as
+//     [Registry.StubTime] says.
 //   - A hook or an effect does nothing.
 //   - A composite or a decorator runs its children as a sequence.
 //   - A condition, an input, a field of the agent or a list of targets is a
 //     variable of its name, such as "sees player" or "target.hp", whose type is
 //     inferred from its uses. It reads as zero until [brain.Brain.SetVariable]
 //     sets it.
+//   - A condition with parameters has a variable for each set of them too, such
+//     as "within(range: 2)". While that is not set, it reads "within".
 //   - A job succeeds on the next frame, or when it is fixed to. A guest is an action.
 //     A claim is served unless a variable such as "beds taken" is true.
 //   - A type is text, and a shared variable is the brain's own.
@@ -122,5 +126,13 @@ func (r *Registry[A]) Events(names ...string) { r.core.AddEvents(names) }
 // another library's name for a keyword.
 func (r *Registry[A]) Stub() *Registry[A] {
 	r.core.Stubs = true
+	return r
+}
+
+// StubTime makes the stand-in for an action, from [Registry.Stub] or [Registry.Import],
+// succeed once d has passed, as a wait does. With zero it succeeds in the frame in which
+// it starts. Its nodes have the parameter "takes". It returns r.
+func (r *Registry[A]) StubTime(action string, d time.Duration) *Registry[A] {
+	r.core.TimeStub(action, d)
 	return r
 }

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"cmp"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
@@ -20,14 +22,17 @@ func (b *builder) call(n *tree.Node) erased.Behaviour {
 	case b.tree.Log.Mistaken[n.Source()]:
 		return withMistake(children) // the game's code is not to be called with arguments that are wrong
 	case e.Described != nil:
-		host = func(children []erased.Behaviour) erased.Behaviour { return stub(e, args.Shown, lookalike, children) }
+		times := b.tree.Game.StubTimes
+		host = func(children []erased.Behaviour) erased.Behaviour {
+			return stub(e, args.Shown, lookalike, times, children)
+		}
 	}
 	return called(n, children, host)
 }
 
 // called returns what host makes of the children, with a [syntax.Call] on its node.
 func called(n *tree.Node, children []erased.Behaviour, host func([]erased.Behaviour) erased.Behaviour) erased.Behaviour {
-	name, params := n.Callee, n.Params
+	name, params, renamed := n.Callee, n.Params, isRenamed(n)
 	if children == nil {
 		host = childless(host(nil))
 	}
@@ -43,11 +48,26 @@ func called(n *tree.Node, children []erased.Behaviour, host func([]erased.Behavi
 			}))
 		}
 		n := b.Inline(host(noting))
+		if renamed {
+			n.Params = append([]brain.Param{{Name: "run", Value: name}}, n.Params...)
+		}
 		origin, _ := run.DraftOf(b).Self().Call.(syntax.Origin)
 		origin.Call = call
 		run.DraftOf(b).Self().Call = origin
 		return n
 	})
+}
+
+// isRenamed reports whether the node of a call is named for something else: by the file, or
+// for a subtree that it is the whole of.
+func isRenamed(call *tree.Node) bool {
+	name := call.Name
+	for n := call.Parent; n != nil && (n.Kind == tree.Subtree && n.Env.Site.Wraps || n.Part("check") == call); n = n.Parent {
+		if name = cmp.Or(n.Name, name); n.Kind == tree.Subtree {
+			name = cmp.Or(n.Name, n.Callee)
+		}
+	}
+	return name != "" && name != call.Callee
 }
 
 // childless is a host that has no use for children.

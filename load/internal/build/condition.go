@@ -80,6 +80,17 @@ func tested(name string, call *syntax.Call, build func(*erased.Builder) func(*er
 // registered builds one of the game's conditions, or a variable that stands in for it.
 func registered(n *tree.Node) erased.Condition {
 	switch e, call := n.Entry, (&syntax.Call{Name: n.Callee, Params: n.Params}); {
+	case n.Exact != nil:
+		exact, every := n.Exact.Key().(brain.Key[bool]), n.From.Key().(brain.Key[bool])
+		return tested(n.Arguments.Title(e.Name), call, func(b *erased.Builder) func(*erased.Context) bool {
+			b.Reads(exact, every)
+			return func(c *erased.Context) bool {
+				if holds, set := exact.Lookup(c); set {
+					return holds
+				}
+				return every.Get(c)
+			}
+		})
 	case e.Described != nil:
 		key := n.From.Key().(brain.Key[bool])
 		return tested(e.Name, call, func(b *erased.Builder) func(*erased.Context) bool {

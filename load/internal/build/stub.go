@@ -2,21 +2,31 @@ package build
 
 import (
 	"slices"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/registry"
 )
 
 // stub stands in for one of the game's actions, composites or decorators.
-func stub(e *registry.Entry, params []brain.Param, lookalike string, children []erased.Behaviour) erased.Behaviour {
+func stub(e *registry.Entry, params []brain.Param, lookalike string, times map[string]time.Duration, children []erased.Behaviour) erased.Behaviour {
+	takes, timed := times[e.Name]
+	if timed && e.Is(catalogue.Action) {
+		params = append(slices.Clip(params), brain.Param{Name: "takes", Value: takes.String()})
+	}
 	return erased.BuildFunc(func(b *erased.Builder) (n erased.Node) {
-		if e.Is(catalogue.Action) {
-			n = b.Inline(brain.Task("", &stubTask{}))
-		} else {
+		switch {
+		case !e.Is(catalogue.Action):
 			n = stubHost(b, children)
+		case timed:
+			n = b.Inline(bt.Wait[erased.Agent](takes))
+			run.DraftOf(b).Self().NeverFails = false // the game's action may
+		default:
+			n = b.Inline(brain.Task("", &stubTask{}))
 		}
 		if lookalike != "" {
 			b.Warnf("%q is taken for one of the game's names; did you mean %q?", e.Name, lookalike)

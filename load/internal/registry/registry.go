@@ -32,6 +32,8 @@ type Registry struct {
 
 	Stubs    bool
 	Imported *catalogue.Contents
+	// StubTimes says how long the stand-ins for some actions take.
+	StubTimes map[string]time.Duration
 
 	methods map[method]bool
 	help    map[string]string
@@ -84,6 +86,7 @@ func New(agent reflect.Type) *Registry {
 	r := &Registry{
 		Agent: Agent{agent, agent.Kind() == reflect.Pointer}, Entries: map[string]*Entry{}, Types: map[string]*Type{}, TypesOf: map[reflect.Type]*Type{},
 		Variables: map[string]*Variable{}, methods: map[method]bool{}, help: map[string]string{},
+		StubTimes: map[string]time.Duration{},
 	}
 	AddType[bool](r, "bool")
 	AddType[int](r, "int")
@@ -188,6 +191,14 @@ func (r *Registry) AddEvents(names []string) {
 	}
 	slices.Sort(r.Events)
 	r.Events = slices.Compact(r.Events)
+}
+
+// TimeStub says how long the stand-in for an action takes.
+func (r *Registry) TimeStub(name string, d time.Duration) {
+	if d < 0 {
+		r.Errorf("StubTime: %q is to take %v; give zero or more", name, d)
+	}
+	r.StubTimes[syntax.Compose(name)] = d
 }
 
 // WithoutGame reports whether stubs or a catalogue stand in for the game's own code.

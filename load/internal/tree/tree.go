@@ -100,6 +100,7 @@ type Typed struct {
 	Params []brain.Param
 
 	Arguments *registry.Arguments // of a Call
+	Exact     *eval.Variable      // stands in for a condition with just these arguments, and From for any
 	Tests     []*Node             // the conditions that an Expression calls
 	Targets   registry.TargetList // of an option, or of an action or a fact
 
