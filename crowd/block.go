@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -15,9 +16,9 @@ const blockSize = 64
 // never moves, and in a frame it belongs to one worker. The events, requests and errors
 // of its members stay here until the frame's end, so reading the blocks in turn gives
 // the members' order, whichever worker updated them.
-type block[A any] struct {
+type block struct {
 	lane  run.Lane // what its brains share: the search allowance, and postponed writes to boards
-	crowd *Crowd[A]
+	crowd *core
 	first int        // the index of its first seat
 	mem   run.Memory // the brains' running bits and slots; zero until it has a member
 
@@ -34,7 +35,7 @@ type block[A any] struct {
 	ties     *[blockSize]run.Ties // nil until a service needs them
 
 	seats  [blockSize]seat
-	brains [blockSize]brain.Brain[A]
+	brains run.Row // they lie after the block, in a [typedBlock]
 }
 
 // seats is a set of a block's seats, with a bit for each.
@@ -56,8 +57,9 @@ type schedule struct {
 	idle uint16
 }
 
-func (c *Crowd[A]) addBlock() {
-	b := &block[A]{crowd: c, first: len(c.blocks) * blockSize}
+func (c *core) addBlock() {
+	b := c.host.newBlock()
+	b.crowd, b.first = c, len(c.blocks)*blockSize
 	b.lane = run.Lane{Index: len(c.blocks), Left: math.MaxInt, Boards: &c.boards, Block: b}
 	if len(c.blocks) == len(c.notFull)*64 {
 		c.notFull = append(c.notFull, 0)
@@ -67,22 +69,22 @@ func (c *Crowd[A]) addBlock() {
 }
 
 // member points to a seat in a block.
-type member[A any] struct {
-	*block[A]
+type member struct {
+	*block
 	i int
 }
 
-func (c *Crowd[A]) at(index int) member[A] {
-	return member[A]{c.blocks[index/blockSize], index % blockSize}
+func (c *core) at(index int) member {
+	return member{c.blocks[index/blockSize], index % blockSize}
 }
 
 // holder returns the member whose brain has that state.
-func (b *block[A]) holder(s *run.State) member[A] {
-	return member[A]{b, run.IndexOf(s, &b.brains[0])}
+func (b *block) holder(s *run.State) member {
+	return member{b, b.brains.IndexOf(s)}
 }
 
 // Ties implements [run.Tied].
-func (b *block[A]) Ties(s *run.State, create bool) *run.Ties {
+func (b *block) Ties(s *run.State, create bool) *run.Ties {
 	if b.ties == nil {
 		if !create {
 			return nil
@@ -95,17 +97,17 @@ func (b *block[A]) Ties(s *run.State, create bool) *run.Ties {
 }
 
 // Name implements [run.Namer].
-func (b *block[A]) Name(s *run.State) string { return "member " + b.holder(s).handle().String() }
+func (b *block) Name(s *run.State) string { return "member " + b.holder(s).handle().String() }
 
-func (m member[A]) bit() seats             { return 1 << (m.i % blockSize) }
-func (m member[A]) in(set seats) bool      { return set&m.bit() != 0 }
-func (m member[A]) seat() *seat            { return &m.seats[m.i] }
-func (m member[A]) brain() *brain.Brain[A] { return &m.brains[m.i] }
-func (m member[A]) state() *run.State      { return run.OfBrain(m.brain()) }
-func (m member[A]) handle() Handle         { return makeHandle(m.first+m.i, m.seat().generation) }
+func (m member) bit() seats           { return 1 << (m.i % blockSize) }
+func (m member) in(set seats) bool    { return set&m.bit() != 0 }
+func (m member) seat() *seat          { return &m.seats[m.i] }
+func (m member) brain() *erased.Brain { return erased.BrainOf(m.state()) }
+func (m member) state() *run.State    { return m.brains.At(m.i) }
+func (m member) handle() Handle       { return makeHandle(m.first+m.i, m.seat().generation) }
 
 // memory returns the member's part of the block's memory.
-func (m member[A]) memory() run.Memory {
+func (m member) memory() run.Memory {
 	prog := m.crowd.program()
 	if m.mem.IsZero() {
 		m.mem = prog.Alloc(blockSize)
@@ -114,7 +116,7 @@ func (m member[A]) memory() run.Memory {
 }
 
 // occupy puts a new brain in a free seat.
-func (m member[A]) occupy(seed uint64) {
+func (m member) occupy(seed uint64) {
 	c := m.crowd
 	m.resetBrain(seed)
 	m.seat().schedule = schedule{interval: 1}
@@ -125,7 +127,7 @@ func (m member[A]) occupy(seed uint64) {
 }
 
 // resetBrain gives a seat, whose memory is zero, a new brain.
-func (m member[A]) resetBrain(seed uint64) {
+func (m member) resetBrain(seed uint64) {
 	*m.brain() = m.crowd.blank
 	s := m.state()
 	s.Mem, s.Lane, s.Rand = m.memory(), &m.lane, uint64(*brain.NewRand(seed))
@@ -133,12 +135,12 @@ func (m member[A]) resetBrain(seed uint64) {
 }
 
 // vacate frees a seat, and lets go of all that its brain refers to.
-func (m member[A]) vacate() {
+func (m member) vacate() {
 	c := m.crowd
 	run.Vacate(m.state())
 	m.releaseSearches()
 	c.program().Zero(m.memory())
-	*m.brain() = brain.Brain[A]{}
+	*m.brain() = erased.Brain{}
 	c.phases.remove(m.seat().schedule)
 	m.seat().schedule = schedule{}
 	m.live &^= m.bit()

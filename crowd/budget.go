@@ -30,7 +30,7 @@ type shares struct {
 	limits  []limit // by member; empty while memory is not short
 }
 
-func (c *Crowd[A]) deal() {
+func (c *core) deal() {
 	b, total := &c.budget, c.options.Expansions
 	c.limitMemory()
 	if b.inUse = total > 0 || b.mayPlan; total == 0 {
@@ -58,14 +58,14 @@ func (c *Crowd[A]) deal() {
 }
 
 // waits reports whether a member is in the queue, and has searched of late.
-func (m member[A]) waits() bool { return m.in(m.queued) && m.seat().idle <= dormantAfter }
+func (m member) waits() bool { return m.in(m.queued) && m.seat().idle <= dormantAfter }
 
 // hungry reports whether a member is in the queue, and is to have a share of this frame.
-func (m member[A]) hungry() bool {
+func (m member) hungry() bool {
 	return m.waits() && (m.in(m.woken) || m.seat().due(m.crowd.frame))
 }
 
-func (m member[A]) share() int {
+func (m member) share() int {
 	switch b := &m.crowd.budget; {
 	case !m.waits():
 		return b.otherwise
@@ -77,7 +77,7 @@ func (m member[A]) share() int {
 }
 
 // allow puts a member's share in the lane.
-func (m member[A]) allow() {
+func (m member) allow() {
 	m.lane.Left = m.share()
 	if limits := m.crowd.budget.limits; len(limits) > 0 {
 		limit := limits[m.first+m.i]
@@ -90,7 +90,7 @@ func (m member[A]) allow() {
 }
 
 // noteDemand records what a member's turn has left its searches wanting.
-func (m member[A]) noteDemand() {
+func (m member) noteDemand() {
 	m.noteMemory()
 	seat := m.seat()
 	switch {
@@ -106,7 +106,7 @@ func (m member[A]) noteDemand() {
 
 // requeue leaves in the queue the members that are still short: those that had
 // no extra, then those that did, then the newcomers.
-func (c *Crowd[A]) requeue() {
+func (c *core) requeue() {
 	if c.options.Expansions == 0 {
 		return
 	}
@@ -126,7 +126,7 @@ func (c *Crowd[A]) requeue() {
 	queue = append(queue, favoured...)
 	for _, block := range c.blocks {
 		for newcomers := block.starved &^ block.queued; newcomers != 0; newcomers &= newcomers - 1 {
-			queue = append(queue, member[A]{block, newcomers.first()}.handle())
+			queue = append(queue, member{block, newcomers.first()}.handle())
 		}
 		block.queued, block.extra = block.starved, 0
 	}

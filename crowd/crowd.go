@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -42,12 +43,19 @@ type Options[A any] struct {
 // Callbacks may call Has, Len, All, Definition, Send and SendValue. Other methods
 // return [ErrBusy] to them.
 type Crowd[A any] struct {
-	agents  func(Handle) A
-	options Options[A]
-	blank   brain.Brain[A] // what a new member starts as, but for its memory
+	_    [0]*A // forbids a conversion to another agent's
+	core core
+}
+
+// core is a Crowd of any type of agent. Generic code is compiled again in each game,
+// so only a [host] is generic.
+type core struct {
+	host    host
+	options settings
+	blank   erased.Brain // what a new member starts as, but for its memory
 	boards  []*brain.Board
 
-	blocks  []*block[A]
+	blocks  []*block
 	notFull run.Marks // the blocks that have a free seat
 	count   int
 	used    int // one more than the highest index that has ever had a member
@@ -63,6 +71,12 @@ type Crowd[A any] struct {
 	shift    shift
 }
 
+// settings are the Options that do not depend on the agent.
+type settings struct {
+	Workers, Expansions int
+	Tag                 uint8
+}
+
 // activity says whose code a crowd is running, and so which calls it can take.
 type activity uint8
 
@@ -75,8 +89,16 @@ const (
 // New returns an empty crowd. It calls agents for a member's agent whenever it
 // needs that, on any worker, and keeps none of them.
 func New[A any](def *brain.Definition[A], agents func(Handle) A, options Options[A]) (*Crowd[A], error) {
+	c, h := new(Crowd[A]), &typedHost[A]{agents, options.Before, options.After}
+	if err := c.core.init(erased.DefinitionOf(def), h, agents != nil, settings{options.Workers, options.Expansions, options.Tag}); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *core) init(def *erased.Definition, h host, hasAgents bool, options settings) error {
 	err := checkDefinition(def)
-	if agents == nil {
+	if !hasAgents {
 		err = errors.Join(err, errors.New("agents is nil; pass a function that returns a member's agent"))
 	}
 	if options.Workers < 0 {
@@ -86,14 +108,14 @@ func New[A any](def *brain.Definition[A], agents func(Handle) A, options Options
 		err = errors.Join(err, fmt.Errorf("Options.Expansions is %d; use one or more, or zero for no limit", options.Expansions))
 	}
 	if err != nil {
-		return nil, failed("New", err)
+		return failed("New", err)
 	}
-	c := &Crowd[A]{agents: agents, options: options, blank: *def.New(0), phases: phaseCounts{}}
+	c.host, c.options, c.blank, c.phases = h, options, *def.New(0), phaseCounts{}
 	c.shift.help = c.help
-	return c, nil
+	return nil
 }
 
-func checkDefinition[A any](def *brain.Definition[A]) error {
+func checkDefinition(def *erased.Definition) error {
 	if def == nil || len(def.Outline().Nodes) == 0 {
 		return errors.New("the definition is nil or zero; pass one from brain.Compile")
 	}
@@ -101,21 +123,27 @@ func checkDefinition[A any](def *brain.Definition[A]) error {
 }
 
 // Definition returns what the members run.
-func (c *Crowd[A]) Definition() *brain.Definition[A] { return c.blank.Definition() }
+func (c *Crowd[A]) Definition() *brain.Definition[A] {
+	return erased.TypedDefinition[A](c.core.Definition())
+}
 
-func (c *Crowd[A]) program() *run.Program { return run.OfBrain(&c.blank).Prog }
+func (c *core) Definition() *erased.Definition { return c.blank.Definition() }
+
+func (c *core) program() *run.Program { return run.OfBrain(&c.blank).Prog }
 
 // Share replaces the boards on which all members look for shared keys, after
 // any that a member's own brain has. A fault is as for [brain.Brain.Share].
 //
 // During a frame every member reads a board as it was when the frame began.
 // Their writes to any board apply at the frame's end, in the members' order.
-func (c *Crowd[A]) Share(boards ...*brain.Board) error {
+func (c *Crowd[A]) Share(boards ...*brain.Board) error { return c.core.Share(boards...) }
+
+func (c *core) Share(boards ...*brain.Board) error {
 	if err := c.ready(runningRequests); err != nil {
 		return failed("Share", err)
 	}
 	c.boards = slices.DeleteFunc(slices.Clone(boards), func(b *brain.Board) bool { return b == nil })
-	_ = c.each(func(m member[A]) error {
+	_ = c.each(func(m member) error {
 		run.Rejoin(m.state())
 		return nil
 	})
@@ -124,9 +152,9 @@ func (c *Crowd[A]) Share(boards ...*brain.Board) error {
 
 // ready returns the reason why the crowd cannot take a call, if it is busier
 // than the call allows.
-func (c *Crowd[A]) ready(allowed activity) error {
+func (c *core) ready(allowed activity) error {
 	switch {
-	case c.agents == nil:
+	case c.host == nil:
 		return errZeroCrowd
 	case c.doing > allowed:
 		return ErrBusy
@@ -136,11 +164,11 @@ func (c *Crowd[A]) ready(allowed activity) error {
 
 // readyToReplace returns the reason why every member's state cannot be replaced now, if
 // there is one: the crowd is busy, or the game is in a call to one member's brain.
-func (c *Crowd[A]) readyToReplace() error {
+func (c *core) readyToReplace() error {
 	if err := c.ready(idle); err != nil {
 		return err
 	}
-	return c.each(func(m member[A]) error {
+	return c.each(func(m member) error {
 		if m.state().Flags&run.Busy != 0 {
 			return brain.ErrBusy
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -50,6 +51,10 @@ func (c *Crowd[A]) Send(to Handle, name string) error { return c.SendValue(to, n
 
 // SendValue is [Crowd.Send] with a value, which must not be changed afterwards.
 func (c *Crowd[A]) SendValue(to Handle, name string, value any) error {
+	return c.core.SendValue(to, name, value)
+}
+
+func (c *core) SendValue(to Handle, name string, value any) error {
 	if name == "" {
 		return failed("Send", errNoEventName)
 	}
@@ -65,11 +70,16 @@ func (c *Crowd[A]) SendValue(to Handle, name string, value any) error {
 // Send is [Crowd.Send] for a callback. The event is posted at the frame's end,
 // in the order of the senders. A member can send 1,024 in a frame; one more is
 // a fault.
-func Send[A any](c *brain.Context[A], to Handle, name string) { SendValue(c, to, name, nil) }
+func Send[A any](c *brain.Context[A], to Handle, name string) { send(run.Of(c), to, name, nil) }
 
 // SendValue is [Send] with a value, which must not be changed afterwards.
 func SendValue[A any](c *brain.Context[A], to Handle, name string, value any) {
-	m, ok := caller(c, "Send")
+	send(run.Of(c), to, name, value)
+}
+
+func send(s *run.State, to Handle, name string, value any) {
+	c := erased.ContextOf(s)
+	m, ok := caller(s, "Send")
 	if !ok {
 		return
 	}
@@ -89,7 +99,7 @@ func SendValue[A any](c *brain.Context[A], to Handle, name string, value any) {
 }
 
 // sortLetters makes the waiting events this frame's, and links those of each member.
-func (c *Crowd[A]) sortLetters() {
+func (c *core) sortLetters() {
 	p := &c.post
 	p.Lock()
 	p.arriving, p.waiting = p.waiting, p.arriving
@@ -105,16 +115,5 @@ func (c *Crowd[A]) sortLetters() {
 		}
 		m.seat().letter = int32(i)
 		m.woken |= m.bit()
-	}
-}
-
-// deliver sends a member its events of this frame.
-func (m member[A]) deliver(agent A) {
-	letters := m.crowd.post.arriving
-	for i := m.seat().letter; i >= 0; i = letters[i].next {
-		l := &letters[i]
-		if !m.troubles.try(l.to, func() error { return m.brain().SendValue(agent, l.Name, l.Value) }) {
-			m.mend(&m.troubles)
-		}
 	}
 }

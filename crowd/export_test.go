@@ -1,4 +1,6 @@
 package crowd
 
 // Fill makes a crowd seem to have all the members and events that it can hold.
-func (c *Crowd[A]) Fill() { c.count, c.post.waiting = maxMembers, make([]queuedEvent, maxWaiting) }
+func (c *Crowd[A]) Fill() {
+	c.core.count, c.core.post.waiting = maxMembers, make([]queuedEvent, maxWaiting)
+}

@@ -29,7 +29,9 @@ type shift struct {
 // as [Errors]. A member that panics is stopped, so that its runs get their End,
 // and starts afresh at its next update. Any other error means that nothing was
 // done.
-func (c *Crowd[A]) Update(dt time.Duration) error {
+func (c *Crowd[A]) Update(dt time.Duration) error { return c.core.Update(dt) }
+
+func (c *core) Update(dt time.Duration) error {
 	if err := c.ready(idle); err != nil {
 		return failed("Update", err)
 	}
@@ -48,7 +50,7 @@ func (c *Crowd[A]) Update(dt time.Duration) error {
 	return c.troubles.take(0)
 }
 
-func (c *Crowd[A]) work(dt time.Duration) {
+func (c *core) work(dt time.Duration) {
 	// Enough turns each to even out the load, and few enough not to queue for them.
 	const turns = 32
 	s := &c.shift
@@ -63,12 +65,12 @@ func (c *Crowd[A]) work(dt time.Duration) {
 	c.takeTurns()
 }
 
-func (c *Crowd[A]) help() {
+func (c *core) help() {
 	defer c.shift.helpers.Done()
 	c.takeTurns()
 }
 
-func (c *Crowd[A]) takeTurns() {
+func (c *core) takeTurns() {
 	s := &c.shift
 	for {
 		from := int(s.next.Add(int64(s.stride))) - s.stride
@@ -81,104 +83,24 @@ func (c *Crowd[A]) takeTurns() {
 	}
 }
 
-func (b *block[A]) update() {
+func (b *block) update() {
 	b.lane.Postponing = true
-	for rest := b.updateUntilPanic(b.live); rest != 0; rest = b.updateUntilPanic(rest & (rest - 1)) {
-		member[A]{b, rest.first()}.mend(&b.troubles)
+	for rest := b.crowd.host.update(b, b.live); rest != 0; rest = b.crowd.host.update(b, rest&(rest-1)) {
+		member{b, rest.first()}.mend(&b.troubles)
 	}
 }
 
 func (s seats) first() int { return bits.TrailingZeros64(uint64(s)) % blockSize }
 
 // mend stops a member if a callback of its has panicked.
-func (m member[A]) mend(t *troubles) {
+func (m member) mend(t *troubles) {
 	if m.state().Flags&run.Panicked != 0 {
 		m.stop(t)
 	}
 }
 
-// updateUntilPanic gives some members their frame. If one panics, it returns
-// that one and those after it. One defer serves them all.
-func (b *block[A]) updateUntilPanic(members seats) (rest seats) {
-	defer func() {
-		if rest != 0 {
-			b.troubles.caught(member[A]{b, rest.first()}.handle(), recover())
-		}
-	}()
-	c := b.crowd
-	for rest = members; rest != 0; rest &= rest - 1 {
-		i := rest.first()
-		seat, woken := &b.seats[i], b.woken&(1<<i) != 0
-		dt := seat.owed + c.shift.dt
-		if dt < 0 {
-			dt = math.MaxInt64
-		}
-		if seat.interval > 1 && !woken && !seat.due(c.frame) {
-			seat.owed = dt
-			seat.skipped++
-			continue
-		}
-		// The time stays owed until the update, in case the game's code panics first.
-		m, skipped := member[A]{b, i}, seat.owed
-		seat.owed = dt
-		agent := c.agents(m.handle())
-		if b.lane.Left = math.MaxInt; c.budget.inUse {
-			m.allow()
-		}
-		if woken && skipped > 0 {
-			m.catchUp(agent, skipped)
-		}
-		if m.turn(agent, seat.owed, woken); c.budget.inUse {
-			m.noteDemand()
-		}
-	}
-	return 0
-}
-
-// catchUp gives the time that a member has skipped to what it was doing, before
-// its events start something else.
-func (m member[A]) catchUp(agent A, skipped time.Duration) {
-	m.troubles.try(m.handle(), func() error {
-		m.turn(agent, skipped, false)
-		return nil
-	})
-	m.mend(&m.troubles)
-}
-
-// listen calls Before, and reports whether that returned. The member gets its
-// events either way.
-func (m member[A]) listen(agent A, dt time.Duration) bool {
-	before := m.crowd.options.Before
-	sensed := before == nil || m.troubles.try(m.handle(), func() error {
-		before(agent, dt)
-		return nil
-	})
-	m.deliver(agent)
-	return sensed
-}
-
-// turn updates a member with some of the time that it is owed.
-func (m member[A]) turn(agent A, dt time.Duration, hears bool) {
-	options, seat := &m.crowd.options, m.seat()
-	if hears {
-		if !m.listen(agent, dt) {
-			return
-		}
-	} else if options.Before != nil {
-		options.Before(agent, dt)
-	}
-	seat.owed, seat.skipped = seat.owed-dt, 0
-	status, err := m.brain().Update(agent, dt)
-	if err != nil {
-		m.troubles.add(m.handle(), err)
-	}
-	if options.After != nil && status != 0 {
-		options.After(agent, status)
-	}
-}
-
 // gather collects what the blocks have left for the frame's end.
-func (c *Crowd[A]) gather() {
+func (c *core) gather() {
 	c.requeue()
 	writes := false
 	c.post.Lock()
@@ -205,7 +127,7 @@ func (c *Crowd[A]) gather() {
 	}
 }
 
-func (b *block[A]) apply(changes *run.Changes) {
+func (b *block) apply(changes *run.Changes) {
 	for i := range changes.Len() {
 		b.crowd.troubles.try(b.holder(changes.By(i)).handle(), func() error {
 			changes.Apply(i)

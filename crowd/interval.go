@@ -9,7 +9,9 @@ const maxInterval = 1000
 // interval are spread evenly over the frames. Setting the interval that a member
 // already has changes nothing, and however often it changes, the member waits
 // no longer than its present one.
-func (c *Crowd[A]) SetInterval(h Handle, frames int) error {
+func (c *Crowd[A]) SetInterval(h Handle, frames int) error { return c.core.SetInterval(h, frames) }
+
+func (c *core) SetInterval(h Handle, frames int) error {
 	m, err := c.find(h)
 	if err == nil && (frames < 1 || frames > maxInterval) {
 		err = fmt.Errorf("the interval is %d frames; use 1 to %d", frames, maxInterval)

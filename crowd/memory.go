@@ -45,14 +45,14 @@ func claimFor(need int64) int64 {
 const maxClaim = 1 << 30
 
 // eachPlanner visits a member's, or none if it has yet to move to the crowd's definition.
-func (m member[A]) eachPlanner(visit func(budget.Slot)) {
+func (m member) eachPlanner(visit func(budget.Slot)) {
 	if b := &m.crowd.budget; b.mayPlan && m.state().Prog == b.prog {
 		budget.Each(m.state(), visit)
 	}
 }
 
 // noteMemory records whether a member's turn has left it with searches that need memory.
-func (m member[A]) noteMemory() {
+func (m member) noteMemory() {
 	m.searching &^= m.bit()
 	m.eachPlanner(func(planner budget.Slot) {
 		if d := planner.In(m.state()); d.Need > 0 {
@@ -61,12 +61,12 @@ func (m member[A]) noteMemory() {
 	})
 }
 
-func (m member[A]) releaseSearches() {
+func (m member) releaseSearches() {
 	m.eachPlanner(func(planner budget.Slot) { planner.Release(m.state()) })
 }
 
 // demand adds up those of a member's planners. One that is idle needs only what it holds.
-func (m member[A]) demand() (h holder, need int64) {
+func (m member) demand() (h holder, need int64) {
 	h = holder{index: m.first + m.i, since: math.MaxInt64, idle: math.MaxInt64}
 	m.eachPlanner(func(planner budget.Slot) {
 		if d := planner.In(m.state()); d.Need > 0 {
@@ -82,7 +82,7 @@ func (m member[A]) demand() (h holder, need int64) {
 }
 
 // findHolders lists the holders, and returns what all searches need.
-func (c *Crowd[A]) findHolders() (total int64) {
+func (c *core) findHolders() (total int64) {
 	b := &c.budget
 	if b.prog != c.program() {
 		b.prog, b.mayPlan = c.program(), budget.MayPlan(c.program())
@@ -95,7 +95,7 @@ func (c *Crowd[A]) findHolders() (total int64) {
 	}
 	for _, block := range c.blocks {
 		for rest := block.searching & block.live; rest != 0; rest &= rest - 1 {
-			h, need := member[A]{block, rest.first()}.demand()
+			h, need := member{block, rest.first()}.demand()
 			if total += need; need >= memoryFloor {
 				b.holders = append(b.holders, h)
 			}
@@ -105,7 +105,7 @@ func (c *Crowd[A]) findHolders() (total int64) {
 }
 
 // limitMemory says how far each member's searches may grow in this frame.
-func (c *Crowd[A]) limitMemory() {
+func (c *core) limitMemory() {
 	b := &c.budget
 	if b.limits = b.limits[:0]; c.findHolders() <= memoryLimit {
 		return
@@ -147,7 +147,7 @@ func (b *shares) admit(patience int64, order func(x, y holder) int) {
 
 // passOnShares divides the shares of the holders that must wait among the others,
 // so that long searches together get as many expansions as they would have.
-func (c *Crowd[A]) passOnShares() {
+func (c *core) passOnShares() {
 	b := &c.budget
 	if len(b.limits) == 0 {
 		return

@@ -5,31 +5,24 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/part"
-	"github.com/wits/wits/internal/run"
 )
 
-func init() { part.OfCrowd = func(crowd any) part.Part { return asPart{crowd.(anyCrowd)} } }
+func init() { part.OfCrowd = func(crowd any) part.Part { return asPart{crowd.(anyCrowd).erased()} } }
 
 // anyCrowd is a Crowd of any type of agent.
-type anyCrowd interface {
-	Snapshot(*Snapshot) error
-	Checksum() (uint64, error)
-	Save(...brain.Codec) (Save, error)
-	program() *run.Program
-	readyToReplace() error
-	read(into *Snapshot, save Save, migrating bool, codecs []brain.Codec) ([]Report, error)
-	restore(*Snapshot)
-}
+type anyCrowd interface{ erased() *core }
+
+func (c *Crowd[A]) erased() *core { return &c.core }
 
 // asPart is a crowd as a part of a world.
-type asPart struct{ anyCrowd }
+type asPart struct{ *core }
 
 func (p asPart) Ready() error { return p.readyToReplace() }
 
-func (p asPart) NewCopy() part.Copy { return &partCopy{crowd: p.anyCrowd} }
+func (p asPart) NewCopy() part.Copy { return &partCopy{crowd: p.core} }
 
 func (p asPart) Save(codecs []brain.Codec) ([]byte, error) {
-	save, err := p.anyCrowd.Save(codecs...)
+	save, err := p.core.Save(codecs...)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +34,7 @@ func (p asPart) Load(data []byte, migrating bool, codecs []brain.Codec) (part.Lo
 	if err := save.UnmarshalBinary(data); err != nil {
 		return part.Loading{}, err
 	}
-	loaded := &partCopy{crowd: p.anyCrowd}
+	loaded := &partCopy{crowd: p.core}
 	reports, err := p.read(&loaded.snapshot, save, migrating, codecs)
 	loading := part.Loading{Commit: loaded.Restore}
 	for _, r := range reports {
@@ -51,7 +44,7 @@ func (p asPart) Load(data []byte, migrating bool, codecs []brain.Codec) (part.Lo
 }
 
 type partCopy struct {
-	crowd    anyCrowd
+	crowd    *core
 	snapshot Snapshot
 }
 

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
 // read makes a snapshot of a save, and changes nothing.
-func (c *Crowd[A]) read(into *Snapshot, save Save, migrating bool, codecs []brain.Codec) (reports []Report, err error) {
+func (c *core) read(into *Snapshot, save Save, migrating bool, codecs []brain.Codec) (reports []Report, err error) {
 	if err := c.readyToReplace(); err != nil {
 		return nil, err
 	}
@@ -21,7 +22,7 @@ func (c *Crowd[A]) read(into *Snapshot, save Save, migrating bool, codecs []brai
 
 	p := newValueCodec(codecs)
 	p.migrating = migrating
-	fill := func(h Handle, mind *brain.Brain[A], from brain.Save) error {
+	fill := func(h Handle, mind *erased.Brain, from brain.Save) error {
 		if !migrating {
 			return mind.Load(from, p.codecs...)
 		}

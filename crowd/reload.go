@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -20,6 +21,10 @@ type Report struct {
 // panics is stopped, and keeps only what outlives its runs; if it cannot even be
 // stopped, it gets a new brain.
 func (c *Crowd[A]) Reload(def *brain.Definition[A]) ([]Report, error) {
+	return c.core.Reload(erased.DefinitionOf(def))
+}
+
+func (c *core) Reload(def *erased.Definition) ([]Report, error) {
 	err := c.readyToReplace()
 	if err == nil {
 		err = checkDefinition(def)
@@ -32,7 +37,7 @@ func (c *Crowd[A]) Reload(def *brain.Definition[A]) ([]Report, error) {
 		b.mem = run.Memory{} // each brain keeps the old memory alive until it has moved
 	}
 	var reports []Report
-	_ = c.each(func(m member[A]) error { // errors go to c.troubles
+	_ = c.each(func(m member) error { // errors go to c.troubles
 		if report := m.reload(def); len(report.Fresh) > 0 {
 			reports = append(reports, Report{m.handle(), report})
 		}
@@ -42,10 +47,10 @@ func (c *Crowd[A]) Reload(def *brain.Definition[A]) ([]Report, error) {
 	return reports, c.troubles.take(0)
 }
 
-func (m member[A]) reload(def *brain.Definition[A]) (report brain.Report) {
+func (m member) reload(def *erased.Definition) (report brain.Report) {
 	c, h, s := m.crowd, m.handle(), m.state()
 	reload := func() (err error) {
-		report, err = m.brain().Reload(c.agents(h), def)
+		report, err = c.host.reload(m, def)
 		return err
 	}
 	if m.mend(&c.troubles); !c.troubles.try(h, reload) && s.Flags&run.Panicked != 0 {

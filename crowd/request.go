@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -28,21 +29,22 @@ const (
 )
 
 // caller returns the member whose callback is running, or faults.
-func caller[A any](c *brain.Context[A], function string) (member[A], bool) {
-	s := run.Of(c)
+func caller(s *run.State, function string) (member, bool) {
 	if s.Lane != nil {
-		if b, ok := s.Lane.Block.(*block[A]); ok {
+		if b, ok := s.Lane.Block.(*block); ok {
 			return b.holder(s), true
 		}
 	}
-	c.Fault(failed(function, errors.New("the brain is not in a crowd; make it with Crowd.Spawn")))
-	return member[A]{}, false
+	erased.ContextOf(s).Fault(failed(function, errors.New("the brain is not in a crowd; make it with Crowd.Spawn")))
+	return member{}, false
 }
 
 // Self returns the handle of the member whose callback is running. In a brain
 // that is in no crowd, this and the other functions for callbacks are faults.
-func Self[A any](c *brain.Context[A]) Handle {
-	if m, ok := caller(c, "Self"); ok {
+func Self[A any](c *brain.Context[A]) Handle { return self(run.Of(c)) }
+
+func self(s *run.State) Handle {
+	if m, ok := caller(s, "Self"); ok {
 		return m.handle()
 	}
 	return 0
@@ -57,14 +59,14 @@ func Self[A any](c *brain.Context[A]) Handle {
 // Remove or Reload in progress, or else as the next Update begins.
 func Later[A any](c *brain.Context[A], do func()) {
 	if do != nil {
-		enqueue(c, "Later", request{later: do})
+		enqueue(run.Of(c), "Later", request{later: do})
 	}
 }
 
 // Spawn is [Crowd.Spawn] for a callback. It happens as for [Later], and then born,
 // unless it is nil, is called with the new handle, to make the agent.
 func Spawn[A any](c *brain.Context[A], seed uint64, born func(Handle)) {
-	enqueue(c, "Spawn", request{kind: toSpawn, seed: seed, then: born})
+	enqueue(run.Of(c), "Spawn", request{kind: toSpawn, seed: seed, then: born})
 }
 
 // Remove is [Crowd.Remove] for a callback, whose own member it may name. It
@@ -72,11 +74,11 @@ func Spawn[A any](c *brain.Context[A], seed uint64, born func(Handle)) {
 // of the agent. If the handle is stale by then, as when two have killed the
 // same member, nothing is done and gone is not called.
 func Remove[A any](c *brain.Context[A], h Handle, gone func(Handle)) {
-	enqueue(c, "Remove", request{kind: toRemove, target: h, then: gone})
+	enqueue(run.Of(c), "Remove", request{kind: toRemove, target: h, then: gone})
 }
 
-func enqueue[A any](c *brain.Context[A], function string, r request) {
-	m, ok := caller(c, function)
+func enqueue(s *run.State, function string, r request) {
+	m, ok := caller(s, function)
 	if !ok {
 		return
 	}
@@ -88,7 +90,7 @@ func enqueue[A any](c *brain.Context[A], function string, r request) {
 }
 
 // grant carries out the waiting requests in order, and those that they lead to.
-func (c *Crowd[A]) grant() {
+func (c *core) grant() {
 	c.doing = runningRequests
 	// Each member's End may remove the next, so a long chain need not be a cycle.
 	limit := len(c.requests) + 16*c.count + 100_000
@@ -103,7 +105,7 @@ func (c *Crowd[A]) grant() {
 	c.requests, c.doing = emptied(c.requests), idle
 }
 
-func (c *Crowd[A]) execute(r request) (err error) {
+func (c *core) execute(r request) (err error) {
 	switch r.kind {
 	case toSpawn:
 		r.target, err = c.Spawn(r.seed)

@@ -66,7 +66,9 @@ func (s *Save) UnmarshalJSON(text []byte) error {
 // Save returns the crowd's state, between frames. The codecs are as for
 // [brain.Brain.Save]; a [Handle] needs none. What cannot be saved is an error
 // that names the member, the node and the field.
-func (c *Crowd[A]) Save(codecs ...brain.Codec) (Save, error) {
+func (c *Crowd[A]) Save(codecs ...brain.Codec) (Save, error) { return c.core.Save(codecs...) }
+
+func (c *core) Save(codecs ...brain.Codec) (Save, error) {
 	if err := c.readyToCopy(); err != nil {
 		return Save{}, failed("Save", err)
 	}
@@ -76,13 +78,13 @@ func (c *Crowd[A]) Save(codecs ...brain.Codec) (Save, error) {
 	return Save{f}, failed("Save", err)
 }
 
-func (c *Crowd[A]) save(p *valueCodec) (*file, error) {
+func (c *core) save(p *valueCodec) (*file, error) {
 	f := &file{frame: c.frame, seats: make([]fileSeat, c.used), queue: c.appendQueue(nil)}
 	for index := range f.seats {
 		seat := c.at(index).seat()
 		f.seats[index] = fileSeat{generation: seat.generation, schedule: seat.schedule}
 	}
-	err := c.each(func(m member[A]) error {
+	err := c.each(func(m member) error {
 		mind, err := m.checkedBrain()
 		if err == nil {
 			f.seats[m.first+m.i].brain, err = p.marshal(mind.Save(p.codecs...))
@@ -111,7 +113,9 @@ func (c *Crowd[A]) save(p *valueCodec) (*file, error) {
 // Load replaces the crowd's state with a save's, as [Crowd.Restore] does with a
 // snapshot's, so saved handles are good again. Each brain must fit as for
 // [brain.Brain.Load]. An error leaves the crowd as it was.
-func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error {
+func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error { return c.core.Load(save, codecs...) }
+
+func (c *core) Load(save Save, codecs ...brain.Codec) error {
 	var loaded Snapshot
 	_, err := c.read(&loaded, save, false, codecs)
 	if err == nil {
@@ -125,6 +129,10 @@ func (c *Crowd[A]) Load(save Save, codecs ...brain.Codec) error {
 // each of which something starts fresh, or whose waiting event has a value that no
 // longer fits and is dropped.
 func (c *Crowd[A]) Migrate(save Save, codecs ...brain.Codec) ([]Report, error) {
+	return c.core.Migrate(save, codecs...)
+}
+
+func (c *core) Migrate(save Save, codecs ...brain.Codec) ([]Report, error) {
 	var loaded Snapshot
 	reports, err := c.read(&loaded, save, true, codecs)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -39,7 +40,7 @@ var (
 
 // readyToCopy returns the reason why the crowd's state cannot be read whole, if
 // there is one.
-func (c *Crowd[A]) readyToCopy() error {
+func (c *core) readyToCopy() error {
 	if err := c.ready(idle); err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (c *Crowd[A]) readyToCopy() error {
 }
 
 // checkedBrain returns a member's brain, provided that it runs the crowd's definition.
-func (m member[A]) checkedBrain() (*brain.Brain[A], error) {
+func (m member) checkedBrain() (*erased.Brain, error) {
 	if m.brain().Definition() != m.crowd.Definition() {
 		return nil, errOwnDefinition
 	}
@@ -59,7 +60,9 @@ func (m member[A]) checkedBrain() (*brain.Brain[A], error) {
 
 // Snapshot copies the crowd's state into a snapshot, between frames. An error
 // leaves the snapshot empty.
-func (c *Crowd[A]) Snapshot(into *Snapshot) error {
+func (c *Crowd[A]) Snapshot(into *Snapshot) error { return c.core.Snapshot(into) }
+
+func (c *core) Snapshot(into *Snapshot) error {
 	if into == nil {
 		return failed("Snapshot", errNoSnapshot)
 	}
@@ -73,7 +76,7 @@ func (c *Crowd[A]) Snapshot(into *Snapshot) error {
 		seat, saved := c.at(index).seat(), &into.seats[index]
 		saved.generation, saved.schedule = seat.generation, seat.schedule
 	}
-	err := c.each(func(m member[A]) error {
+	err := c.each(func(m member) error {
 		mind, err := m.checkedBrain()
 		if err != nil {
 			return err
@@ -94,7 +97,7 @@ func (c *Crowd[A]) Snapshot(into *Snapshot) error {
 }
 
 // appendQueue appends the members that wait for expansions, less those that have been removed.
-func (c *Crowd[A]) appendQueue(to []Handle) []Handle {
+func (c *core) appendQueue(to []Handle) []Handle {
 	for _, h := range c.budget.queue {
 		if c.Has(h) {
 			to = append(to, h)
@@ -122,7 +125,9 @@ func (l *queuedEvent) wrap(err error) error {
 // agents too. Members spawned since vanish, and their handles will be given out
 // again. Members removed since come back, with their own boards but with no
 // observers or overrides. An error changes nothing.
-func (c *Crowd[A]) Restore(from *Snapshot) error {
+func (c *Crowd[A]) Restore(from *Snapshot) error { return c.core.Restore(from) }
+
+func (c *core) Restore(from *Snapshot) error {
 	switch err := c.readyToReplace(); {
 	case err != nil:
 		return failed("Restore", err)
@@ -137,7 +142,7 @@ func (c *Crowd[A]) Restore(from *Snapshot) error {
 	return nil
 }
 
-func (c *Crowd[A]) restore(from *Snapshot) {
+func (c *core) restore(from *Snapshot) {
 	c.doing = calling // observers are told
 	defer func() { c.doing = idle }()
 	for len(c.blocks)*blockSize < len(from.seats) {
@@ -164,7 +169,7 @@ func (c *Crowd[A]) restore(from *Snapshot) {
 	c.post.waiting, _ = copyEvents(c.post.waiting, from.events) // they have been copied before
 }
 
-func (m member[A]) restore(saved *savedSeat) {
+func (m member) restore(saved *savedSeat) {
 	seat := m.seat()
 	if m.in(m.live) {
 		if _, err := m.checkedBrain(); err != nil || !saved.taken() || saved.generation != seat.generation {
@@ -189,7 +194,9 @@ func (m member[A]) restore(saved *savedSeat) {
 
 // Checksum returns a hash of all that a [Snapshot] would hold, between frames. It
 // is the same on every platform and for any number of workers.
-func (c *Crowd[A]) Checksum() (uint64, error) {
+func (c *Crowd[A]) Checksum() (uint64, error) { return c.core.Checksum() }
+
+func (c *core) Checksum() (uint64, error) {
 	if err := c.readyToCopy(); err != nil {
 		return 0, failed("Checksum", err)
 	}
@@ -202,7 +209,7 @@ func (c *Crowd[A]) Checksum() (uint64, error) {
 		h.Uint(uint64(seat.idle)<<48 | uint64(seat.interval)<<32 | uint64(seat.phase)<<16 | uint64(seat.skipped))
 		h.Uint(uint64(seat.owed))
 	}
-	err := c.each(func(m member[A]) error {
+	err := c.each(func(m member) error {
 		sum, err := m.brain().Checksum()
 		h.Uint(sum)
 		return err

@@ -19,6 +19,22 @@ func ContextOf(s *run.State) *Context { return (*Context)(unsafe.Pointer(s)) }
 // TypedContext returns the Context that c stands for.
 func TypedContext[A any](c *Context) *brain.Context[A] { return (*brain.Context[A])(unsafe.Pointer(c)) }
 
+// BrainOf returns the Brain whose State is s. Its methods that take an agent must not be called.
+func BrainOf(s *run.State) *Brain { return (*Brain)(unsafe.Pointer(s)) }
+
+// TypedBrain returns the Brain that b stands for.
+func TypedBrain[A any](b *Brain) *brain.Brain[A] { return (*brain.Brain[A])(unsafe.Pointer(b)) }
+
+// DefinitionOf erases the agent of a definition. A Brain that it makes has no room for an agent.
+func DefinitionOf[A any](def *brain.Definition[A]) *Definition {
+	return (*Definition)(unsafe.Pointer(def))
+}
+
+// TypedDefinition undoes [DefinitionOf].
+func TypedDefinition[A any](def *Definition) *brain.Definition[A] {
+	return (*brain.Definition[A])(unsafe.Pointer(def))
+}
+
 // Address returns the address of the agent in the Context that c stands for.
 func Address(c *Context) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(c), unsafe.Offsetof(c.Agent))

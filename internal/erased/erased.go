@@ -22,6 +22,8 @@ type Agent struct{}
 type (
 	// Behaviour is a brain.Behaviour for any type of agent.
 	Behaviour = brain.Behaviour[Agent]
+	// Brain is a brain.Brain for any type of agent.
+	Brain = brain.Brain[Agent]
 	// Builder is a brain.Builder for any type of agent.
 	Builder = brain.Builder[Agent]
 	// Condition is a brain.Condition for any type of agent.
@@ -30,6 +32,8 @@ type (
 	Context = brain.Context[Agent]
 	// Count is a brain.Amount that counts, for any type of agent.
 	Count = brain.Amount[Agent, int]
+	// Definition is a brain.Definition for any type of agent.
+	Definition = brain.Definition[Agent]
 	// Duration is a brain.Amount of time for any type of agent.
 	Duration = brain.Amount[Agent, time.Duration]
 	// Node is a brain.Node for any type of agent.

@@ -51,9 +51,21 @@ func DraftOf[B any, P interface {
 	return (*Draft)(unsafe.Pointer(b))
 }
 
-// IndexOf returns the place, in an array of brains, of the one that has a State.
-func IndexOf[B any](s *State, first *B) int {
-	return int((uintptr(unsafe.Pointer(s)) - uintptr(unsafe.Pointer(first))) / unsafe.Sizeof(*first))
+// Row is an array of brains, whatever their agent.
+type Row struct {
+	first unsafe.Pointer
+	size  uintptr
+}
+
+// RowOf returns the array that begins with a *brain.Brain.
+func RowOf[B any](first *B) Row { return Row{unsafe.Pointer(first), unsafe.Sizeof(*first)} }
+
+// At returns the State of one of the brains, which the array must have.
+func (r Row) At(i int) *State { return (*State)(unsafe.Add(r.first, uintptr(i)*r.size)) }
+
+// IndexOf returns the place of the brain that has a State.
+func (r Row) IndexOf(s *State) int {
+	return int((uintptr(unsafe.Pointer(s)) - uintptr(r.first)) / r.size)
 }
 
 // SameString reports whether two strings are the very same bytes, as two uses of one
