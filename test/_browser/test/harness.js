@@ -76,6 +76,7 @@ async function open(browser, command, viewport) {
       await page.locator("#agent").filter({ hasText: name }).waitFor();
     },
     quit: () => game.stdin.end(),
+    kill: () => game.kill(),
     async close() {
       await page.close();
       game.kill();
