@@ -33,7 +33,7 @@ func main() {
 }
 
 // result is what -json prints. The counts of jobs are of this process's work,
-// so unlike the rest they depend on its timing.
+// so after -load they cover only the rest of the fight.
 type result struct {
 	Winner        string `json:"winner"`
 	Frames        int    `json:"frames"`
@@ -62,7 +62,10 @@ func run(args []string, out, errs io.Writer) error {
 	if err := errors.Join(err, e.Close()); err != nil {
 		return err
 	}
-	r.ClaimsLeaked = e.Claims()
+	// A path that was found for a brain that then gave it up counts as cancelled,
+	// so that the speed of the workers plays no part.
+	jobs := e.Paths.Stats()
+	r.JobsDone, r.JobsCancelled, r.ClaimsLeaked = jobs.Done-jobs.Wasted, jobs.Cancelled+jobs.Wasted, e.Claims()
 	if o.json {
 		return json.NewEncoder(out).Encode(r)
 	}
@@ -99,10 +102,9 @@ func play(e *encounter.Encounter, o options, story io.Writer) (r result, err err
 		}
 	}
 	sum, err := e.Checksum()
-	jobs := e.Paths.Stats()
 	return result{
 		Winner: k.Winner, Frames: k.Frame, Checksum: fmt.Sprintf("%016x", sum), MostAttackers: k.MostAttackers,
-		JobsDone: jobs.Done, JobsCancelled: jobs.Cancelled, JobsInFlight: jobs.Pending,
+		JobsInFlight: e.Paths.Stats().Pending,
 	}, err
 }
 

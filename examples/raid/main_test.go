@@ -68,7 +68,7 @@ func TestEitherSideCanWin(t *testing.T) {
 func TestTheChecksumIsTheSameHoweverItIsPlayed(t *testing.T) {
 	t.Parallel()
 	want := raid(t, "-workers", "1")
-	assert.Equal(t, want.Checksum, raid(t, "-workers", "4").Checksum)
+	assert.Equal(t, want, raid(t, "-workers", "4"))
 
 	// The legs end among the guards, just before the imps come, and among those. Each is a
 	// new process, and the rollback covers the summoning.
