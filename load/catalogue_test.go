@@ -26,6 +26,9 @@ func goodFiles(t testing.TB) (texts []string) {
 	for _, c := range runs {
 		texts = append(texts, "wits: 1\n"+c.file)
 	}
+	for _, text := range sharedFiles {
+		texts = append(texts, "wits: 1\n"+text)
+	}
 	manual, err := os.ReadFile("../docs/file-format.md")
 	require.NoError(t, err)
 	for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(manual, -1) {

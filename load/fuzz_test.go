@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/wits/wits/guest"
 	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/internal/syntax"
 )
@@ -21,6 +22,10 @@ func survivor(f *testing.F) func(*testing.T, string) {
 	load.DoWith(game, "tell", struct{ N float64 }{}, func(*ctx, struct{ N float64 }) {})
 	load.DoWith(game, "say", struct{ Text string }{}, func(*ctx, struct{ Text string }) {})
 	load.Targets(game, "foes", func(b *boss) []*foe { return b.Foes })
+	load.Job(game, doubling, sum{})
+	load.Tokens(game, turns)
+	load.Items(game, beds)
+	load.Library(game, "crafts", new(guest.Library[*boss]))
 	game.Do("roar", roar)
 	game.Action("idle", idle)
 	game.If("is hurt", (*boss).Hurt)

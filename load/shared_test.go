@@ -42,6 +42,12 @@ const (
 	scoreFile = "variables: {bed: }\nbrain: {reasoner: {options: {sleep: {for each: bed, consider: bed / 10, "
 )
 
+// sharedFiles has every key of the three keywords, for the fuzzers.
+var sharedFiles = []string{
+	jobFile, tokenFile, itemFile, guestFile, scoreFile + "in: lanes, claim: beds, do: idle}}}}",
+	"variables: {bed: 2, who: Ash}\nbrain: {claim: beds, item: bed, waits: true, priority: $ammo, yields: true, consumes: true, as: who, do: idle}",
+}
+
 func TestAFileRunsAJob(t *testing.T) {
 	pool, err := job.NewPool(job.Options{}, doubling.Handle(func(_ context.Context, s sum) (int, error) { return s.Of * s.By, nil }))
 	require.NoError(t, err)
