@@ -51,12 +51,12 @@ func (b *builder) effect(n *tree.Node) func(*erased.Context) {
 		return func(*erased.Context) {}
 	}
 	p, word := parts{b, n}, n.Word.Name()
-	switch {
-	case word == "set":
+	switch word {
+	case "set":
 		return n.Computed.Set(n.Part(word).Variable.Key())
-	case word == "push":
+	case "push":
 		return n.Computed.Push(n.Part("onto").Variable.Key())
-	case word == "clear":
+	case "clear":
 		key := p.Variable(word)
 		return func(c *erased.Context) { key.Write(run.Of(c), value.Ref{}) }
 	}

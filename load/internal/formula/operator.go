@@ -137,11 +137,12 @@ func (c *compiler) binary(n *ast.BinaryNode, want Kind) (Value, bool) {
 	case "%":
 		both(Int, Int)
 	case "*", "/":
-		if want != Duration {
+		switch {
+		case want != Duration:
 			both(Float, Float)
-		} else if isNumber(n.Left) {
+		case isNumber(n.Left):
 			both(Float, Duration)
-		} else { // the left is the duration, unless the right turns out to be
+		default: // the left is the duration, unless the right turns out to be
 			r, okRight = c.compile(n.Right, Float)
 			l, ok = c.compile(n.Left, map[bool]Kind{true: Float, false: Duration}[r.Kind == Duration])
 			ok = ok && okRight
