@@ -237,9 +237,10 @@ func (e *errand) dijkstra() float64 {
 }
 
 func TestPlansOverTargetsAreThoseOfDijkstraOnTheGroundedTask(t *testing.T) {
-	long := 0
+	tasks, long := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		for salt := range uint64(4) {
+			tasks++
 			e, within := drawErrand(t, salt), rapid.SampledFrom([]float64{1, 1, 1, 2}).Draw(t, "within")
 			s := solver(t, e.Domain, e.goal.Within(within))
 			result, err := s.Plan(nil, e.goal)
@@ -274,7 +275,7 @@ func TestPlansOverTargetsAreThoseOfDijkstraOnTheGroundedTask(t *testing.T) {
 			require.Equal(t, result, part)
 		}
 	})
-	assert.Greater(t, long, 25, "enough plans have five steps or more")
+	assert.Greater(t, long, tasks/16, "enough plans have five steps or more")
 }
 
 // Distances that are not whole numbers leave many rounds nearly as short as the best, which
