@@ -12,18 +12,22 @@ import (
 
 type nobody = struct{}
 
-// timePlans makes an op one search from the start, which must give a plan that
-// works and is cheapest.
-func timePlans(b *testing.B, t workload.Task, plan func() (steps []string)) {
+// checkPlan requires a plan that works and is cheapest.
+func checkPlan(b *testing.B, t workload.Task, steps []string) {
 	p := newProblem(t)
 	state, cost := p.start, 0.0
-	for _, step := range plan() {
+	for _, step := range steps {
 		a := p.actions[slices.IndexFunc(p.actions, func(a action) bool { return a.name == step })]
 		require.True(b, a.needs.holds(state), "%s cannot be done in its turn", step)
 		state, cost = a.gives.apply(state), cost+a.cost
 	}
 	require.True(b, p.goal.holds(state), "the plan does not reach the goal")
 	require.Equal(b, t.Cost, cost)
+}
+
+// timePlans makes an op one search from the start.
+func timePlans(b *testing.B, t workload.Task, plan func() (steps []string)) {
+	checkPlan(b, t, plan())
 	begin(b)
 	for range b.N {
 		plan()

@@ -2,63 +2,106 @@ package goap
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/budget"
 )
 
 // advance spends what it may of this frame's expansions on a search. It returns how
-// the search stands, and its workspace.
+// the search stands, and its course if it has ended.
 //
 // A search holds a workspace only once it has expanded a state, since in a crowd
 // most of them may be waiting for their first.
-func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool) (status search.Status, w *workspace) {
-	allowed := min(f.left, f.allowance())
+func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool) (search.Status, *model.Course) {
+	allowed, room := min(f.left, f.allowance()), 0
 	if !fresh && allowed == 0 && st.expanded == 0 {
 		f.c.Expanded(0, f.left > 0)
+		f.release(f.s, goal)
 		return search.Open, nil
 	}
-	if w = f.s.work(goal); w == nil {
+	if allowed < f.Goals[goal].Limits.Budget {
+		room = max(0, f.core.Room())
+	}
+	course, at := f.recall(goal, st, allowed, room)
+	if course == nil {
+		course, at = f.expand(goal, st, allowed, room)
+	}
+	spent := max(0, at.Expanded-st.expanded)
+	st.expanded, f.left = at.Expanded, f.left-spent
+	f.c.Expanded(spent, at.Status == search.Open && f.left > 0)
+	if at.Status != search.Open {
+		f.ended, *memory = true, footprint{}
+		return at.Status, course
+	}
+	if st.expanded == 0 {
+		f.release(f.s, goal)
+		return search.Open, nil
+	}
+	// Buffers that a larger search has grown, or a later moment of this one, are beyond what a crowd counts.
+	if w := f.s.work(goal); w != nil {
+		if spare := max(w.inherited, w.Size()) - 2*at.Size; spare > minSlack && spare > f.pool.slack() {
+			*w = workspace{}
+			f.replay(w, goal, st)
+		}
+		w.paused = true
+	}
+	*memory = footprint{int64(at.Size), max(memory.peak, int64(at.Size))}
+	return search.Open, nil
+}
+
+// recall returns the course of an earlier search that tells where this one gets to, or nil.
+func (f *frame) recall(goal int, st *searchState, allowed, room int) (*model.Course, model.Point) {
+	for i := 0; f.s.past != nil && i < len(f.s.past); i++ {
+		c := &f.s.past[i]
+		if at, ok := c.After(st.expanded, allowed, room); ok && c.IsOf(goal, st.start, st.costs) {
+			return c, at
+		}
+	}
+	return nil, model.Point{}
+}
+
+// expand runs a search as far as it gets to in this turn, unless it is there already.
+func (f *frame) expand(goal int, st *searchState, allowed, room int) (*model.Course, model.Point) {
+	w := f.s.work(goal)
+	if w != nil && !w.course.IsOf(goal, st.start, st.costs) { // a restore has left it with another search
+		f.release(f.s, goal)
+		w = nil
+	}
+	if f.s.past == nil && (w == nil && st.expanded > 0 || w != nil && w.Expanded() != st.expanded) {
+		f.s.past = new(pastCourses)
+	}
+	if w == nil {
 		w = f.pool.get()
 		f.s.works = append(f.s.works, w)
 		f.replay(w, goal, st)
-	} else if w.Expanded() > st.expanded || !slices.Equal(w.start, st.start) || !slices.Equal(w.costs, st.costs) {
-		f.replay(w, goal, st) // a restore has left it with another search, or a later moment
+	} else if w.Expanded() < st.expanded {
+		w.Run(st.expanded - w.Expanded())
+		w.course.Follow(&w.Search)
 	}
-	w.Run(st.expanded - w.Expanded())
-
-	most := math.MaxInt
-	if room := f.core.Room(); room > 0 && allowed < f.Goals[goal].Limits.Budget {
-		most = w.Size() + room
+	from := min(st.expanded, w.Expanded()) // a damaged save may claim more than there are
+	at, known := w.course.After(from, allowed, room)
+	if !known {
+		most := math.MaxInt
+		if room > 0 {
+			most = w.course.SizeAt(from) + room
+		}
+		w.RunWithin(allowed-(w.Expanded()-from), most)
+		w.course.Follow(&w.Search)
+		at, _ = w.course.After(from, allowed, room)
 	}
-	before := w.Expanded()
-	status = w.RunWithin(allowed, most)
-	st.expanded = w.Expanded()
-	f.left -= st.expanded - before
-	f.c.Expanded(st.expanded-before, status == search.Open && f.left > 0)
-	switch {
-	case status != search.Open:
-		f.ended, *memory = true, footprint{}
-		return status, w
-	case st.expanded == 0:
-		f.release(f.s, goal)
-		return status, nil
-	case w.inherited > 2*w.Size()+minSlack && w.inherited > 2*w.Size()+f.pool.slack():
-		*w = workspace{}
-		f.replay(w, goal, st)
-	}
-	*memory = footprint{int64(w.Size()), max(memory.peak, int64(w.Size()))}
-	return status, w
+	return &w.course, at
 }
 
 // replay brings a workspace to where a search has got to. It counts against no
 // limit, or a restored search would end on a later frame.
 func (f *frame) replay(w *workspace, goal int, st *searchState) {
-	w.goal, w.start, w.costs = goal, append(w.start[:0], st.start...), append(w.costs[:0], st.costs...)
-	w.Begin(f.Model, &f.Goals[goal], w.start, w.costs)
+	c := &w.course
+	c.Goal, c.Start, c.Costs, w.paused = goal, append(c.Start[:0], st.start...), append(c.Costs[:0], st.costs...), st.expanded > 0
+	w.Begin(f.Model, &f.Goals[goal], c.Start, c.Costs)
 	w.Run(st.expanded)
+	c.Follow(&w.Search)
 }
 
 // allowance returns how many more states a crowd lets this planner expand. It leaves

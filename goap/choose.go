@@ -2,6 +2,7 @@ package goap
 
 import (
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 )
 
@@ -62,26 +63,28 @@ func (f *frame) planFor(goal int) bool {
 		return false
 	}
 	waited := !fresh && !f.more.open // it has ended, and a window has held its plan back
-	status, w := f.advance(goal, &f.st.search, &f.more.memory, fresh)
+	status, c := f.advance(goal, &f.st.search, &f.more.memory, fresh)
 	f.more.open = status == search.Open
 	switch status {
 	case search.Open:
 		f.reportSearch(goal)
 		return true
 	case search.Found, search.Satisfied:
-		if f.s.found = f.routeOf(f.s.found, w); !fresh && !f.valid(f.s.found, goal, -1) {
+		if f.s.found = f.routeOf(f.s.found, c); !fresh && !f.valid(f.s.found, goal, -1) {
 			if !waited {
-				f.keepSpare(w)
+				f.keepSpare(c)
 			}
 			f.dropSearch()
 			return f.planFor(goal)
 		}
-		if !f.adopt(goal, f.s.found, w.Cost()) && w.capacity() > f.pool.slack() {
-			w.Trim() // the search is kept, to yield the plan again next frame
+		if !f.adopt(goal, f.s.found, c.Cost) {
+			if w := f.s.work(goal); w != nil && &w.course == c && w.capacity() > f.pool.slack() {
+				w.Trim() // the search is kept, to yield the plan again next frame
+			}
 		}
 		return true
 	}
-	f.giveUp(w, status)
+	f.giveUp(c, status)
 	f.dropSearch()
 	if i := f.interruptedAt(goal); i >= 0 && f.more.interrupted[i].inherited {
 		f.unsure = true
@@ -90,14 +93,13 @@ func (f *frame) planFor(goal int) bool {
 }
 
 // giveUp records that a search has ended with no plan.
-func (f *frame) giveUp(w *workspace, status search.Status) {
+func (f *frame) giveUp(c *model.Course, status search.Status) {
 	if status == search.Overflow {
-		action, fact := w.Fault()
-		f.c.Fault(f.Overflow(f.Actions[action].Name, fact))
+		f.c.Fault(f.Overflow(f.Actions[c.FaultAction].Name, c.FaultFact))
 	}
-	*f.goalNodes[w.goal].noPlan.In(f.core) = failedSearch{f.fingerprint(w.goal, w.start, w.costs), Outcome(status)}
-	f.reportNoPlan(w.goal, w.start, w.costs)
-	if w.goal == f.goal {
+	*f.goalNodes[c.Goal].noPlan.In(f.core) = failedSearch{f.fingerprint(c.Goal, c.Start, c.Costs), Outcome(status)}
+	f.reportNoPlan(c.Goal, c.Start, c.Costs)
+	if c.Goal == f.goal {
 		f.endGoal(brain.Failure)
 	}
 }

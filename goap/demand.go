@@ -11,8 +11,9 @@ import (
 // account tells a crowd what searches the frame has left unfinished.
 func (f *frame) account() {
 	for _, w := range slices.Backward(f.s.works) { // a restore, or a record that is forgotten, may leave one with no search
-		if i := f.interruptedAt(w.goal); w.goal != f.searching() && (i < 0 || f.more.interrupted[i].search.goal == 0) {
-			f.release(f.s, w.goal)
+		goal := w.course.Goal
+		if i := f.interruptedAt(goal); goal != f.searching() && (i < 0 || f.more.interrupted[i].search.goal == 0) {
+			f.release(f.s, goal)
 		}
 	}
 	next, lost := budget.Demand{Updated: f.core.Frame}, int64(0)
@@ -49,6 +50,6 @@ func (p *planner) releaseMemory(s *run.State) {
 	}
 	more.memory.bytes, p.demand.In(s).Bytes = 0, 0
 	for scratch := *p.scratch.Get(erased.ContextOf(s)); scratch != nil && len(scratch.works) > 0; {
-		p.release(scratch, scratch.works[0].goal)
+		p.release(scratch, scratch.works[0].course.Goal)
 	}
 }

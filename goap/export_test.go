@@ -20,3 +20,11 @@ func StateAt(slot value.Ref) State {
 	s := value.Pointer[state](slot)
 	return State{&s.steps, &s.done, &s.search.expanded, &s.search.goal, &s.search.signature, &s.search.start, &s.search.costs}
 }
+
+// ExpandedAt returns how many states the workspaces in a planner's scratch slot have expanded.
+func ExpandedAt(slot value.Ref) (n int) {
+	for _, w := range (*value.Pointer[*scratch](slot)).works {
+		n += w.Expanded()
+	}
+	return n
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 	"github.com/wits/wits/goap/internal/search"
 	"github.com/wits/wits/internal/budget"
 )
@@ -58,11 +59,11 @@ func (m *moreState) forget(i int) {
 }
 
 // keepSpare keeps the plan that a search has found for when it will do.
-func (f *frame) keepSpare(w *workspace) {
-	x, _ := f.interrupt(w.goal)
-	r := f.routeOf(f.spare(w.goal, x), w)
-	if x.spare, x.cost, x.since = r.steps, w.Cost(), f.core.Frame; f.s.view != nil {
-		f.goalNodes[w.goal].spare.In(f.core).IDs = r.ids
+func (f *frame) keepSpare(c *model.Course) {
+	x, _ := f.interrupt(c.Goal)
+	r := f.routeOf(f.spare(c.Goal, x), c)
+	if x.spare, x.cost, x.since = r.steps, c.Cost, f.core.Frame; f.s.view != nil {
+		f.goalNodes[c.Goal].spare.In(f.core).IDs = r.ids
 	}
 }
 
@@ -112,14 +113,14 @@ func (f *frame) advanceAside(limit int) {
 	if next == nil {
 		return
 	}
-	status, w := f.advance(indexOf(f.goalIDs, next.goal), &next.search, &next.memory, false)
+	status, c := f.advance(indexOf(f.goalIDs, next.goal), &next.search, &next.memory, false)
 	if status == search.Open {
 		return
 	}
 	if status == search.Found {
-		f.keepSpare(w)
+		f.keepSpare(c)
 	} else {
-		f.giveUp(w, status)
+		f.giveUp(c, status)
 	}
 	next.search.forget()
 }

@@ -15,16 +15,17 @@ const (
 	maxSlack, minSlack = 16 << 20, 4 << 10
 )
 
-// A workspace is a search, and what it began from.
+// A workspace is a search and its course. After a rollback it is ahead of the agent.
 type workspace struct {
 	model.Search
-	goal      int
-	start     []int64
-	costs     []float64
-	inherited int // its capacity when it was lent
+	course    model.Course
+	paused    bool // the search has taken more than one turn
+	inherited int  // its capacity when it was lent
 }
 
-func (w *workspace) capacity() int { return w.Capacity() + 8*(cap(w.start)+cap(w.costs)) }
+func (w *workspace) capacity() int {
+	return w.Capacity() + 8*(cap(w.course.Start)+cap(w.course.Costs)+2*cap(w.course.Plan))
+}
 
 // A pool lends workspaces, so that there are only as many as there are searches
 // at one time. The first few survive the collector, which would otherwise make a

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/goap/internal/model"
 )
 
 // A route is some steps, and the id of the target of each. In a domain with no targets it has no ids.
@@ -47,11 +48,11 @@ func (f *frame) spare(goal int, x *interrupted) route {
 }
 
 // routeOf returns the plan that a search has found, in the memory of buf.
-func (f *frame) routeOf(buf route, w *workspace) route {
+func (f *frame) routeOf(buf route, c *model.Course) route {
 	buf.steps, buf.ids = buf.steps[:0], buf.ids[:0]
-	for step, action := range w.Plan() {
-		if buf.steps = append(buf.steps, f.actionIDs[action]); f.s.view != nil {
-			buf.ids = append(buf.ids, w.Target(step))
+	for _, step := range c.Plan {
+		if buf.steps = append(buf.steps, f.actionIDs[step.Action]); f.s.view != nil {
+			buf.ids = append(buf.ids, step.Target)
 		}
 	}
 	return buf

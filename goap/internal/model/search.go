@@ -92,11 +92,14 @@ func (s *Search) Cost() float64 {
 }
 
 // Expanded returns the number of states expanded since Begin.
-func (s *Search) Expanded() int {
+func (s *Search) Expanded() int { return len(s.Sizes()) }
+
+// Sizes returns the Size before each expansion, until the next Begin.
+func (s *Search) Sizes() []int32 {
 	if s.isLifted {
-		return s.lifted.Expanded()
+		return s.lifted.Sizes()
 	}
-	return s.plain.Expanded()
+	return s.plain.Sizes()
 }
 
 // Size returns about how many bytes the search needs.

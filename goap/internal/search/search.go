@@ -38,21 +38,21 @@ type Limits struct {
 // A Search is one A* search and its buffers, which the next reuses. Its course
 // depends only on the arguments of Begin, however Run divides it.
 type Search struct {
-	task     *Task
-	limits   Limits
-	prices   *prices
-	own      prices
-	start    []int64 // kept only if a plan could overflow
-	seen     table
-	nodes    []node
-	open     queue
-	next     []uint64
-	plan     []int
-	cost     float64
-	status   Status
-	expanded int
-	reach    reach
-	blind    bool // use no heuristic, and so visit every state
+	task   *Task
+	limits Limits
+	prices *prices
+	own    prices
+	start  []int64 // kept only if a plan could overflow
+	seen   table
+	nodes  []node
+	open   queue
+	next   []uint64
+	plan   []int
+	cost   float64
+	status Status
+	sizes  []int32 // before each expansion
+	reach  reach
+	blind  bool // use no heuristic, and so visit every state
 
 	faultAction, faultVar int
 }
@@ -88,7 +88,7 @@ func (s *Search) Begin(t *Task, values []int64, costs []float64, limits Limits) 
 }
 
 func (s *Search) restart(state []uint64) {
-	s.status, s.expanded, s.cost = Open, 0, 0
+	s.status, s.sizes, s.cost = Open, s.sizes[:0], 0
 	s.nodes, s.open, s.plan = s.nodes[:0], s.open[:0], s.plan[:0]
 	s.seen.reset(len(state))
 	s.insert(state, s.seen.home(state), 0, -1, -1)
@@ -110,13 +110,14 @@ func (s *Search) RunWithin(n, size int) Status {
 			s.open.pop()
 		case h == 0 && !s.blind && s.task.reached.match(s.seen.state(id)) != 0:
 			s.finish(id)
-		case s.expanded >= s.limits.Budget || s.Size() > maxBytes:
+		case s.Expanded() >= s.limits.Budget || s.Size() > maxBytes:
 			s.status = OutOfBudget
 			s.checkReachable()
 		case n <= 0 || s.Size() >= size:
 			return Open
 		default:
 			n--
+			s.sizes = append(s.sizes, int32(s.Size()))
 			s.open.pop()
 			s.nodes[id].h = -1
 			if s.task.oneWord != nil && !s.blind {
@@ -124,7 +125,7 @@ func (s *Search) RunWithin(n, size int) Status {
 			} else {
 				s.expand(id)
 			}
-			if s.expanded++; s.expanded == checkAfter {
+			if s.Expanded() == checkAfter {
 				s.checkReachable()
 			}
 		}
@@ -252,7 +253,10 @@ func (s *Search) Plan() []int { return s.plan }
 func (s *Search) Cost() float64 { return s.cost }
 
 // Expanded returns the number of states expanded since Begin.
-func (s *Search) Expanded() int { return s.expanded }
+func (s *Search) Expanded() int { return len(s.sizes) }
+
+// Sizes returns the Size before each expansion, until the next Begin.
+func (s *Search) Sizes() []int32 { return s.sizes }
 
 // Size returns about how many bytes the search needs. It is the same on every platform.
 func (s *Search) Size() int { return len(s.nodes)*bytesPerNode + len(s.seen.states)*8 }
@@ -260,7 +264,7 @@ func (s *Search) Size() int { return len(s.nodes)*bytesPerNode + len(s.seen.stat
 // Capacity returns about how many bytes its buffers take, which earlier searches may have grown.
 func (s *Search) Capacity() int {
 	const fixed, perNode, perEntry, perOp = 512, 24, 16, 24
-	return fixed + cap(s.nodes)*perNode + cap(s.open)*perEntry + cap(s.seen.states)*8 + len(s.seen.slots)*4 +
+	return fixed + cap(s.nodes)*perNode + cap(s.open)*perEntry + cap(s.seen.states)*8 + (len(s.seen.slots)+cap(s.sizes))*4 +
 		max(cap(s.own.costs), cap(s.reach.waiting))*perOp
 }
 

@@ -16,21 +16,21 @@ const (
 // A ProblemSearch is a [Search] for a [Problem], which the caller fills in before Begin.
 type ProblemSearch struct {
 	Problem
-	pruner   pruner
-	guide    estimator
-	limits   Limits
-	size     int     // of the problem
-	fields   []int32 // the variables that are part of a state
-	values   []int64 // of the state being expanded
-	undo     []int64
-	next     []uint64
-	seen     table
-	nodes    []visit
-	open     queue
-	plan     []Op
-	cost     float64
-	status   Status
-	expanded int
+	pruner pruner
+	guide  estimator
+	limits Limits
+	size   int     // of the problem
+	fields []int32 // the variables that are part of a state
+	values []int64 // of the state being expanded
+	undo   []int64
+	next   []uint64
+	seen   table
+	nodes  []visit
+	open   queue
+	plan   []Op
+	cost   float64
+	status Status
+	sizes  []int32 // before each expansion
 
 	faultAction, faultVar int
 }
@@ -64,7 +64,7 @@ func (s *ProblemSearch) Begin(limits Limits) {
 
 // End is Begin for a search whose result is known.
 func (s *ProblemSearch) End(status Status) {
-	s.status, s.expanded, s.cost = status, 0, 0
+	s.status, s.sizes, s.cost = status, s.sizes[:0], 0
 	s.nodes, s.open, s.plan, s.seen.states = s.nodes[:0], s.open[:0], s.plan[:0], s.seen.states[:0]
 	s.size = len(s.Vars)*bytesPerVar + len(s.Ops)*bytesPerOp + (len(s.Conds)+len(s.Effects))*bytesPerClause + 8*len(s.Costs)
 }
@@ -143,16 +143,16 @@ func (s *ProblemSearch) RunWithin(n, size int) Status {
 		switch s.unpack(id); {
 		case s.nodes[id].h == 0 && s.reached():
 			s.finish(id)
-		case s.expanded >= s.limits.Budget || s.Size() > maxBytes:
+		case s.Expanded() >= s.limits.Budget || s.Size() > maxBytes:
 			s.status = OutOfBudget
 		case n <= 0 || s.Size() >= size:
 			return Open
 		default:
 			n--
+			s.sizes = append(s.sizes, int32(s.Size()))
 			s.open.pop()
 			s.nodes[id].closed = true
 			s.expand(id)
-			s.expanded++
 		}
 	}
 	return s.status
@@ -260,7 +260,10 @@ func (s *ProblemSearch) Plan() []Op { return s.plan }
 func (s *ProblemSearch) Cost() float64 { return s.cost }
 
 // Expanded returns the number of states expanded since Begin.
-func (s *ProblemSearch) Expanded() int { return s.expanded }
+func (s *ProblemSearch) Expanded() int { return len(s.sizes) }
+
+// Sizes is as [Search.Sizes].
+func (s *ProblemSearch) Sizes() []int32 { return s.sizes }
 
 // Size is as [Search.Size].
 func (s *ProblemSearch) Size() int { return s.size + len(s.nodes)*bytesPerNode + len(s.seen.states)*8 }
@@ -268,7 +271,7 @@ func (s *ProblemSearch) Size() int { return s.size + len(s.nodes)*bytesPerNode +
 // Capacity is as [Search.Capacity].
 func (s *ProblemSearch) Capacity() int {
 	const fixed, perNode, perEntry = 1024, 32, 16
-	return fixed + cap(s.nodes)*perNode + cap(s.open)*perEntry + cap(s.seen.states)*8 + len(s.seen.slots)*4 + s.guide.capacity() +
+	return fixed + cap(s.nodes)*perNode + cap(s.open)*perEntry + cap(s.seen.states)*8 + (len(s.seen.slots)+cap(s.sizes))*4 + s.guide.capacity() +
 		cap(s.Vars)*bytesPerVar + cap(s.Ops)*bytesPerOp + (cap(s.Conds)+cap(s.Effects))*bytesPerClause + cap(s.pruner.reached)
 }
 
