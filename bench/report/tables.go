@@ -33,6 +33,8 @@ var comparisons = []comparison{
 	{name: "Plan/task=workshop", subject: "by=wits", rival: "by=grounded", faster: 3},
 	{name: "Crowd", subject: "workers=2", rival: "workers=1", faster: 1.7},
 	{name: "Dynamic", subject: "by=dynamic", rival: "by=static", atMost: 2},
+	{name: "Sliced", subject: "rollback=1", rival: "rollback=0", atMost: 3},
+	{name: "Sliced", subject: "rollback=8", rival: "rollback=0"},
 	{name: "Resume", subject: "nodes=3000", rival: "nodes=30", atMost: 1.5},
 }
 
