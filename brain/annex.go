@@ -7,6 +7,8 @@ import (
 	"github.com/wits/wits/internal/value"
 )
 
+func init() { run.AnnexesOf = func(board any) []run.Annex { return board.(*Board).state.annexes } }
+
 func annexedIn(cell value.Ref) (run.Annexed, bool) {
 	annexed, ok := valueIn(cell).Reflect().Addr().Interface().(run.Annexed)
 	return annexed, ok

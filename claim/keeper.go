@@ -57,6 +57,9 @@ func (k *keeper) notify(t ledger.Ticket) {
 	}
 }
 
+// Name implements [run.Annex].
+func (k *keeper) Name() string { return k.name }
+
 // Restored implements [run.Annex].
 func (k *keeper) Restored() {
 	if k.unswept, k.restored = true, true; k.items != nil {

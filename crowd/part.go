@@ -19,6 +19,8 @@ type asPart struct{ *core }
 
 func (p asPart) Ready() error { return p.readyToReplace() }
 
+func (p asPart) Boards() []*brain.Board { return p.boards }
+
 func (p asPart) NewCopy() part.Copy { return &partCopy{crowd: p.core} }
 
 func (p asPart) Save(codecs []brain.Codec) ([]byte, error) {

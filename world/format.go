@@ -54,7 +54,8 @@ func decode(data []byte) (parts []savedPart, err error) {
 	case len(data) > maxSave:
 		return nil, errTooLarge
 	case !ok:
-		return nil, errors.New("it is not a save of a world; pass what Save.MarshalBinary returned")
+		return nil, errors.New("it is not a world's save in binary; read JSON with json.Unmarshal, " +
+			"and the save of one brain, board or crowd with that package's Save")
 	}
 	v, size := binary.Uvarint(rest)
 	if v > version {

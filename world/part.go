@@ -15,6 +15,7 @@ type Part struct {
 	name string
 	kind kind
 	of   part.Part
+	ptr  any // what the game passed, unless it is a keeper
 	err  error
 }
 
@@ -40,7 +41,7 @@ func Crowd[A any](name string, c *crowd.Crowd[A]) Part {
 	if c == nil || c.Definition() == nil {
 		return missing(name, crowdKind)
 	}
-	return Part{name: name, kind: crowdKind, of: part.OfCrowd(c)}
+	return Part{name: name, kind: crowdKind, ptr: c, of: part.OfCrowd(c)}
 }
 
 // Board returns a board as a part, with the pools of claims that are on it.
@@ -48,7 +49,7 @@ func Board(name string, b *brain.Board) Part {
 	if b == nil {
 		return missing(name, boardKind)
 	}
-	return Part{name: name, kind: boardKind, of: boardPart{b}}
+	return Part{name: name, kind: boardKind, ptr: b, of: boardPart{b}}
 }
 
 type boardPart struct{ *brain.Board }
@@ -85,7 +86,7 @@ func Brain[A any](name string, m *brain.Brain[A]) Part {
 	if run.OfBrain(m).Lane != nil {
 		return Part{name: name, kind: brainKind, err: errors.New("it is a member of a crowd; pass the crowd to world.Crowd")}
 	}
-	return Part{name: name, kind: brainKind, of: brainPart{m, run.OfBrain(m), func() (mind, *run.State) {
+	return Part{name: name, kind: brainKind, ptr: m, of: brainPart{m, run.OfBrain(m), func() (mind, *run.State) {
 		spare := m.Definition().New(0)
 		return spare, run.OfBrain(spare)
 	}}}
@@ -122,6 +123,13 @@ func (b brainPart) Ready() error {
 	return nil
 }
 
+func (b brainPart) Boards() []*brain.Board {
+	if x := b.state.Extra; x != nil && x.Boards != nil {
+		return *x.Boards.(*[]*brain.Board)
+	}
+	return nil
+}
+
 func (b brainPart) NewCopy() part.Copy { return &brainCopy{of: b} }
 
 func (b brainPart) Save(codecs []brain.Codec) ([]byte, error) { return marshal(b.mind.Save(codecs...)) }
@@ -130,11 +138,7 @@ func (b brainPart) Save(codecs []brain.Codec) ([]byte, error) { return marshal(b
 func (b brainPart) Load(data []byte, migrating bool, codecs []brain.Codec) (part.Loading, error) {
 	loaded := &brainCopy{of: b}
 	spare, state := b.spare()
-	var boards []*brain.Board // which a node's Check may read
-	if x := b.state.Extra; x != nil && x.Boards != nil {
-		boards = *x.Boards.(*[]*brain.Board)
-	}
-	_ = spare.Share(boards...) // the game heard of any fault when it shared them
+	_ = spare.Share(b.Boards()...) // a node's Check may read them; the game heard of any fault when it shared them
 	run.TiesOf(state, true).Spare = true
 	reports, err := load(spare, data, migrating, codecs)
 	if err == nil {

@@ -3,7 +3,9 @@ package world
 import (
 	"encoding"
 	"fmt"
+	"path"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -23,7 +25,7 @@ func State[T any](name string, v *T) Part {
 		return missing(name, stateKind)
 	}
 	key := brain.NewSharedKey[T]("state")
-	return newState(name, statePart{
+	return newState(name, v, statePart{
 		v:       value.RefTo(v),
 		declare: func() brain.Variable { return key.Is(*v) },
 		take:    func(from *brain.Board) { *v = key.Get(from) },
@@ -37,7 +39,7 @@ type statePart struct {
 	take    func(*brain.Board)
 }
 
-func newState(name string, s statePart) Part {
+func newState(name string, ptr any, s statePart) Part {
 	err := s.v.Type().CheckTags()
 	isPointer := func(t reflect.Type) bool {
 		return t.Kind() == reflect.Pointer && t != reflect.TypeFor[*time.Location]()
@@ -53,7 +55,26 @@ func newState(name string, s statePart) Part {
 		err = fmt.Errorf(`%v%s has items with a function or a wits:"shared" field, which a Load could not give to the items that it makes; `+
 			`use an array, or keep that field outside the items`, s.v.Type(), field)
 	}
-	return Part{name, stateKind, s, err}
+	if field, t := s.v.Type().Locate(func(t reflect.Type) bool { return remedyFor(t) != "" }); t != nil {
+		err = fmt.Errorf(`%v%s is a %v, which cannot be in a State; %s, and tag any field that holds it wits:"shared"`, s.v.Type(), field, t, remedyFor(t))
+	}
+	return Part{name: name, kind: stateKind, of: s, ptr: ptr, err: err}
+}
+
+// remedyFor says what to do with one of the library's own types, or a pointer to one. For any other it returns nothing.
+func remedyFor(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name, _, _ := strings.Cut(t.Name(), "[")
+	module := path.Dir(reflect.TypeFor[Part]().PkgPath())
+	switch strings.TrimPrefix(t.PkgPath(), module) + "." + name {
+	case "/brain.Board", "/brain.Brain", "/crowd.Crowd":
+		return "pass it to world." + name
+	case "/job.Pool", "/guest.Library", "/brain.Definition", "/world.World":
+		return "leave it out, since it has nothing to roll back"
+	}
+	return ""
 }
 
 func (s statePart) NewCopy() part.Copy { return stateCopy{s.v, value.New(s.v.Type())} }

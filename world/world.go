@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/wits/wits/internal/part"
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
@@ -15,12 +16,15 @@ type World struct{ parts []Part }
 var errZeroWorld = errors.New("the world is nil or zero; make one with world.New")
 
 // New returns a world of these parts. Their names identify them in saves and errors.
+//
+// It is a mistake to leave out a board that has a pool of claims, if one of the brains or
+// crowds shares it already.
 func New(parts ...Part) (*World, error) {
 	var errs []error
 	if len(parts) == 0 || len(parts) > maxParts {
 		return nil, fmt.Errorf("world: New: there are %d parts; pass 1 to %d, and put many brains in a crowd", len(parts), maxParts)
 	}
-	named := map[string]bool{}
+	named, listed := map[string]bool{}, map[any]string{}
 	for i, p := range parts {
 		switch {
 		case p.name == "":
@@ -29,13 +33,39 @@ func New(parts ...Part) (*World, error) {
 			errs = append(errs, failed("New", p.wrap(p.err)))
 		case named[p.name]:
 			errs = append(errs, fmt.Errorf("world: New: two parts are called %q; rename one", p.name))
+		case listed[p.ptr] != "":
+			errs = append(errs, fmt.Errorf("world: New: %q and %q are the same %s; list it once", listed[p.ptr], p.name, p.kind))
 		}
-		named[p.name] = true
+		if named[p.name] = true; p.ptr != nil {
+			listed[p.ptr] = p.name
+		}
+	}
+	for _, p := range parts {
+		if pool := unlistedPool(p, listed); pool != nil {
+			errs = append(errs, failed("New", p.wrap(fmt.Errorf(
+				"it shares a board that is not a part, so claims on the pool %q would not be rolled back or saved; pass that to world.Board", pool.Name()))))
+		}
 	}
 	if errs != nil {
 		return nil, errors.Join(errs...)
 	}
 	return &World{append([]Part(nil), parts...)}, nil
+}
+
+// unlistedPool returns a pool of claims on a board that a part shares and the world lacks, or nil.
+func unlistedPool(p Part, listed map[any]string) run.Annex {
+	mind, ok := p.of.(part.Mind)
+	if !ok {
+		return nil
+	}
+	for _, board := range mind.Boards() {
+		for _, pool := range run.AnnexesOf(board) {
+			if pool != nil && listed[board] == "" {
+				return pool
+			}
+		}
+	}
+	return nil
 }
 
 func (w *World) isZero() bool { return w == nil || w.parts == nil }

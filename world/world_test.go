@@ -16,7 +16,9 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/claim"
 	"github.com/wits/wits/crowd"
+	"github.com/wits/wits/guest"
 	"github.com/wits/wits/internal/race"
 	"github.com/wits/wits/job"
 	"github.com/wits/wits/world"
@@ -360,6 +362,28 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+func TestNewRefusesWhatWouldNotRollBack(t *testing.T) {
+	g := newGame(t, 1)
+	beds, err := brain.NewBoard(brain.NewSharedKey[int]("hour"), claim.NewTokens("beds").Is(1))
+	require.NoError(t, errors.Join(err, g.chief.Share(g.board, beds), g.orcs.Share(beds, g.pool.Board())))
+	for want, parts := range map[string][]world.Part{
+		`"chief": it shares a board that is not a part, so claims on the pool "beds"`: g.parts,
+		`the crowd "orcs": it shares a board that is not a part`:                      g.parts,
+		`"orcs" and "imps" are the same crowd`:                                        {g.parts[1], world.Crowd("imps", g.orcs)},
+		`"state" and "again" are the same state`:                                      {g.parts[3], world.State("again", &g.state)},
+		"brain.Board, which cannot be in a State; pass it to world.Board":             {world.State("a", beds)},
+		"job.Pool, which cannot be in a State; leave it out":                          {world.State("a", g.pool)},
+		"Library[int], which cannot be in a State; leave it out":                      {world.State("a", new(guest.Library[int]))},
+		".Orcs is a *crowd.Crowd[int], which cannot be in a State; pass it":           {world.State("a", new(struct{ Orcs *crowd.Crowd[int] }))},
+	} {
+		_, err := world.New(parts...)
+		assert.ErrorContains(t, err, want)
+	}
+	// A board with no pool may be one that never changes.
+	_, err = world.New(g.parts[0], g.parts[1], world.Board("beds", beds))
+	assert.NoError(t, err)
+}
+
 func TestADamagedSaveIsAnErrorThatChangesNothing(t *testing.T) {
 	data, err := newGame(t, 2).play(6).saved().MarshalBinary()
 	require.NoError(t, err)
@@ -382,6 +406,7 @@ func TestADamagedSaveIsAnErrorThatChangesNothing(t *testing.T) {
 	assert.ErrorContains(t, save.UnmarshalBinary([]byte("wits world\n\x02")), "upgrade wits")
 	twice := []byte("wits world\n\x01\x01a\x00\x00\x01a\x00\x00")
 	assert.ErrorContains(t, save.UnmarshalBinary(binary.LittleEndian.AppendUint32(twice, crc32.ChecksumIEEE(twice))), `two parts are called "a"`)
+	assert.ErrorContains(t, save.UnmarshalBinary([]byte(`"d2l0cw=="`)), "read JSON with json.Unmarshal")
 	assert.ErrorContains(t, json.Unmarshal([]byte("{}"), &save), "pass the string")
 
 	text, err := json.Marshal(world.Save{})

@@ -18,6 +18,8 @@ type Part interface {
 type Mind interface {
 	// Ready returns an error in the middle of a call.
 	Ready() error
+	// Boards returns those that were last passed to its Share.
+	Boards() []*brain.Board
 }
 
 // Copy is a part's state at one moment.

@@ -13,7 +13,12 @@ type Annexed interface {
 type Annex interface {
 	// Restored says that the value has been replaced, by a Restore or a Load.
 	Restored()
+	// Name returns the variable's.
+	Name() string
 }
+
+// AnnexesOf returns those of a *brain.Board, with nil for each variable that has none. Package brain sets it.
+var AnnexesOf func(board any) []Annex
 
 // AnnexKey is what every [Key] also is.
 type AnnexKey interface {
