@@ -261,7 +261,7 @@ func (b *builder) placeGlobals() {
 		}
 		if v.reader >= 0 && !v.written && !v.given && b.draft.Entry == nil {
 			b.draft.Node = v.reader
-			b.Warnf("the key %q is read and never written; set it, or declare it if the game does", v.name)
+			b.Warnf("the key %q is read and never written; set it, or if a callback or the game does, declare it by passing it to Compile", v.name)
 		}
 	}
 }

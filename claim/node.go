@@ -148,12 +148,15 @@ func (n *node) choice(s *run.State, k *keeper) (id uint64, ok bool) {
 func (n *node) ask(c *erased.Context) bool {
 	k, s := n.pool.on(c)
 	if k == nil {
+		declinef(c, "no board has the pool %q", n.poolName)
 		return false
 	}
 	item, ok := n.choice(s, k)
 	switch {
 	case !ok:
-		declinef(c, "the variable names no item of %q", n.poolName)
+		if c.Observed() {
+			decline(c, n.whyNoItem(s))
+		}
 		return false
 	case n.asksChild && c.Refuses(n.body):
 		decline(c, "its child would fail at once")
@@ -179,6 +182,13 @@ func (n *node) ask(c *erased.Context) bool {
 	mine.tickets = append(mine.tickets, issued{pool: k, ticket: st.Ticket, pending: true})
 	k.change(s, &asked, value.Ref{})
 	return true
+}
+
+func (n *node) whyNoItem(s *run.State) string {
+	if n.key.Read(s).IsNil() {
+		return fmt.Sprintf("$%s is not set, so it names no item of %q", n.key, n.poolName)
+	}
+	return fmt.Sprintf("the item in $%s is not in the pool %q", n.key, n.poolName)
 }
 
 func (n *node) nameIn(s *run.State) string {

@@ -293,6 +293,21 @@ func TestWhyNotNamesTheHolders(t *testing.T) {
 		`it waits, since "tokens" is held by member 0#1, member 1#1, member 2#1, member 3#1 and 2 more`)
 }
 
+func TestWhyNotSaysWhatIsMissing(t *testing.T) {
+	p := plain(t, 1, claim.Chosen(spots, spot, work), spots.Is("left"))
+	assert.Contains(t, whyNot(t, p, 0, "work"), `$spot is not set, so it names no item of "spots"`)
+	spot.Set(p.minds[0], "right")
+	assert.Contains(t, whyNot(t, p, 0, "work"), `the item in $spot is not in the pool "spots"`)
+
+	mind, recorder := p.def.New(1), inspect.NewRecorder(1)
+	mind.Observe(recorder)
+	_, err := mind.Update(new(Wolf), tick)
+	require.ErrorContains(t, err, "in one call with any others")
+	moment, err := recorder.Recording().At(1)
+	require.NoError(t, err)
+	assert.Contains(t, moment.Why(1).String(), `no board has the pool "spots"`)
+}
+
 func TestARollbackAllocatesNothing(t *testing.T) {
 	if race.Enabled {
 		t.Skip("the race detector allocates")

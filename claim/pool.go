@@ -18,8 +18,9 @@ import (
 // only a name, and pools of one name are the same pool. The zero Tokens is invalid.
 //
 // The methods of a pool take a [*brain.Board] that has it, or a [*brain.Brain] or a
-// [*brain.Context] that shares one. Using it on any other is a fault. In a crowd's
-// frame they see the pool as it was when the frame began, and changes wait for its end.
+// [*brain.Context] that shares one. Using it on any other is a fault, which for a board is
+// in [brain.Board.Err]. A callback in a crowd must pass its Context: it then sees the pool
+// as it was when the frame began, and changes wait for the frame's end.
 type Tokens struct{ pool }
 
 // Items names a pool of distinct things, as [Tokens] does of alike ones. Items are
@@ -46,7 +47,7 @@ func newPool(key erased.Key, item *value.Type) pool {
 		kind = "items of type " + item.String()
 	}
 	return pool{&poolDef{key, key.Key.(run.AnnexKey), item, fmt.Errorf(
-		"no board has the pool %q, of %s; pass its Is to brain.NewBoard, and the board to Share", key, kind)}}
+		"no board has the pool %q, of %s; pass its Is to brain.NewBoard, and the board to Share, in one call with any others", key, kind)}}
 }
 
 // NewTokens returns the pool of tokens that has a name.

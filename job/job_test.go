@@ -255,6 +255,7 @@ func TestFaults(t *testing.T) {
 	o := newOffice(t, job.Options{})
 	for want, leaf := range map[string]behaviour{
 		`no pool of this brain has the job "other"`:               job.Run(job.New[int, string]("other"), func(*ctx) int { return 1 }, answer),
+		`the job "qurey"; did you mean "query"?`:                  job.Run(job.New[int, string]("qurey"), func(*ctx) int { return 1 }, answer),
 		"turns bool into string here, but int into string in the": job.Run(job.New[bool, string]("query"), func(*ctx) bool { return true }, answer),
 	} {
 		s := o.serve(leaf)

@@ -119,26 +119,46 @@ func TestJobsClaimsAndGuestsRunWithNoGame(t *testing.T) {
 	}
 }
 
+func TestAStubGuestIsALeafThatFailsWhileItsVariableIsEmpty(t *testing.T) {
+	for _, r := range withoutTheGame(t) {
+		def, err := compile(r, "variables: {tool: }\nbrain: {guest: tool, in: crafts}")
+		require.NoError(t, err)
+		status, err := def.New(1).Update(&boss{}, 0)
+		require.NoError(t, err)
+		assert.Equal(t, brain.Failure, status)
+		assert.Len(t, def.Outline().Nodes, 1, "wits run tells only of leaves")
+	}
+}
+
 func TestMistakesAboutWhatAgentsShare(t *testing.T) {
 	for _, r := range []*load.Registry[*boss]{registry(), withoutTheGame(t)[1]} {
 		for text, want := range map[string]string{
-			"{job: multipy}":                                                 `no job "multipy"; did you mean "multiply"?`,
-			"{job: roar}":                                                    `"roar" is registered as an effect, and a job is needed here`,
-			"multiply":                                                       `"multiply" is registered as a job, and a behaviour is needed here`,
-			"{job: multiply, with: {off: 1}}":                                `has no parameter "off"`,
-			"{job: multiply, frames: 2}":                                     `needs both "frames" and "deadline"`,
-			"{job: multiply, into: word}":                                    "type",
-			"{claim: turn, do: idle}":                                        `no pool "turn"; did you mean "turns"?`,
-			"{claim: turns, into: n, do: idle}":                              `"turns" is a pool of tokens`,
-			"{claim: turns, consumes: true, do: idle}":                       "only an item can be consumed",
-			"{claim: beds, do: idle}":                                        `"beds" is a pool of items; add "into"`,
-			"{claim: beds, into: n, item: n, do: idle}":                      "cannot have both",
-			"{claim: beds, into: word, do: idle}":                            "type",
-			"{claim: turns, as: n, do: idle}":                                "type",
-			"{guest: n, in: crafts}":                                         "type",
-			"{guest: word, in: arts}":                                        `no library "arts"`,
-			"{guest: , in: crafts}":                                          "has no value",
-			"{reasoner: {options: {a: {for each: n, in: turns, do: idle}}}}": `no list of targets "turns"`,
+			"{job: multipy}":               `no job "multipy"; did you mean "multiply"?`,
+			"{job: roar}":                  `"roar" is registered as an effect, and a job is needed here`,
+			"multiply":                     `"multiply" is registered as a job, and a behaviour is needed here; write {job: multiply, with`,
+			"turns":                        "write {claim: turns, do",
+			"crafts":                       "write {guest: ..., in: crafts}",
+			"{job: multiply, of: 1}":       `put the request's parameters under "with"`,
+			"{job: {multiply: {of: 1}}}":   `"job" takes only the job's name`,
+			"{guest: $(word), in: crafts}": "a variable is needed here, not an expression",
+			"{check: turns > 0}":           `"turns" is a pool, which a file can only claim from`,
+			"{check: turns.free > 0}":      `"turns" is a pool`,
+			"{push: 3, onto: beds}":        `"beds" is a pool`,
+			"{claim: turns, waits: false, meanwhile: idle, do: idle}":                      `"waits" is false; remove one`,
+			"{job: multiply, with: {off: 1}}":                                              `has no parameter "off"`,
+			"{job: multiply, frames: 2}":                                                   `needs both "frames" and "deadline"`,
+			"{job: multiply, into: word}":                                                  "type",
+			"{claim: turn, do: idle}":                                                      `no pool "turn"; did you mean "turns"?`,
+			"{claim: turns, into: n, do: idle}":                                            `"turns" is a pool of tokens`,
+			"{claim: turns, consumes: true, do: idle}":                                     "only an item can be consumed",
+			"{claim: beds, do: idle}":                                                      `"beds" is a pool of items; add "into"`,
+			"{claim: beds, into: n, item: n, do: idle}":                                    "cannot have both",
+			"{claim: beds, into: word, do: idle}":                                          "type",
+			"{claim: turns, as: n, do: idle}":                                              "type",
+			"{guest: n, in: crafts}":                                                       "type",
+			"{guest: word, in: arts}":                                                      `no library "arts"`,
+			"{guest: , in: crafts}":                                                        "has no value",
+			"{reasoner: {options: {a: {for each: n, in: turns, do: idle}}}}":               `no list of targets "turns"`,
 			"{reasoner: {options: {a: {for each: n, in: lanes, claim: turns, do: idle}}}}": "is not a pool of items of type int",
 			"{reasoner: {options: {a: {claim: beds, do: idle}}}}":                          `needs both "for each"`,
 		} {

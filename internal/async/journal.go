@@ -1,6 +1,7 @@
 package async
 
 import (
+	"maps"
 	"runtime"
 	"slices"
 
@@ -215,4 +216,15 @@ func handlerFor(s *run.State, name string) *handler {
 		}
 	}
 	return nil
+}
+
+// jobsOf returns the names of the jobs that a brain's pools can do, sorted.
+func jobsOf(s *run.State) (names []string) {
+	for service := range s.Services {
+		if p, ok := service.(*Pool); ok {
+			names = slices.AppendSeq(names, maps.Keys(p.handlers))
+		}
+	}
+	slices.Sort(names)
+	return names
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -268,7 +269,8 @@ func (n *node) end(c *erased.Context, result brain.Status) {
 func (n *node) handler(c *erased.Context) *handler {
 	switch h := handlerFor(run.Of(c), n.Name); {
 	case h == nil:
-		c.Fault(fmt.Errorf("no pool of this brain has the job %q; pass its Handle to job.NewPool, and the pool's Board to Share", n.Name))
+		c.Fault(fmt.Errorf("no pool of this brain has the job %q; %s", n.Name, near.Remedy(n.Name, jobsOf(run.Of(c)),
+			"pass its Handle to job.NewPool, and the pool's Board to Share, in one call with any other boards")))
 	case !n.suits(h):
 		c.Fault(fmt.Errorf("the job %q turns %v into %v here, but %v into %v in the pool; use one kind for both",
 			n.Name, n.Request, n.Result, h.Request, h.Result))

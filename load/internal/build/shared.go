@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/bt"
 	"github.com/wits/wits/claim"
 	"github.com/wits/wits/internal/async"
 	"github.com/wits/wits/internal/erased"
@@ -124,11 +123,19 @@ func sharedGuest(p parts) erased.Behaviour {
 	if e.Described == nil {
 		return e.Guest(name)
 	}
-	named := brain.IfContext(name.String()+" names one", func(c *erased.Context) bool { return name.Get(c) != "" })
+	// The stub is an action, which has the library's name.
 	return erased.BuildFunc(func(b *erased.Builder) erased.Node {
 		b.Reads(name)
-		n := b.Inline(bt.Guard(named, brain.Task(e.Name, &stubTask{})))
-		n.Kind, n.Params = "guest", []brain.Param{{Name: "name", Value: "$" + name.String()}}
-		return n
+		stub := brain.Reserve[stubTask](b, "stub")
+		return erased.Node{
+			Kind: "guest", Name: e.Name, Params: []brain.Param{{Name: "name", Value: "$" + name.String()}},
+			Update: func(c *erased.Context) brain.Status {
+				if name.Get(c) == "" {
+					c.Report(0, brain.Record{Kind: brain.Declined, Text: "$" + name.String() + " names no behaviour"})
+					return brain.Failure
+				}
+				return stub.Get(c).Update(c)
+			},
+		}
 	})
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/wits/wits/load/internal/eval"
 	"github.com/wits/wits/load/internal/registry"
 	"github.com/wits/wits/load/internal/tree"
 )
@@ -38,6 +39,8 @@ func claim(n *tree.Node) bool {
 		env.Errorf(f[key].Pos, "%q is a pool of tokens, which are all alike; remove %q", pool.Callee, key)
 	case key == "" && f["consumes"] != nil:
 		env.Errorf(f["consumes"].Pos, `only an item can be consumed; remove "consumes", or use a pool of items`)
+	case f["meanwhile"] != nil && f["waits"] != nil && !eval.Fixed(env, f["waits"], true):
+		env.Errorf(f["waits"].Pos, `"meanwhile" runs while the claim waits, and "waits" is false; remove one`)
 	default:
 		if pool.Entry.Described != nil {
 			n.From = env.TypedStub(pool.Callee+" taken", "bool")

@@ -265,6 +265,9 @@ func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Va
 			return v, err
 		}
 		stub, err := env.stubField(path)
+		if name, _, _ := strings.Cut(path, "."); errors.Is(err, formula.ErrUndefined) && env.Game.Entries[name].Is(catalogue.Pool) {
+			err = notAVariable(name)
+		}
 		if err != nil {
 			return v, err
 		}

@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
 	"github.com/wits/wits/load/internal/registry"
 	"github.com/wits/wits/load/internal/syntax"
@@ -78,8 +80,12 @@ func (env *Env) Variable(n *syntax.Node) *Variable {
 	case b != nil && b.Constant != nil:
 		env.Errorf(n.Pos, "%q is a constant, and a variable is needed here; declare it under \"variables\", or pass a variable for it", name)
 	case b != nil:
+	case strings.HasPrefix(n.Text, "$("):
+		env.Errorf(n.Pos, `a variable is needed here, not an expression; "set" one to it first`)
 	case env.Game.Stubs:
 		return env.Stub(name)
+	case env.Game.Entries[name].Is(catalogue.Pool):
+		env.Errorf(n.Pos, "%w", notAVariable(name))
 	case env.Game.AgentHas(name):
 		env.Errorf(n.Pos, "%q is the agent's, which a file can only read; have the game register an effect that changes it, or declare a variable of another name", name)
 	default:
@@ -87,6 +93,10 @@ func (env *Env) Variable(n *syntax.Node) *Variable {
 		env.Errorf(n.Pos, "no variable %q; %s", name, env.Log.Suggest(name, names, "declare it under \"variables\""))
 	}
 	return nil
+}
+
+func notAVariable(pool string) error {
+	return fmt.Errorf("%q is a pool, which a file can only claim from; have the game register an input that counts it, or an effect that changes it", pool)
 }
 
 // unshadowed returns v, unless the nodes would find another variable by its name as they run.

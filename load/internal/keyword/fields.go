@@ -88,6 +88,9 @@ func strayRemedy(key string, keys []string) string {
 		}
 		return near.Remedy(key, keys, `check its indentation, or begin a new item with "- "`)
 	}
+	if slices.Contains(keys, "job") {
+		return near.Remedy(key, keys, `put the request's parameters under "with", or `+syntax.OneOf(keys))
+	}
 	return near.Remedy(key, keys, syntax.OneOf(keys))
 }
 

@@ -127,7 +127,7 @@ func (r resolver) use(node *tree.Node, head *syntax.Node, f keyword.Fields, shor
 	case e.Is(catalogue.Action, catalogue.Effect):
 		r.refuse(do, name, "children")
 	case !hosts:
-		r.Errorf(head.Pos, "%q is registered as %s, and a behaviour is needed here; use one", name, e.Role.An())
+		r.Errorf(head.Pos, "%q is registered as %s, and a behaviour is needed here; %s", name, e.Role.An(), usage(name, e.Role))
 		return
 	case do == nil:
 		r.Errorf(head.Pos, "%q has no children; put them under \"do\"", name)
