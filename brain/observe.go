@@ -138,6 +138,7 @@ func (c *core) syncWith(synced Record) {
 		}
 	})
 	c.reportVariables(0)
+	c.reportOverrides()
 }
 
 // reportVariables reports those of the outline that are set, from one on.

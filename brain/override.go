@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/wits/wits/brain/internal/show"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -50,7 +51,15 @@ func (c *core) Override(o Overrides) error {
 	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 {
 		c.s.Flags |= run.Overridden
 	}
+	c.notify(&Record{Kind: Overridden})
+	c.reportOverrides()
 	return nil
+}
+
+func (c *core) reportOverrides() {
+	show.Overrides(c.s.Extra.Results, c.ext().conditions, func(node int, condition string, answer run.Status) {
+		c.notify(&Record{Kind: Overridden, Node: node, Label: condition, Status: Status(answer)})
+	})
 }
 
 // Overrides returns a copy of the brain's overrides, which follow their nodes

@@ -40,8 +40,8 @@ type Kind uint8
 
 const (
 	// Synced says to forget what was known of the brain: it is newly observed,
-	// or restored, loaded or reloaded. Present, Suspended and Written records
-	// follow, which give its state. After a Restore, Label is "restored" and Input is
+	// or restored, loaded or reloaded. Present, Suspended, Written and Overridden
+	// records follow, which give its state. After a Restore, Label is "restored" and Input is
 	// the count that [Record.Restored] returns.
 	Synced Kind = iota + 1
 	// Present is a Node that was already running at a Synced.
@@ -90,11 +90,14 @@ const (
 	Written
 	// Faulted is a fault at Node, with its message as Text.
 	Faulted
+	// Overridden with no Status says that the overrides are replaced. One follows for each
+	// new one, as after a Synced, with the result of Node or the answer of the condition Label.
+	Overridden
 )
 
 var kindNames = [...]string{
 	"", "synced", "present", "frame started", "frame ended", "started", "ended", "suspended", "resumed", "tested",
-	"held", "chosen", "declined", "scored", "measured", "noted", "sent", "taken", "dropped", "written", "faulted",
+	"held", "chosen", "declined", "scored", "measured", "noted", "sent", "taken", "dropped", "written", "faulted", "overridden",
 }
 
 // String returns the kind in lower case.

@@ -3,15 +3,21 @@ package debugger
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
+	"github.com/wits/wits/internal/run"
 )
 
-// maxViewed is how many agents can be observed because a page shows them.
-const maxViewed = 32
+const (
+	// maxViewed is how many agents can be observed because a page shows them.
+	maxViewed = 32
+	// maxDeparted is how many agents keep their frames once they are detached.
+	maxDeparted = 8
+)
 
 // Agent is an entry in a debugger's list. The methods of the nil Agent do nothing.
 type Agent struct {
@@ -22,17 +28,21 @@ type Agent struct {
 	find      func() liveAgent
 	recording *inspect.Recording
 	detached  atomic.Bool
+	absent    atomic.Bool // find last gave no brain
+	keys      keyring
+	keyOnce   sync.Once // gives keys to the outlines of recording
 
 	// These are guarded by the debugger's mu.
 	alwaysWatched bool // the game has called Watch
 	lastViewed    time.Time
 	observer      *agentObserver // set while it is in Debugger.watched
 	breakpoints   []breakpoint
-	overrides     overrides
+	lastFrames    *inspect.Recorder // set while it is in Debugger.departed
 
-	// Only Proceed uses these: the observer that it last installed, and in which brain.
+	// Only Proceed uses these: the observer that it last installed, in which brain, and what pages have forced there.
 	installed *agentObserver
 	last      liveAgent
+	forced    forcedResults
 }
 
 // anyBrain is the part of a brain that does not depend on the agent's type.
@@ -51,6 +61,7 @@ type liveAgent struct {
 	brain   anyBrain
 	outline *brain.Outline
 	send    func(name string, value any) error
+	revive  func(nodes map[int]bool)
 }
 
 // Attach lists an agent under a name. Agents of any types can share a debugger.
@@ -68,7 +79,8 @@ func Attach[A any](d *Debugger, name string, find func() (*brain.Brain[A], A)) *
 		if m == nil || m.Definition() == nil {
 			return liveAgent{}
 		}
-		return liveAgent{m, m.Outline(), func(name string, value any) error { return m.SendValue(agent, name, value) }}
+		send := func(name string, value any) error { return m.SendValue(agent, name, value) }
+		return liveAgent{m, m.Outline(), send, func(nodes map[int]bool) { run.Revive(run.OfBrain(m), nodes) }}
 	}})
 }
 
@@ -106,6 +118,7 @@ func (a *Agent) Watch() *Agent {
 
 // Detach takes the agent off the list. Unless a Proceed is in progress, its find
 // is not called again. What a page has overridden in its brain stays so.
+// A page that shows it says that it has gone, and keeps its frames.
 func (a *Agent) Detach() {
 	if a == nil {
 		return
@@ -116,17 +129,28 @@ func (a *Agent) Detach() {
 	if a.detached.Swap(true) {
 		return
 	}
+	if a.observer != nil && !a.lastViewed.IsZero() {
+		a.lastFrames, d.departed = a.observer.recorder, append(d.departed, a)
+		slices.SortFunc(d.departed, func(a, b *Agent) int { return b.lastViewed.Compare(a.lastViewed) })
+		if len(d.departed) > maxDeparted {
+			d.departed[maxDeparted].lastFrames = nil
+			d.departed = slices.Delete(d.departed, maxDeparted, len(d.departed))
+		}
+	}
 	if d.detached++; d.detached > len(d.agents)/2 {
 		d.agents, d.detached = slices.DeleteFunc(slices.Clone(d.agents), func(a *Agent) bool { return a.detached.Load() }), 0
 	}
 	d.revision.Add(1)
 }
 
-// agent returns the one with an id, or for zero the first, or nil.
+// agent returns the one with an id, which may have departed, or for zero the first, or nil.
 func (d *Debugger) agent(id int) *Agent {
 	d.mu.Lock()
+	defer d.mu.Unlock()
+	if i := slices.IndexFunc(d.departed, func(a *Agent) bool { return a.id == id }); i >= 0 {
+		return d.departed[i]
+	}
 	agents := d.agents
-	d.mu.Unlock()
 	i, _ := slices.BinarySearchFunc(agents, id, func(a *Agent, id int) int { return cmp.Compare(a.id, id) })
 	for _, a := range agents[i:] {
 		if id != 0 && a.id != id {
@@ -151,6 +175,7 @@ func (a *Agent) watch() {
 // view notes that a page shows the agent, and returns what there is to show.
 func (a *Agent) view() *inspect.Recording {
 	if a.recording != nil {
+		a.keyOnce.Do(func() { a.recording.Replay(&a.keys) })
 		return a.recording
 	}
 	return a.recorder().Recording()
@@ -160,7 +185,9 @@ func (a *Agent) recorder() *inspect.Recorder {
 	d := a.d
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	a.lastViewed = time.Now()
+	if a.lastViewed = time.Now(); a.lastFrames != nil {
+		return a.lastFrames
+	}
 	if a.observer == nil {
 		viewed := slices.DeleteFunc(slices.Clone(d.watched), func(a *Agent) bool { return a.alwaysWatched || a.lastViewed.IsZero() })
 		if len(viewed) >= maxViewed {
@@ -187,8 +214,8 @@ func (a *Agent) keepWatching(now time.Time) bool {
 	return a.observer != nil
 }
 
-// syncObserver adds the agent's observer to its present brain, removes one that is no
-// longer wanted, and reads the overrides, which no record gives. It is called only from Proceed.
+// syncObserver adds the agent's observer to its present brain, and removes one that is no
+// longer wanted. It is called only from Proceed.
 func (a *Agent) syncObserver() {
 	d := a.d
 	d.mu.Lock()
@@ -197,7 +224,9 @@ func (a *Agent) syncObserver() {
 
 	var now liveAgent
 	if p != nil && !a.detached.Load() {
-		now = a.find()
+		if now = a.find(); a.absent.Swap(now.brain == nil) != (now.brain == nil) {
+			d.revision.Add(1)
+		}
 	}
 	if old := a.last.brain; old != nil && (old != now.brain || a.installed != p) {
 		if i := slices.Index(old.Observers(), brain.Observer(a.installed)); i >= 0 {
@@ -211,18 +240,5 @@ func (a *Agent) syncObserver() {
 		now.brain.Observe(append(now.brain.Observers(), p)...)
 	}
 	p.breakpoints, p.rewound = breakpoints, false
-	a.readOverrides(now)
-}
-
-// overrides are a brain's, with the outline that they refer to.
-type overrides struct {
-	brain.Overrides
-	outline *brain.Outline
-}
-
-func (a *Agent) readOverrides(s liveAgent) {
-	o := overrides{s.brain.Overrides(), s.outline}
-	a.d.mu.Lock()
-	defer a.d.mu.Unlock()
-	a.overrides = o
+	a.followResults(now)
 }

@@ -36,12 +36,16 @@ type agentObserver struct {
 }
 
 func (p *agentObserver) Observe(r brain.Record) {
+	if r.Outline != p.outline {
+		p.agent.keys.Observe(r)
+		p.outline, p.keys = r.Outline, p.agent.keys.of(r.Outline)
+	}
 	p.recorder.Observe(r)
 	switch r.Kind {
 	case brain.Synced:
 		p.rewound = true
 		fallthrough
-	case brain.FrameEnded, brain.Taken, brain.Dropped, brain.Suspended, brain.Resumed:
+	case brain.FrameEnded, brain.Taken, brain.Dropped, brain.Suspended, brain.Resumed, brain.Overridden:
 		p.agent.d.revision.Add(1)
 	case brain.Started:
 		p.check(r, "start")
@@ -53,9 +57,6 @@ func (p *agentObserver) Observe(r brain.Record) {
 func (p *agentObserver) check(r brain.Record, on string) {
 	if len(p.breakpoints) == 0 || p.rewound && r.Frame < p.nextHit {
 		return
-	}
-	if r.Outline != p.outline {
-		p.outline, p.keys = r.Outline, keysOf(r.Outline)
 	}
 	for _, b := range p.breakpoints {
 		if b.On == on && b.Node == p.keys[r.Node] {

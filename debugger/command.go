@@ -24,7 +24,7 @@ var errNoAgent = errors.New("the agent is no longer attached; choose another")
 type command struct {
 	Do       string `json:"do"`
 	Agent    int    `json:"agent"`
-	Node     string `json:"node"` // a key
+	Node     string `json:"node"` // a key; with a variable, that of its scope
 	Name     string `json:"name"`
 	Variable int    `json:"variable"`
 	// Value is nil to lift, clear or leave out whatever it would give.
@@ -78,7 +78,7 @@ func (d *Debugger) execute(ctx context.Context, c command) error {
 	}
 	a := d.agent(c.Agent)
 	switch {
-	case a == nil || c.Agent == 0:
+	case a == nil || c.Agent == 0 || a.detached.Load():
 		return errNoAgent
 	case a.find == nil:
 		return errors.New("a recording cannot be changed")
@@ -91,7 +91,6 @@ func (d *Debugger) execute(ctx context.Context, c command) error {
 		if s.brain == nil {
 			return errors.New("the agent has no brain at present")
 		}
-		defer a.readOverrides(s)
 		return change(a, s)
 	})
 }
@@ -109,8 +108,8 @@ func (d *Debugger) control(how string) {
 	}
 }
 
-func (c command) node(s liveAgent) (int, error) {
-	node := slices.Index(keysOf(s.outline), c.Node)
+func (c command) node(a *Agent, s liveAgent) (int, error) {
+	node := slices.Index(a.keys.of(s.outline), c.Node)
 	if node < 0 {
 		return 0, errors.New("that node is not in the agent's present definition")
 	}
@@ -118,7 +117,7 @@ func (c command) node(s liveAgent) (int, error) {
 }
 
 func (c command) setBreakpoint(a *Agent, s liveAgent) error {
-	if _, err := c.node(s); err != nil && c.Value != nil {
+	if _, err := c.node(a, s); err != nil && c.Value != nil {
 		return err
 	}
 	if !slices.Contains([]string{"start", "success", "failure", "aborted"}, c.Name) {
@@ -140,46 +139,6 @@ func (c command) setBreakpoint(a *Agent, s liveAgent) error {
 	return nil
 }
 
-func (c command) forceResult(_ *Agent, s liveAgent) error {
-	node, err := c.node(s)
-	if err != nil {
-		return err
-	}
-	o := s.brain.Overrides()
-	if o.Results, err = force(o.Results, node, c.Value, map[string]brain.Status{"success": brain.Success, "failure": brain.Failure}); err != nil {
-		return fmt.Errorf("%w; use success or failure", err)
-	}
-	return s.brain.Override(o)
-}
-
-func (c command) forceCondition(_ *Agent, s liveAgent) (err error) {
-	tests := func(n brain.NodeInfo) bool { return slices.Contains(n.Conditions, c.Name) }
-	if c.Value != nil && !slices.ContainsFunc(s.outline.Nodes, tests) {
-		return fmt.Errorf("the agent's present definition has no condition %.80q", c.Name)
-	}
-	o := s.brain.Overrides()
-	if o.Conditions, err = force(o.Conditions, c.Name, c.Value, map[string]bool{"true": true, "false": false}); err != nil {
-		return fmt.Errorf("%w; use true or false", err)
-	}
-	return s.brain.Override(o)
-}
-
-// force returns a map with the meaning of a word at a key, or with nothing there.
-func force[K comparable, V any](forced map[K]V, key K, word *string, meanings map[string]V) (map[K]V, error) {
-	if delete(forced, key); word == nil {
-		return forced, nil
-	}
-	meaning, ok := meanings[*word]
-	if !ok {
-		return nil, fmt.Errorf("cannot force %.40q", *word)
-	}
-	if forced == nil {
-		forced = map[K]V{}
-	}
-	forced[key] = meaning
-	return forced, nil
-}
-
 func (c command) send(_ *Agent, s liveAgent) error {
 	if c.Value == nil {
 		return s.send(c.Name, nil)
@@ -187,9 +146,12 @@ func (c command) send(_ *Agent, s liveAgent) error {
 	return s.send(c.Name, parseUntyped(*c.Value))
 }
 
-func (c command) setVariable(_ *Agent, s liveAgent) error {
-	variables := s.outline.Variables
-	if c.Variable < 0 || c.Variable >= len(variables) || variables[c.Variable].Name != c.Name {
+func (c command) setVariable(a *Agent, s liveAgent) error {
+	variables, keys := s.outline.Variables, a.keys.of(s.outline)
+	meant := func(v brain.VariableInfo) bool {
+		return v.Name == c.Name && (c.Node == "" || v.Scope >= 0 && keys[v.Scope] == c.Node)
+	}
+	if c.Variable < 0 || c.Variable >= len(variables) || !meant(variables[c.Variable]) {
 		return fmt.Errorf("the variable %.80q has gone or moved in the agent's present definition; go live, and try again", c.Name)
 	}
 	if c.Value == nil {
@@ -207,5 +169,5 @@ func reset(a *Agent, s liveAgent) error {
 	a.d.mu.Lock()
 	a.breakpoints = nil
 	a.d.mu.Unlock()
-	return s.brain.Override(brain.Overrides{})
+	return override(s, brain.Overrides{})
 }

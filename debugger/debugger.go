@@ -41,10 +41,12 @@ type Debugger struct {
 	mu           sync.Mutex
 	agents       []*Agent // in order of id; its elements are never overwritten
 	detached     int      // how many of them are detached
+	departed     []*Agent // detached ones that pages were showing
 	lastID       int
 	watched      []*Agent
 	awaitingPage []*Agent // those whose breakpoints wait for a page
 	jobs         []*job
+	loadErrors   []loadError // its elements are never overwritten
 	paused       bool
 	steps        int // frames to let through while paused
 	hit          *hit
@@ -95,6 +97,28 @@ func (d *Debugger) Proceed() bool {
 	}
 	clear(d.watchedCopy)
 	return proceed
+}
+
+// loadError is why the latest version of a file is not the one that runs.
+type loadError struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// ReportLoad tells pages how an attempt to load a file again has gone. They show
+// an error, and that the last good version is running, until it is called for
+// that name with nil.
+func (d *Debugger) ReportLoad(name string, err error) {
+	if d == nil {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.loadErrors = slices.DeleteFunc(slices.Clone(d.loadErrors), func(e loadError) bool { return e.Name == name })
+	if err != nil {
+		d.loadErrors = append(d.loadErrors, loadError{name, err.Error()})
+	}
+	d.revision.Add(1)
 }
 
 // pageIsOpen reports whether any page is open. The caller holds mu.

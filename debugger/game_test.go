@@ -164,6 +164,8 @@ func (g *game) node(path string) int {
 	return node
 }
 
-func (g *game) key(path string) string { return keysOf(g.mind.Definition().Outline())[g.node(path)] }
+func (g *game) key(path string) string {
+	return g.entry.keys.of(g.mind.Definition().Outline())[g.node(path)]
+}
 
 func word(s string) *string { return &s }

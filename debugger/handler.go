@@ -106,7 +106,7 @@ func (d *Debugger) serveRecording(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/jsonl")
-	w.Header().Set("Content-Disposition", `attachment; filename="recording.jsonl"`)
+	w.Header().Set("Content-Disposition", `attachment; filename="recording.rec"`)
 	_ = a.view().Write(w) // only the page can be at fault, and it has gone
 }
 

@@ -3,7 +3,6 @@ package debugger
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -15,27 +14,13 @@ import (
 
 const cachedOutlines = 8
 
-// keysOf names each node by a hash of its path, which lasts through a reload.
-func keysOf(o *brain.Outline) []string {
-	keys := make([]string, len(o.Nodes))
-	for id := range o.Nodes {
-		n, h := &o.Nodes[id], fnv.New64a()
-		if n.Parent >= 0 {
-			fmt.Fprintf(h, "%s %d %s", keys[n.Parent], n.Occurrence, n.Label())
-		}
-		keys[id] = strconv.FormatUint(h.Sum64(), 36)
-	}
-	return keys
-}
-
 // inChart reports whether a node is drawn as a state of a machine, as a history is too.
 func inChart(n *brain.NodeInfo) bool { return n.Role.IsState() || n.Role == brain.RoleHistory }
 
 // pageOutline is an outline with its JSON for the page.
 type pageOutline struct {
 	outline *brain.Outline
-	keys    []string // by node: a hash of its path
-	groups  []int    // by node: its group of lanes in the timeline
+	keys    []string // by node
 	id      string   // a hash of data
 	data    json.RawMessage
 }
@@ -86,14 +71,14 @@ type variableView struct {
 	Editable bool   `json:"editable,omitempty"`
 }
 
-func newPageOutline(o *brain.Outline) *pageOutline {
-	s := &pageOutline{outline: o, keys: keysOf(o), groups: groupsOf(o)}
+func newPageOutline(o *brain.Outline, keys []string) *pageOutline {
+	s, groups := &pageOutline{outline: o, keys: keys}, groupsOf(o)
 	view := outlineView{Edges: []edgeView{}, Variables: []variableView{}, Warnings: []string{}}
 	for id := range o.Nodes {
 		n := &o.Nodes[id]
 		node := nodeView{
 			s.keys[id], n.Kind, n.Role.String(), n.Name, n.Source, n.Parent, append([]int{}, n.Children...),
-			inChart(n), s.groups[id] == moves, n.Window, [][2]string{}, map[string]plotView{}, append([]string{}, n.Conditions...),
+			inChart(n), groups[id] == moves, n.Window, [][2]string{}, map[string]plotView{}, append([]string{}, n.Conditions...),
 		}
 		for _, p := range n.Params {
 			if plot, ok := p.Plot(); ok {
@@ -140,15 +125,15 @@ type outlineCache struct {
 	recent []*pageOutline
 }
 
-func (c *outlineCache) get(o *brain.Outline) *pageOutline {
+func (c *outlineCache) get(o *brain.Outline, keys []string) *pageOutline {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var s *pageOutline
-	if i := slices.IndexFunc(c.recent, func(s *pageOutline) bool { return s.outline == o }); i >= 0 {
+	if i := slices.IndexFunc(c.recent, func(s *pageOutline) bool { return s.outline == o && slices.Equal(s.keys, keys) }); i >= 0 {
 		s = c.recent[i]
 		c.recent = slices.Delete(c.recent, i, i+1)
 	} else {
-		s = newPageOutline(o)
+		s = newPageOutline(o, keys)
 	}
 	c.recent = slices.Insert(c.recent[:min(len(c.recent), cachedOutlines-1)], 0, s)
 	return s

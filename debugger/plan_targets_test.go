@@ -26,7 +26,7 @@ func TestThePlanPanelHasTheTargetsOfStepsAndFacts(t *testing.T) {
 	moment, err := recorder.Recording().At(1)
 	require.NoError(t, err)
 
-	planner := readingsOf(moment, -1)[0]
+	planner := readingsOf(moment, new(keyring), -1)[0]
 	assert.Equal(t, []string{"lock(back)"}, planner.Plan.Steps)
 	assert.Equal(t, []quantity{{"doors", "[front, back]", 2, 2}, {"locked", "[front]", 1, 1}}, planner.Measures)
 }

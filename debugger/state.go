@@ -2,12 +2,13 @@ package debugger
 
 import (
 	"encoding/json"
-	"maps"
 	"math"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
+	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
 )
 
@@ -29,15 +30,19 @@ type stateView struct {
 	Hit      *hit       `json:"hit"`
 	Agent    *agentView `json:"agent"`
 	Moment   *moment    `json:"moment"`
+
+	LoadErrors []loadError `json:"loadErrors,omitempty"`
 }
 
 type agentView struct {
-	ID          int               `json:"id"`
-	Name        string            `json:"name"`
-	Live        bool              `json:"live"`
-	Breakpoints []breakpoint      `json:"breakpoints"`
-	Results     map[string]string `json:"results"` // by key
-	Conditions  map[string]bool   `json:"conditions"`
+	ID          int          `json:"id"`
+	Name        string       `json:"name"`
+	Live        bool         `json:"live"` // it can be changed
+	Gone        bool         `json:"gone"` // it is detached, or has no brain at present
+	Breakpoints []breakpoint `json:"breakpoints"`
+	// Results, by key, and Conditions are those that were forced in the frame that is shown.
+	Results    map[string]string `json:"results"`
+	Conditions map[string]bool   `json:"conditions"`
 }
 
 type moment struct {
@@ -79,11 +84,18 @@ func (d *Debugger) serveState(w http.ResponseWriter, r *http.Request) {
 	view := stateView{Revision: d.revision.Load()}
 	a := d.agent(int(integer(r, "agent", 0)))
 	d.mu.Lock()
-	view.Agents, view.Paused, view.Hit = len(d.agents)-d.detached, d.paused, d.hit
+	view.Agents, view.Paused, view.Hit, view.LoadErrors = len(d.agents)-d.detached, d.paused, d.hit, d.loadErrors
 	view.Unserved = a != nil && a.find != nil && time.Since(d.lastProceed) > noProceedAfter
 	d.mu.Unlock()
 	if a != nil {
-		view.Agent, view.Moment = d.viewAgent(a), d.viewMoment(a.view(), r)
+		recording := a.view()
+		first, last := recording.Frames()
+		view.Agent = d.viewAgent(a)
+		if m, err := recording.At(max(first, min(last, integer(r, "frame", math.MaxInt64)))); err == nil { // or nothing is recorded yet
+			view.Moment = d.viewMoment(m, &a.keys, r.URL.Query())
+			view.Moment.First, view.Moment.Last, view.Moment.Truncated = first, last, recording.Truncated()
+			view.Agent.addOverrides(m.Overrides(), a.keys.of(m.Outline))
+		}
 	}
 	if h, m := view.Hit, view.Moment; h != nil && m != nil && h.Agent == a.id && h.Frame > m.Last {
 		view.Hit = nil // the brain has been replaced or rolled back, and that frame is no more
@@ -93,37 +105,31 @@ func (d *Debugger) serveState(w http.ResponseWriter, r *http.Request) {
 
 func (d *Debugger) viewAgent(a *Agent) *agentView {
 	d.mu.Lock()
-	breakpoints, forced := a.breakpoints, a.overrides
-	d.mu.Unlock()
-	view := &agentView{a.id, a.name, a.find != nil, append([]breakpoint{}, breakpoints...), map[string]string{}, map[string]bool{}}
-	for node, status := range forced.Results {
-		view.Results[d.outlines.get(forced.outline).keys[node]] = status.String()
-	}
-	maps.Copy(view.Conditions, forced.Conditions)
-	return view
+	defer d.mu.Unlock()
+	gone := a.detached.Load() || a.absent.Load()
+	return &agentView{a.id, a.name, a.find != nil && !gone, gone, append([]breakpoint{}, a.breakpoints...), map[string]string{}, map[string]bool{}}
 }
 
-func (d *Debugger) viewMoment(recording *inspect.Recording, r *http.Request) *moment {
-	first, last := recording.Frames()
-	m, err := recording.At(max(first, min(last, integer(r, "frame", math.MaxInt64))))
-	if err != nil {
-		return nil // nothing has been recorded yet
+func (v *agentView) addOverrides(o brain.Overrides, keys []string) {
+	v.Conditions = o.Conditions
+	for node, result := range o.Results {
+		v.Results[keys[node]] = result.String()
 	}
-	s := d.outlines.get(m.Outline)
-	selected := slices.Index(s.keys, r.URL.Query().Get("node"))
+}
+
+func (d *Debugger) viewMoment(m *inspect.Moment, keys *keyring, query url.Values) *moment {
+	s := d.outlines.get(m.Outline, keys.of(m.Outline))
+	selected := slices.Index(s.keys, query.Get("node"))
 	view := &moment{
-		First: first, Last: last, Frame: m.Frame, Seconds: m.Time.Seconds(), Truncated: recording.Truncated(), OutlineID: s.id,
-		Statuses: []statusView{}, Readings: readingsOf(m, selected), Variables: make([]*string, len(m.Outline.Variables)),
-		Why: explain(m, selected),
+		Frame: m.Frame, Seconds: m.Time.Seconds(), OutlineID: s.id, Statuses: []statusView{}, Readings: readingsOf(m, keys, selected),
+		Variables: make([]*string, len(m.Outline.Variables)), Why: explain(m, selected),
 	}
-	if r.URL.Query().Get("outline") != s.id {
+	if query.Get("outline") != s.id {
 		view.Outline = s.data
 	}
 	for id := range m.Outline.Nodes {
-		if status, since := m.Status(id); m.Suspended(id) {
-			view.Statuses = append(view.Statuses, statusView{id, "suspended", since})
-		} else if status != 0 {
-			view.Statuses = append(view.Statuses, statusView{id, status.String(), since})
+		if status, since := statusOf(m, id); status != idle {
+			view.Statuses = append(view.Statuses, statusView{id, status, since})
 		}
 	}
 	for i := range view.Variables {
@@ -132,6 +138,20 @@ func (d *Debugger) viewMoment(recording *inspect.Recording, r *http.Request) *mo
 		}
 	}
 	return view
+}
+
+// idle is the status of a node that has not been seen to run.
+const idle = "idle"
+
+// statusOf returns a node's status as the page knows it, and the frame of its start or end.
+func statusOf(m *inspect.Moment, node int) (string, int64) {
+	switch status, since := m.Status(node); {
+	case m.Suspended(node):
+		return "suspended", since
+	case status != 0:
+		return status.String(), since
+	}
+	return idle, 0
 }
 
 // explain says why of the selected node, or else of the first few that the brain

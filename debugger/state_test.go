@@ -60,7 +60,7 @@ func TestReadings(t *testing.T) {
 	g := open(t)
 	g.do(command{Do: "send", Name: "next"})
 	g.ticks(1)
-	rod := reading{g.node("rod"), &quantity{Value: 0.25}, []quantity{{"distance", "", 2, 0.25}}, "is the best", nil}
+	rod := reading{g.node("rod"), 2, false, &quantity{Value: 0.25}, []quantity{{"distance", "", 2, 0.25}}, "is the best", nil}
 	assert.Contains(t, g.state("").Moment.Readings, rod)
 
 	g.do(command{Do: "send", Name: "next"})
@@ -68,8 +68,8 @@ func TestReadings(t *testing.T) {
 	readings := g.state("").Moment.Readings
 	assert.NotContains(t, readings, rod)
 	assert.Contains(t, readings, reading{
-		Node: g.node("planner/planner"), Measures: []quantity{{"ready", "false", 0, 0}, {"won", "false", 0, 0}},
-		Plan: &plan{g.node("win"), []string{"aim, [slowly]", "fire"}, 0},
+		Node: g.node("planner/planner"), Frame: 3, Measures: []quantity{{"ready", "false", 0, 0}, {"won", "false", 0, 0}},
+		Plan: &plan{g.node("win"), "win", []string{"aim, [slowly]", "fire"}, 0, []string{"running", idle}},
 	})
 	assert.Contains(t, g.state("node="+g.key("rod")).Moment.Readings, rod)
 }

@@ -72,7 +72,7 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 	minGap := (t.To - t.From) / resolution
 	suspended, log := newSuspensions(minGap), &logCollector{from: t.From, to: t.To, entries: []logEntry{}}
 	recording.Replay(observers{suspended, log})
-	t.Lanes = d.lanes(recording.Runs(t.From, t.To), suspended, minGap)
+	t.Lanes = lanesOf(recording.Runs(t.From, t.To), &a.keys, suspended, minGap)
 	t.News = log.entries[max(0, len(log.entries)-maxLogEntries):]
 	reply(w, t)
 }
@@ -86,21 +86,22 @@ func (all observers) Observe(r brain.Record) {
 	}
 }
 
-// lanes puts each run in the first lane of its group that is free. Of the runs
+// lanesOf puts each run in the first lane of its group that is free. Of the runs
 // that start within minGap frames of each other there, the longest is kept.
-func (d *Debugger) lanes(runs []inspect.Run, suspended *suspensions, minGap int64) []lane {
+func lanesOf(runs []inspect.Run, keys *keyring, suspended *suspensions, minGap int64) []lane {
 	lanes := []lane{}
-	var s *pageOutline
+	groups := map[*brain.Outline][]int{}
 	for _, run := range runs {
-		if s == nil || s.outline != run.Outline {
-			s = d.outlines.get(run.Outline)
+		if groups[run.Outline] == nil {
+			groups[run.Outline] = groupsOf(run.Outline)
 		}
-		group := s.groups[run.Node]
+		group := groups[run.Outline][run.Node]
 		// A tree tries branches in every frame, which would fill the lane.
-		if group == hidden || run.First == run.Last && run.Status == brain.Failure {
+		tested := group == actions && len(run.Outline.Nodes[run.Node].Children) > 0 && run.Status == brain.Success
+		if group == hidden || run.First == run.Last && (run.Status == brain.Failure || tested) {
 			continue
 		}
-		b := bar{s.keys[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String(), suspended.during(run)}
+		b := bar{keys.of(run.Outline)[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String(), suspended.during(run)}
 		free, rows := -1, 0
 		for i := len(lanes) - 1; i >= 0; i-- {
 			if l := &lanes[i]; l.group == group {
@@ -147,10 +148,14 @@ func (l *lane) add(b bar, minGap int64) {
 func groupsOf(o *brain.Outline) []int {
 	isChoice := func(n *brain.NodeInfo) bool { return n.Role == brain.RoleOption || n.Role == brain.RoleStep }
 	choiceBeneath, branchBeneath := make([]bool, len(o.Nodes)), make([]bool, len(o.Nodes))
+	// A node that only tests, as a wait for a condition does, is a leaf all the same.
+	isLeaf := func(n *brain.NodeInfo) bool {
+		return len(n.Children) == 0 || len(n.Children) == 1 && !isChoice(n) && o.Nodes[n.Children[0]].Role == brain.RoleCondition
+	}
 	for id := len(o.Nodes) - 1; id > 0; id-- {
 		n := &o.Nodes[id]
 		choiceBeneath[n.Parent] = choiceBeneath[n.Parent] || choiceBeneath[id] || isChoice(n) || inChart(n)
-		branchBeneath[n.Parent] = branchBeneath[n.Parent] || branchBeneath[id] || n.Name != "" && len(n.Children) > 0
+		branchBeneath[n.Parent] = branchBeneath[n.Parent] || branchBeneath[id] || n.Name != "" && !isLeaf(n)
 	}
 	groups, inMove := make([]int, len(o.Nodes)), make([]bool, len(o.Nodes))
 	for id := range o.Nodes {
@@ -161,7 +166,7 @@ func groupsOf(o *brain.Outline) []int {
 			groups[id] = states
 		case n.Role == brain.RoleCondition || n.Role == brain.RoleGoal:
 			groups[id] = hidden
-		case len(n.Children) == 0:
+		case isLeaf(n):
 			groups[id] = actions
 		case id > 0 && n.Name != "" && !inMove[id] && !choiceBeneath[id] && (isChoice(n) || !branchBeneath[id]):
 			groups[id], inMove[id] = moves, true

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/run"
 )
 
 // A failure is the latest of an action, of an action for one target, or of a goal.
@@ -83,6 +84,20 @@ func (f *frame) forgive(action int, id int64) {
 			return x.Target == id || !f.unlisted && f.s.view.Place(action, x.Target) < 0
 		})
 	}
+}
+
+// revive forgets that an action has failed, and with that the plan that was made without it.
+func (p *planner) revive(s *run.State, action int) {
+	n := &p.actionNodes[action]
+	if *n.avoided.In(s) == 0 && (n.failed.Slot == nil || len(n.failed.In(s).List) == 0) {
+		return
+	}
+	if *n.avoided.In(s) = 0; n.inARow.Slot != nil {
+		*n.inARow.In(s) = 0
+	} else if n.failed.Slot != nil {
+		n.failed.In(s).List = n.failed.In(s).List[:0]
+	}
+	p.state.In(s).forgetPlan()
 }
 
 // avoids reports whether an action is left out of the plans for a goal, whatever its target.

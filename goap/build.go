@@ -86,6 +86,7 @@ func (p *planning) build(b *erased.Builder, m *model.Model, mistakes []model.Mis
 			}
 			return step
 		}))
+		run.DraftOf(b).OnRevive(int32(n.actionIDs[i]), func(s *run.State) { n.revive(s, i) })
 	}
 	if p.hasFallback {
 		n.fallback = b.Add(erased.BuildFunc(func(*erased.Builder) erased.Node {

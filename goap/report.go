@@ -205,11 +205,14 @@ func (f *frame) whyNot(action int) brain.Record {
 	r := brain.Record{Kind: brain.Declined}
 	pre, seen := f.Rules[action].Pre, f.notes().actions[action]
 	later, unmet := slices.Index(f.st.rest(), f.actionIDs[action]), search.Unmet(pre, f.s.values)
+	past := slices.Index(f.st.steps[:f.st.done], f.actionIDs[action])
 	var lacks, why string
 	if f.Lifted(action) && !f.unlisted {
 		lacks, why = f.s.view.WhyNot(action, f.s.values)
 	}
 	switch left := f.avoidedFor(action); {
+	case f.core.Forced(int32(f.actionIDs[action])) && f.avoids(action, f.goal):
+		r.Label, r.Text = "overridden", "it is switched off"
 	case left > 0:
 		r.Label, r.Text, r.Value = "avoided", fmt.Sprintf("it failed, and is avoided for %v more", left), left.Seconds()
 	case f.avoids(action, f.goal) && f.st.failing:
@@ -218,6 +221,8 @@ func (f *frame) whyNot(action int) brain.Record {
 		r.Label, r.Text = "avoided", "it failed, and is avoided while the other goals have their turn"
 	case later >= 0:
 		r.Label, r.Text = "planned", fmt.Sprintf("it comes later, as step %d of %d", f.st.done+later+1, len(f.st.steps))
+	case past >= 0:
+		r.Label, r.Text = "passed", fmt.Sprintf("it was step %d of %d, and the plan has gone past it", past+1, len(f.st.steps))
 	case f.avoidedTargets(action) != nil:
 		r.Label, r.Text = "avoided", "it failed, and is avoided as "+strings.Join(f.avoidedTargets(action), ", ")
 	case seen.failing != "":

@@ -110,8 +110,11 @@ func (u *unfolding) unfold(g *run.Guest) *part {
 		u.kept = len(u.parts)
 		u.sync()
 	}
-	known := len(u.variables)
+	known, aside := len(u.variables), len(u.overridden)
 	p := u.partOf(g)
+	if len(u.overridden) < aside { // observers have yet to hear of its overrides
+		u.sync()
+	}
 	u.reportVariables(known)
 	return p
 }

@@ -97,7 +97,7 @@ func (ref recordRef) findEarlier(match func(*entry) bool) recordRef {
 // validRecord reports whether a record's indexes are within its outline. A game's own
 // node can report anything.
 func validRecord(r *brain.Record) bool {
-	if r.Outline == nil || r.Kind < brain.Synced || r.Kind > brain.Faulted || r.Status > brain.Aborted ||
+	if r.Outline == nil || r.Kind < brain.Synced || r.Kind > brain.Overridden || r.Status > brain.Aborted ||
 		r.Node < 0 || r.Node >= len(r.Outline.Nodes) || r.Other < 0 {
 		return false
 	}

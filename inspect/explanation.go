@@ -56,6 +56,7 @@ const (
 	Suspension Cause = "suspension" // a host, or the game, has frozen a run
 	Note       Cause = "note"       // a remark that a node made
 	Fault      Cause = "fault"      // an error that a run met
+	Override   Cause = "override"   // a result or an answer that is forced
 )
 
 // String returns the verdict, and beneath it a line for each reason, indented

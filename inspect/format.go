@@ -79,7 +79,7 @@ func (f *float) UnmarshalJSON(data []byte) error {
 }
 
 var (
-	kinds    = byName(brain.Synced, brain.Faulted)
+	kinds    = byName(brain.Synced, brain.Overridden)
 	statuses = byName(brain.Running, brain.Aborted)
 	roles    = byName(brain.RoleState, brain.RoleGoal)
 )

@@ -9,7 +9,7 @@ import (
 
 // Log returns an observer that logs each record, with its kind as the message.
 // Faults are errors. Transitions and events are information. Starts, ends,
-// suspensions, writes and syncs are for debugging. The rest can come in every
+// suspensions, writes, overrides and syncs are for debugging. The rest can come in every
 // frame, and are four levels below that.
 //
 // A nil logger means [slog.Default]. A record whose level is off costs no
@@ -33,7 +33,7 @@ func levelOf(r *brain.Record) slog.Level {
 		if e := entryOf(*r); isEdge(r.Outline, &e) {
 			return slog.LevelInfo
 		}
-	case brain.Synced, brain.Present, brain.Started, brain.Ended, brain.Suspended, brain.Resumed, brain.Taken, brain.Written:
+	case brain.Synced, brain.Present, brain.Started, brain.Ended, brain.Suspended, brain.Resumed, brain.Taken, brain.Written, brain.Overridden:
 		return slog.LevelDebug
 	}
 	return slog.LevelDebug - 4

@@ -59,7 +59,7 @@ func (m *Moment) Variable(i int) (text string, ok bool) {
 
 // Latest returns a node's records of one kind, from the last frame that had any.
 // The kind is Started, Ended, Tested, Held, Chosen, Declined, Scored, Measured,
-// Noted or Faulted.
+// Noted or Faulted. Those from before a reload refer to their own Outline.
 func (m *Moment) Latest(node int, kind brain.Kind) []brain.Record {
 	var records []brain.Record
 	if latest := m.node(node).latest(kind); latest != nil {
@@ -67,6 +67,33 @@ func (m *Moment) Latest(node int, kind brain.Kind) []brain.Record {
 			records = append(records, at.batch.record(at.i))
 		}
 	}
+	return records
+}
+
+// Decision returns in order the records of the last time that a node was weighed: its
+// Measured and Scored, and the Chosen or Declined that followed, if any. Unlike
+// [Moment.Latest], it never mixes two decisions, so a vetoed option has no measures.
+func (m *Moment) Decision(node int) (records []brain.Record) {
+	n := m.node(node)
+	var at recordRef
+	for _, other := range [...]recordRef{n.measured, n.scored, n.chosen, n.declined} {
+		if other.after(at) {
+			at = other
+		}
+	}
+	for at.known() {
+		r := at.batch.record(at.i)
+		verdict := r.Kind == brain.Chosen || r.Kind == brain.Declined
+		again := slices.ContainsFunc(records, func(later brain.Record) bool { return later.Kind == r.Kind && later.Label == r.Label })
+		if records != nil && (verdict || again && r.Kind == brain.Scored) {
+			break
+		}
+		records = append(records, r)
+		at = at.findEarlier(func(e *entry) bool {
+			return int(e.node) == r.Node && e.kind >= brain.Chosen && e.kind <= brain.Measured
+		})
+	}
+	slices.Reverse(records)
 	return records
 }
 

@@ -80,21 +80,3 @@ type pathKey struct {
 	label      string
 	occurrence int
 }
-
-// matchByPath returns for each node of o the one with its path in other, or -1.
-func matchByPath(o, other *brain.Outline) []int {
-	at := make(map[pathKey]int, len(other.Nodes))
-	for id := range other.Nodes {
-		n := &other.Nodes[id]
-		at[pathKey{n.Parent, n.Label(), n.Occurrence}] = id
-	}
-	matches := make([]int, len(o.Nodes))
-	for id := 1; id < len(o.Nodes); id++ {
-		n := &o.Nodes[id]
-		match, ok := at[pathKey{matches[n.Parent], n.Label(), n.Occurrence}]
-		if matches[id] = match; !ok || matches[n.Parent] < 0 {
-			matches[id] = -1
-		}
-	}
-	return matches
-}

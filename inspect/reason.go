@@ -37,10 +37,7 @@ func explainTests(tests []recordRef) []Reason {
 		for parts > 0 && reasons[parts-1].Label != e.label && strings.Contains(e.label, reasons[parts-1].Label) {
 			parts--
 		}
-		text := quote(e.label) + " was false"
-		if e.status == brain.Success {
-			text = quote(e.label) + " was true"
-		}
+		text := quote(e.label) + " was " + answer(e)
 		reasons = append(reasons[:parts], t.reason(Condition, text+t.textSuffix(), slices.Clone(reasons[parts:])...))
 	}
 	return reasons

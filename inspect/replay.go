@@ -88,9 +88,9 @@ func (s *state) replay(to brain.Observer) {
 			tell(brain.Record{Kind: brain.Suspended, Node: id})
 		}
 	}
-	for _, written := range s.variables {
-		if written.known() {
-			tell(written.batch.record(written.i))
+	for _, at := range slices.Concat(s.variables, s.overrides) {
+		if at.known() {
+			tell(at.batch.record(at.i))
 		}
 	}
 }

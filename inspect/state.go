@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/match"
 )
 
 // state is what is known of a brain after some batches: which nodes are running, and
@@ -17,6 +18,7 @@ type state struct {
 	variables []recordRef     // the latest Written of each
 	edges     map[edgeKey]int // indexes into declined; shared between copies
 	declined  []recordRef     // the latest Declined of each edge
+	overrides []recordRef     // the Overridden of each that is in force
 }
 
 // edgeKey is as much of an edge as a record about it says.
@@ -77,6 +79,24 @@ func (n *nodeState) latest(kind brain.Kind) *recordRef {
 	return nil
 }
 
+// reloaded returns what still holds of a node under a new definition: why its run began,
+// and how it was last weighed. Those records are explained by their own outline alone.
+func (n *nodeState) reloaded(role brain.Role) nodeState {
+	kept := nodeState{scored: n.scored, measured: n.measured, noted: n.noted}
+	if n.running {
+		kept.running, kept.started = true, n.started
+	}
+	weighed := role == brain.RoleOption || role == brain.RoleStep || role == brain.RoleGoal
+	// An interruption starts some time after its transition.
+	if n.running && n.chosen.known() && (weighed || n.chosen.isEdge()) {
+		kept.chosen = n.chosen
+	}
+	if weighed && n.declined.after(n.started) && n.declined.after(n.chosen) {
+		kept.declined = n.declined
+	}
+	return kept
+}
+
 // clone returns a copy, which for nil is the state before any batch.
 func (s *state) clone() *state {
 	if s == nil {
@@ -84,6 +104,7 @@ func (s *state) clone() *state {
 	}
 	c := *s
 	c.nodes, c.variables, c.declined = slices.Clone(s.nodes), slices.Clone(s.variables), slices.Clone(s.declined)
+	c.overrides = slices.Clone(s.overrides)
 	return &c
 }
 
@@ -114,6 +135,10 @@ func (s *state) apply(b *batch) {
 			s.noteDeclined(at)
 		case brain.Written:
 			s.variables[e.other] = at
+		case brain.Overridden:
+			if s.overrides = append(s.overrides, at); e.status == 0 {
+				s.overrides = nil
+			}
 		}
 	}
 }
@@ -143,7 +168,7 @@ func (s *state) extend(o *brain.Outline) {
 func (s *state) sync(b *batch) {
 	old, before := s.nodes, s.outline
 	continues := before != nil && b.frame == s.frame && b.time == s.time
-	s.outline, s.variables = b.outline, make([]recordRef, len(b.outline.Variables))
+	s.outline, s.variables, s.overrides = b.outline, make([]recordRef, len(b.outline.Variables)), nil
 	if before != b.outline {
 		s.indexEdges()
 	}
@@ -151,12 +176,9 @@ func (s *state) sync(b *batch) {
 		s.nodes, s.declined = make([]nodeState, len(b.outline.Nodes)), make([]recordRef, len(s.edges))
 	}
 	if continues && before != b.outline {
-		for id, was := range matchByPath(b.outline, before) {
-			if was >= 0 && old[was].running {
-				s.nodes[id] = nodeState{running: true, started: old[was].started}
-				if chosen := old[was].chosen; chosen.known() && chosen.isEdge() {
-					s.nodes[id].chosen = chosen // an interruption starts some time after its transition
-				}
+		for id, was := range match.Nodes(b.outline, before) {
+			if was >= 0 {
+				s.nodes[id] = old[was].reloaded(before.Nodes[was].Role)
 			}
 		}
 	}

@@ -33,6 +33,7 @@ func (m *Moment) Why(node int) Explanation {
 		e.Text = m.name(node) + " is not running"
 		e.Reasons = append(e.Reasons, m.whyNot(node)...)
 	}
+	m.addOverrides(&e)
 	return e
 }
 

@@ -68,7 +68,10 @@ func (m *Moment) whyBlocked(node, asked int) (reasons []Reason) {
 	if fresh(n.scored) {
 		reasons = append(reasons, n.scored.scores()...)
 	}
-	if ended := n.ended.after(host.started); ended && (len(reasons) == 0 || n.ended.batch.frame == m.Frame) {
+	if ended := n.ended.after(host.started); ended && m.Outline.Nodes[node].Role == brain.RoleStep && n.ended.entry().status == brain.Success {
+		// That a step is done says more than why it is not being done again.
+		reasons = slices.Insert(reasons, 0, m.whyEnded(node, maxListed))
+	} else if ended && (len(reasons) == 0 || n.ended.batch.frame == m.Frame) {
 		reasons = append(reasons, m.whyEnded(node, maxListed))
 	}
 	if reasons = append(reasons, incoming...); len(reasons) == 0 {

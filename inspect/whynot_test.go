@@ -120,11 +120,13 @@ func TestWhyNotNamesAnOverride(t *testing.T) {
 	pursuit := find(t, w.Brain.Definition().Outline(), "pursuit")
 	require.NoError(t, w.Brain.Override(brain.Overrides{Results: map[int]brain.Status{pursuit: brain.Failure}}))
 	w.Steps(2)
-	assert.Contains(t, w.why("chase").String(), `"pursuit" was passed over: overridden to give failure`)
+	assert.Contains(t, w.why("chase").String(), `"pursuit" is switched off`)
 
 	require.NoError(t, w.Brain.Override(brain.Overrides{Conditions: map[string]bool{"sees player": false}}))
 	w.Step()
 	assert.Contains(t, w.why("chase").String(), `"sees player" was false: overridden`)
+	assert.Contains(t, w.why("chase").String(), `"sees player" is forced to be false`)
+	assert.NotContains(t, w.why("chase").String(), "switched off")
 }
 
 func TestWhyNotInASelectorThatHasMovedOn(t *testing.T) {

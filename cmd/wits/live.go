@@ -99,7 +99,7 @@ func (l *live) look() {
 		return
 	}
 	def, s, err := l.load()
-	switch {
+	switch l.dbg.ReportLoad(filepath.Base(l.File), err); {
 	case err != nil:
 		l.c.report(err)
 		l.c.notef("wits: the last version that loaded is still running")

@@ -130,7 +130,7 @@ type phrase struct{ verb, rest string }
 // tell puts a record into words, of which there are none if it is not worth telling.
 func tell(r brain.Record, verbose bool) phrase {
 	switch r.Kind {
-	case brain.Synced, brain.Present, brain.FrameStarted, brain.FrameEnded, brain.Faulted:
+	case brain.Synced, brain.Present, brain.FrameStarted, brain.FrameEnded, brain.Faulted, brain.Overridden:
 		return phrase{}
 	case brain.Written:
 		if r.Status != brain.Success {

@@ -15,8 +15,9 @@ export function blackboardPanel({ agent, moment, outline }) {
     ...outline.variables.map(({ name, type, scope, shared, editable }, index) => {
       const value = moment.variables[index];
       const notes = [type, shared && "shared", scope >= 0 && `in ${labelOf(outline.nodes[scope])}`].filter(Boolean).join(" · ");
-      const target = { "data-variable": index, "data-name": name };
-      return html("form", { class: "variable", "data-do": "set", ...target },
+      const target = { "data-variable": index, "data-name": name, "data-scope": outline.nodes[scope]?.key };
+      const identity = JSON.stringify([agent.id, name, type, target["data-scope"]]);
+      return html("form", { class: "variable", "data-do": "set", "data-identity": identity, ...target },
         html("div", {}, html("p", { title: name }, name), html("p", { class: "muted", title: notes }, notes)),
         html("input", {
           name: "value", value: value ?? "", placeholder: value === null && "not set", title: value ?? "",
@@ -32,8 +33,8 @@ export function blackboardPanel({ agent, moment, outline }) {
  * @param {DOMStringMap} data
  * @param {string} [value]
  */
-function set({ variable, name }, value) {
-  return send({ do: "set", agent: known.state?.agent?.id, variable: Number(variable), name, value });
+function set({ variable, name, scope }, value) {
+  return send({ do: "set", agent: known.state?.agent?.id, variable: Number(variable), name, node: scope, value });
 }
 
 on("set", async (data, form) => {

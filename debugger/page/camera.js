@@ -17,11 +17,15 @@ export class Camera {
    * @param {SVGSVGElement} frame
    * @param {SVGGElement} scene
    * @param {() => void} onPan
+   * @param {(event: WheelEvent) => void} onZoom
    */
-  constructor(frame, scene, onPan) {
+  constructor(frame, scene, onPan, onZoom) {
     this.frame = frame;
     this.scene = scene;
-    frame.addEventListener("wheel", (event) => this.#zoom(event), { passive: false });
+    frame.addEventListener("wheel", (event) => {
+      this.#zoom(event);
+      onZoom(event);
+    }, { passive: false });
     frame.addEventListener("pointermove", (event) => this.#drag(event, onPan));
     frame.addEventListener("pointerdown", (event) => (this.#grip = { x: event.clientX, y: event.clientY }));
   }

@@ -1,25 +1,29 @@
 // Placing the states of one machine or group, and routing its transitions.
 
 import { Graph, layout } from "./dagre/dagre.js";
+import { arrangeInGrid } from "./grid.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {Size & {from: number, to: number}} Link its size is its label's */
-/** @typedef {Size & {corners: Point[], routes: {points: Point[], label: Point}[], dense: boolean}} Chart */
+/** @typedef {Size & {corners: Point[], routes: {points: Point[], label: Point}[], grid: boolean}} Chart */
 
-// Past these dagre takes seconds, and what it draws cannot be read anyway.
-const mostStates = 100;
-const mostLinks = 150;
+// Past these, layers are slow to work out and too long to read.
+const mostStates = 20;
+const mostLinks = 60;
+/** So few states are always clearer in layers. */
+const fewStates = 8;
 const gap = 16;
 
 /**
  * @param {Size[]} states
  * @param {Link[]} links no two with the same ends, which are indexes into states
- * @param {string} direction "LR" or "TB"
+ * @param {{direction: string, packed?: boolean}} style "LR" or "TB", and whether to prefer a grid
  * @returns {Chart}
  */
-export function arrange(states, links, direction) {
-  if (links.length === 0 || states.length > mostStates || links.length > mostLinks) return grid(states, links, direction);
+export function arrange(states, links, { direction, packed }) {
+  if (links.length === 0) return flow(states, direction);
+  if (states.length > (packed ? fewStates : mostStates) || links.length > mostLinks) return arrangeInGrid(states, links, direction === "LR" ? 1.8 : 1);
   const graph = new Graph();
   graph.setGraph({ rankdir: direction, nodesep: gap, edgesep: 10, ranksep: direction === "LR" ? 22 : 30 });
   states.forEach(({ width, height }, i) => graph.setNode(`s${i}`, { width, height }));
@@ -28,7 +32,7 @@ export function arrange(states, links, direction) {
   return {
     width: graph.graph().width,
     height: graph.graph().height,
-    dense: false,
+    grid: false,
     corners: states.map(({ width, height }, i) => {
       const centre = graph.node(`s${i}`);
       return { x: centre.x - width / 2, y: centre.y - height / 2 };
@@ -41,29 +45,22 @@ export function arrange(states, links, direction) {
 }
 
 /**
- * Sets states out in rows, with straight links.
+ * Sets out in rows states that nothing joins.
  * @param {Size[]} states
- * @param {Link[]} links
  * @param {string} direction
  * @returns {Chart}
  */
-function grid(states, links, direction) {
-  const space = links.length > 0 ? 3 * gap : gap;
-  const area = states.reduce((sum, state) => sum + (state.width + space) * (state.height + space), 0);
+function flow(states, direction) {
+  const area = states.reduce((sum, state) => sum + (state.width + gap) * (state.height + gap), 0);
   const limit = Math.sqrt(area * (direction === "LR" ? 4 : 1));
   let [x, y, width, height] = [0, 0, 0, 0];
   const corners = states.map((state) => {
-    if (x > 0 && x + state.width > limit) [x, y] = [0, height + space];
+    if (x > 0 && x + state.width > limit) [x, y] = [0, height + gap];
     const corner = { x, y };
     width = Math.max(width, x + state.width);
     height = Math.max(height, y + state.height);
-    x += state.width + space;
+    x += state.width + gap;
     return corner;
   });
-  const routes = links.map(({ from, to }) => {
-    const start = { x: corners[from].x + states[from].width, y: corners[from].y + Math.min(12, states[from].height / 2) };
-    const end = { x: corners[to].x, y: corners[to].y + Math.min(12, states[to].height / 2) };
-    return { points: [start, end], label: { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 - 20 } };
-  });
-  return { width, height, corners, routes, dense: true };
+  return { width, height, corners, routes: [], grid: false };
 }

@@ -3,6 +3,7 @@
 /** @import { View } from "./types.js" */
 import { html } from "./dom.js";
 import { nodeLink } from "./parts.js";
+import { focus, labels } from "./session.js";
 
 /**
  * A button that sets something, and lifts it if it is set.
@@ -11,8 +12,10 @@ import { nodeLink } from "./parts.js";
  * @param {{command: string, node?: string, name?: string, value: string}} command
  */
 function toggle(text, pressed, { command, node, name, value }) {
+  // An override is shown as it was in the frame, and so can be changed only in the latest.
+  const past = command !== "break" && focus.frame !== null;
   return html("button", {
-    "aria-pressed": String(pressed), "data-do": "command",
+    disabled: past, "aria-pressed": String(pressed), "data-do": "command",
     "data-command": command, "data-node": node, "data-name": name, "data-value": !pressed && value,
   }, text);
 }
@@ -35,7 +38,7 @@ export function controlsOf({ agent, outline: { nodes }, selected }) {
   const breaks = (/** @type {string} */ on) => agent.breakpoints.some((other) => other.node === node.key && other.on === on);
   // A state has no result of its own, but its behaviour has.
   const branch = node.state ? nodes[node.children[0]] : node;
-  return html("div", { class: "controls" },
+  return html("div", { class: "controls", "data-identity": `${agent.id} ${node.key}` },
     row("Break on", (node.state ? ["start", "aborted"] : ["start", "success", "failure", "aborted"]).map((on) =>
       toggle(on === "aborted" ? (node.state ? "exit" : "abort") : on, breaks(on), { command: "break", node: node.key, name: on, value: "on" }))),
     branch && !branch.state && node.role !== "condition" && row(node.state ? "Behaviour" : "Branch", [["switch off", "failure"], ["succeed", "success"]].map(([text, value]) =>
@@ -52,7 +55,7 @@ export function changesOf(view) {
   const { agent, outline } = view;
   const link = (/** @type {string} */ key) => {
     const id = outline.nodes.findIndex((node) => node.key === key);
-    return id < 0 ? "a node of another definition" : nodeLink(view, id);
+    return id < 0 ? html("span", { class: "muted" }, `${labels.get(key) ?? "A node"}, which is not in this definition,`) : nodeLink(view, id);
   };
   const changes = [
     ...agent.breakpoints.map(({ node, on }) => [link(node), ` breaks on ${on}`]),
@@ -61,5 +64,5 @@ export function changesOf(view) {
   ];
   return html("div", { class: "changes", hidden: changes.length === 0 },
     html("div", {}, ...changes.map((parts) => html("p", {}, ...parts))),
-    html("button", { "data-do": "command", "data-command": "reset" }, "Lift all"));
+    agent.live && html("button", { "data-do": "command", "data-command": "reset", disabled: focus.frame !== null }, "Lift all"));
 }

@@ -6,7 +6,7 @@
 import { complain } from "./api.js";
 import { Camera } from "./camera.js";
 import { byId, html, icon, on, patch } from "./dom.js";
-import { Folds } from "./folds.js";
+import { Folds, Level } from "./folds.js";
 import { headHeight, layOut } from "./layout.js";
 import { buildScene, markScene } from "./scene.js";
 import { focus, look } from "./session.js";
@@ -18,18 +18,23 @@ const styles = [
   { indented: false, direction: "TB" },
   { indented: true, direction: "LR" },
   { indented: true, direction: "TB" },
+  { indented: true, direction: "LR", packed: true },
 ];
 const clearlyBetter = 1.1;
 /** Below the first scale text is too small to read, so the second is used. */
 const [unreadable, readable] = [0.62, 0.85];
 /** A larger brain will not fit whatever is folded, so it opens along what runs. */
 const mostToCompact = 300;
+/** A brain with so many states opens as their names, if it does not fit otherwise. */
+const manyStates = 10;
+/** Zooming out past the first scale folds states to their names, and zooming in past the second opens one. */
+const [farOut, closeUp] = [0.45, 1.6];
 
 const frame = byId("diagram", SVGSVGElement);
 const stage = byId("scene", SVGGElement);
 const followButton = byId("follow", HTMLElement);
 const finder = byId("find", HTMLInputElement);
-const camera = new Camera(frame, stage, () => setFollowing(false));
+const camera = new Camera(frame, stage, () => setFollowing(false), zoomed);
 const folds = new Folds();
 
 /** @type {View | null} */
@@ -78,22 +83,57 @@ function refold(anchor) {
   if (before && after) camera.hold(before, after);
 }
 
-export function fit() {
+/** @param {number} level */
+function fitAt(level) {
+  folds.level = level;
   rebuild(styles);
   camera.centre(whole, whole, camera.scaleFor(whole));
   camera.moved = false;
 }
 
-/** Fits the diagram, with its moves folded if need be, or else shows what is running. */
-function compose() {
-  folds.compact = false;
-  fit();
-  if (camera.scale < readable && view && view.outline.nodes.length <= mostToCompact) {
-    folds.compact = true;
-    fit();
+/**
+ * Fits the diagram at the first level at which it can be read, or else at the last.
+ * @param {number} last
+ */
+function fitUpTo(last) {
+  fitAt(Level.none);
+  if (camera.scale < readable && view && view.outline.nodes.length <= mostToCompact) fitAt(Level.moves);
+  if (camera.scale < (folds.innermost.size >= manyStates ? readable : unreadable) && folds.innermost.size > 0) {
+    fitAt(Level.idleStates);
+    if (camera.scale < readable && last === Level.states) fitAt(last);
   }
+}
+
+/** Shows the whole brain. The user's own folds give way only if it cannot be read with them. */
+export function fit() {
+  fitUpTo(Level.states);
+  if (camera.scale < unreadable && folds.innermost.size > 0) {
+    folds.forget();
+    fitUpTo(Level.states);
+  }
+  camera.moved = folds.level === Level.states;
+}
+
+/** Fits the diagram, folded if need be, or else shows what is running. */
+function compose() {
+  fitUpTo(folds.innermost.size >= manyStates ? Level.states : Level.idleStates);
   followed = busiest();
   if (camera.scale < unreadable) show(followed, readable);
+}
+
+/** @param {WheelEvent} event */
+function zoomed({ deltaY, target }) {
+  const states = [...folds.innermost];
+  if (deltaY > 0 && camera.scale < farOut && states.some((id) => !folds.has(id))) {
+    folds.forget();
+    fitAt(Level.states);
+    camera.moved = true;
+  } else if (deltaY < 0 && camera.scale > closeUp && target instanceof Element) {
+    const id = states.find((id) => folds.has(id) && scene?.figures.get(id)?.element.contains(target));
+    if (id === undefined) return;
+    folds.toggle(id);
+    refold(id);
+  }
 }
 
 /** Returns the end of the first path of running nodes that is drawn. */
@@ -132,8 +172,10 @@ function headOf(id) {
 
 /** @param {View} now */
 function follow(now) {
-  const opened = now.statuses.filter((status, id) => status === "running" && folds.open(id));
-  if (opened.length > 0) refold(followed);
+  if (folds.follow(now.statuses)) {
+    if (folds.level === Level.idleStates && !camera.moved) compose();
+    else refold(followed);
+  }
   const id = busiest();
   if (id !== followed && !camera.shows(headOf(id))) show(id, camera.scale);
   followed = id;
@@ -161,7 +203,7 @@ export function drawDiagram(next) {
   }
   if (next.outline !== previous?.outline) {
     folds.use(next.outline);
-    next.statuses.forEach((status, id) => status === "running" && folds.open(id));
+    folds.follow(next.statuses);
     if (camera.moved && next.agent.id === previous?.agent.id) rebuild([style]);
     else compose();
   }
@@ -185,6 +227,10 @@ on("fold", (data) => {
 on("unfold", () => {
   folds.openAll();
   compose();
+});
+on("fold-all", () => {
+  folds.closeAll();
+  fitAt(Level.none);
 });
 on("fit", fit);
 on("follow", () => {

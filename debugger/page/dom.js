@@ -56,7 +56,8 @@ export function byId(id, type) {
 
 /**
  * Makes an element's children look like others, keeping the elements that it can,
- * so that clicks, focus and typing survive twenty updates a second.
+ * so that clicks, focus and typing survive twenty updates a second. An element with
+ * a data-identity is only ever kept for one with the same, wherever that has moved.
  * @param {Element} parent
  * @param {Child[]} children
  */
@@ -65,18 +66,32 @@ export function patch(parent, children) {
   for (const child of children) {
     if (!child) continue;
     const next = typeof child === "string" ? document.createTextNode(child) : child;
-    const kept = old;
-    old = old?.nextSibling ?? null;
-    if (!kept) parent.append(next);
+    let kept = old;
+    while (kept && identityOf(kept) !== identityOf(next)) kept = kept.nextSibling;
+    // Moving an element would take its focus, so those before it go instead.
+    while (kept && old && old !== kept) old = remove(old);
+    if (kept) old = kept.nextSibling;
+    if (!kept) parent.insertBefore(next, old);
     else if (kept.nodeName !== next.nodeName) kept.replaceWith(next);
     else if (kept instanceof Element && next instanceof Element) morph(kept, next);
     else if (kept.nodeValue !== next.nodeValue) kept.nodeValue = next.nodeValue;
   }
-  while (old) {
-    const surplus = old;
-    old = old.nextSibling;
-    surplus.remove();
-  }
+  while (old) old = remove(old);
+}
+
+/** @param {globalThis.Node} node */
+function identityOf(node) {
+  return node instanceof Element ? node.getAttribute("data-identity") : null;
+}
+
+/**
+ * Removes a node, and returns the one after it.
+ * @param {ChildNode} node
+ */
+function remove(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
 }
 
 /**
@@ -85,7 +100,7 @@ export function patch(parent, children) {
  */
 function morph(kept, next) {
   if (kept instanceof HTMLInputElement && next instanceof HTMLInputElement) {
-    if (kept === document.activeElement) return;
+    if (kept === document.activeElement && !kept.readOnly && !next.readOnly) return;
     kept.value = next.value;
   }
   for (const name of kept.getAttributeNames()) {

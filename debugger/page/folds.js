@@ -4,6 +4,9 @@
 
 const shownAtFirst = 100;
 
+/** How much is folded besides what the user has chosen. Each level adds to the one before. */
+export const Level = { none: 0, moves: 1, idleStates: 2, states: 3 };
+
 export class Folds {
   /**
    * What the user has asked for, by key, so that it lasts through a reload.
@@ -15,13 +18,24 @@ export class Folds {
   /** @type {Outline["nodes"]} */
   #nodes = [];
 
-  /** Whether the insides of moves are folded away, even while they run. */
-  compact = false;
+  /**
+   * The states that have something in them, but no other state.
+   * @type {Set<number>}
+   */
+  innermost = new Set();
+  /** @type {Set<number>} */
+  #running = new Set();
+
+  level = Level.none;
 
   /** @param {Outline} outline */
   use({ nodes }) {
     this.#nodes = nodes;
-    this.#open = new Set([0]);
+    const holdsStates = nodes.map(() => false);
+    for (let id = nodes.length - 1; id > 0; id--) holdsStates[nodes[id].parent] ||= holdsStates[id] || Boolean(nodes[id].state);
+    this.innermost = new Set(nodes.flatMap(({ state, children }, id) => (state && children.length > 0 && !holdsStates[id] ? [id] : [])));
+    // The names of all states are worth having, however many there are.
+    this.#open = new Set(holdsStates.flatMap((holds, id) => (holds || id === 0 ? [id] : [])));
     let level = nodes[0].children;
     let shown = level.length;
     while (level.length > 0) {
@@ -36,7 +50,8 @@ export class Folds {
   /** @param {number} id */
   has(id) {
     const { key, move = false } = this.#nodes[id];
-    return this.#chosen.get(key) ?? (!this.#open.has(id) || (this.compact && move));
+    const from = !this.innermost.has(id) ? (move ? Level.moves : Infinity) : this.#running.has(id) ? Level.states : Level.idleStates;
+    return this.#chosen.get(key) ?? (!this.#open.has(id) || this.level >= from);
   }
 
   /** @param {number} id */
@@ -48,14 +63,31 @@ export class Folds {
     for (const { key } of this.#nodes) this.#chosen.set(key, false);
   }
 
+  /** Folds each state to its name, or in a brain with none, each branch at the first fork. */
+  closeAll() {
+    let branches = this.#nodes[0].children;
+    while (branches.length === 1) branches = this.#nodes[branches[0]].children;
+    this.forget();
+    for (const id of this.innermost.size > 0 ? this.innermost : branches) this.#chosen.set(this.#nodes[id].key, true);
+  }
+
+  /** Forgets what the user has chosen. */
+  forget() {
+    this.#chosen.clear();
+  }
+
   /**
-   * Opens a node unless the user has folded it, and reports whether that changed it.
-   * @param {number} id
+   * Opens the nodes that are running, unless the user has folded them, and reports
+   * whether that folds or unfolds any.
+   * @param {string[]} statuses
    */
-  open(id) {
-    const folded = this.has(id);
-    this.#open.add(id);
-    return folded && !this.has(id) && this.#nodes[id].children.length > 0;
+  follow(statuses) {
+    const running = statuses.flatMap((status, id) => (status === "running" || status === "suspended" ? [id] : []));
+    const touched = [...running, ...this.#running].filter((id) => this.#nodes[id]?.children.length > 0);
+    const before = touched.map((id) => this.has(id));
+    this.#running = new Set(running);
+    for (const id of running) this.#open.add(id);
+    return touched.some((id, i) => this.has(id) !== before[i]);
   }
 
   /**

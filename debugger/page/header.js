@@ -32,18 +32,20 @@ function currentMode() {
   const { state } = known;
   if (!known.connected) return ["bad", "Disconnected"];
   if (!state?.agent) return state?.paused ? ["past", "Paused"] : ["", "No agent"];
+  if (state.agent.gone) return ["bad", state.paused ? "Gone; the game is paused" : "Gone"];
   if (!state.agent.live) return ["", state.moment?.truncated ? "Recording, cut short" : "Recording"];
   if (state.unserved) return ["bad", "The game is not calling Proceed"];
   if (focus.frame !== null) return ["past", state.paused ? "Rewound" : "Rewound; the game goes on"];
   if (state.hit) return ["hit", `Breakpoint: ${state.hit.label} ${happenings[state.hit.on]}`];
-  return state.paused ? ["past", "Paused"] : ["live", "Live"];
+  if (state.paused) return ["past", "Paused"];
+  return state.loadErrors ? ["bad", "Running an old version"] : ["live", "Live"];
 }
 
 export function drawHeader() {
   const { agent, moment, paused, agents = 0 } = known.state ?? {};
   patch(picker, [
     html("span", { class: "name" }, agent?.name ?? "Agents"),
-    agents > 1 && html("span", { class: "muted" }, `of ${agents.toLocaleString("en")}`),
+    agents > 1 && !agent?.gone && html("span", { class: "muted" }, `of ${agents.toLocaleString("en")}`),
     html("span", { class: "caret" }),
   ]);
   transport.hidden = !steerable();

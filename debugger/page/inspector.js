@@ -30,6 +30,11 @@ export function drawInspector(view) {
     const names = [...new Set([...heard, ...awaited])].filter((name) => !["success", "failure", "finish"].includes(name));
     patch(suggestions, names.map((value) => html("option", { value })));
   }
+  // What was being typed for one agent must not go to another.
+  if (view?.agent.id !== shown?.agent.id) {
+    form.reset();
+    if (document.activeElement instanceof HTMLElement && form.contains(document.activeElement)) document.activeElement.blur();
+  }
   shown = view;
   form.hidden = !view?.agent.live;
   patch(tabs, Object.keys(panels).map((name) => html("button", { role: "tab", "data-do": "tab", "data-name": name, "aria-selected": String(name === open) }, name)));

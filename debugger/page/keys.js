@@ -18,8 +18,16 @@ const keys = new Map([
 
 document.addEventListener("keydown", (event) => {
   const action = keys.get(event.key);
-  const pressing = event.key === " " && event.target instanceof HTMLButtonElement;
-  if (!action || pressing || event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
+  const { target } = event;
+  const typing = target instanceof HTMLInputElement && target.type !== "range";
+  const pressing = event.key === " " && target instanceof HTMLButtonElement;
+  if (typing && event.key === "Escape") target.blur();
+  if (!action || pressing || typing || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action(event);
+});
+
+// A button keeps the focus, and with it Space, only if the keyboard pressed it.
+document.addEventListener("click", ({ detail }) => {
+  if (detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
 });

@@ -8,8 +8,8 @@ import { gatherArrows, wrap } from "./arrows.js";
 import { arrange } from "./chart.js";
 import { labelOf, shorten, widthOf } from "./text.js";
 
-/** @typedef {{indented: boolean, direction: string}} Style */
-/** @typedef {{arrow: Arrow, lines: string[], points: Point[], label: Point & Size, dense: boolean}} Route */
+/** @typedef {{indented: boolean, direction: string, packed?: boolean}} Style */
+/** @typedef {{arrow: Arrow, lines: string[], points: Point[], label: Point & Size, grid: boolean}} Route */
 
 /**
  * A node and all that is drawn of its descendants. Its x and y are within its
@@ -167,13 +167,13 @@ function enclose(block, outline, arrows, style) {
       width: Math.max(1, ...labels[i].map((line) => widthOf(line, "10px") + 8)),
       height: labels[i].length * lineHeight + 4,
     }));
-    const chart = arrange(parts, links, style.direction);
+    const chart = arrange(parts, links, style);
     const place = (/** @type {Point} */ point) => ({ x: point.x + padding, y: point.y + y });
     members.forEach((member, i) => Object.assign(member, place(chart.corners[dot.length + i])));
     if (dot.length > 0) block.start = { ...dotSize, ...place(chart.corners[0]) };
     if (tag.length > 0) block.anywhere = { ...tagSize, ...place(chart.corners[parts.length - 1]) };
     block.routes = chart.routes.map(({ points, label }, i) => ({
-      arrow: arrows[i], lines: labels[i], points: points.map(place), label: { ...links[i], ...place(label) }, dense: chart.dense,
+      arrow: arrows[i], lines: labels[i], points: points.map(place), label: { ...links[i], ...place(label) }, grid: chart.grid,
     }));
     y += chart.height + padding;
     block.width = Math.max(block.width, chart.width + 2 * padding);

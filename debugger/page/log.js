@@ -5,11 +5,11 @@ import { html } from "./dom.js";
 import { frameLink, hint } from "./parts.js";
 
 /** @param {View} view */
-export function logPanel({ news, outline }) {
+export function logPanel({ moment, news, outline }) {
   return [
     ...outline.warnings.map((warning) => html("p", { class: "warning" }, html("b", {}, "Warning "), warning)),
     news.length === 0 && hint("No transition, event or fault is within the timeline."),
-    ...news.toReversed().map(({ frame, kind, text }) => html("div", { class: `news ${kind}` },
-      html("div", { class: "line" }, html("span", { class: "muted" }, kind), frameLink(frame)), html("p", {}, text))),
+    ...news.toReversed().map(({ frame, kind, text }) => html("div", { class: `news ${kind}${frame > moment.frame ? " later" : ""}` },
+      html("div", { class: "line" }, html("span", { class: "muted" }, frame > moment.frame ? `${kind}, after this frame` : kind), frameLink(frame)), html("p", {}, text))),
   ];
 }

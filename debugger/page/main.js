@@ -5,7 +5,9 @@ import { drawDiagram } from "./diagram.js";
 import { byId } from "./dom.js";
 import { drawHeader } from "./header.js";
 import { drawInspector } from "./inspector.js";
-import { focus, known, latest, run } from "./session.js";
+import { drawNotices } from "./notices.js";
+import { focus, known, labels, latest, run } from "./session.js";
+import { labelOf } from "./text.js";
 import { drawTimeline } from "./timeline.js";
 import "./agents.js";
 import "./keys.js";
@@ -19,12 +21,15 @@ function currentView() {
   const statuses = outline.nodes.map(() => "idle");
   for (const { node, status } of state.moment.statuses) statuses[node] = status;
   const selected = outline.nodes.findIndex((node) => node.key === focus.node);
+  if (selected >= 0) labels.set(focus.node, labelOf(outline.nodes[selected]));
   return { agent: state.agent, moment: state.moment, outline, statuses, selected, news: timeline?.news ?? [] };
 }
 
 function excuse() {
   const agent = known.state?.agent;
   if (!known.connected) return "The game cannot be reached. Trying again…";
+  if (agent?.gone) return "The agent has no brain at present.";
+  if (!agent && focus.agent !== 0) return "That agent is not attached. Choose another at the top left.";
   if (!agent) return "No agent is attached. Call debugger.Attach in the game.";
   if (!agent.live) return "The recording is empty.";
   return known.state?.unserved ? "Waiting for the game to call Debugger.Proceed." : "Waiting for the agent's brain.";
@@ -51,6 +56,7 @@ function draw() {
   empty.hidden = view !== null;
   empty.textContent = view ? "" : excuse();
   drawHeader();
+  drawNotices();
   drawTimeline(view);
   drawInspector(view);
   drawDiagram(view);

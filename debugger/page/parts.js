@@ -1,6 +1,6 @@
 // What the panels have in common.
 
-/** @import { View } from "./types.js" */
+/** @import { Reading, View } from "./types.js" */
 import { html, icon } from "./dom.js";
 import { labelOf } from "./text.js";
 
@@ -28,6 +28,18 @@ export function hostHeading({ outline: { nodes } }, id) {
   let named = id;
   while (named > 0 && !nodes[named].name) named = nodes[named].parent;
   return html("h3", {}, nodes[named].name ? `${nodes[named].name} · ${nodes[id].kind}` : nodes[id].kind);
+}
+
+/**
+ * Says when a host made a reading, and whether it is still at work.
+ * @param {View} view
+ * @param {number} host
+ * @param {Reading} reading
+ */
+export function ageOf({ moment, statuses }, host, { frame, reloaded }) {
+  const state = statuses[host] === "running" ? "" : statuses[host] === "suspended" ? "Suspended. " : "Not running. ";
+  return html("p", { class: state || reloaded ? "age old" : "age" },
+    `${state}As of `, frame === moment.frame ? "this frame" : frameLink(frame), reloaded && ", before the reload");
 }
 
 /** @param {number} frame */

@@ -2,8 +2,8 @@
 
 /** @import { Plan, Reading, View } from "./types.js" */
 import { html, icon } from "./dom.js";
-import { hint, hostHeading, nodeLink, table } from "./parts.js";
-import { figure, labelOf, tidy } from "./text.js";
+import { ageOf, hint, hostHeading, nodeLink, table } from "./parts.js";
+import { figure, tidy } from "./text.js";
 
 /** @param {View} view */
 export function planPanel(view) {
@@ -16,23 +16,23 @@ export function planPanel(view) {
  * @param {Reading} reading
  * @param {Plan} plan
  */
-function plannerOf(view, { node, measures }, { goal, steps, done }) {
+function plannerOf(view, reading, { towards, steps, statuses }) {
+  const { node, measures } = reading;
   const { nodes } = view.outline;
   const verdicts = new Map(view.moment.readings.map((reading) => [reading.node, reading.verdict]));
   const goals = nodes[node].children.filter((child) => nodes[child].role === "goal");
-  const progress = `${Math.min(done, steps.length)} of ${steps.length} done`;
+  const progress = `${statuses.filter((status) => status === "success" || status === "skipped").length} of ${steps.length} done`;
   return html("section", {},
     hostHeading(view, node),
+    ageOf(view, node, reading),
     html("div", { class: "line" },
-      steps.length === 0 ? html("span", {}, "No plan") : html("span", {}, "Towards ", html("b", {}, labelOf(nodes[goal]))),
+      steps.length === 0 ? html("span", {}, "No plan") : html("span", {}, towards && "Towards ", html("b", {}, towards)),
       steps.length > 0 && html("span", { class: "muted" }, progress)),
-    html("ol", { class: "steps" }, ...steps.map((step, i) => {
-      const status = i < done ? "success" : i === done ? "running" : "idle";
-      return html("li", { class: status }, icon(status), step);
-    })),
+    html("ol", { class: "steps" }, ...statuses.map((status, i) => html("li", { class: status },
+      icon(status === "skipped" ? "next" : status), steps[i], !["idle", "running", "success"].includes(status) && html("span", { class: "muted" }, status)))),
     html("h3", {}, "Goals"),
     html("div", {}, ...goals.map((id) => html("div", { class: "goal" },
-      nodeLink(view, id), html("p", { class: "muted" }, id === goal ? "being pursued" : tidy(verdicts.get(id) ?? ""))))),
+      nodeLink(view, id), html("p", { class: "muted" }, view.statuses[id] === "running" ? "being pursued" : tidy(verdicts.get(id) ?? ""))))),
     html("h3", {}, "Facts"),
     table(measures.map(({ label, text, value }) => [label, text || figure(value)])));
 }

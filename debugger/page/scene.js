@@ -8,10 +8,13 @@ import { entranceOf, headHeight, lineHeight, textInset } from "./layout.js";
 import { labelOf } from "./text.js";
 
 /** @typedef {{element: SVGElement, symbol: SVGElement, badge: SVGElement, meter: SVGElement, wire: SVGElement | null, bounds: Point & Size, base: string}} Figure */
-/** @typedef {{root: SVGElement, figures: Map<number, Figure>, routes: {element: SVGElement, sources: number[]}[]}} Scene */
+/** @typedef {{root: SVGElement, figures: Map<number, Figure>, routes: {element: SVGElement, sources: number[], to: number}[]}} Scene */
 
 /** How many frames a result stays bright for. */
 const afterglow = 30;
+/** A grid with more arrows than this shows only those of the running and the selected states. */
+const mostArrows = 150;
+const bendRadius = 6;
 
 /**
  * @param {Outline} outline
@@ -37,8 +40,8 @@ export function buildScene(outline, top, indented) {
     block.children.forEach((child, i) => add(child, at, wires[i]));
     scene.root.append(...glyphsOf(block, at, labelOf(outline.nodes[block.node])));
     for (const route of block.routes) {
-      const element = routeOf(route, at);
-      scene.routes.push({ element, sources: route.arrow.sources });
+      const element = routeOf(route, at, block.routes.length > mostArrows);
+      scene.routes.push({ element, sources: route.arrow.sources, to: route.arrow.to });
       scene.root.append(element);
     }
   }
@@ -116,19 +119,32 @@ function glyphsOf({ start, anywhere }, at, name) {
 /**
  * @param {Route} route
  * @param {Point} at
+ * @param {boolean} dense
  */
-function routeOf({ arrow, lines, points, label, dense }, at) {
+function routeOf({ arrow, lines, points, label, grid }, at, dense) {
   const bends = points.slice(1, -1).map((point, i) => {
     const next = points[i + 2];
+    if (grid) return `L${towards(point, points[i])}Q${point.x} ${point.y} ${towards(point, next)}`;
     return `Q${point.x} ${point.y} ${(point.x + next.x) / 2} ${(point.y + next.y) / 2}`;
   });
   const [first, last] = [points[0], points[points.length - 1]];
   const top = label.y - label.height / 2;
-  const marks = ["route", arrow.forced && "forced", arrow.initial ? "initial" : dense && "dense"];
+  const marks = ["route", arrow.forced && "forced", arrow.initial ? "initial" : dense ? "grid dense" : grid && "grid"];
   return svg("g", { class: marks.filter(Boolean).join(" "), transform: `translate(${at.x} ${at.y})` },
     svg("path", { d: `M${first.x} ${first.y}${bends.join("")}L${last.x} ${last.y}`, "marker-end": "url(#arrow)" }),
     lines.length > 0 && svg("rect", { x: label.x - label.width / 2, y: top, width: label.width, height: label.height, rx: 4 }),
     ...lines.map((line, i) => svg("text", { x: label.x, y: top + (i + 1) * lineHeight - 1 }, line)));
+}
+
+/**
+ * Returns where the rounding of a corner ends, on the way to another point.
+ * @param {Point} corner
+ * @param {Point} other
+ */
+function towards(corner, other) {
+  const [dx, dy] = [other.x - corner.x, other.y - corner.y];
+  const share = Math.min(0.5, bendRadius / Math.hypot(dx, dy));
+  return `${corner.x + dx * share} ${corner.y + dy * share}`;
 }
 
 /**
@@ -167,5 +183,12 @@ export function markScene(scene, { agent, moment, outline, statuses, selected })
       else wire.parentNode?.prepend(wire);
     }
   }
-  for (const { element, sources } of scene.routes) element.classList.toggle("armed", sources.some(active));
+  for (const { element, sources, to } of scene.routes) {
+    const [armed, picked] = [sources.some(active), sources.includes(selected)];
+    // What is lit goes on top of the faint arrows that cross it.
+    if ((armed || picked) && !element.matches(".armed, .picked")) scene.root.append(element);
+    element.classList.toggle("armed", armed);
+    element.classList.toggle("picked", picked);
+    element.classList.toggle("entering", to === selected);
+  }
 }

@@ -9,7 +9,7 @@ const retryDelay = 1000;
 
 /**
  * @typedef {object} Focus
- * @property {number} agent 0 for the first
+ * @property {number} agent 0 until there is a first
  * @property {number | null} frame null for the latest
  * @property {string} node a key, or ""
  * @property {number | null} span the frames on the timeline; null for the default
@@ -27,6 +27,14 @@ let waiting = null;
 let moved = true;
 let lastHit = "";
 let timelineAt = 0;
+/** @type {string | null} */
+let agentName = null;
+
+/**
+ * The label of each node that has been selected, by key, for when it has gone.
+ * @type {Map<string, string>}
+ */
+export const labels = new Map();
 
 /** @param {Partial<Focus>} change */
 export function look(change) {
@@ -34,6 +42,7 @@ export function look(change) {
     Object.assign(focus, { frame: null, span: null, to: null });
     history.replaceState(null, "", `#${change.agent}`);
   }
+  if (change.agent !== undefined) agentName = null;
   Object.assign(focus, change);
   moved = true;
   waiting?.abort();
@@ -57,17 +66,25 @@ export function latest() {
 }
 
 function span() {
-  return focus.span ?? (known.state?.agent?.live ? liveSpan : null);
+  return focus.span ?? (known.state?.agent?.live || known.state?.agent?.gone ? liveSpan : null);
 }
 
-/** @param {State} state */
-function accept(state) {
+/**
+ * @param {State} state
+ * @param {number} asked the agent
+ */
+function accept(state, asked) {
+  // The page stays with one agent, whichever is first later, or has its number when the game is run again.
+  if (state.agent && asked === focus.agent) {
+    focus.agent = state.agent.id;
+    agentName ??= state.agent.name;
+    if (agentName !== state.agent.name) Object.assign(state, { agent: null, moment: null });
+  }
   known.state = state;
   if (state.moment?.outline) {
     known.outline = state.moment.outline;
     known.outlineId = state.moment.outlineId;
   }
-  if (!state.agent && focus.agent !== 0) look({ agent: 0 });
   const hit = JSON.stringify(state.hit);
   if (state.hit && hit !== lastHit) look({ agent: state.hit.agent, node: state.hit.node, frame: null, to: null });
   lastHit = hit;
@@ -82,7 +99,7 @@ async function poll() {
   /** @type {State} */
   const state = await get("state", { agent, frame, node, after, outline: known.outlineId }, waiting?.signal);
   waiting = null;
-  accept(state);
+  accept(state, agent);
   if (!state.agent || !state.moment) {
     known.timeline = null;
   } else if (after === null || state.paused || state.revision === after || performance.now() - timelineAt > timelineInterval) {

@@ -25,8 +25,8 @@
 /** @typedef {{node: number, path: string, text: string, frame: number, reasons: Reason[]}} Explanation */
 
 /** @typedef {{label: string, text: string, input: number | null, value: number | null}} Quantity */
-/** @typedef {{goal: number, steps: string[], done: number}} Plan */
-/** @typedef {{node: number, score: Quantity | null, measures: Quantity[], verdict: string, plan: Plan | null}} Reading */
+/** @typedef {{goal: number, towards: string, steps: string[], done: number, statuses: string[]}} Plan */
+/** @typedef {{node: number, frame: number, reloaded: boolean, score: Quantity | null, measures: Quantity[], verdict: string, plan: Plan | null}} Reading */
 
 /**
  * @typedef {object} Moment
@@ -47,9 +47,10 @@
  * @typedef {object} Agent
  * @property {number} id
  * @property {string} name
- * @property {boolean} live
+ * @property {boolean} live it can be changed
+ * @property {boolean} gone
  * @property {{node: string, on: string}[]} breakpoints
- * @property {Record<string, string>} results
+ * @property {Record<string, string>} results those that were forced in the shown frame, by key
  * @property {Record<string, boolean>} conditions
  */
 
@@ -62,6 +63,7 @@
  * @property {{node: string, on: string, agent: number, name: string, label: string, frame: number} | null} hit
  * @property {Agent | null} agent
  * @property {Moment | null} moment
+ * @property {{name: string, text: string}[]} [loadErrors]
  */
 
 /** @typedef {{key: string, label: string, first: number, last: number, status: string, suspended?: [number, number][]}} Bar */

@@ -4,6 +4,7 @@
 import { changesOf, controlsOf } from "./controls.js";
 import { html, icon } from "./dom.js";
 import { frameLink, hint, table } from "./parts.js";
+import { focus, labels } from "./session.js";
 import { labelOf } from "./text.js";
 
 /** @param {View} view */
@@ -11,7 +12,8 @@ export function whyPanel(view) {
   const { moment, outline, selected } = view;
   const explanations = moment.why.map((why) => explanationOf(view, why));
   if (selected < 0) {
-    return [changesOf(view), html("div", {}, ...explanations), hint("Click any node to see why it is running, or why not.")];
+    const lost = focus.node && html("p", { class: "warning" }, html("b", {}, labels.get(focus.node) ?? "The selected node"), " is not in this frame's definition.");
+    return [lost, changesOf(view), html("div", {}, ...explanations), hint("Click any node to see why it is running, or why not.")];
   }
   const node = outline.nodes[selected];
   const edges = outline.edges.filter(({ from }) => from === selected);

@@ -119,6 +119,7 @@ func (k *compiler) build(st *state) erased.Node {
 	if from.behaviour != nil {
 		st.behaviour, st.result = b.Add(from.behaviour), brain.Reserve[brain.Status](b, "result")
 		k.draft.InfoOf(int32(st.behaviour)).Purpose = behaviourPurpose
+		k.draft.OnRevive(int32(st.behaviour), func(s *run.State) { *st.result.Get(erased.ContextOf(s)) = 0 })
 	}
 	for _, t := range from.transitions {
 		k.transition(st, t)

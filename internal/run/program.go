@@ -52,6 +52,8 @@ type Program struct {
 	Releases []*Slot
 	// Rejoins are those from [Draft.OnRejoin].
 	Rejoins []Hook
+	// Revivals are those from [Draft.OnRevive].
+	Revivals []Revival
 	// Keepers has the nodes that keep events, and Watches is nil unless a condition must hold for a time.
 	Keepers map[int32]*Keeper
 	Watches []*Watch

@@ -65,10 +65,9 @@ scenario("a paused game can be resumed when its agents have gone", async (s) => 
   await s.press("Pause");
   const frame = await stoppedAt(s);
   await s.tell("detach");
-  await s.shows("#empty", "No agent is attached");
-  await s.shows("#mode", "Paused");
+  await s.shows("#mode", "Gone; the game is paused");
   await s.press("Resume");
-  await s.shows("#mode", "No agent");
+  await s.shows("#mode", /^Gone$/);
   await sleep(100);
   assert.ok((await s.tell("frame")) > frame);
 });
@@ -145,7 +144,7 @@ scenario("it switches a branch off, and on again", async ({ node, tell, select, 
   await press("switch off");
   await node("stalk", ".running").waitFor();
   assert.equal(await node("melee", ".off").locator(".badge").textContent(), "off");
-  await shows(".why", "overridden to give failure");
+  await shows(".why", "melee is switched off");
   await press("Clear the selection");
   await shows(".changes", "melee is switched off");
   await press("Lift all");
