@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -46,11 +45,12 @@ func (s *show) follow() (poll func(), stop func() error, err error) {
 	return func() {
 		changed, err := w.Poll()
 		if changed {
-			s.notice = "Reloaded " + s.File + "."
-			err = errors.Join(err, s.adopt(w.Definition()))
+			s.fileError, s.fault = "", ""
+			s.news, s.newsTicks = "Reloaded "+s.File+".", noticeTicks
+			s.noteFault(s.adopt(w.Definition()))
 		}
 		if err != nil {
-			s.notice = "She goes on with the last brain that loaded.\n" + err.Error()
+			s.fileError = "The file did not load, so she goes on with the last brain that did.\n" + err.Error()
 		}
 	}, w.Close, nil
 }

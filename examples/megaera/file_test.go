@@ -46,18 +46,28 @@ func TestSavingTheFileChangesTheFight(t *testing.T) {
 	defer func() { assert.NoError(t, stop()) }()
 	edit := func(old, replacement, notice string) {
 		require.NoError(t, os.WriteFile(file, bytes.Replace(text, []byte(old), []byte(replacement), 1), 0o600))
-		require.Eventually(t, func() bool { poll(); return strings.Contains(s.notice, notice) }, 10*time.Second, 5*time.Millisecond)
+		require.Eventually(t, func() bool { poll(); return strings.Contains(s.view("").Notice, notice) }, 10*time.Second, 5*time.Millisecond)
 	}
 
 	s.play(130)
 	attack := s.fight.World.Boss.Attack
 	edit("enter: enrage", "enter: enrgae", `did you mean "enrage"?`)
+	assert.True(t, s.view("").Failed)
 	edit("wounded: 0.66", "wounded: 0.99", "Reloaded")
+	assert.False(t, s.view("").Failed)
+	assert.Equal(t, attack.Name, s.view("").Boss.Doing)
 	s.play(1)
 	assert.Equal(t, attack.Left-arena.Tick, s.fight.World.Boss.Attack.Left, "the attack carries on")
 	s.play(60)
-	assert.Equal(t, "phase 2", s.view().Phase)
-	assert.ErrorContains(t, s.choose([]string{"bt", "bt", "bt"}), "comes from a file")
+	assert.Equal(t, "phase 2", s.view("").Phase)
+	assert.ErrorContains(t, s.choose("", []string{"bt", "bt", "bt"}), "comes from a file")
+	s.play(noticeTicks)
+	assert.Empty(t, s.view("").Notice, "good news clears")
+
+	edit("enter: enrage", "enter: enrgae", "enrgae")
+	s.post("/restart", "{}")
+	s.play(noticeTicks)
+	assert.Contains(t, s.view("").Notice, "enrgae", "an error stays for as long as it is in the file")
 }
 
 // BenchmarkBrain replays what the boss saw in one fight, so that only her brain is timed.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -11,13 +13,16 @@ import (
 )
 
 const (
-	// keptFrames is how far back the arena and the debugger can be rewound.
-	keptFrames = 60 * arena.FramesPerSecond
-	// curtain is how many frames the result stays up before the next fight.
-	curtain = 4 * arena.FramesPerSecond
+	// rewindFrames is how far back the debugger can be rewound.
+	rewindFrames = 60 * arena.FramesPerSecond
+	// keptScenes is more, so that the debugger's oldest frame is still there when a page asks for its scene.
+	keptScenes = 2 * rewindFrames
+	// noticeTicks is how long good news stays up.
+	noticeTicks = 4 * arena.FramesPerSecond
 )
 
-// show is the game behind -web: one fight after another, in real time.
+// show is the game behind -web: a fight in real time. It waits for the first
+// request, and keeps its result until a page asks for another fight.
 type show struct {
 	debugger *debugger.Debugger
 
@@ -25,27 +30,35 @@ type show struct {
 	// holds it while writing to a page.
 	sync.Mutex
 	setup
-	def     *brain.Definition[*Boss]
-	fight   *Fight
-	past    []Scene // each at its frame modulo keptFrames
-	over    int     // frames since the fight ended
-	human   bool
-	input   arena.Input
-	viewers int
-	notice  string
+	controls
+	def    *brain.Definition[*Boss]
+	fight  *Fight
+	fights int     // how many have begun
+	past   []Scene // each at its frame modulo keptScenes
+	opened bool    // there has been a request
+	paused bool    // by the debugger
+
+	// A page shows the first of these that is set.
+	fileError string // until the file loads
+	fault     string // the brain's first, until the next fight or reload
+	news      string // for newsTicks
+	newsTicks int
 }
 
-// Scene is what a page draws.
+// Scene is all that a page draws of one frame.
 type Scene struct {
 	Frame  int64
+	Seed   string
 	Boss   arena.Boss
 	Player arena.Player
+	Human  bool // the bot is not playing
+	Phases []Phase
 	Phase  string
 	Winner string
 }
 
 func newShow(how setup, def *brain.Definition[*Boss]) *show {
-	s := &show{debugger: debugger.New(debugger.Options{Frames: keptFrames}), setup: how, def: def, past: make([]Scene, keptFrames)}
+	s := &show{debugger: debugger.New(debugger.Options{Frames: rewindFrames}), setup: how, def: def, past: make([]Scene, keptScenes)}
 	s.begin()
 	debugger.Attach(s.debugger, "Megaera", func() (*brain.Brain[*Boss], *Boss) {
 		return s.fight.mind, &s.fight.World.Boss
@@ -55,13 +68,16 @@ func newShow(how setup, def *brain.Definition[*Boss]) *show {
 
 // begin starts a fight with the present seed.
 func (s *show) begin() {
-	s.fight, s.over = newFight(s.def, s.Seed), 0
-	s.remember()
+	s.fight, s.fault = newFight(s.def, s.Seed), ""
+	s.fights++
+	s.dropPresses()
 }
 
-func (s *show) remember() {
-	w := &s.fight.World
-	s.past[w.Frame%keptFrames] = Scene{w.Frame, w.Boss, w.Player, s.fight.phase().Name, w.Winner()}
+// present returns the scene as it is now. A reload, or an event from the
+// debugger, changes it between frames.
+func (s *show) present() Scene {
+	f, w := s.fight, &s.fight.World
+	return Scene{w.Frame, strconv.FormatUint(s.Seed, 10), w.Boss, w.Player, s.human, f.phases, f.phase().Name, w.Winner()}
 }
 
 // loop plays until ctx ends. It calls between before each frame, with the lock held.
@@ -82,36 +98,47 @@ func (s *show) loop(ctx context.Context, between func()) {
 }
 
 func (s *show) tick() {
+	if s.newsTicks = max(0, s.newsTicks-1); s.newsTicks == 0 {
+		s.news = ""
+	}
 	f := s.fight
-	switch {
-	case !s.debugger.Proceed():
-	case f.World.Winner() != "":
-		if s.over++; s.over == curtain {
-			s.Seed++
-			s.begin()
-		}
-	default:
-		in := s.input
-		if !s.human {
-			in = f.Bot.Play(&f.World)
-		}
-		if err := f.step(in); err != nil {
-			s.notice = err.Error()
-		}
-		// A press waits until the player is free to act on it.
-		if p := &f.World.Player; p.Act != "" && p.ActFrames == 0 || p.Act == "" {
-			s.input = arena.Input{Move: s.input.Move}
-		}
-		s.remember()
+	if s.paused = !s.debugger.Proceed(); s.paused || !s.opened || f.World.Winner() != "" {
+		return
+	}
+	// The debugger counts what happens between two frames as part of the first.
+	s.past[f.World.Frame%keptScenes] = s.present()
+	in := s.input
+	if !s.human {
+		in = f.Bot.Play(&f.World)
+	}
+	s.noteFault(f.step(in))
+	// A press waits until the player is free to act on it.
+	if p := &f.World.Player; p.Act == "" || p.ActFrames == 0 {
+		s.dropPresses()
+	}
+}
+
+func (s *show) noteFault(err error) {
+	if err != nil && s.fault == "" {
+		s.fault = err.Error()
 	}
 }
 
 // adopt moves the fight onto another brain, without stopping it.
 func (s *show) adopt(def *brain.Definition[*Boss]) error {
-	f := s.fight
+	f, wasBusy := s.fight, s.fight.busy()
 	_, err := f.mind.Reload(&f.World.Boss, def)
 	if f.mind.Definition() == def {
 		s.def, f.phases = def, phasesOf(def.Outline())
 	}
+	if wasBusy && !f.busy() {
+		f.World.Boss.Doing = "thinks again" // until her next frame
+	}
 	return err
+}
+
+// busy reports whether a task of hers is running.
+func (f *Fight) busy() bool {
+	nodes := f.mind.Outline().Nodes
+	return slices.ContainsFunc(f.mind.Active(), func(id int) bool { return len(nodes[id].Children) == 0 && !nodes[id].Role.IsState() })
 }

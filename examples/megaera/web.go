@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"net/http"
 	"strconv"
 	"strings"
@@ -19,16 +21,17 @@ import (
 )
 
 //go:embed page
-var page embed.FS
+var pageFiles embed.FS
 
-// View is a scene, and how the show is set up.
+// View is the present scene, and how the show stands for one page.
 type View struct {
 	Scene
-	Seed     string
-	Phases   []Phase
-	Human    bool
+	Fight    int  // rises with each fight, even one of the same seed
+	Playing  bool // this page has the player
+	Paused   bool
 	FromFile bool
 	Notice   string
+	Failed   bool // the notice is of an error
 }
 
 // serve runs the show until ctx ends.
@@ -48,7 +51,7 @@ func serve(ctx context.Context, def *brain.Definition[*Boss], o options, out io.
 }
 
 func (s *show) handler() http.Handler {
-	files, _ := fs.Sub(page, "page") // the name is valid
+	files, _ := fs.Sub(pageFiles, "page") // the name is valid
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(files))
 	mux.Handle("/debugger/", s.debugger)
@@ -58,24 +61,26 @@ func (s *show) handler() http.Handler {
 		reply(w, struct {
 			Width, Height, PillarRadius, BodyRadius, PlayerReach float64
 			Pillars                                              []arena.Vec
-		}{arena.Width, arena.Height, arena.PillarRadius, arena.BodyRadius, arena.PlayerReach, arena.Pillars[:]})
+			StunCooldown                                         int
+		}{arena.Width, arena.Height, arena.PillarRadius, arena.BodyRadius, arena.PlayerReach, arena.Pillars[:], arena.HeavyCooldown})
 	})
 	mux.Handle("POST /input", command(s, s.press))
 	mux.Handle("POST /phases", command(s, s.choose))
-	mux.Handle("POST /human", command(s, func(human bool) error {
-		s.human, s.input = human, arena.Input{}
-		return nil
+	mux.Handle("POST /human", command(s, s.takeOver))
+	mux.Handle("POST /restart", command(s, s.restart))
+	return debugger.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.Lock()
+		s.opened = true
+		s.Unlock()
+		mux.ServeHTTP(w, r)
 	}))
-	mux.Handle("POST /restart", command(s, func(struct{}) error {
-		s.Seed++
-		s.begin()
-		return nil
-	}))
-	return debugger.Guard(mux)
 }
 
+// pageOf returns the name of the page that made a request.
+func pageOf(r *http.Request) string { return r.URL.Query().Get("page") }
+
 // command returns a handler that decodes a request and applies it between frames.
-func command[T any](s *show, apply func(T) error) http.Handler {
+func command[T any](s *show, apply func(page string, body T) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var body T
 		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, 1<<10))
@@ -83,7 +88,7 @@ func command[T any](s *show, apply func(T) error) http.Handler {
 		err := decoder.Decode(&body)
 		if err == nil {
 			s.Lock()
-			err = apply(body)
+			err = apply(pageOf(r), body)
 			s.Unlock()
 		}
 		if err != nil {
@@ -94,17 +99,20 @@ func command[T any](s *show, apply func(T) error) http.Handler {
 	})
 }
 
-func (s *show) press(in arena.Input) error {
-	if in.Move.Length() > 2 {
-		return errors.New("the move is too long; give a direction")
+// restart begins the fight of a seed, or of the next if none is given.
+func (s *show) restart(_ string, body struct{ Seed *string }) (err error) {
+	seed := s.Seed + 1
+	if body.Seed != nil {
+		if seed, err = strconv.ParseUint(strings.TrimSpace(*body.Seed), 10, 64); err != nil {
+			return fmt.Errorf("%.30q is not a seed; give a whole number from 0 to %d", *body.Seed, uint64(math.MaxUint64))
+		}
 	}
-	// A tap may be over before the next frame.
-	old := s.input
-	s.input = arena.Input{Move: in.Move, Light: in.Light || old.Light, Heavy: in.Heavy || old.Heavy, Dodge: in.Dodge || old.Dodge}
+	s.Seed = seed
+	s.begin()
 	return nil
 }
 
-func (s *show) choose(names []string) error {
+func (s *show) choose(_ string, names []string) error {
 	if s.File != "" {
 		return errors.New("the brain comes from a file; edit that instead")
 	}
@@ -121,23 +129,30 @@ func (s *show) choose(names []string) error {
 	return s.adopt(def)
 }
 
-func (s *show) view() View {
+func (s *show) view(page string) View {
 	s.Lock()
 	defer s.Unlock()
-	scene := s.past[s.fight.World.Frame%keptFrames]
-	return View{scene, strconv.FormatUint(s.Seed, 10), s.fight.phases, s.human, s.File != "", s.notice}
+	failure := cmp.Or(s.fileError, s.fault)
+	return View{s.present(), s.fights, s.heldBy(page), s.paused, s.File != "", cmp.Or(failure, s.news), failure != ""}
 }
 
 // stream sends the latest view as often as the page can take it.
 func (s *show) stream(w http.ResponseWriter, r *http.Request) {
-	s.countViewer(1)
-	defer s.countViewer(-1)
+	page := pageOf(r)
+	s.Lock()
+	s.join(page)
+	s.Unlock()
+	defer func() {
+		s.Lock()
+		defer s.Unlock()
+		s.leave(page)
+	}()
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	control, ticker := http.NewResponseController(w), time.NewTicker(arena.Tick)
 	defer ticker.Stop()
 	for {
-		data, err := json.Marshal(s.view())
+		data, err := json.Marshal(s.view(page))
 		if err == nil {
 			_ = control.SetWriteDeadline(time.Now().Add(10 * time.Second)) // not every server can
 			_, err = fmt.Fprintf(w, "data: %s\n\n", data)
@@ -153,22 +168,17 @@ func (s *show) stream(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// countViewer hands the player back to the bot when the last page has gone.
-func (s *show) countViewer(change int) {
-	s.Lock()
-	defer s.Unlock()
-	s.viewers += change
-	s.human = s.human && s.viewers > 0
-}
-
 // rewind serves the scene of a past frame, to go with the debugger's timeline.
 func (s *show) rewind(w http.ResponseWriter, r *http.Request) {
 	frame, err := strconv.ParseInt(r.FormValue("frame"), 10, 64)
 	s.Lock()
-	now, scene := s.fight.World.Frame, s.past[max(frame, 0)%keptFrames]
+	now, scene := s.fight.World.Frame, s.past[max(frame, 0)%keptScenes]
+	if frame == now {
+		scene = s.present()
+	}
 	s.Unlock()
-	if err != nil || frame > now || scene.Frame != frame {
-		http.Error(w, fmt.Sprintf("there is no such frame; ask for one from %d to %d", max(0, now-keptFrames+1), now), http.StatusNotFound)
+	if oldest := max(0, now-keptScenes); err != nil || frame < oldest || frame > now {
+		http.Error(w, fmt.Sprintf("there is no such frame; ask for one from %d to %d", oldest, now), http.StatusNotFound)
 		return
 	}
 	reply(w, scene)

@@ -19,13 +19,16 @@ const (
 // PlayerReach is how far from the boss the player's blows land.
 const PlayerReach = 2.0
 
+// HeavyCooldown is the frames from one heavy blow, which stuns, to the next.
+const HeavyCooldown = 480
+
 // acts gives the timing of each act, in frames.
 var acts = map[Act]struct {
 	lands, lasts, cooldown int
 	damage                 float64
 }{
 	Light: {lands: 9, lasts: 27, damage: 0.02},
-	Heavy: {lands: 30, lasts: 48, cooldown: 480, damage: 0.05},
+	Heavy: {lands: 30, lasts: 48, cooldown: HeavyCooldown, damage: 0.05},
 	Dodge: {lasts: 18, cooldown: 54},
 }
 

@@ -1,98 +1,106 @@
-// Keeps the page in step with the game, and with the debugger's timeline.
+// Draws the page from the moment that is shown, and sends its commands.
 
-/** @import { Ground, Scene, View } from "./types.js" */
+/** @import { Ground, Phase, Scene, View } from "./types.js" */
+import { canvas, part, write } from "./dom.js";
 import { draw } from "./draw.js";
-import { listen } from "./keyboard.js";
+import { follow, goLive, moment } from "./moment.js";
+import { complain, drawNotice } from "./notice.js";
 import { get, post } from "./server.js";
+import "./keyboard.js";
 
 const paradigms = { bt: "tree", utility: "utility", goap: "planner" };
+const framesPerSecond = 60;
 
-/** @param {string} id */
-function part(id) {
-  const element = document.getElementById(id);
-  if (!element) throw new Error(`the page has no #${id}`);
-  return element;
-}
-
-const canvas = /** @type {HTMLCanvasElement} */ (part("arena"));
-/** @type {Ground} */
-const ground = await get("ground");
-/** @type {View | null} */
-let view = null;
-/** @type {Scene | null} the frame that the debugger has scrubbed back to */
-let rewound = null;
-let trouble = "";
+const seed = /** @type {HTMLInputElement} */ (part("seed"));
+/** @type {Ground | null} */
+let ground = null;
 let phasesShown = "";
+let fightShown = "";
 let drawing = false;
 
-/** @param {unknown} error */
-function complain(error) {
-  trouble = error instanceof Error ? error.message : String(error);
-  redraw();
-}
-
 /**
+ * Every command acts on the present, so it ends a rewind.
  * @param {string} path
  * @param {unknown} body
  */
 function command(path, body) {
-  trouble = "";
-  post(path, body).catch(complain);
-  canvas.focus();
+  complain("");
+  post(path, body).then(goLive, complain);
+  canvas.focus({ preventScroll: true });
 }
+
+/** @param {number} frames */
+const seconds = (frames) => `${(frames / framesPerSecond).toFixed(1)} s`;
+
+/** @param {number} share */
+const percent = (share) => String(Math.ceil(share * 100 - 1e-6));
 
 /**
  * @param {string} id
  * @param {number} share
- * @param {string} name
+ * @param {string} text
  */
-function meter(id, share, name) {
+function meter(id, share, text = "") {
   const bar = part(id);
-  const percent = String(Math.ceil(share * 100 - 1e-6));
   bar.style.setProperty("--share", String(share));
-  bar.ariaValueNow = percent;
-  const text = bar.querySelector("b");
-  if (text) text.textContent = `${name} ${percent}%`;
+  bar.ariaValueNow = percent(share);
+  const label = bar.querySelector("b");
+  if (label) write(label, text);
 }
 
-/** @param {View} now */
-function listPhases(now) {
-  const phases = now.Phases ?? [];
-  const wanted = JSON.stringify(phases);
+/**
+ * @param {Phase[]} phases
+ * @param {boolean} disabled
+ */
+function listPhases(phases, disabled) {
+  const wanted = JSON.stringify([phases, disabled]);
   if (wanted === phasesShown) return;
   phasesShown = wanted;
-  part("phases").replaceChildren(...phases.map((phase) => {
-    const set = Object.assign(document.createElement("fieldset"), { name: phase.name, disabled: now.FromFile });
-    set.append(Object.assign(document.createElement("legend"), { textContent: phase.name }));
+  part("phases").replaceChildren(...phases.map(({ name, paradigm: chosen }) => {
+    const set = Object.assign(document.createElement("fieldset"), { name, disabled, title: disabled ? "The brain's file decides this" : "" });
+    set.append(Object.assign(document.createElement("legend"), { textContent: name }));
     for (const [paradigm, textContent] of Object.entries(paradigms)) {
       const button = Object.assign(document.createElement("button"), { type: "button", textContent });
-      button.ariaPressed = String(paradigm === phase.paradigm);
-      button.addEventListener("click", () => { command("phases", phases.map((p) => (p === phase ? paradigm : p.paradigm))); });
+      button.ariaPressed = String(paradigm === chosen);
+      button.addEventListener("click", () => { command("phases", moment.view?.Phases?.map((p) => (p.name === name ? paradigm : p.paradigm))); });
       set.append(button);
     }
     return set;
   }));
 }
 
-/** @param {View} now */
-function show(now) {
-  const scene = rewound ?? now;
+/**
+ * Draws all that belongs to a frame.
+ * @param {Ground} ground
+ * @param {Scene} scene
+ * @param {View} now
+ */
+function showScene(ground, scene, now) {
+  const { Boss, Player } = scene;
+  const player = !scene.Human ? "Bot" : now.Human && !now.Playing ? "Another tab" : "You";
   draw(canvas, ground, scene);
-  meter("boss-hp", scene.Boss.HP, "Megaera");
-  meter("stamina", scene.Boss.Stamina / 100, "");
-  meter("player-hp", scene.Player.HP, now.Human ? "You" : "Bot");
-  part("doing").textContent = scene.Boss.Doing;
-  part("clock").textContent = `${rewound ? "rewound · " : ""}seed ${now.Seed} · ${(scene.Frame / 60).toFixed(1)} s`;
-
-  listPhases(now);
+  meter("boss-hp", Boss.HP, `Megaera ${percent(Boss.HP)}%`);
+  meter("stamina", Boss.Stamina / 100);
+  meter("player-hp", Player.HP, `${player} ${percent(Player.HP)}%`);
+  meter("stun", 1 - Player.HeavyIn / ground.StunCooldown, Player.HeavyIn ? `Stun in ${seconds(Player.HeavyIn)}` : "Stun ready");
+  write(part("doing"), Boss.Doing);
+  write(part("clock"), `${moment.rewound ? "rewound · " : now.Paused ? "paused · " : ""}seed ${scene.Seed} · ${seconds(scene.Frame)}`);
+  part("clock").title = `Frame ${String(scene.Frame)}`;
+  listPhases(scene.Phases ?? [], now.FromFile);
   for (const set of document.querySelectorAll("fieldset")) set.classList.toggle("now", set.name === scene.Phase);
   part("banner").hidden = !scene.Winner;
-  part("banner").textContent = scene.Winner === "player" ? "Megaera falls" : "Megaera wins";
-  part("human").ariaPressed = String(now.Human);
-  part("human").textContent = now.Human ? "Hand back" : "Take over";
-  document.body.classList.toggle("playing", now.Human);
-  part("notice").hidden = !(trouble || now.Notice);
-  part("notice").textContent = trouble || now.Notice;
+  write(part("banner"), scene.Winner === "player" ? "Megaera falls" : "Megaera wins");
+}
+
+/** @param {View} now */
+function showControls(now) {
+  part("human").ariaPressed = String(now.Playing);
+  write(part("human"), now.Playing ? "Hand back" : "Take over");
+  document.body.classList.toggle("playing", now.Playing);
+  // Within a fight the field is the user's to edit.
+  const fight = `${String(now.Fight)} ${now.Seed}`;
+  if (fight !== fightShown) seed.value = now.Seed;
+  fightShown = fight;
 }
 
 function redraw() {
@@ -100,30 +108,30 @@ function redraw() {
   drawing = true;
   requestAnimationFrame(() => {
     drawing = false;
-    if (view) show(view);
+    const { view, rewound, offline } = moment;
+    document.body.classList.toggle("offline", offline);
+    drawNotice();
+    if (!view || !ground) return;
+    showScene(ground, rewound ?? view, view);
+    showControls(view);
   });
 }
 
-const views = new EventSource("views");
-views.addEventListener("open", () => { trouble = ""; });
-views.addEventListener("error", () => { complain("The game cannot be reached. Trying again…"); });
-views.addEventListener("message", (/** @type {MessageEvent<string>} */ event) => {
-  view = /** @type {View} */ (JSON.parse(event.data));
-  redraw();
-});
+async function fetchGround() {
+  try {
+    ground = await get("ground");
+    redraw();
+  } catch {
+    setTimeout(() => void fetchGround(), 1000); // the notice says that the game has gone
+  }
+}
 
-let asked = 0;
-addEventListener("message", (/** @type {MessageEvent<{wits?: string, frame: number | null} | null>} */ event) => {
-  if (event.origin !== location.origin || event.data?.wits !== "frame") return;
-  const turn = ++asked;
-  /** @param {Scene | null} scene */
-  const settle = (scene) => {
-    if (turn === asked) rewound = scene;
-  };
-  if (event.data.frame === null) settle(null);
-  else get(`scene?frame=${String(event.data.frame)}`).then(settle, () => { settle(null); });
-});
-
-part("human").addEventListener("click", () => { command("human", !view?.Human); });
+part("human").addEventListener("click", () => { command("human", !moment.view?.Playing); });
 part("restart").addEventListener("click", () => { command("restart", {}); });
-listen(() => view?.Human ?? false, complain);
+part("controls").addEventListener("submit", (event) => {
+  event.preventDefault();
+  command("restart", { Seed: seed.value });
+});
+addEventListener("resize", redraw);
+follow(redraw);
+void fetchGround();

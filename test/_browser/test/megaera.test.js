@@ -5,18 +5,111 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { launch } from "./harness.js";
 
+const megaera = readFileSync(new URL("../../../examples/megaera/megaera.yaml", import.meta.url), "utf8");
+
+// She stands still until she is sent an event: "kill" ends the fight, and "threaten" begins a long wind-up.
+const puppet = `wits: 1
+brain:
+  machine:
+    states:
+      phase 1:
+        do: {pose: {doing: stands, for: 1h, shielded: true}}
+        transitions:
+          - {on: kill, go to: killing}
+          - {on: threaten, go to: threatening}
+      killing:
+        do: {strike: {move: doom, wind up: 50ms, hit: 1s, range: 30, arc: -1, damage: 1}}
+      threatening:
+        do: {strike: {move: threat, wind up: 1h, range: 5, arc: -1}}
+        transitions:
+          - {on: relent, go to: phase 1}
+`;
+
 let browser;
 before(async () => (browser = await launch("../../../examples/megaera")));
 after(() => browser.close());
 
-async function fight(t, args) {
-  const session = await browser.fight(args);
+/** Opens a fight in its first phase. The brain is the one in Go, unless the text of a file is given. */
+async function fight(t, brain) {
+  const folder = mkdtempSync(join(tmpdir(), "wits-megaera-"));
+  const file = join(folder, "megaera.yaml");
+  if (brain) writeFileSync(file, brain);
+  const session = await browser.fight(brain ? ["-file", file] : []);
   t.after(session.close);
-  await session.shows("fieldset.now", "phase 1");
-  return session;
+  t.after(() => rmSync(folder, { recursive: true }));
+  const { page, mind, shows } = session;
+  await shows("fieldset.now", "phase 1");
+  const steer = (name) => mind.getByRole("button", { name, exact: true }).click();
+  const mode = (text) => mind.locator("#mode").filter({ hasText: text }).waitFor();
+  return {
+    ...session, steer, mode,
+    save: (text) => writeFileSync(file, text),
+    async pause() {
+      await steer("Pause");
+      await mode("Paused");
+      await shows("#clock", "paused");
+    },
+    async rewind() {
+      await until(page, (view) => view.Frame > 40);
+      await mind.locator("#frame").fill("30");
+      await shows("#clock", /rewound · seed \d+ · 0.5 s/);
+    },
+    async send(event) {
+      await mind.getByLabel("Event", { exact: true }).fill(event);
+      await steer("Send");
+    },
+    async takeOver() {
+      await session.press("Take over");
+      await shows("#player-hp", "You");
+    },
+  };
 }
 
 const running = (mind, name) => mind.locator(`.node.running[data-name=${JSON.stringify(name)}]`).first().waitFor();
+
+/** Returns the first view from the game that passes a test, which runs in the page. */
+function until(page, passes) {
+  return page.evaluate(`new Promise((resolve, reject) => {
+    const views = new EventSource("views");
+    setTimeout(() => reject(new Error("no view passed the test")), 30000);
+    views.addEventListener("message", (event) => {
+      const view = JSON.parse(event.data);
+      if (!(${passes})(view)) return;
+      views.close();
+      resolve(view);
+    });
+  })`);
+}
+
+/** Gives the debugger a command at once, without moving its timeline. */
+async function order(page, data) {
+  assert.ok((await page.request.post(new URL("debugger/_wits/command", page.url()).href, { data })).ok());
+}
+
+/** Waits until both halves stand at the same frame, and agree on whether it is a past one. */
+function agree(page) {
+  return page.waitForFunction(() => {
+    const mind = document.querySelector("iframe").contentDocument;
+    const clock = document.getElementById("clock");
+    return clock.title === `Frame ${mind.querySelector("#clock b")?.textContent}` &&
+      clock.textContent.includes("rewound") === mind.getElementById("mode").textContent.includes("Rewound");
+  });
+}
+
+/** Counts the pixels that have the pink of her body and her attacks. */
+function pink(page) {
+  return page.locator("#arena").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return data.filter((red, i) => i % 4 === 0 && red > data[i + 1] && data[i + 2] > data[i + 1]).length;
+  });
+}
+
+async function secondTab(t, { page, url }) {
+  const other = await page.context().browser().newPage();
+  t.after(() => other.close());
+  await other.goto(url);
+  return other;
+}
 
 test("a phase's paradigm changes from the page, and the debugger follows", async (t) => {
   const { page, mind, shows } = await fight(t);
@@ -26,40 +119,220 @@ test("a phase's paradigm changes from the page, and the debugger follows", async
   await running(mind, "wound the player");
 });
 
-test("the keyboard takes over from the bot", async (t) => {
-  const { page, press, shows } = await fight(t);
-  await press("Take over");
-  await shows("#player-hp", "You");
-  await page.keyboard.down("KeyW");
-  const reached = page.evaluate(() => new Promise((resolve) => {
-    new EventSource("views").addEventListener("message", (event) => {
-      if (JSON.parse(event.data).Player.Position.Y < 1) resolve(true);
-    });
-  }));
-  assert.ok(await reached, "the player walks to the wall");
-});
-
 test("the arena rewinds with the timeline", async (t) => {
-  const { mind, shows } = await fight(t);
-  await mind.getByRole("button", { name: "Pause", exact: true }).click();
-  await mind.locator("#frame").fill("30");
-  await shows("#clock", "rewound · seed 1 · 0.5 s");
+  const { page, shows, steer, pause, rewind } = await fight(t);
+  await pause();
+  await rewind();
   await shows("#doing", "waits");
-  await mind.getByRole("button", { name: "Latest" }).click();
+  await steer("Latest");
   await shows("fieldset.now", "phase 1");
+  await agree(page);
 });
 
-test("saving the brain's file changes the fight", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "wits-megaera-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, "megaera.yaml");
-  const text = readFileSync(new URL("../../../examples/megaera/megaera.yaml", import.meta.url), "utf8");
-  writeFileSync(file, text);
-  const { mind, shows } = await fight(t, ["-file", file]);
+test("the next fight ends a rewind, whichever tab asks for it", async (t) => {
+  const session = await fight(t, puppet);
+  const { page, press, shows, mode, rewind, pause } = session;
+  await rewind();
+  await press("Next fight");
+  await shows("#clock", /^seed 2 /);
+  await mode("Live");
 
-  writeFileSync(file, text.replace("do: patterns", "do: <b>paterns</b>"));
+  await rewind();
+  const other = await secondTab(t, session);
+  await other.getByRole("button", { name: "Next fight" }).click();
+  await shows("#clock", /^seed 3 /);
+  await pause();
+  await agree(page);
+
+  await press("Next fight");
+  await shows("#clock", "seed 4 · 0.0 s");
+  await agree(page);
+});
+
+test("a fight that ends during a rewind is kept, with its result", async (t) => {
+  const { page, shows, steer, rewind } = await fight(t, puppet);
+  await rewind();
+  await order(page, { do: "send", agent: 1, name: "kill" });
+  await until(page, (view) => view.Winner);
+  await page.waitForTimeout(5000);
+  await shows("#clock", "rewound · seed 1 · 0.5 s");
+  await agree(page);
+  assert.ok(await page.locator("#banner").isHidden());
+  await steer("Latest");
+  await shows("#banner", "Megaera wins");
+  await agree(page);
+});
+
+test("taking over ends a rewind", async (t) => {
+  const { shows, mode, rewind, takeOver } = await fight(t, puppet);
+  await rewind();
+  await takeOver();
+  await mode("Live");
+  await shows("#clock", /^seed 1 /);
+  await rewind();
+  await shows("#player-hp", "Bot");
+});
+
+test("the phase buttons rewind, and a click on one changes the present", async (t) => {
+  const { page, shows, mode, rewind } = await fight(t);
+  const choose = (phase, name) => page.getByRole("group", { name: phase }).getByRole("button", { name }).click();
+  const chosen = () => page.locator("fieldset [aria-pressed=true]").allTextContents();
+  await choose("phase 1", "planner");
+  await shows("fieldset.now [aria-pressed=true]", "planner");
+  await rewind();
+  assert.deepEqual(await chosen(), ["tree", "utility", "planner"]);
+
+  await choose("phase 3", "tree");
+  await mode("Live");
+  await shows("fieldset:last-child [aria-pressed=true]", "tree");
+  assert.deepEqual(await chosen(), ["planner", "utility", "tree"]);
+});
+
+test("the keyboard takes over from the bot", async (t) => {
+  const { page, takeOver } = await fight(t, puppet);
+  await takeOver();
+  await page.keyboard.down("KeyW");
+  await until(page, (view) => view.Player.Position.Y < 1);
+});
+
+test("a key pressed during the banner does nothing in the next fight", async (t) => {
+  const { page, press, shows, send, takeOver } = await fight(t, puppet);
+  await takeOver();
+  await send("kill");
+  await shows("#banner", "Megaera wins");
+  await page.click("#banner");
+  await Promise.all([page.waitForResponse(/\/input/), page.keyboard.press("KeyK")]);
+  await press("Next fight");
+  const view = await until(page, (view) => view.Seed === "2" && view.Frame > 5);
+  assert.equal(view.Player.HeavyIn, 0);
+});
+
+test("the keys are the player's while the fight runs, and the debugger's while it is paused", async (t) => {
+  const { page, mind, shows, steer, mode, pause, takeOver } = await fight(t, puppet);
+  await takeOver();
+  await pause();
+  await page.keyboard.press("KeyK");
+  await steer("Resume");
+  await mode("Live");
+  await shows("#clock", /^seed/);
+  await page.keyboard.press("Space");
+  const dodged = await until(page, (view) => view.Player.DodgeIn > 0);
+  assert.equal(dodged.Player.HeavyIn, 0, "a key from the pause is dropped");
+
+  await mind.getByRole("tab", { name: "Log" }).click();
+  await page.keyboard.down("ArrowUp");
+  await until(page, (view) => view.Player.Position.Y < 1);
+  await page.keyboard.up("ArrowUp");
+  await mode("Live");
+
+  await mind.getByLabel("Event", { exact: true }).pressSequentially("was jk");
+  assert.equal(await mind.getByLabel("Event", { exact: true }).inputValue(), "was jk");
+  await pause();
+  await page.keyboard.press("ArrowLeft");
+  await mode("Rewound");
+  await agree(page);
+});
+
+test("the bot takes the player back when the playing tab closes", async (t) => {
+  const session = await fight(t, puppet);
+  const other = await secondTab(t, session);
+  await other.getByRole("button", { name: "Take over" }).click();
+  await until(session.page, (view) => view.Human);
+  await other.close();
+  await until(session.page, (view) => !view.Human);
+  await session.shows("#player-hp", "Bot");
+});
+
+test("a change of paradigm while paused takes the attack off the picture", async (t) => {
+  const { page, shows, steer, pause } = await fight(t);
+  await pause();
+  while ((await until(page, (view) => view.Paused)).Boss.Attack.Stage !== "wind-up") {
+    await steer("Resume");
+    await until(page, (view) => !view.Paused && view.Boss.Attack.Stage === "wind-up");
+    await order(page, { do: "pause" });
+  }
+  await agree(page);
+  const before = await pink(page);
+  await page.locator("fieldset.now").getByRole("button", { name: "utility" }).click();
+  await shows("fieldset.now [aria-pressed=true]", "utility");
+  assert.ok(await pink(page) < before);
+  await shows("#doing", "thinks again");
+});
+
+test("so do an event and a saved file, even with the timeline on the last frame", async (t) => {
+  const { page, mind, shows, steer, mode, send, save, pause } = await fight(t, puppet);
+  for (const relent of [() => send("relent"), () => save(puppet.replace(/do: .strike: .move: threat.*/, "do: {wait: 1h}"))]) {
+    await send("threaten");
+    await shows("#doing", "threat");
+    await pause();
+    await mind.getByRole("button", { name: "Previous frame" }).click();
+    await mind.getByRole("button", { name: "Next frame" }).click();
+    await agree(page);
+    const before = await pink(page);
+    await relent();
+    await until(page, (view) => !view.Boss.Attack.Name);
+    await page.waitForTimeout(500);
+    assert.ok(await pink(page) < before / 2);
+    await steer("Resume");
+    await mode("Live");
+  }
+});
+
+test("a fight is played again by its seed", async (t) => {
+  const { page, press, shows } = await fight(t, puppet);
+  const seed = page.getByLabel("Seed");
+  await seed.fill("18446744073709551615");
+  await seed.press("Enter");
+  await shows("#clock", "seed 18446744073709551615");
+  await press("Next fight");
+  await shows("#clock", "seed 0");
+  assert.equal(await seed.inputValue(), "0");
+  await seed.fill("seven");
+  await press("Replay");
+  await shows("#notice.failed", '"seven" is not a seed');
+});
+
+test("the stun shows its cooldown", async (t) => {
+  const { page, shows, takeOver } = await fight(t, puppet);
+  await takeOver();
+  await shows("#stun", "Stun ready");
+  await page.keyboard.press("KeyK");
+  await shows("#stun", /Stun in \d\.\d s/);
+});
+
+test("saving the brain's file changes the fight, and a notice in view says how it went", async (t) => {
+  const { page, mind, shows, save } = await fight(t, megaera);
+  save(megaera.replace("do: patterns", "do: <b>paterns</b>"));
   await shows("#notice", "<b>paterns</b>");
-  writeFileSync(file, text.replace("do: patterns", "do: cunning"));
+  for (const [width, height] of [[380, 500], [1280, 560]]) {
+    await page.setViewportSize({ width, height });
+    const box = await page.locator("#notice").boundingBox();
+    assert.ok(box.y >= 0 && box.y + box.height <= height, `it is in view at ${width}`);
+  }
+  await shows("#notice.failed", "<b>paterns</b>");
+
+  save(megaera.replace("do: patterns", "do: cunning"));
+  await shows("#notice:not(.failed)", "Reloaded");
   await shows("fieldset.now [aria-pressed=true]", "planner");
   await running(mind, "wound the player");
+  await page.locator("#notice").waitFor({ state: "hidden" });
+});
+
+test("nothing overflows, at any width", async (t) => {
+  const { page } = await fight(t);
+  for (const width of [320, 380, 900, 901, 1000, 1280, 1920]) {
+    await page.setViewportSize({ width, height: 720 });
+    const overflowing = await page.locator("html, main, header, fieldset, fieldset button, #controls").evaluateAll((all) =>
+      all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.name || e.localName));
+    assert.deepEqual(overflowing, [], `at ${width}`);
+  }
+});
+
+test("a game that has gone is said to have, in plain words", async (t) => {
+  const { page, shows, kill } = await fight(t);
+  kill();
+  await shows("#notice", "The game cannot be reached");
+  await page.getByRole("button", { name: "Next fight" }).click({ force: true });
+  await page.waitForTimeout(200);
+  assert.match(await page.locator("#notice").textContent(), /The game cannot be reached/);
 });
