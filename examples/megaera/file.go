@@ -50,7 +50,7 @@ func (s *show) follow() (poll func(), stop func() error, err error) {
 			s.noteFault(s.adopt(w.Definition()))
 		}
 		if err != nil {
-			s.fileError = "The file did not load, so she goes on with the last brain that did.\n" + err.Error()
+			s.fileError = "Not reloaded: she goes on with her last brain.\n" + err.Error()
 		}
 	}, w.Close, nil
 }

@@ -1,4 +1,4 @@
-// The notice over the arena: of a reload, a fault, a refused command or a lost connection.
+// The notice above the arena: of a reload, a fault, a refused command or a lost connection.
 
 import { part, write } from "./dom.js";
 import { moment } from "./moment.js";
