@@ -59,6 +59,7 @@ func TestTheDirectionOfImports(t *testing.T) {
 		"crowd": {"brain"}, "inspect": {"brain"}, "braintest": {"brain"},
 		"job": {"brain"}, "claim": {"brain", "utility"}, "guest": {"brain"}, "world": {"brain", "crowd"},
 		"load":     {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest"},
+		"profile":  {"brain", "crowd"},
 		"debugger": {"brain", "inspect"},
 	}
 	graph := imports(t)

@@ -103,6 +103,7 @@ func (b *builder) open() (at opening, ok bool) {
 func (b *builder) close(at opening, n *built) Child {
 	id := b.draft.Node
 	b.checker().AnswerWithin(&b.timeQueries, &b.draft, &b.def.prog, n.Name)
+	b.draft.TimeIfAsked(n.Name != "", run.Erase(n.Update), timerType)
 	b.place(n, b.scope == at.scope && !compile.HasRunSlot(&b.draft, at.slots))
 	b.draft.Node, b.scope, b.lastBuilt = at.parent, at.scope, at.built
 	return Child(id)

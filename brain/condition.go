@@ -37,7 +37,7 @@ type condition struct {
 }
 
 // watched are the flags under which each answer goes through core.tested.
-const watched = run.Observed | run.Overridden
+const watched = run.Observed | run.Overridden | run.Sampled
 
 // If makes a condition from a function of the agent, such as a method:
 //
@@ -186,14 +186,14 @@ func (b *builder) test(d *condition) (test, unwatched func(*core) bool) {
 	if ofPointer, negated := d.ofPointer, d.negated; ofPointer != nil {
 		return func(c *core) bool {
 			if c.s.Flags&watched != 0 {
-				return c.tested(name, holds(c))
+				return c.testWatched(name, holds)
 			}
 			return ofPointer(c.pointer()) != negated
 		}, unwatched
 	}
 	return func(c *core) bool {
 		if c.s.Flags&watched != 0 {
-			return c.tested(name, holds(c))
+			return c.testWatched(name, holds)
 		}
 		return holds(c)
 	}, unwatched

@@ -79,6 +79,16 @@ func (c *core) broadcast(r *Record) {
 	}
 }
 
+// testWatched tests a condition for a brain that has one of the watched flags.
+func (c *core) testWatched(name string, test func(*core) bool) bool {
+	back := c.s.Charge(c.s.Node, run.Working)
+	holds := test(c)
+	if c.s.EndCharge(back); c.s.Flags&(watched&^run.Sampled) == 0 {
+		return holds
+	}
+	return c.tested(name, holds)
+}
+
 // reportUnwritten reports the changes that no write by this brain makes: the
 // first values of a scope that starts, and what others have done to a board.
 func (c *core) reportUnwritten(kind Kind, node int32) {

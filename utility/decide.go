@@ -55,6 +55,10 @@ func (b *constraints) cools(s *run.State, e *entry) bool {
 // and its score as a new run. Either may be zero in place of one below floor.
 func (r *reasoner) score(s *run.State, b *constraints, e *entry, w *worksheet, floor float64) (running, newcomer float64) {
 	var err error
+	var back int32
+	if !e.plain { // the plain options share their inputs, so the reasoner is charged for those
+		back = s.Charge(int32(e.node), run.Working)
+	}
 	switch {
 	case e.targets != nil:
 		running, newcomer, err = e.targets.score(s, *b, floor)
@@ -63,7 +67,7 @@ func (r *reasoner) score(s *run.State, b *constraints, e *entry, w *worksheet, f
 	default:
 		newcomer, err = e.score(s, w, floor)
 	}
-	if err != nil && !b.quiet {
+	if s.EndCharge(back); err != nil && !b.quiet {
 		r.fault(s, e, err)
 	}
 	return running, newcomer

@@ -32,6 +32,7 @@ var comparisons = []comparison{
 	{name: "Plan/task=clutter", subject: "by=wits", rival: "by=dijkstra", faster: 1000},
 	{name: "Plan/task=workshop", subject: "by=wits", rival: "by=grounded", faster: 3},
 	{name: "Crowd", subject: "workers=2", rival: "workers=1", faster: 1.7},
+	{name: "Profile", subject: "by=sampled", rival: "by=plain", atMost: 1.05},
 	{name: "Dynamic", subject: "by=dynamic", rival: "by=static", atMost: 2},
 	{name: "Sliced", subject: "rollback=1", rival: "rollback=0", atMost: 3},
 	{name: "Sliced", subject: "rollback=8", rival: "rollback=0"},

@@ -15,12 +15,13 @@ func (m *chart) enter(c *erased.Context, s *run.State, st *state) {
 		s.Marks(s.Prog.SuspendedAt).Set(st.node)
 		s.Flags |= run.Suspending
 	}
+	s.Charge(st.node, run.Starting|run.CountOnly)
 	s.Begin(st.node)
 	if c.Observed() {
 		run.TraceStart(s, st.node)
 	}
 	if st.enter != nil {
-		st.enter(c)
+		callHook(c, st.enter)
 	}
 	if c.Observed() && s.Suspended(st.node) {
 		c.Report(0, brain.Record{Kind: brain.Suspended})
@@ -80,7 +81,7 @@ func (m *chart) descend(c *erased.Context, s *run.State, st *state, targets []*s
 func (m *chart) follow(c *erased.Context, s *run.State, t *transition) []*state {
 	if t.effect != nil {
 		s.Node = t.source.node
-		t.effect(c)
+		callHook(c, t.effect)
 	}
 	return t.targets
 }

@@ -39,6 +39,9 @@ func (m *chart) update(c *erased.Context) brain.Status {
 	if m.outcome(s, m.root) == 0 && m.firstVisit(c, s) && m.move(c, s, m.root, m.endStreak(s)) {
 		m.deliver(s)
 	}
+	if s.Flags&run.Sampled != 0 {
+		m.countUpdates(s)
+	}
 	status := m.workAll(c, s)
 	if m.wasCutOff(s) && s.Flags&run.Queued == 0 && !s.Suspended(m.root.node) {
 		*m.cutOff.In(s) = false

@@ -76,7 +76,7 @@ func (m *chart) step(c *erased.Context, s *run.State, picks []pick) bool {
 			t.rewind(c)
 		}
 		if t.before != nil {
-			t.before(c)
+			callHook(c, t.before)
 		}
 	}
 	for i := len(taken) - 1; i >= 0; i-- {
@@ -85,7 +85,7 @@ func (m *chart) step(c *erased.Context, s *run.State, picks []pick) bool {
 	for _, p := range taken {
 		if t := m.transitions[p.index]; t.effect != nil {
 			s.Node = t.source.node
-			t.effect(c)
+			callHook(c, t.effect)
 		}
 	}
 	for _, p := range taken {
@@ -95,7 +95,7 @@ func (m *chart) step(c *erased.Context, s *run.State, picks []pick) bool {
 		}
 		if t.after != nil {
 			s.Node = t.source.node
-			t.after(c)
+			callHook(c, t.after)
 		}
 	}
 	return len(taken) > 0

@@ -1,5 +1,5 @@
 // Package part is what package world needs of the things in a world: to split a restore
-// or a load into a step that may fail and one that cannot.
+// or a load into a step that may fail and one that cannot. It also has what package profile needs of a crowd.
 package part
 
 import "github.com/wits/wits/brain"

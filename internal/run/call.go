@@ -5,7 +5,7 @@ package run
 
 // UpdateCarefully runs the root of a brain that has some flag other than Busy.
 func UpdateCarefully(s *State) Status {
-	if s.Flags&Observed != 0 {
+	if beginProbe(s); s.Flags&Observed != 0 {
 		s.Extra.Tracer.FrameStarted(s)
 	}
 	if s.Flags&Timed != 0 {
@@ -62,7 +62,9 @@ func release(s *State) {
 		s.Recount()
 	}
 	s.Flags &^= Busy | Holding | Drained | Counting
-	s.Delta = 0
+	if s.Delta = 0; s.Extra != nil && s.Extra.Probe != nil {
+		s.Extra.Probe.End(s)
+	}
 }
 
 // EndInPanic ends a call in which a callback has panicked.
@@ -74,8 +76,8 @@ func EndInPanic(s *State) {
 	if s.Node = 0; s.Mail != nil {
 		s.Mail.draining = false
 	}
-	s.Flags = s.Flags&^StopAsked | Panicked
 	release(s)
+	s.Flags = s.Flags&^StopAsked | Panicked
 	TakeFaults(s) // the panic is the news
 }
 

@@ -15,7 +15,7 @@ func Receive(s *State, e Event) {
 		s.Fault(s.Node, ErrNoEventName)
 		return
 	}
-	if !s.Running(0) {
+	if beginProbe(s); !s.Running(0) {
 		startRoot(s)
 		drain(s)
 	} else if keepsAny(s) {
@@ -183,9 +183,10 @@ func offerTo(s *State, id int32, e Event, takenBeneath bool) bool {
 	if n.Hear == nil || !s.Started(id) || (takenBeneath && !n.Insists || s.Suspended(id)) && !s.Prog.Vigilant.Has(id) {
 		return false
 	}
-	host := s.Node
+	host, back := s.Node, s.Charge(id, Working)
 	s.Node = id
 	taken := n.Hear(s, e)
+	s.EndCharge(back)
 	s.Node = host
 	if at := s.Prog.TakenAt; taken && at != 0 {
 		s.Marks(at).Set(id)

@@ -19,6 +19,8 @@ type Draft struct {
 	Warnings  []Warning
 	// Entry is set by the root of a program that is to be a guest.
 	Entry *Entry
+	// timedFrom is one more than the outermost node being built that has called TimeRuns, or zero.
+	timedFrom int32
 	// Finish is called in order once every node is built and every slot has its
 	// offset, unless there were mistakes.
 	Finish []func(*Program)

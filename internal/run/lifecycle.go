@@ -105,7 +105,8 @@ func runCarefully(s *State, id int32) Status {
 		}
 		return result
 	}
-	if !s.Started(id) {
+	fresh := !s.Started(id)
+	if fresh {
 		if by := s.Barred(id); by >= 0 && !s.Prog.Callbacks[id].Test {
 			if s.Wait(id); s.Flags&Observed != 0 {
 				s.Extra.Tracer.Barred(s, id, by)
@@ -115,11 +116,16 @@ func runCarefully(s *State, id int32) Status {
 		if s.Running(id) {
 			s.Unwait(id)
 		}
-		if start(s, id); overtaken(s, id) {
-			return Running
-		}
 	}
-	return UpdateQuickly(s, id)
+	status, back := Running, s.Charge(id, Updating)
+	if fresh {
+		start(s, id)
+	}
+	if !fresh || !overtaken(s, id) {
+		status = UpdateQuickly(s, id)
+	}
+	s.EndCharge(back)
+	return status
 }
 
 // overtaken reports whether an event has ended or suspended a node in the
@@ -130,6 +136,7 @@ func overtaken(s *State, id int32) bool {
 
 // start starts a node without updating it.
 func start(s *State, id int32) {
+	s.Charge(id, Starting|CountOnly)
 	if s.Begin(id); s.Flags&Observed != 0 {
 		TraceStart(s, id)
 	}
@@ -152,9 +159,10 @@ func TraceStart(s *State, id int32) {
 // callAs calls one of a node's callbacks, if it has it.
 func callAs(s *State, id int32, callback func(*State)) {
 	if callback != nil {
-		host := s.Node
+		host, back := s.Node, s.Charge(id, Working)
 		s.Node = id
 		callback(s)
+		s.EndCharge(back)
 		s.Node = host
 	}
 }
@@ -191,9 +199,10 @@ func Abort(s *State, id int32) {
 	case !s.Started(id):
 		s.Forget(id)
 	default:
-		host := s.Node
+		host, back := s.Node, s.Charge(id, Working)
 		s.Node = id
 		end(s, id, &s.Prog.Callbacks[id], Aborted)
+		s.EndCharge(back)
 		s.Node = host
 	}
 }

@@ -34,6 +34,8 @@ type Program struct {
 	// Prefixes are all the events that its listeners may take, and Waits those that nodes do nothing but wait for.
 	Prefixes Prefixes
 	Waits    []Mention
+	// Routers are the composites that the fast path jumps over without visiting them.
+	Routers Mask
 	// Unbarred are the reactions that have no window. They cannot prolong a hold, so none bars them.
 	Unbarred Mask
 

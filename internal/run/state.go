@@ -35,7 +35,7 @@ type Flags uint16
 // The flags.
 const (
 	Busy       Flags = 1 << iota // a call is in progress
-	Panicked                     // a callback panicked, and nothing has mended the brain
+	Sampled                      // a profiler is timing the brain; see [Probe]
 	Faulted                      // there is an error to return
 	StopAsked                    // a callback asked for a stop
 	Queued                       // the queue has events
@@ -52,7 +52,11 @@ const (
 	Patched                      // the state being checked comes from another definition
 
 	// Careful is set whenever running a node is more than calling it.
-	Careful = Delivering | Observed | Overridden | Suspending | Holding | Awaiting | Drained
+	Careful = Delivering | Observed | Overridden | Suspending | Holding | Awaiting | Drained | Sampled
+
+	// Panicked says that a callback panicked, and nothing has mended the brain. It has
+	// that meaning only without Busy, and Counting only with it, so the two share a bit.
+	Panicked = Counting
 )
 
 // Extra is what most brains never need. None of it is state: snapshots and saves leave it alone.
@@ -60,6 +64,8 @@ type Extra struct {
 	Faults []Fault
 	// Tracer is called while the brain is Observed.
 	Tracer Tracer
+	// Probe is nil except in a frame for which a profiler has picked the brain.
+	Probe Probe
 	// Results are those that nodes give instead of running, while the brain is Overridden.
 	Results map[int]Status
 	// Boards are those that the brain was given for itself, as a *[]*brain.Board, or nil.

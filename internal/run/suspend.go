@@ -130,7 +130,9 @@ func pollSuspended(s *State) {
 			inGuest(s, id, func() { pollSuspended(s) })
 		} else if s.Started(id) && s.Suspended(id) {
 			s.Node = id
+			back := s.Charge(id, Working)
 			s.Prog.Callbacks[id].Update(s)
+			s.EndCharge(back)
 		}
 	}
 	s.Node = 0

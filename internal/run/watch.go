@@ -17,10 +17,47 @@ type Stopwatch struct {
 func (d *Draft) Stopwatch(id int32, timer *value.Type) Stopwatch {
 	info := d.Infos[id]
 	if info.stopwatch == nil {
-		info.stopwatch = d.Reserve(timer, PerRun, "time in it")
+		info.stopwatch = d.Reserve(timer, PerRun, stopwatchName)
 		info.stopwatch.Owner, info.stopwatch.Host, info.stopwatch.Unpaused = id, id, true
 	}
 	return Stopwatch{id, info.stopwatch}
+}
+
+// stopwatchName is that of the slot.
+const stopwatchName = "time in it"
+
+// TimeRuns asks for stopwatches on the node being built and on those beneath it.
+func (d *Draft) TimeRuns() {
+	if d.Entry != nil && d.Node == 1 {
+		d.timedFrom = 1 // a guest's root only runs this node, and has the name that the game knows
+	} else if d.timedFrom == 0 {
+		d.timedFrom = d.Node + 1
+	}
+}
+
+// TimeIfAsked gives the node that has just been built a stopwatch, if TimeRuns covers it,
+// it is named or a leaf, and a run of it can outlast a frame.
+func (d *Draft) TimeIfAsked(named bool, update Func, timer *value.Type) {
+	if d.timedFrom == 0 {
+		return
+	}
+	info, leaf := d.Self(), int(d.Node) == len(d.Infos)-1
+	if instant := info.Instant && info.claimsOf == update; !instant && (named || leaf) {
+		d.Stopwatch(d.Node, timer)
+	}
+	if d.timedFrom == d.Node+1 {
+		d.timedFrom = 0
+	}
+}
+
+// StopwatchOf returns a node's, if it has one for any reason.
+func (p *Program) StopwatchOf(id int32) (_ Stopwatch, ok bool) {
+	for _, slot := range p.Nodes[id].Fresh {
+		if slot.Name == stopwatchName && slot.Unpaused && slot.Owner == id {
+			return Stopwatch{id, slot}, true
+		}
+	}
+	return Stopwatch{}, false
 }
 
 // Read returns the time, or zero if the node is not running.

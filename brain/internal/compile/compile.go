@@ -94,6 +94,9 @@ func (b Checker) Enrol(d *run.Draft, p *run.Program, window, stateless bool) {
 	if info.React != nil {
 		p.Reacts.Add(id)
 	}
+	if _, ok := info.Shortcut.(run.Router); ok {
+		p.Routers.Add(id)
+	}
 	if info.PollsSuspended {
 		p.PollsSuspended.Add(id)
 	}

@@ -11,7 +11,7 @@ import (
 func (sc *Schema) Blank() run.State { return run.State{Mem: sc.prog.Alloc(1), Prog: sc.prog} }
 
 // Attachments are the flags that say nothing of a brain's state.
-const Attachments = run.Observed | run.Overridden | run.Faulted
+const Attachments = run.Observed | run.Overridden | run.Faulted | run.Sampled
 
 // Restore replaces a brain's state in place, with one that has been copied
 // before and so can be again. Scratch slots keep their memory, so they may
