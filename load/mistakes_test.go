@@ -139,8 +139,8 @@ var wrongFiles = map[string]string{
 	option("for each: v, in: foes, consider: {input: hp, weight: v.hp}"): `cannot depend on the target`,
 	strings.Replace(action("gives: b"), "b: false", "b: hrut", 1):        `did you mean "hurt"?`,
 	action("gives: [b, bb]"):                                             `no fact "bb"`,
-	action("gives: [b, n > 1]"):                                          `"x += 1"`,
-	action("gives: b, needs: e > 1"):                                     `"x == value"`,
+	action("gives: [b, n > 1]"):                                          `"n += 1"`,
+	action("gives: b, needs: e > 1"):                                     `"e == value"`,
 	action("gives: b, needs: e == lwo"):                                  `did you mean "low"?`,
 	strings.Replace(action("gives: b"), "n: 0", "n: hp", 1):              `a whole number, as int() gives`,
 }

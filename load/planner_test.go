@@ -24,6 +24,7 @@ type (
 	}
 	porter struct {
 		Site  siteID
+		Lies  int // which the fact of that name hides from a cost
 		sites []siteID
 		goods []cargo
 		calls []string
@@ -107,6 +108,7 @@ func TestAFilePlansOverTargets(t *testing.T) {
 		"take(items[1]), take(items[0]), go(5), store(5) for 16": {
 			`needs: [at == lies(item), not has(item)], gives: has(item)`, `gives: [has(item), at = lies(item)], cost: "distance(at, lies)"`,
 		},
+		round + "26":           {`gives: has(item)`, `gives: has(item), cost: "distance(at, lies(item)) + 4"`},
 		"take(items[1]) for 1": {"wants: done", "wants: [lies(all) != at, at != none]", "gives: has(item)", "gives: lies(item) = none", "sense: site}", "sense: 7}", `"distance(at, place)"`, "9"},
 	} {
 		def, err := loadPorter(porterGame(), changes...)
@@ -184,15 +186,44 @@ func TestMistakesInAPlannerWithTargets(t *testing.T) {
 		`"has" is kept for each of "items"; write has(all), or use it`:  {"at == place, has(all)", "at == place, has(place)"},
 		`"done" is not kept for each target; leave out (all)`:           {"wants: done", "wants: done(all)"},
 		`"at" holds a target, and "forge" is not one`:                   {"gives: at = place", "gives: at = forge"},
-		`is no way to test this fact; write it as "x == target"`:        {"at == place", "at >= place"},
+		`is no way to test this fact; write it as "at == place"`:        {"at == place", "at >= place"},
 		`"at" holds one of "places", and "item" is one of "items"`:      {"at == lies(item)", "at == item"},
 		`cannot tell which targets go together`:                         {"at == lies(item)", "lies(item) == lies(all)"},
 		`a cost can read two targets, and this reads 3`:                 {"gives: has(item)", `gives: has(item), cost: "distance(at, lies) + item.site"`},
 		`"place" would be the last target chosen, since this is read o`: {"where: place > 4", "if: place > 4"},
+		`for them all; use it in "where" or "cost"`:                     {"where: place > 4", "if: place > 5"},
+		`"1s" is not two durations; give a list of 2, as in`:         {"[1s, 30s]", "1s"},
+		`use "retry after" or "back off" for a wait`:                    {"back off: [1s, 30s]", "cooldown: 1s"},
+		`the targets are a list here; give the name of a list`:          {"        in: places", "        in: [1, 3]"},
+		`a clause cannot be for any of "items"; add an action`:          {"wants: done", "wants: has(any)"},
+		`add a fact such as {holds: places, sense: "'name'"}`:           {"at == place", "at == home"},
+		`"at" is a fact of the planner; test it in "needs"`:             {"where: place > 4", "where: place != at"},
+		`"room" is a fact of the planner`:                               {`"distance(at, place)"`, `"room(place)"`},
+		`"lies" is a fact of the planner`:                               {`"distance(at, place)"`, `"lies(place)"`},
 	} {
 		_, err := loadPorter(porterGame(), changes...)
 		if assert.ErrorContains(t, err, want) {
 			assert.Regexp(t, `^p\.yaml:\d+:\d+: [^\n]*$`, err.Error(), "one mistake gives one error, with its place")
+		}
+	}
+}
+
+func TestACostThatMissesThePlanGetsAWarning(t *testing.T) {
+	for want, changes := range map[string][]string{
+		`p.yaml:14:66: planner: "site" is read before the plan starts, and is the same for every step; for where the plan has got to, read the fact "at"`: {
+			"distance(at, place)", "distance(site, place)",
+		},
+		`"item.site" is read before the plan starts`:       {"gives: has(item)", `gives: [has(item), lies(item) = none], cost: item.site`},
+		`"item" is the target of the last "take" that ran`: {"distance(at, place)", "distance(at, item.site)"},
+		`p.yaml:19:16: planner: "item" is the target of the last "take"`:   {"place > 4", "place > item.site"},
+		"": {"gives: has(item)", `gives: has(item), cost: item.site`}, // no action moves an item
+	} {
+		def, err := loadPorter(porterGame(), changes...)
+		require.NoError(t, err)
+		if warnings := def.Outline().Warnings; want == "" {
+			assert.Empty(t, warnings)
+		} else if assert.Len(t, warnings, 1, want) {
+			assert.ErrorContains(t, warnings[0], want)
 		}
 	}
 }

@@ -22,15 +22,19 @@ var (
 
 func planner(n *tree.Node) {
 	// A sensor whose type is not known counts if a clause treats its fact as a number.
-	counted, facts := map[string]bool{}, map[string]*tree.Node{}
+	counted, changed, facts := map[string]bool{}, map[string]bool{}, map[string]*tree.Node{}
+	readable := &eval.Facts{Has: func(name string) bool { return facts[name] != nil }, Sensors: map[string]string{}}
 	for _, owner := range n.Parts {
 		for _, part := range owner.Parts {
 			if part.Shape != "clause" {
 				continue
 			}
-			if m := comparison.FindStringSubmatch(part.Syntax.Text); m != nil && strings.ContainsAny(m[3], "$0123456789") {
+			if m := comparison.FindStringSubmatch(part.Syntax.Text); m != nil {
 				name, _ := tree.SplitFact(m[1])
-				counted[m[1]], counted[name] = true, true
+				if strings.ContainsAny(m[3], "$0123456789") {
+					counted[m[1]], counted[name] = true, true
+				}
+				changed[name] = changed[name] || part.Key == "gives"
 			}
 		}
 	}
@@ -39,8 +43,11 @@ func planner(n *tree.Node) {
 		case "facts":
 			facts[part.Name] = part
 			fact(part, counted[part.Name])
+			if sense := part.Fields["sense"]; sense != nil && part.FactKind == formula.Other && changed[part.Name] {
+				readable.Sensors[syntax.Fold(sense.Text)] = part.Name
+			}
 		case "actions", "goals":
-			actionOrGoal(part, facts)
+			actionOrGoal(part, facts, readable)
 		default:
 			node(part)
 		}
@@ -90,7 +97,7 @@ func sensor(n *tree.Node, want formula.Kind) {
 	case (in.Kind == formula.Int || in.Kind == formula.Float && in.Opaque) && want != formula.Text:
 		n.FactKind = formula.Int
 	default:
-		n.Env.Errorf(sense.Pos, "%s is %s; a fact is true or false, a whole number, as int() gives, or text or an enumeration that has UnmarshalText, with its \"values\" listed", sense.Describe(), in.Describe())
+		n.Env.Errorf(sense.Pos, "%s is %s; a fact is true or false, a whole number, as int() gives, or text or an enumeration that has UnmarshalText, with its \"values\" listed; for a target, name its list under \"holds\"", sense.Describe(), in.Describe())
 	}
 }
 
@@ -154,6 +161,15 @@ var usages = map[string]map[formula.Kind]usage{
 	},
 }
 
+// exampleFor returns an example in the names of a fact, and of the targets of a clause's action.
+func exampleFor(clause, fact *tree.Node, u usage) string {
+	target := "target"
+	if v := clause.Parent.Variable; v != nil {
+		target = v.Name
+	}
+	return strings.NewReplacer("x", syntax.Printable(fact.Name), "target", syntax.Printable(target)).Replace(u.example)
+}
+
 // clause checks a test or a change of one fact. It leaves no Fact after a mistake.
 func clause(n *tree.Node, facts map[string]*tree.Node) {
 	env, written := n.Env, n.Syntax
@@ -181,7 +197,7 @@ func clause(n *tree.Node, facts map[string]*tree.Node) {
 	case fact.FactKind == formula.Unknown:
 		env.Log.Mistaken[n.Source()] = true // by the fact's own mistake
 	case !slices.Contains(usages[verb][fact.FactKind].operators, n.Operator):
-		env.Errorf(written.Pos, "%s is no way to %s this fact; write it as %s", written.Describe(), verb, usages[verb][fact.FactKind].example)
+		env.Errorf(written.Pos, "%s is no way to %s this fact; write it as %s", written.Describe(), verb, exampleFor(n, fact, usages[verb][fact.FactKind]))
 	case !subject(n, fact, of):
 	case fact.FactKind == formula.Other:
 		if term(n, fact, value, facts) {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/wits/wits/load/internal/eval"
@@ -12,16 +13,16 @@ import (
 )
 
 // actionOrGoal checks one, and tells each part how it can read the targets.
-func actionOrGoal(n *tree.Node, facts map[string]*tree.Node) {
+func actionOrGoal(n *tree.Node, facts map[string]*tree.Node, readable *eval.Facts) {
 	var each, chosen *eval.Target
 	if n.Typed = (tree.Typed{Failed: n.Flawed}); n.Variable != nil {
-		each, chosen = targets(n), &eval.Target{Variable: n.Variable}
+		each, chosen = targets(n), &eval.Target{Variable: n.Variable, Readers: `"where" or "cost"`}
 		n.Failed = each == nil
 	}
 	for _, part := range n.Parts {
-		switch n.Env.Target = chosen; {
+		switch n.Env.Target, n.Env.Facts = chosen, readable; {
 		case part.Key == "do":
-			n.Env.Target = nil
+			n.Env.Target, n.Env.Facts = nil, nil
 			node(part)
 		case n.Failed && part.Key != "if": // it would only repeat the mistake
 			part.Typed = tree.Typed{}
@@ -29,16 +30,33 @@ func actionOrGoal(n *tree.Node, facts map[string]*tree.Node) {
 		case part.Key == "cost":
 			n.Env.Target = each
 			cost(part, n.Parent.All("facts"))
+			warnOfOthersTargets(part)
 		case part.Key == "where":
 			n.Env.Target = each
 			node(part)
+			warnOfOthersTargets(part)
 		default:
 			if node(part); part.Shape == "clause" {
 				clause(part, facts)
 			}
 		}
 	}
-	n.Env.Target = nil
+	n.Env.Target, n.Env.Facts = nil, nil
+}
+
+// warnOfOthersTargets warns of an expression that reads the variable for another action's targets.
+func warnOfOthersTargets(n *tree.Node) {
+	if n.Input == nil || len(n.Input.Reads) == 0 {
+		return
+	}
+	planner := n.Parent.Parent
+	n.Env.Spend(n.Syntax.Pos, len(planner.Parts)/16)
+	for _, other := range planner.Parts {
+		if v := other.Variable; other.Key == "actions" && v != nil && slices.Contains(n.Input.Reads, v) {
+			n.Env.Warnf(n.Syntax.Pos, "%q is the target of the last %q that ran, and not one of the plan's; read a fact that holds a target, or make this action \"for each\" of them", v.Name, other.Name)
+			return
+		}
+	}
 }
 
 // heldType returns the type of the targets that a fact holds, and gives its part the list. It
@@ -185,6 +203,8 @@ func subject(n, fact *tree.Node, of string) bool {
 	case of == "all":
 		n.ForAll = true
 		return true
+	case of == "any":
+		env.Errorf(at, "a clause cannot be for any of %q; add an action that is \"for each\" of them, needs %q of its own, and gives a plain fact", fact.Callee, fact.Name)
 	case own:
 		env.Errorf(at, "%[1]q is kept for each of %[2]q; write %[1]s(%[3]s), or %[1]s(all)", fact.Name, fact.Callee, owner.Variable.Name)
 	default:
@@ -213,7 +233,8 @@ func term(n, fact *tree.Node, text string, facts map[string]*tree.Node) bool {
 		}
 		n.ForAll = n.ForAll || leftAll
 	case text != "none":
-		env.Errorf(at, "%q holds a target, and %q is not one; give the action's \"for each\" variable, another fact that holds a target, or none", fact.Name, text)
+		env.Errorf(at, "%q holds a target, and %q is not one; give the action's \"for each\" variable, another fact that holds a target, or none. For a fixed target, add a fact such as {holds: %s, sense: \"'name'\"}",
+			fact.Name, text, fact.Part("holds").Callee)
 		return false
 	}
 	return true

@@ -11,7 +11,7 @@ func option(n *tree.Node) {
 	var scored, chosen *eval.Target
 	if n.Variable != nil {
 		if scored = targets(n); scored != nil {
-			chosen = &eval.Target{Variable: n.Variable}
+			chosen = &eval.Target{Variable: n.Variable, Readers: `"where" or "consider"`}
 		}
 		n.Failed = scored == nil
 	}

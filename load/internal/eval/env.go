@@ -24,6 +24,15 @@ type Load struct {
 	Target *Target
 	// Planned has the facts that hold a target, by name, while the cost of a planner's action is checked.
 	Planned map[string]*PlannedFact
+	// Facts are those of a planner, while the parts of its actions and goals are checked, but for their behaviours.
+	Facts *Facts
+}
+
+// Facts are what an expression in a planner may be taken to read.
+type Facts struct {
+	Has func(name string) bool
+	// Sensors gives the name of each holder that an action changes, by its folded sensor.
+	Sensors map[string]string
 }
 
 // PlannedFact is a fact as a cost reads it.
@@ -38,6 +47,8 @@ type Target struct {
 	Variable *Variable
 	// Value is the target being scored. It is nil in the parts that are read once for all.
 	Value *formula.Value
+	// Readers names the parts that can read it.
+	Readers string
 }
 
 // Env is where a value was written: the names in sight, and the node that it belongs to.

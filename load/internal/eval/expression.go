@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -99,7 +100,7 @@ func (env *Env) Formula(n *syntax.Node, text string, want formula.Kind, uses *Us
 			env.Log.Suggest(text, env.expressionNames(), "declare it, or have the game register it"))
 	default:
 		v, mistakes = formula.Compile(text, &formula.Scope{
-			Local: local, Missing: missing, Agent: env.Game.Agent.Body(), Exposed: env.Game.Exposes,
+			Fact: env.fact(n.Pos), Local: local, Missing: missing, Agent: env.Game.Agent.Body(), Exposed: env.Game.Exposes,
 			Warn: func(m *formula.Error) { env.Warnf(place(m), "%v", m) },
 			Names: func() []string {
 				names := env.expressionNames()
@@ -144,6 +145,29 @@ func (env *Env) expressionNames() []string {
 	return names
 }
 
+// fact returns the [formula.Scope.Fact] of an expression.
+func (env *Env) fact(at syntax.Pos) func(name, first, path string) (formula.Value, error) {
+	if env.Facts == nil {
+		return nil
+	}
+	return func(name, first, path string) (formula.Value, error) {
+		spaced := strings.ReplaceAll(name, "_", " ")
+		if fact := cmp.Or(env.Planned[first], env.Planned[spaced+first[len(name):]]); fact != nil {
+			fact.Used = true
+			return fact.Value, nil
+		}
+		for _, read := range [...]string{first, path} {
+			if holder := env.Facts.Sensors[syntax.Fold(read)]; env.Planned[holder] != nil {
+				env.Warnf(at, "%q is read before the plan starts, and is the same for every step; for where the plan has got to, read the fact %q", read, holder)
+			}
+		}
+		if env.Facts.Has(name) || env.Facts.Has(spaced) {
+			return formula.Value{}, fmt.Errorf("%q is a fact of the planner; test it in \"needs\" or \"wants\", or read what it senses. Only a cost can read a fact, and only one that holds a target", name)
+		}
+		return formula.Value{}, formula.ErrUndefined
+	}
+}
+
 // local resolves the names of the file and of the registry. An underscore can stand for a space.
 func (env *Env) local(at syntax.Pos, name string, want formula.Kind, uses *Usage) (formula.Value, error) {
 	for _, name := range [...]string{name, strings.ReplaceAll(name, "_", " ")} {
@@ -169,7 +193,7 @@ func (env *Env) bound(at syntax.Pos, name string, b *Binding, want formula.Kind,
 	if v := b.Variable; v != nil {
 		if env.Target != nil && env.Target.Variable == v {
 			if env.Target.Value == nil {
-				return formula.Value{}, fmt.Errorf("%q would be the last target chosen, since this is read once for them all; use it in \"where\" or \"consider\"", name)
+				return formula.Value{}, fmt.Errorf("%q would be the last target chosen, since this is read once for them all; use it in %s", name, env.Target.Readers)
 			}
 			uses.Target = true
 			value := *env.Target.Value
@@ -248,10 +272,6 @@ func (env *Env) registered(at syntax.Pos, e *registry.Entry, uses *Usage) (formu
 
 // missing resolves what neither the file nor the agent has: the clock, the event, and stubs.
 func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Value, error) {
-	if fact := env.Planned[path]; fact != nil { // as in "lies(item)"
-		fact.Used = true
-		return fact.Value, nil
-	}
 	var v formula.Value
 	switch strings.ToLower(path) {
 	case "now":

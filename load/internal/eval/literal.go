@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/wits/wits/load/internal/formula"
 	"github.com/wits/wits/load/internal/registry"
@@ -200,6 +201,9 @@ func (env *Env) compound(n *syntax.Node, to reflect.Value) (ok bool) {
 		for i, m := range registry.ParametersOf(t) {
 			ok = env.Literal(n.Items[i], to.FieldByIndex(m.Field.Index)) && ok
 		}
+	case t == reflect.TypeFor[[2]time.Duration]():
+		env.Errorf(n.Pos, "%s is not two durations; give a list of 2, as in [1s, 30s]", n.Describe())
+		return false
 	default:
 		env.Errorf(n.Pos, "%s is not %s; %s", n.Describe(), formula.DescribeType(t), howToWrite(t))
 		return false

@@ -31,7 +31,10 @@ var ErrUndefined = errors.New("undefined")
 // Scope gives the names in an expression their meanings. Each function is told
 // what kind of value the expression seems to want.
 type Scope struct {
-	// Local is asked first about a name.
+	// Fact, if it is set, is asked first about a path: its name, its first step, as in "lies(item)",
+	// and the whole. An error other than ErrUndefined counts only if nothing else can be meant.
+	Fact func(name, first, path string) (Value, error)
+	// Local is asked next about a name.
 	Local func(name string, want Kind) (Value, error)
 	// Agent is the type whose fields and methods are tried next.
 	Agent reflect.Type

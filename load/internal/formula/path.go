@@ -80,15 +80,27 @@ func (c *compiler) walk(path []step, want Kind) (Value, bool) {
 		wantFirst = Other
 	}
 	v, err := Value{}, ErrUndefined
-	if len(first.args) == 0 {
+	var ofFact error
+	if c.Fact != nil {
+		if v, err = c.Fact(first.name, spell(path[:1]), spell(path)); err != nil && !errors.Is(err, ErrUndefined) {
+			ofFact, err = err, ErrUndefined
+		}
+	}
+	if len(first.args) == 0 && err != nil {
 		v, err = c.Local(first.name, wantFirst)
 	}
-	if _, ok := Find(Members(c.Agent), first.name); ok && errors.Is(err, ErrUndefined) {
+	if m, ok := Find(Members(c.Agent), first.name); ok && errors.Is(err, ErrUndefined) {
+		if ofFact != nil && (m.IsMethod() && !c.Exposed(c.Agent, m.Name) || !m.IsMethod() && len(first.args) > 0) {
+			return c.fail(first.node, "%w", ofFact)
+		}
 		v, err, rest = stored(c.Agent, place{}), nil, path
 	}
 	if errors.Is(err, ErrUndefined) || err == nil && v.Opaque && len(rest) > 0 {
 		v, err = c.Missing(spell(path), want)
 		rest = nil
+	}
+	if errors.Is(err, ErrUndefined) && ofFact != nil {
+		err = ofFact
 	}
 	if errors.Is(err, ErrUndefined) {
 		names := slices.Concat(c.Names(), Names(c.visible(c.Agent)), functions)

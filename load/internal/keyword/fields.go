@@ -80,6 +80,9 @@ func strayRemedy(key string, keys []string) string {
 	if name, _, glued := strings.Cut(key, ":"); glued && syntax.IndexFolded(keys, name) >= 0 {
 		return "put a space after the colon"
 	}
+	if syntax.Fold(key) == "cooldown" && slices.Contains(keys, "gives") {
+		return `use "retry after" or "back off" for a wait after a failure`
+	}
 	if word := Behaviours[syntax.Fold(key)]; word != nil && word.Wraps {
 		return near.Remedy(key, keys, "it wraps a behaviour, so put this one beneath it")
 	} else if word != nil {

@@ -22,7 +22,9 @@ func (r resolver) fact(n *syntax.Node) *tree.Node {
 	case n.Kind != syntax.Scalar:
 		node.Fields = r.Fields(n, "a fact", "fact")
 		r.oneKey(node.Fields, "a fact", "sense", "value")
-		r.oneKey(node.Fields, "a fact", "holds", "value")
+		if value := node.Fields["value"]; value != nil && node.Fields["holds"] != nil {
+			r.Errorf(value.Pos, "a fact cannot have both \"holds\" and \"value\", since it starts as none; for a fixed target, write sense: \"'name'\"")
+		}
 		r.factTargets(node)
 	case r.Scope.Find(n.Text) != nil && r.Scope.Find(n.Text).Variable == nil:
 		return r.fact(syntax.NewScalar(n.Pos, "$"+n.Text)) // a constant senses nothing
@@ -70,6 +72,10 @@ func (r resolver) each(n *tree.Node, what string) bool {
 
 // list gives a node the list of targets that name means, and reports whether there is one.
 func (r resolver) list(n *tree.Node, name *syntax.Node) bool {
+	if name.Kind != syntax.Scalar {
+		r.Errorf(name.Pos, "the targets are %s here; give the name of a list that the game has registered with load.Targets", name.Describe())
+		return false
+	}
 	n.Callee = r.text(name)
 	if n.Entry = r.Game.Entries[n.Callee]; n.Entry.Is(catalogue.Targets) || n.Entry == nil && r.Game.Stubs && n.Callee != "" {
 		return true
