@@ -128,3 +128,14 @@ func TestEachTargetBacksOffByItself(t *testing.T) {
 		assert.Equal(t, map[string][]float64{"a": {0, 1, 3, 7, 15}, "b": {10, 11, 13, 17}}, tries)
 	}
 }
+
+func TestABackOffWithNoUnitGetsAWarning(t *testing.T) {
+	s := newSleeper()
+	s.eat.BackOff(1, 30*time.Second)
+	def, err := brain.Compile(goap.Planner(s.Domain, s.feed.BackOff(2, 30)))
+	require.NoError(t, err)
+	warnings := def.Outline().Warnings
+	require.Len(t, warnings, 2)
+	assert.ErrorContains(t, warnings[0], "eat: its back off of 1ns looks like a number with no unit")
+	assert.ErrorContains(t, warnings[1], "feed: its back off of 2ns looks like a number with no unit")
+}

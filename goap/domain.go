@@ -85,7 +85,8 @@ func (a *Action[A]) Gives(effects ...Effect) *Action[A] {
 	return a
 }
 
-// Cost gives the action a fixed cost, which is finite and at least zero.
+// Cost gives the action a fixed cost, which is finite and at least zero. An action has one
+// cost: that of the last call of Cost, CostFrom, CostFromContext or CostBy.
 func (a *Action[A]) Cost(cost float64) *Action[A] {
 	a.def.Cost, a.def.Computed, a.def.Pricing = cost, model.Source[float64]{}, nil
 	return a
@@ -132,7 +133,7 @@ func (a *Action[A]) RetryAfter(d time.Duration) *Action[A] {
 
 // BackOff takes the place of RetryAfter with a time that grows: first, and then twice as
 // long after each failure in a row, up to most. A success starts the count again. An action
-// of [Targets] has a count for each.
+// of [Targets] has a count for each. Of BackOff and RetryAfter, the last call counts.
 func (a *Action[A]) BackOff(first, most time.Duration) *Action[A] {
 	a.def.BackOff = model.BackOff{First: first, Most: most, Given: true}
 	return a

@@ -26,6 +26,8 @@ type frame struct {
 	unlisted  bool // a list of targets is at fault
 	resting   bool // one that is not met is backing off
 	someMet   bool // a wanted goal holds already
+
+	givenUp string // why a plan was, if the frame is observed
 }
 
 // init makes a zero frame that of an agent. It fills it in place, since a copy is slow.

@@ -30,7 +30,12 @@ type usability struct {
 // A noPlanReason is the explanation of a failed search.
 type noPlanReason struct {
 	failedSearch
-	text string
+	text     string
+	obstacle model.Obstacle
+	// full is text, with what was last known of an unusable step.
+	full    string
+	avoided bool
+	failing string
 }
 
 func (f *frame) notes() *notes {
@@ -46,8 +51,9 @@ func (f *frame) decline(child brain.Child, label, text string) {
 	}
 }
 
-func (f *frame) note(label, text string) {
-	f.c.Report(0, brain.Record{Kind: brain.Noted, Label: label, Text: text})
+func (f *frame) reportGivenUp(why string) {
+	f.givenUp = why
+	f.c.Report(0, brain.Record{Kind: brain.Noted, Label: "plan given up", Text: why})
 }
 
 func (f *frame) nameOf(child brain.Child) string {
@@ -95,7 +101,7 @@ func (f *frame) reportFlaw(flaw flaw) {
 	default:
 		text = fmt.Sprintf("%q needs [%s]", name, f.CondText(flaw.cond))
 	}
-	f.note("plan given up", text)
+	f.reportGivenUp(text)
 }
 
 func (f *frame) reportOutranked(best candidate, others []candidate) {
@@ -130,7 +136,7 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 	}
 	g, noPlan, known := &f.Goals[goal], *f.goalNodes[goal].noPlan.In(f.core), &f.notes().goals[goal]
 	if known.failedSearch != noPlan {
-		*known = noPlanReason{noPlan, "no plan: a counter would overflow"}
+		*known = noPlanReason{failedSearch: noPlan, text: "no plan: a counter would overflow"}
 		switch noPlan.outcome {
 		case OutOfBudget:
 			known.text = "no plan was found within the budget of " + model.Counted(g.Limits.Budget, "state")
@@ -138,12 +144,39 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 			w := f.pool.get()
 			known.text = "no plan exists"
 			if w.Begin(f.Model, g, values, costs); w.Run(math.MaxInt) == search.NoPlan {
-				known.text = explain(g, w.Explain(f.Model, f.s.view)).String()
+				known.obstacle = w.Explain(f.Model, f.s.view)
+				known.text = explain(g, known.obstacle).String()
+			}
+			if list := known.obstacle.Unlisted; list != "" {
+				known.text += fmt.Sprintf(": its sensor gives nothing that is in %q", list)
 			}
 			f.pool.put(w)
 		}
 	}
-	f.decline(f.goalIDs[goal], "no plan", known.text)
+	f.decline(f.goalIDs[goal], "no plan", f.withCause(known, goal))
+}
+
+// withCause returns the text of a reason, with why any step that it ends at is unusable.
+func (f *frame) withCause(r *noPlanReason, goal int) string {
+	if r.obstacle.Cause != search.Unusable {
+		return r.text
+	}
+	action := r.obstacle.Step.Action
+	x, failing := f.failureAt(action, r.obstacle.Step.Target), f.notes().actions[action].failing
+	avoided := f.avoids(action, goal) || x != nil && f.sitsOut(action, goal, *x)
+	switch {
+	case r.full != "" && avoided == r.avoided && failing == r.failing:
+	case avoided:
+		r.full = r.text + ": it has failed"
+	case failing != "":
+		r.full = fmt.Sprintf("%s: %q does not hold", r.text, failing)
+	case f.Actions[action].Computed.Form.Given || f.Actions[action].Pricing != nil:
+		r.full = r.text + ": it has no finite cost"
+	default: // it has come back since a search over several frames began
+		r.full = r.text
+	}
+	r.avoided, r.failing = avoided, failing
+	return r.full
 }
 
 func (f *frame) reportChoice(goal int, cost float64) {
@@ -153,10 +186,11 @@ func (f *frame) reportChoice(goal int, cost float64) {
 			names = append(names, f.stepName(step, f.plan().id(i)))
 		}
 		steps := strings.Join(names, ", ")
-		f.c.Report(f.goalIDs[goal], brain.Record{
-			Kind: brain.Chosen, Label: steps, Value: cost,
-			Text: fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, cost),
-		})
+		text := fmt.Sprintf("the best goal with a plan: %s, costing %.4g", steps, cost)
+		if f.givenUp != "" {
+			text += "; an earlier plan was given up, since " + f.givenUp
+		}
+		f.c.Report(f.goalIDs[goal], brain.Record{Kind: brain.Chosen, Label: steps, Value: cost, Text: text})
 	}
 }
 
@@ -253,7 +287,11 @@ func (f *frame) avoidedTargets(action int) (names []string) {
 		if len(names) == most {
 			return append(names, "and more")
 		}
-		names = append(names, f.stepName(f.actionIDs[action], x.Target))
+		name := f.stepName(f.actionIDs[action], x.Target)
+		if x.Until > f.core.Now {
+			name += fmt.Sprintf(" for %v more", x.Until-f.core.Now)
+		}
+		names = append(names, name)
 	}
 	return names
 }

@@ -93,7 +93,7 @@ func TestAnObserverIsToldWhyAGoalWaits(t *testing.T) {
 		"declined met: it is met already",
 		`declined unwanted: it is not wanted: "wings" does not hold`,
 		"declined dull: it is not wanted: its score is not above zero",
-		`declined flight: no plan: "flight" needs [up] from "fly", which is unusable for now`,
+		`declined flight: no plan: "flight" needs [up] from "fly", which is unusable for now: it has no finite cost`,
 		"declined hasty: no plan was found within the budget of 1 state",
 		"declined slow: its search has expanded 1 of at most 100000 states",
 		`declined twin: "slow" scores the same and comes first`,

@@ -62,7 +62,7 @@ func (f *frame) valid(r route, goal, running int) bool {
 		action := indexOf(f.actionIDs, step)
 		if math.IsInf(f.cost(action, goal, running < 0), 1) {
 			if f.observed() {
-				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.Actions[action].Name))
+				f.reportGivenUp(fmt.Sprintf("%q is unusable for now", f.Actions[action].Name))
 			}
 			return false
 		}

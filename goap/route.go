@@ -98,7 +98,7 @@ func (f *frame) targetsUsable(r route, goal int, priced bool) bool {
 		}
 		if x := f.failureAt(action, id); math.IsInf(cost, 1) || x != nil && f.sitsOut(action, goal, *x) {
 			if f.observed() {
-				f.note("plan given up", fmt.Sprintf("%q is unusable for now", f.stepName(step, id)))
+				f.reportGivenUp(fmt.Sprintf("%q is unusable for now", f.stepName(step, id)))
 			}
 			return false
 		}

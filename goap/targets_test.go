@@ -175,14 +175,24 @@ func TestAGoalWithNoPlanIsExplainedAndSoughtAgainWhenTheTargetsChange(t *testing
 	mind.Observe(s)
 	y.places = y.places[1:]
 	assert.Empty(t, y.run(t, mind, 2))
-	assert.Equal(t, `no plan: "fetch" needs [has(ore)] from "take(ore)", which needs [lies(ore) != none], which no action brings about`, s["fetch/no plan"])
+	assert.Equal(t, `no plan: "fetch" needs [has(ore)] from "take(ore)", which needs [lies(ore) != none], which no action brings about: its sensor gives nothing that is in "places"`, s["fetch/no plan"])
 
 	near := y.cost
 	y.places, y.cost = append(y.places, "z"), func(_, to string) float64 { return map[string]float64{"z": math.Inf(1)}[to] }
 	assert.Empty(t, y.run(t, mind, 2))
-	assert.Equal(t, `no plan: "fetch" needs [has(ore)] from "take(ore)", which needs [at == z] from "go(z)", which is unusable for now`, s["fetch/no plan"])
+	assert.Equal(t, `no plan: "fetch" needs [has(ore)] from "take(ore)", which needs [at == z] from "go(z)", which is unusable for now: it has no finite cost`, s["fetch/no plan"])
 	y.cost = near
 	assert.Equal(t, "to c", y.run(t, mind, 1))
+}
+
+func TestANewPlanSaysWhyTheLastWasGivenUp(t *testing.T) {
+	y, s := newYard(placeKey), said{}
+	mind := mindOf(t, y.planner())
+	mind.Observe(s)
+	y.run(t, mind, 1)
+	y.items = y.items[:1]
+	y.run(t, mind, 1)
+	assert.Equal(t, `the best goal with a plan: go(z), take(ore), costing 27; an earlier plan was given up, since the target of "take" is gone`, s["fetch/go(z), take(ore)"])
 }
 
 func TestAFilterIsBlamedOnlyIfItLeavesNoTarget(t *testing.T) {
@@ -199,7 +209,7 @@ func TestAFilterIsBlamedOnlyIfItLeavesNoTarget(t *testing.T) {
 	assert.Equal(t, `no plan: "trade" needs [sold] from "sell(z)", which needs [a shop, for z], which no action brings about`, s["trade/no plan"])
 	shop, y.locked = "m", "all"
 	y.run(t, mind, 1)
-	assert.Equal(t, `no plan: "trade" needs [sold] from "sell(m)", which needs [stock(m) >= 2] from "stock up(m)", which is unusable for now`, s["trade/no plan"])
+	assert.Equal(t, `no plan: "trade" needs [sold] from "sell(m)", which needs [stock(m) >= 2] from "stock up(m)", which is unusable for now: "open" does not hold`, s["trade/no plan"])
 	y.locked = ""
 	assert.Equal(t, "to m, at m, stock m, sell out", y.run(t, mind, 9))
 	assert.Equal(t, "[z: 1, c: 1, m: 2]", s["/stock"])
@@ -212,7 +222,8 @@ func TestOnlyTheTargetThatFailedSitsOut(t *testing.T) {
 	mind.Observe(s)
 	y.locked = "cmz"
 	assert.Equal(t, "to c, to m, to z", y.run(t, mind, 30))
-	assert.Equal(t, "it failed, and is avoided as go(c), go(m), go(z)", s["go/avoided"])
+	assert.Equal(t, "it failed, and is avoided as go(c) for 533.333352ms more, go(m) for 566.666684ms more, go(z) for 600.000016ms more", s["go/avoided"])
+	assert.Regexp(t, `from "go\(.\)", which is unusable for now: it has failed$`, s["leave/no plan"])
 	y.locked = "c"
 	assert.Equal(t, "to c, to m, at m", y.run(t, reopened(t, mind), 60))
 }
@@ -330,7 +341,7 @@ func TestMistakesWithTargets(t *testing.T) {
 	list, one := func(agent) []string { return nil }, func(agent, string) float64 { return 1 }
 	for want, spoil := range map[string]func(y *yard, a *goap.Action[agent]){
 		`"has" is kept for each of "items", and there is no telling`: func(y *yard, a *goap.Action[agent]) { a.Needs(y.has.True()) },
-		`it uses its target among "places", and has none`:            func(y *yard, a *goap.Action[agent]) { a.Gives(y.at.Set(y.place)) },
+		`reads its own target among "places", but does not range`:    func(y *yard, a *goap.Action[agent]) { a.Gives(y.at.Set(y.place)) },
 		`"at" is not kept for each target; leave out ForAll`:         func(y *yard, a *goap.Action[agent]) { a.Needs(y.at.Is(nil).ForAll()) },
 		`"x" is not kept for each target; leave out ForAll`:          func(y *yard, a *goap.Action[agent]) { a.Gives(y.Bool("x").Set().ForAll()) },
 		`"at" holds one of "places", and "hand" is one of "items"`:   func(y *yard, a *goap.Action[agent]) { a.Needs(y.at.Is(y.item.Holder("hand"))) },

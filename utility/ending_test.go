@@ -227,7 +227,7 @@ func TestMistakesInSteadiness(t *testing.T) {
 	def, err := brain.Compile[agent](utility.Reasoner(x().BackOff(2, 30)).MarginLasts())
 	require.NoError(t, err)
 	assert.Contains(t, fmt.Sprint(def.Outline().Warnings), "the margin is to last, and there is none")
-	assert.Contains(t, fmt.Sprint(def.Outline().Warnings), "its back off of 30ns")
+	assert.Contains(t, fmt.Sprint(def.Outline().Warnings), "its back off of 2ns")
 }
 
 func TestSteadinessAllocatesNothing(t *testing.T) {
@@ -247,4 +247,25 @@ func TestSteadinessAllocatesNothing(t *testing.T) {
 			_, _ = r.Brain.Update(r.Agent, tick)
 		}
 	}))
+}
+
+func TestAKeptTargetNamesTheRivalThatScoresMore(t *testing.T) {
+	var r rig
+	r.start(t, facts{"tank": 0.5}, utility.Reasoner(enemies("mage", "tank").Option("X", r.log.Leaf("X", "S"), threat)).RelativeMargin(0.1).MarginLasts())
+	r.frame(nil)
+	r.frame(facts{"mage": 0.52})
+	assert.Equal(t, "is chosen again; mage scores 0.52, which does not displace tank", r.told(brain.Chosen, "X")[0].Text)
+}
+
+func TestLikelySlipsOfScaleGetAWarning(t *testing.T) {
+	var r rig
+	for want, reasoner := range map[string]*reasoning{
+		"must score 210% of the running option; for 110%, give 0.1": utility.Reasoner(r.option("X", "S")).RelativeMargin(1.1),
+		"its back off of 1ns looks like a number with no unit":      utility.Reasoner(r.option("X", "S")).BackOff(1, time.Minute),
+	} {
+		def, err := brain.Compile[agent](reasoner)
+		if assert.NoError(t, err) && assert.Len(t, def.Outline().Warnings, 1) {
+			assert.ErrorContains(t, def.Outline().Warnings[0], want)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package utility
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/wits/wits/brain"
@@ -26,6 +27,9 @@ func (r *reasoner) explainOutcome(state *run.State, v *decision, e *entry, score
 			s.Why = "won the draw"
 		default:
 			s.Why = "is the best"
+		}
+		if t := s.bestRival(); t != nil && v.kept {
+			s.Why += fmt.Sprintf("; %s scores %.4g, which does not displace %s", t.Target, t.Value, s.Target)
 		}
 		return nil
 	}
@@ -56,6 +60,16 @@ func (r *reasoner) explainOutcome(state *run.State, v *decision, e *entry, score
 		s.explain("tie", "ties with %q, which is declared first", winner.Option)
 	}
 	return v.winner
+}
+
+// bestRival returns the best of an option's targets that is not out, if it scores more than the chosen one.
+func (s *Score) bestRival() (best *Score) {
+	for i := range s.Targets {
+		if t := &s.Targets[i]; t.cause == "" && t.Value > cmp.Or(best, s).Value {
+			best = t
+		}
+	}
+	return best
 }
 
 func (s *settings) marginText() string {

@@ -45,7 +45,9 @@ func (r *reasoner) lint(b *erased.Builder) {
 	if r.margin > 0 && r.margin >= highest {
 		b.Warnf("the margin of %v is no less than the highest score, %.4g, so no score can beat it; lower it", r.margin, highest)
 	}
-
+	if r.relativeMargin > 1 {
+		b.Warnf("the relative margin of %v means that a rival must score %.4g%% of the running option; for 110%%, give 0.1", r.relativeMargin, 100+float64(100*r.relativeMargin))
+	}
 	if r.marginLasts && r.margin == 0 && r.relativeMargin == 0 {
 		b.Warnf("the margin is to last, and there is none; give a margin or a relative margin")
 	}

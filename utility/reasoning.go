@@ -39,8 +39,8 @@ func (r retrying) check(b *erased.Builder) {
 		checkTime(b, "time before a retry", r.retry)
 	case r.retry <= 0 || r.most < r.retry:
 		b.Errorf("the back-off is %v to %v; give more than zero, and the lesser first", r.retry, r.most)
-	case run.LacksUnit(r.most):
-		b.Warnf("its back off of %v %s", r.most, run.UnitRemedy)
+	case run.LacksUnit(r.retry):
+		b.Warnf("its back off of %v %s", r.retry, run.UnitRemedy)
 	}
 }
 

@@ -2,10 +2,18 @@ package model
 
 import (
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 )
+
+func (b BackOff) lint(to *erased.Builder) {
+	if run.LacksUnit(b.First) {
+		to.Warnf("its back off of %v %s", b.First, run.UnitRemedy)
+	}
+}
 
 // LintAction warns of an action that no plan can use.
 func (m *Model) LintAction(b *erased.Builder, i int) {
+	m.Actions[i].BackOff.lint(b)
 	if clash := m.contradiction(m.Rules[i].Pre); clash != nil {
 		b.Warnf("the action can never run, since no value meets %s; drop or loosen a precondition", Join(clash, m.CondText))
 	}
@@ -16,6 +24,7 @@ func (m *Model) LintAction(b *erased.Builder, i int) {
 
 // LintGoal warns of a goal that no plan can reach.
 func (m *Model) LintGoal(b *erased.Builder, g *Goal) {
+	g.BackOff.lint(b)
 	if len(g.Actions) == 0 {
 		b.Warnf("nothing achieves the goal; add an action that gives %s", m.wants(g))
 	} else if g.Task == nil {

@@ -107,7 +107,7 @@ func (c *compiler) ownList(p Place, l *List) bool {
 func (c *compiler) operand(p Place, r *rule, t Term, all *List) (o operand, ok bool) {
 	if t.Fact == nil {
 		if ok = t.List == nil || t.List == r.over; !ok {
-			c.errorf(p, "it uses its target among %q, and has none; make it an action of those targets", t.List.Name)
+			c.errorf(p, "it reads its own target among %q, but does not range over those; make it with their Action, or read a Holder of them", t.List.Name)
 		}
 		return operand{own: t.List != nil}, ok
 	}
@@ -117,7 +117,7 @@ func (c *compiler) operand(p Place, r *rule, t Term, all *List) (o operand, ok b
 	}
 	each := t.Fact.Each
 	if o = (operand{fact: t.Fact, all: each != nil && each == all}); each != nil && !o.all && each != r.over {
-		c.errorf(p, "%q is kept for each of %q, and there is no telling which is meant; use it in an action of those targets, or for all of them",
+		c.errorf(p, "%q is kept for each of %q, and there is no telling which is meant; use it in an action of those targets, or add ForAll",
 			t.Fact.Name, each.Name)
 		return o, false
 	}

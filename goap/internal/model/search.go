@@ -139,12 +139,16 @@ type Obstacle struct {
 	Chain    []struct{ Condition, Action string }
 	Cause    search.Cause
 	Together []string
+	// Step is the last of the chain, if that is Unusable.
+	Step Step
+	// Unlisted names a list, if the chain ends at a sensor that gives none of its targets.
+	Unlisted string
 }
 
 // Explain says why a search ended in NoPlan. The view names the targets, if there are any.
 func (s *Search) Explain(m *Model, v *View) Obstacle {
 	if !s.isLifted {
-		return inWords(s.plain.Explain(), m.Schema, func(action int) string { return m.Actions[action].Name })
+		return inWords(s.plain.Explain(), m.Schema, func(action int) (Step, string) { return Step{Action: action}, m.Actions[action].Name })
 	}
 	was := &s.lifted.grounder
 	g, p := grounder{verbose: true}, new(search.Problem)
@@ -161,13 +165,21 @@ func (s *Search) Explain(m *Model, v *View) Obstacle {
 		}
 		var again search.Search
 		if again.Begin(task, g.values, costs, g.goal.Limits); again.Run(math.MaxInt) == search.NoPlan {
-			return inWords(again.Explain(), g.schema(v), func(i int) string {
+			o := again.Explain()
+			words := inWords(o, g.schema(v), func(i int) (Step, string) {
 				action, id := int(ops[i].Action), int64(0)
 				if over := m.rules[action].over; over != nil {
 					id = g.values[g.ids[over.Index]+int(ops[i].Target)]
 				}
-				return v.StepName(action, id)
+				return Step{action, id}, v.StepName(action, id)
 			})
+			if o.Cause == search.NoAction {
+				variable := o.Chain[len(o.Chain)-1].Cond.Var
+				if f := m.Schema[g.factAt(variable)]; f.Holds != nil && m.Sensed[f.Index] && g.values[variable] == 0 {
+					words.Unlisted = f.Holds.Name
+				}
+			}
+			return words
 		}
 	}
 	return Obstacle{Cause: search.Conflict, Together: Texts(was.goal.rule.tests, func(t test) string { return t.text })}
@@ -200,12 +212,12 @@ func (g *grounder) schema(v *View) Schema {
 	return all
 }
 
-func inWords(o search.Obstacle, facts Schema, name func(action int) string) Obstacle {
+func inWords(o search.Obstacle, facts Schema, step func(action int) (Step, string)) Obstacle {
 	words := Obstacle{Cause: o.Cause, Together: Texts(o.Together, facts.CondText)}
 	for _, l := range o.Chain {
 		link := struct{ Condition, Action string }{Condition: facts.CondText(l.Cond)}
 		if l.Action >= 0 {
-			link.Action = name(l.Action)
+			words.Step, link.Action = step(l.Action)
 		}
 		words.Chain = append(words.Chain, link)
 	}
