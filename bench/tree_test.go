@@ -63,4 +63,5 @@ func BenchmarkTree(b *testing.B) {
 		b.Run(fmt.Sprintf("agents=%d/by=hand", agents), func(b *testing.B) { timeFrames(b, agents, framesByHand) })
 		b.Run(fmt.Sprintf("agents=%d/by=wits", agents), func(b *testing.B) { timeFrames(b, agents, framesByWits) })
 	}
+	b.Run("agents=100000/by=crowd", func(b *testing.B) { timeFrames(b, 100_000, framesByCrowd(1)) })
 }

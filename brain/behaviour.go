@@ -1,5 +1,7 @@
 package brain
 
+import "time"
+
 // Behaviour describes something that an agent of type A can do.
 type Behaviour[A any] interface {
 	// Build is called by Compile, once for each place where the behaviour is
@@ -52,6 +54,11 @@ type Node[A any] struct {
 	// it. The node is not running, so its per-run slots mean nothing. It must change
 	// nothing. A wrapper that replaces a node's Update loses this unless it sets it too.
 	Refuses func(*Context[A]) bool
+	// IdleFor returns for how long Update would do nothing but run the children that are
+	// running and return Running, if no event came: zero, a time, or [UntilEvent]. A node
+	// without it keeps its brain awake. There is no agent, and it must change nothing.
+	// A wrapper loses it as it does Refuses.
+	IdleFor func(*Context[A]) time.Duration
 }
 
 // built is a Node whose callbacks take the core. The two are laid out alike.
@@ -69,6 +76,7 @@ type built struct {
 	Hear                    func(*core, Event) bool
 	Check                   func(*core) error
 	Refuses                 func(*core) bool
+	IdleFor                 func(*core) time.Duration
 }
 
 // Child is a host's handle on a behaviour that it added. It is also the child's

@@ -61,6 +61,9 @@ func (c *core) cellOf(v *variable) value.Ref {
 }
 
 func (c *core) onBoards(v *variable) value.Ref {
+	if lane := c.s.Lane; lane != nil {
+		lane.ReadBoard = true
+	}
 	for _, boards := range c.boards() {
 		for _, board := range boards {
 			if on := board.scope.own(v.key); on != nil && on.cell == v.cell {
@@ -139,6 +142,7 @@ func (c *core) findForGame(k *key) (value.Ref, *variable) {
 func (m *Brain[A]) postpones(v *variable) *run.State { return m.c.core.postpones(v) }
 
 func (m *Brain[A]) changed(v *variable, cell value.Ref, err error) {
+	m.c.core.s.Wake()
 	m.c.core.changed(v, cell, err)
 }
 

@@ -77,6 +77,7 @@ func (c *core) Share(boards ...*Board) error {
 	if c.def == nil {
 		return failed("Share", errNoDefinition)
 	}
+	c.s.Wake()
 	c.extend().boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b == nil })
 	run.Rejoin(&c.s)
 	return failed("Share", c.def.hides(c.ext().boards))

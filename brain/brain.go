@@ -27,14 +27,15 @@ type Brain[A any] struct {
 func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
 	c := &m.c.core
 	s := &c.s
-	now := s.Now + dt
-	if s.Flags&(run.Busy|run.Panicked) != 0 || dt|now < 0 || c.def == nil {
-		return 0, c.refuseUpdate(dt)
+	if s.Flags&(run.Busy|run.Panicked|run.Asleep) != 0 || dt|(s.Now+dt) < 0 || c.def == nil {
+		if err := c.readyToUpdate(dt); err != nil {
+			return 0, err
+		}
 	}
 	s.Flags |= run.Busy
 	m.c.Agent = agent
 	defer m.leave()
-	s.Now, s.Delta = now, dt
+	s.Now, s.Delta = s.Now+dt, dt
 	s.Frame++
 
 	var status run.Status
@@ -60,8 +61,8 @@ func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
 	return Status(run.EndFrame(s, status)), c.takeFaults()
 }
 
-func (c *core) refuseUpdate(dt time.Duration) error {
-	if err := c.ready("Update"); err != nil {
+func (c *core) readyToUpdate(dt time.Duration) error {
+	if err := c.ready("Update"); err != nil || dt|(c.s.Now+dt) >= 0 {
 		return err
 	}
 	if dt < 0 {
@@ -138,10 +139,10 @@ func activeIn(s *run.State) (active []int) {
 	return active
 }
 
-// ready returns the reason why the brain cannot take a call, if there is one.
+// ready returns the reason why the brain cannot take a call, if there is one. It wakes one that is asleep.
 func (c *core) ready(method string) error {
 	var cause error
-	switch {
+	switch c.s.Wake(); {
 	case c.def == nil:
 		cause = errNoDefinition
 	case c.s.Flags&run.Busy != 0:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/wits/wits/internal/run"
 
@@ -37,7 +38,7 @@ type builder struct {
 	overflowed         bool
 	read               []*variable // each time that one has been declared to be read
 	timeQueries        compile.TimeQueries
-	lastBuilt          refusal // of the node being built, so far
+	lastBuilt          promises // of the node being built, so far
 }
 
 var types = &compile.Types{
@@ -47,8 +48,8 @@ var types = &compile.Types{
 
 func (b *builder) checker() compile.Checker { return compile.Checker{Types: types, Reporter: b} }
 
-// refusal is a node's Refuses, and the Update that it speaks for.
-type refusal struct{ refuses, update run.Func }
+// promises are a node's Refuses and IdleFor, and the Update that they speak for.
+type promises struct{ refuses, idleFor, update run.Func }
 
 // remark is a mistake or a warning. Its path is known only once the node's
 // ancestors have been built, and so named.
@@ -73,7 +74,7 @@ type opening struct {
 	parent int32
 	scope  *scope
 	slots  int
-	built  refusal
+	built  promises
 }
 
 // open makes a new child the node being built, unless a limit has been passed.
@@ -95,7 +96,7 @@ func (b *builder) open() (at opening, ok bool) {
 	}
 	b.draft.Infos = append(b.draft.Infos, new(run.Info))
 	b.draft.Node = id
-	at, b.lastBuilt = opening{parent, b.scope, len(b.draft.Slots), b.lastBuilt}, refusal{}
+	at, b.lastBuilt = opening{parent, b.scope, len(b.draft.Slots), b.lastBuilt}, promises{}
 	return at, true
 }
 
@@ -140,9 +141,12 @@ func (b *builder) ascend(ref compile.Reference, n *built) {
 	b.draft.Depth--
 	delete(b.building, ref)
 	// What an inner behaviour said of its Update does not hold for a wrapper's.
-	now := refusal{run.Erase(n.Refuses), run.Erase(n.Update)}
+	now := promises{run.Erase(n.Refuses), run.Erase(n.IdleFor), run.Erase(n.Update)}
 	if now.refuses == b.lastBuilt.refuses && now.update != b.lastBuilt.update {
 		n.Refuses = nil
+	}
+	if now.idleFor == b.lastBuilt.idleFor && now.update != b.lastBuilt.update {
+		n.IdleFor = nil
 	}
 	b.lastBuilt = now
 }
@@ -210,6 +214,7 @@ func (b *builder) place(n *built, stateless bool) {
 		Hear:    recast[func(*run.State, run.Event) bool](n.Hear),
 		Check:   recast[func(*run.State) error](n.Check),
 		Refuses: recast[func(*run.State) bool](n.Refuses),
+		IdleFor: recast[func(*run.State) time.Duration](n.IdleFor),
 		Last:    end - 1, Test: info.Test, Insists: info.Insistent, React: info.React,
 	}
 	d.prog.Nodes[id].End = end

@@ -21,6 +21,7 @@ func (m *Brain[A]) Observe(observers ...Observer) { m.c.core.Observe(observers..
 
 func (c *core) Observe(observers ...Observer) {
 	observers = slices.DeleteFunc(slices.Clone(observers), func(o Observer) bool { return o == nil })
+	c.s.Wake()
 	c.extend().observers = observers
 	if c.s.Flags &^= run.Observed; len(observers) > 0 && c.def != nil {
 		c.s.Flags |= run.Observed

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -18,8 +19,9 @@ import (
 //	func (w *Walk) Suspend(c *brain.Context[*Ranger])
 //	func (w *Walk) Resume(c *brain.Context[*Ranger])
 //	func (w *Walk) Hear(c *brain.Context[*Ranger], e brain.Event) bool
+//	func (w *Walk) IdleFor(c *brain.Context[*Ranger]) time.Duration
 //
-// One of those names with another signature is a mistake that Compile reports.
+// Compile reports a method that has one of those names and another signature.
 // Give each a pointer receiver, or its changes to the task are lost.
 //
 // Each run works on the agent's own copy of the template, and that copy is what
@@ -79,5 +81,6 @@ func (b *builder) task(n *built, template any, context reflect.Type) (slot *run.
 	m := b.checker().Methods(slot, v, context)
 	n.Start, n.Suspend, n.Resume = recast[hook](m.Start), recast[hook](m.Suspend), recast[hook](m.Resume)
 	n.End, n.Hear = recast[func(*core, Status)](m.End), recast[func(*core, Event) bool](m.Hear)
+	n.IdleFor = recast[func(*core) time.Duration](m.IdleFor)
 	return slot, first
 }

@@ -62,6 +62,7 @@ func (cool cooldown) Build(b *erased.Builder) erased.Node {
 	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(d.Get(c), math.MaxInt64-c.Now())) }
 	n := erased.Node{
 		Kind: cool.kind, Params: params,
+		IdleFor: func(c *erased.Context) time.Duration { return erased.IdleIf(c.Running(body) && d.Known(c)) },
 		Update: func(c *erased.Context) brain.Status {
 			at := ready.Get(c)
 			if *at > deadline(c.Now()) && entering(c, body) {

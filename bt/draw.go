@@ -46,7 +46,7 @@ func buildDraw(b *erased.Builder, kind string, onward brain.Status, children []e
 		}
 	}
 	return claim(b, anyOrder(b, possible, onward), erased.Node{
-		Kind: kind, Update: d.update, Check: d.check,
+		Kind: kind, Update: d.update, Check: d.check, IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool { return allRefuse(c, possible) },
 	})
 }

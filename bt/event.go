@@ -2,6 +2,7 @@ package bt
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -94,7 +95,8 @@ func listen(b *erased.Builder, kind, event string, accept func(*erased.Context, 
 	mentions[len(mentions)-1].Waits = true
 	return claim(b, run.Claims{NeverFails: true}, erased.Node{
 		Kind: kind, Params: append([]brain.Param{eventParam(b, event)}, params...),
-		Update: func(c *erased.Context) brain.Status { return succeedIf(*heard.Get(c)) },
+		Update:  func(c *erased.Context) brain.Status { return succeedIf(*heard.Get(c)) },
+		IdleFor: func(c *erased.Context) time.Duration { return erased.IdleIf(!*heard.Get(c)) },
 		Hear: func(c *erased.Context, e brain.Event) bool {
 			if *heard.Get(c) || !wanted.matches(e.Name) || !accept(c, e) {
 				return false

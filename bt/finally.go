@@ -22,7 +22,7 @@ func (f finally) Build(b *erased.Builder) erased.Node {
 	}
 	body, update := erased.Host(b, f.child)
 	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
-		Kind: "finally", Update: update, Refuses: refusesWith(body),
+		Kind: "finally", Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		End: func(c *erased.Context, _ brain.Status) { f.cleanUp(c) },
 	})
 }

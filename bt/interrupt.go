@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -89,7 +90,7 @@ func (spec *interruptSpec) build(b *erased.Builder) erased.Node {
 		in.tests = append(in.tests, b.Add(cond))
 	}
 	run.DraftOf(b).Self().Insistent = spec.force
-	n := erased.Node{Kind: "interrupt", Update: in.update, Check: in.check}
+	n := erased.Node{Kind: "interrupt", Update: in.update, Check: in.check, IdleFor: in.idleFor}
 	if in.tests == nil {
 		n.Refuses = refusesWith(in.child)
 	}
@@ -153,6 +154,17 @@ func (in *interrupt) update(c *erased.Context) brain.Status {
 		return brain.Running
 	}
 	return status
+}
+
+func (in *interrupt) idleFor(c *erased.Context) time.Duration {
+	switch state := in.state.Get(c); {
+	case state.Reacting:
+		return erased.IdleIf(!state.Heard && c.Running(in.reaction))
+	case in.tests != nil:
+		return polling(c)
+	default:
+		return erased.IdleIf(!state.Heard && c.Running(in.child))
+	}
 }
 
 // react gives the reaction its frame. It returns zero if the child is to go on.

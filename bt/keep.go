@@ -41,7 +41,7 @@ func (k keeping) Build(b *erased.Builder) erased.Node {
 	self := draft.Self()
 	self.Vigilant, self.Selective = true, true
 	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
-		Kind: "keep events", Params: params, Update: update, Refuses: refusesWith(body),
+		Kind: "keep events", Params: params, Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		Hear: func(c *erased.Context, _ brain.Event) bool {
 			s := run.Of(c)
 			keeps := s.MayKeep(s.Node)

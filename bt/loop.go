@@ -2,6 +2,7 @@ package bt
 
 import (
 	"math"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -66,7 +67,7 @@ type keepRunning struct {
 func (k keepRunning) Build(b *erased.Builder) erased.Node {
 	body := b.Add(k.child)
 	return claim(b, passing(b, body, run.Claims{NeverSucceeds: true, NeverFails: outcomes(b, body).NeverFails}), erased.Node{
-		Kind: "keep running", Refuses: refusesWith(body),
+		Kind: "keep running", Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		Update: func(c *erased.Context) brain.Status {
 			if c.Run(body) == brain.Failure {
 				return brain.Failure
@@ -90,7 +91,7 @@ func (u until) Build(b *erased.Builder) erased.Node {
 	}
 	claims := run.Claims{NeverFails: true, NeverSucceeds: u.last == 0 || never(outcomes(b, body), u.last)}
 	return claim(b, claims, erased.Node{
-		Kind: u.kind,
+		Kind: u.kind, IdleFor: erased.WhileChildRuns,
 		Update: func(c *erased.Context) brain.Status {
 			for again := c.Running(body); ; again = false {
 				switch status := c.Run(body); {
@@ -127,6 +128,9 @@ func (loop counted) Build(b *erased.Builder) erased.Node {
 	}
 	return claim(b, claims, erased.Node{
 		Kind: loop.kind, Params: params,
+		IdleFor: func(c *erased.Context) time.Duration {
+			return erased.IdleIf(c.Running(body) && n.Left(c, int(*turns.Get(c))) > 0)
+		},
 		Refuses: func(c *erased.Context) bool {
 			if loop.onward == brain.Success {
 				return n.Fixed > 0 && c.Refuses(body)

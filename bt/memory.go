@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -41,6 +42,9 @@ func (m memorySequence) Build(b *erased.Builder) erased.Node {
 	warnShadowed(b, steps, brain.Success)
 	return claim(b, anyOrder(b, steps, brain.Success), erased.Node{
 		Kind: "memory sequence",
+		IdleFor: func(c *erased.Context) time.Duration {
+			return erased.IdleIf(c.Current() != 0 && c.Current() == place.Get(c).Child)
+		},
 		Refuses: func(c *erased.Context) bool {
 			i, ok := slices.BinarySearch(steps, place.Get(c).Child)
 			if !ok {
@@ -83,6 +87,9 @@ func (o once) Build(b *erased.Builder) erased.Node {
 	body, kept := b.Add(o.child), Resettable[verdict](b, "result")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "once",
+		IdleFor: func(c *erased.Context) time.Duration {
+			return erased.IdleIf(c.Running(body) && !finished(brain.Status(*kept.Get(c))))
+		},
 		Refuses: func(c *erased.Context) bool {
 			result := brain.Status(*kept.Get(c))
 			return result == brain.Failure || result != brain.Success && c.Refuses(body)
@@ -118,7 +125,7 @@ func (l limit) Build(b *erased.Builder) erased.Node {
 	body, runs := b.Add(l.child), Resettable[spent](b, "runs")
 	why := "has reached its limit of " + strconv.Itoa(l.n)
 	return claim(b, passing(b, body, refusing(b, body)), erased.Node{
-		Kind: "limit", Params: params,
+		Kind: "limit", Params: params, IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool { return int(*runs.Get(c)) >= l.n || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if count := runs.Get(c); entering(c, body) {
@@ -164,7 +171,7 @@ func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 	}
 	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
 		Kind:   "reset on leaving",
-		Update: update, Refuses: refusesWith(body),
+		Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		End: func(c *erased.Context, _ brain.Status) {
 			for _, slot := range slots {
 				run.Of(c).Reset(slot)

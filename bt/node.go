@@ -33,6 +33,11 @@ func entering(c *erased.Context, child brain.Child) bool {
 	return !run.Of(c).Running(int32(child))
 }
 
+// polling is the IdleFor of a node that tests a condition in every frame.
+func polling(c *erased.Context) time.Duration {
+	return run.Of(c).Restless("it tests a condition in every frame", "")
+}
+
 // decline tells observers why the current node refuses its child or cuts it off.
 func decline(c *erased.Context, why string) {
 	if c.Observed() {

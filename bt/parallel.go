@@ -3,6 +3,7 @@ package bt
 import (
 	"errors"
 	"strconv"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -81,7 +82,7 @@ func (spec *parallelSpec) build(b *erased.Builder) erased.Node {
 	return claim(b, node.claims(b), erased.Node{
 		Kind:   "parallel",
 		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
-		Update: node.update, Check: node.check, Refuses: node.refuses,
+		Update: node.update, Check: node.check, Refuses: node.refuses, IdleFor: node.idleFor,
 	})
 }
 
@@ -125,6 +126,17 @@ func (p *parallel) update(c *erased.Context) brain.Status {
 		}
 	}
 	return brain.Running
+}
+
+func (p *parallel) idleFor(c *erased.Context) time.Duration {
+	var tally [brain.Aborted]int
+	for i, child := range p.children {
+		result := *p.results.at(run.Of(c), i)
+		if tally[result]++; result == 0 && !c.Running(child) {
+			return 0
+		}
+	}
+	return erased.IdleIf(*p.outcome.Get(c) == 0 && p.decide(tally[brain.Success], tally[brain.Failure]) == 0)
 }
 
 func (p *parallel) decide(successes, failures int) brain.Status {

@@ -2,6 +2,7 @@ package bt
 
 import (
 	"slices"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -55,7 +56,21 @@ func buildPlain(b *erased.Builder, sh shape, children []erased.Behaviour) erased
 		Update:  p.lower(b, firstSlot),
 		Check:   func(c *erased.Context) error { return checkOneRuns(c, p.children) },
 		Refuses: func(c *erased.Context) bool { return p.refusesFrom(c, 0) },
+		IdleFor: p.idleFor(),
 	})
+}
+
+// idleFor returns the composite's IdleFor.
+func (p *plain) idleFor() func(*erased.Context) time.Duration {
+	if !p.reactive {
+		return erased.WhileChildRuns
+	}
+	return func(c *erased.Context) time.Duration {
+		if c.Current() <= p.children[0] {
+			return erased.WhileChildRuns(c)
+		}
+		return run.Of(c).Restless("it goes through its earlier children in every frame", "")
+	}
 }
 
 // refusesFrom reports whether a run that came to child i would fail before it

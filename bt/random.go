@@ -83,6 +83,7 @@ func (odds chance) Build(b *erased.Builder) erased.Node {
 	body, why := b.Add(odds.child), "lost a draw with a chance of "+formatFloat(odds.p)
 	return claim(b, passing(b, body, refusing(b, body)), erased.Node{
 		Kind: "chance", Params: []brain.Param{{Name: "probability", Value: formatFloat(odds.p)}},
+		IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool { return odds.p == 0 || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if entering(c, body) && c.Rand().Float64() >= odds.p {

@@ -57,6 +57,9 @@ func (r rhythm) Build(b *erased.Builder) erased.Node {
 	}
 	return claim(b, endless, erased.Node{
 		Kind: "repeat every", Params: params,
+		IdleFor: func(c *erased.Context) time.Duration {
+			return max(erased.WhileChildRuns(c), min(erased.IdleIf(*begun.Get(c)), period.Left(c, c.Elapsed(*timer.Get(c)))))
+		},
 		Update: func(c *erased.Context) brain.Status {
 			if !entering(c, body) {
 				if started := c.Running(body); c.Run(body) == brain.Running || !started {

@@ -90,7 +90,8 @@ func (f forEach) Build(b *erased.Builder) erased.Node {
 	claims.NeverSucceeds = false
 	return claim(b, claims, erased.Node{
 		Kind: "for each", Params: []brain.Param{keyParam("stack", stack), keyParam("item", item)},
-		Start: func(c *erased.Context) { *left.Get(c) = height(stack.Read(run.Of(c))) },
+		IdleFor: erased.WhileChildRuns,
+		Start:   func(c *erased.Context) { *left.Get(c) = height(stack.Read(run.Of(c))) },
 		Update: func(c *erased.Context) brain.Status {
 			at, started := left.Get(c), false
 			for {

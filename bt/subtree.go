@@ -40,6 +40,6 @@ func (s subtree) Build(b *erased.Builder) erased.Node {
 	claims.Instant = infoOf(b, body).Instant
 	return claim(b, claims, erased.Node{
 		Kind: "subtree", Name: s.name, Params: params,
-		Update: update, Refuses: refusesWith(body),
+		Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 	})
 }

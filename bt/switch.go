@@ -76,7 +76,7 @@ func (s switchSpec) Build(b *erased.Builder) erased.Node {
 	onlyLooks := !slices.ContainsFunc(sw.tests, func(test brain.Child) bool { return !infoOf(b, test).Test })
 	run.DraftOf(b).Self().Reactive = true
 	return claim(b, claims, erased.Node{
-		Kind: s.kind, Update: sw.update,
+		Kind: s.kind, Update: sw.update, IdleFor: polling,
 		Refuses: func(c *erased.Context) bool { return onlyLooks && allRefuse(c, sw.bodies) },
 		Check:   func(c *erased.Context) error { return checkOneRuns(c, sw.bodies) },
 	})

@@ -34,6 +34,9 @@ func (t timeout) Build(b *erased.Builder) erased.Node {
 	return claim(b, passing(b, body, claims), erased.Node{
 		Kind: "timeout", Params: params,
 		Refuses: func(c *erased.Context) bool { return d.Is(0) || c.Refuses(body) },
+		IdleFor: func(c *erased.Context) time.Duration {
+			return min(erased.WhileChildRuns(c), d.Left(c, c.Elapsed(*timer.Get(c))))
+		},
 		Update: func(c *erased.Context) brain.Status {
 			if most := d.Get(c); c.Elapsed(*timer.Get(c)) >= most {
 				if c.Observed() {
@@ -68,6 +71,9 @@ func (w delay) Build(b *erased.Builder) erased.Node {
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "delay", Params: params,
 		Refuses: func(c *erased.Context) bool { return d.Is(0) && c.Refuses(body) },
+		IdleFor: func(c *erased.Context) time.Duration {
+			return max(erased.WhileChildRuns(c), d.Left(c, c.Elapsed(*timer.Get(c))))
+		},
 		Update: func(c *erased.Context) brain.Status {
 			if entering(c, body) && c.Elapsed(*timer.Get(c)) < d.Get(c) {
 				return brain.Running
@@ -155,5 +161,11 @@ func (s service) Build(b *erased.Builder) erased.Node {
 			return *result
 		},
 		Check: func(c *erased.Context) error { return checkResult(*outcome.Get(c)) },
+		IdleFor: func(c *erased.Context) time.Duration {
+			if *outcome.Get(c) != 0 || !c.Running(body) {
+				return 0
+			}
+			return max(erased.IdleIf(c.Running(side)), s.interval-c.Elapsed(*timer.Get(c)))
+		},
 	})
 }

@@ -30,7 +30,8 @@ func (w waiting) Build(b *erased.Builder) erased.Node {
 	d, params := durationOf(b, "duration", w.d)
 	return claim(b, run.Claims{NeverFails: true, Finishes: true}, erased.Node{
 		Kind: "wait", Params: params,
-		Update: func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= d.Get(c)) },
+		Update:  func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= d.Get(c)) },
+		IdleFor: func(c *erased.Context) time.Duration { return d.Left(c, c.Elapsed(*timer.Get(c))) },
 	})
 }
 
@@ -57,7 +58,8 @@ func (r randomWait) Build(b *erased.Builder) erased.Node {
 			choices := uint64(max(r.most-r.least, r.most-r.least+1))
 			*drawn.Get(c) = r.least + time.Duration(run.Below(&run.Of(c).Rand, choices))
 		},
-		Update: func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= *drawn.Get(c)) },
+		Update:  func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= *drawn.Get(c)) },
+		IdleFor: func(c *erased.Context) time.Duration { return *drawn.Get(c) - c.Elapsed(*timer.Get(c)) },
 		Check: func(c *erased.Context) error {
 			d := drawn.Get(c)
 			if patched(c) {
@@ -83,8 +85,9 @@ type waitUntil struct {
 func (w waitUntil) Build(b *erased.Builder) erased.Node {
 	test := b.Add(w.cond)
 	return claim(b, run.Claims{NeverFails: true}, erased.Node{
-		Kind:   "wait until",
-		Update: func(c *erased.Context) brain.Status { return succeedIf(c.Run(test) == brain.Success) },
+		Kind:    "wait until",
+		Update:  func(c *erased.Context) brain.Status { return succeedIf(c.Run(test) == brain.Success) },
+		IdleFor: polling,
 	})
 }
 

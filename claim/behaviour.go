@@ -137,7 +137,7 @@ func (p spec) build(b *erased.Builder) erased.Node {
 
 	built := erased.Node{
 		Kind: "claim", Params: p.params(),
-		Update: n.update, End: n.end, Suspend: n.suspend, Resume: n.resume, Refuses: n.refuses, Check: n.check,
+		Update: n.update, End: n.end, Suspend: n.suspend, Resume: n.resume, Refuses: n.refuses, Check: n.check, IdleFor: n.idleFor,
 	}
 	child := d.InfoOf(int32(n.body))
 	run.Claim(d, built.Update, run.Claims{

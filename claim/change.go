@@ -77,7 +77,7 @@ func (k *keeper) apply(s *run.State, c *change, item value.Ref) {
 	case adding:
 		k.add(s, item)
 	case removing:
-		k.Remove(k.items.id(item))
+		k.remove(k.items.id(item))
 	default:
 		if k.owners[t].brain == s {
 			k.notify(t)
@@ -95,7 +95,7 @@ func (k *keeper) applyToOwn(v verb, t ledger.Ticket, item uint64) {
 	default:
 		// One that has been revoked and added again is no longer the holder's to use up.
 		if held, _ := k.Item(item); v == consuming && held != nil && !held.Revoked {
-			k.Remove(item)
+			k.remove(item)
 		}
 		k.Release(t)
 		delete(k.owners, t)
@@ -116,7 +116,9 @@ func (k *keeper) add(s *run.State, item value.Ref) {
 func (k *keeper) decide() {
 	if k.undecided {
 		k.undecided = false
-		k.Serve()
+		if k.Serve(); k.Offered {
+			k.wake(func(c *ledger.Claim) bool { return c.Phase == ledger.Waiting })
+		}
 	}
 }
 

@@ -51,6 +51,7 @@ func newKeeper(name string, l *ledger.Ledger, items items) *keeper {
 // notify has the owner of a ticket look in the ledger at its next update.
 func (k *keeper) notify(t ledger.Ticket) {
 	if s := k.owners[t].brain; s != nil {
+		s.Wake()
 		if at := claimantOf(s, false).find(k.name, t); at != nil && at.pool == k {
 			at.pending, at.queued = false, 0
 		}
@@ -62,7 +63,8 @@ func (k *keeper) Name() string { return k.name }
 
 // Restored implements [run.Annex].
 func (k *keeper) Restored() {
-	if k.unswept, k.restored = true, true; k.items != nil {
+	k.unsweep()
+	if k.restored = true; k.items != nil {
 		k.items.reindex()
 	}
 }
@@ -229,7 +231,7 @@ func (c *claimant) forget(at *issued) {
 // Replacing implements [run.Client].
 func (c *claimant) Replacing() {
 	for _, at := range c.tickets {
-		at.pool.unswept = true
+		at.pool.unsweep()
 		at.pool.disown(at.ticket, c.brain)
 	}
 	clear(c.tickets)

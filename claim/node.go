@@ -298,7 +298,8 @@ func (n *node) rejoin(s *run.State) {
 	mine := claimantOf(s, true)
 	if mine.find(n.poolName, t) == nil { // only a damaged save gives two runs one ticket
 		mine.tickets = append(mine.tickets, issued{pool: k, ticket: t})
-		k.returned[t], k.unswept = owner{s, s.Lane, n.nameIn(s)}, true
+		k.unsweep()
+		k.returned[t] = owner{s, s.Lane, n.nameIn(s)}
 	}
 }
 

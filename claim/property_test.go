@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -25,7 +26,7 @@ type uses struct {
 // user is a leaf that uses a token or a spot for a random time.
 type user struct{ ofSpot, yields bool }
 
-func (u user) Build(*brain.Builder[agent]) brain.Node[agent] {
+func (u user) Build(b *brain.Builder[agent]) brain.Node[agent] {
 	set := func(on bool) func(*context) {
 		return func(c *context) {
 			if c.Agent.uses.frozen = false; !u.ofSpot {
@@ -35,9 +36,16 @@ func (u user) Build(*brain.Builder[agent]) brain.Node[agent] {
 			}
 		}
 	}
+	timer, length := brain.Reserve[brain.Timer](b, "timer"), brain.Reserve[time.Duration](b, "length")
+	left := func(c *context) time.Duration { return *length.Get(c) - c.Elapsed(*timer.Get(c)) }
 	n := brain.Node[agent]{
-		Kind: "user", Start: set(true), End: func(c *context, _ brain.Status) { set(false)(c) },
+		IdleFor: left,
+		Kind:    "user", Start: set(true), End: func(c *context, _ brain.Status) { set(false)(c) },
 		Update: func(c *context) brain.Status {
+			if left(c) > 0 {
+				return brain.Running
+			}
+			*length.Get(c) += time.Duration(c.Rand().Uint64()%5) * tick
 			return [...]brain.Status{brain.Success, brain.Failure, brain.Running, brain.Running, brain.Running}[c.Rand().Uint64()%5]
 		},
 	}
@@ -118,7 +126,7 @@ func newWorld(t *rapid.T, def *brain.Definition[agent], workers int) *world {
 		require.NoError(t, w.minds[i].Share(w.board))
 	}
 	for i := range w.crowds {
-		w.crowds[i], err = crowd.New(def, func(h crowd.Handle) agent { return &w.wolves[i][h.Index()] }, crowd.Options[agent]{Workers: workers})
+		w.crowds[i], err = crowd.New(def, func(h crowd.Handle) agent { return &w.wolves[i][h.Index()] }, crowd.Options[agent]{Workers: workers, Sleep: workers > 1})
 		require.NoError(t, err)
 		require.NoError(t, w.crowds[i].Share(w.board))
 		for seed := range uint64(seats / (1 + 20*i)) {
@@ -295,10 +303,10 @@ func drawDefinition(t *rapid.T) *brain.Definition[agent] {
 	return def
 }
 
-// One world goes straight on. Its twin has more workers, and keeps straying into another
+// One world goes straight on. Its twin has more workers, sleeps, and keeps straying into another
 // future, or another world, and being put back part by part in any order.
 func TestClaimsAreExclusiveAndTheSameForAnyWorkersAndRollbacks(t *testing.T) {
-	used := 0
+	used, slept := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		def := drawDefinition(t)
 		straight, twin := newWorld(t, def, 1), newWorld(t, def, 4)
@@ -324,10 +332,11 @@ func TestClaimsAreExclusiveAndTheSameForAnyWorkersAndRollbacks(t *testing.T) {
 			twin.checkNoneOutlivesItsRun()
 			twin.checkNoneIsUsedTwice(true)
 			used += tokens.Held(twin.board) * spots.Held(twin.board)
+			slept += straight.crowds[0].Awake() - twin.crowds[0].Awake()
 		}
 		twin.checkNoneIsLeft()
 	})
-	require.Positive(t, used)
+	require.Positive(t, min(used, slept))
 }
 
 func TestNothingLeaksWhenOnlySomePartsArePutBack(t *testing.T) {

@@ -17,25 +17,35 @@ const blockSize = 64
 // of its members stay here until the frame's end, so reading the blocks in turn gives
 // the members' order, whichever worker updated them.
 type block struct {
+	header
+	seats [blockSize]seat
+	// The brains follow, in a [typedBlock].
+}
+
+// header is the part of a block that each of its frames uses.
+type header struct {
 	lane  run.Lane // what its brains share: the search allowance, and postponed writes to boards
 	crowd *core
-	first int        // the index of its first seat
 	mem   run.Memory // the brains' running bits and slots; zero until it has a member
 
 	live      seats // those that have a member
-	woken     seats // those that have events this frame
+	mailed    seats // those that have events this frame
+	lagging   seats // those that have an interval, or are owed time
+	sleeping  seats // those that have not been updated since they fell asleep
 	queued    seats // those in the budget's queue
 	extra     seats // those that get one expansion more than the rest of the queue
 	starved   seats // those whose searches were last short of expansions
 	searching seats // those whose searches may need memory
 
+	// due are the members that are awake in this frame, and soonest is when the first of the others is.
+	due     seats
+	soonest time.Duration
+	touched byte // keeps the loads of [sleep.findDue] from being compiled away
+
 	outbox   outbox
 	requests []request
 	troubles troubles
 	ties     *[blockSize]run.Ties // nil until a service needs them
-
-	seats  [blockSize]seat
-	brains run.Row // they lie after the block, in a [typedBlock]
 }
 
 // seats is a set of a block's seats, with a bit for each.
@@ -59,8 +69,11 @@ type schedule struct {
 
 func (c *core) addBlock() {
 	b := c.host.newBlock()
-	b.crowd, b.first = c, len(c.blocks)*blockSize
-	b.lane = run.Lane{Index: len(c.blocks), Left: math.MaxInt, Boards: &c.boards, Block: b}
+	b.crowd, b.lane = c, run.Lane{
+		Index: len(c.blocks), Left: math.MaxInt, Boards: &c.boards, Block: b,
+		Clock: c.sleep.clock, Brains: b.lane.Brains, First: len(c.blocks) * blockSize,
+	}
+	c.sleep.addBlock()
 	if len(c.blocks) == len(c.notFull)*64 {
 		c.notFull = append(c.notFull, 0)
 	}
@@ -80,7 +93,7 @@ func (c *core) at(index int) member {
 
 // holder returns the member whose brain has that state.
 func (b *block) holder(s *run.State) member {
-	return member{b, b.brains.IndexOf(s)}
+	return member{b, b.lane.Brains.IndexOf(s)}
 }
 
 // Ties implements [run.Tied].
@@ -103,8 +116,8 @@ func (m member) bit() seats           { return 1 << (m.i % blockSize) }
 func (m member) in(set seats) bool    { return set&m.bit() != 0 }
 func (m member) seat() *seat          { return &m.seats[m.i] }
 func (m member) brain() *erased.Brain { return erased.BrainOf(m.state()) }
-func (m member) state() *run.State    { return m.brains.At(m.i) }
-func (m member) handle() Handle       { return makeHandle(m.first+m.i, m.seat().generation) }
+func (m member) state() *run.State    { return m.lane.Brains.At(m.i) }
+func (m member) handle() Handle       { return makeHandle(m.lane.First+m.i, m.seat().generation) }
 
 // memory returns the member's part of the block's memory.
 func (m member) memory() run.Memory {
@@ -121,9 +134,10 @@ func (m member) occupy(seed uint64) {
 	m.resetBrain(seed)
 	m.seat().schedule = schedule{interval: 1}
 	if m.live |= m.bit(); ^m.live == 0 {
-		c.notFull.Clear(int32(m.first / blockSize))
+		c.notFull.Clear(int32(m.lane.First / blockSize))
 	}
 	c.count++
+	m.makeDue()
 }
 
 // resetBrain gives a seat, whose memory is zero, a new brain.
@@ -144,9 +158,11 @@ func (m member) vacate() {
 	c.phases.remove(m.seat().schedule)
 	m.seat().schedule = schedule{}
 	m.live &^= m.bit()
+	m.lagging &^= m.bit()
+	m.sleeping &^= m.bit()
 	m.queued &^= m.bit()
 	m.starved &^= m.bit()
-	c.notFull.Set(int32(m.first / blockSize))
+	c.notFull.Set(int32(m.lane.First / blockSize))
 	c.count--
 }
 

@@ -62,7 +62,7 @@ func (m member) waits() bool { return m.in(m.queued) && m.seat().idle <= dormant
 
 // hungry reports whether a member is in the queue, and is to have a share of this frame.
 func (m member) hungry() bool {
-	return m.waits() && (m.in(m.woken) || m.seat().due(m.crowd.frame))
+	return m.waits() && (m.in(m.mailed) || m.seat().due(m.crowd.frame))
 }
 
 func (m member) share() int {
@@ -80,7 +80,7 @@ func (m member) share() int {
 func (m member) allow() {
 	m.lane.Left = m.share()
 	if limits := m.crowd.budget.limits; len(limits) > 0 {
-		limit := limits[m.first+m.i]
+		limit := limits[m.lane.First+m.i]
 		if m.lane.Left, m.lane.Room = m.lane.Left+limit.bonus, limit.room; limit.room < 0 {
 			m.lane.Left = 0
 		}

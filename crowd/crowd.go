@@ -27,6 +27,9 @@ type Options[A any] struct {
 	// different tags refuse each other's handles. Zero means none: such a crowd
 	// may take another's handle for one of its own, and the other way round.
 	Tag uint8
+	// Sleep leaves a member alone while it can only be waiting for a time or an event.
+	// That changes no result. See [brain.Node.IdleFor] and [brain.Brain.WhyAwake].
+	Sleep bool
 
 	// Before and After, if set, are called on a member's worker around each of
 	// its updates: the one to sense, before it hears its events, and the other to
@@ -64,6 +67,7 @@ type core struct {
 	phases   phaseCounts
 	budget   shares
 	post     post
+	sleep    sleep
 	requests []request
 
 	doing    activity
@@ -75,6 +79,7 @@ type core struct {
 type settings struct {
 	Workers, Expansions int
 	Tag                 uint8
+	Sleep, hooked       bool
 }
 
 // activity says whose code a crowd is running, and so which calls it can take.
@@ -90,7 +95,8 @@ const (
 // needs that, on any worker, and keeps none of them.
 func New[A any](def *brain.Definition[A], agents func(Handle) A, options Options[A]) (*Crowd[A], error) {
 	c, h := new(Crowd[A]), &typedHost[A]{agents, options.Before, options.After}
-	if err := c.core.init(erased.DefinitionOf(def), h, agents != nil, settings{options.Workers, options.Expansions, options.Tag}); err != nil {
+	untyped := settings{options.Workers, options.Expansions, options.Tag, options.Sleep, h.before != nil || h.after != nil}
+	if err := c.core.init(erased.DefinitionOf(def), h, agents != nil, untyped); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -111,7 +117,9 @@ func (c *core) init(def *erased.Definition, h host, hasAgents bool, options sett
 		return failed("New", err)
 	}
 	c.host, c.options, c.blank, c.phases = h, options, *def.New(0), phaseCounts{}
-	c.shift.help = c.help
+	if c.shift.help = c.help; options.Sleep {
+		c.sleep.clock = new(run.Clock)
+	}
 	return nil
 }
 
@@ -142,6 +150,7 @@ func (c *core) Share(boards ...*brain.Board) error {
 	if err := c.ready(runningRequests); err != nil {
 		return failed("Share", err)
 	}
+	c.wakeAll()
 	c.boards = slices.DeleteFunc(slices.Clone(boards), func(b *brain.Board) bool { return b == nil })
 	_ = c.each(func(m member) error {
 		run.Rejoin(m.state())

@@ -110,10 +110,11 @@ func (c *core) sortLetters() {
 		if !ok {
 			continue
 		}
-		if l.next = -1; m.in(m.woken) {
+		if l.next = -1; m.in(m.mailed) {
 			l.next = m.seat().letter
 		}
 		m.seat().letter = int32(i)
-		m.woken |= m.bit()
+		m.mailed |= m.bit()
+		m.makeDue()
 	}
 }

@@ -30,7 +30,7 @@ type typedBlock[A any] struct {
 
 func (*typedHost[A]) newBlock() *block {
 	b := new(typedBlock[A])
-	b.block.brains = run.RowOf(&b.brains[0])
+	b.lane.Brains = run.RowOf(&b.brains[0])
 	return &b.block
 }
 
@@ -45,42 +45,72 @@ func (h *typedHost[A]) reload(m member, def *erased.Definition) (brain.Report, e
 	return erased.TypedBrain[A](m.brain()).Reload(h.agents(m.handle()), erased.TypedDefinition[A](def))
 }
 
-// update gives some members their frame. If one panics, it returns
-// that one and those after it. One defer serves them all.
+// update gives some members their frame. If one panics, it returns that one and
+// those after it. One defer serves them all.
 func (h *typedHost[A]) update(b *block, members seats) (rest seats) {
+	dt, owing := b.crowd.shift.dt, false
 	defer func() {
 		if rest != 0 {
-			b.troubles.caught(member{b, rest.first()}.handle(), recover())
+			m := member{b, rest.first()}
+			if owing {
+				m.seat().owed = dt
+			}
+			b.troubles.caught(m.handle(), recover())
 		}
 	}()
-	c := b.crowd
+	unusual := b.mailed | b.lagging | b.sleeping
+	if b.crowd.budget.inUse {
+		unusual = members
+	}
 	for rest = members; rest != 0; rest &= rest - 1 {
-		i := rest.first()
-		seat, woken := &b.seats[i], b.woken&(1<<i) != 0
-		dt := seat.owed + c.shift.dt
-		if dt < 0 {
-			dt = math.MaxInt64
-		}
-		if seat.interval > 1 && !woken && !seat.due(c.frame) {
-			seat.owed = dt
-			seat.skipped++
+		m := member{b, rest.first()}
+		if m.in(unusual) {
+			h.unusualTurn(m)
 			continue
 		}
-		// The time stays owed until the update, in case the game's code panics first.
-		m, skipped := member{b, i}, seat.owed
-		seat.owed = dt
+		owing = true
 		agent := h.agents(m.handle())
-		if b.lane.Left = math.MaxInt; c.budget.inUse {
-			m.allow()
+		if h.before != nil {
+			h.before(agent, dt)
 		}
-		if woken && skipped > 0 {
-			h.catchUp(m, agent, skipped)
+		owing, b.lane.Left = false, math.MaxInt
+		status, err := erased.TypedBrain[A](m.brain()).Update(agent, dt)
+		if err != nil {
+			b.troubles.add(m.handle(), err)
 		}
-		if h.turn(m, agent, seat.owed, woken); c.budget.inUse {
-			m.noteDemand()
+		if h.after != nil && status != 0 {
+			h.after(agent, status)
 		}
 	}
 	return 0
+}
+
+// unusualTurn is the turn of a member that may have events, an interval or a budget, or be asleep.
+func (h *typedHost[A]) unusualTurn(m member) {
+	c, seat, mailed := m.crowd, m.seat(), m.in(m.mailed)
+	dt := seat.owed + c.shift.dt
+	if dt < 0 {
+		dt = math.MaxInt64
+	}
+	if seat.interval > 1 && !mailed && !seat.due(c.frame) {
+		seat.owed = dt
+		seat.skipped++
+		return
+	}
+	// The time stays owed until the update, in case the game's code panics first.
+	skipped := seat.owed
+	seat.owed = dt
+	agent := h.agents(m.handle())
+	if m.lane.Left = math.MaxInt; c.budget.inUse {
+		m.allow()
+	}
+	if mailed && skipped > 0 {
+		h.catchUp(m, agent, skipped)
+	}
+	if h.turn(m, agent, seat.owed, mailed); c.budget.inUse {
+		m.noteDemand()
+	}
+	m.noteSchedule()
 }
 
 // catchUp gives the time that a member has skipped to what it was doing, before
@@ -115,8 +145,10 @@ func (h *typedHost[A]) turn(m member, agent A, dt time.Duration, hears bool) {
 		h.before(agent, dt)
 	}
 	seat.owed, seat.skipped = seat.owed-dt, 0
-	status, err := erased.TypedBrain[A](m.brain()).Update(agent, dt)
-	if err != nil {
+	status := brain.Running
+	if m.state().Flags&run.Asleep == 0 {
+		var err error
+		status, err = erased.TypedBrain[A](m.brain()).Update(agent, dt)
 		m.troubles.add(m.handle(), err)
 	}
 	if h.after != nil && status != 0 {

@@ -23,8 +23,17 @@ func (c *core) SetInterval(h Handle, frames int) error {
 		c.phases.remove(*p)
 		p.interval, p.phase = uint16(frames), c.phases.leastUsed(uint16(frames), h.Index())
 		c.phases.add(*p)
+		m.noteSchedule()
+		m.state().Wake()
 	}
 	return nil
+}
+
+// noteSchedule follows a change to a member's.
+func (m member) noteSchedule() {
+	if m.lagging &^= m.bit(); m.seat().interval > 1 || m.seat().owed > 0 || m.seat().skipped > 0 {
+		m.lagging |= m.bit()
+	}
 }
 
 // due reports whether a member is to be updated in a frame.

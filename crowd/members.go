@@ -35,7 +35,7 @@ func (c *core) Spawn(seed uint64) (Handle, error) {
 	m := member{c.blocks[at], bits.TrailingZeros64(uint64(^c.blocks[at].live))}
 	m.seat().generation = nextGeneration(m.seat().generation, c.options.Tag)
 	m.occupy(seed)
-	c.used = max(c.used, m.first+m.i+1)
+	c.used = max(c.used, m.lane.First+m.i+1)
 	return m.handle(), nil
 }
 

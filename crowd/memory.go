@@ -67,7 +67,7 @@ func (m member) releaseSearches() {
 
 // demand adds up those of a member's planners. One that is idle needs only what it holds.
 func (m member) demand() (h holder, need int64) {
-	h = holder{index: m.first + m.i, since: math.MaxInt64, idle: math.MaxInt64}
+	h = holder{index: m.lane.First + m.i, since: math.MaxInt64, idle: math.MaxInt64}
 	m.eachPlanner(func(planner budget.Slot) {
 		if d := planner.In(m.state()); d.Need > 0 {
 			bytes, idle := min(max(0, d.Bytes), maxClaim), m.state().Frame-d.Updated
@@ -87,7 +87,9 @@ func (c *core) findHolders() (total int64) {
 	if b.prog != c.program() {
 		b.prog, b.mayPlan = c.program(), budget.MayPlan(c.program())
 		for _, block := range c.blocks {
-			block.searching = block.live
+			if block.searching = 0; b.mayPlan {
+				block.searching = block.live
+			}
 		}
 	}
 	if b.holders = b.holders[:0]; !b.mayPlan {

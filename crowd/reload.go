@@ -32,6 +32,7 @@ func (c *core) Reload(def *erased.Definition) ([]Report, error) {
 	if err != nil {
 		return nil, failed("Reload", err)
 	}
+	c.wakeAll()
 	c.doing, c.blank = calling, *def.New(0)
 	for _, b := range c.blocks {
 		b.mem = run.Memory{} // each brain keeps the old memory alive until it has moved

@@ -72,6 +72,8 @@ func (c *core) Save(codecs ...brain.Codec) (Save, error) {
 	if err := c.readyToCopy(); err != nil {
 		return Save{}, failed("Save", err)
 	}
+	c.catchUp()
+	defer c.sleepOn()
 	c.doing = calling // codecs are the game's code
 	defer func() { c.doing = idle }()
 	f, err := c.save(newValueCodec(codecs))
@@ -87,7 +89,7 @@ func (c *core) save(p *valueCodec) (*file, error) {
 	err := c.each(func(m member) error {
 		mind, err := m.checkedBrain()
 		if err == nil {
-			f.seats[m.first+m.i].brain, err = p.marshal(mind.Save(p.codecs...))
+			f.seats[m.lane.First+m.i].brain, err = p.marshal(mind.Save(p.codecs...))
 		}
 		return err
 	})

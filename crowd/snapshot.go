@@ -70,6 +70,8 @@ func (c *core) Snapshot(into *Snapshot) error {
 	if err := c.readyToCopy(); err != nil {
 		return failed("Snapshot", err)
 	}
+	c.catchUp()
+	defer c.sleepOn()
 	into.frame, into.queue = c.frame, c.appendQueue(into.queue[:0])
 	into.seats = slices.Grow(into.seats[:0], c.used)[:c.used]
 	for index := range into.seats {
@@ -81,7 +83,7 @@ func (c *core) Snapshot(into *Snapshot) error {
 		if err != nil {
 			return err
 		}
-		saved := &into.seats[m.first+m.i]
+		saved := &into.seats[m.lane.First+m.i]
 		saved.boards = boardsOf(run.OfBrain(mind))
 		return mind.Snapshot(&saved.brain)
 	})
@@ -143,6 +145,7 @@ func (c *core) Restore(from *Snapshot) error {
 }
 
 func (c *core) restore(from *Snapshot) {
+	c.wakeAll()
 	c.doing = calling // observers are told
 	defer func() { c.doing = idle }()
 	for len(c.blocks)*blockSize < len(from.seats) {
@@ -187,6 +190,7 @@ func (m member) restore(saved *savedSeat) {
 	m.crowd.phases.remove(seat.schedule)
 	m.crowd.phases.add(saved.schedule)
 	seat.schedule = saved.schedule
+	m.noteSchedule()
 	m.queued &^= m.bit()
 	m.starved &^= m.bit()
 	_ = m.brain().Restore(&saved.brain) // it is not busy, and the definition is the same
@@ -200,6 +204,8 @@ func (c *core) Checksum() (uint64, error) {
 	if err := c.readyToCopy(); err != nil {
 		return 0, failed("Checksum", err)
 	}
+	c.catchUp()
+	defer c.sleepOn()
 	var h value.Hash
 	h.Uint(c.frame)
 	h.Uint(uint64(c.used))

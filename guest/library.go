@@ -61,7 +61,7 @@ func (e *entry) Build(b *erased.Builder) erased.Node {
 	body, update := erased.Host(b, e.behaviour)
 	// While there are no watches and no slot here, run.UpdateRoot does all this in line.
 	return erased.Node{
-		Kind: "behaviour", Name: e.name, Update: update,
+		Kind: "behaviour", Name: e.name, Update: update, IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool { return c.Refuses(body) },
 		Start:   func(c *erased.Context) { run.StartWatches(run.Of(c)) },
 		End:     func(c *erased.Context, _ brain.Status) { run.EndWatches(run.Of(c)) },

@@ -16,12 +16,14 @@ type programs struct {
 	mu       sync.RWMutex
 	byName   map[string]*run.Program
 	removals atomic.Uint32 // counts the calls of put that have taken one out
+	changes  atomic.Uint32
 }
 
 // put gives a name a program, or none if that is nil.
 func (l *programs) put(name string, prog *run.Program) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	defer l.changes.Add(1)
 	if old := l.byName[name]; old != nil {
 		old.Entry.Outdated.Store(true)
 	}
@@ -40,6 +42,8 @@ func (l *programs) Find(name string) *run.Program {
 	defer l.mu.RUnlock()
 	return l.byName[name]
 }
+
+func (l *programs) Changes() uint32 { return l.changes.Load() }
 
 func (l *programs) names() []string {
 	l.mu.RLock()

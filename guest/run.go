@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -55,7 +56,7 @@ func (spec runSpec) Build(b *erased.Builder) erased.Node {
 	})
 	return erased.Node{
 		Kind: "guest", Params: []brain.Param{{Name: "name", Value: "$" + spec.name.String()}},
-		Update: h.updater(), Refuses: h.refuses, Unwind: h.unwind,
+		Update: h.updater(), Refuses: h.refuses, Unwind: h.unwind, IdleFor: h.idleFor,
 	}
 }
 
@@ -102,6 +103,22 @@ func (h *host) updater() func(*erased.Context) brain.Status {
 		s.Switch(was)
 		return brain.Status(status)
 	}
+}
+
+// idleFor relies on a crowd to wake its members when a library of their definition changes.
+func (h *host) idleFor(c *erased.Context) time.Duration {
+	s := run.Of(c)
+	was := s.Home()
+	watched := slices.ContainsFunc(s.Prog.Sites, func(site *run.Site) bool { return site.Library == h.site.Library })
+	if s.Switch(was); !watched {
+		return s.Restless("its library is one that only a guest uses", "")
+	}
+	if h.cell == 0 {
+		return s.Restless("it reads %q from a board or a host in every frame", h.name.String())
+	}
+	guests := h.site.In(s)
+	g := guests.Running()
+	return erased.IdleIf(g != nil && g.Name == h.cell.In(s).value && !g.Outdated() && guests.Removals == h.library.removals.Load())
 }
 
 // visit counts a turn of a guest, and reports whether it is within the limit.

@@ -94,7 +94,7 @@ func newGame(t *rapid.T, def *brain.Definition[*runner], workers, limit int, del
 	require.NoError(t, err)
 	t.Cleanup(g.pool.Close)
 	setGrace(g.pool, forever)
-	g.crowd, err = crowd.New(def, func(h crowd.Handle) *runner { return &g.runners[h.Index()] }, crowd.Options[*runner]{Workers: workers})
+	g.crowd, err = crowd.New(def, func(h crowd.Handle) *runner { return &g.runners[h.Index()] }, crowd.Options[*runner]{Workers: workers, Sleep: workers > 1})
 	require.NoError(t, err)
 	require.NoError(t, g.crowd.Share(g.pool.Board()))
 	return g
@@ -164,7 +164,7 @@ func (g *game) end() {
 
 const frames = 14
 
-// Peers that differ in their workers, delays, rollbacks and loads play the same game.
+// Peers that differ in their workers, sleep, delays, rollbacks and loads play the same game.
 func TestFixedJobsAreTheSameOnEveryPeer(t *testing.T) {
 	var refused, done int64
 	past := new([frames]moment)

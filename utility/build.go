@@ -31,7 +31,7 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 			if e.targets == nil || !run.DraftOf(b).RefusesByKey(int32(child)) {
 				n.Refuses = func(c *erased.Context) bool { return c.Refuses(child) }
 			}
-			n.Name, n.Update, finishes = e.name, update, finishes && run.DraftOf(b).Infos[child].Finishes
+			n.Name, n.Update, n.IdleFor, finishes = e.name, update, erased.WhileChildRuns, finishes && run.DraftOf(b).Infos[child].Finishes
 			return n
 		}))
 	}
@@ -62,9 +62,10 @@ func build(b *erased.Builder, r *reasoning, into *reasoner, standIn erased.Behav
 
 	n := erased.Node{
 		Kind: "reasoner", Params: r.settings.params(),
-		Update: func(c *erased.Context) brain.Status { return into.update(c) },
-		End:    func(c *erased.Context, _ brain.Status) { into.end(run.Of(c)) },
-		Check:  func(c *erased.Context) error { return into.check(run.Of(c)) },
+		Update:  func(c *erased.Context) brain.Status { return into.update(c) },
+		End:     func(c *erased.Context, _ brain.Status) { into.end(run.Of(c)) },
+		Check:   func(c *erased.Context) error { return into.check(run.Of(c)) },
+		IdleFor: into.idleFor,
 	}
 	if into.finishes {
 		n.Refuses = into.refuses

@@ -141,6 +141,19 @@ func (r *reasoner) update(c *erased.Context) brain.Status {
 	return r.result(brain.Failure)
 }
 
+func (r *reasoner) idleFor(c *erased.Context) time.Duration {
+	s := run.Of(c)
+	switch st := r.state.In(s); {
+	case r.interval == 0:
+		return s.Restless("it decides in every frame, since it has no interval", "")
+	case st.Failures:
+		return s.Restless("an option has failed, and is sitting out", "")
+	case c.Current() != 0 || !r.finishes && st.Idle && r.fallback == nil:
+		return timeLeft(r.interval, c.Elapsed(st.Decided))
+	}
+	return 0
+}
+
 // refuses reports whether a reasoner that finishes would fail at once, whatever its
 // conditions and inputs gave.
 func (r *reasoner) refuses(c *erased.Context) bool {

@@ -27,7 +27,13 @@ func run(args []string, out io.Writer) error {
 	frames := flags.Int("frames", 600, "how many frames to run")
 	workers := flags.Int("workers", runtime.GOMAXPROCS(0), "how many goroutines share a frame")
 	interval := flags.Int("interval", 1, "update far zombies once in this many frames")
-	switch err := flags.Parse(args); {
+	lurk := flags.Bool("lurk", false, "run a million zombies, unless -agents is given, that sleep until they hear a noise")
+	err := flags.Parse(args)
+	given := false
+	if flags.Visit(func(f *flag.Flag) { given = given || f.Name == "agents" }); *lurk && !given {
+		*agents = 1_000_000
+	}
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return nil
 	case err != nil:
@@ -44,9 +50,9 @@ func run(args []string, out io.Writer) error {
 		return errors.New("-interval must be from 1 to 1000")
 	}
 
-	times := make([]time.Duration, *frames)
+	times, awake := make([]time.Duration, *frames), make([]int, *frames)
 	before := heap()
-	w, err := NewWorld(*agents, *workers, *interval)
+	w, err := NewWorld(*agents, *workers, *interval, *lurk)
 	if err != nil {
 		return err
 	}
@@ -55,18 +61,22 @@ func run(args []string, out io.Writer) error {
 		if err := w.Update(time.Second / 60); err != nil {
 			return err
 		}
-		times[i] = time.Since(start)
+		times[i], awake[i] = time.Since(start), w.horde.Awake()
 	}
 	bytes := (heap() - before) / int64(*agents)
 
 	slices.Sort(times)
-	percentile := func(p int) time.Duration { return times[(len(times)*p+99)/100-1].Round(time.Microsecond) }
 	fmt.Fprintf(out, "agents: %d, workers: %d, frames: %d\n", w.horde.Len(), *workers, *frames)
 	fmt.Fprintf(out, "bites: %d, kills: %d\n", w.Bites, w.Kills)
-	fmt.Fprintf(out, "frame time: median %v, 99th percentile %v\n", percentile(50), percentile(99))
+	fmt.Fprintf(out, "frame time: median %v, 99th percentile %v\n", percentile(times, 50).Round(time.Microsecond), percentile(times, 99).Round(time.Microsecond))
 	fmt.Fprintf(out, "memory: %d bytes per agent, the zombie included\n", bytes)
+	if slices.Sort(awake); *lurk {
+		fmt.Fprintf(out, "awake: median %d, 99th percentile %d\n", percentile(awake, 50), percentile(awake, 99))
+	}
 	return nil
 }
+
+func percentile[T any](sorted []T, p int) T { return sorted[(len(sorted)*p+99)/100-1] }
 
 // heap returns the bytes that are in use.
 func heap() int64 {

@@ -19,10 +19,16 @@ frame time: median \S+, 99th percentile \S+
 memory: \d+ bytes per agent`, out.String())
 }
 
+func TestMostOfALurkingHordeSleeps(t *testing.T) {
+	var out strings.Builder
+	require.NoError(t, run([]string{"-lurk", "-agents", "40000", "-frames", "120"}, &out))
+	assert.Regexp(t, `bites: [1-9]\d*, kills: [1-9]\d*\n(.*\n){2}awake: median \d{3,4},`, out.String())
+}
+
 func TestTheTownFaresTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	var towns []*World
 	for _, workers := range []int{1, 3} {
-		w, err := NewWorld(3000, workers, 4)
+		w, err := NewWorld(3000, workers, 4, false)
 		require.NoError(t, err)
 		for range 120 {
 			require.NoError(t, w.Update(time.Second/60))

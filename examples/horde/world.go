@@ -60,7 +60,8 @@ type World struct {
 	handles  []crowd.Handle // likewise
 	board    *brain.Board
 	rand     *brain.Rand
-	interval int // of the zombies that are far off
+	interval int  // of the zombies that are far off
+	lurking  bool // they wait for a noise
 	frame    int
 
 	// The hooks are made once, since a method value allocates.
@@ -69,22 +70,26 @@ type World struct {
 }
 
 // NewWorld returns a town with so many zombies.
-func NewWorld(zombies, workers, interval int) (*World, error) {
-	w := &World{zombies: make([]Zombie, zombies), handles: make([]crowd.Handle, zombies), rand: brain.NewRand(1), interval: interval}
+func NewWorld(zombies, workers, interval int, lurk bool) (*World, error) {
+	w := &World{zombies: make([]Zombie, zombies), handles: make([]crowd.Handle, zombies), rand: brain.NewRand(1), interval: interval, lurking: lurk}
 	w.bitten = func() { w.Bites++ }
 	w.fallen = func(crowd.Handle) { w.Kills++ }
 	w.risen = func(h crowd.Handle) { // each takes the index of one that fell
 		w.zombies[h.Index()], w.handles[h.Index()] = Zombie{At: Vec{}.Near(w.rand, math.Sqrt(float64(zombies)))}, h
 	}
 
-	def, err := w.zombieBrain()
+	root := w.hunt()
+	if lurk {
+		root = w.lurk()
+	}
+	def, err := brain.Compile(root, survivor)
 	if err != nil {
 		return nil, err
 	}
 	if w.board, err = brain.NewBoard(survivor); err != nil {
 		return nil, err
 	}
-	w.horde, err = crowd.New(def, func(h crowd.Handle) *Zombie { return &w.zombies[h.Index()] }, crowd.Options[*Zombie]{Workers: workers})
+	w.horde, err = crowd.New(def, func(h crowd.Handle) *Zombie { return &w.zombies[h.Index()] }, crowd.Options[*Zombie]{Workers: workers, Sleep: lurk})
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +118,13 @@ func (w *World) Update(dt time.Duration) (err error) {
 		if z.At.Within(at, nearby) {
 			interval = 1
 			z.shot = z.shot || z.At.Within(at, gunRange) && w.rand.IntN(4) == 0
+			if w.lurking {
+				err = errors.Join(err, w.horde.Send(w.handles[i], "noise"))
+			}
 		}
-		err = errors.Join(err, w.horde.SetInterval(w.handles[i], interval))
+		if w.interval > 1 {
+			err = errors.Join(err, w.horde.SetInterval(w.handles[i], interval))
+		}
 	}
 	return errors.Join(err, w.horde.Update(dt))
 }

@@ -29,6 +29,8 @@ type ticket struct {
 	ended   int64 // that on which its run last ended, or zero
 	due     int64 // that on which it must arrive, or zero
 
+	alarmAt int64 // the frame of its crowd's clock for which an alarm was last set
+
 	putOff   bool // its attempt may not have been submitted
 	admitted bool // it counts towards the pool's limit
 	doubted  bool // the brain's state is being replaced, and no run has claimed it yet

@@ -69,7 +69,8 @@ func (l Leaf) Build(b *erased.Builder) erased.Node {
 	} else {
 		n := &node{Leaf: l, header: run.ReserveFor[header](draft, run.PerRun, "job")}
 		n.request = draft.Reserve(l.Request, run.PerRun, "request")
-		built.Update, built.End, built.Check = n.update, n.end, n.checkState
+		built.Update, built.End, built.Check, built.IdleFor = n.update, n.end, n.checkState, n.idleFor
+		draft.OnCatchUp(n.catchUp)
 		draft.OnRejoin(n.rejoin)
 	}
 	run.Claim(draft, built.Update, run.Claims{Finishes: true})

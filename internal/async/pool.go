@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
 
@@ -76,6 +77,7 @@ type attempt struct {
 	unwanted bool
 	wasted   bool
 	expiry   *time.Timer
+	alarm    run.Alarm // of a brain that may be asleep
 }
 
 var (
@@ -248,6 +250,7 @@ func (p *Pool) settle(a *attempt, err error) {
 	if a.expiry != nil {
 		a.expiry.Stop()
 	}
+	a.alarm.RingAt(0)
 	// In this order, work that returns because of its context finds the attempt finished.
 	close(a.done)
 	if cancel := p.running[a]; cancel != nil {

@@ -1,6 +1,10 @@
 package erased
 
-import "github.com/wits/wits/brain"
+import (
+	"time"
+
+	"github.com/wits/wits/brain"
+)
 
 // BuildFunc is a behaviour that is only its Build.
 type BuildFunc func(*Builder) Node
@@ -12,6 +16,17 @@ func (f BuildFunc) Build(b *Builder) Node { return f(b) }
 func Host(b *Builder, behaviour Behaviour) (brain.Child, func(*Context) brain.Status) {
 	child := b.Add(behaviour)
 	return child, func(c *Context) brain.Status { return c.Run(child) }
+}
+
+// WhileChildRuns is the IdleFor of a host that does nothing of its own while a child is running.
+func WhileChildRuns(c *Context) time.Duration { return IdleIf(c.Current() != 0) }
+
+// IdleIf returns for how long a node is idle that waits for no time, given whether it is idle at all.
+func IdleIf(idle bool) time.Duration {
+	if idle {
+		return brain.UntilEvent
+	}
+	return 0
 }
 
 // Instant returns the node of a [brain.Do] that has no name, described as it is told.

@@ -63,6 +63,17 @@ func (s *Setting[T]) varying(c *Context) T {
 	return T(*kept - 1)
 }
 
+// Known reports whether Get would read nothing, and so change nothing.
+func (s *Setting[T]) Known(c *Context) bool { return !s.Varies || *s.kept.In(run.Of(c)) > 0 }
+
+// Left returns what is left of the value after some is spent, or zero if it is not yet known.
+func (s *Setting[T]) Left(c *Context, spent T) T {
+	if !s.Known(c) {
+		return 0
+	}
+	return s.Get(c) - spent
+}
+
 // Forget has the next Get read the amount again.
 func (s *Setting[T]) Forget(c *Context) {
 	if s.Varies {

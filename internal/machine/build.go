@@ -3,6 +3,7 @@ package machine
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -42,7 +43,7 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	self.PollsSuspended = slices.ContainsFunc(m.transitions, func(t *transition) bool { return t.forced && t.trigger != OnEvent })
 
 	n.Kind, n.Role, n.Edges = "machine", 0, k.edges()
-	n.Start, n.Update, n.Hear = m.start, m.update, m.hear
+	n.Start, n.Update, n.Hear, n.IdleFor = m.start, m.update, m.hear, m.idleFor
 	if m.hasPath() {
 		hint := run.ReserveFor[uint32](k.draft, run.Scratch, "hint")
 		n.Update, n.Hear = m.updater(), m.hearer()
@@ -156,7 +157,8 @@ func (k *compiler) build(st *state) erased.Node {
 
 	n := erased.Node{
 		Kind: st.kind.String(), Role: brain.RoleState, Name: st.name, Source: from.source,
-		Check: func(c *erased.Context) error { return m.check(c, st) },
+		Check:   func(c *erased.Context) error { return m.check(c, st) },
+		IdleFor: func(c *erased.Context) time.Duration { return m.stateIdleFor(c, st) },
 	}
 	switch st.kind {
 	case Parallel:
@@ -238,6 +240,7 @@ func (k *compiler) reserve() {
 	if k.pollsForced {
 		slot := brain.Reserve[int64](k.b, "polled")
 		k.polledAt, k.streak = &slot, run.Add[streak](k.draft, "forced in a row")
+		k.draft.OnCatchUp(func(s *run.State) { *slot.Get(erased.ContextOf(s)) = s.Frame })
 	}
 }
 

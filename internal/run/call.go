@@ -67,6 +67,13 @@ func release(s *State) {
 	}
 }
 
+// Leave ends a call if a callback has panicked, and so left it in progress.
+func Leave(s *State) {
+	if s.Flags&Busy != 0 {
+		EndInPanic(s)
+	}
+}
+
 // EndInPanic ends a call in which a callback has panicked.
 func EndInPanic(s *State) {
 	if s.Home(); s.Flags&Delivering != 0 {

@@ -18,7 +18,7 @@ func (s *State) Fault(node int32, err error) {
 	if err == nil {
 		return
 	}
-	if s.Flags&Observed != 0 {
+	if s.Wake(); s.Flags&Observed != 0 {
 		s.Extra.Tracer.Faulted(s, err)
 	}
 	if x := s.Extend(); len(x.Faults) < maxFaults {

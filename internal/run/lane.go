@@ -12,6 +12,8 @@ type Lane struct {
 	// Idle holds until a search says what it has spent. Starved records that one
 	// wanted more than it was allowed.
 	Idle, Starved bool
+	// ReadBoard is set whenever a brain looks for a variable on a board.
+	ReadBoard bool
 	// Postponing says that other workers may be reading the shared boards.
 	Postponing bool
 
@@ -23,13 +25,21 @@ type Lane struct {
 	Decisions Changes
 	// Index is the lane's place among the crowd's.
 	Index int
+	// Clock is nil unless the crowd lets its members sleep. First is the index of the first of Brains.
+	Clock  *Clock
+	Brains Row
+	First  int
 
 	Boards any // the crowd's, as a *[]*brain.Board
 	Block  any // the crowd's own business
 }
 
-// Namer is a [Lane.Block] that can say, for people, which member a brain is.
-type Namer interface{ Name(*State) string }
+// Namer is a [Lane.Block] that can describe a member for people.
+type Namer interface {
+	Name(*State) string
+	// WhyAwake returns what would keep it awake even if it were idle, or nothing.
+	WhyAwake(*State) string
+}
 
 // Allowance returns how many states a search may expand now. Outside a crowd
 // there is no limit.

@@ -31,4 +31,6 @@ type Library interface {
 	Find(name string) *Program
 	// Missing returns the error for a name that has no program.
 	Missing(name string) error
+	// Changes counts the times that a program has been added, replaced or removed.
+	Changes() uint32
 }

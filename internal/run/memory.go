@@ -103,6 +103,24 @@ func (s *State) Word(id int32) *uint64 {
 	return (*uint64)(unsafe.Add(s.Mem.start, uintptr(uint32(id)>>6)*8))
 }
 
+// cacheLine is the size of one on most processors.
+const cacheLine = 64
+
+// Touch reads a byte of each cache line of some memory, up to a limit, and returns their sum.
+// Go cannot prefetch, but a processor overlaps the misses of loads that come close together.
+func Touch[T any](p *T) byte { return touch(unsafe.Pointer(p), unsafe.Sizeof(*p)) }
+
+// TouchMemory is [Touch] for a brain's marks and slots.
+func (s *State) TouchMemory() byte { return touch(s.Mem.start, s.Prog.Size) }
+
+func touch(p unsafe.Pointer, size uintptr) (sum byte) {
+	size = min(size, 8*cacheLine)
+	for at := uintptr(0); at < size; at += cacheLine {
+		sum += *(*byte)(unsafe.Add(p, at))
+	}
+	return sum + *(*byte)(unsafe.Add(p, size-1))
+}
+
 // WordOf returns the offset of [State.Word].
 func WordOf(id int32) Offset[uint64] { return Offset[uint64](id / 64 * 8) }
 

@@ -56,6 +56,8 @@ type Program struct {
 	Rejoins []Hook
 	// Revivals are those from [Draft.OnRevive].
 	Revivals []Revival
+	// CatchUps are those from [Draft.OnCatchUp].
+	CatchUps []Hook
 	// Keepers has the nodes that keep events, and Watches is nil unless a condition must hold for a time.
 	Keepers map[int32]*Keeper
 	Watches []*Watch
@@ -85,6 +87,7 @@ type Callbacks struct {
 	Hear                    func(*State, Event) bool
 	Check                   func(*State) error
 	Refuses                 func(*State) bool
+	IdleFor                 func(*State) time.Duration
 	// React runs now an Instant reaction that is waiting for the next Update, unless
 	// the event, which may be empty, is its own cause: two hits then make one flash.
 	// See [reactEarly].

@@ -51,6 +51,9 @@ const (
 	Counting                     // the Tally of this call is not zero
 	Patched                      // the state being checked comes from another definition
 
+	// Asleep says that a crowd is not updating the brain. Only a spare is ever Patched, so the two share a bit.
+	Asleep = Patched
+
 	// Careful is set whenever running a node is more than calling it.
 	Careful = Delivering | Observed | Overridden | Suspending | Holding | Awaiting | Drained | Sampled
 
@@ -72,6 +75,8 @@ type Extra struct {
 	Boards any
 	// Outdated says that runs have come through a reload, with their old settings.
 	Outdated bool
+	// Unrest is set while somebody asks why the brain is not idle.
+	Unrest *Unrest
 	// Owner is package brain's part.
 	Owner any
 }

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -39,6 +40,14 @@ func (b Checker) attachMethods(n *run.Callbacks, slot *run.Slot, t, context refl
 	m, found = t.MethodByName("Hear")
 	if hear := method[func(*receiver, *run.State, run.Event) bool](b, m, found, context); hear != nil {
 		n.Hear = func(c *run.State, e run.Event) bool { return hear(task.In(c), c, e) }
+	}
+	// Tasks of the first release may have a method of this name for their own ends.
+	want := reflect.FuncOf([]reflect.Type{t, context}, []reflect.Type{reflect.TypeFor[time.Duration]()}, false)
+	if m, found = t.MethodByName("IdleFor"); found && m.Type == want {
+		idleFor := run.MethodAs[func(*receiver, *run.State) time.Duration](m)
+		n.IdleFor = func(c *run.State) time.Duration { return idleFor(task.In(c), c) }
+	} else if found {
+		b.Warnf("the method IdleFor does not let the task sleep; for that it must take the Context, and return a time.Duration")
 	}
 }
 
