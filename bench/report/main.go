@@ -1,10 +1,10 @@
 // Command report puts the output of the benchmarks into the manual:
 //
-//	go test -run '^$' -bench . | go run ./report ../docs/benchmarks.md
+//	go test -run '^$' -bench . | go run ./report ../docs/benchmarks.md ../README.md
 //
 // It copies its input to its output, and then replaces the part of the page that
-// lies between two marks. If a benchmark failed or is missing, it leaves the page
-// alone.
+// lies between two marks. A second page gets the headline figures. If a benchmark
+// failed or is missing, it leaves the pages alone.
 package main
 
 import (
@@ -29,25 +29,36 @@ func main() {
 }
 
 func run(args []string, output io.Reader) error {
-	if len(args) != 1 {
-		return errors.New("name one page to rewrite, and pipe in the output of go test -bench")
+	if len(args) != 1 && len(args) != 2 {
+		return errors.New("name one page to rewrite, or two, and pipe in the output of go test -bench")
 	}
-	page, err := os.ReadFile(args[0])
+	r, err := parse(output)
+	if err != nil {
+		return err
+	}
+	tables, err := r.tables(runtime.Version())
+	if err != nil {
+		return err
+	}
+	if err := replaceFigures(args[0], tables); err != nil || len(args) == 1 {
+		return err
+	}
+	headlines, err := r.headlines()
+	if err != nil {
+		return err
+	}
+	return replaceFigures(args[1], headlines)
+}
+
+func replaceFigures(path, figures string) error {
+	page, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
 	head, rest, _ := strings.Cut(string(page), beginMark)
 	_, tail, ok := strings.Cut(rest, endMark)
 	if !ok {
-		return fmt.Errorf("%s has no place for figures; add the lines %q and %q", args[0], beginMark, endMark)
+		return fmt.Errorf("%s has no place for figures; add the lines %q and %q", path, beginMark, endMark)
 	}
-	r, err := parse(output)
-	if err != nil {
-		return err
-	}
-	text, err := r.tables(runtime.Version())
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(args[0], []byte(head+beginMark+text+endMark+tail), 0o644)
+	return os.WriteFile(path, []byte(head+beginMark+figures+endMark+tail), 0o644)
 }

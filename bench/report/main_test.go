@@ -13,7 +13,7 @@ import (
 
 const page = "before\n" + beginMark + "stale\n" + endMark + "after\n"
 
-// output has two runs of every benchmark that the tables need, of 100 ns at best.
+// output has three runs of every benchmark that the tables need, with a median of 100 ns.
 func output(t *testing.T) string {
 	r, err := parse(strings.NewReader(""))
 	require.NoError(t, err)
@@ -23,7 +23,8 @@ func output(t *testing.T) string {
 	for _, name := range r.missing {
 		if !seen[name] {
 			seen[name] = true
-			text += fmt.Sprintf("Benchmark%[1]s-4 \t 9 \t 100.0 ns/op \t 0 B/op \t 0 allocs/op\nBenchmark%[1]s-4 9 900 ns/op 5 ns/agent 8 B/op 1 allocs/op\n", name)
+			text += fmt.Sprintf("Benchmark%[1]s-4 \t 9 \t 100.0 ns/op \t 233.8 B/member \t 0 B/op \t 0 allocs/op\nBenchmark%[1]s-4 9 900 ns/op 5 ns/agent 8 B/op 1 allocs/op\n", name)
+			text += fmt.Sprintf("Benchmark%s-4 9 40 ns/op 0 allocs/op\n", name)
 		}
 	}
 	return text
@@ -38,16 +39,28 @@ func rewrite(t *testing.T, page, output string) (string, error) {
 	return string(text), failure
 }
 
-func TestTheFastestRunsReplaceTheFigures(t *testing.T) {
-	text, err := rewrite(t, page, output(t)+"BenchmarkCrowd/workers=2-4 9 50 ns/op 8 B/op 3 allocs/op\nPASS\n")
+func TestTheMediansReplaceTheFigures(t *testing.T) {
+	text, err := rewrite(t, page, output(t)+strings.Repeat("BenchmarkCrowd/workers=2-4 9 50 ns/op 8 B/op 3 allocs/op\n", 2)+"PASS\n")
 	require.NoError(t, err)
 	assert.Regexp(t, "(?s)^before\n.*\nafter\n$", text)
 	assert.NotContains(t, text, "stale")
 	assert.Contains(t, text, "Measured on Abacus with 4 cores, plan9/arm")
-	assert.Contains(t, text, "fastest of 2 runs")
+	assert.Contains(t, text, "median of 3 runs")
+	assert.Contains(t, text, "takes 234 bytes")
 	assert.Contains(t, text, "| `Crowd/workers=2` | 50 ns | 3 | `workers=1` | 100 ns | 2× as fast | 1.7× as fast: met |")
 	assert.Contains(t, text, "| 1× as long | 1,000× as fast: **missed** |")
 	assert.Contains(t, text, "| 1× as long | at most 4× as long: met |")
+}
+
+func TestASecondPageGetsTheHeadlines(t *testing.T) {
+	paths := []string{filepath.Join(t.TempDir(), "page.md"), filepath.Join(t.TempDir(), "README.md")}
+	for _, path := range paths {
+		require.NoError(t, os.WriteFile(path, []byte(page), 0o600))
+	}
+	require.NoError(t, run(paths, strings.NewReader(output(t))))
+	text, err := os.ReadFile(paths[1])
+	require.NoError(t, err)
+	assert.Contains(t, string(text), "| a plan of 17 steps | 100 ns | 1× as long as Dijkstra's algorithm |")
 }
 
 func TestBadInputLeavesThePageAlone(t *testing.T) {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,6 +19,9 @@ type comparison struct {
 var comparisons = []comparison{
 	{name: "Tree/agents=1000", subject: "by=wits", rival: "by=hand", atMost: 4},
 	{name: "Tree/agents=100000", subject: "by=wits", rival: "by=hand", atMost: 4},
+	{name: "Tree/agents=100000", subject: "by=crowd", rival: "by=wits", atMost: 1},
+	{name: "Tree/agents=100000", subject: "by=crowd", rival: "by=hand", atMost: 3.5},
+	{name: "Idle", subject: "by=sleeping", rival: "by=awake", faster: 10},
 	{name: "Machine/shape=flat", subject: "by=wits", rival: "by=looplab", faster: 20},
 	{name: "Machine/shape=flat", subject: "by=wits", rival: "by=stateless"},
 	{name: "Machine/shape=flat", subject: "by=wits", rival: "by=hand"},
@@ -69,14 +71,17 @@ func (r *results) tables(goVersion string) (string, error) {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
 
-	line("\nMeasured on %s with %s cores, %s/%s, %s. Each figure is the fastest of %d runs.\n",
-		r.machine["cpu"], r.cores, r.machine["goos"], r.machine["goarch"], goVersion, r.of("Score/by=wits").runs)
+	line("\nMeasured on %s with %s cores, %s/%s, %s. Each figure is the median of %d runs.\n",
+		r.machine["cpu"], r.cores, r.machine["goos"], r.machine["goarch"], goVersion, len(r.runs["Score/by=wits"]))
 	line("| Benchmark | Time | Allocations | Against | Its time | Ratio | Target |\n|---|--:|--:|---|--:|---|---|")
 	for _, c := range comparisons {
 		subject, rival := r.of(c.name+"/"+c.subject), r.of(c.name+"/"+c.rival)
 		line("| `%s/%s` | %s | %d | `%s` | %s | %s | %s |",
 			c.name, c.subject, duration(subject.ns), subject.allocs, c.rival, duration(rival.ns), ratio(subject.ns, rival.ns), c.verdict(subject.ns, rival.ns))
 	}
+
+	line("\nA member of `Idle` takes %s bytes in a crowd that sleeps, and %s in one that does not.",
+		figure(r.of("Idle/by=sleeping").bytes), figure(r.of("Idle/by=awake").bytes))
 
 	line("\n### A boss\n\n| `Boss/op=` | What is timed | Time | Allocations |\n|---|---|--:|--:|")
 	for _, op := range bossOps {
@@ -92,11 +97,25 @@ func (r *results) tables(goVersion string) (string, error) {
 			line("| `%s` | %s %s | %s | %s | %.1f |", op, figure(float64(g.usual)), g.of, duration(small), duration(large), large/small)
 		}
 	}
-	if len(r.missing) > 0 {
-		slices.Sort(r.missing)
-		return "", fmt.Errorf("there is no result for %s; run every benchmark", strings.Join(slices.Compact(r.missing), ", "))
+	return r.complete(out.String())
+}
+
+var headlines = []struct{ work, subject, rival, against string }{
+	{"a frame of 100,000 behaviour trees, on one core", "Tree/agents=100000/by=wits", "Tree/agents=100000/by=hand", "hand-written `if` and `switch`"},
+	{"a frame of a million agents, most of them waiting", "Idle/by=sleeping", "Idle/by=awake", "updating them all"},
+	{"an event and its transition", "Machine/shape=flat/by=wits", "Machine/shape=flat/by=looplab", "looplab/fsm"},
+	{"a decision among 16 options", "Score/by=wits", "Score/by=hand", "scoring them by hand"},
+	{"a plan of 17 steps", "Plan/task=gripper/by=wits", "Plan/task=gripper/by=dijkstra", "Dijkstra's algorithm"},
+}
+
+// headlines returns the README's table.
+func (r *results) headlines() (string, error) {
+	text := "\n| Work | Time | Against |\n|---|--:|---|\n"
+	for _, h := range headlines {
+		subject, rival := r.of(h.subject).ns, r.of(h.rival).ns
+		text += fmt.Sprintf("| %s | %s | %s as %s |\n", h.work, duration(subject), ratio(subject, rival), h.against)
 	}
-	return out.String() + "\n", nil
+	return r.complete(text)
 }
 
 func (c comparison) verdict(subject, rival float64) string {
