@@ -61,6 +61,8 @@ func TestTheDirectionOfImports(t *testing.T) {
 		"load":     {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest"},
 		"profile":  {"brain", "crowd"},
 		"debugger": {"brain", "inspect"},
+		"explore":  {"brain"},
+		"playtest": {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest", "load", "inspect", "explore"},
 	}
 	graph := imports(t)
 	for from := range graph {
@@ -84,7 +86,7 @@ func TestTheDirectionOfImports(t *testing.T) {
 // Game servers that load plugins break when their dependencies clash.
 func TestTheCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
 	graph := imports(t)
-	for _, from := range []string{"brain", "fsm", "hfsm", "bt", "utility", "goap", "crowd", "inspect", "debugger", "braintest", "job", "claim", "guest", "world"} {
+	for _, from := range []string{"brain", "fsm", "hfsm", "bt", "utility", "goap", "crowd", "inspect", "debugger", "braintest", "explore", "job", "claim", "guest", "world"} {
 		require.Contains(t, graph, from)
 		for _, to := range reach(graph, from) {
 			assert.NotContains(t, top(to), ".", "%s depends on %s", from, to)

@@ -18,6 +18,7 @@ type Amount[A any, T ~int | ~int64] struct {
 type amountOf[A any, T ~int | ~int64] struct {
 	name  string
 	build func(*Builder[A]) func(*Context[A]) T
+	upTo  func(b *Builder[A], limit T) func(*Context[A]) T // if set, build for a comparison with limit
 }
 
 // Measure makes an amount from a function of the agent, such as a method:
@@ -47,7 +48,7 @@ func Between[A any, T ~int | ~int64](least, most T) Amount[A, T] {
 			b.Errorf("the range is %v to %v; give zero or more, and the lesser first", least, most)
 		}
 		compile.WarnOfUnits(&b.core, "maximum", fmt.Sprint(most))
-		return func(c *Context[A]) T { return least + T(run.Below(&c.core.s.Rand, uint64(most-least)+1)) }
+		return func(c *Context[A]) T { return run.Between(&c.core.s, least, most) }
 	})
 }
 
@@ -55,7 +56,7 @@ func Between[A any, T ~int | ~int64](least, most T) Amount[A, T] {
 // it is compiled, such as declaring the keys that it reads. Build is called once for
 // each place where the amount is used.
 func BuildAmount[A any, T ~int | ~int64](name string, build func(*Builder[A]) func(*Context[A]) T) Amount[A, T] {
-	return Amount[A, T]{&amountOf[A, T]{name, build}}
+	return Amount[A, T]{&amountOf[A, T]{name: name, build: build}}
 }
 
 // String returns the amount's name.
@@ -70,6 +71,9 @@ func (a Amount[A, T]) String() string {
 func (a Amount[A, T]) AtLeast(least T) Condition[A] {
 	return BuildCondition(fmt.Sprintf("%v >= %v", a, least), func(b *Builder[A]) func(*Context[A]) bool {
 		read := a.Reader(b)
+		if a.def != nil && a.def.upTo != nil {
+			read = a.def.upTo(b, least)
+		}
 		compile.WarnOfUnits(&b.core, "threshold", fmt.Sprint(least))
 		return func(c *Context[A]) bool {
 			// A condition changes nothing, so what it draws is put back.

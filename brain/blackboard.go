@@ -41,6 +41,9 @@ func (c *core) findIn(in *scope, k *key) (value.Ref, *variable, error) {
 	case v.slot != nil && c.s.Prog.Entry != nil && v.slot.Host == run.Blackboard && !c.onBoards(v).IsNil():
 		return value.Ref{}, nil, errHides(v) // which Share cannot know of a guest
 	case v.slot != nil:
+		if p := c.s.Guide(); p != nil {
+			p.Touch(v.slot)
+		}
 		return memory.Ref(v.slot), v, nil
 	}
 	if p := c.onBoards(v); !p.IsNil() {

@@ -61,13 +61,13 @@ func (c *Context[A]) Delta() time.Duration { return c.core.s.Delta }
 
 // Now returns the agent's clock: the sum of every dt so far. It goes on while a
 // run is suspended, which suits a cooldown. For a wait, use a [Timer].
-func (c *Context[A]) Now() time.Duration { return c.core.s.Now }
+func (c *Context[A]) Now() time.Duration { return run.ReadClock(&c.core.s, run.Forever).Now }
 
 // Frame returns the number of Updates so far, including one in progress.
-func (c *Context[A]) Frame() int64 { return c.core.s.Frame }
+func (c *Context[A]) Frame() int64 { return run.ReadClock(&c.core.s, run.Forever).Frame }
 
 // Rand returns the brain's generator, which is saved and rolled back with it.
-func (c *Context[A]) Rand() *Rand { return (*Rand)(&c.core.s.Rand) }
+func (c *Context[A]) Rand() *Rand { return (*Rand)(run.Generator(&c.core.s)) }
 
 // Stop asks for the brain to be stopped at the end of the call in progress.
 // Events that have not been delivered by then are dropped.

@@ -48,7 +48,7 @@ func (c *core) Override(o Overrides) error {
 	if c.s.Extra.Results = results; c.ext().unfolding != nil {
 		c.unfolding().ForgetOverrides()
 	}
-	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 {
+	if c.s.Flags &^= run.Overridden; len(o.Results)+len(o.Conditions) > 0 || c.s.Extra.Guide != nil {
 		c.s.Flags |= run.Overridden
 	}
 	c.notify(&Record{Kind: Overridden})

@@ -12,10 +12,13 @@ import (
 // or zero if that is not running. The name is that of a node around the place where
 // the amount is used, or else of the nearest state, option, step or goal that has it.
 func TimeIn[A any](name string) Amount[A, time.Duration] {
-	return BuildAmount("time in "+name, func(b *Builder[A]) func(*Context[A]) time.Duration {
+	upTo := func(b *Builder[A], limit time.Duration) func(*Context[A]) time.Duration {
 		w := b.core.timeQueries.Ask(&b.core.draft, &b.core.def.prog, name)
-		return func(c *Context[A]) time.Duration { return w.Read(&c.core.s) }
-	})
+		return func(c *Context[A]) time.Duration { return w.Read(&c.core.s, limit) }
+	}
+	a := BuildAmount("time in "+name, func(b *Builder[A]) func(*Context[A]) time.Duration { return upTo(b, run.Forever) })
+	a.def.upTo = upTo
+	return a
 }
 
 // HeldFor holds when cond has held on every frame for at least d, suspensions included.
@@ -36,10 +39,10 @@ func heldFor(d time.Duration, inner *condition) *condition {
 		compile.WarnOfUnits(b, "time to hold", d.String())
 		before := len(b.read)
 		test, _ := b.test(inner)
-		w := &run.Watch{Node: b.draft.Node, Test: recast[func(*run.State) bool](test)}
+		w := &run.Watch{Node: b.draft.Node, For: d, Test: recast[func(*run.State) bool](test)}
 		w.Since = run.ReserveFor[time.Duration](&b.draft, run.Lasting, "held since")
 		w.Since.Purpose = &run.Purpose{Role: "since " + run.Untuned(inner.operand()), Settings: inner.operand()}
-		w.Within.Node = -1
+		w.Since.Digest, w.Within.Node = w.Digest, -1
 		for _, v := range b.read[before:] {
 			if v.slot != nil {
 				w.Within.Node = max(w.Within.Node, v.slot.Host)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 )
 
 // Cooldown runs child and gives its result. For d after child succeeds, it fails
@@ -59,18 +60,22 @@ type cooldown struct {
 func (cool cooldown) Build(b *erased.Builder) erased.Node {
 	d, params := durationOf(b, "duration", cool.d)
 	body, ready := b.Add(cool.child), Resettable[deadline](b, "ready at")
-	fromNow := func(c *erased.Context) deadline { return deadline(c.Now() + min(d.Get(c), math.MaxInt64-c.Now())) }
+	digestLast(b, func(c *erased.Context) time.Duration { return time.Duration(*ready.Get(c)) - run.Of(c).Now })
+	fromNow := func(c *erased.Context) deadline {
+		now := run.Of(c).Now
+		return deadline(now + min(d.Get(c), math.MaxInt64-now))
+	}
 	n := erased.Node{
 		Kind: cool.kind, Params: params,
 		IdleFor: func(c *erased.Context) time.Duration { return erased.IdleIf(c.Running(body) && d.Known(c)) },
 		Update: func(c *erased.Context) brain.Status {
 			at := ready.Get(c)
-			if *at > deadline(c.Now()) && entering(c, body) {
+			if *at > deadline(run.Of(c).Now) && entering(c, body) {
 				if !d.Varies {
 					*at = min(*at, fromNow(c)) // a reload may have shortened d
 				}
 				if c.Observed() {
-					decline(c, "cooling down, with "+(time.Duration(*at)-c.Now()).String()+" left")
+					decline(c, "cooling down, with "+(time.Duration(*at)-run.Of(c).Now).String()+" left")
 				}
 				return brain.Failure
 			}
@@ -89,6 +94,6 @@ func (cool cooldown) Build(b *erased.Builder) erased.Node {
 			}
 		}
 	}
-	n.Refuses = func(c *erased.Context) bool { return *ready.Get(c) > deadline(c.Now()) || c.Refuses(body) }
+	n.Refuses = func(c *erased.Context) bool { return *ready.Get(c) > deadline(run.Of(c).Now) || c.Refuses(body) }
 	return claim(b, passing(b, body, refusing(b, body)), n)
 }

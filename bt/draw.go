@@ -62,7 +62,7 @@ func (d *draw) update(c *erased.Context) brain.Status {
 	var oneBlock [2]float64
 	sums := d.sumUp(s, oneBlock[:])
 	for sums[1] > 0 {
-		i := d.find(s, sums, float64(c.Rand().Float64()*sums[1]))
+		i := d.next(s, sums)
 		if c.Observed() {
 			c.Report(d.children[i], brain.Record{Kind: brain.Chosen, Text: "drawn at random"})
 		}
@@ -76,6 +76,22 @@ func (d *draw) update(c *erased.Context) brain.Status {
 		}
 	}
 	return d.onward
+}
+
+// next draws one of the children that are left.
+func (d *draw) next(s *run.State, sums sumTree) int {
+	if s.Guide() != nil {
+		var left []int32
+		for i, child := range d.children {
+			if d.weights[i] > 0 && !*d.tried.at(s, i) {
+				left = append(left, int32(child))
+			}
+		}
+		if child, ok := run.Choose(s, run.Draw{Of: run.DrawChild, Among: left}); ok {
+			return slices.Index(d.children, brain.Child(child))
+		}
+	}
+	return d.find(s, sums, float64((*brain.Rand)(&s.Rand).Float64()*sums[1]))
 }
 
 // sumUp returns the sums of the children that are left. It uses small if that has room.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/run"
 )
 
 // RandomSequence is a [Sequence] that takes its children in a random order, which
@@ -86,13 +87,23 @@ func (odds chance) Build(b *erased.Builder) erased.Node {
 		IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool { return odds.p == 0 || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
-			if entering(c, body) && c.Rand().Float64() >= odds.p {
+			if entering(c, body) && !odds.wins(c) {
 				decline(c, why)
 				return brain.Failure
 			}
 			return c.Run(body)
 		},
 	})
+}
+
+func (odds chance) wins(c *erased.Context) bool {
+	s := run.Of(c)
+	if s.Guide() != nil && odds.p > 0 && odds.p < 1 {
+		if outcome, ok := run.Choose(s, run.Draw{Of: run.DrawChance}); ok {
+			return brain.Status(outcome) == brain.Success
+		}
+	}
+	return (*brain.Rand)(&s.Rand).Float64() < odds.p
 }
 
 type shuffled struct {

@@ -35,7 +35,12 @@ func (r rhythm) Build(b *erased.Builder) erased.Node {
 	if !infoOf(b, body).Windowed {
 		warnOfPauses(b, false)
 	}
-	timer, begun := brain.Reserve[brain.Timer](b, "timer"), brain.Reserve[bool](b, "begun")
+	timer := brain.Reserve[brain.Timer](b, "timer")
+	digestLast(b, func(c *erased.Context) time.Duration {
+		elapsed, d := c.Elapsed(*timer.Get(c)), period.Peek(c)
+		return min(elapsed, d+elapsed%max(d, 1)) // a beat that is late is late by any number of periods
+	})
+	begun := brain.Reserve[bool](b, "begun")
 	// onBeat reports whether a beat has come, and if so moves the timer on to the latest.
 	onBeat := func(c *erased.Context) bool {
 		if *begun.Get(c) {

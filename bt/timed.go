@@ -68,6 +68,7 @@ type delay struct {
 func (w delay) Build(b *erased.Builder) erased.Node {
 	d, params := durationOf(b, "duration", w.d)
 	body, timer := b.Add(w.child), brain.Reserve[brain.Timer](b, "timer")
+	digestLast(b, func(c *erased.Context) time.Duration { return min(c.Elapsed(*timer.Get(c)), d.Peek(c)) })
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "delay", Params: params,
 		Refuses: func(c *erased.Context) bool { return d.Is(0) && c.Refuses(body) },
@@ -81,6 +82,11 @@ func (w delay) Build(b *erased.Builder) erased.Node {
 			return c.Run(body)
 		},
 	})
+}
+
+// digestLast gives the slot that was reserved last a [run.Slot.Digest] of one time.
+func digestLast(b *erased.Builder, read func(*erased.Context) time.Duration) {
+	run.DraftOf(b).Last().Digest = func(s *run.State, d *run.Digest) { d.Time(read(erased.ContextOf(s)), run.Forever) }
 }
 
 // Unpaused has the timers of one node go on while it is suspended: those of a [Wait], a
@@ -132,7 +138,9 @@ func (s service) Build(b *erased.Builder) erased.Node {
 	side, body := b.Add(s.work), b.Add(s.child)
 	infoOf(b, side).Concurrent = true
 	warnOfPauses(b, infoOf(b, body).Windowed)
-	timer, outcome := brain.Reserve[brain.Timer](b, "timer"), brain.Reserve[brain.Status](b, "outcome")
+	timer := brain.Reserve[brain.Timer](b, "timer")
+	digestLast(b, func(c *erased.Context) time.Duration { return min(c.Elapsed(*timer.Get(c)), s.interval) })
+	outcome := brain.Reserve[brain.Status](b, "outcome")
 	return claim(b, outcomes(b, body), erased.Node{
 		Kind: "service", Params: params,
 		Update: func(c *erased.Context) brain.Status {

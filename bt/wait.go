@@ -2,6 +2,7 @@ package bt
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -54,9 +55,8 @@ func (r randomWait) Build(b *erased.Builder) erased.Node {
 	return claim(b, run.Claims{NeverFails: true, Finishes: true}, erased.Node{
 		Kind: "random wait", Params: params,
 		Start: func(c *erased.Context) {
-			// The max keeps the widest range of all from overflowing.
-			choices := uint64(max(r.most-r.least, r.most-r.least+1))
-			*drawn.Get(c) = r.least + time.Duration(run.Below(&run.Of(c).Rand, choices))
+			// The min keeps the number of choices in the widest range within an int64.
+			*drawn.Get(c) = run.Between(run.Of(c), r.least, r.least+min(r.most-r.least, math.MaxInt64-1))
 		},
 		Update:  func(c *erased.Context) brain.Status { return succeedIf(c.Elapsed(*timer.Get(c)) >= *drawn.Get(c)) },
 		IdleFor: func(c *erased.Context) time.Duration { return *drawn.Get(c) - c.Elapsed(*timer.Get(c)) },

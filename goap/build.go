@@ -152,6 +152,7 @@ func (p *planner) reserve(b *erased.Builder) {
 	if p.kept = p.Keep(d); p.Lists != nil {
 		p.slots, p.targets = p.Reserve(d), run.ReserveFor[stepTargets](d, run.PerRun, "plan's targets")
 	}
+	p.state.Digest, p.more.Digest = p.digest, p.digestMore
 	p.scratch = brain.Scratch[*scratch](b, "scratch")
 	p.actionIDs, p.actionNodes = make([]brain.Child, len(p.Actions)), make([]actionNode, len(p.Actions))
 	p.goalIDs, p.goalNodes = make([]brain.Child, len(p.Goals)), make([]goalNode, len(p.Goals))
@@ -173,6 +174,7 @@ func (p *planner) buildAction(s *buildSite, i int, usable []erased.Test) []brain
 	} else if a.BackOff.Given {
 		n.inARow = run.Add[int64](d, "failures in a row")
 	}
+	p.digestAction(i)
 	if !s.sound {
 		return nil
 	}
@@ -187,6 +189,7 @@ func (p *planner) buildGoal(s *buildSite, i int, wanted []erased.Test) []brain.P
 	p.goalNodes[i] = goalNode{wanted: wanted, noPlan: run.ReserveFor[failedSearch](run.DraftOf(s.Builder), run.Lasting, "no plan")}
 	if g.BackOff.Given {
 		p.goalNodes[i].failure = run.Add[failure](run.DraftOf(s.Builder), "back off")
+		p.goalNodes[i].failure.Digest = func(s *run.State, d *run.Digest) { p.goalNodes[i].failure.In(s).digest(s, d, g.BackOff.Delay) }
 	}
 	if p.Lists != nil {
 		p.goalNodes[i].spare = run.Add[stepTargets](run.DraftOf(s.Builder), "spare plan's targets")

@@ -188,7 +188,7 @@ func (q *query) search(s *run.State, id int32) (found bool) {
 	}
 	watch, ok := s.Prog.StopwatchOf(id)
 	if ok {
-		q.found(s, id, watch.Read(s))
+		q.found(s, id, watch.Read(s, 0))
 	} else if named && n.Name != "" && s.Guest() != nil && q.err == nil {
 		q.err = fmt.Errorf("in the guest %q, %w", s.Guest().Name, notTimed(n.Name))
 	}

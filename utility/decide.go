@@ -2,6 +2,7 @@ package utility
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
@@ -230,6 +231,18 @@ func (v *decision) draw(s *run.State, entrants []*entry, floor float64) {
 	}
 	if v.drawn = count > 1; !v.drawn {
 		return
+	}
+	if s.Guide() != nil {
+		among := run.Draw{Of: run.DrawChild}
+		for _, e := range entrants {
+			if *e.drawScore.In(s) >= floor {
+				among.Among = append(among.Among, int32(e.node))
+			}
+		}
+		if node, ok := run.Choose(s, among); ok {
+			v.winner = entrants[slices.IndexFunc(entrants, func(e *entry) bool { return int64(e.node) == node })]
+			return
+		}
 	}
 	lot := float64((*brain.Rand)(&s.Rand).Float64() * total)
 	for _, e := range entrants {

@@ -126,17 +126,20 @@ func (e *entry) compileFactors(b *erased.Builder, o *option) []consideration {
 func (e *entry) reserve(d *run.Draft, r *settings) {
 	e.failed = run.ReserveFor[bool](d, run.Lasting, "failed")
 	e.failedAt = run.ReserveFor[time.Duration](d, run.Lasting, "failed at")
+	e.failedAt.Digest = e.digestFailure
 	if e.targets != nil {
 		e.round = run.Add[round](d, "round")
 	}
 	if e.hasCooldown {
 		e.rest = run.ReserveFor[lastRun](d, run.Lasting, "cooldown")
+		e.rest.Digest = func(s *run.State, d *run.Digest) { d.Time(e.cooling(s), run.Forever) }
 	}
 	if e.cooldownFrom != nil {
 		e.restFor = run.Add[time.Duration](d, "cooldown length")
 	}
 	if e.most > 0 && e.targets == nil {
 		e.streak = run.Add[failed.Streak](d, "streak")
+		e.streak.Digest = func(s *run.State, d *run.Digest) { e.streak.In(s).Digest(d, e.retry, e.most, s.Now) }
 	}
 	if len(e.conditions) > 0 {
 		e.veto = run.ReserveFor[int32](d, run.Scratch, "veto")

@@ -46,6 +46,16 @@ func (e *entry) sittingOut(s *run.State) time.Duration {
 	return timeLeft(e.retry, s.Now-*e.failedAt.In(s))
 }
 
+// digestFailure is the [run.Slot.Digest] of the time of a failure.
+func (e *entry) digestFailure(s *run.State, d *run.Digest) {
+	if *e.failed.In(s) {
+		d.Time(e.sittingOut(s), run.Forever)
+	} else if e.hasFailures(s) {
+		d.Time(s.Now-*e.failedAt.In(s)-e.cooldownNow(s), e.retry)
+		d.Time(s.Now-*e.failedAt.In(s), e.cooldownNow(s))
+	}
+}
+
 // readmit lets back the options and the targets that have sat out for long enough.
 func (r *reasoner) readmit(s *run.State) {
 	st, grace := r.state.In(s), r.grace.In(s)

@@ -118,7 +118,7 @@ func (r *reasoner) pick(s *run.State, q *queue) (int, candidate) {
 		return -1, candidate{}
 	}
 	if _, place = q.near.Best(); q.near.Count > 1 {
-		place = q.near.At(float64((*brain.Rand)(&s.Rand).Float64() * q.near.Total()))
+		place = q.near.At(float64(erased.ContextOf(s).Rand().Float64() * q.near.Total()))
 	}
 	return place, q.near.Row[place]
 }

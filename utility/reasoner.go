@@ -56,6 +56,7 @@ func (r *reasoner) prepare(b *erased.Builder) {
 	r.state = run.ReserveFor[state](run.DraftOf(b), run.PerRun, "reasoner")
 	r.grace = run.Add[retry.Grace](run.DraftOf(b), "grace")
 	r.failures = run.Add[budget.Tally](run.DraftOf(b), "failures in frame")
+	r.state.Digest, r.failures.Digest = r.digest, run.Nothing
 	if r.marginLasts {
 		r.last = run.Add[brain.Child](run.DraftOf(b), "last option")
 	}
@@ -233,6 +234,17 @@ func (r *reasoner) minRunLeft(s *run.State, running *entry) time.Duration {
 		return 0
 	}
 	return timeLeft(running.minRun, erased.ContextOf(s).Elapsed(r.state.In(s).Changed))
+}
+
+// digest is the [run.Slot.Digest] of the state.
+func (r *reasoner) digest(s *run.State, d *run.Digest) {
+	c, st := erased.ContextOf(s), r.state.In(s)
+	d.Bool(st.Idle)
+	d.Bool(st.Failures)
+	d.Time(c.Elapsed(st.Decided), r.interval)
+	for _, e := range r.options {
+		d.Time(r.minRunLeft(s, e), run.Forever)
+	}
 }
 
 // check refuses a state that the reasoner could not have been in. Whatever a

@@ -121,6 +121,7 @@ func (t targets[T]) compile(b *erased.Builder, e *entry, considerations []consid
 	}
 	if e.most > 0 {
 		a.streaks = run.Add[failed.Streaks[T]](run.DraftOf(b), "streaks")
+		a.streaks.Digest = func(s *run.State, d *run.Digest) { a.streaks.In(s).Digest(d, e.retry, e.most, s.Now) }
 		a.streakIndex = run.ReserveFor[failed.Index[T]](run.DraftOf(b), run.Scratch, "streak index")
 	}
 	return a

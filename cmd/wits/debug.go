@@ -18,7 +18,7 @@ import (
 const defaultPort = 6061
 
 type debugCommand struct {
-	File string `arg:"" help:"A recording, or a brain file."`
+	File string `arg:"" help:"A recording, a brain file, or a test."`
 	gameFlags
 	scenarioFlags
 	Port *uint16 `short:"p" placeholder:"N" help:"The port on 127.0.0.1, or 0 for any. The default is 6061, or any if that is taken."`
@@ -31,6 +31,7 @@ Examples:
 
   wits debug ambush.rec
   wits debug guard.yaml
+  wits debug guard.test.yaml
   wits debug guard.yaml --scenario ambush.yaml --port 7000`
 }
 
@@ -97,15 +98,18 @@ func (cmd *debugCommand) listen(dbg *debugger.Debugger) (*debugger.Server, error
 var recordingHeader = regexp.MustCompile(`^[^{#\pL]*\{[^{]*"format"\s*:\s*"wits recording"`)
 
 // isRecording reports whether a file begins as a recording does, in any encoding.
-func isRecording(path string) bool {
+func isRecording(path string) bool { return recordingHeader.MatchString(head(path)) }
+
+// head returns the start of a regular file, without the zero bytes of a wide encoding.
+func head(path string) string {
 	if !hasContent(path) {
-		return false
+		return ""
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return false
+		return ""
 	}
 	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, 512)) // what cannot be read is reported as a brain file
-	return recordingHeader.Match(bytes.ReplaceAll(start, []byte{0}, nil))
+	start, _ := io.ReadAll(io.LimitReader(f, 512)) // whatever reads the whole file reports why it cannot
+	return string(bytes.ReplaceAll(start, []byte{0}, nil))
 }

@@ -28,7 +28,8 @@ type live struct {
 
 	// loaded is how the files were when last read, and seen how they were at the last look.
 	loaded, seen stamps
-	// played is the stamp of the scenario that is being played.
+	// script is the path of the scenario, and played its stamp when it began to be played.
+	script string
 	played stamp
 }
 
@@ -66,16 +67,17 @@ func (l *live) load() (*brain.Definition[agent], *scenario, error) {
 		}
 		maps.Copy(l.loaded, before)
 	}()
-	file, err := l.open(d, l.File)
+	flags := l.scenarioFlags
+	path, err := flags.follow(d, l.File)
 	if err != nil {
 		return nil, nil, err
 	}
-	def, err := file.compile(l.Subtree)
+	file, err := l.open(d, path)
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := l.scenario(d, def.Outline(), "")
-	return def, s, err
+	l.script = flags.Scenario
+	return flags.stage(d, file, "")
 }
 
 func (l *live) start() error {
@@ -88,7 +90,7 @@ func (l *live) start() error {
 }
 
 func (l *live) restart(def *brain.Definition[agent], s *scenario) {
-	l.player, l.faults, l.played = newPlayer(def, s), faultLog{}, l.loaded[l.Scenario]
+	l.player, l.faults, l.played = newPlayer(def, s), faultLog{}, l.loaded[l.script]
 }
 
 // look reloads the files once they have changed and then been left alone, since
@@ -103,12 +105,12 @@ func (l *live) look() {
 	case err != nil:
 		l.c.report(err)
 		l.c.notef("wits: the last version that loaded is still running")
-	case l.loaded[l.Scenario] != l.played:
+	case l.loaded[l.script] != l.played:
 		l.restart(def, s)
-		l.c.printf("Started %s again.", l.Scenario)
+		l.c.printf("Started %s again.", l.script)
 	default:
 		_, err := l.player.mind.Reload(agent{}, def)
-		l.player.scenario, l.faults = s, faultLog{}
+		l.player.scenario, l.player.steps.Scenario, l.faults = s, s.Scenario, faultLog{}
 		l.faults.report(l.c, l.player.frame, err)
 		l.c.printf("Reloaded %s.", l.File)
 	}

@@ -43,6 +43,8 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Report the mistakes in brain files, and what is suspicious."`
 	Graph   graphCommand   `cmd:"" help:"Draw a brain as text, Mermaid or DOT."`
 	Run     runCommand     `cmd:"" help:"Run a brain through a scenario, and print what it does."`
+	Test    testCommand    `cmd:"" help:"Run test files, which are scenarios with claims."`
+	Explore exploreCommand `cmd:"" help:"Try every order of a test's inputs and events, and prove its claims or break them."`
 	Plan    planCommand    `cmd:"" help:"Ask a planner for its plan, or why there is none."`
 	Convert convertCommand `cmd:"" help:"Convert a brain to YAML, JSON or BehaviorTree.CPP XML."`
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of brain files, for editors."`

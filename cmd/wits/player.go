@@ -1,79 +1,36 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/playtest"
 )
 
-// player takes a brain through a scenario.
+// player takes a new brain through a scenario.
 type player struct {
 	*scenario
 	mind  *brain.Brain[agent]
-	next  int // the first step that has not been done
+	steps *playtest.Player
 	frame int64
 	now   time.Duration
 }
 
 func newPlayer(def *brain.Definition[agent], s *scenario) *player {
-	return &player{scenario: s, mind: def.New(s.seed)}
+	mind := def.New(s.seed)
+	return &player{scenario: s, mind: mind, steps: playtest.NewPlayer(s.Scenario, mind, agent{})}
 }
 
 // advance runs a frame, and then the steps that its time has reached.
 func (p *player) advance() (brain.Status, error) {
-	status, err := p.mind.Update(agent{}, p.dt)
-	p.frame, p.now = p.frame+1, p.now+p.dt
-	return status, errors.Join(err, p.catchUp())
+	status, err := p.steps.Advance()
+	p.frame, p.now = p.steps.Frame, p.steps.Now
+	return status, err
 }
 
 // catchUp does the steps that are due.
-func (p *player) catchUp() error {
-	var faults []error
-	for ; p.next < len(p.steps) && p.steps[p.next].at <= p.now; p.next++ {
-		s := p.steps[p.next]
-		for _, c := range s.changes {
-			faults = append(faults, p.apply(c))
-		}
-		if len(s.results) > 0 {
-			faults = append(faults, p.force(s.results))
-		}
-		if s.event.Name != "" {
-			faults = append(faults, p.mind.SendValue(agent{}, s.event.Name, s.event.Value))
-		}
-	}
-	return errors.Join(faults...)
-}
-
-func (p *player) apply(c change) error {
-	done := false
-	for i, v := range p.mind.Definition().Outline().Variables {
-		value, meant := c.values[i]
-		if meant && (v.Scope < 0 || slices.Contains(p.mind.Active(), v.Scope)) {
-			if err := p.mind.SetVariable(i, value); err != nil {
-				return c.name.Errorf("%w", err)
-			}
-			done = true
-		}
-	}
-	if !done {
-		return c.name.Errorf("the variable belongs to a subtree that is not running at %v; set it while that runs", p.now)
-	}
-	return nil
-}
-
-func (p *player) force(results map[int]brain.Status) error {
-	o := p.mind.Overrides()
-	if o.Results == nil {
-		o.Results = map[int]brain.Status{}
-	}
-	maps.Copy(o.Results, results)
-	maps.DeleteFunc(o.Results, func(_ int, s brain.Status) bool { return s == 0 })
-	return p.mind.Override(o)
-}
+func (p *player) catchUp() error { return p.steps.CatchUp() }
 
 // faultLog reports each fault once, since most come again in every frame.
 type faultLog map[string]bool

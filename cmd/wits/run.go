@@ -52,15 +52,15 @@ func (cmd *runCommand) Validate() error {
 
 func (cmd *runCommand) Run(c *console) error {
 	d := newDisk()
-	file, err := cmd.open(d, cmd.File)
+	path, err := cmd.follow(d, cmd.File)
 	if err != nil {
 		return err
 	}
-	def, err := file.compile(cmd.Subtree)
+	file, err := cmd.open(d, path)
 	if err != nil {
 		return err
 	}
-	s, err := cmd.scenario(d, def.Outline(), cmd.Length)
+	def, s, err := cmd.stage(d, file, cmd.Length)
 	if err != nil {
 		return err
 	}
@@ -116,11 +116,8 @@ func (r *rehearsal) prepare(d *disk) (err error) {
 			return err
 		}
 	}
-	for _, s := range r.steps {
-		if s.at > r.dt*time.Duration(r.frames) {
-			r.c.report(s.source.Errorf("warning: the run ends at %v, before this step; raise the length to reach it", r.length))
-			break
-		}
+	if missed := r.Missed(r.dt * time.Duration(r.frames)); missed != nil {
+		r.c.report(mistakeIn(missed.Source, "warning: %w", missed.Err))
 	}
 	return nil
 }

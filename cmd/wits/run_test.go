@@ -122,7 +122,7 @@ s.yaml:3:33: "0.5" is not a whole number; give one
 s.yaml:4:10: the time is negative; give one such as 1.5s
 s.yaml:4:15: this mapping has no key "sned"; did you mean "send"?
 s.yaml:5:5: the step has no time; give one, as in "at: 1.5s"
-s.yaml:6:5: the step does nothing; give it "set", "clear", "result" or "send"
+s.yaml:6:5: the step does nothing; give it "set", "clear", "result", "choose", "send" or "expect"
 s.yaml:7:21: the value belongs to no event; name one under "send"
 s.yaml:8:23: no action "chace"; did you mean "chase"?
 s.yaml:8:46: no result "maybe"; use one of "success", "failure", "normal"

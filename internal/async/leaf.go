@@ -109,6 +109,9 @@ func (l Leaf) stub(frames brain.Slot[erased.Agent, int]) func(*erased.Context) b
 		if *frames.Get(c)++; *frames.Get(c) <= max(1, l.Frames) {
 			return brain.Running
 		}
+		if run.StubResult(run.Of(c)) == run.Failure {
+			return brain.Failure
+		}
 		if l.Into.Key != nil {
 			l.Into.Write(run.Of(c), value.New(l.Into.Type()))
 		}

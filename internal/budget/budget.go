@@ -30,7 +30,7 @@ type Slot struct{ slot run.SlotOf[Demand] }
 // brain's searches, whether or not the planner is running, and leave them to begin again.
 func Reserve(d *run.Draft, release func(*run.State)) Slot {
 	slot := run.Add[Demand](d, "demand")
-	slot.Release = release
+	slot.Release, slot.Digest = release, run.Nothing // only a crowd acts on it
 	return Slot{slot}
 }
 

@@ -3,6 +3,7 @@ package erased
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/run"
@@ -72,6 +73,14 @@ func (s *Setting[T]) Left(c *Context, spent T) T {
 		return 0
 	}
 	return s.Get(c) - spent
+}
+
+// Peek is Get for a duration, and reads no amount. Until that is known, it returns about 146 years.
+func (s *Setting[T]) Peek(c *Context) time.Duration {
+	if !s.Known(c) {
+		return run.Forever / 2
+	}
+	return time.Duration(s.Get(c))
 }
 
 // Forget has the next Get read the amount again.

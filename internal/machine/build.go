@@ -139,6 +139,7 @@ func (k *compiler) build(st *state) erased.Node {
 	if st.interruptions != nil {
 		st.interruption = brain.Reserve[brain.Child](b, "interruption")
 		st.pause = brain.Reserve[brain.Timer](b, "interrupted")
+		k.draft.Last().Digest = st.digestPause
 	}
 	for _, t := range st.handlers {
 		if k.draft.InfoOf(int32(t.interruption)).Instant {
@@ -239,6 +240,7 @@ func (k *compiler) reserve() {
 	}
 	if k.pollsForced {
 		slot := brain.Reserve[int64](k.b, "polled")
+		k.draft.Last().Digest = run.Nothing
 		k.polledAt, k.streak = &slot, run.Add[streak](k.draft, "forced in a row")
 		k.draft.OnCatchUp(func(s *run.State) { *slot.Get(erased.ContextOf(s)) = s.Frame })
 	}

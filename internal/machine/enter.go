@@ -17,7 +17,7 @@ func (m *chart) enter(c *erased.Context, s *run.State, st *state) {
 	}
 	s.Charge(st.node, run.Starting|run.CountOnly)
 	s.Begin(st.node)
-	if c.Observed() {
+	if s.Flags&(run.Observed|run.Overridden) != 0 {
 		run.TraceStart(s, st.node)
 	}
 	if st.enter != nil {

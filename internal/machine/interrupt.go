@@ -166,7 +166,7 @@ func (st *state) setInterruption(c *erased.Context, to brain.Child) {
 func (t *transition) rewind(c *erased.Context) {
 	elapsed, delay, mark := t.elapsed(c), t.delay.Get(c), erased.MarkOf(t.timer.Get(c))
 	if c.Restart(t.timer.Get(c)); t.unpaused {
-		*mark = c.Now()
+		*mark = run.Of(c).Now
 	}
 	if t.delay.Forget(c); t.domain == nil && delay > 0 && *mark >= 0 && elapsed-c.Delta() < delay {
 		*mark -= elapsed % delay

@@ -57,7 +57,7 @@ func (k *compiler) addPolled(t *transition) {
 	case t.trigger == After:
 		t.timer, st.delays = brain.Reserve[brain.Timer](k.b, "timer"), append(st.delays, t)
 		slot := k.draft.Slots[len(k.draft.Slots)-1]
-		slot.Purpose, slot.Unpaused = timerPurpose(t), t.unpaused
+		slot.Purpose, slot.Unpaused, slot.Digest = timerPurpose(t), t.unpaused, t.digest
 		t.delay.Follows(*slot.Purpose)
 		if t.interruption != 0 && st.resumed == nil {
 			resumed := run.Add[bool](k.draft, "resumed")

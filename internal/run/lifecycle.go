@@ -137,7 +137,7 @@ func overtaken(s *State, id int32) bool {
 // start starts a node without updating it.
 func start(s *State, id int32) {
 	s.Charge(id, Starting|CountOnly)
-	if s.Begin(id); s.Flags&Observed != 0 {
+	if s.Begin(id); s.Flags&(Observed|Overridden) != 0 {
 		TraceStart(s, id)
 	}
 	callAs(s, id, s.Prog.Callbacks[id].Start)
@@ -146,6 +146,12 @@ func start(s *State, id int32) {
 // TraceStart reports a node that has begun, and whose Start comes next. If an
 // observer panics, the node is forgotten, so that it gets no End either.
 func TraceStart(s *State, id int32) {
+	if p := s.Guide(); p != nil {
+		p.Started(s, id)
+	}
+	if s.Flags&Observed == 0 {
+		return
+	}
 	told := false
 	defer func() {
 		if !told {

@@ -150,6 +150,11 @@ type Slot struct {
 	// Release is set on a slot that accounts for a planner's memory, and frees that memory.
 	Release func(*State)
 
+	// Digest stands in for the value when the explorer tells states apart. A slot needs one if it
+	// holds a time on the clock or a frame, or a timer that can count on once that makes no
+	// difference. Two states with the same digests must behave alike, whatever their clocks.
+	Digest func(*State, *Digest)
+
 	// Purpose is set on timers that share a name, and so are numbered in saves.
 	Purpose *Purpose
 

@@ -71,6 +71,8 @@ type Extra struct {
 	Probe Probe
 	// Results are those that nodes give instead of running, while the brain is Overridden.
 	Results map[int]Status
+	// Guide, if it is set, is called while the brain is Overridden.
+	Guide Guide
 	// Boards are those that the brain was given for itself, as a *[]*brain.Board, or nil.
 	Boards any
 	// Outdated says that runs have come through a reload, with their old settings.

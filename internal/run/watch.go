@@ -60,9 +60,9 @@ func (p *Program) StopwatchOf(id int32) (_ Stopwatch, ok bool) {
 	return Stopwatch{}, false
 }
 
-// Read returns the time, or zero if the node is not running.
-func (w Stopwatch) Read(s *State) time.Duration {
-	if !s.Started(w.Node) {
+// Read returns the time, or zero if the node is not running. Limit is as for [Guide.Timed].
+func (w Stopwatch) Read(s *State, limit time.Duration) time.Duration {
+	if NoteTime(s, w.Slot, limit); !s.Started(w.Node) {
 		return 0
 	}
 	return s.Elapsed(*SlotOf[Mark]{w.Slot}.In(s))
@@ -76,10 +76,10 @@ type TimeQuery struct {
 
 // TimeIn answers the nearest such query at or above the current node. It serves
 // expressions, which are compiled once for all the places that they are in.
-func (s *State) TimeIn(name string) time.Duration {
+func (s *State) TimeIn(name string, limit time.Duration) time.Duration {
 	for id := s.Node; id >= 0; id = s.Prog.Nodes[id].Parent {
 		if w := s.Prog.Stopwatches[TimeQuery{id, name}]; w != nil {
-			return w.Read(s)
+			return w.Read(s, limit)
 		}
 	}
 	return 0
@@ -89,6 +89,7 @@ func (s *State) TimeIn(name string) time.Duration {
 type Watch struct {
 	Node int32 // on whose behalf it is tested
 	Test func(*State) bool
+	For  time.Duration // for which it must hold
 	// Within, if it has a Slot, is the run outside which it is not tested.
 	Within Stopwatch
 	// Since is one more than the time from which it has held, or zero.
@@ -103,9 +104,16 @@ func (w *Watch) HeldFor(s *State) time.Duration {
 	}
 	held := max(0, s.Now-(since-1))
 	if w.Within.Slot != nil {
-		held = min(held, w.Within.Read(s))
+		held = min(held, w.Within.Read(s, w.For))
 	}
 	return held
+}
+
+// Digest is the [Slot.Digest] of Since.
+func (w *Watch) Digest(s *State, d *Digest) {
+	if since := *w.Since.In(s); since > 0 {
+		d.Time(s.Now-(since-1), w.For)
+	}
 }
 
 // testWatches tells observers nothing, since no node is deciding anything.

@@ -18,22 +18,22 @@ func (p parts) Times(key string) erased.Count { return amount[int](p.builder, p.
 
 // amount builds one that varies. The behaviour around it declares what it reads.
 func amount[T ~int | ~int64](b *builder, n *tree.Node) brain.Amount[erased.Agent, T] {
-	read := b.reader(n)
+	read := reader[T](b, n)
 	return brain.BuildAmount(n.Shown, func(*erased.Builder) func(*erased.Context) T {
 		return func(c *erased.Context) T { return T(read(c)) }
 	})
 }
 
 // reader returns what works out a duration or a count, whether or not it varies.
-func (b *builder) reader(n *tree.Node) func(*erased.Context) int64 {
+func reader[T ~int | ~int64](b *builder, n *tree.Node) func(*erased.Context) int64 {
 	switch {
 	case n.Input != nil:
 		return registry.OfContext(b.agent, n.Input.Int)
 	case n.Shown != "":
-		first, second := b.reader(n.Parts[0]), b.reader(n.Parts[1])
+		first, second := reader[T](b, n.Parts[0]), reader[T](b, n.Parts[1])
 		return func(c *erased.Context) int64 {
 			x, y := max(first(c), 0), max(second(c), 0)
-			return min(x, y) + int64(run.Below(&run.Of(c).Rand, uint64(max(x-y, y-x))+1))
+			return int64(run.Between(run.Of(c), T(min(x, y)), T(max(x, y))))
 		}
 	case n.Literal.IsValid():
 		fixed := n.Literal.Int()

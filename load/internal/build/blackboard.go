@@ -63,7 +63,7 @@ func (b *builder) effect(n *tree.Node) func(*erased.Context) {
 	event := p.Text(word)
 	send := func(c *erased.Context, value any) { c.SendValue(event, value) }
 	if p.Has("after") {
-		delay := b.reader(n.Part("after"))
+		delay := reader[time.Duration](b, n.Part("after"))
 		send = func(c *erased.Context, value any) {
 			c.SendAfter(time.Duration(delay(c)), brain.Event{Name: event, Value: value})
 		}

@@ -30,6 +30,22 @@ func Tree(t *tree.Tree, met func(planner int)) Result {
 	return b.finish(b.behaviour(t.Root))
 }
 
+// WithConditions is [Tree] for one that has Conditions. Compiling puts their tests in a slice of that length.
+func WithConditions(t *tree.Tree, tests []func(*erased.Context) bool) Result {
+	b := &builder{tree: t, agent: t.Game.Agent, states: map[*tree.Node]*fsm.State[erased.Agent]{}}
+	root := b.behaviour(t.Root)
+	return b.finish(erased.BuildFunc(func(at *erased.Builder) erased.Node {
+		// They come first, or the variables of a root that is a subtree would hide the brain's.
+		for i, n := range t.Conditions {
+			tests[i] = at.Test(b.condition(n))
+		}
+		for _, name := range t.Log.Notes[t.Site].Times {
+			brain.TimeIn[erased.Agent](name).Reader(at)
+		}
+		return at.Inline(root)
+	}))
+}
+
 // Alone builds one planner with nothing around it but the variables of its subtrees.
 func Alone(t *tree.Tree, planner *tree.Node) Result {
 	b := &builder{t, t.Game.Agent, map[*tree.Node]*fsm.State[erased.Agent]{}, nil}

@@ -28,12 +28,29 @@ func stub(e *registry.Entry, params []brain.Param, lookalike string, times map[s
 		default:
 			n = b.Inline(brain.Task("", &stubTask{}))
 		}
+		if e.Is(catalogue.Action) {
+			letFail(&n)
+		}
 		if lookalike != "" {
 			b.Warnf("%q is taken for one of the game's names; did you mean %q?", e.Name, lookalike)
 		}
 		n.Kind, n.Params = string(e.Role), params
 		return n
 	})
+}
+
+// letFail has a [run.Guide] decide the result of a stub that has taken its time.
+func letFail(n *erased.Node) {
+	update, idleFor := n.Update, n.IdleFor
+	n.Update = func(c *erased.Context) brain.Status {
+		if status := update(c); status != brain.Success {
+			return status
+		}
+		return brain.Status(run.StubResult(run.Of(c)))
+	}
+	if idleFor != nil { // a wrapper that kept the same one would lose it
+		n.IdleFor = func(c *erased.Context) time.Duration { return idleFor(c) }
+	}
 }
 
 type stubTask struct{ waited bool }

@@ -36,7 +36,11 @@ func Tree(t *tree.Tree) bool {
 
 func round(t *tree.Tree) {
 	scoped(t.Variables, func() {
-		if node(t.Root); t.Unused == nil {
+		node(t.Root)
+		for _, n := range t.Conditions {
+			node(n)
+		}
+		if t.Unused == nil {
 			return
 		}
 		if t.Root.Env != nil {

@@ -275,7 +275,7 @@ func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Va
 	var v formula.Value
 	switch strings.ToLower(path) {
 	case "now":
-		v = formula.OfDuration(func(f formula.Frame) int64 { return int64(f.Context.Now()) })
+		v = formula.OfClock(clock)
 	case "event.name":
 		v = formula.OfText(func(f formula.Frame) string { return f.Context.Event().Name })
 	case "event.value":

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"time"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/load/internal/catalogue"
@@ -24,5 +25,9 @@ func timeIn(env *Env, path string) (formula.Value, error) {
 		return formula.Value{}, fmt.Errorf("time_in takes the name of a state in quotation marks; write time_in(%q)", call[1])
 	}
 	env.Note(func(notes *Notes) { notes.Times = append(notes.Times, name) })
-	return formula.OfDuration(func(f formula.Frame) int64 { return int64(run.Of(f.Context).TimeIn(name)) }), nil
+	return formula.OfClock(func(f formula.Frame, limit time.Duration) time.Duration { return run.Of(f.Context).TimeIn(name, limit) }), nil
+}
+
+func clock(f formula.Frame, limit time.Duration) time.Duration {
+	return run.ReadClock(run.Of(f.Context), limit).Now
 }

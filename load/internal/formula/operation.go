@@ -32,7 +32,7 @@ func operate(op string, l, r Value) Value {
 }
 
 func comparison(op string, l, r Value) func(Frame) bool {
-	if l.Kind == Unknown {
+	if l, r = l.against(r), r.against(l); l.Kind == Unknown {
 		l, r = r, l
 	}
 	switch {

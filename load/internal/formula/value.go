@@ -7,6 +7,7 @@
 package formula
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -69,6 +70,8 @@ type Value struct {
 	at   place
 	// narrow says that it is worked out from float32s, and so has only their precision.
 	narrow bool
+	// clock is set by [OfClock].
+	clock func(Frame, time.Duration) time.Duration
 }
 
 // OfBool returns a value that is computed by a function, as do the other Of functions.
@@ -82,6 +85,23 @@ func OfFloat(f func(Frame) float64) Value { return Value{Kind: Float, Float: f} 
 
 // OfDuration is OfBool for nanoseconds.
 func OfDuration(f func(Frame) int64) Value { return Value{Kind: Duration, Int: f} }
+
+// OfClock is OfDuration for a time that only grows. Read is told of a limit past which all
+// times give the same result, as when the time is compared with a constant.
+func OfClock(read func(f Frame, limit time.Duration) time.Duration) Value {
+	v := OfDuration(func(f Frame) int64 { return int64(read(f, math.MaxInt64)) })
+	v.clock = read
+	return v
+}
+
+// against returns the value for a comparison with another.
+func (v Value) against(other Value) Value {
+	if read := v.clock; read != nil && other.Const && other.Kind == Duration {
+		limit := time.Duration(min(other.Int(Frame{}), math.MaxInt64-1) + 1)
+		v.Int = func(f Frame) int64 { return int64(read(f, limit)) }
+	}
+	return v
+}
 
 // OfText is OfBool for text.
 func OfText(f func(Frame) string) Value { return Value{Kind: Text, Text: f} }

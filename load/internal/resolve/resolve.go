@@ -22,6 +22,8 @@ type Options struct {
 	PartsOnly bool
 	// Question, if it is set, changes one of the planners.
 	Question *Question
+	// Conditions are resolved too, as if they were at the top of the file.
+	Conditions []*syntax.Node
 }
 
 // Tree resolves a subtree, or else the brain and the first file's subtrees that it does not use.
@@ -40,6 +42,9 @@ func Tree(env *eval.Env, o Options) *tree.Tree {
 		r.Errorf(doc.Root.Pos, "the file has no brain, and includes several, at %v and %v; give it its own", doc.Brains[0].Value.Pos, doc.Brains[1].Value.Pos)
 	case !o.PartsOnly && doc.Mistakes.List == nil:
 		r.Errorf(doc.Root.Pos, "the file has no brain; %s", cmp.Or(doc.Root.NoBrain, `put a behaviour under "brain:"`))
+	}
+	for _, n := range o.Conditions {
+		t.Conditions = append(t.Conditions, r.condition("", n))
 	}
 	if t.Planners = r.planners.list; name == "" {
 		t.Unused = r.unused()

@@ -28,6 +28,8 @@ type Tree struct {
 	// Unused has a part for each subtree of the first file that nothing uses. Those are
 	// checked and not built. It is nil if only one subtree was asked for.
 	Unused *Node
+	// Conditions are those that a tool has added, to test between frames.
+	Conditions []*Node
 	// Planners are the mappings of those under Root, in the order that they were met.
 	Planners []*Node
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/wits/wits/internal/retry"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/internal/value"
 )
 
 // Few is how many targets a First has room for.
@@ -56,6 +58,12 @@ func (k Streak) Left(first, most, now time.Duration) time.Duration {
 	return max(0, retry.Delay(first, most, int(k.Failures))-(now-k.Last))
 }
 
+// Digest is its [run.Slot.Digest]. The failures count by the wait that one more would bring.
+func (k *Streak) Digest(d *run.Digest, first, most, now time.Duration) {
+	d.Time(k.Left(first, most, now), run.Forever)
+	d.Time(retry.Delay(first, most, int(k.Failures)+1), run.Forever)
+}
+
 // MaxStreaks is how many targets' streaks are kept, so that an endless supply takes
 // bounded memory. Past it, the half that began earliest are forgotten.
 const MaxStreaks = 1024
@@ -92,6 +100,14 @@ func (l *Streaks[T]) End(target T) {
 	l.even()
 	if i := slices.Index(l.Targets, target); i >= 0 {
 		l.forget(i, i+1)
+	}
+}
+
+// Digest is as [Streak.Digest].
+func (l *Streaks[T]) Digest(d *run.Digest, first, most, now time.Duration) {
+	for i := range min(len(l.Targets), len(l.Streaks)) {
+		value.RefTo(&l.Targets[i]).AddTo(&d.Hash)
+		l.Streaks[i].Digest(d, first, most, now)
 	}
 }
 

@@ -1,0 +1,221 @@
+package playtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/wits/wits/brain"
+	"github.com/wits/wits/explore"
+	"github.com/wits/wits/internal/near"
+	"github.com/wits/wits/internal/run"
+	"github.com/wits/wits/load"
+)
+
+// The limits on a test.
+const (
+	maxSeeds  = 100_000
+	maxFrames = 10_000_000 // of all its seeds together
+	maxValues = 1000       // of one input, and the number of events
+)
+
+// Test is a test file that is tied to its brain and to a game.
+type Test struct {
+	file     *File
+	outline  *brain.Outline
+	scenario *Scenario
+	seeds    int
+	claims   *claims
+
+	never     []*claim // with the rules last
+	began     []*bool  // of each rule
+	reachable []*claim
+	expects   map[load.Value]*claim // by step
+	space     space
+
+	// start makes a new brain and its agent.
+	start func(seed uint64) *actor
+}
+
+// actor is the subject of a test.
+type actor struct {
+	*subject
+	holds  func(condition int) bool
+	search func(context.Context, explore.Search[any]) (*explore.Result, error)
+}
+
+// Load reads a test and its brain, and reports every mistake in them. A name that the
+// brain lacks is one, as is an event that nothing in it listens for.
+func Load[A any](g Game[A], r load.Reader, name string) (*Test, error) {
+	if g.Registry == nil {
+		return nil, errors.New("playtest: the game has no Registry; give a function that returns a new one")
+	}
+	f, doc, err := readTest(r, name)
+	if err != nil {
+		return nil, err
+	}
+	registry, t := g.Registry(), &Test{file: f}
+	if registry != nil {
+		TimeStubs(f, registry)
+	}
+	err = t.bind(g.reach(), func(conditions []load.Value) (*brain.Outline, *run.Program, error) {
+		def, holds, err := registry.CompileWith(doc, f.subtree, conditions)
+		if err != nil {
+			return nil, nil, err
+		}
+		t.start = func(seed uint64) *actor { return g.actor(def.New(seed), seed, holds) }
+		return def.Outline(), run.OfBrain(def.New(0)).Prog, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (g *Game[A]) actor(mind *brain.Brain[A], seed uint64, holds func(*brain.Brain[A], A, int) bool) *actor {
+	agent := g.agentFor(mind, seed)
+	a := &actor{subject: subjectOf(mind, &agent), holds: func(i int) bool { return holds(mind, agent, i) }}
+	var tick func(time.Duration)
+	if g.Tick != nil {
+		tick = func(dt time.Duration) { g.Tick(agent, dt) }
+		a.update = func(dt time.Duration) (brain.Status, error) { tick(dt); return mind.Update(agent, dt) }
+	}
+	a.search = func(ctx context.Context, s explore.Search[any]) (*explore.Result, error) {
+		if t := reflect.TypeFor[A](); t.Kind() != reflect.Pointer && t.Size() > 0 {
+			return nil, fmt.Errorf("the agent is a %v, which a search cannot change; make it a pointer", t)
+		}
+		return explore.Search[A]{
+			Brain: mind, Agent: agent, Tick: tick, State: s.State, Delta: s.Delta, Inputs: s.Inputs, Events: s.Events, Moves: s.Moves,
+			Reliable: s.Reliable, MostWaiting: s.MostWaiting, Never: s.Never, AlwaysReachable: s.AlwaysReachable, Note: s.Note,
+			Budget: s.Budget, Progress: s.Progress,
+		}.Run(ctx)
+	}
+	return a
+}
+
+func readTest(r load.Reader, name string) (*File, *load.Document, error) {
+	f, err := Read(r, name)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case f.brain == "" && f.mistakes != nil:
+		return nil, nil, f.mistakes
+	case f.brain == "":
+		return nil, nil, f.whole.Errorf(`the test has no brain; name its file, as in "brain: boss.yaml"`)
+	}
+	if _, err := fs.Stat(r.FS, f.brain); err != nil {
+		return nil, nil, f.keys.Brain.Errorf("there is no file %q; give the brain's path from the folder of this file", text(f.keys.Brain))
+	}
+	doc, _ := r.Read(f.brain) // compiling repeats the mistakes
+	return f, doc, nil
+}
+
+// compiler compiles the brain with some conditions.
+type compiler func(conditions []load.Value) (*brain.Outline, *run.Program, error)
+
+// bind compiles the brain twice, since it takes the names of its nodes to tell which claims are conditions.
+func (t *Test) bind(game *reach, compile compiler) error {
+	plain, prog, err := compile(nil)
+	if err != nil {
+		return errors.Join(t.file.mistakes, err)
+	}
+	cs := &claims{binder: newBinder(plain, game)}
+	t.claims, t.outline = cs, plain
+	hears := func(event load.Value) {
+		if name := text(event); name != "" && name != "*" && !prog.Prefixes.Match(name) && !cs.full() {
+			remedy := near.Remedy(name, slices.Collect(maps.Keys(prog.Prefixes)), "remove it")
+			cs.ok(event.Errorf("nothing in the brain listens for %q; %s", name, remedy))
+		}
+	}
+	t.readClaims(hears)
+	if cs.conditions != nil && !cs.full() {
+		if whole, _, err := compile(cs.conditions); cs.ok(err) {
+			cs.refuseNewVariables(whole, compile)
+			t.outline = whole
+		}
+	}
+
+	b := newBinder(t.outline, game)
+	b.list = cs.list
+	t.scenario = b.scenario(t.file, Flags{})
+	t.seeds = b.count(t.file.keys.Seeds, maxSeeds, 1)
+	cs.binder = b
+	t.space = b.space(&t.file.keys, hears)
+	for _, s := range t.scenario.steps {
+		hears(s.keys.Send)
+	}
+	t.checkLength(b)
+	return b.err()
+}
+
+func (t *Test) readClaims(hears func(event load.Value)) {
+	cs, keys := t.claims, &t.file.keys
+	for _, written := range keys.Never {
+		t.never = append(t.never, cs.read(written, site{}))
+	}
+	for _, written := range keys.Whenever {
+		broken, began := cs.rule(written, hears)
+		t.never, t.began = append(t.never, broken), append(t.began, began)
+	}
+	for _, written := range keys.AlwaysReachable {
+		t.reachable = append(t.reachable, cs.read(written, site{}))
+	}
+	t.expects = map[load.Value]*claim{}
+	for _, written := range keys.Steps {
+		var step stepKeys
+		if _ = written.Decode(&step); given(step.Expect) { // the scenario reports the mistakes
+			t.expects[written] = cs.read(step.Expect, site{inStep: !given(step.Within) && !given(step.For)})
+		}
+	}
+}
+
+// refuseNewVariables reports the conditions that read what the brain does not, for which stubs would make a variable.
+func (cs *claims) refuseNewVariables(with *brain.Outline, compile compiler) {
+	firstNew := func(o *brain.Outline) int {
+		return slices.IndexFunc(o.Variables, func(v brain.VariableInfo) bool { return cs.variables.of[v.Name] == nil })
+	}
+	// Halving finds the first such condition in a few compilations, however many there are.
+	for conditions := cs.conditions; firstNew(with) >= 0; {
+		if len(conditions) == 1 {
+			name := with.Variables[firstNew(with)].Name
+			cs.ok(conditions[0].Errorf("the brain has no %q; %s", name, near.Remedy(name, cs.variables.names, "use a variable, a constant or a condition that it has")))
+			return
+		}
+		half := len(conditions) / 2
+		if o, _, err := compile(conditions[:half]); err == nil && firstNew(o) >= 0 {
+			conditions, with = conditions[:half], o
+		} else if conditions = conditions[half:]; err == nil {
+			if o, _, err := compile(conditions); err == nil && firstNew(o) >= 0 {
+				with = o
+			}
+		}
+	}
+}
+
+func (t *Test) frames() int64 { return int64((t.scenario.Length-1)/t.scenario.DT) + 1 }
+
+// checkLength refuses a run that would take too long, or end before a claim had been looked at.
+func (t *Test) checkLength(b *binder) {
+	s := t.scenario
+	if t.frames() > maxFrames/int64(t.seeds) || s.Length > run.Forever-s.DT {
+		b.ok(t.file.whole.Errorf("%v in frames of %v for each of %d seeds is more than %d frames; shorten the test, raise dt or lower the seeds", s.Length, s.DT, t.seeds, maxFrames))
+		return
+	}
+	end := s.DT * time.Duration(t.frames())
+	for _, step := range s.steps {
+		if step.at > end || step.lasts > end-step.at {
+			b.ok(step.source.Errorf("the run ends at %v, before this step is over; raise the length to reach it", s.Length))
+		}
+	}
+}
+
+// Outline describes the brain.
+func (t *Test) Outline() *brain.Outline { return t.outline }
+
+// File returns what was read.
+func (t *Test) File() *File { return t.file }
