@@ -39,7 +39,7 @@ func (m *Brain[A]) Update(agent A, dt time.Duration) (Status, error) {
 	s.Frame++
 
 	var status run.Status
-	if s.Flags == run.Busy {
+	if s.Flags == run.Busy { // a crowd's loop has a copy of this branch
 		// With nothing to start, UpdateQuickly would only cost a call and a branch that is hard to predict.
 		if root := &s.Prog.Callbacks[0]; root.Fresh || root.Start != nil {
 			status = run.UpdateQuickly(s, 0)

@@ -81,6 +81,7 @@ func (b *builder) finish() error {
 	}
 
 	d.prog.Outline, d.prog.Visible = &d.outline, d.visible
+	d.prog.TakeError = func(s *run.State) error { return coreOf(s).takeFaults() }
 	for _, v := range d.variables {
 		d.prog.Cells = append(d.prog.Cells, v.slot)
 	}

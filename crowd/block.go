@@ -42,6 +42,7 @@ type header struct {
 	soonest time.Duration
 	touched byte // keeps the loads of [sleep.findDue] from being compiled away
 
+	cursor   cursor
 	outbox   outbox
 	requests []request
 	troubles troubles

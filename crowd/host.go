@@ -45,44 +45,101 @@ func (h *typedHost[A]) reload(m member, def *erased.Definition) (brain.Report, e
 	return erased.TypedBrain[A](m.brain()).Reload(h.agents(m.handle()), erased.TypedDefinition[A](def))
 }
 
+// cursor is how far a block has got with its turns. As local variables these would be
+// stored and loaded again round each call.
+type cursor struct {
+	rest, unusual seats
+	dt            time.Duration
+	stage         stage // of the first of the rest, if its turn is a usual one
+}
+
+type stage uint8
+
+const (
+	otherwise stage = iota
+	sensing
+	updating
+)
+
 // update gives some members their frame. If one panics, it returns that one and
 // those after it. One defer serves them all.
 func (h *typedHost[A]) update(b *block, members seats) (rest seats) {
-	dt, owing := b.crowd.shift.dt, false
-	defer func() {
-		if rest != 0 {
-			m := member{b, rest.first()}
-			if owing {
-				m.seat().owed = dt
-			}
-			b.troubles.caught(m.handle(), recover())
-		}
-	}()
-	unusual := b.mailed | b.lagging | b.sleeping
+	b.cursor = cursor{rest: members, unusual: b.mailed | b.lagging | b.sleeping, dt: b.crowd.shift.dt}
 	if b.crowd.budget.inUse {
-		unusual = members
+		b.cursor.unusual = members
 	}
-	for rest = members; rest != 0; rest &= rest - 1 {
+	defer func() {
+		if rest = b.cursor.rest; rest == 0 {
+			return
+		}
 		m := member{b, rest.first()}
-		if m.in(unusual) {
+		switch b.cursor.stage {
+		case sensing:
+			m.seat().owed = b.cursor.dt
+		case updating:
+			var none A
+			erased.TypedContext[A](erased.ContextOf(m.state())).Agent = none
+			run.Leave(m.state())
+		default:
+		}
+		b.troubles.caught(m.handle(), recover())
+	}()
+	h.turns(b)
+	return 0
+}
+
+func (h *typedHost[A]) turns(b *block) {
+	for at := &b.cursor; at.rest != 0; at.rest &= at.rest - 1 {
+		m := member{b, at.rest.first()}
+		s := m.state()
+		if m.in(at.unusual) {
 			h.unusualTurn(m)
 			continue
 		}
-		owing = true
+		at.stage = sensing
 		agent := h.agents(m.handle())
 		if h.before != nil {
-			h.before(agent, dt)
+			h.before(agent, at.dt)
 		}
-		owing, b.lane.Left = false, math.MaxInt
-		status, err := erased.TypedBrain[A](m.brain()).Update(agent, dt)
-		if err != nil {
-			b.troubles.add(m.handle(), err)
+		var status run.Status
+		if b.lane.Left = math.MaxInt; s.Flags != 0 || s.Now+at.dt < 0 {
+			at.stage = otherwise
+			status = run.Status(h.updateBrain(b.holder(s), agent, at.dt))
+		} else {
+			// This is what Brain.Update does when nothing is unusual, less a call and a defer.
+			c := erased.TypedContext[A](erased.ContextOf(s))
+			at.stage, c.Agent, s.Flags = updating, agent, run.Busy
+			s.Now, s.Delta = s.Now+at.dt, at.dt
+			s.Frame++
+			if root := &s.Prog.Callbacks[0]; root.Fresh || root.Start != nil {
+				status = run.UpdateQuickly(s, 0)
+			} else {
+				s.Node = 0
+				s.SetRunning(0)
+				if status = root.Update(s); status != run.Running {
+					status = run.Finish(s, 0, root, status)
+				}
+				s.Node = 0
+			}
+			if s.Flags == run.Busy {
+				s.Flags, s.Delta = 0, 0
+			} else {
+				status = run.EndFrame(s, status)
+				b.troubles.add(b.holder(s).handle(), s.Prog.TakeError(s))
+			}
+			var none A
+			at.stage, c.Agent = otherwise, none
 		}
 		if h.after != nil && status != 0 {
-			h.after(agent, status)
+			h.after(agent, brain.Status(status))
 		}
 	}
-	return 0
+}
+
+func (*typedHost[A]) updateBrain(m member, agent A, dt time.Duration) brain.Status {
+	status, err := erased.TypedBrain[A](m.brain()).Update(agent, dt)
+	m.troubles.add(m.handle(), err)
+	return status
 }
 
 // unusualTurn is the turn of a member that may have events, an interval or a budget, or be asleep.
@@ -147,9 +204,7 @@ func (h *typedHost[A]) turn(m member, agent A, dt time.Duration, hears bool) {
 	seat.owed, seat.skipped = seat.owed-dt, 0
 	status := brain.Running
 	if m.state().Flags&run.Asleep == 0 {
-		var err error
-		status, err = erased.TypedBrain[A](m.brain()).Update(agent, dt)
-		m.troubles.add(m.handle(), err)
+		status = h.updateBrain(m, agent, dt)
 	}
 	if h.after != nil && status != 0 {
 		h.after(agent, status)

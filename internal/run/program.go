@@ -47,6 +47,8 @@ type Program struct {
 	Cells   []*Slot
 	// Visible returns the variable that a name means at a node, or -1.
 	Visible func(node int32, name string) int
+	// TakeError returns the faults of a call as package brain does, and forgets them.
+	TakeError func(*State) error
 	// Entry is nil unless the program is a guest itself.
 	Entry *Entry
 
