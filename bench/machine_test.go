@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	looplab "github.com/looplab/fsm"
@@ -67,7 +68,7 @@ func machineByHand(_ testing.TB, t *trail, nested bool) func(int) {
 	}
 }
 
-func machineByWits(tb testing.TB, t *trail, nested bool) func(int) {
+func witsMachine(tb testing.TB, t *trail, nested bool) *brain.Brain[*trail] {
 	var s [7]*fsm.State[*trail]
 	for i := range 4 {
 		s[i] = fsm.NewState[*trail](fmt.Sprint(i), nil)
@@ -87,9 +88,40 @@ func machineByWits(tb testing.TB, t *trail, nested bool) func(int) {
 	}
 	mind := compile(tb, machine).New(1)
 	require.NoError(tb, mind.Start(t))
+	return mind
+}
+
+// machineByNames sends the events by some names.
+func machineByNames(names [4]string) contender {
+	return func(tb testing.TB, t *trail, nested bool) func(int) {
+		mind := witsMachine(tb, t, nested)
+		return func(n int) {
+			for i := range n {
+				if err := mind.Send(t, names[i&3]); err != nil {
+					tb.Fatal(err)
+				}
+			}
+		}
+	}
+}
+
+// copies returns the events' names as a game has them that reads or builds them as it runs.
+func copies() (names [4]string) {
+	for i, event := range events {
+		names[i] = strings.Clone(event)
+	}
+	return names
+}
+
+func machineBySignals(tb testing.TB, t *trail, nested bool) func(int) {
+	mind := witsMachine(tb, t, nested)
+	var signals [4]brain.Signal
+	for i, name := range copies() {
+		signals[i] = brain.NewSignal(name)
+	}
 	return func(n int) {
 		for i := range n {
-			if err := mind.Send(t, events[i&3]); err != nil {
+			if err := mind.SendSignal(t, signals[i&3]); err != nil {
 				tb.Fatal(err)
 			}
 		}
@@ -148,11 +180,15 @@ func BenchmarkMachine(b *testing.B) {
 		build     contender
 	}{
 		{"flat", "hand", machineByHand},
-		{"flat", "wits", machineByWits},
+		{"flat", "wits", machineByNames(events)},
+		{"flat", "copied", machineByNames(copies())},
+		{"flat", "resolved", machineBySignals},
 		{"flat", "looplab", machineByLooplab},
 		{"flat", "stateless", machineByStateless},
 		{"nested", "hand", machineByHand},
-		{"nested", "wits", machineByWits},
+		{"nested", "wits", machineByNames(events)},
+		{"nested", "copied", machineByNames(copies())},
+		{"nested", "resolved", machineBySignals},
 		{"nested", "stateless", machineByStateless},
 	} {
 		b.Run("shape="+c.shape+"/by="+c.by, func(b *testing.B) {

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"time"
+	"unique"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -48,6 +49,58 @@ func (m *Brain[A]) SendValue(agent A, name string, value any) error {
 	}
 	s.Flags &^= run.Delivering
 	return c.endCall()
+}
+
+// Signal is the name of an event, looked up once for a game that sends it very often.
+// It suits every definition. The zero Signal has no name.
+type Signal struct{ name unique.Handle[string] }
+
+// NewSignal returns the signal for an event's name.
+func NewSignal(name string) Signal {
+	if name == "" {
+		return Signal{}
+	}
+	return Signal{unique.Make(name)}
+}
+
+// String returns the name.
+func (e Signal) String() string {
+	if e == (Signal{}) {
+		return ""
+	}
+	return e.name.Value()
+}
+
+// SendSignal is [Brain.Send] for a name that has been looked up. It is faster when the
+// root is a machine, and the active state has a transition on the event with no guard.
+func (m *Brain[A]) SendSignal(agent A, e Signal) error {
+	s := &m.c.core.s
+	if s.Flags != 0 || s.Prog == nil {
+		return m.Send(agent, e.String())
+	}
+	route := run.RouteFor(s.Prog.Routes.From(s), e.name)
+	if route == nil {
+		return m.Send(agent, e.String())
+	}
+	offer, hint := s.Offer(), s.Prog.Routes.Hint.In(s)
+	s.Flags, *hint, m.c.Agent, offer.Name = run.Busy|run.Delivering, route.To, agent, route.Event
+	defer func() { // leave and RunOps are written out, since their calls would be a fifth of the time
+		var none A
+		if m.c.Agent = none; m.c.core.s.Flags&run.Busy != 0 {
+			run.EndInPanic(&m.c.core.s)
+		}
+	}()
+	for i, ops := 0, route.Ops; i < len(ops); i++ {
+		if op := &ops[i]; op.Mark(s) {
+			op.Call(s)
+		}
+	}
+	if s.Node = 0; s.Flags == run.Busy|run.Delivering {
+		s.Flags = 0
+		return nil
+	}
+	s.Flags &^= run.Delivering
+	return m.c.core.endCall()
 }
 
 func (m *Brain[A]) sendCarefully(agent A, name string, value any) error {

@@ -8,4 +8,5 @@ import "github.com/wits/wits/internal/run"
 var _ = func(s *run.State) {
 	s.SetRunning(0)
 	_, _ = s.Running(0), s.Offer()
+	run.RouteFor(s.Prog.Routes.From(s), Signal{}.name).Ops[0].Mark(s)
 }

@@ -47,9 +47,11 @@ func Build(b *erased.Builder, root *State) erased.Node {
 	if m.hasPath() {
 		hint := run.ReserveFor[uint32](k.draft, run.Scratch, "hint")
 		n.Update, n.Hear = m.updater(), m.hearer()
+		hear := run.Erase(n.Hear)
 		k.draft.Finish = append(k.draft.Finish, func(prog *run.Program) {
-			m.hint = hint.Offset()
+			m.routes.Hint = hint.Offset()
 			k.precomputePaths(prog)
+			k.precomputeRoutes(prog, hear)
 		})
 	}
 	if !slices.ContainsFunc(m.states, func(st *state) bool { return st.handlers != nil || st.eventless != nil }) {

@@ -35,11 +35,9 @@ type chart struct {
 
 	// The rest is for a chart that has a path.
 
-	leaves []*state // without the final states
-	// hint is the offset of the slot that holds the active leaf's index in leaves.
-	// That is not part of the brain's state, so it may be wrong.
-	hint           run.Offset[uint32]
-	mayBeDisturbed bool // it has interruptions, or the brain has other listeners
+	leaves         []*state   // without the final states
+	routes         run.Routes // from each of those
+	mayBeDisturbed bool       // it has interruptions, or the brain has other listeners
 }
 
 type state struct {
@@ -54,10 +52,8 @@ type state struct {
 	parent      *state
 	enter, exit func(*erased.Context)
 	handlers    []*transition
-	// direct are the handlers of a leaf that, given their first event, just run their ops.
-	direct []*transition
 	// exits are the ops that leave it and every state above it but the root.
-	exits []op
+	exits []run.Op
 	// pollOrder has the polled transitions of a leaf and the states above it, by rank.
 	pollOrder [][]*transition
 	workers   []*state // those from the root down to this one that have behaviours
@@ -103,7 +99,6 @@ type historySlot struct {
 
 type transition struct {
 	events []string // without any ".*"; "" matches every event
-	event  string   // the first of them
 	// A bare handler needs only its event to be chosen, and a bare polled transition
 	// only its guard. A holdable one may then find a window in its way.
 	bare, holdable bool
@@ -114,7 +109,7 @@ type transition struct {
 	domain *state
 	// ops, if it has any, are all that it does once the states beneath its source
 	// are left, and hint is that of the leaf in which they end.
-	ops  []op
+	ops  []run.Op
 	hint uint32
 
 	before, effect, after func(*erased.Context)

@@ -7,49 +7,29 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// An op is one part of a transition, worked out when compiling: a change to
-// one word of the running marks, and then a call on behalf of a node.
-type op struct {
-	word      run.Offset[uint64]
-	keep, set uint64
-	call      func(*erased.Context) // or nil
-	node      int32
-}
-
-func runOps(c *erased.Context, s *run.State, ops []op) {
-	for i := range ops {
-		op := &ops[i]
-		word := op.word.In(s)
-		if *word = *word&op.keep | op.set; op.call != nil {
-			s.Node = op.node
-			op.call(c)
-		}
-	}
-}
-
 // calling returns an op that changes no mark.
-func (st *state) calling(call func(*erased.Context)) op {
-	return op{word: run.WordOf(st.node), keep: ^uint64(0), call: call, node: st.node}
+func (st *state) calling(call func(*erased.Context)) run.Op {
+	return run.Op{Word: run.WordOf(st.node), Keep: ^uint64(0), Call: run.As[func(*run.State)](run.Erase(call)), Node: st.node}
 }
 
 // leaving returns the ops that leave a state, once those beneath it are left.
-func (st *state) leaving() []op {
+func (st *state) leaving() []run.Op {
 	exit := st.calling(st.exit)
-	exit.keep &^= 1 << (st.node % 64)
+	exit.Keep &^= 1 << (st.node % 64)
 	if st.behaviour == 0 {
-		return []op{exit}
+		return []run.Op{exit}
 	}
-	return []op{st.calling(func(c *erased.Context) { c.Abort(st.behaviour) }), exit}
+	return []run.Op{st.calling(func(c *erased.Context) { c.Abort(st.behaviour) }), exit}
 }
 
 // entering returns the op that enters a state.
-func (st *state) entering(prog *run.Program) op {
+func (st *state) entering(prog *run.Program) run.Op {
 	enter := st.calling(st.enter)
-	enter.set = 1 << (st.node % 64)
+	enter.Set = 1 << (st.node % 64)
 	if prog.Nodes[st.node].Fresh != nil {
-		enter.call = func(c *erased.Context) {
-			if run.Of(c).Begin(st.node); st.enter != nil {
-				st.enter(c)
+		enter.Call = func(s *run.State) {
+			if s.Begin(st.node); st.enter != nil {
+				st.enter(erased.ContextOf(s))
 			}
 		}
 	}
@@ -57,7 +37,7 @@ func (st *state) entering(prog *run.Program) op {
 }
 
 // exitsTo returns the ops that leave a state and its ancestors beneath top.
-func (st *state) exitsTo(top *state) []op {
+func (st *state) exitsTo(top *state) []run.Op {
 	return st.exits[:len(st.exits)-len(top.exits)]
 }
 

@@ -13,7 +13,7 @@ import (
 
 // hintedLeaf returns the leaf that the hint names, if that is active.
 func (m *chart) hintedLeaf(s *run.State) *state {
-	if i := uint(*m.hint.In(s)); i < uint(len(m.leaves)) {
+	if i := uint(*m.routes.Hint.In(s)); i < uint(len(m.leaves)) {
 		if leaf := m.leaves[i]; s.Running(leaf.node) {
 			return leaf
 		}
@@ -32,7 +32,7 @@ func (m *chart) find(s *run.State) *state {
 	if leaf.kind != Leaf {
 		return nil
 	}
-	*m.hint.In(s) = leaf.hint
+	*m.routes.Hint.In(s) = leaf.hint
 	return leaf
 }
 
@@ -109,19 +109,32 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 func (m *chart) hearer() func(*erased.Context, brain.Event) bool {
 	return func(c *erased.Context, e brain.Event) bool {
 		s := run.Of(c)
-		if leaf := m.hintedLeaf(s); leaf != nil && s.Flags == run.Busy|run.Delivering && !m.mayBeDisturbed {
-			for _, t := range leaf.direct {
-				// A name is most often the very constant that the transition was given.
-				if run.SameString(t.event, e.Name) {
-					*m.hint.In(s) = t.hint
-					runOps(c, s, t.ops)
-					s.Node = m.root.node
-					return true
-				}
+		if s.Flags == run.Busy|run.Delivering {
+			if route := routeFor(m.routes.From(s), e.Name); route != nil {
+				*m.routes.Hint.In(s) = route.To
+				s.RunOps(route.Ops)
+				s.Node = m.root.node
+				return true
 			}
 		}
 		return m.offerAlongPath(c, s, e.Name)
 	}
+}
+
+// routeFor returns the route that an event takes, or nil.
+func routeFor(routes []run.Route, event string) *run.Route {
+	// A name is most often the very constant that the transition was given.
+	for i := range routes {
+		if run.SameString(routes[i].Event, event) {
+			return &routes[i]
+		}
+	}
+	for i := range routes {
+		if routes[i].Event == event {
+			return &routes[i]
+		}
+	}
+	return nil
 }
 
 // offerAlongPath offers an event to the states on the path, from the leaf up.
@@ -173,10 +186,10 @@ func (m *chart) take(c *erased.Context, s *run.State, t *transition, leaf *state
 		m.step(c, s, []pick{{t.index, -1}})
 	} else {
 		if leaf != t.source {
-			runOps(c, s, leaf.exitsTo(t.source))
+			s.RunOps(leaf.exitsTo(t.source))
 		}
-		runOps(c, s, t.ops)
-		*m.hint.In(s) = t.hint
+		s.RunOps(t.ops)
+		*m.routes.Hint.In(s) = t.hint
 	}
 	s.Node = m.root.node
 }

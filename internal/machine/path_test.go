@@ -2,6 +2,7 @@ package machine_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -184,6 +185,10 @@ func TestGoingAlongThePathMakesTheSameCallsAsTheWholeAlgorithm(t *testing.T) {
 					err = mind.Snapshot(&snapshots[i])
 				case step%20 == 15:
 					err = mind.Restore(&snapshots[i])
+				case call < len(eventNames) && step%3 == 1:
+					err = mind.Send(&agents[i], strings.Clone(eventNames[call]))
+				case call < len(eventNames) && step%3 == 2:
+					err = mind.SendSignal(&agents[i], brain.NewSignal(eventNames[call]))
 				case call < len(eventNames):
 					err = mind.Send(&agents[i], eventNames[call])
 				default:

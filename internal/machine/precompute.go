@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"unique"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -52,7 +53,7 @@ func (k *compiler) precomputePaths(prog *run.Program) {
 				rivals[i] = append(rivals[i], t)
 			}
 			contested := len(above) > maxRivals || slices.ContainsFunc(above, t.overlaps)
-			t.event, t.bare = t.events[0], t.guard == nil && !t.defers && !contested && prog.TakenAt == 0
+			t.bare = t.guard == nil && !t.defers && !contested && prog.TakenAt == 0
 		}
 		for _, t := range st.polled() {
 			t.bare = t.trigger == When && (!m.keeps || st.children == nil)
@@ -62,13 +63,27 @@ func (k *compiler) precomputePaths(prog *run.Program) {
 		t.precomputeOps(prog)
 		t.holdable = !t.forced && t.domain != nil && k.draft.Infos[t.domain.node].Windowed
 	}
+}
+
+// precomputeRoutes finds the handlers of each leaf that, given their first event, just run their
+// ops. The game's signals go straight to them, if all that an event could do is reach hear.
+func (k *compiler) precomputeRoutes(prog *run.Program, hear run.Func) {
+	m := k.chart
+	if m.mayBeDisturbed {
+		return
+	}
 	for _, leaf := range m.leaves {
+		from := run.Leaf{Word: run.WordOf(leaf.node), Bit: 1 << (leaf.node % 64)}
 		for i, t := range leaf.handlers[:min(len(leaf.handlers), maxRivals)] {
 			shadowed := slices.ContainsFunc(leaf.handlers[:i], t.overlaps)
 			if t.bare && !t.holdable && t.ops != nil && !shadowed {
-				leaf.direct = append(leaf.direct, t)
+				from.Routes = append(from.Routes, run.Route{Signal: unique.Make(t.events[0]), Event: t.events[0], Ops: t.ops, To: t.hint})
 			}
 		}
+		m.routes.Leaves = append(m.routes.Leaves, from)
+	}
+	if prog.ListenerCount == 1 && prog.Reacts == nil && run.Erase(prog.Callbacks[0].Hear) == hear {
+		prog.Routes = m.routes
 	}
 }
 

@@ -25,6 +25,8 @@ type Program struct {
 	eventAt uintptr
 
 	ListenerCount int
+	// Routes are the root's, if that is a machine and an event has nowhere else to go.
+	Routes Routes
 	// Latches keeps a root that has finished running, so that it is not started again.
 	Latches bool
 
