@@ -55,6 +55,7 @@ func (c *core) load(method string, mode state.Mode, save Save, codecs []Codec) (
 		return Report{}, failed(method, err)
 	}
 	c.def.schema().Restore(&c.s, &spare.s)
+	c.def.prog.Recycle(spare.s.Mem)
 	c.setOutdated(false)
 	run.Rejoin(&c.s)
 	c.sync()
@@ -80,6 +81,10 @@ func load(schema *state.Schema, into *run.State, save Save, given []Codec, mode 
 	if save.doc == nil {
 		return Report{}, errEmptySave
 	}
-	report, err := schema.Load(into, save.doc, codecs, mode)
-	return reportOf(report), err
+	loaded, err := schema.Load(into, save.doc, codecs, mode)
+	if err != nil {
+		return Report{}, err
+	}
+	defer loaded.Release()
+	return reportOf(loaded.Report()), nil
 }

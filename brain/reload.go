@@ -37,7 +37,9 @@ func (m *Brain[A]) Reload(agent A, def *Definition[A]) (Report, error) {
 		report = c.reload(&def.core)
 		c.sync()
 		for _, boards := range c.boards() {
-			s.Fault(run.Blackboard, c.def.hides(boards))
+			if len(boards) > 0 {
+				s.Fault(run.Blackboard, c.def.hides(boards))
+			}
 		}
 	})
 	return report, err
@@ -55,13 +57,18 @@ func (c *core) reload(def *definition) Report {
 	for {
 		spare := c.spare(def)
 		carried := def.schema().Carry(&spare.s, c.def.schema(), &c.s, overridden, lostKey)
-		report, dropped := reportOf(carried.Report()), carried.Dropped()
+		var report Report
+		fates, dropped := carried.Report(), carried.Dropped()
+		if len(aborted)+len(fates.Fresh) > 0 || c.s.Lane == nil || c.s.Lane.Reloading != &c.s {
+			report = reportOf(fates)
+		}
 		if dropped == nil {
 			c.adopt(spare, carried)
+			carried.Release()
 			c.setOutdated(def.schema().HasSettings(&c.s))
-			report.Fresh = append(aborted, report.Fresh...)
-			return report
+			return Report{report.Kept, append(aborted, report.Fresh...)}
 		}
+		carried.Release()
 		state.Abort(&c.s, dropped)
 		aborted = append(aborted, slices.DeleteFunc(report.Fresh, func(o Fate) bool { return !o.Running })...)
 	}

@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wits/wits/brain/internal/state"
@@ -46,7 +47,8 @@ func (r Report) String() string {
 
 func reportOf(r state.Report) Report { return Report{fatesOf(r.Kept), fatesOf(r.Fresh)} }
 
-func fatesOf(list []state.Fate) (fates []Fate) {
+func fatesOf(list []state.Fate) []Fate {
+	fates := slices.Grow([]Fate(nil), len(list))
 	for _, fate := range list {
 		fates = append(fates, Fate(fate))
 	}

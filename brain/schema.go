@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/wits/wits/brain/internal/state"
@@ -24,7 +25,8 @@ func schemaOf(prog *run.Program, outline *Outline) *state.Schema {
 		ErrorAt: func(node int32, err error) error { return outline.errorAt(int(node), err) },
 		ErrorIn: func(path string, err error) error { return &Error{Path: path, Err: err} },
 
-		SchemaOf: func(prog *run.Program) *state.Schema { return definitionOf(prog).schema() },
+		SchemaOf:  func(prog *run.Program) *state.Schema { return definitionOf(prog).schema() },
+		HoldsKeys: func(t reflect.Type) bool { return types.HoldsKeys(t, keyType) },
 	})
 }
 

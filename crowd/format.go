@@ -17,6 +17,9 @@ const (
 	maxSave = 1 << 30
 )
 
+// usualSeat is how many bytes most seats take, apart from their brains.
+const usualSeat = 12
+
 var errTooLarge = errors.New("the save is larger than 1 GiB; split the crowd, or keep large data outside the brains")
 
 // file is a save whose brains and events' values are still encoded.
@@ -40,7 +43,11 @@ type fileEvent struct {
 }
 
 func (f *file) encode() ([]byte, error) {
-	out := []byte(magic)
+	size := 0
+	for i := range f.seats {
+		size += len(f.seats[i].brain) + usualSeat
+	}
+	out := append(make([]byte, 0, min(size, maxSave)+len(magic)+4*len(f.queue)+64), magic...)
 	numbers := func(all ...uint64) {
 		for _, n := range all {
 			out = binary.AppendUvarint(out, n)
@@ -145,7 +152,9 @@ func decode(data []byte) (*file, error) {
 }
 
 func (r *reader) seats() (seats []fileSeat) {
-	for n := r.count("the number of seats", 2, maxMembers); n > 0 && r.err == nil; n-- {
+	n := r.count("the number of seats", 2, maxMembers)
+	seats = make([]fileSeat, 0, min(n, len(r.data)/64)) // a false count then costs no more than the data has
+	for ; n > 0 && r.err == nil; n-- {
 		s := fileSeat{generation: uint32(r.number("a generation", 1, math.MaxUint32))}
 		if interval := r.number("an interval", 0, maxInterval); interval > 0 {
 			s.schedule = schedule{

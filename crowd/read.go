@@ -36,7 +36,8 @@ func (c *core) read(into *Snapshot, save Save, migrating bool, codecs []brain.Co
 	events, unread := p.decodeEvents(f.events)
 	*into = Snapshot{prog: c.program(), frame: f.frame, seats: make([]savedSeat, len(f.seats)), queue: f.queue, events: events}
 	spare := c.Definition().New(0)
-	_ = spare.Share() // which gives it ties
+	_ = spare.Share(c.boards...) // which gives it ties; the game heard of any fault when it shared them
+	var shared []*brain.Board    // those that it has beside the crowd's
 	if ties := run.TiesOf(run.OfBrain(spare), true); ties != nil {
 		ties.Spare = true
 	}
@@ -49,7 +50,9 @@ func (c *core) read(into *Snapshot, save Save, migrating bool, codecs []brain.Co
 		if m, ok := c.lookUp(h); ok {
 			own = boardsOf(m.state())
 		}
-		_ = spare.Share(slices.Concat(own, c.boards)...) // the game heard of any fault when it shared them
+		if !slices.Equal(own, shared) {
+			shared, _ = own, spare.Share(slices.Concat(own, c.boards)...)
+		}
 		var mind brain.Save
 		err := mind.UnmarshalBinary(seat.brain)
 		if err == nil {

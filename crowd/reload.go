@@ -50,6 +50,8 @@ func (c *core) Reload(def *erased.Definition) ([]Report, error) {
 
 func (m member) reload(def *erased.Definition) (report brain.Report) {
 	c, h, s := m.crowd, m.handle(), m.state()
+	m.lane.Reloading = s
+	defer func() { m.lane.Reloading = nil }()
 	reload := func() (err error) {
 		report, err = c.host.reload(m, def)
 		return err
@@ -66,6 +68,7 @@ func (m member) reload(def *erased.Definition) (report brain.Report) {
 	}
 	if home := m.memory(); s.Mem != home {
 		s.Prog.Move(home, s.Mem)
+		s.Prog.Recycle(s.Mem)
 		s.Mem = home
 	}
 	return report

@@ -92,7 +92,7 @@ func (c *checker) head() (class byte, n uint64, ok bool) {
 	if n = uint64(tag & long); n < long {
 		return tag & classBits, n, true
 	}
-	n, size := binary.Uvarint(c.data[c.at:])
+	n, size := uvarint(c.data, c.at)
 	return tag & classBits, n, size > 0 && n >= long && c.skip(uint64(size))
 }
 
@@ -136,14 +136,26 @@ func (c *checker) items(tag byte, depth int) bool {
 		c.tooDeep = true
 		return false
 	}
-	for c.at < len(c.data) {
-		r := Reader{c.data, c.at}
-		if !r.More() {
+	// In an object, a key and a value come in turn.
+	for key := tag == tagObject; c.at < len(c.data); key = !key && tag == tagObject {
+		switch next := c.data[c.at]; {
+		case next == tagEnd && key == (tag == tagObject):
 			return c.skip(1)
-		}
-		if tag == tagObject && (r.Kind() != Text || !c.item(depth)) || !c.item(depth) {
-			break
+		case key && (next < classText || next >= classSimple):
+			return false
+		case whole[next] && int(sizes[next]) <= len(c.data)-c.at:
+			c.at += int(sizes[next])
+		case !c.item(depth):
+			return false
 		}
 	}
 	return false
 }
+
+// whole says of each byte that the item which it begins is well formed, if it is not cut short.
+var whole = func() (whole [256]bool) {
+	for tag, size := range sizes {
+		whole[tag] = size > 0 && (tag < classRepeat || tag >= classWord && tag < classWord+len(words) || tag >= tagNull && tag < tagList)
+	}
+	return whole
+}()

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -52,7 +53,7 @@ func (r *Reader) head() (class byte, n uint64) {
 	r.at++
 	if n = uint64(tag & long); n == long {
 		var size int
-		n, size = binary.Uvarint(r.data[r.at:])
+		n, size = uvarint(r.data, r.at)
 		r.at += size
 	}
 	return tag & classBits, n
@@ -79,27 +80,27 @@ func (r *Reader) Bool() (bool, error) {
 
 // Int reads a whole number in [low, high].
 func (r *Reader) Int(low, high int64) (int64, error) {
-	if next := *r; r.data[r.at] < classText {
-		class, n := next.head()
+	if start := r.at; r.data[start] < classText {
+		class, n := r.head()
 		i := int64(n)
 		if class == classNegative {
 			i = ^i
 		}
 		if n <= math.MaxInt64 && low <= i && i <= high {
-			*r = next
 			return i, nil
 		}
+		r.at = start
 	}
 	return 0, r.Unexpected(fmt.Sprintf("a whole number from %d to %d", low, high))
 }
 
 // Uint reads a whole number in [0, high].
 func (r *Reader) Uint(high uint64) (uint64, error) {
-	if next := *r; r.data[r.at] < classNegative {
-		if _, n := next.head(); n <= high {
-			*r = next
+	if start := r.at; r.data[start] < classNegative {
+		if _, n := r.head(); n <= high {
 			return n, nil
 		}
+		r.at = start
 	}
 	return 0, r.Unexpected(fmt.Sprintf("a whole number from 0 to %d", high))
 }
@@ -139,16 +140,17 @@ var wordBytes = func() (all [len(words)][]byte) {
 // be changed.
 func (r *Reader) Text() []byte {
 	start := r.at
-	switch class, n := r.head(); class {
-	case classWord:
+	if n := int(r.data[start]) - classWord; uint(n) < uint(len(words)) {
+		r.at++
 		return wordBytes[n]
-	case classRepeat:
+	}
+	class, n := r.head()
+	if class == classRepeat {
 		earlier := Reader{r.data, start - int(n)}
 		return earlier.Text()
-	default:
-		r.at += int(n)
-		return r.data[r.at-int(n) : r.at]
 	}
+	r.at += int(n)
+	return r.data[r.at-int(n) : r.at]
 }
 
 // Bytes reads a string. The bytes must not be changed.
@@ -180,27 +182,59 @@ func (r *Reader) More() bool { return !r.take(tagEnd) }
 
 // Skip moves past an item, and returns a Reader that is still at it.
 func (r *Reader) Skip() Reader {
-	start := *r
+	data, at := r.data, r.at
+	start := Reader{data, at}
 	for depth := 0; ; {
-		switch r.Kind() {
-		case Number:
-			r.float()
-		case Text:
-			r.Text()
-		case List, Object:
-			r.at++
-			depth++
-		default:
-			if r.take(tagEnd) {
-				depth--
-			} else {
-				r.at++
+		tag := data[at]
+		at += int(sizes[tag])
+		switch {
+		case sizes[tag] == 0:
+			n, size := uvarint(data, at+1)
+			if at += 1 + size; tag&classBits == classText {
+				at += int(n)
 			}
+		case tag == tagList, tag == tagObject:
+			depth++
+		case tag == tagEnd:
+			depth--
 		}
 		if depth == 0 {
+			r.at = at
 			return start
 		}
 	}
+}
+
+// sizes has the length of the item that each byte begins, not counting what is in a list
+// or an object. It is zero if a long number follows.
+var sizes = func() (sizes [256]uint8) {
+	for tag := range sizes {
+		switch n := uint8(tag & long); {
+		case n == long:
+		case tag&classBits == classText:
+			sizes[tag] = 1 + n
+		default:
+			sizes[tag] = 1
+		}
+	}
+	sizes[tagFloat32], sizes[tagFloat64] = 5, 9
+	return sizes
+}()
+
+// uvarint is binary.Uvarint(data[at:]). It takes up to eight bytes at once, since much of
+// a save is identities and times.
+func uvarint(data []byte, at int) (n uint64, size int) {
+	if len(data)-at >= 8 {
+		const more = 0x8080808080808080
+		n = binary.LittleEndian.Uint64(data[at:])
+		if last := ^n & more; last != 0 {
+			n &= (last ^ (last - 1)) &^ more
+			n = n&0x007f007f007f007f | n&0x7f007f007f007f00>>1
+			n = n&0x00003fff00003fff | n&0x3fff00003fff0000>>2
+			return n&0x000000000fffffff | n&0x0fffffff00000000>>4, bits.TrailingZeros64(last)/8 + 1
+		}
+	}
+	return binary.Uvarint(data[at:])
 }
 
 // Unexpected returns the error for finding the next item in place of another.

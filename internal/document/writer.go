@@ -53,7 +53,7 @@ const maxRepeat = 64
 // maxWhole is the largest whole number that every JSON reader holds exactly.
 const maxWhole = 1 << 53
 
-// words take one byte each. The list is part of the format.
+// words take one byte each, so there can be 31. The list is part of the format.
 var words = [...]string{
 	"format", "version", "wits brain", "wits board", "definition", "frame", "now",
 	"random", "pauses", "root", "kind", "id", "shape", "status", "running", "waiting", "suspended",
@@ -71,16 +71,22 @@ var wordNumbers = func() map[string]uint64 {
 // Document is a well-formed encoding of one item.
 type Document []byte
 
+// recentTexts is how many texts a Writer remembers, to repeat them.
+const recentTexts = 128
+
 // Writer builds a document. The zero Writer is ready to use. In an object, each
-// value follows a call of Text with its key.
+// value follows a call of Text or Name with its key.
 type Writer struct {
 	data           []byte
 	depth, deepest int
-	recent         [128]int32 // where texts were last written, plus one, by hash
+	recent         [recentTexts]int32 // where texts were last written, plus one, by hash
 }
 
 // Reset empties the writer and keeps its memory.
-func (w *Writer) Reset() { *w = Writer{data: w.data[:0]} }
+func (w *Writer) Reset() {
+	w.data, w.depth, w.deepest = w.data[:0], 0, 0
+	clear(w.recent[:])
+}
 
 // Err reports whether what has been written is past a limit.
 func (w *Writer) Err() error {
@@ -150,29 +156,50 @@ func (w *Writer) Float(f float64) {
 
 func negativeZero(f float64) bool { return f == 0 && math.Signbit(f) }
 
-// Text writes a string of any bytes, and returns w so that a key and its value
-// read as one line.
-func (w *Writer) Text(s string) *Writer {
+// Name is a text that has been prepared for writing many times.
+type Name struct {
+	text   string
+	word   byte // the item, if the text is one of words
+	recent byte // its place in [Writer.recent] plus one, if it can be repeated
+}
+
+// NameOf prepares a text.
+func NameOf(s string) Name {
+	name := Name{text: s}
 	if n, ok := wordNumbers[s]; ok {
-		w.head(classWord, n)
-		return w
-	}
-	if len(s) > 2 && len(s) <= maxRepeat && len(w.data) <= MaxSize {
+		name.word = classWord | byte(n)
+	} else if len(s) > 2 && len(s) <= maxRepeat {
 		hash := uint32(0)
 		for i := range len(s) {
 			hash = hash*31 + uint32(s[i])
 		}
-		last := &w.recent[hash%uint32(len(w.recent))]
+		name.recent = byte(hash%recentTexts) + 1
+	}
+	return name
+}
+
+// Text writes a string of any bytes, and returns w so that a key and its value
+// read as one line.
+func (w *Writer) Text(s string) *Writer { return w.Name(NameOf(s)) }
+
+// Name is [Writer.Text] for one that has been prepared.
+func (w *Writer) Name(name Name) *Writer {
+	if name.word != 0 {
+		w.data = append(w.data, name.word)
+		return w
+	}
+	if name.recent != 0 && len(w.data) <= MaxSize {
+		last := &w.recent[(name.recent-1)%recentTexts]
 		if at := int(*last) - 1; at >= 0 {
-			if r := (Reader{w.data, at}); string(r.Text()) == s {
+			if r := (Reader{w.data, at}); string(r.Text()) == name.text {
 				w.head(classRepeat, uint64(len(w.data)-at))
 				return w
 			}
 		}
 		*last = int32(len(w.data)) + 1
 	}
-	w.head(classText, uint64(len(s)))
-	w.data = append(w.data, s...)
+	w.head(classText, uint64(len(name.text)))
+	w.data = append(w.data, name.text...)
 	return w
 }
 

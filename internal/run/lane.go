@@ -30,6 +30,9 @@ type Lane struct {
 	Brains Row
 	First  int
 
+	// Reloading is the member that the crowd is reloading. Its report is wanted only if something starts fresh.
+	Reloading *State
+
 	Boards any // the crowd's, as a *[]*brain.Board
 	Block  any // the crowd's own business
 }

@@ -146,6 +146,21 @@ func (p *Program) Alloc(n int) Memory {
 	return Memory{reflect.MakeSlice(reflect.SliceOf(p.layout.Type), n, n).UnsafePointer()}
 }
 
+// Spare is Alloc(1) for memory that may be needed only briefly.
+func (p *Program) Spare() Memory {
+	if mem, ok := p.spares.Get().(Memory); ok {
+		return mem
+	}
+	return p.Alloc(1)
+}
+
+// Recycle takes back what Spare gave, once nothing refers to it. So a crowd that
+// builds each member's state in turn, and then moves it, leaves no garbage.
+func (p *Program) Recycle(mem Memory) {
+	p.Zero(mem)
+	p.spares.Put(mem)
+}
+
 // Nth returns one brain's part of what was allocated for more than i.
 func (p *Program) Nth(all Memory, i int) Memory {
 	return Memory{unsafe.Add(all.start, uintptr(i)*p.Size)}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"sync"
 	"time"
 
 	"github.com/wits/wits/internal/value"
@@ -17,6 +18,7 @@ type Program struct {
 	flatSize uintptr     // of its first part, which holds no pointers
 	layout   *value.Type // of all of it, if there is more
 	Initial  []*Slot     // the lasting slots that do not begin as zero
+	spares   sync.Pool   // see [Program.Recycle]
 
 	// Where each set of marks lies in a brain's memory. The running marks are
 	// at 0, and any other set at 0 is one that this program never needs.

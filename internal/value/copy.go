@@ -27,7 +27,15 @@ func (t *Type) index(data unsafe.Pointer, i int) unsafe.Pointer {
 func (t *Type) New() unsafe.Pointer { return reflect.New(t.Type).UnsafePointer() }
 
 // Zero makes *p the zero value. Unlike Clear, it keeps no array for reuse.
-func (t *Type) Zero(p unsafe.Pointer) { t.at(p).SetZero() }
+func (t *Type) Zero(p unsafe.Pointer) {
+	if t.Flat {
+		clear(t.bytesAt(p))
+	} else {
+		t.at(p).SetZero()
+	}
+}
+
+func (t *Type) bytesAt(p unsafe.Pointer) []byte { return unsafe.Slice((*byte)(p), t.size) }
 
 // unpack returns the type of what an interface holds, and a shallow copy of it.
 func unpack(v reflect.Value) (*Type, unsafe.Pointer) {
@@ -53,11 +61,12 @@ func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
 	}
 	switch t.kind {
 	case reflect.Struct:
-		for _, f := range t.fields {
+		for i := range t.fields {
+			f := &t.fields[i]
 			to, from := unsafe.Add(dst, f.offset), unsafe.Add(src, f.offset)
 			var err error
 			switch {
-			case f.setting:
+			case f.setting, !f.Deep:
 				f.Assign(to, from)
 			case f.reuse:
 				err = f.refill(to, from, reuse, depth)
@@ -94,7 +103,7 @@ func (t *Type) copy(dst, src unsafe.Pointer, reuse bool, depth int) error {
 func (t *Type) Assign(dst, src unsafe.Pointer) {
 	switch {
 	case t.Flat:
-		copy(unsafe.Slice((*byte)(dst), t.size), unsafe.Slice((*byte)(src), t.size))
+		copy(t.bytesAt(dst), t.bytesAt(src))
 	case t.kind == reflect.String:
 		*(*string)(dst) = *(*string)(src)
 	case t.kind == reflect.Pointer:
@@ -125,7 +134,7 @@ func (t *Type) copySlice(dst, src unsafe.Pointer, reuse bool, depth int) error {
 		return nil
 	}
 	if !reuse || to.data == nil {
-		*to = t.make(from.len)
+		t.make(to, from.len)
 	}
 	return t.refill(dst, unsafe.Pointer(&from), reuse, depth)
 }
@@ -134,14 +143,21 @@ func (t *Type) copySlice(dst, src unsafe.Pointer, reuse bool, depth int) error {
 func (t *Type) refill(dst, src unsafe.Pointer, reuse bool, depth int) error {
 	from, to := *(*header)(src), (*header)(dst)
 	if to.cap < from.len {
-		*to = t.make(from.len)
+		t.make(to, from.len)
 	}
 	to.len = from.len
 	return t.elem.copyEach(to.data, from.data, from.len, reuse, depth)
 }
 
-func (t *Type) make(n int) header {
-	return header{reflect.MakeSlice(t.Type, n, n).UnsafePointer(), n, n}
+// noItems is where the slices point that have no room, and are not nil.
+var noItems [0]uint64
+
+// make gives a slice a new array of n items. Unlike reflect.MakeSlice, it allocates nothing else.
+func (t *Type) make(slice *header, n int) {
+	if *slice = (header{data: unsafe.Pointer(&noItems)}); n > 0 {
+		t.at(unsafe.Pointer(slice)).Grow(n)
+		slice.len, slice.cap = n, n
+	}
 }
 
 func (t *Type) copyMap(dst, src unsafe.Pointer, depth int) error {
@@ -184,7 +200,8 @@ func (t *Type) Clear(p unsafe.Pointer) {
 		t.Zero(p)
 		return
 	}
-	for _, f := range t.fields {
+	for i := range t.fields {
+		f := &t.fields[i]
 		at := unsafe.Add(p, f.offset)
 		switch {
 		case f.setting:
@@ -208,8 +225,8 @@ func (t *Type) Rewrite(p unsafe.Pointer, want *Type, change func(unsafe.Pointer)
 		change(p)
 	case !t.Holds(want):
 	case t.kind == reflect.Struct:
-		for _, f := range t.fields {
-			if !f.setting {
+		for i := range t.fields {
+			if f := &t.fields[i]; !f.setting {
 				f.Rewrite(unsafe.Add(p, f.offset), want, change)
 			}
 		}

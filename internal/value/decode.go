@@ -31,6 +31,8 @@ type Decoder struct {
 	// Changed collects the fields that Lenient let pass, each once, as in
 	// "field Speed of game.Walk is new".
 	Changed []string
+
+	word uint64 // see [Codecs.spare]
 }
 
 // Budget returns the budget for decoding a document.
@@ -129,7 +131,7 @@ func (d *Decoder) converted(r *document.Reader, c *Codec, p unsafe.Pointer, dept
 	if err := d.spend(int64(c.As.size)); err != nil {
 		return err
 	}
-	as := c.As.New()
+	as := d.Codecs.spare(c.As, &d.word)
 	if err := d.value(r, c.As, as, depth+1); err != nil {
 		return err
 	}
@@ -146,10 +148,9 @@ func (d *Decoder) fields(r *document.Reader, t *Type, p unsafe.Pointer, depth in
 	seen := make([]bool, 0, 64)
 	seen = append(seen, make([]bool, len(t.fields))...)
 	strangers := false
-	for r.More() {
+	for i := -1; r.More(); {
 		name := r.Text()
-		i := slices.IndexFunc(t.fields, func(f field) bool { return f.name == string(name) && !f.setting })
-		if i < 0 {
+		if i = t.fieldNamed(name, i+1); i < 0 {
 			if err := d.changed(t, document.Quote(name), "is gone"); err != nil {
 				return err
 			}
@@ -183,6 +184,19 @@ func (d *Decoder) fields(r *document.Reader, t *Type, p unsafe.Pointer, depth in
 		}
 	}
 	return nil
+}
+
+// fieldNamed returns the index of a field that is saved, or -1. It looks from the likeliest on.
+func (t *Type) fieldNamed(name []byte, likeliest int) int {
+	for n, i := len(t.fields), likeliest; n > 0; n, i = n-1, i+1 {
+		if i == len(t.fields) {
+			i = 0
+		}
+		if f := &t.fields[i]; f.name == string(name) && !f.setting {
+			return i
+		}
+	}
+	return -1
 }
 
 func (d *Decoder) changed(t *Type, name, how string) *Error {
@@ -222,7 +236,7 @@ func (d *Decoder) slice(r *document.Reader, t *Type, p unsafe.Pointer, depth int
 		return fail(err)
 	}
 	old := *(*header)(p)
-	*(*header)(p) = t.make(0)
+	t.make((*header)(p), 0)
 	for i, now := 0, (*header)(p); r.More(); i++ {
 		if i == now.cap {
 			if err := d.spend(int64(t.elem.size) * int64(max(i, 1))); err != nil {

@@ -17,6 +17,7 @@ import (
 type Encoder struct {
 	Out    *document.Writer
 	Codecs Codecs
+	word   uint64 // see [Codecs.spare]
 }
 
 // place is where a value is being written from.
@@ -88,11 +89,21 @@ func (e *Encoder) value(t *Type, at place) *Error {
 	return nil
 }
 
+// spare returns a zero value for a codec to convert to or from. A number, as timers and
+// references to nodes are, goes in word, unless that is needed to convert it again.
+func (cs Codecs) spare(t *Type, word *uint64) unsafe.Pointer {
+	if t.class > floating || cs.converter(t) != nil {
+		return t.New()
+	}
+	*word = 0
+	return unsafe.Pointer(word)
+}
+
 func (e *Encoder) converted(c *Codec, at place) *Error {
 	if at.depth >= MaxDepth {
 		return fail(ErrTooDeep)
 	}
-	as := c.As.New()
+	as := e.Codecs.spare(c.As, &e.word)
 	if err := c.Save(Ref{c.As, as}, Ref{c.Type, at.p}); err != nil {
 		return failf("codec %q: %w", c.Name, err)
 	}
@@ -113,7 +124,7 @@ func (t *Type) checkSetting(at place) *Error {
 // sameSetting is reflect.DeepEqual, except that a function equals itself. Two
 // closures of one function differ, since what they hold cannot be compared.
 func (t *Type) sameSetting(a, b unsafe.Pointer) bool {
-	if bytes.Equal(unsafe.Slice((*byte)(a), t.size), unsafe.Slice((*byte)(b), t.size)) {
+	if bytes.Equal(t.bytesAt(a), t.bytesAt(b)) {
 		return true // even if it holds a NaN
 	}
 	switch t.kind {
@@ -175,10 +186,10 @@ func (e *Encoder) fields(t *Type, at place) *Error {
 		case f.setting:
 			err = f.checkSetting(at.plus(f.offset))
 		case f.reuse && e.Codecs.converter(f.Type) == nil:
-			e.Out.Text(f.name)
+			e.Out.Name(f.saved)
 			err = e.items(f.Type, at.plus(f.offset))
 		default:
-			e.Out.Text(f.name)
+			e.Out.Name(f.saved)
 			err = e.value(f.Type, at.plus(f.offset))
 		}
 		if err != nil {

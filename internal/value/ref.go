@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"reflect"
 	"unsafe"
 
@@ -50,6 +51,24 @@ func (r Ref) Address() unsafe.Pointer { return r.p }
 
 // Reflect returns the value, which can be set even if it is an unexported field.
 func (r Ref) Reflect() reflect.Value { return r.t.at(r.p) }
+
+// Int returns a signed integer of any type.
+func (r Ref) Int() int64 { return r.t.int(r.signed()) }
+
+// SetInt sets a signed integer of any type.
+func (r Ref) SetInt(n int64) { r.t.setUint(r.signed(), uint64(n)) }
+
+func (r Ref) signed() unsafe.Pointer {
+	if r.t.class != signed {
+		panic(errWrongType)
+	}
+	return r.p
+}
+
+// Identical reports whether two values are the very same bytes. It is quick, and may miss two that are equal.
+func (r Ref) Identical(other Ref) bool {
+	return bytes.Equal(r.t.bytesAt(r.p), r.t.bytesAt(other.as(r.t)))
+}
 
 // Boxer is a [Box] of some type.
 type Boxer func(unsafe.Pointer) any

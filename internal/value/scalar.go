@@ -106,12 +106,8 @@ func (t *Type) held(p unsafe.Pointer) (*Type, unsafe.Pointer) {
 }
 
 // isNil reports whether a slice, a map, an interface, a function or a reference is nil.
-func (t *Type) isNil(p unsafe.Pointer) bool {
-	if t.kind == reflect.Pointer {
-		return *(*unsafe.Pointer)(p) == nil
-	}
-	return t.at(p).IsNil()
-}
+// Each of those begins with a pointer that says so.
+func (t *Type) isNil(p unsafe.Pointer) bool { return *(*unsafe.Pointer)(p) == nil }
 
 // address returns what a reference refers to, as a number.
 func (t *Type) address(p unsafe.Pointer) uintptr { return t.at(p).Pointer() }

@@ -14,6 +14,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/wits/wits/internal/document"
 )
 
 // MaxDepth is how deeply slices, maps, interfaces and structs may nest in a
@@ -33,11 +35,15 @@ type Type struct {
 
 	elem, key *Type
 	fields    []field
+	// owned is itself and each type of which it owns values, once Holds has asked.
+	owned     []*Type
+	listOwned sync.Once
 }
 
 type field struct {
 	*Type
 	name   string
+	saved  document.Name // the name again
 	offset uintptr
 	// setting fields are copied as they are, and never saved, hashed or compared.
 	setting bool
@@ -93,7 +99,7 @@ func build(rt reflect.Type, made map[reflect.Type]*Type) *Type {
 			f := rt.Field(i)
 			tag := f.Tag.Get("wits")
 			t.fields = append(t.fields, field{
-				Type: build(f.Type, made), name: f.Name, offset: f.Offset, tag: tag,
+				Type: build(f.Type, made), name: f.Name, saved: document.NameOf(f.Name), offset: f.Offset, tag: tag,
 				setting: IsSetting(f),
 				reuse:   tag == "reuse" && f.Type.Kind() == reflect.Slice,
 			})
@@ -193,7 +199,16 @@ func (t *Type) Find(want *Type) (offsets []uintptr, nested bool) {
 
 // Holds reports whether t is want or owns values of it.
 func (t *Type) Holds(want *Type) bool {
-	return t.search(map[*Type]bool{}, func(t *Type) bool { return t == want })
+	if t.class != composite && t.elem == nil {
+		return t == want
+	}
+	t.listOwned.Do(func() {
+		t.search(map[*Type]bool{}, func(inner *Type) bool {
+			t.owned = append(t.owned, inner)
+			return false
+		})
+	})
+	return slices.Contains(t.owned, want)
 }
 
 // Locate returns the first type that t is or owns for which found holds, or nil,

@@ -60,6 +60,23 @@ func (t *Types) listsKeys(list reflect.Type) bool {
 	return (list.Kind() == reflect.Slice || list.Kind() == reflect.Array) && list.Elem().Implements(t.Variable)
 }
 
+// HoldsKeys reports whether [Types.EachKey] might find any in a value of a type.
+func (t *Types) HoldsKeys(in reflect.Type, key *value.Type) bool {
+	if in.Kind() != reflect.Struct {
+		return t.listsKeys(in)
+	}
+	for i := range in.NumField() {
+		if f := in.Field(i).Type; pointsTo(f, key) || t.HoldsKeys(f, key) {
+			return true
+		}
+	}
+	return false
+}
+
+func pointsTo(t reflect.Type, key *value.Type) bool {
+	return t.Kind() == reflect.Pointer && t.ConvertibleTo(reflect.PointerTo(key.Type))
+}
+
 // EachKey visits the keys among the fields of a struct, at any depth, and those
 // in its slices and arrays of keys. Key is the type that each points to.
 func (t *Types) EachKey(v reflect.Value, key *value.Type, visit func(value.Ref)) {
@@ -72,7 +89,7 @@ func (t *Types) EachKey(v reflect.Value, key *value.Type, visit func(value.Ref))
 		return
 	}
 	for i := range v.NumField() {
-		if f := v.Field(i); f.Kind() == reflect.Pointer && f.Type().ConvertibleTo(reflect.PointerTo(key.Type)) && !f.IsNil() {
+		if f := v.Field(i); pointsTo(f.Type(), key) && !f.IsNil() {
 			visit(value.RefAt(key, f.UnsafePointer()))
 		} else {
 			t.EachKey(f, key, visit)

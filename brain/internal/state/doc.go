@@ -8,4 +8,7 @@
 //	memory → image → save (write.go)
 //	save → image (read.go) → matching (match.go) → memory (restore.go)
 //	memory → image → matching → memory, for a reload
+//
+// A crowd does that for each member. So what depends only on a definition is in its Schema,
+// each group of twins remembers how it was last paired, and the working memory is pooled.
 package state

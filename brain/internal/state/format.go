@@ -14,16 +14,18 @@ const (
 	boardFormat = "wits board"
 )
 
+var errNoVersion = errors.New(`it has no "version"`)
+
 // FormatOf returns what a document is a save of. It looks at nothing that a
 // newer version might have changed.
 func FormatOf(doc document.Document) (string, error) {
-	format, version := "", errors.New(`it has no "version"`)
+	var format []byte
+	version := errNoVersion
 	r := doc.Read()
-	for ok := r.Object() == nil; ok && (format == "" || version != nil) && r.More(); {
+	for ok := r.Object() == nil; ok && (len(format) == 0 || version != nil) && r.More(); {
 		switch key, item := r.Text(), r.Skip(); string(key) {
 		case "format":
-			text, _ := item.Bytes() // anything else is no format
-			format = string(text)
+			format, _ = item.Bytes() // anything else is no format
 		case "version":
 			var n uint64
 			if n, version = item.Uint(math.MaxUint64); version != nil {
@@ -33,10 +35,13 @@ func FormatOf(doc document.Document) (string, error) {
 			}
 		}
 	}
-	if format != brainFormat && format != boardFormat {
-		return "", fmt.Errorf(`it is not a save, which is an object whose "format" is %q or %q`, brainFormat, boardFormat)
+	switch string(format) {
+	case brainFormat:
+		return brainFormat, version
+	case boardFormat:
+		return boardFormat, version
 	}
-	return format, version
+	return "", fmt.Errorf(`it is not a save, which is an object whose "format" is %q or %q`, brainFormat, boardFormat)
 }
 
 func (sc *Schema) format() string {

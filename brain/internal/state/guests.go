@@ -184,6 +184,9 @@ func ownMail(s *run.State) (queue []run.Letter, held []run.Held, delayed []run.D
 
 // restoreGuests comes last, when it is known which sites are still running.
 func (r *Restorer) restoreGuests() error {
+	if len(r.im.guests) == 0 {
+		return nil
+	}
 	for i := range r.im.nodes {
 		for _, im := range r.im.guests[int32(i)] {
 			if err := r.restoreGuest(int32(i), im); err != nil {
@@ -213,19 +216,20 @@ func (r *Restorer) restoreGuest(node int32, im *image) error {
 	if mode == Exact && im.fingerprint != own.fingerprint {
 		return own.changeFrom(im)
 	}
-	inner := &Restorer{
-		schema: own, s: r.s, mode: mode, veto: r.veto, given: r.given, guest: g, orphaned: !r.s.Started(id), prefix: prefix,
-		decoder: value.Decoder{Budget: r.decoder.Budget, Lenient: mode == Patched},
+	inner := own.restorer(r.s, mode, r.veto)
+	inner.guest, inner.orphaned, inner.prefix = g, !r.s.Started(id), prefix
+	if im.from == nil {
+		_ = inner.codecs.use(own, r.codecs.given()) // they have been checked
+		inner.decoder = value.Decoder{Codecs: inner.codecs.all, Budget: r.decoder.Budget, Lenient: mode == Patched}
 	}
-	inner.decoder.Codecs, _ = own.codecs(r.given, inner.child) // they have been checked
 	g.Used = true
 	was := r.s.Switch(g.Root)
 	err := inner.restoreMemory(im)
 	if err == nil {
-		report := inner.Report()
-		r.inner = Report{append(r.inner.Kept, report.Kept...), append(r.inner.Fresh, report.Fresh...)}
+		r.inner.join(inner.Report())
 		r.dropped, r.decoder.Budget = append(r.dropped, inner.Dropped()...), inner.decoder.Budget
 	}
+	inner.Release()
 	r.s.Switch(was)
 	site.In(r.s).Put(g)
 	return err
@@ -253,9 +257,12 @@ func (sc *Schema) Replace(s, spare *run.State, old *run.Guest, veto Veto) *run.G
 		*spare = run.State{Extra: spare.Extra, Now: s.Now, Delta: s.Delta, Frame: s.Frame, Rand: s.Rand, Pauses: s.Pauses}
 		if g.Used = sc.Holds(s, old); g.Used {
 			spare.Switch(g.Root)
-			r := &Restorer{schema: sc, s: spare, mode: Patched, veto: veto, guest: g}
-			_ = r.restoreMemory(sc.guestImage(s, old, true)) // from memory, whatever does not fit starts fresh
-			if dropped := r.Dropped(); dropped != nil {
+			r, im := sc.restorer(spare, Patched, veto), sc.guestImage(s, old, true)
+			r.guest = g
+			_ = r.restoreMemory(im) // from memory, whatever does not fit starts fresh
+			dropped := r.Dropped()
+			r.Release()
+			if im.release(); dropped != nil {
 				Abort(s, dropped)
 				continue
 			}

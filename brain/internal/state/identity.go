@@ -80,23 +80,28 @@ func (sc *Schema) identityOf(child int32) (identity, error) {
 	return sc.nodes[child].id, nil
 }
 
-// codecs adds to some codecs the one that saves a reference to a node as its identity.
-// Find turns that back into a number.
-func (sc *Schema) codecs(given value.Codecs, find func(identity) (int32, error)) (value.Codecs, error) {
-	all := append(value.Codecs{{
-		Name: "wits.Child", Type: sc.def.Child, As: value.For[identity](),
-		Save: func(dst, src value.Ref) (err error) {
-			*value.Pointer[identity](dst), err = sc.identityOf(int32(src.Reflect().Int()))
-			return err
-		},
-		Load: func(dst, src value.Ref) error {
-			node, err := find(*value.Pointer[identity](src))
-			dst.Reflect().SetInt(int64(node))
-			return err
-		},
-	}}, given...)
-	return all, all.Check()
+// codecSet is the codecs that have been given, behind the one that saves a reference to
+// a node as its identity. It outlasts a save or a load, since the next is likely to be given the same.
+type codecSet struct {
+	child value.Codec
+	all   value.Codecs // empty unless they have been checked
 }
+
+// use makes the set that of some codecs.
+func (c *codecSet) use(sc *Schema, given value.Codecs) error {
+	if len(c.all) > 0 && slices.Equal(c.given(), given) {
+		return nil
+	}
+	c.child.Name, c.child.Type, c.child.As = "wits.Child", sc.def.Child, value.For[identity]()
+	c.all = append(value.Codecs{&c.child}, given...)
+	err := c.all.Check()
+	if err != nil {
+		c.all = nil
+	}
+	return err
+}
+
+func (c *codecSet) given() value.Codecs { return c.all[1:] }
 
 // JoinPath joins steps that lead up to a root. It keeps even an unnamed one
 // above a child of its label, which would otherwise have the root's own path.

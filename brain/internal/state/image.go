@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/wits/wits/internal/document"
@@ -32,6 +33,57 @@ type image struct {
 	guests               map[int32][]*image // by index into nodes, and then by name
 	variables            []imageSlot
 	queue, held, delayed []imageEvent
+	// describes says that some of its nodes are matched among their twins.
+	describes bool
+
+	// The lists of all its nodes lie in these.
+	slots      []imageSlot
+	twins      []twin
+	likenesses []likeness
+	wanted     run.Marks // the nodes of the definition that it is to have
+}
+
+// A crowd makes an image for each member in turn, so their memory is used again.
+var images = sync.Pool{New: func() any { return new(image) }}
+
+func newImage() *image { return images.Get().(*image) }
+
+// release ends the use of an image and those of its guests.
+func (im *image) release() {
+	for _, guests := range im.guests {
+		for _, guest := range guests {
+			guest.release()
+		}
+	}
+	*im = image{
+		nodes: emptied(im.nodes), guests: cleared(im.guests),
+		slots: emptied(im.slots), twins: emptied(im.twins), likenesses: im.likenesses[:0], wanted: im.wanted[:0],
+	}
+	images.Put(im)
+}
+
+// emptied returns a list's array for use again, with nothing in it that refers to a brain.
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
+
+// cleared does the same for a map, unless it is so large that it would be slow to clear each time.
+func cleared[K comparable, V any](m map[K]V) map[K]V {
+	if len(m) > 8 {
+		return nil
+	}
+	if len(m) > 0 {
+		clear(m)
+	}
+	return m
+}
+
+// extend adds a zero item to a list whose spare room is zero, and returns it.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	*list = slices.Grow(*list, 1)[:n+1]
+	return &(*list)[n]
 }
 
 type imageNode struct {
@@ -42,20 +94,31 @@ type imageNode struct {
 	parent         int32 // an index into the image's nodes, or -1
 	node           int32 // in the definition that it was taken from, if it was
 	id             identity
-	twin           *twin // nil if it is matched by its id
-	step           string
+	twin           *twin  // nil if it is matched by its id
+	step           []byte // if it was read from a save
 	slots          []imageSlot
 }
 
 // imageSlot has either a slot and its value, or a place in a save.
 type imageSlot struct {
-	name  string
+	key   []byte // see [slotInfo]
 	slot  *slotInfo
 	at    value.Ref
 	saved document.Reader
 
 	group    uint32 // the key of its twins, or zero if it is matched by its name
+	place    uint32 // in a save's list of timers, from 1
 	likeness likeness
+
+	match *slotInfo // in the definition that it is being restored to, if any
+}
+
+// name returns the name of a slot of a node, or of the blackboard.
+func (s *imageSlot) name(owner int32) string {
+	if owner == run.Blackboard {
+		return "$" + string(s.key)
+	}
+	return string(s.key)
 }
 
 type imageEvent struct {
@@ -71,8 +134,11 @@ type imageEvent struct {
 // imageOf returns an image that refers to the memory of s. One for a reload describes
 // every node in it, and has some extra ones, where one for a save is kept short.
 func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
-	im := &image{from: sc, at: s.Location(), fingerprint: sc.fingerprint, frame: s.Frame, now: s.Now, random: s.Rand, pauses: s.Pauses}
-	wanted := slices.Clone(s.Marks(0))
+	im := newImage()
+	im.from, im.at, im.fingerprint = sc, s.Location(), sc.fingerprint
+	im.frame, im.now, im.random, im.pauses = s.Frame, s.Now, s.Rand, s.Pauses
+	im.wanted = append(im.wanted, s.Marks(0)...)
+	wanted := im.wanted
 	want := func(id int32) {
 		for ; id >= 0 && !wanted.Has(id); id = sc.prog.Nodes[id].Parent {
 			wanted.Set(id)
@@ -84,8 +150,8 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 			want(id)
 		}
 	}
-	for _, slot := range sc.slots {
-		if (slot.hasChildren || slot.Owner != run.Blackboard && !wanted.Has(slot.Owner)) && slot.matters(s) {
+	for _, slot := range sc.unimplied {
+		if (slot.hasChildren || !wanted.Has(slot.Owner)) && slot.matters(s) {
 			if want(slot.Owner); slot.hasChildren {
 				sc.eachChild(s.Ref(slot.Slot), func(child int32) int32 {
 					refer(child)
@@ -108,25 +174,22 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 	for _, id := range extra {
 		refer(id)
 	}
-	im.nodes = make([]imageNode, 0, 8)
 	for id := wanted.Next(0, sc.end()); id >= 0; id = wanted.Next(id+1, sc.end()) {
 		parent := int32(len(im.nodes)) - 1
 		for parent >= 0 && !sc.prog.Within(id, im.nodes[parent].node) {
 			parent = im.nodes[parent].parent
 		}
-		n, phase := &sc.nodes[id], phaseOf(s, id)
-		im.nodes = append(im.nodes, imageNode{
-			phase: phase, parent: parent, node: id, id: n.id, step: sc.def.Nodes[id].Step, unnamed: sc.def.Nodes[id].Name == "",
-			tracksChildren: n.tracksChildren && phase.started(), shape: n.shape, slots: imageSlots(n.owned, s),
-		})
+		info, n := &sc.nodes[id], extend(&im.nodes)
+		n.phase, n.parent, n.node, n.id, n.unnamed = phaseOf(s, id), parent, id, info.id, info.unnamed
+		n.tracksChildren, n.shape, n.slots = info.tracksChildren && n.started(), info.shape, im.addSlots(info.owned, s)
 		if guests[id] != nil {
 			im.guests = with(im.guests, int32(len(im.nodes))-1, guests[id])
 		}
-		if n.described || forReload && id > 0 {
-			im.nodes[len(im.nodes)-1].twin = &n.twin
+		if info.described || forReload && id > 0 {
+			n.twin, im.describes = &info.twin, true
 		}
 	}
-	im.variables = imageSlots(sc.variables, s)
+	im.variables = im.addSlots(sc.variables, s)
 
 	for _, e := range queue {
 		im.queue = append(im.queue, sc.imageEvent(e.Offer))
@@ -149,18 +212,22 @@ func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 // matters leaves out, beside the dead, what a node remembers if that is nothing yet.
 func (s *slotInfo) matters(in *run.State) bool {
 	if s.Life == run.Lasting && !s.Variable {
-		return hashValue(in.Ref(s.Slot)) != s.freshHash
+		v := in.Ref(s.Slot)
+		return !v.Identical(s.fresh) && hashValue(v) != s.freshHash
 	}
 	return s.live(in)
 }
 
-func imageSlots(slots []*slotInfo, s *run.State) (live []imageSlot) {
+// addSlots returns those of some slots that matter.
+func (im *image) addSlots(slots []*slotInfo, s *run.State) []imageSlot {
+	first := len(im.slots)
 	for _, slot := range slots {
 		if slot.matters(s) {
-			live = append(live, imageSlot{name: slot.Name, slot: slot, at: s.Ref(slot.Slot), group: slot.group, likeness: slot.likeness})
+			to := extend(&im.slots)
+			to.key, to.slot, to.at, to.group, to.likeness = slot.key, slot, s.Ref(slot.Slot), slot.group, slot.likeness
 		}
 	}
-	return live
+	return im.slots[first:]
 }
 
 func (sc *Schema) imageEvent(o run.Offer) imageEvent {
@@ -169,11 +236,6 @@ func (sc *Schema) imageEvent(o run.Offer) imageEvent {
 		e.scope = sc.nodes[o.Scope].id
 	}
 	return e
-}
-
-// describes reports whether any of its nodes is matched among its twins.
-func (im *image) describes() bool {
-	return slices.ContainsFunc(im.nodes, func(n imageNode) bool { return n.twin != nil })
 }
 
 // parentID returns the identity of a node's parent, or zero if that is not known.
@@ -187,14 +249,26 @@ func (im *image) parentID(n *imageNode) identity {
 // path returns the path of one of the image's nodes, as [Outline.Path] would
 // have, but only the end of one that is very long.
 func (im *image) path(i int32) string {
+	if im.from == nil {
+		return im.joinSteps(i, func(n *imageNode) string { return string(n.step) })
+	}
+	known := &im.from.nodes[im.nodes[i].node].path
+	if known.Load() == nil {
+		path := im.joinSteps(i, func(n *imageNode) string { return im.from.def.Nodes[n.node].Step })
+		known.Store(&path)
+	}
+	return *known.Load()
+}
+
+func (im *image) joinSteps(i int32, stepOf func(*imageNode) string) string {
 	const most = 400
 	var steps []string
 	for at, size := i, 0; at >= 0; at = im.nodes[at].parent {
-		n := &im.nodes[at]
-		if size += len(n.step) + 1; size > most {
+		step := stepOf(&im.nodes[at])
+		if size += len(step) + 1; size > most {
 			return JoinPath(append(steps, "…"), false)
 		}
-		steps = append(steps, n.step)
+		steps = append(steps, step)
 	}
 	return JoinPath(steps, i > 0 && im.nodes[0].unnamed)
 }

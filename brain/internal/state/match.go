@@ -1,9 +1,10 @@
 package state
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wits/wits/internal/run"
@@ -13,18 +14,21 @@ var errAmbiguous = errors.New("it has siblings like it, and the change leaves no
 
 // matching says which node of a definition each node of an image is.
 type matching struct {
-	schema    *Schema
-	im        *image
-	describes bool // see [image.describes]
+	schema *Schema
+	im     *image
 
 	nodes []match // for each node of the image
 	// moves has the nodes of the image whose identities no longer lead to them, or -1
 	// for those that match none.
 	moves map[identity]int32
 
-	pairings map[groupIn]pairing
+	pairings map[groupIn]*pairing
 	// formerIDs has, for each parent that has moved, the identities that its children would have had.
 	formerIDs map[int32]map[identity]int32
+
+	// These are for the work of [matching.matchTimers].
+	timers     []*imageSlot
+	likenesses []likeness
 }
 
 type match struct {
@@ -39,16 +43,15 @@ type groupIn struct {
 	key    uint32
 }
 
-// pairing is what became of a group.
-type pairing struct {
-	places   []int // see [twins.pairWith]
-	leftOver bool  // the group now has members that are no pair with any
+// emptied returns the memory of a matching that is finished with.
+func (m *matching) emptied() matching {
+	return matching{nodes: m.nodes[:0], moves: cleared(m.moves), pairings: cleared(m.pairings), timers: m.timers, likenesses: m.likenesses}
 }
 
 // matchNodes matches parents before their children. It is an error if the image's
 // account of its twins is not whole.
-func matchNodes(sc *Schema, im *image) (*matching, error) {
-	m := &matching{schema: sc, im: im, describes: im.describes(), nodes: make([]match, len(im.nodes))}
+func (m *matching) matchNodes(sc *Schema, im *image) error {
+	m.schema, m.im = sc, im
 	for i := range im.nodes {
 		n, to := &im.nodes[i], match{node: -1}
 		switch _, parentMoved := m.moves[im.parentID(n)]; {
@@ -56,19 +59,19 @@ func matchNodes(sc *Schema, im *image) (*matching, error) {
 		case n.twin != nil:
 			var whole bool
 			if to, whole = m.amongTwins(n); !whole {
-				return nil, damaged(sc.def.ErrorIn(im.path(int32(i)), errors.New(`its "place" is not among its "twins"`)))
+				return damaged(sc.def.ErrorIn(im.path(int32(i)), errors.New(`its "place" is not among its "twins"`)))
 			}
 		case parentMoved:
 			to = m.byIdentity(n, m.formerChildren(n.parent))
 		default:
 			to = m.byIdentity(n, sc.byID)
 		}
-		if id, ok := sc.byID[n.id]; n.id != 0 && (!ok || id != to.node) {
+		if n.id != 0 && (to.node < 0 || sc.nodes[to.node].id != n.id) {
 			m.moves = with(m.moves, n.id, to.node)
 		}
-		m.nodes[i] = to
+		m.nodes = append(m.nodes, to)
 	}
-	return m, nil
+	return nil
 }
 
 func with[K comparable, V any](m map[K]V, key K, v V) map[K]V {
@@ -86,13 +89,10 @@ func (m *matching) amongTwins(n *imageNode) (to match, whole bool) {
 	if group != nil && n.twin.place == 0 && len(group.members) == 1 && len(n.twin.likenesses) == 1 {
 		return match{node: group.members[0]}, true
 	}
-	pairs, known := m.pairings[at]
-	if !known {
-		var moved bool
-		pairs.places, moved = group.pairWith(n.twin.likenesses)
-		paired := slices.DeleteFunc(slices.Clone(pairs.places), func(place int) bool { return place < 0 })
-		pairs.leftOver = group != nil && len(group.members) > len(paired)
-		m.pairings, parent.reordered = with(m.pairings, at, pairs), parent.reordered || moved
+	pairs := m.pairings[at]
+	if pairs == nil {
+		pairs = group.pairWith(n.twin.likenesses)
+		m.pairings, parent.reordered = with(m.pairings, at, pairs), parent.reordered || pairs.moved
 	}
 	switch place := int(n.twin.place); {
 	case place >= len(pairs.places):
@@ -108,7 +108,7 @@ func (m *matching) amongTwins(n *imageNode) (to match, whole bool) {
 // is of a version that would have described this one had it had a role.
 func (m *matching) byIdentity(n *imageNode, nodes map[identity]int32) match {
 	found, ok := nodes[n.id]
-	if !ok || m.describes && m.schema.roleOf(found) != "" {
+	if !ok || m.im.describes && m.schema.roleOf(found) != "" {
 		return match{node: -1}
 	}
 	// An ancestor that has no identity in the image has had no such test of its own.
@@ -153,60 +153,74 @@ func (m *matching) find(id identity) (node int32, ok bool) {
 	return node, ok
 }
 
-// matchSlots puts in slots the one of a node that each of an image's slots is, if any.
-func (m *matching) matchSlots(owner int32, from []imageSlot, slots []*slotInfo) {
-	var old groupsOfTwins
-	var undescribed []int // timers from a save that does not say what they are for
-	for i, slot := range from {
-		if slot.group != 0 {
-			old.add(slot.group, slot.likeness, int32(i))
-		} else if slots[i] = m.schema.byName[slotName{owner, slot.name}]; m.mayBeTwin(owner, slot.name) {
-			undescribed = append(undescribed, i)
+// matchSlots gives each of an image's slots the one of a node that it is, if any.
+func (m *matching) matchSlots(owner int32, slots []imageSlot) {
+	var undescribed []*imageSlot // timers from a save that does not say what they are for
+	for i := range slots {
+		if slot := &slots[i]; slot.group != 0 {
+			m.timers = append(m.timers, slot)
+		} else if slot.match = m.schema.slotOf(owner, slot.key); m.mayBeTwin(owner, slot.key) {
+			undescribed = append(undescribed, slot)
 		}
 	}
-	for key, group := range old {
-		now := m.schema.nodes[owner].slotGroups[key]
-		places, _ := now.pairWith(group.likenesses)
-		for i, place := range places {
-			if place >= 0 {
-				slots[group.members[i]] = m.schema.nodes[owner].owned[now.members[place]]
-			}
-		}
+	if len(m.timers) > 0 {
+		m.matchTimers(&m.schema.nodes[owner], m.timers)
+		m.timers = emptied(m.timers)
 	}
 	if undescribed != nil {
-		m.matchByElimination(owner, from, undescribed, slots)
+		m.matchByElimination(owner, undescribed)
 	}
 }
 
-// mayBeTwin reports whether a name is that of a node's slots that have a purpose, but for its number.
-func (m *matching) mayBeTwin(owner int32, name string) bool {
-	unnumbered, _, _ := strings.Cut(name, "#")
-	first := m.schema.byName[slotName{owner, unnumbered}]
+// matchTimers matches slots among their twins, a group at a time.
+func (m *matching) matchTimers(owner *nodeInfo, timers []*imageSlot) {
+	slices.SortStableFunc(timers, func(a, b *imageSlot) int { return cmp.Compare(a.group, b.group) })
+	for ; len(timers) > 0; timers = timers[len(m.likenesses):] {
+		m.likenesses = m.likenesses[:0]
+		for i := 0; i < len(timers) && timers[i].group == timers[0].group; i++ {
+			m.likenesses = append(m.likenesses, timers[i].likeness)
+		}
+		now := owner.slotGroups[timers[0].group]
+		for i, place := range now.pairWith(m.likenesses).places {
+			if place >= 0 {
+				timers[i].match = owner.owned[now.members[place]]
+			}
+		}
+	}
+}
+
+// mayBeTwin reports whether a key is that of a node's slots that have a purpose, but for its number.
+func (m *matching) mayBeTwin(owner int32, key []byte) bool {
+	if owner == run.Blackboard || m.schema.nodes[owner].slotGroups == nil {
+		return false
+	}
+	unnumbered, _, _ := bytes.Cut(key, []byte("#"))
+	first := m.schema.slotOf(owner, unnumbered)
 	return first != nil && first.Purpose != nil
 }
 
 // matchByElimination mends the matches of undescribed timers, which have gone by their
 // numbers. If there are now more or fewer, one matches only the sole timer that could
 // have counted as much.
-func (m *matching) matchByElimination(owner int32, from []imageSlot, undescribed []int, slots []*slotInfo) {
+func (m *matching) matchByElimination(owner int32, undescribed []*imageSlot) {
 	timers := slices.DeleteFunc(slices.Clone(m.schema.nodes[owner].owned), func(s *slotInfo) bool { return s.Purpose == nil })
 	if len(timers) == len(undescribed) {
 		return
 	}
 	claims := map[*slotInfo]int{}
-	for _, i := range undescribed {
-		saved := from[i].saved
+	for _, slot := range undescribed {
+		saved := slot.saved
 		mark, _ := saved.Int(-1<<63, 1<<63-1) // decoding it reports any error
 		elapsed := (&run.State{Now: m.im.now}).Elapsed(time.Duration(mark))
 		fit := slices.DeleteFunc(slices.Clone(timers), func(s *slotInfo) bool { return s.Purpose.Period != 0 && elapsed >= s.Purpose.Period })
-		if slots[i] = nil; len(fit) == 1 {
-			slots[i] = fit[0]
+		if slot.match = nil; len(fit) == 1 {
+			slot.match = fit[0]
 			claims[fit[0]]++
 		}
 	}
-	for _, i := range undescribed {
-		if claims[slots[i]] > 1 {
-			slots[i] = nil
+	for _, slot := range undescribed {
+		if claims[slot.match] > 1 {
+			slot.match = nil
 		}
 	}
 }

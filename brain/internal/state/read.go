@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,12 +37,10 @@ func (sc *Schema) readImage(save document.Document) (*image, error) {
 	if found, _ := FormatOf(save); found != format { // it has been checked to have one
 		return nil, fmt.Errorf("the save is of a %s, not a %s", found, format)
 	}
-	s := savedReader{r: save.Read(), image: new(image), errorIn: sc.def.ErrorIn}
-	keys := []string{"format", "version", "definition", "variables"}
-	required := 3
-	if format == brainFormat {
-		keys = []string{"format", "version", "definition", "frame", "now", "random", "pauses", "root", "variables", "held", "queue", "delayed"}
-		required = 6
+	s := savedReader{r: save.Read(), image: newImage(), errorIn: sc.def.ErrorIn}
+	keys, required := brainKeys, 6
+	if format == boardFormat {
+		keys, required = boardKeys, 3
 	}
 	err := s.object(keys, required, s.top)
 	if err == nil && s.frame == 0 && s.now != 0 {
@@ -57,8 +56,8 @@ func (sc *Schema) readImage(save document.Document) (*image, error) {
 }
 
 func (s *savedReader) checkNodes() error {
-	for i, n := range s.nodes {
-		if err := s.plausible(n, s.guests[int32(i)]); err != nil {
+	for i := range s.nodes {
+		if err := s.plausible(&s.nodes[i], s.guests[int32(i)]); err != nil {
 			return s.errorIn(s.path(int32(i)), err)
 		}
 	}
@@ -70,7 +69,7 @@ func (s *savedReader) guest(site int32) error {
 	if s.depth == run.MaxGuestDepth {
 		return fmt.Errorf("guests nest more than %d deep", run.MaxGuestDepth)
 	}
-	host, guest := s.image, new(image)
+	host, guest := s.image, newImage()
 	s.image, s.depth = guest, s.depth+1
 	defer func() { s.image, s.depth = host, s.depth-1 }()
 	if err := s.object(guestKeys, 2, s.top); err != nil {
@@ -98,7 +97,7 @@ func (s *savedReader) object(keys []string, required int, read func(key string) 
 		i := slices.IndexFunc(keys, func(key string) bool { return key == string(text) })
 		switch {
 		case i < 0:
-			return fmt.Errorf("the key %s is unknown; expected one of %q", document.Quote(text), slices.Clone(keys))
+			return fmt.Errorf("the key %s is unknown; expected one of %q", document.Quote(text), keys)
 		case seen&(1<<i) != 0:
 			return fmt.Errorf("the key %q is given twice", keys[i])
 		}
@@ -154,7 +153,7 @@ func (s *savedReader) top(key string) (err error) {
 	case "root":
 		return s.node(-1)
 	case "variables":
-		s.variables, err = s.slots("$")
+		s.variables, err = s.readSlots()
 		return err
 	case "held":
 		err = s.events(&s.held, heldKeys, 3)
@@ -172,6 +171,8 @@ func (s *savedReader) top(key string) (err error) {
 }
 
 var (
+	brainKeys   = []string{"format", "version", "definition", "frame", "now", "random", "pauses", "root", "variables", "held", "queue", "delayed"}
+	boardKeys   = []string{"format", "version", "definition", "variables"}
 	nodeKeys    = []string{"name", "kind", "id", "shape", "status", "suspended", "slots", "children", "group", "place", "twins", "timers", "guests"}
 	guestKeys   = []string{"name", "definition", "outdated", "root", "variables", "held"}
 	queuedKeys  = []string{"name", "value", "scope", "private"}
@@ -184,8 +185,9 @@ func (s *savedReader) node(parent int32) error {
 	if s.nodeCount++; s.nodeCount > MaxNodes {
 		return fmt.Errorf("there are more than %d nodes", MaxNodes)
 	}
-	s.nodes = append(s.nodes, imageNode{parent: parent})
-	var timers *document.Reader
+	extend(&s.nodes).parent = parent
+	var timers document.Reader
+	timed := false
 	err := s.object(nodeKeys, 0, func(key string) error {
 		switch key {
 		case "children":
@@ -193,18 +195,17 @@ func (s *savedReader) node(parent int32) error {
 		case "guests":
 			return s.list(func() error { return s.guest(at) })
 		case "timers": // read last, since it speaks of the slots
-			skipped := s.r.Skip()
-			timers = &skipped
+			timers, timed = s.r.Skip(), true
 			return nil
 		}
 		return s.nodeField(&s.nodes[at], key)
 	})
-	if err == nil && timers != nil {
-		if s.nodes[at].slots, err = describeTimers(timers, s.nodes[at].slots); err != nil {
+	if err == nil && timed {
+		if err = describeTimers(&timers, s.nodes[at].slots); err != nil {
 			err = fmt.Errorf(`"timers": %w`, err)
 		}
 	}
-	if err == nil && s.nodes[at].step == "" {
+	if err == nil && len(s.nodes[at].step) == 0 {
 		err = errors.New(`a node has no "name" and no "kind"`)
 	}
 	if err != nil && !errors.As(err, new(placedError)) {
@@ -216,9 +217,8 @@ func (s *savedReader) node(parent int32) error {
 func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
 	switch key {
 	case "name", "kind":
-		text, err := s.r.Bytes()
-		n.step, n.unnamed = string(text), key == "kind"
-		return err
+		n.unnamed = key == "kind"
+		n.step, err = s.r.Bytes()
 	case "id":
 		return readNumber(&s.r, &n.id, maxIdentity)
 	case "shape":
@@ -226,7 +226,7 @@ func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
 		return readNumber(&s.r, &n.shape, math.MaxUint32)
 	case "group", "place", "twins":
 		if n.twin == nil {
-			n.twin = new(twin)
+			n.twin, s.describes = extend(&s.twins), true
 		}
 		return s.twinField(n.twin, key)
 	case "status":
@@ -238,7 +238,7 @@ func (s *savedReader) nodeField(n *imageNode, key string) (err error) {
 	case "suspended":
 		n.suspended, err = s.r.Bool()
 	default:
-		n.slots, err = s.slots("")
+		n.slots, err = s.readSlots()
 	}
 	return err
 }
@@ -250,61 +250,81 @@ func (s *savedReader) twinField(t *twin, key string) error {
 	case "place":
 		return readNumber(&s.r, &t.place, MaxNodes)
 	}
-	return s.list(func() error {
+	first := len(s.likenesses)
+	err := s.list(func() error {
 		if s.slotCount++; s.slotCount > maxSavedSlots {
 			return fmt.Errorf("there are more than %d slots, variables and twins", maxSavedSlots)
 		}
-		t.likenesses = append(t.likenesses, 0)
-		return readNumber(&s.r, &t.likenesses[len(t.likenesses)-1], maxLikeness)
+		return readNumber(&s.r, extend(&s.likenesses), maxLikeness)
 	})
+	t.likenesses = s.likenesses[first:]
+	return err
 }
 
-// describeTimers reads what some of a node's slots are for. It returns the slots
-// with those last, and in the list's order, since a tool may have sorted their keys.
-func describeTimers(r *document.Reader, slots []imageSlot) ([]imageSlot, error) {
-	byName := make(map[string]imageSlot, len(slots))
-	for _, slot := range slots {
-		byName[slot.name] = slot
+// describeTimers reads what some of a node's slots are for. It puts those last, and in
+// the list's order, since a tool may have sorted their keys.
+func describeTimers(r *document.Reader, slots []imageSlot) error {
+	if err := r.List(); err != nil {
+		return err
 	}
-	var timers []imageSlot
-	err := r.List()
-	for err == nil && r.More() {
-		item := r.Skip()
-		start, whole := item, item.List() == nil && item.More()
-		var slot imageSlot
-		if whole {
-			name, _ := item.Bytes() // anything else is no slot's name
-			slot, whole = byName[string(name)]
-			delete(byName, slot.name)
+	var index slotIndex
+	for place := uint32(1); r.More(); place++ {
+		start, i := *r, -1
+		if r.List() == nil && r.More() && r.Kind() == document.Text {
+			i = index.find(slots, r.Text())
 		}
-		whole = whole && item.More() && readNumber(&item, &slot.group, math.MaxUint32) == nil &&
-			item.More() && readNumber(&item, &slot.likeness, maxLikeness) == nil && !item.More()
+		whole := i >= 0 && slots[i].place == 0 &&
+			r.More() && readNumber(r, &slots[i].group, math.MaxUint32) == nil &&
+			r.More() && readNumber(r, &slots[i].likeness, maxLikeness) == nil && !r.More()
 		if !whole {
-			return nil, start.Unexpected("a list of a slot's name, its group and its likeness")
+			return start.Unexpected("a list of a slot's name, its group and its likeness")
 		}
-		timers = append(timers, slot)
+		slots[i].place = place
 	}
-	others := slices.DeleteFunc(slots, func(slot imageSlot) bool { return byName[slot.name].name == "" })
-	return append(others, timers...), err
+	slices.SortStableFunc(slots, func(a, b imageSlot) int { return cmp.Compare(a.place, b.place) })
+	return nil
 }
 
-func (s *savedReader) slots(prefix string) (slots []imageSlot, err error) {
+// slotIndex has the places in a list of slots, which may be growing, by their keys. A short list needs none.
+type slotIndex map[string]int
+
+// find returns the place of a key in the list, or -1.
+func (index *slotIndex) find(slots []imageSlot, key []byte) int {
+	if len(slots) <= 4*fewSlots {
+		for i := range slots {
+			if string(slots[i].key) == string(key) {
+				return i
+			}
+		}
+		return -1
+	}
+	for i := len(*index); i < len(slots); i++ {
+		*index = with(*index, string(slots[i].key), i)
+	}
+	if i, ok := (*index)[string(key)]; ok {
+		return i
+	}
+	return -1
+}
+
+func (s *savedReader) readSlots() ([]imageSlot, error) {
 	if err := s.r.Object(); err != nil {
 		return nil, err
 	}
-	seen := map[string]bool{}
+	var index slotIndex
+	first := len(s.slots)
 	for s.r.More() {
-		name := s.r.Text()
+		key := s.r.Text()
 		if s.slotCount++; s.slotCount > maxSavedSlots {
 			return nil, fmt.Errorf("there are more than %d slots and variables", maxSavedSlots)
 		}
-		slot := imageSlot{name: prefix + string(name), saved: s.r.Skip()}
-		if seen[slot.name] {
-			return nil, fmt.Errorf("%s is given twice", document.Quote(name))
+		if index.find(s.slots[first:], key) >= 0 {
+			return nil, fmt.Errorf("%s is given twice", document.Quote(key))
 		}
-		seen[slot.name], slots = true, append(slots, slot)
+		slot := extend(&s.slots)
+		slot.key, slot.saved = key, s.r.Skip()
 	}
-	return slots, nil
+	return s.slots[first:], nil
 }
 
 func (s *savedReader) events(into *[]imageEvent, keys []string, required int) error {
@@ -349,7 +369,7 @@ func (s *savedReader) eventField(e *imageEvent, key string) (err error) {
 }
 
 // plausible refuses the marks that no definition could have left.
-func (s *savedReader) plausible(n imageNode, guests []*image) error {
+func (s *savedReader) plausible(n *imageNode, guests []*image) error {
 	running := 0
 	for _, guest := range guests {
 		if guest.running() {

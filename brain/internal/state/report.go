@@ -2,8 +2,6 @@ package state
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/wits/wits/internal/run"
 )
@@ -31,23 +29,33 @@ var (
 	errOrphaned = errors.New("its parent starts fresh")
 )
 
-// Report lists the runs, and then all else.
-func (r *Restorer) Report() (runs Report) {
-	if r.mode == Exact {
-		return runs
+// join adds the fates of another report.
+func (r *Report) join(other Report) {
+	r.Kept, r.Fresh = append(r.Kept, other.Kept...), append(r.Fresh, other.Fresh...)
+}
+
+func (r *Report) emptied() Report { return Report{emptied(r.Kept), emptied(r.Fresh)} }
+
+// Report lists the runs, and then all else. The lists are good until the next Report, or Release.
+func (r *Restorer) Report() Report {
+	runs := &r.report
+	if *runs = runs.emptied(); r.mode == Exact {
+		return *runs
 	}
 	for i := range r.im.nodes {
 		if n := &r.im.nodes[i]; n.started() {
 			o := Fate{Path: r.path(int32(i)), Running: true}
 			if r.kept(i) {
-				o.Note = strings.Join(r.notes[r.matched(i)], "; ")
+				o.Note = r.notes[r.matched(i)]
 			} else {
 				o.Note = r.whyNot(i).Error()
 			}
 			runs.add(r.kept(i), o)
 		}
 	}
-	return Report{slices.Concat(runs.Kept, r.inner.Kept, r.others.Kept), slices.Concat(runs.Fresh, r.inner.Fresh, r.others.Fresh)}
+	runs.join(r.inner)
+	runs.join(r.others)
+	return *runs
 }
 
 // path returns that of one of the image's nodes from the brain's root. A guest's variables go by the guest's.

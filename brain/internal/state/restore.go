@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/wits/wits/internal/document"
 	"github.com/wits/wits/internal/run"
@@ -26,7 +27,7 @@ type Restorer struct {
 	s       *run.State
 	mode    Mode
 	veto    Veto
-	given   value.Codecs
+	codecs  codecSet
 	decoder value.Decoder
 
 	// guest is nil unless this restores one. Orphaned then says that its site is not
@@ -39,44 +40,73 @@ type Restorer struct {
 	inner   Report
 
 	im      *image
-	matches *matching
+	matches matching
 	// refused says why runs are not kept, by node of the definition.
 	refused map[int32]error
-	filled  map[*slotInfo]bool
-	notes   map[int32][]string // on runs that are kept
+	taken   run.Marks        // the nodes that have been matched
+	filled  run.Marks        // the slots that have had a value, by index
+	notes   map[int32]string // on runs that are kept
 	// others are the outcomes for all but runs.
-	others Report
+	others, report Report
 }
+
+// A crowd restores each member in turn, so the memory for that is used again.
+var restorers sync.Pool
+
+// restorer returns one for a state of the schema.
+func (sc *Schema) restorer(into *run.State, mode Mode, veto Veto) *Restorer {
+	r, _ := restorers.Get().(*Restorer)
+	if r == nil {
+		r = new(Restorer)
+		r.codecs.child.Load = r.loadChild
+	}
+	r.schema, r.s, r.mode, r.veto = sc, into, mode, veto
+	return r
+}
+
+// Release ends the use of a Restorer.
+func (r *Restorer) Release() {
+	if r.guest == nil { // a guest's image is its host's to release
+		r.im.release()
+	}
+	*r = Restorer{
+		codecs: r.codecs, matches: r.matches.emptied(), taken: r.taken, filled: r.filled, notes: cleared(r.notes),
+		inner: r.inner.emptied(), others: r.others.emptied(), report: r.report.emptied(),
+	}
+	restorers.Put(r)
+}
+
+// noMarks returns room for n marks, none of them set.
+func noMarks(room run.Marks, n int) run.Marks { return append(room[:0], make(run.Marks, (n+63)/64)...) }
 
 // Veto may refuse to carry on the run of an old node at a new one.
 type Veto func(from, to run.Location) error
 
 // Load builds a new state from a save. Into must be the State of a spare Context, so
-// that the nodes' Checks can be called with it. Only its Extra is kept.
-func (sc *Schema) Load(into *run.State, save document.Document, given value.Codecs, mode Mode) (Report, error) {
-	r := &Restorer{schema: sc, s: into, mode: mode, given: given}
-	codecs, err := sc.codecs(given, r.child)
-	if err != nil {
-		return Report{}, err
+// that the nodes' Checks can be called with it. Only its Extra is kept. Its memory is from [run.Program.Spare].
+func (sc *Schema) Load(into *run.State, save document.Document, given value.Codecs, mode Mode) (*Restorer, error) {
+	r := sc.restorer(into, mode, nil)
+	if err := r.codecs.use(sc, given); err != nil {
+		return nil, err
 	}
 	im, err := sc.readImage(save)
 	if err != nil {
-		return Report{}, err
+		return nil, err
 	}
 	if mode == Exact && im.fingerprint != sc.fingerprint {
-		return Report{}, sc.changeFrom(im)
+		return nil, sc.changeFrom(im)
 	}
-	r.decoder = value.Decoder{Codecs: codecs, Budget: value.Budget(save), Lenient: mode == Patched}
+	r.decoder = value.Decoder{Codecs: r.codecs.all, Budget: value.Budget(save), Lenient: mode == Patched}
 	if err := r.restore(im); err != nil {
-		return Report{}, err
+		return nil, err
 	}
-	return r.Report(), nil
+	return r, nil
 }
 
 // Carry is Load for a live state of an older definition, which it does not change.
 // Followed are nodes of that for [Restorer.Follow], beside those that have state.
 func (sc *Schema) Carry(into *run.State, old *Schema, from *run.State, followed []int32, veto Veto) *Restorer {
-	r := &Restorer{schema: sc, s: into, mode: Patched, veto: veto}
+	r := sc.restorer(into, Patched, veto)
 	_ = r.restore(old.imageOf(from, true, followed...)) // from memory, whatever does not fit starts fresh
 	return r
 }
@@ -102,8 +132,8 @@ func (sc *Schema) changeFrom(im *image) error {
 		}
 	}
 	for _, v := range im.variables {
-		if sc.byName[slotName{run.Blackboard, v.name}] == nil {
-			return fmt.Errorf("%s is gone: %w", v.name, value.ErrChanged)
+		if sc.slotOf(run.Blackboard, v.key) == nil {
+			return fmt.Errorf("%s is gone: %w", v.name(run.Blackboard), value.ErrChanged)
 		}
 	}
 	return value.ErrChanged
@@ -119,7 +149,7 @@ func misfit(err error) error {
 
 func (r *Restorer) restore(im *image) error {
 	prog := r.schema.prog
-	*r.s = run.State{Mem: prog.Alloc(1), Prog: prog, Extra: r.s.Extra, Now: im.now, Frame: im.frame, Rand: im.random, Pauses: im.pauses}
+	*r.s = run.State{Mem: prog.Spare(), Prog: prog, Extra: r.s.Extra, Now: im.now, Frame: im.frame, Rand: im.random, Pauses: im.pauses}
 	prog.Init(r.s.Mem)
 	if err := r.restoreMemory(im); err != nil {
 		return err
@@ -132,7 +162,7 @@ func (r *Restorer) restore(im *image) error {
 
 // restoreMemory fills the new memory of one program, and gives it its guests and events.
 func (r *Restorer) restoreMemory(im *image) error {
-	r.im, r.filled = im, map[*slotInfo]bool{}
+	r.im, r.taken, r.filled = im, noMarks(r.taken, len(r.schema.nodes)), noMarks(r.filled, len(r.schema.slots))
 	for _, step := range [...]func() error{r.restoreRuns, r.restoreSlots, r.checkTimers, r.restoreEvents, r.checkRuns, r.checkKept, r.restoreGuests} {
 		if err := step(); err != nil {
 			return err
@@ -160,10 +190,9 @@ func (r *Restorer) refuse(id int32, why error) error {
 // restoreRuns matches the image's nodes with the definition's, and starts those that
 // were running with fresh state.
 func (r *Restorer) restoreRuns() (err error) {
-	if r.matches, err = matchNodes(r.schema, r.im); err != nil {
+	if err := r.matches.matchNodes(r.schema, r.im); err != nil {
 		return err
 	}
-	taken := run.Marks(make([]uint64, r.schema.prog.Words))
 	r.s.Flags |= run.Suspending
 	for i := range r.im.nodes {
 		n, id := &r.im.nodes[i], r.matched(i)
@@ -174,12 +203,12 @@ func (r *Restorer) restoreRuns() (err error) {
 			}
 			err = errors.New(`the definition has no node of this "id"`)
 		case id < 0:
-		case taken.Has(id):
+		case r.taken.Has(id):
 			err = errors.New(`its "id" is given twice`)
 		case n.running && !r.inPlace(n, id):
 			err = errors.New(`its "id" is that of a node somewhere else`)
 		default:
-			taken.Set(id)
+			r.taken.Set(id)
 			if err := r.begin(n, id, r.matches.nodes[i].reordered); err != nil {
 				return err
 			}
@@ -211,7 +240,7 @@ func (r *Restorer) begin(n *imageNode, id int32, reordered bool) error {
 	case n.tracksChildren && (n.shape != at.shape && r.mode == Exact || (n.shape != at.shape || reordered) && !r.checks(id)):
 		return r.refuse(id, errors.New("its list of children has changed"))
 	}
-	if r.veto != nil && n.started() {
+	if r.veto != nil && n.started() && r.im.from.nodes[n.node].holdsKeys {
 		if err := r.veto(r.im.at.At(n.node), s.Location().At(id)); err != nil {
 			return r.refuse(id, err)
 		}
@@ -233,12 +262,15 @@ func (r *Restorer) begin(n *imageNode, id int32, reordered bool) error {
 // checkTimers refuses a timer that no run could have had.
 func (r *Restorer) checkTimers() error {
 	s := r.s
+	if r.im.from != nil {
+		return nil
+	}
 	for id := s.Next(0, r.schema.end()); id >= 0; id = s.Next(id+1, r.schema.end()) {
 		n := &s.Prog.Nodes[id]
 		for _, at := range n.Timers {
 			var err error
 			switch mark := *at.In(s); {
-			case r.im.from != nil || !s.Started(id):
+			case !s.Started(id):
 			case mark > s.Now:
 				err = fmt.Errorf("a timer starts at %v, and the clock is only at %v", mark, s.Now)
 			case mark < ^s.Now:
@@ -265,15 +297,17 @@ func (r *Restorer) checkRuns() error {
 		if !s.Started(id) || !r.checks(id) {
 			continue
 		}
+		why := r.check(id)
+		if why == nil {
+			continue
+		}
 		var mended run.Mended
-		if why := r.check(id); errors.As(why, &mended) {
+		if errors.As(why, &mended) {
 			for _, note := range mended {
 				r.others.add(false, Fate{Path: r.path(int32(slices.IndexFunc(r.matches.nodes, func(m match) bool { return m.node == id }))), Note: note})
 			}
-		} else if why != nil {
-			if err := r.refuse(id, why); err != nil {
-				return err
-			}
+		} else if err := r.refuse(id, why); err != nil {
+			return err
 		}
 	}
 	s.Flags &^= run.Patched
@@ -292,92 +326,4 @@ func (r *Restorer) check(id int32) error {
 		return r.schema.def.ErrorAt(faults[0].Node, faults[0].Err)
 	}
 	return err
-}
-
-// restoreEvents puts back the events that were waiting.
-func (r *Restorer) restoreEvents() error {
-	for i, e := range slices.Concat(r.im.held, r.im.queue, r.im.delayed) {
-		held, err := r.event(e, i < len(r.im.held))
-		switch {
-		case err != nil && r.fatal(err):
-			return fmt.Errorf("the event %q: %w", e.name, err)
-		case err != nil && r.mode == Exact:
-			return misfit(fmt.Errorf("the event %q: %w", e.name, err))
-		case err != nil:
-			r.others.add(false, Fate{Path: "event " + e.name, Note: err.Error()})
-			continue
-		case i < len(r.im.held):
-			r.s.Post().Held = append(r.s.Post().Held, held)
-		case i < len(r.im.held)+len(r.im.queue):
-			r.s.Enqueue(held.Offer)
-		default:
-			r.s.Schedule(run.Delayed{Offer: held.Offer, Due: e.due})
-		}
-		if !e.kept {
-			r.others.add(true, Fate{Path: "event " + e.name})
-		}
-	}
-	return nil
-}
-
-// checkKept drops the kept events whose keepers have not come through.
-func (r *Restorer) checkKept() (err error) {
-	if r.s.Mail == nil {
-		return nil
-	}
-	r.s.Mail.Held = slices.DeleteFunc(r.s.Mail.Held, func(h run.Held) bool {
-		if h.On != run.Kept || h.In != r.guest {
-			return false
-		}
-		if r.s.Started(h.By) && r.s.Prog.Keepers[h.By].Covers(h.Name) {
-			r.others.add(true, Fate{Path: "event " + h.Name})
-			return false
-		}
-		if r.others.add(false, Fate{Path: "event " + h.Name, Note: errNotKept.Error()}); r.mode == Exact {
-			err = misfit(fmt.Errorf("the event %q: %w", h.Name, errNotKept))
-		}
-		return true
-	})
-	return err
-}
-
-var errNotKept = errors.New("what kept it is not running, or no longer keeps it")
-
-// fatal reports whether a failure to carry something over stops even a migration.
-func (r *Restorer) fatal(err error) bool {
-	return r.decoder.Budget < 0 || errors.Is(err, value.ErrNoCodec)
-}
-
-func (r *Restorer) event(e imageEvent, held bool) (run.Held, error) {
-	offer := run.Offer{Name: e.name, Value: e.value, Scope: run.Everywhere, Private: e.private}
-	h := run.Held{Letter: run.Letter{Offer: offer, In: r.guest}, Order: int32(e.order)}
-	var scoped, by, on bool
-	if e.scope != 0 {
-		if h.Scope, scoped = r.matches.find(e.scope); !scoped {
-			return h, errors.New("the node that it was for is no longer in the definition")
-		}
-	}
-	h.By, by = r.matches.find(e.by)
-	h.On, on = r.matches.find(e.on)
-	if e.kept {
-		if h.Scope, h.Private, h.On, on = run.Everywhere, false, run.Kept, true; !by {
-			return h, errNotKept
-		}
-	}
-	if held && r.mode == Exact && (!by || !on) {
-		return h, errors.New("what holds it is not in the definition")
-	}
-	// An event outlasts the window that held it.
-	if !by {
-		h.By = max(h.Scope, 0)
-	}
-	if !on {
-		h.On = h.By
-	}
-	if e.saved != nil {
-		if err := value.RefTo(&h.Value).Decode(&r.decoder, *e.saved); err != nil {
-			return h, fmt.Errorf("value%s: %w", err.Field, err.Err)
-		}
-	}
-	return h, nil
 }

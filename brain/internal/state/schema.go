@@ -2,8 +2,11 @@ package state
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
+	"sync/atomic"
 
+	"github.com/wits/wits/internal/document"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -26,6 +29,9 @@ type Definition struct {
 	ErrorIn func(path string, err error) error
 	// SchemaOf returns the schema of a guest's program.
 	SchemaOf func(*run.Program) *Schema
+	// HoldsKeys reports whether a value of a type may have keys of the blackboard in it. Only a
+	// run that has such a slot is put to a [Veto].
+	HoldsKeys func(reflect.Type) bool
 }
 
 // Node describes one node.
@@ -50,17 +56,23 @@ type Schema struct {
 	variables []*slotInfo // those of no node
 	boxed     []*slotInfo // those that hold pointers
 	settings  []*slotInfo // the runs' own that have any
-	byName    map[slotName]*slotInfo
+	// unimplied are those that can put a node in an image which is not running.
+	unimplied []*slotInfo
+	byKey     map[slotKey]*slotInfo
 }
 
-type slotName struct {
+type slotKey struct {
 	owner int32
-	name  string
+	key   string
 }
 
 type nodeInfo struct {
 	id    identity
 	shape uint32 // a hash of its list of children
+	step  document.Name
+	path  atomic.Pointer[string] // once [image.path] has worked it out
+	// unnamed says that its step is its kind, and holdsKeys that its run may hold keys.
+	unnamed, holdsKeys bool
 	// tracksChildren says that it has children and per-run state that may describe them.
 	tracksChildren bool
 	owned          []*slotInfo
@@ -74,6 +86,11 @@ type nodeInfo struct {
 
 type slotInfo struct {
 	*run.Slot
+	index int32 // in [Schema.slots]
+	// key is its name in a save, where the blackboard's variables have no $.
+	key   []byte
+	saved document.Name // the key again
+
 	fresh       value.Ref // its first value
 	freshHash   uint64
 	hasChildren bool
@@ -84,7 +101,7 @@ type slotInfo struct {
 
 // NewSchema returns that of a definition.
 func NewSchema(def Definition) *Schema {
-	sc := &Schema{def: def, prog: def.Program, byName: map[slotName]*slotInfo{}}
+	sc := &Schema{def: def, prog: def.Program, byKey: map[slotKey]*slotInfo{}}
 	sc.identify()
 	for _, slot := range sc.prog.Slots {
 		if slot.Life != run.Scratch {
@@ -95,7 +112,10 @@ func NewSchema(def Definition) *Schema {
 
 	var h value.Hash
 	for i := range sc.nodes {
-		h.Uint(uint64(sc.nodes[i].id))
+		n, info := &sc.nodes[i], &def.Nodes[i]
+		n.step, n.unnamed = document.NameOf(info.Step), info.Name == ""
+		n.holdsKeys = slices.ContainsFunc(sc.prog.Nodes[i].Refs, func(s *run.Slot) bool { return def.HoldsKeys(s.Type.Type) })
+		h.Uint(uint64(n.id))
 	}
 	var names []string
 	for _, slot := range sc.variables {
@@ -110,9 +130,19 @@ func NewSchema(def Definition) *Schema {
 }
 
 func (sc *Schema) add(slot *run.Slot) {
-	s := &slotInfo{Slot: slot, fresh: slot.First(), hasChildren: slot.Type.Holds(sc.def.Child)}
+	key := slot.Name
+	if slot.Owner == run.Blackboard {
+		key = key[len("$"):]
+	}
+	s := &slotInfo{
+		Slot: slot, index: int32(len(sc.slots)), key: []byte(key), saved: document.NameOf(key),
+		fresh: slot.First(), hasChildren: slot.Type.Holds(sc.def.Child),
+	}
 	s.freshHash = hashValue(s.fresh)
-	sc.slots, sc.byName[slotName{slot.Owner, slot.Name}] = append(sc.slots, s), s
+	sc.slots, sc.byKey[slotKey{slot.Owner, key}] = append(sc.slots, s), s
+	if s.hasChildren || slot.Owner != run.Blackboard && (slot.Life == run.Lasting || slot.Owner != slot.Host) {
+		sc.unimplied = append(sc.unimplied, s)
+	}
 	if !slot.Type.Flat && slot.Type.Size() > 0 {
 		sc.boxed = append(sc.boxed, s)
 	}
@@ -127,6 +157,26 @@ func (sc *Schema) add(slot *run.Slot) {
 	if s.private() && slot.Type.Size() > 0 && len(sc.def.Nodes[slot.Host].Children) > 0 {
 		sc.nodes[slot.Host].tracksChildren = true
 	}
+}
+
+// fewSlots is how many are quicker to look through than to look up.
+const fewSlots = 8
+
+// slotOf returns the slot that a node or the blackboard has for a key, or nil.
+func (sc *Schema) slotOf(owner int32, key []byte) *slotInfo {
+	owned := sc.variables
+	if owner != run.Blackboard {
+		owned = sc.nodes[owner].owned
+	}
+	if len(owned) > fewSlots {
+		return sc.byKey[slotKey{owner, string(key)}]
+	}
+	for _, slot := range owned {
+		if string(slot.key) == string(key) {
+			return slot
+		}
+	}
+	return nil
 }
 
 // Alike reports whether the states of two schemas are laid out the same.
@@ -175,10 +225,7 @@ func valueIn(cell value.Ref) value.Ref { return cell.Field(1) }
 
 // eachChild visits the references to nodes in a slot's value, and keeps what visit returns.
 func (sc *Schema) eachChild(v value.Ref, visit func(int32) int32) {
-	v.Rewrite(sc.def.Child, func(ref value.Ref) {
-		child := ref.Reflect()
-		child.SetInt(int64(visit(int32(child.Int()))))
-	})
+	v.Rewrite(sc.def.Child, func(child value.Ref) { child.SetInt(int64(visit(int32(child.Int())))) })
 }
 
 // phase is what the marks say of a node.

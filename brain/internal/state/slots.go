@@ -12,15 +12,17 @@ import (
 // restoreSlots gives the slots the values that the image has for them.
 func (r *Restorer) restoreSlots() error {
 	for i := range r.im.nodes {
-		if err := r.restoreSlotsOf(int32(i), r.im.nodes[i].slots); err != nil {
-			return err
+		if slots := r.im.nodes[i].slots; len(slots) > 0 {
+			if err := r.restoreSlotsOf(int32(i), slots); err != nil {
+				return err
+			}
 		}
 	}
 	if err := r.restoreSlotsOf(run.Blackboard, r.im.variables); err != nil {
 		return err
 	}
 	for _, slot := range r.schema.slots {
-		if !r.filled[slot] && slot.Type.Size() > 0 && slot.live(r.s) {
+		if !r.filled.Has(slot.index) && slot.live(r.s) && slot.Type.Bytes() > 0 {
 			if err := r.missing(slot); err != nil {
 				return err
 			}
@@ -31,19 +33,19 @@ func (r *Restorer) restoreSlots() error {
 
 // restoreSlotsOf restores those of one of the image's nodes, or of the blackboard.
 func (r *Restorer) restoreSlotsOf(node int32, slots []imageSlot) error {
-	owner, matched := int32(run.Blackboard), make([]*slotInfo, len(slots))
+	owner := int32(run.Blackboard)
 	if node >= 0 {
 		owner = r.matched(int(node))
 	}
 	if node < 0 || owner >= 0 {
-		r.matches.matchSlots(owner, slots, matched)
+		r.matches.matchSlots(owner, slots)
 	}
-	for i, from := range slots {
+	for i := range slots {
 		var err error
-		if matched[i] == nil {
+		if from := &slots[i]; from.match == nil {
 			err = r.surplus(node, owner, from)
 		} else {
-			err = r.restoreSlot(node, matched[i], from)
+			err = r.restoreSlot(node, from.match, from)
 		}
 		if err != nil {
 			return err
@@ -61,27 +63,30 @@ func (r *Restorer) outcome(kept bool, node int32, name, note string) {
 		r.others.add(kept, Fate{Path: name, Note: note})
 		return
 	}
-	r.others.add(kept, Fate{Path: r.path(node), Note: strings.TrimSuffix(name+": "+note, ": ")})
+	if note != "" {
+		name = strings.TrimSuffix(name+": "+note, ": ")
+	}
+	r.others.add(kept, Fate{Path: r.path(node), Note: name})
 }
 
 func isVariable(name string) bool { return strings.HasPrefix(name, "$") }
 
 // surplus deals with a value that the definition has no slot for.
-func (r *Restorer) surplus(node, owner int32, from imageSlot) error {
-	running := node >= 0 && r.im.nodes[node].started()
+func (r *Restorer) surplus(node, owner int32, from *imageSlot) error {
+	name, running := from.name(node), node >= 0 && r.im.nodes[node].started()
 	switch {
 	case r.mode == Exact:
-		return r.schema.def.ErrorAt(owner, fmt.Errorf("%s is gone: %w", from.name, value.ErrChanged))
+		return r.schema.def.ErrorAt(owner, fmt.Errorf("%s is gone: %w", name, value.ErrChanged))
 	case running && owner < 0, from.slot != nil && from.slot.private() && !running:
 		// The outcome of the run says it all.
-	case running && !isVariable(from.name) && !r.checks(owner) && (from.slot == nil || from.slot.private()):
-		return r.refuse(owner, fmt.Errorf("it no longer has %s", from.name))
+	case running && !isVariable(name) && !r.checks(owner) && (from.slot == nil || from.slot.private()):
+		return r.refuse(owner, fmt.Errorf("it no longer has %s", name))
 	case node >= 0 && r.matches.nodes[node].ambiguous:
-		r.outcome(false, node, from.name, errAmbiguous.Error())
-	case owner >= 0 && r.matches.mayBeTwin(owner, from.name):
-		r.outcome(false, node, from.name, "its transition is gone, or there is no telling which it is")
+		r.outcome(false, node, name, errAmbiguous.Error())
+	case owner >= 0 && r.matches.mayBeTwin(owner, from.key):
+		r.outcome(false, node, name, "its transition is gone, or there is no telling which it is")
 	default:
-		r.outcome(false, node, from.name, errGone.Error())
+		r.outcome(false, node, name, errGone.Error())
 	}
 	return nil
 }
@@ -100,14 +105,15 @@ func (r *Restorer) missing(slot *slotInfo) error {
 	return nil
 }
 
-func (r *Restorer) restoreSlot(node int32, slot *slotInfo, from imageSlot) error {
+func (r *Restorer) restoreSlot(node int32, slot *slotInfo, from *imageSlot) error {
 	if !slot.live(r.s) {
 		if r.mode == Exact {
 			return damaged(r.schema.def.ErrorAt(slot.Owner, fmt.Errorf("it has %s, and is not running", slot.Name)))
 		}
 		return nil
 	}
-	r.filled[slot], r.decoder.Changed = true, nil
+	r.filled.Set(slot.index)
+	r.decoder.Changed = nil
 	at := r.s.Ref(slot.Slot)
 	err := r.transfer(slot, at, from)
 	if err == nil && slot.hasChildren && slot.Host >= 0 {
@@ -115,14 +121,11 @@ func (r *Restorer) restoreSlot(node int32, slot *slotInfo, from imageSlot) error
 	}
 	switch {
 	case err == nil && slot.Life == run.PerRun:
-		if from.slot != nil && slot.private() && from.slot.freshHash != slot.freshHash {
-			r.decoder.Changed = append(r.decoder.Changed, "its settings have changed, and it keeps the old ones until its next run")
+		for _, note := range r.decoder.Changed {
+			r.note(slot.Host, note)
 		}
-		if r.decoder.Changed != nil {
-			if r.notes == nil {
-				r.notes = map[int32][]string{}
-			}
-			r.notes[slot.Host] = append(r.notes[slot.Host], r.decoder.Changed...)
+		if from.slot != nil && slot.private() && from.slot.freshHash != slot.freshHash {
+			r.note(slot.Host, "its settings have changed, and it keeps the old ones until its next run")
 		}
 	case err == nil:
 		r.outcome(true, node, slot.Name, strings.Join(r.decoder.Changed, "; "))
@@ -139,7 +142,15 @@ func (r *Restorer) restoreSlot(node int32, slot *slotInfo, from imageSlot) error
 	return nil
 }
 
-func (r *Restorer) transfer(slot *slotInfo, at value.Ref, from imageSlot) *value.Error {
+// note adds to what the report says of a run that is kept.
+func (r *Restorer) note(id int32, text string) {
+	if earlier := r.notes[id]; earlier != "" {
+		text = earlier + "; " + text
+	}
+	r.notes = with(r.notes, id, text)
+}
+
+func (r *Restorer) transfer(slot *slotInfo, at value.Ref, from *imageSlot) *value.Error {
 	switch {
 	case from.slot != nil:
 		return r.copyOver(slot, at, from)
@@ -160,7 +171,7 @@ func (r *Restorer) transfer(slot *slotInfo, at value.Ref, from imageSlot) *value
 	return &value.Error{Err: from.saved.Unexpected(`null, or an object with the one key "value"`)}
 }
 
-func (r *Restorer) copyOver(slot *slotInfo, at value.Ref, from imageSlot) *value.Error {
+func (r *Restorer) copyOver(slot *slotInfo, at value.Ref, from *imageSlot) *value.Error {
 	if was, is := from.slot.Type, slot.Type; was != is {
 		if from.slot.Variable && slot.Variable {
 			was, is = valueIn(from.at).Type(), valueIn(at).Type()
@@ -180,14 +191,15 @@ func (r *Restorer) copyOver(slot *slotInfo, at value.Ref, from imageSlot) *value
 	return nil
 }
 
-// child returns the node that has an identity. After a patch, one that is gone
+// loadChild turns an identity into the node that has it. After a patch, one that is gone
 // becomes none.
-func (r *Restorer) child(id identity) (int32, error) {
+func (r *Restorer) loadChild(dst, src value.Ref) error {
+	id := *value.Pointer[identity](src)
 	node, ok := r.matches.find(id)
-	if !ok && id != 0 && r.mode == Exact {
-		return 0, errors.New("the definition has no such node")
+	if dst.SetInt(int64(node)); !ok && id != 0 && r.mode == Exact {
+		return errors.New("the definition has no such node")
 	}
-	return node, nil
+	return nil
 }
 
 func (r *Restorer) checkChildren(slot *slotInfo, at value.Ref) (err *value.Error) {

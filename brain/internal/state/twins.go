@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
@@ -29,6 +30,16 @@ type twins struct {
 	key        uint32 // a hash of what they have in common; never zero
 	likenesses []likeness
 	members    []int32 // nodes, or indexes into the slots that a node owns
+	// latest is the last pairing that was asked for. Each member of a crowd asks for the same.
+	latest atomic.Pointer[pairing]
+}
+
+// pairing is what became of an older group. It never changes.
+type pairing struct {
+	old      []likeness
+	places   []int // for each of those, the place of its twin in the present group, or -1
+	moved    bool  // some of those are not the places that they had
+	leftOver bool  // the group now has members that are no pair with any
 }
 
 // twin says which of its twins a node is. In an image, only the first of a group
@@ -65,14 +76,23 @@ func groupKey(h *value.Hash, hasRole bool) uint32 {
 	return key
 }
 
-// pairWith returns, for each of an older group's likenesses, the place of its twin
-// in this one, or -1. It reports whether any of those has moved. The group may be nil.
-func (group *twins) pairWith(old []likeness) (places []int, moved bool) {
-	places = slices.Repeat([]int{-1}, len(old))
+// pairWith returns what became of an older group in this one, which may be nil.
+func (group *twins) pairWith(old []likeness) *pairing {
 	if group == nil {
-		return places, false
+		return &pairing{places: slices.Repeat([]int{-1}, len(old))}
 	}
-	now := group.likenesses
+	p := group.latest.Load()
+	if p == nil || !slices.Equal(p.old, old) {
+		p = &pairing{old: slices.Clone(old)}
+		p.places, p.moved = pair(old, group.likenesses)
+		p.leftOver = len(group.members) > len(slices.DeleteFunc(slices.Clone(p.places), func(place int) bool { return place < 0 }))
+		group.latest.Store(p)
+	}
+	return p
+}
+
+func pair(old, now []likeness) (places []int, moved bool) {
+	places = slices.Repeat([]int{-1}, len(old))
 	after := byStructure(now)
 	for structure, from := range byStructure(old) {
 		pairAlike(old, now, from, after[structure], places)

@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/wits/wits/internal/document"
@@ -11,29 +10,65 @@ import (
 	"github.com/wits/wits/internal/value"
 )
 
-var writers = sync.Pool{New: func() any { return new(document.Writer) }}
+// The texts that most saves have.
+var (
+	childrenName   = document.NameOf("children")
+	definitionName = document.NameOf("definition")
+	formatName     = document.NameOf("format")
+	frameName      = document.NameOf("frame")
+	groupName      = document.NameOf("group")
+	idName         = document.NameOf("id")
+	kindName       = document.NameOf("kind")
+	nameName       = document.NameOf("name")
+	nowName        = document.NameOf("now")
+	randomName     = document.NameOf("random")
+	rootName       = document.NameOf("root")
+	runningName    = document.NameOf("running")
+	shapeName      = document.NameOf("shape")
+	slotsName      = document.NameOf("slots")
+	statusName     = document.NameOf("status")
+	timersName     = document.NameOf("timers")
+	twinsName      = document.NameOf("twins")
+	valueName      = document.NameOf("value")
+	variablesName  = document.NameOf("variables")
+	versionName    = document.NameOf("version")
+)
 
-// saver writes an image that was taken from memory.
+// saver writes images that were taken from memory.
 type saver struct {
 	value.Encoder
-	*image
-	next     int32 // of the nodes
-	outdated bool  // see [run.Extra]
-	given    value.Codecs
-	// describes says that some node has twins. Matching those starts from their ancestors' ids.
-	describes bool
-	listed    map[groupIn]bool // the groups whose likenesses have been written
+	codecs   codecSet
+	outdated bool // see [run.Extra]
+
+	*image                  // the brain's, or the guest's that is being written
+	next   int32            // of its nodes
+	listed map[groupIn]bool // the groups whose likenesses have been written
 }
 
+var savers = sync.Pool{New: func() any {
+	s := &saver{Encoder: value.Encoder{Out: new(document.Writer)}}
+	s.codecs.child.Save = func(dst, src value.Ref) (err error) {
+		*value.Pointer[identity](dst), err = s.from.identityOf(int32(src.Int()))
+		return err
+	}
+	return s
+}}
+
 // Save returns a state as a document.
-func (sc *Schema) Save(s *run.State, given value.Codecs) (document.Document, error) {
-	w := writers.Get().(*document.Writer)
-	defer writers.Put(w)
-	w.Reset()
-	if err := write(w, sc.imageOf(s, false), given, s.Extra != nil && s.Extra.Outdated); err != nil {
+func (sc *Schema) Save(state *run.State, given value.Codecs) (document.Document, error) {
+	s := savers.Get().(*saver)
+	defer savers.Put(s)
+	if err := s.codecs.use(sc, given); err != nil {
 		return nil, err
 	}
-	doc, err := w.Document()
+	s.Out.Reset()
+	s.Codecs, s.outdated = s.codecs.all, state.Extra != nil && state.Extra.Outdated
+	im := sc.imageOf(state, false)
+	defer im.release()
+	if err := s.write(im); err != nil {
+		return nil, err
+	}
+	doc, err := s.Out.Document()
 	if err != nil {
 		return nil, fmt.Errorf("the state cannot be saved: %w; keep large data outside the brain", err)
 	}
@@ -41,35 +76,33 @@ func (sc *Schema) Save(s *run.State, given value.Codecs) (document.Document, err
 }
 
 // write writes the image of a brain, a board or a guest.
-func write(w *document.Writer, im *image, given value.Codecs, outdated bool) error {
-	codecs, err := im.from.codecs(given, nil)
-	if err != nil {
-		return err
-	}
-	s := saver{Encoder: value.Encoder{Out: w, Codecs: codecs}, image: im, given: given, outdated: outdated, describes: im.describes()}
+func (s *saver) write(im *image) error {
+	w, host, next, listed := s.Out, s.image, s.next, s.listed
+	s.image, s.next, s.listed = im, 0, nil
+	defer func() { s.image, s.next, s.listed = host, next, listed }()
 	if w.Object(); im.name == "" {
-		w.Text("format").Text(s.from.format())
-		w.Text("version").Uint(document.Version)
-	} else if w.Text("name").Text(im.name); im.outdated {
+		w.Name(formatName).Text(s.from.format())
+		w.Name(versionName).Uint(document.Version)
+	} else if w.Name(nameName).Text(im.name); im.outdated {
 		w.Text("outdated").Bool(true)
 	}
-	w.Text("definition").Uint(s.fingerprint)
+	w.Name(definitionName).Uint(s.fingerprint)
 	if s.from.format() == brainFormat && im.name == "" {
-		w.Text("frame").Int(s.frame)
-		w.Text("now").Int(int64(s.now))
-		w.Text("random").Uint(s.random)
+		w.Name(frameName).Int(s.frame)
+		w.Name(nowName).Int(int64(s.now))
+		w.Name(randomName).Uint(s.random)
 	}
 	if s.pauses > 0 && im.name == "" {
 		w.Text("pauses").Uint(uint64(s.pauses))
 	}
 	if len(s.nodes) > 0 {
-		w.Text("root")
+		w.Name(rootName)
 		if err := s.node(); err != nil {
 			return err
 		}
 	}
 	defer w.End()
-	return cmp.Or(s.slots("variables", s.variables), s.events("held", s.held), s.events("queue", s.queue), s.events("delayed", s.delayed))
+	return cmp.Or(s.slots(variablesName, s.variables), s.events("held", s.held), s.events("queue", s.queue), s.events("delayed", s.delayed))
 }
 
 func (s *saver) node() error {
@@ -77,36 +110,37 @@ func (s *saver) node() error {
 	n := &s.nodes[at]
 	s.next++
 	w.Object()
-	if n.unnamed {
-		w.Text("kind").Text(n.step)
+	if step := s.from.nodes[n.node].step; n.unnamed {
+		w.Name(kindName).Name(step)
 	} else {
-		w.Text("name").Text(n.step)
+		w.Name(nameName).Name(step)
 	}
+	// Matching twins starts from their ancestors' ids.
 	if n.running || len(n.slots) > 0 || s.guests[at] != nil || s.describes {
-		w.Text("id").Uint(uint64(n.id))
+		w.Name(idName).Uint(uint64(n.id))
 	}
 	if n.twin != nil {
 		s.twin(n.parent, n.twin)
 	}
 	s.timers(n)
 	if n.tracksChildren {
-		w.Text("shape").Uint(uint64(n.shape))
+		w.Name(shapeName).Uint(uint64(n.shape))
 	}
 	if n.waiting {
-		w.Text("status").Text("waiting")
+		w.Name(statusName).Text("waiting")
 	} else if n.running {
-		w.Text("status").Text("running")
+		w.Name(statusName).Name(runningName)
 	}
 	if n.suspended {
 		w.Text("suspended").Bool(true)
 	}
-	if err := s.slots("slots", n.slots); err != nil {
+	if err := s.slots(slotsName, n.slots); err != nil {
 		return err
 	}
 	if s.guests[at] != nil {
 		w.Text("guests").List()
 		for _, guest := range s.guests[at] {
-			if err := write(w, guest, s.given, s.outdated); err != nil {
+			if err := s.write(guest); err != nil {
 				return s.from.def.ErrorAt(n.node, err)
 			}
 		}
@@ -114,7 +148,7 @@ func (s *saver) node() error {
 	}
 	more := func() bool { return int(s.next) < len(s.nodes) && s.nodes[s.next].parent == at }
 	if more() {
-		w.Text("children").List()
+		w.Name(childrenName).List()
 		for more() {
 			if err := s.node(); err != nil {
 				return err
@@ -129,11 +163,11 @@ func (s *saver) node() error {
 // twin writes what tells a node from its twins.
 func (s *saver) twin(parent int32, t *twin) {
 	w := s.Out
-	if w.Text("group").Uint(uint64(t.group)); t.place != 0 {
+	if w.Name(groupName).Uint(uint64(t.group)); t.place != 0 {
 		w.Text("place").Uint(uint64(t.place))
 	}
 	if at := (groupIn{parent, t.group}); !s.listed[at] {
-		w.Text("twins").List()
+		w.Name(twinsName).List()
 		for _, l := range t.likenesses {
 			w.Uint(uint64(l))
 		}
@@ -146,39 +180,38 @@ func (s *saver) twin(parent int32, t *twin) {
 // timers writes what tells a node's slots from their twins.
 func (s *saver) timers(n *imageNode) {
 	w := s.Out
-	if !slices.ContainsFunc(n.slots, func(slot imageSlot) bool { return slot.group != 0 }) {
-		return
-	}
-	w.Text("timers").List()
-	for _, slot := range n.slots {
-		if slot.group != 0 {
+	opened := false
+	for i := range n.slots {
+		if slot := n.slots[i].slot; slot.group != 0 {
+			if !opened {
+				w.Name(timersName).List()
+				opened = true
+			}
 			w.List()
-			w.Text(slot.name)
+			w.Name(slot.saved)
 			w.Uint(uint64(slot.group))
 			w.Uint(uint64(slot.likeness))
 			w.End()
 		}
 	}
-	w.End()
+	if opened {
+		w.End()
+	}
 }
 
-func (s *saver) slots(key string, slots []imageSlot) error {
+func (s *saver) slots(key document.Name, slots []imageSlot) error {
 	opened := false
-	for _, from := range slots {
-		slot := from.slot
-		if slot.Type.Size() == 0 {
+	for i := range slots {
+		slot := slots[i].slot
+		if slot.Type.Bytes() == 0 {
 			continue
 		}
 		if !opened {
-			s.Out.Text(key).Object()
+			s.Out.Name(key).Object()
 			opened = true
 		}
-		if slot.Owner == run.Blackboard {
-			s.Out.Text(slot.Name[len("$"):])
-		} else {
-			s.Out.Text(slot.Name)
-		}
-		if err := s.slot(slot, from.at); err != nil {
+		s.Out.Name(slot.saved)
+		if err := s.slot(slot, slots[i].at); err != nil {
 			return s.from.errorIn(slot, err)
 		}
 	}
@@ -199,7 +232,7 @@ func (s *saver) slot(slot *slotInfo, at value.Ref) *value.Error {
 		return nil
 	}
 	s.Out.Object()
-	s.Out.Text("value")
+	s.Out.Name(valueName)
 	defer s.Out.End()
 	return valueIn(at).Encode(&s.Encoder, valueIn(slot.fresh))
 }
