@@ -214,6 +214,9 @@ func (n *node) hold(c *erased.Context, k *keeper, item uint64) brain.Status {
 			n.key.Write(s, k.items.at(position))
 		}
 	}
+	if c.Observed() && (!c.Running(n.body) || s.Suspended(int32(n.body))) {
+		c.Report(n.body, brain.Record{Kind: brain.Chosen, Text: fmt.Sprintf("%q has granted the claim", n.poolName)})
+	}
 	c.Resume(n.body)
 	return c.Run(n.body)
 }

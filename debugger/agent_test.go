@@ -114,3 +114,26 @@ func TestARecordingNeedsNoGame(t *testing.T) {
 	assert.Nil(t, g.state("agent=2").Moment)
 	assert.Empty(t, get[timeline](g, "timeline?agent=2").Lanes)
 }
+
+func TestAnAgentThatGoesKeepsItsFramesAndTakesNoCommand(t *testing.T) {
+	g := open(t)
+	g.ticks(4)
+	g.entry.Detach()
+	for i := range 3 * maxDeparted {
+		other := Attach(g.Debugger, "rat", func() (*brain.Brain[*boss], *boss) { return nil, nil })
+		g.state(fmt.Sprint("agent=", other.id))
+		g.Proceed()
+		assert.True(t, g.state(fmt.Sprint("agent=", other.id)).Agent.Gone, "it has no brain")
+		other.Detach()
+		s := g.state("agent=1&frame=2")
+		require.NotNil(t, s.Agent, i)
+		assert.True(t, s.Agent.Gone && !s.Agent.Live)
+		assert.Equal(t, int64(2), s.Moment.Frame)
+	}
+	assert.Len(t, g.departed, maxDeparted)
+	assert.Contains(t, g.try(command{Do: "send", Name: "next"}), "no longer attached")
+	recording, err := inspect.Read(g.ask(http.MethodGet, "recording?agent=1", "").Body)
+	require.NoError(t, err)
+	_, last := recording.Frames()
+	assert.Equal(t, int64(5), last)
+}

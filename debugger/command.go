@@ -154,6 +154,9 @@ func (c command) setVariable(a *Agent, s liveAgent) error {
 	if c.Variable < 0 || c.Variable >= len(variables) || !meant(variables[c.Variable]) {
 		return fmt.Errorf("the variable %.80q has gone or moved in the agent's present definition; go live, and try again", c.Name)
 	}
+	if isPool(variables[c.Variable].Type) {
+		return fmt.Errorf("%.80q is a pool, which only the game can change", c.Name)
+	}
 	if c.Value == nil {
 		return s.brain.SetVariable(c.Variable, nil)
 	}

@@ -159,13 +159,13 @@ func (g *game) do(c command) {
 }
 
 func (g *game) node(path string) int {
-	node, err := inspect.Find(g.mind.Definition().Outline(), path)
+	node, err := inspect.Find(g.mind.Outline(), path)
 	require.NoError(g.t, err)
 	return node
 }
 
 func (g *game) key(path string) string {
-	return g.entry.keys.of(g.mind.Definition().Outline())[g.node(path)]
+	return g.entry.keys.of(g.mind.Outline())[g.node(path)]
 }
 
 func word(s string) *string { return &s }

@@ -95,7 +95,9 @@ func newPageOutline(o *brain.Outline, keys []string) *pageOutline {
 	}
 	for _, v := range o.Variables {
 		variable := variableView{Name: v.Name, Scope: v.Scope, Shared: v.Shared, Editable: editable(v.Type)}
-		if v.Type != nil {
+		if isPool(v.Type) {
+			variable.Type = "pool"
+		} else if v.Type != nil {
 			variable.Type = v.Type.String()
 		}
 		view.Variables = append(view.Variables, variable)

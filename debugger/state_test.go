@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/bt"
 )
 
 func TestStateOfAFrame(t *testing.T) {
@@ -72,4 +74,24 @@ func TestReadings(t *testing.T) {
 		Plan: &plan{g.node("win"), "win", []string{"aim, [slowly]", "fire"}, 0, []string{"running", idle}},
 	})
 	assert.Contains(t, g.state("node="+g.key("rod")).Moment.Readings, rod)
+}
+
+func TestALoadsErrorIsShownUntilThatFileLoads(t *testing.T) {
+	g := open(t)
+	g.ReportLoad("boss.yaml", errors.New("first"))
+	g.ReportLoad("boss.yaml", errors.New("second"))
+	g.ReportLoad("rat.yaml", nil)
+	assert.Equal(t, []loadError{{"boss.yaml", "second"}}, g.state("").LoadErrors)
+	g.ReportLoad("boss.yaml", nil)
+	assert.Empty(t, g.state("").LoadErrors)
+	(*Debugger)(nil).ReportLoad("boss.yaml", nil)
+}
+
+func TestAWaitForAConditionHasABar(t *testing.T) {
+	near := brain.If("near", func(b *boss) bool { return b.near })
+	g := openOn(t, compiled(t, bt.Sequence(bt.Invert(near), bt.WaitUntil(near), endless("strike"))))
+	g.ticks(2)
+	g.boss.near = true
+	g.ticks(2)
+	assert.Equal(t, []string{"actions: wait until 1-4 strike 4-5"}, spell(get[timeline](g, "timeline")))
 }

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/wits/wits/internal/run"
 )
 
 // parseUntyped reads text that has no type: as an int, a float64, a bool, a string in
@@ -37,7 +39,7 @@ func parseUntyped(text string) any {
 // editable reports whether values of a type can be typed in. A reference is to
 // something of the game's, which text cannot name.
 func editable(t reflect.Type) bool {
-	if t == nil {
+	if t == nil || isPool(t) {
 		return false
 	}
 	switch t.Kind() {
@@ -47,6 +49,11 @@ func editable(t reflect.Type) bool {
 		return t.NumMethod() == 0
 	}
 	return true
+}
+
+// isPool reports whether a variable is a pool of claims, whose value is its record of who holds what.
+func isPool(t reflect.Type) bool {
+	return t != nil && reflect.PointerTo(t).Implements(reflect.TypeFor[run.Annexed]())
 }
 
 // cutShort is about how long a value is when a record ends it with an ellipsis.

@@ -71,7 +71,7 @@ func (m *Moment) Latest(node int, kind brain.Kind) []brain.Record {
 }
 
 // Decision returns in order the records of the last time that a node was weighed: its
-// Measured and Scored, and the Chosen or Declined that followed, if any. Unlike
+// Measured and Scored, and each Chosen or Declined that followed. Unlike
 // [Moment.Latest], it never mixes two decisions, so a vetoed option has no measures.
 func (m *Moment) Decision(node int) (records []brain.Record) {
 	n := m.node(node)
@@ -81,13 +81,15 @@ func (m *Moment) Decision(node int) (records []brain.Record) {
 			at = other
 		}
 	}
-	for at.known() {
+	for weighed := false; at.known(); {
 		r := at.batch.record(at.i)
 		verdict := r.Kind == brain.Chosen || r.Kind == brain.Declined
 		again := slices.ContainsFunc(records, func(later brain.Record) bool { return later.Kind == r.Kind && later.Label == r.Label })
-		if records != nil && (verdict || again && r.Kind == brain.Scored) {
+		// A child that is chosen may then be kept from starting, so one decision can have two verdicts.
+		if weighed && verdict || again && r.Kind == brain.Scored {
 			break
 		}
+		weighed = weighed || !verdict
 		records = append(records, r)
 		at = at.findEarlier(func(e *entry) bool {
 			return int(e.node) == r.Node && e.kind >= brain.Chosen && e.kind <= brain.Measured

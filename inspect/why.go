@@ -85,6 +85,9 @@ func (m *Moment) whyRunning(node int) (reasons []Reason) {
 		if n.held.known() && n.held.batch.frame == m.Frame {
 			reasons = append(reasons, n.held.hold())
 		}
+		if id == node && m.Outline.Nodes[id].Role == 0 && n.declined.after(n.started) && n.declined.batch.frame == m.Frame && !n.declined.isEdge() {
+			reasons = append(reasons, n.declined.ownDecision()) // such as what it is waiting for
+		}
 		if id == node && (n.noted.after(n.started) || n.noted.after(n.ended) && n.noted.entry().label == run.Missed) {
 			reasons = append(reasons, n.noted.notes()...)
 		}
@@ -114,7 +117,7 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	if host.tested.after(host.started) {
 		reasons = explainTests(host.tested.sameKind())
 	}
-	if host.declined.after(host.started) && started.after(host.declined) && len(o.Nodes[parent].Children) > 1 {
+	if host.declined.after(host.started) && started.after(host.declined) && started.batch.frame == host.declined.batch.frame && len(o.Nodes[parent].Children) > 1 {
 		reasons = append(reasons, host.declined.ownDecision())
 	}
 	for _, sibling := range o.Nodes[parent].Children {

@@ -90,7 +90,9 @@ func (m *Moment) whyUnreached(node int) (reasons []Reason) {
 	if m.hasEdges(parent) {
 		return nil
 	}
-	if host.declined.after(host.started) && !host.declined.isEdge() && !host.declined.after(m.endOf(parent)) {
+	// A host that has since chosen a child is no longer declining.
+	overtaken := slices.ContainsFunc(m.Outline.Nodes[parent].Children, func(child int) bool { return m.node(child).chosen.after(host.declined) })
+	if host.declined.after(host.started) && !host.declined.isEdge() && !host.declined.after(m.endOf(parent)) && !overtaken {
 		text := m.name(parent) + " did not run it" + host.declined.textSuffix()
 		reasons = append(reasons, host.declined.reason(Choice, text, host.declined.evidence()...))
 	} else if host.tested.after(host.started) {

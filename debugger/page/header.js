@@ -15,7 +15,7 @@ const happenings = { start: "started", success: "succeeded", failure: "failed", 
 
 /** A game that is paused can be resumed even when no live agent is left to show. */
 function steerable() {
-  return Boolean(known.state?.agent?.live || known.state?.paused);
+  return Boolean(known.state?.agent?.live || known.state?.agent?.gone || known.state?.paused);
 }
 
 /** @param {string} how "pause", "resume" or "step" */
@@ -32,6 +32,7 @@ function currentMode() {
   const { state } = known;
   if (!known.connected) return ["bad", "Disconnected"];
   if (!state?.agent) return state?.paused ? ["past", "Paused"] : ["", "No agent"];
+  if (state.agent.gone && !state.moment) return ["", "No brain"];
   if (state.agent.gone) return ["bad", state.paused ? "Gone; the game is paused" : "Gone"];
   if (!state.agent.live) return ["", state.moment?.truncated ? "Recording, cut short" : "Recording"];
   if (state.unserved) return ["bad", "The game is not calling Proceed"];

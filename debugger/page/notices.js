@@ -6,9 +6,9 @@ import { known } from "./session.js";
 const notices = byId("notices", HTMLElement);
 
 export function drawNotices() {
-  const { agent, loadErrors = [] } = known.state ?? {};
+  const { agent, moment, loadErrors = [] } = known.state ?? {};
   patch(notices, [
-    agent?.gone && html("div", { class: "notice gone" },
+    agent?.gone && moment && html("div", { class: "notice gone" },
       html("p", {}, html("b", {}, `${agent.name} has gone.`), " Its frames can still be scrubbed and saved, and nothing can be sent to it."),
       html("button", { "data-do": "agents" }, "Choose an agent")),
     ...loadErrors.map(({ name, text }) => html("div", { class: "notice broken" },

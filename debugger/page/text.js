@@ -1,10 +1,23 @@
 // Wording and measuring.
 
-/** @import { Node } from "./types.js" */
+/** @import { Node, Outline } from "./types.js" */
 
 /** @param {Node} node */
 export function labelOf(node) {
   return node.name || node.kind;
+}
+
+/**
+ * Returns the names from the root down to a node.
+ * @param {Outline} outline
+ * @param {number} id
+ */
+export function trailTo({ nodes }, id) {
+  const names = [];
+  for (; id >= 0; id = nodes[id].parent) {
+    if (nodes[id].name) names.unshift(nodes[id].name);
+  }
+  return [...new Set(names)].join(" › ");
 }
 
 /**

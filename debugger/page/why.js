@@ -5,7 +5,7 @@ import { changesOf, controlsOf } from "./controls.js";
 import { html, icon } from "./dom.js";
 import { frameLink, hint, table } from "./parts.js";
 import { focus, labels } from "./session.js";
-import { labelOf } from "./text.js";
+import { labelOf, trailTo } from "./text.js";
 
 /** @param {View} view */
 export function whyPanel(view) {
@@ -48,12 +48,8 @@ function pair(name, value) {
  * @param {Explanation} why
  */
 function explanationOf({ outline, statuses, selected }, why) {
-  const names = [];
-  for (let above = outline.nodes[why.node].parent; above >= 0; above = outline.nodes[above].parent) {
-    if (outline.nodes[above].name) names.unshift(outline.nodes[above].name);
-  }
   return html("section", { class: "why" },
-    selected < 0 && html("p", { class: "trail" }, [...new Set(names)].join(" › ")),
+    selected < 0 && html("p", { class: "trail" }, trailTo(outline, outline.nodes[why.node].parent)),
     html("h2", {}, icon(statuses[why.node]), html("span", {}, ...styled(why.text))),
     listOf(why.reasons, why.frame));
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -111,8 +112,8 @@ func (g *game) obey(line string) {
 		for range must(strconv.Atoi(rest)) {
 			g.update()
 		}
-	case "detach":
-		for _, a := range g.listed {
+	case "detach": // all, or from one on
+		for _, a := range g.listed[must(strconv.Atoi(cmp.Or(rest, "0"))):] {
 			a.Detach()
 		}
 	case "reload":

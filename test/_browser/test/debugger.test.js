@@ -72,6 +72,51 @@ scenario("a paused game can be resumed when its agents have gone", async (s) => 
   assert.ok((await s.tell("frame")) > frame);
 });
 
+scenario("an agent that is removed keeps its frames, and no other gets its event", async (s) => {
+  await s.choose("sentry");
+  await s.node("stand", ".running").waitFor();
+  await s.page.getByLabel("Event", { exact: true }).fill("killed");
+  await s.tell("play 50");
+  await s.tell("detach 5");
+  await s.shows(".notice", "sentry has gone");
+  await s.page.keyboard.press("Enter");
+  assert.equal(await s.page.locator("#send").isVisible(), false);
+  await s.press("Previous frame");
+  await s.shows("#clock", `frame ${Number(await s.page.getAttribute("#frame", "max")) - 1} `);
+  await s.node("stand", ".running").waitFor();
+  const [download] = await Promise.all([s.page.waitForEvent("download"), s.page.click("#download")]);
+  assert.equal(download.suggestedFilename(), "recording.rec");
+  assert.match(readFileSync(await download.path(), "utf8"), /"name":"stand"/);
+
+  await s.choose("warden");
+  await s.node("stalk", ".running").waitFor();
+  assert.equal(await s.page.getByLabel("Event", { exact: true }).inputValue(), "");
+});
+
+scenario("the keys work after a click", async (s) => {
+  await s.press("Fit");
+  await s.page.keyboard.press(" ");
+  await s.shows("#mode", "Paused");
+  await s.tell("play 100");
+  await s.page.click("#frame");
+  await s.shows("#mode", "Rewound");
+  await s.page.keyboard.press("End");
+  await s.shows("#mode", "Paused");
+  await s.page.keyboard.press(" ");
+  await s.shows("#mode", "Live");
+});
+
+scenario("the list goes back when its page empties, and Enter chooses a match", async (s) => {
+  await s.page.click("#agent");
+  await s.press("Next");
+  await s.shows(".pager", "51–100");
+  await s.tell("detach 30");
+  await s.shows(".pager", "1–30 of 30");
+  await s.page.fill("#agent-filter", "sent");
+  await s.page.keyboard.press("Enter");
+  await s.shows("#agent", "sentry");
+});
+
 scenario("it scrubs back", async (s) => {
   await s.press("Pause");
   const change = (await stoppedAt(s)) + 1;

@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const flags = [
   "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
@@ -25,13 +25,23 @@ export async function launch(source = "../game") {
   const folder = mkdtempSync(join(tmpdir(), "wits-browser-"));
   const program = join(folder, "game");
   execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL(source, import.meta.url)), stdio: "inherit" });
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
+  // Playwright drives an ordinary Firefox through WebDriver BiDi, by this channel.
+  const browser = await (process.env.FIREFOX
+    ? firefox.launch({ executablePath: process.env.FIREFOX, channel: "moz-firefox" })
+    : chromium.launch({ executablePath: findBrowser(), args: flags }));
   return {
     open: ({ width = 1600, height = 900, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
     /** Opens the arena, if the program is Megaera. */
     async fight(args = [], viewport = { width: 1280, height: 720 }) {
       const session = await open(browser, [program, "-web", "127.0.0.1:0", ...args], viewport);
       return { ...session, mind: session.page.frameLocator("#debugger") };
+    },
+    /** Debugs a brain file, if the program is wits. */
+    async debug(text, viewport = { width: 1600, height: 900 }) {
+      const file = join(mkdtempSync(join(folder, "brain-")), "brain.yaml");
+      const save = (text) => writeFileSync(file, text);
+      save(text);
+      return { ...(await open(browser, [program, "debug", file, "--port", "0"], viewport)), save };
     },
     async close() {
       await browser.close();
