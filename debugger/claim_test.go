@@ -16,7 +16,7 @@ func TestAClaimSaysWhetherItWaitsOrHolds(t *testing.T) {
 	turns := claim.NewTokens("turns")
 	board, err := brain.NewBoard(turns.Is(1))
 	require.NoError(t, err)
-	def := compiled(t, claim.Hold(turns, endless("strike")).Meanwhile(endless("circle")))
+	def := compiled(t, claim.Token(turns, endless("strike")).Meanwhile(endless("circle")))
 	g, rival := newGame(t, Options{Patience: time.Minute}), def.New(2)
 	g.mind = def.New(1)
 	require.NoError(t, g.mind.Share(board))

@@ -117,7 +117,7 @@ func (m *Moment) whyStarted(node int) (reasons []Reason) {
 	if host.tested.after(host.started) {
 		reasons = explainTests(host.tested.sameKind())
 	}
-	if host.declined.after(host.started) && started.after(host.declined) && started.batch.frame == host.declined.batch.frame && len(o.Nodes[parent].Children) > 1 {
+	if host.declined.after(host.started) && started.after(host.declined) && len(o.Nodes[parent].Children) > 1 {
 		reasons = append(reasons, host.declined.ownDecision())
 	}
 	for _, sibling := range o.Nodes[parent].Children {
