@@ -44,6 +44,9 @@ func (s *show) follow() (poll func(), stop func() error, err error) {
 	s.begin()
 	return func() {
 		changed, err := w.Poll()
+		if changed || err != nil {
+			s.debugger.ReportLoad(s.File, err)
+		}
 		if changed {
 			s.fileError, s.fault = "", ""
 			s.news, s.newsTicks = "Reloaded "+s.File+".", noticeTicks

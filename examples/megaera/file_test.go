@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -53,8 +54,12 @@ func TestSavingTheFileChangesTheFight(t *testing.T) {
 	attack := s.fight.World.Boss.Attack
 	edit("enter: enrage", "enter: enrgae", `did you mean "enrage"?`)
 	assert.True(t, s.view("").Failed)
+	_, state := s.ask(http.MethodGet, "/debugger/_wits/state", "")
+	assert.Contains(t, state, "enrgae", "the debugger can be open by itself")
 	edit("wounded: 0.66", "wounded: 0.99", "Reloaded")
 	assert.False(t, s.view("").Failed)
+	_, state = s.ask(http.MethodGet, "/debugger/_wits/state", "")
+	assert.NotContains(t, state, "enrgae")
 	assert.Equal(t, attack.Name, s.view("").Boss.Doing)
 	s.play(1)
 	assert.Equal(t, attack.Left-arena.Tick, s.fight.World.Boss.Attack.Left, "the attack carries on")
