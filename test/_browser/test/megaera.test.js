@@ -124,8 +124,10 @@ test("the arena rewinds with the timeline", async (t) => {
   await pause();
   await rewind();
   await shows("#doing", "waits");
+  assert.equal(await page.locator("fieldset.now").count(), 0);
+  await agree(page);
   await steer("Latest");
-  await shows("fieldset.now", "phase 1");
+  await shows("fieldset.now", "phase");
   await agree(page);
 });
 
@@ -178,7 +180,7 @@ test("the phase buttons rewind, and a click on one changes the present", async (
   const choose = (phase, name) => page.getByRole("group", { name: phase }).getByRole("button", { name }).click();
   const chosen = () => page.locator("fieldset [aria-pressed=true]").allTextContents();
   await choose("phase 1", "planner");
-  await shows("fieldset.now [aria-pressed=true]", "planner");
+  await shows("fieldset:first-child [aria-pressed=true]", "planner");
   await rewind();
   assert.deepEqual(await chosen(), ["tree", "utility", "planner"]);
 
@@ -253,8 +255,8 @@ test("a change of paradigm while paused takes the attack off the picture", async
   }
   await agree(page);
   const before = await pink(page);
-  await page.locator("fieldset.now").getByRole("button", { name: "utility" }).click();
-  await shows("fieldset.now [aria-pressed=true]", "utility");
+  await page.locator("fieldset.now").getByRole("button", { name: "planner" }).click();
+  await shows("fieldset.now [aria-pressed=true]", "planner");
   assert.ok(await pink(page) < before);
   await shows("#doing", "thinks again");
 });
