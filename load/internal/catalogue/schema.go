@@ -98,6 +98,9 @@ func (c schemaWriter) write() ([]byte, error) {
 	for name, f := range keyword.Forms {
 		root.Definitions[string(name)] = formSchema(f)
 	}
+	for key, s := range root.Definitions["patch"].Properties {
+		root.Definitions["patch"].Properties[key] = anyOf(s, ofType("null")) // which removes the key
+	}
 	for name, s := range c.shapes() {
 		root.Definitions[string(name)] = s
 	}
@@ -166,6 +169,7 @@ func (c schemaWriter) shapes() map[keyword.Shape]*schema {
 		"variables":        byName(anyOf(refer("declaration"), &schema{})),
 		"named conditions": byName(refer(keyword.Condition)),
 		"subtrees":         byName(anyOf(refer("definition"), refer(keyword.Behaviour))),
+		"patches":          byName(refer("patch")),
 		"states":           byName(anyOf(state, c.offer(scalar, behaviours...), arrayOf(refer(keyword.Behaviour)))),
 		"options":          byName(refer("option")),
 		"facts":            byName(anyOf(scalar, refer("fact"))),

@@ -114,6 +114,22 @@ func (env Env) InCondition(def *source.Definition) *Env {
 	return &env
 }
 
+// ConditionNamed returns the file's condition of a name, or nil. Inside its own definition
+// the name means the game's, or if the game has none, the one that it replaces.
+func (env *Env) ConditionNamed(name string) *source.Definition {
+	def, first := env.Doc.Conditions.Index[name], slices.Index(env.Conditions, name)
+	if first < 0 {
+		return def
+	}
+	for _, open := range env.Conditions[first:] {
+		if def == nil || open != name || env.Game.Entries[name] != nil || env.Game.AgentHas(name) {
+			return nil
+		}
+		def = def.Replaces
+	}
+	return def
+}
+
 // Use notes that a definition is used.
 func (env *Env) Use(def *source.Definition) { env.Log.Used[def] = env.Log.Used[def] || !env.Unused }
 
@@ -132,6 +148,18 @@ type Site struct {
 	Wraps bool
 	// Behaviour is the nearest site that is one, which takes the [Notes] of those inside it.
 	Behaviour *Site
+}
+
+// Steps returns the labels from the root down to the site, and those of them that are names.
+func (s *Site) Steps() (all, named []string) {
+	for ; s.parent != nil; s = s.parent {
+		if all = append(all, s.Label); s.Named {
+			named = append(named, s.Label)
+		}
+	}
+	slices.Reverse(all)
+	slices.Reverse(named)
+	return all, named
 }
 
 // path is as [brain.Outline.Path] would give, cut short in the middle if it is long.

@@ -179,7 +179,7 @@ func (env *Env) local(at syntax.Pos, name string, want formula.Kind, uses *Usage
 			env.warnOfHiding(at, name, b)
 			return env.bound(at, name, b, want, uses)
 		}
-		if def := env.Doc.Conditions.Index[name]; def != nil && !slices.Contains(env.Conditions, name) {
+		if def := env.ConditionNamed(name); def != nil {
 			return env.named(at, def, uses)
 		}
 		if e := env.Game.Entries[name]; e.Is(catalogue.Condition, catalogue.Input, catalogue.TargetInput, catalogue.TargetCondition) {

@@ -3,6 +3,7 @@ package eval
 import (
 	"encoding"
 	"fmt"
+	"math"
 	"reflect"
 	"time"
 
@@ -68,6 +69,13 @@ func (env *Env) ValueOf(n *syntax.Node, text string, t reflect.Type) (v formula.
 		return formula.Value{}, nil
 	}
 	env.ReadAll(uses)
+	if v.Const && v.Kind == formula.Float && formula.KindOf(t) == formula.Int {
+		// A whole number that is scaled, as in 10 * 1.1, may be whole again but for rounding.
+		if x := v.Float(formula.Frame{}); math.Abs(x) < 1<<31 && math.Abs(x-math.Round(x)) < 1e-9 {
+			whole := int64(math.Round(x))
+			v = formula.Constant(reflect.ValueOf(&whole).Elem())
+		}
+	}
 	if put = v.Store(t); put == nil {
 		env.Errorf(n.Pos, "%s is %s, and %s is needed here; give one", n.Describe(), v.Describe(), formula.DescribeType(t))
 		return formula.Value{}, nil

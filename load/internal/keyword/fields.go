@@ -70,7 +70,7 @@ func ReadFields(r Reporter, n *syntax.Node, what string, known Form) Fields {
 // emptiable reports whether a shape is a collection, which may have had all of
 // its items commented out.
 func emptiable(s Shape) bool {
-	return slices.Contains([]Shape{"constants", "variables", "named conditions", "subtrees", "transitions", "considerations", Effects, Anything}, s)
+	return slices.Contains([]Shape{"constants", "variables", "named conditions", "subtrees", "patches", "transitions", "considerations", Effects, Anything}, s)
 }
 
 // targetWords are what other formats call a transition's "go to".

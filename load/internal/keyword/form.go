@@ -1,6 +1,9 @@
 package keyword
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // Shape is what the value of a key looks like.
 type Shape string
@@ -80,6 +83,7 @@ var Forms = merge(map[Shape]Form{
 	"file": {
 		may("wits", "version"), may("$schema", Name), may("include", Names), may("constants", "constants"),
 		may("variables", "variables"), may("conditions", "named conditions"), may("subtrees", "subtrees"), may("brain", Behaviour),
+		may("patch", "patches"),
 	},
 	"declaration": {may("type", "type"), may("value", Anything), may("shared", Flag)},
 	"definition":  {may("parameters", "constants"), may("variables", "variables"), do},
@@ -106,8 +110,23 @@ func merge(forms ...map[Shape]Form) map[Shape]Form {
 	for _, some := range forms {
 		maps.Copy(all, some)
 	}
+	// A patch has the keys of whatever it turns out to name.
+	patch := Form{may("remove", Flag), may("add", "patch"), may("add first", "patch")}
+	for _, s := range Patchable {
+		for _, f := range all[s] {
+			if i := slices.Index(patch.Keys(), f.Key); i < 0 {
+				patch = append(patch, may(f.Key, f.Shape))
+			} else if patch[i].Shape != f.Shape {
+				patch[i].Shape = Anything
+			}
+		}
+	}
+	all["patch"] = patch
 	return all
 }
+
+// Patchable are the mappings that a patch can name.
+var Patchable = []Shape{"state", "machine", "transition", "option", "reasoner", "action", "goal", "fact", "planner"}
 
 // Version is that of the file format.
 const Version = 1

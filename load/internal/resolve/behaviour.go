@@ -96,7 +96,7 @@ func (r resolver) use(node *tree.Node, head *syntax.Node, f keyword.Fields, shor
 	if !r.Site.Named {
 		r.Site.Label, r.Site.Named = name, true
 	}
-	e, def := r.Game.Entries[name], r.Doc.Subtrees.Index[name]
+	e, def := r.Game.Entries[name], r.subtreeNamed(name, with)
 	// Inside a subtree, its own name means what the game has by that name.
 	if def != nil && (e == nil && !r.Game.Stubs || r.Scope.Subtree != def || with == nil && e == nil) {
 		r.refuse(do, name, "children")

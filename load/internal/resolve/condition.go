@@ -65,15 +65,15 @@ func (r resolver) check(node *tree.Node, head, with *syntax.Node) {
 func (r resolver) namedCondition(head, with *syntax.Node) *tree.Node {
 	name, node := head.Text, r.node(tree.Mistake, keyword.Condition, head)
 	e, def := r.Game.Entries[name], r.Doc.Conditions.Index[name]
-	switch again := slices.Index(r.Conditions, name); {
-	case def != nil && again < 0:
+	switch again, meant := slices.Index(r.Conditions, name), r.ConditionNamed(name); {
+	case meant != nil:
 		r.Arguments(&registry.Entry{Name: name}, head.Pos, with) // to refuse any
-		return r.in(r.InCondition(def)).condition(name, def.Value)
+		return r.in(r.InCondition(meant)).condition(name, meant.Value)
 	case e.Is(catalogue.Condition):
 		calls(node, e, head, with)
 	case def != nil:
 		// Inside its own definition, as in "stunned: stunned", a name can mean the agent's field.
-		if _, field := formula.Find(formula.Members(r.Game.Agent.Body()), name); again == len(r.Conditions)-1 && (field || r.Game.WithoutGame()) {
+		if _, field := formula.Find(formula.Members(r.Game.Agent.Body()), name); r.Conditions[len(r.Conditions)-1] == name && (field || r.Game.WithoutGame()) {
 			return r.expression(node)
 		}
 		r.Errorf(head.Pos, "the conditions go round in a cycle, %s; break it", syntax.Cycle(r.Conditions[again:]))

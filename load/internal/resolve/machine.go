@@ -36,12 +36,15 @@ func (r resolver) machine(n *syntax.Node) *tree.Node {
 func (r resolver) declareStates(index stateIndex, parent *state, key string) {
 	for _, p := range r.Named(parent.node.Fields[key], "states") {
 		r := r.in(r.Enter(p.Key.Pos, p.Key.Text))
+		if r.removed("state", p.Key.Text, p.Value) {
+			continue
+		}
 		node := r.node(tree.Mapping, "state", p.Value)
 		node.Name, node.Key, node.Fields = p.Key.Text, key, keyword.Fields{"do": p.Value}
 		if p.Value.Kind == syntax.Map || p.Value.Kind == syntax.Null {
 			node.Fields = r.Fields(p.Value, "a state", "state")
 		}
-		s := &state{node: node, path: strings.TrimPrefix(parent.path+"/"+node.Name, "/"), parent: parent}
+		s := &state{node: r.patch(node, "a state"), path: strings.TrimPrefix(parent.path+"/"+node.Name, "/"), parent: parent}
 		parent.children = append(parent.children, s)
 		for above, ending := parent, node.Name; above != nil; above, ending = above.parent, above.node.Name+"/"+ending {
 			r.Spend(p.Key.Pos, 1+len(ending)/64)
@@ -68,7 +71,11 @@ func (r resolver) state(s *state) {
 		r.targets(start, s)
 		s.node.Add("initial", r.parts(start, keyword.Forms["start"], "do"))
 	}
-	r.Each(s.node.Fields["transitions"], func(env *eval.Env, n *syntax.Node) { s.node.Add("transitions", r.in(env).transition(s, n)) })
+	r.Each(s.node.Fields["transitions"], func(env *eval.Env, n *syntax.Node) {
+		if n, r := r.in(env).follow(n); !r.removed("transition", "", n) {
+			s.node.Add("transitions", r.transition(s, n))
+		}
+	})
 	for _, child := range s.children {
 		r.state(child)
 		s.node.Add(child.node.Key, child.node)
@@ -76,7 +83,6 @@ func (r resolver) state(s *state) {
 }
 
 func (r resolver) transition(from *state, n *syntax.Node) *tree.Node {
-	n, r = r.follow(n)
 	before, form := r.Log.Count(), keyword.Forms["transition"]
 	node := r.mapping(n, "a transition", "transition")
 	switch trigger := r.oneKey(node.Fields, "a transition", "when", "on", "after", "eventless"); {

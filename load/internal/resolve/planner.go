@@ -13,26 +13,28 @@ import (
 )
 
 // fact resolves a fact. Written short, it is a first value or else a sensor.
-func (r resolver) fact(n *syntax.Node) *tree.Node {
-	n, r = r.follow(n)
+func (r resolver) fact(name string, written *syntax.Node) *tree.Node {
+	n, r := r.follow(written)
 	node := r.node(tree.Mapping, "fact", n)
-	switch {
+	switch node.Name = name; {
 	case n == nil:
 		node.Kind = tree.Mistake
+		return node
 	case n.Kind != syntax.Scalar:
 		node.Fields = r.Fields(n, "a fact", "fact")
-		r.oneKey(node.Fields, "a fact", "sense", "value")
-		if value := node.Fields["value"]; value != nil && node.Fields["holds"] != nil {
-			r.Errorf(value.Pos, "a fact cannot have both \"holds\" and \"value\", since it starts as none; for a fixed target, write sense: \"'name'\"")
-		}
-		r.factTargets(node)
 	case r.Scope.Find(n.Text) != nil && r.Scope.Find(n.Text).Variable == nil:
-		return r.fact(syntax.NewScalar(n.Pos, "$"+n.Text)) // a constant senses nothing
+		return r.fact(name, syntax.NewScalar(n.Pos, "$"+n.Text)) // a constant senses nothing
 	case formula.KindOfLiteral(n) <= formula.Float || formula.QuotedNumber(n):
 		node.Fields = keyword.Fields{"value": n}
 	default:
 		node.Fields = keyword.Fields{"sense": n}
 	}
+	r.patch(node, "a fact")
+	r.oneKey(node.Fields, "a fact", "sense", "value")
+	if value := node.Fields["value"]; value != nil && node.Fields["holds"] != nil {
+		r.Errorf(value.Pos, "a fact cannot have both \"holds\" and \"value\", since it starts as none; for a fixed target, write sense: \"'name'\"")
+	}
+	r.factTargets(node)
 	return node
 }
 
@@ -106,6 +108,11 @@ type Question struct {
 	Budget  int
 }
 
+// ignores reports whether the question sets aside a key of a goal.
+func (q *Question) ignores(key string) bool {
+	return q.Goal != "" && (key == "if" || key == "score") || q.Budget > 0 && key == "budget"
+}
+
 // planners are those that have been met, and what one of them is asked, if anything.
 type planners struct {
 	list     []*tree.Node
@@ -164,8 +171,7 @@ func (r resolver) goalsAsked(q *Question, written *syntax.Node) *syntax.Node {
 		}
 		changed := *p.Value
 		changed.Pairs = slices.DeleteFunc(slices.Clone(changed.Pairs), func(field syntax.Pair) bool {
-			key := syntax.Fold(field.Key.Text)
-			return goal != "" && (key == "if" || key == "score") || q.Budget > 0 && key == "budget"
+			return q.ignores(syntax.Fold(field.Key.Text))
 		})
 		if q.Budget > 0 {
 			changed.Put("budget", r.scalar(strconv.Itoa(q.Budget)))

@@ -20,6 +20,8 @@ type Options struct {
 	Subtree string
 	// PartsOnly allows a document that has no brain.
 	PartsOnly bool
+	// Definitions has all the subtrees and conditions of such a document resolved, as unused ones are.
+	Definitions bool
 	// Question, if it is set, changes one of the planners.
 	Question *Question
 	// Conditions are resolved too, as if they were at the top of the file.
@@ -28,7 +30,7 @@ type Options struct {
 
 // Tree resolves a subtree, or else the brain and the first file's subtrees that it does not use.
 func Tree(env *eval.Env, o Options) *tree.Tree {
-	r := resolver{Env: env, planners: &planners{question: o.Question}}
+	r := resolver{Env: env, planners: &planners{question: o.Question}, patches: readPatches(env)}
 	t := &tree.Tree{Env: env, Variables: r.globals(), Root: new(tree.Node)}
 	doc, name := env.Doc, syntax.Compose(o.Subtree)
 	switch def := doc.Subtrees.Index[name]; {
@@ -47,7 +49,8 @@ func Tree(env *eval.Env, o Options) *tree.Tree {
 		t.Conditions = append(t.Conditions, r.condition("", n))
 	}
 	if t.Planners = r.planners.list; name == "" {
-		t.Unused = r.unused()
+		t.Unused = r.unused(o.Definitions && len(doc.Brains) == 0)
+		r.reportMissedPatches(t.Root)
 	}
 	return t
 }
@@ -57,9 +60,10 @@ type resolver struct {
 	*eval.Env
 	machines []stateIndex // the enclosing ones, outermost first
 	planners *planners
+	patches  *patches
 }
 
-func (r resolver) in(env *eval.Env) resolver { return resolver{env, r.machines, r.planners} }
+func (r resolver) in(env *eval.Env) resolver { return resolver{env, r.machines, r.planners, r.patches} }
 
 func (r resolver) follow(n *syntax.Node) (*syntax.Node, resolver) {
 	n, env := r.Follow(n)
@@ -77,7 +81,7 @@ func (r resolver) text(n *syntax.Node) string { return eval.Fixed(r.Env, n, "") 
 func (r resolver) mapping(n *syntax.Node, what string, shape keyword.Shape) *tree.Node {
 	node := r.node(tree.Mapping, shape, n)
 	node.Fields = r.Fields(n, what, shape)
-	return node
+	return r.patch(node, what)
 }
 
 // parts resolves the fields that have some keys, in that order, or else all of a form's.
@@ -109,7 +113,15 @@ func (r resolver) part(parent *tree.Node, key string, shape keyword.Shape, n *sy
 		if entry != "fact" { // which is no node of the brain
 			inner.Env = r.Enter(p.Key.Pos, p.Key.Text)
 		}
-		node := inner.value(key, entry, p.Value)
+		if inner.removed(entry, p.Key.Text, p.Value) {
+			continue
+		}
+		var node *tree.Node
+		if entry == "fact" {
+			node = r.fact(p.Key.Text, p.Value)
+		} else {
+			node = inner.value(key, entry, p.Value)
+		}
 		node.Name = p.Key.Text
 		parent.Add(key, node)
 	}
@@ -135,8 +147,6 @@ func (r resolver) value(key string, shape keyword.Shape, n *syntax.Node) *tree.N
 		return r.consideration(n)
 	case "curve":
 		return r.curve(n)
-	case "fact":
-		return r.fact(n)
 	case "action":
 		return r.parts(r.mapping(n, "an action", shape), keyword.Forms[shape], "needs", "gives", "cost", "if", "retry after", "do")
 	case "case":

@@ -19,7 +19,7 @@ func (r resolver) globals() (declarations []*tree.Node) {
 			r.Errorf(def.Name.Pos, "the constant %s has no value, or has the name of one of the game's variables; give it a value and a name of its own", def.Name.Describe())
 			r.Scope.Add(def.Name.Text, eval.Binding{})
 		} else {
-			r.Scope.Add(def.Name.Text, eval.Binding{Constant: def.Value, Scope: r.Scope, Own: true})
+			r.Scope.Add(def.Name.Text, r.constant(def))
 		}
 	}
 	byName := map[string]*tree.Node{}
@@ -40,6 +40,32 @@ func (r resolver) globals() (declarations []*tree.Node) {
 		}
 	}
 	return declarations
+}
+
+// constant binds one of the file's constants. In its value, its own name means the one that it replaces.
+func (r resolver) constant(def *source.Definition) eval.Binding {
+	scope := r.Scope
+	if def.Replaces != nil {
+		scope = r.NewScope(nil)
+		scope.Add(def.Name.Text, r.constant(def.Replaces))
+	}
+	return eval.Binding{Constant: def.Value, Scope: scope, Own: true}
+}
+
+// subtreeNamed returns the file's subtree of a name, or nil. Inside one that replaces another,
+// its own name means that other, unless it can mean the game's action.
+func (r resolver) subtreeNamed(name string, with *syntax.Node) *source.Definition {
+	s := r.Scope
+	for s != nil && s.Subtree == nil {
+		s = s.Outer
+	}
+	if s == nil || s.Subtree.Name.Text != name {
+		return r.Doc.Subtrees.Index[name]
+	}
+	if old := s.Subtree.Replaces; old != nil && r.Game.Entries[name] == nil && (with == nil || longForm(old.Value)) {
+		return old
+	}
+	return s.Subtree
 }
 
 // declare gives a subtree's scope a variable, which is another name for outer unless that is nil.
@@ -152,9 +178,9 @@ func (r resolver) bind(node *tree.Node, scope *eval.Scope, head *syntax.Node, pa
 	}
 }
 
-// unused resolves the subtrees of the first file that nothing has used. Any name
-// that some subtree declares may come from a caller.
-func (r resolver) unused() *tree.Node {
+// unused resolves the subtrees of the first file that nothing has used, or else every subtree
+// and condition. Any name that some subtree declares may come from a caller.
+func (r resolver) unused(every bool) *tree.Node {
 	callers := r.NewScope(nil)
 	for _, def := range r.Doc.Subtrees.List {
 		for _, key := range []string{"parameters", "variables"} {
@@ -169,11 +195,16 @@ func (r resolver) unused() *tree.Node {
 	r.Unused = true
 	all := r.expression(r.node(tree.Mistake, "", nil)) // for the conditions that turn out to be unused
 	for _, def := range r.Doc.Subtrees.List {
-		if _, used := r.Log.Used[def]; def.Own && !used {
+		if _, used := r.Log.Used[def]; def.Own && !used || every {
 			inner := r.in(r.Enter(def.Name.Pos, def.Name.Text))
 			node := inner.node(tree.Mistake, keyword.Behaviour, def.Value)
 			inner.subtree(node, def, def.Name, nil)
 			all.Add("subtrees", node)
+		}
+	}
+	for _, def := range r.Doc.Conditions.List {
+		if every {
+			all.Add("conditions", r.namedCondition(def.Name, nil))
 		}
 	}
 	return all

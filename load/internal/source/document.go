@@ -3,6 +3,7 @@
 package source
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -18,7 +19,9 @@ type Document struct {
 	// Brains has several only if the first file has none, and includes several.
 	Brains                                     []*Definition
 	Constants, Variables, Conditions, Subtrees Section
-	Mistakes                                   syntax.Report
+	// Patches are named by their paths, and those of included files come first.
+	Patches  []*Definition
+	Mistakes syntax.Report
 	// Broken says that part of it is missing, so resolving it would only mislead.
 	Broken bool
 	count  int // of definitions so far
@@ -43,8 +46,10 @@ type Definition struct {
 	Name, Value *syntax.Node
 	Folded      string // the name
 	// Own says that it is in the first file.
-	Own    bool
-	serial int
+	Own bool
+	// Replaces is the included definition that it takes the place of, if any.
+	Replaces *Definition
+	serial   int
 }
 
 // merge adds a file's definitions. Those from serial first on came from its includes.
@@ -58,7 +63,7 @@ func (d *Document) merge(f keyword.Fields, first int, own bool) {
 			s.Index = map[string]*Definition{}
 		}
 		for _, p := range keyword.ReadEntries(&d.Mistakes, f[key], key) {
-			def := &Definition{p.Key, p.Value, syntax.Fold(p.Key.Text), own, d.count}
+			def := &Definition{p.Key, p.Value, syntax.Fold(p.Key.Text), own, nil, d.count}
 			d.count++
 			other, alike := s.Index[p.Key.Text]
 			if !alike && rival[s] != nil {
@@ -70,17 +75,38 @@ func (d *Document) merge(f keyword.Fields, first int, own bool) {
 			case other.Name.Pos == p.Key.Pos && same(other.Value, p.Value): // a foreign file that two others take in
 			case alike && isVariable && (p.Value.Kind == syntax.Null || same(other.Value, p.Value)):
 			case alike && (isVariable && other.Value.Kind == syntax.Null || other.serial >= first && other.serial < included):
+				replaced := *other
 				*other = *def
+				other.Replaces = &replaced
 			default:
 				d.Mistakes.Errorf(p.Key.Pos, "%s is already defined, at %v; rename one, or include that file from this one to replace it", p.Key.Describe(), other.Name.Pos)
 			}
 		}
+	}
+	for _, p := range keyword.ReadEntries(&d.Mistakes, f["patch"], "patches") {
+		d.Patches = append(d.Patches, &Definition{Name: p.Key, Value: p.Value, Own: own})
 	}
 	if n := f["brain"]; n != nil {
 		d.Brains = slices.DeleteFunc(d.Brains, func(other *Definition) bool { return other.serial >= first })
 		d.Brains = append(d.Brains, &Definition{Name: n, Value: n, serial: d.count, Own: own})
 		d.count++
 	}
+}
+
+// WithConstant returns a copy in which a constant is replaced, as a file that included this one would replace it.
+func (d Document) WithConstant(name, value *syntax.Node) (Document, error) {
+	if len(d.Constants.List) == 0 {
+		return d, name.Errorf("no constant %s, nor any other in this brain; name the value under \"constants\" first", name.Describe())
+	}
+	i, err := name.Among("constant", d.Constants.Names())
+	if err != nil {
+		return d, err
+	}
+	def := *d.Constants.List[i]
+	def.Value, def.Replaces = value, d.Constants.List[i]
+	d.Constants = Section{slices.Clone(d.Constants.List), maps.Clone(d.Constants.Index)}
+	d.Constants.List[i], d.Constants.Index[name.Text] = &def, &def
+	return d, nil
 }
 
 // header checks the top level of a file, and reports whether it can be read on.

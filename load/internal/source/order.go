@@ -83,6 +83,8 @@ func (r reorderer) under(n *syntax.Node, s keyword.Shape, p syntax.Pair) keyword
 		return keyword.EntryOf[s]
 	case i >= 0:
 		return keyword.Forms[s][i].Shape
+	case s == "patches":
+		return "patch"
 	case s == "constants":
 		return "constant"
 	case (key == "machine" || key == "reasoner" || key == "planner") && fits(p.Value, keyword.Forms[key]):

@@ -25,7 +25,7 @@ type Tree struct {
 	// Variables are the declarations of the game's variables, and then of the file's.
 	Variables []*Node
 	Root      *Node
-	// Unused has a part for each subtree of the first file that nothing uses. Those are
+	// Unused has a part for each subtree of the first file that nothing uses, and maybe others. Those are
 	// checked and not built. It is nil if only one subtree was asked for.
 	Unused *Node
 	// Conditions are those that a tool has added, to test between frames.
