@@ -97,7 +97,7 @@ func TestTheCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
 // Each stage of loading imports only earlier ones, and none imports the public face.
 func TestTheStagesOfLoadAreInOrder(t *testing.T) {
 	const folder = "load/internal/"
-	stages := []string{"syntax", "keyword", "source", "formula", "catalogue", "registry", "eval", "tree", "resolve", "check", "build"}
+	stages := []string{"syntax", "keyword", "source", "formula", "catalogue", "registry", "eval", "tree", "resolve", "check", "canon", "diff", "build"}
 	graph := imports(t)
 	for from := range graph {
 		stage, ok := strings.CutPrefix(from, folder)

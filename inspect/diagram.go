@@ -10,10 +10,21 @@ import (
 
 // Text draws an outline as an indented tree, one node to a line. The edges that
 // leave a node are listed under it, in the order in which they were declared.
+// A state that shares its name with another goes by its path.
 func Text(o *brain.Outline) string {
 	leaving := make([][]string, len(o.Nodes))
+	states := map[string]int{}
+	for _, n := range o.Nodes {
+		if n.Role.IsState() || n.Role == brain.RoleHistory {
+			states[n.Name]++
+		}
+	}
 	eachEdge(o, func(from, to int, e brain.Edge) {
-		leaving[from] = append(leaving[from], edgeLine(o, to, e))
+		line := edgeLine(o, to, e)
+		if e.To != 0 && states[o.Nodes[to].Name] > 1 {
+			line = strings.Replace(line, mention(o, to), quote(o.Path(to)), 1)
+		}
+		leaving[from] = append(leaving[from], line)
 	})
 
 	var b strings.Builder

@@ -1,6 +1,8 @@
 package load
 
 import (
+	"slices"
+
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/load/internal/build"
 	"github.com/wits/wits/load/internal/registry"
@@ -38,7 +40,11 @@ func loadTrial(r *registry.Registry, doc *Document, trial Trial, compile compile
 	// Only compiling gives the order of the outline.
 	var order []int
 	whole := func(t *tree.Tree) build.Result {
-		return build.Tree(t, func(planner int) { order = append(order, planner) })
+		return build.Tree(t, func(n *tree.Node, _ int) {
+			if planner := slices.Index(t.Planners, n.Part("planner")); planner >= 0 {
+				order = append(order, planner)
+			}
+		})
 	}
 	if err := runStages(r, doc, resolve.Options{Subtree: trial.Subtree}, whole, compile); err != nil {
 		return err

@@ -125,7 +125,7 @@ func lint(g game, path string) (warnings []*brain.Error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	outlines, err := file.outlines()
+	outlines, err := file.outlines(file.outline)
 	seen := map[[2]string]bool{}
 	for _, o := range outlines {
 		for _, w := range inspect.Lint(o) {

@@ -87,7 +87,7 @@ func (v *conversion) verify(result []byte) error {
 
 // digest has a line for each node, edge and variable of a file.
 func (f *brainFile) digest() (lines []string) {
-	outlines, _ := f.outlines() // it has been checked
+	outlines, _ := f.outlines(f.outline) // it has been checked
 	for _, o := range outlines {
 		for _, v := range o.Variables {
 			lines = append(lines, fmt.Sprintf("the variable %q, of type %v", v.Name, v.Type))

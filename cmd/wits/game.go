@@ -117,18 +117,32 @@ func (f *brainFile) compile(subtree string) (*brain.Definition[agent], error) {
 	return brain.Compile(root, variables...)
 }
 
+// outline is that of a subtree, or of the brain if the name is empty.
+func (f *brainFile) outline(subtree string) (*brain.Outline, error) {
+	def, err := f.compile(subtree)
+	if err != nil {
+		return nil, err
+	}
+	return def.Outline(), nil
+}
+
+// annotated is outline with all else that affects behaviour.
+func (f *brainFile) annotated(subtree string) (*brain.Outline, error) {
+	return f.Outline(f.doc, subtree)
+}
+
 // outlines describes the brain, or else each subtree. One that makes sense only
 // with what a caller gives it is a single node.
-func (f *brainFile) outlines() ([]*brain.Outline, error) {
+func (f *brainFile) outlines(outline func(subtree string) (*brain.Outline, error)) ([]*brain.Outline, error) {
 	names := f.doc.Subtrees()
 	if f.doc.HasBrain() {
 		names = []string{""}
 	}
 	var all []*brain.Outline
 	for _, name := range names {
-		switch def, err := f.compile(name); {
+		switch o, err := outline(name); {
 		case err == nil:
-			all = append(all, def.Outline())
+			all = append(all, o)
 		case name == "":
 			return nil, err
 		default:
@@ -147,4 +161,29 @@ func (f *brainFile) unusedSubtrees(o *brain.Outline) []string {
 		named[n.Name] = true
 	}
 	return slices.DeleteFunc(f.doc.Subtrees(), func(name string) bool { return named[name] })
+}
+
+// constantFlags retune a brain file.
+type constantFlags struct {
+	Constant []string `placeholder:"NAME=VALUE" sep:"none" help:"Give one of the file's constants another value. Can be repeated."`
+}
+
+// tuned returns a file with the constants that the flags give.
+func (f constantFlags) tuned(file *brainFile) (_ *brainFile, err error) {
+	for _, pair := range f.Constant {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || strings.TrimSpace(value) == "" {
+			return nil, mistakeIn("--constant", "%q has no value; write it as NAME=VALUE", pair)
+		}
+		if file, err = file.withConstant("--constant", strings.TrimSpace(name), strings.TrimSpace(value)); err != nil {
+			return nil, err
+		}
+	}
+	return file, nil
+}
+
+// withConstant returns the file with one constant changed. Messages call the value's place source.
+func (f *brainFile) withConstant(source, name, value string) (*brainFile, error) {
+	doc, err := f.doc.WithConstant(load.NewValue(source, name), load.NewValue(source+" "+name, value))
+	return &brainFile{f.game, doc, f.path}, err
 }

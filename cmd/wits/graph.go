@@ -13,6 +13,7 @@ import (
 type graphCommand struct {
 	File string `arg:"" help:"A brain file, or a file of subtrees."`
 	gameFlags
+	constantFlags
 	Subtree string  `placeholder:"NAME" help:"Draw this subtree in place of the brain."`
 	Format  *string `short:"f" xor:"format" enum:"text,mermaid,dot,json" placeholder:"FORMAT" help:"One of ${enum}. The default goes by the extension of --output, or is text."`
 	JSON    bool    `xor:"format" help:"Print the nodes as JSON."`
@@ -28,7 +29,7 @@ func (*graphCommand) Help() string {
 }
 
 var (
-	drawers     = map[string]func(*brain.Outline) string{"text": inspect.Text, "mermaid": inspect.Mermaid, "dot": inspect.DOT, "json": drawJSON}
+	drawers     = map[string]func(*brain.Outline) string{"text": inspect.Text, "mermaid": inspect.Mermaid, "dot": inspect.DOT}
 	diagramKind = map[string]string{".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".json": "json"}
 )
 
@@ -48,26 +49,32 @@ func (cmd *graphCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	outline, err := cmd.outline(file)
+	if file, err = cmd.tuned(file); err != nil {
+		return err
+	}
+	outline, err := cmd.outline(file, file.annotated)
 	if err != nil {
 		return err
 	}
 	if err := refuseInput(d, cmd.Output, "choose another name"); err != nil {
 		return err
 	}
-	return c.deliver(cmd.Output, []byte(drawers[format](outline)))
+	if format != "json" {
+		return c.deliver(cmd.Output, []byte(drawers[format](outline)))
+	}
+	plain, err := cmd.outline(file, file.outline)
+	if err != nil {
+		return err
+	}
+	return c.deliver(cmd.Output, drawJSON(outline, plain))
 }
 
-func (cmd *graphCommand) outline(file *brainFile) (*brain.Outline, error) {
+func (cmd *graphCommand) outline(file *brainFile, of func(subtree string) (*brain.Outline, error)) (*brain.Outline, error) {
 	if cmd.Subtree == "" && !file.doc.HasBrain() {
-		parts, err := file.outlines()
+		parts, err := file.outlines(of)
 		return gather(filepath.Base(cmd.File), parts), err
 	}
-	def, err := file.compile(cmd.Subtree)
-	if err != nil {
-		return nil, err
-	}
-	return def.Outline(), nil
+	return of(cmd.Subtree)
 }
 
 // gather puts the subtrees of a file under one root.
@@ -129,10 +136,12 @@ type graphEdge struct {
 	From   int    `json:"from"`
 	To     int    `json:"to"`
 	Label  string `json:"label"`
+	Detail string `json:"detail,omitempty"`
 	Forced bool   `json:"forced,omitempty"`
 }
 
-func drawJSON(o *brain.Outline) string {
+// drawJSON keeps the labels of the plain outline, which are those that a run reports.
+func drawJSON(o, plain *brain.Outline) []byte {
 	g := graph{Edges: []graphEdge{}}
 	for id, n := range o.Nodes {
 		settings := map[string]string{}
@@ -143,10 +152,11 @@ func drawJSON(o *brain.Outline) string {
 			settings[p.Name] = p.Value
 		}
 		g.Nodes = append(g.Nodes, graphNode{id, n.Parent, n.Kind, n.Name, o.Path(id), n.Source, n.Window, settings, n.Conditions})
-		for _, e := range n.Edges {
-			from := cmp.Or(int(e.From), id)
-			g.Edges = append(g.Edges, graphEdge{from, cmp.Or(int(e.To), from), e.Label, e.Forced})
+		for i, e := range n.Edges {
+			from, label := cmp.Or(int(e.From), id), plain.Nodes[id].Edges[i].Label
+			detail := strings.TrimSuffix(strings.TrimPrefix(e.Label[len(label):], " ("), ")")
+			g.Edges = append(g.Edges, graphEdge{from, cmp.Or(int(e.To), from), label, detail, e.Forced})
 		}
 	}
-	return string(encode(g, "  "))
+	return encode(g, "  ")
 }

@@ -46,6 +46,7 @@ type commands struct {
 	Test    testCommand    `cmd:"" help:"Run test files, which are scenarios with claims."`
 	Explore exploreCommand `cmd:"" help:"Try every order of a test's inputs and events, and prove its claims or break them."`
 	Plan    planCommand    `cmd:"" help:"Ask a planner for its plan, or why there is none."`
+	Diff    diffCommand    `cmd:"" help:"Say what has changed between two versions of a brain."`
 	Convert convertCommand `cmd:"" help:"Convert a brain to YAML, JSON or BehaviorTree.CPP XML."`
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of brain files, for editors."`
 	Debug   debugCommand   `cmd:"" help:"Open a recording, or a running brain, in the debugger."`

@@ -47,7 +47,7 @@ type files map[string]string
 func inFolder(t *testing.T, contents files) {
 	t.Helper()
 	all := files{}
-	for _, name := range []string{"guard.yaml", "ambush.yaml", "game.json"} {
+	for _, name := range []string{"guard.yaml", "ambush.yaml", "game.json", "witch.yaml", "crone.yaml"} {
 		all[name] = read(t, "testdata/"+name)
 	}
 	t.Chdir(t.TempDir())
@@ -78,7 +78,7 @@ func link(t *testing.T, target, name string) {
 	}
 }
 
-var allCommands = []string{"check", "graph", "run", "plan", "convert", "schema", "debug", "version"}
+var allCommands = []string{"check", "graph", "run", "plan", "diff", "convert", "schema", "debug", "version"}
 
 func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 	for _, name := range allCommands {
@@ -174,10 +174,12 @@ brain:
 // The manual's files are those of testdata, and each command in it prints what it shows.
 func TestTheManual(t *testing.T) {
 	manual := read(t, "../../docs/command.md")
+	pages := manual + read(t, "../../docs/reviewing.md")
 	inFolder(t, nil)
-	assert.Contains(t, manual, read(t, "guard.yaml"))
-	assert.Contains(t, manual, read(t, "ambush.yaml"))
-	shown := regexp.MustCompile("(?m)^\\$ wits (.*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(manual, -1)
+	for _, name := range []string{"guard.yaml", "ambush.yaml", "witch.yaml", "crone.yaml"} {
+		assert.Contains(t, pages, read(t, name))
+	}
+	shown := regexp.MustCompile("(?m)^\\$ wits (.*)\n((?:[^$`\n].*\n|\n)*)").FindAllStringSubmatch(pages, -1)
 	require.NotEmpty(t, shown)
 	for _, m := range shown {
 		args := regexp.MustCompile(`"[^"]*"|\S+`).FindAllString(m[1], -1)

@@ -23,9 +23,9 @@ type Result struct {
 	Variables []brain.Variable
 }
 
-// Tree builds a tree that has been checked. Met, unless it is nil, is told of each planner
-// as that is compiled, and so in the order of the outline, by its place in [tree.Tree.Planners].
-func Tree(t *tree.Tree, met func(planner int)) Result {
+// Tree builds a tree that has been checked. Met, unless it is nil, is told of each behaviour
+// as that is compiled, with its place in the outline.
+func Tree(t *tree.Tree, met func(n *tree.Node, node int)) Result {
 	b := &builder{t, t.Game.Agent, map[*tree.Node]*fsm.State[erased.Agent]{}, met}
 	return b.finish(b.behaviour(t.Root))
 }
@@ -63,7 +63,7 @@ type builder struct {
 	tree   *tree.Tree
 	agent  registry.Agent
 	states map[*tree.Node]*fsm.State[erased.Agent]
-	met    func(planner int)
+	met    func(n *tree.Node, node int)
 }
 
 // finish has the root tell whatever definition it is compiled into of the game's events.
@@ -98,8 +98,14 @@ func (b *builder) behaviour(n *tree.Node) erased.Behaviour {
 	if n.Env == nil {
 		return placeholder()
 	}
-	site := n.Env.Site
-	return &placed{b.bare(n), n.Source(), n.Name, b.tree.Log.Notes[site], site.Wraps, n.Implicit}
+	site, bare, met := n.Env.Site, b.bare(n), b.met
+	if inner := bare; met != nil {
+		bare = erased.BuildFunc(func(b *erased.Builder) erased.Node {
+			met(n, int(run.DraftOf(b).Node))
+			return b.Inline(inner)
+		})
+	}
+	return &placed{bare, n.Source(), n.Name, b.tree.Log.Notes[site], site.Wraps, n.Implicit}
 }
 
 // bare builds a behaviour without its source, its name or its notes.
@@ -141,15 +147,7 @@ func (b *builder) paradigm(n, body *tree.Node) erased.Behaviour {
 	case "reasoner":
 		return b.reasoner(body)
 	case "planner":
-		planner, met := b.planner(body), b.met
-		if met == nil {
-			return planner
-		}
-		place := slices.Index(b.tree.Planners, body)
-		return erased.BuildFunc(func(b *erased.Builder) erased.Node {
-			met(place)
-			return b.Inline(planner)
-		})
+		return b.planner(body)
 	}
 	return b.blackboard(n)
 }

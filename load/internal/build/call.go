@@ -32,7 +32,8 @@ func (b *builder) call(n *tree.Node) erased.Behaviour {
 
 // called returns what host makes of the children, with a [syntax.Call] on its node.
 func called(n *tree.Node, children []erased.Behaviour, host func([]erased.Behaviour) erased.Behaviour) erased.Behaviour {
-	name, params, renamed := n.Callee, n.Params, isRenamed(n)
+	// The game's own nodes gain no parameter, since saves tell like siblings apart by those.
+	name, params, renamed := n.Callee, n.Params, n.Entry.Described != nil && isRenamed(n)
 	if children == nil {
 		host = childless(host(nil))
 	}
