@@ -192,7 +192,7 @@ func TestMistakesInAPlannerWithTargets(t *testing.T) {
 		`a cost can read two targets, and this reads 3`:                 {"gives: has(item)", `gives: has(item), cost: "distance(at, lies) + item.site"`},
 		`"place" would be the last target chosen, since this is read o`: {"where: place > 4", "if: place > 4"},
 		`for them all; use it in "where" or "cost"`:                     {"where: place > 4", "if: place > 5"},
-		`"1s" is not two durations; give a list of 2, as in`:         {"[1s, 30s]", "1s"},
+		`"1s" is not two durations; give a list of 2, as in`:            {"[1s, 30s]", "1s"},
 		`use "retry after" or "back off" for a wait`:                    {"back off: [1s, 30s]", "cooldown: 1s"},
 		`the targets are a list here; give the name of a list`:          {"        in: places", "        in: [1, 3]"},
 		`a clause cannot be for any of "items"; add an action`:          {"wants: done", "wants: has(any)"},
@@ -213,9 +213,9 @@ func TestACostThatMissesThePlanGetsAWarning(t *testing.T) {
 		`p.yaml:14:66: planner: "site" is read before the plan starts, and is the same for every step; for where the plan has got to, read the fact "at"`: {
 			"distance(at, place)", "distance(site, place)",
 		},
-		`"item.site" is read before the plan starts`:       {"gives: has(item)", `gives: [has(item), lies(item) = none], cost: item.site`},
-		`"item" is the target of the last "take" that ran`: {"distance(at, place)", "distance(at, item.site)"},
-		`p.yaml:19:16: planner: "item" is the target of the last "take"`:   {"place > 4", "place > item.site"},
+		`"item.site" is read before the plan starts`:                     {"gives: has(item)", `gives: [has(item), lies(item) = none], cost: item.site`},
+		`"item" is the target of the last "take" that ran`:               {"distance(at, place)", "distance(at, item.site)"},
+		`p.yaml:19:16: planner: "item" is the target of the last "take"`: {"place > 4", "place > item.site"},
 		"": {"gives: has(item)", `gives: has(item), cost: item.site`}, // no action moves an item
 	} {
 		def, err := loadPorter(porterGame(), changes...)

@@ -58,9 +58,11 @@ func (c *Course) Follow(s *Search) {
 func (c *Course) Copy(from *Course) {
 	old := *c
 	*c = *from
-	c.Start, c.Costs, c.Plan = append(old.Start[:0], from.Start...), append(old.Costs[:0], from.Costs...), append(old.Plan[:0], from.Plan...)
-	c.sizes = append(old.sizes[:0], from.sizes[max(0, len(from.sizes)-maxKeptSizes):]...)
+	c.Start, c.Costs, c.Plan = copyInto(old.Start, from.Start), copyInto(old.Costs, from.Costs), copyInto(old.Plan, from.Plan)
+	c.sizes = copyInto(old.sizes, from.sizes[max(0, len(from.sizes)-maxKeptSizes):])
 }
+
+func copyInto[T any](buffer, values []T) []T { return append(buffer[:0], values...) }
 
 // IsOf reports whether it is the course of the search that has these inputs.
 func (c *Course) IsOf(goal int, start []int64, costs []float64) bool {
