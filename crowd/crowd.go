@@ -8,6 +8,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/erased"
+	"github.com/wits/wits/internal/part"
 	"github.com/wits/wits/internal/run"
 )
 
@@ -72,6 +73,7 @@ type core struct {
 
 	doing    activity
 	troubles troubles
+	sampler  part.Sampler // nil except in a frame that is profiled
 	shift    shift
 }
 

@@ -49,6 +49,7 @@ func (c *core) Update(dt time.Duration) error {
 	c.sortLetters()
 	c.deal()
 	c.shift.blocks = c.dueBlocks(dt)
+	c.offerSamples(dt)
 	c.work(dt)
 	c.sleep.tick(dt)
 	c.gather()

@@ -11,6 +11,8 @@ const (
 	// nodes of a brain would be charged for that. So a burst also comes after a quarter
 	// as many brains that are sampled only to warm those up.
 	burstSize = 64
+	// maxBurst is how many places a burst may span to find so many, where most are asleep or empty.
+	maxBurst = 8192
 	// maxPicks bounds the memory of a frame's probes.
 	maxPicks = 4096
 )
@@ -22,6 +24,8 @@ type picker struct {
 	rand  rand.PCG // its own, so that it draws nothing from a brain's
 	fixed int      // Options.Every
 	pace  pace
+	// absent is the share of the places lately picked that had no brain to run.
+	absent average
 
 	// These describe the present stretch. Its places count from the next frame's first brain.
 	brains      int // in the frame in which it began
@@ -41,8 +45,8 @@ type pick struct {
 }
 
 // frame calls sample for some of the n brains of a frame, in order. It may call it
-// again for one of them, to warm up.
-func (p *picker) frame(n int, sample func(i int, how pick)) {
+// again for one of them, to warm up. That reports whether the brain is there to run.
+func (p *picker) frame(n int, sample func(i int, how pick) (there bool)) {
 	if n == 0 {
 		return
 	}
@@ -50,12 +54,18 @@ func (p *picker) frame(n int, sample func(i int, how pick)) {
 		p.begin(0, n) // the stretch was cut for another number
 	}
 	for {
+		visited, absent := 0.0, 0.0
 		for i := max(0, p.first-p.size/4); p.first < n && i < min(n, p.first+p.size); i++ {
 			how := pick{p.every, p.whole}
 			if i < p.first {
 				how.weight = 0
 			}
-			sample(i, how)
+			if visited++; !sample(i, how) {
+				absent++
+			}
+		}
+		if visited > 0 {
+			p.absent = average{p.absent.sum/2 + absent, p.absent.n/2 + visited}
 		}
 		if p.end > n {
 			break
@@ -67,10 +77,13 @@ func (p *picker) frame(n int, sample func(i int, how pick)) {
 
 // begin starts a stretch at a place in a frame of n brains.
 func (p *picker) begin(at, n int) {
+	density := (p.absent.n - p.absent.sum + 1) / (p.absent.n + 1)
+	running := int(math.Ceil(float64(n) * density))
 	if p.every = p.fixed; p.every == 0 {
-		p.every = p.pace.every(n)
+		p.every = p.pace.every(running)
 	}
-	p.brains, p.size, p.every = n, min(n, burstSize), max(p.every, (n+maxPicks-1)/maxPicks)
+	p.every = max(p.every, (running+maxPicks-1)/maxPicks)
+	p.brains, p.size = n, min(n, int(min(burstSize/density, maxBurst)), math.MaxInt32/2/p.every)
 	p.first, p.end = at+p.below(p.every)*p.size, at+p.every*p.size
 	if p.second {
 		p.whole = !p.whole
@@ -108,9 +121,9 @@ func (p *pace) add(probe *probe) {
 // every returns how rarely to sample in frames of n brains.
 func (p *pace) every(n int) int {
 	const (
-		share    = 0.01 // of the brains' own time
-		free     = 1000 // nanoseconds in a frame, however short that is
-		attached = 100  // nanoseconds for a probe, even on a brain that sleeps
+		share    = 0.006 // of the brains' own time; with adding up and the harm to caches, it comes to about 2%
+		free     = 1000  // nanoseconds in a frame, however short that is
+		attached = 100   // nanoseconds for a probe, even on a brain that is not due
 		rarest   = 4000
 	)
 	if p.work.n == 0 || p.cost.n == 0 {

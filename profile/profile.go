@@ -24,7 +24,8 @@ type Profile struct {
 // Node is the cost of one node of a definition, or of a guest in one place.
 type Node struct {
 	// Path is as [brain.Outline.Path] gives it, and Label is its last step.
-	Path, Label  string
+	Path, Label string
+	// Source is where it was written, or else where the nearest node above it was.
 	Kind, Source string
 	Parent       int // an index into Nodes, or -1 for the root
 
@@ -77,6 +78,19 @@ func (p *Profiler) Profile() *Profile {
 	return profile
 }
 
+// Costs gives the figures of an average frame for each node that is not gone, and returns
+// the number of samples. It is how a debugger reads the profile, to show it as heat.
+func (p *Profiler) Costs(visit func(path string, self, total time.Duration, calls float64)) (samples int64) {
+	profile := p.Profile()
+	frames := max(1, profile.Frames)
+	for _, n := range profile.Nodes {
+		if !n.Gone {
+			visit(n.Path, n.Self/time.Duration(frames), n.Total/time.Duration(frames), float64(n.Calls)/float64(frames))
+		}
+	}
+	return profile.Samples
+}
+
 // A listing has the rows of a tree that go in a profile, in its order.
 type listing struct {
 	rows    []*row
@@ -96,7 +110,9 @@ func (l *listing) add(r *row, latest *version, id, parent int, gone bool) {
 		info = outlineOf(latest.prog).Nodes[id]
 	}
 	self := len(l.rows)
-	info.Parent = parent
+	if info.Parent = parent; info.Source == "" && parent >= 0 {
+		info.Source = l.outline.Nodes[parent].Source
+	}
 	l.rows, l.gone, l.outline.Nodes = append(l.rows, r), append(l.gone, gone), append(l.outline.Nodes, info)
 
 	present := make(map[*row]bool, len(info.Children))

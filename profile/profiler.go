@@ -14,9 +14,9 @@ const maxEvery = 1_000_000
 // Options are the settings of a profiler. The zero Options work.
 type Options struct {
 	// Every is how rarely a brain is sampled: in one frame of so many, on average. It is
-	// raised where it would pick over 4,096 brains in a frame.
+	// raised where it would pick over 4,096 brains in an average frame.
 	//
-	// Zero samples as often as takes about 1% of the brains' own time, or a
+	// Zero samples as often as takes about 2% of the brains' own time, or a
 	// microsecond a frame if that is more.
 	Every int
 }
@@ -50,7 +50,8 @@ func New(options Options) (*Profiler, error) {
 // The list may have nil brains. If p is nil, Frame only calls frame.
 func Frame[A any](p *Profiler, minds []*brain.Brain[A], frame func()) {
 	if p != nil {
-		defer p.end(p.begin(len(minds), func(i int) *run.State { return run.OfBrain(minds[i]) }))
+		defer p.end(p.begin())
+		p.attach(len(minds), func(i int) *run.State { return run.OfBrain(minds[i]) })
 	}
 	frame()
 }
@@ -65,19 +66,27 @@ func (p *Profiler) Reset() {
 	p.totals = totals{}
 }
 
-// begin attaches probes to some of n brains, of which any may be nil. It returns the first.
-func (p *Profiler) begin(n int, brainAt func(int) *run.State) (first int) {
-	first = p.picked
-	p.picker.frame(n, func(i int, how pick) {
+// begin opens a frame, and returns the first probe that is free.
+func (p *Profiler) begin() (first int) {
+	p.depth++
+	return p.picked
+}
+
+// attach gives probes to some of n brains, of which any may be nil.
+func (p *Profiler) attach(n int, brainAt func(int) *run.State) {
+	p.picker.frame(n, func(i int, how pick) (there bool) {
+		s := brainAt(i)
+		if s == nil {
+			return false
+		}
 		if p.picked == len(p.probes) {
 			p.probes = append(p.probes, new(probe))
 		}
-		if s := brainAt(i); s != nil && p.probes[p.picked].attach(s, how) {
+		if p.probes[p.picked].attach(s, how) {
 			p.picked++
 		}
+		return true
 	})
-	p.depth++
-	return first
 }
 
 // end detaches the probes from the first on, and adds up what they have seen.

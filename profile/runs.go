@@ -48,12 +48,12 @@ func lasted(s *run.State, name string) (longest time.Duration, err error) {
 	if s == nil || s.Prog == nil {
 		return 0, errors.New("the brain is nil or zero; make one with Definition.New")
 	}
-	defer s.Switch(s.Home())
 	q := query{names: []string{name}, found: func(_ *run.State, _ int32, d time.Duration) { longest = max(longest, d) }}
-	if err := q.check(s.Prog); err != nil {
+	view := viewOf(s)
+	if err := q.check(view.Prog); err != nil {
 		return 0, err
 	}
-	q.search(s, 0)
+	q.search(&view, 0)
 	return longest, q.err
 }
 
@@ -113,13 +113,21 @@ func stuck(seats part.Seats, d time.Duration, names []string) (runs []Run, err e
 	var view run.State
 	for i := range n {
 		if s := seats.StateAt(i); s != nil {
-			member, view = seats.HandleAt(i), *s
-			view.Home()
+			member, view = seats.HandleAt(i), viewOf(s)
 			q.search(&view, 0)
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(b.Lasted, a.Lasted) })
 	return runs, q.err
+}
+
+// viewOf returns a brain's state for reading, with its clock up to date even if it is asleep.
+func viewOf(s *run.State) run.State {
+	view := *s
+	if view.Home(); view.Flags&run.Asleep != 0 {
+		view.Now += view.Lane.Clock.Now
+	}
+	return view
 }
 
 // A query finds the runs of some names, or with none the leaves that are timed.

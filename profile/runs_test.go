@@ -99,11 +99,12 @@ func TestRunsInGuests(t *testing.T) {
 func TestAFileCanAskForTiming(t *testing.T) {
 	reg := load.NewRegistry[*agent]()
 	reg.Decorator("timed", Timed)
-	def, err := reg.Load(fstest.MapFS{"a.yaml": {Data: []byte("wits: 1\nbrain:\n  timed:\n    sequence:\n      - wait: 1h\n")}}, "a.yaml")
+	def, err := reg.Load(fstest.MapFS{"a.yaml": {Data: []byte("wits: 1\nbrain:\n  timed:\n    sequence:\n      - wait: 1h\n  name: idle\n")}}, "a.yaml")
 	require.NoError(t, err)
 	minds := spawn(def, 1)
 	play(t, nil, minds, 3)
 	assert.Equal(t, 2*tick, lastedIn(t, minds[0], "wait"))
+	assert.Equal(t, 2*tick, lastedIn(t, minds[0], "idle"))
 }
 
 func TestAQuestionThatCannotBeAnsweredIsAnError(t *testing.T) {

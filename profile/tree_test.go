@@ -3,6 +3,7 @@ package profile
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,6 +30,11 @@ func TestANodeKeepsItsCostThroughAReload(t *testing.T) {
 		"sequence/sequence[3]": 14, "sequence/sequence[3]/b": 14,
 		"edited": 14, "edited/young": 4, "edited/old (gone)": 10,
 	}, march(t, p, c, 4).calls())
+
+	costs := map[string]float64{}
+	assert.EqualValues(t, 7, p.Costs(func(path string, _, _ time.Duration, calls float64) { costs[path] = calls }))
+	assert.InDelta(t, 4.0/14, costs["new"], 1e-9)
+	assert.NotContains(t, costs, "goes")
 
 	_, err = c.Reload(first)
 	require.NoError(t, err)
