@@ -29,6 +29,7 @@ type Agent struct {
 	recording *inspect.Recording
 	detached  atomic.Bool
 	absent    atomic.Bool // find last gave no brain
+	profiler  atomic.Pointer[Profiler]
 	keys      keyring
 	keyOnce   sync.Once // gives keys to the outlines of recording
 

@@ -58,7 +58,7 @@ func (d *Debugger) route(w http.ResponseWriter, r *http.Request) {
 	}
 	serve, ok := map[string]http.HandlerFunc{
 		"state": d.serveState, "timeline": d.serveTimeline, "agents": d.serveAgents,
-		"recording": d.serveRecording, "command": d.serveCommand,
+		"recording": d.serveRecording, "command": d.serveCommand, "heat": d.serveHeat,
 	}[name]
 	switch {
 	case !marked:

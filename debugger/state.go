@@ -43,6 +43,7 @@ type agentView struct {
 	// Results, by key, and Conditions are those that were forced in the frame that is shown.
 	Results    map[string]string `json:"results"`
 	Conditions map[string]bool   `json:"conditions"`
+	Heat       bool              `json:"heat,omitempty"` // it has a profiler
 }
 
 type moment struct {
@@ -107,7 +108,7 @@ func (d *Debugger) viewAgent(a *Agent) *agentView {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	gone := a.detached.Load() || a.absent.Load()
-	return &agentView{a.id, a.name, a.find != nil && !gone, gone, append([]breakpoint{}, a.breakpoints...), map[string]string{}, map[string]bool{}}
+	return &agentView{a.id, a.name, a.find != nil && !gone, gone, append([]breakpoint{}, a.breakpoints...), map[string]string{}, map[string]bool{}, a.heatSource() != nil}
 }
 
 func (v *agentView) addOverrides(o brain.Overrides, keys []string) {

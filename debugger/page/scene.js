@@ -4,6 +4,7 @@
 /** @import { Point, Size } from "./chart.js" */
 /** @import { Block, Route } from "./layout.js" */
 import { svg } from "./dom.js";
+import { markHeat } from "./heat.js";
 import { entranceOf, headHeight, lineHeight, textInset } from "./layout.js";
 import { labelOf } from "./text.js";
 
@@ -160,7 +161,9 @@ function set(element, name, value) {
  * @param {Scene} scene
  * @param {View} view
  */
-export function markScene(scene, { agent, moment, outline, statuses, selected }) {
+export function markScene(scene, view) {
+  const { agent, moment, outline, statuses, selected } = view;
+  markHeat(scene, view);
   const since = new Map(moment.statuses.map(({ node, frame }) => [node, frame]));
   const scores = new Map(moment.readings.map(({ node, score }) => [node, score?.value ?? 0]));
   const best = Math.max(1, ...scores.values());

@@ -49,6 +49,7 @@
  * @property {string} name
  * @property {boolean} live it can be changed
  * @property {boolean} gone
+ * @property {boolean} [heat] it has a profiler
  * @property {{node: string, on: string}[]} breakpoints
  * @property {Record<string, string>} results those that were forced in the shown frame, by key
  * @property {Record<string, boolean>} conditions
