@@ -39,13 +39,12 @@ func (f *frame) advance(goal int, st *searchState, memory *footprint, fresh bool
 		f.release(f.s, goal)
 		return search.Open, nil
 	}
-	// Buffers that a larger search has grown, or a later moment of this one, are beyond what a crowd counts.
 	if w := f.s.work(goal); w != nil {
-		if spare := max(w.inherited, w.Size()) - 2*at.Size; spare > minSlack && spare > f.pool.slack() {
-			*w = workspace{}
+		if f.pool.Oversized(w, at.Size) { // a crowd counts only at.Size
+			*w = model.Workspace{}
 			f.replay(w, goal, st)
 		}
-		w.paused = true
+		w.Paused = true
 	}
 	*memory = footprint{int64(at.Size), max(memory.peak, int64(at.Size))}
 	return search.Open, nil
@@ -65,40 +64,40 @@ func (f *frame) recall(goal int, st *searchState, allowed, room int) (*model.Cou
 // expand runs a search as far as it gets to in this turn, unless it is there already.
 func (f *frame) expand(goal int, st *searchState, allowed, room int) (*model.Course, model.Point) {
 	w := f.s.work(goal)
-	if w != nil && !w.course.IsOf(goal, st.start, st.costs) { // a restore has left it with another search
+	if w != nil && !w.Course.IsOf(goal, st.start, st.costs) { // a restore has left it with another search
 		f.release(f.s, goal)
 		w = nil
 	}
 	if f.s.past == nil && (w == nil && st.expanded > 0 || w != nil && w.Expanded() != st.expanded) {
-		f.s.past = new(pastCourses)
+		f.s.past = new(model.PastCourses)
 	}
 	if w == nil {
-		w = f.pool.get()
+		w = f.pool.Get()
 		f.s.works = append(f.s.works, w)
 		f.replay(w, goal, st)
 	} else if w.Expanded() < st.expanded {
 		w.Run(st.expanded - w.Expanded())
-		w.course.Follow(&w.Search)
+		w.Course.Follow(&w.Search)
 	}
 	from := min(st.expanded, w.Expanded()) // a damaged save may claim more than there are
-	at, known := w.course.After(from, allowed, room)
+	at, known := w.Course.After(from, allowed, room)
 	if !known {
 		most := math.MaxInt
 		if room > 0 {
-			most = w.course.SizeAt(from) + room
+			most = w.Course.SizeAt(from) + room
 		}
 		w.RunWithin(allowed-(w.Expanded()-from), most)
-		w.course.Follow(&w.Search)
-		at, _ = w.course.After(from, allowed, room)
+		w.Course.Follow(&w.Search)
+		at, _ = w.Course.After(from, allowed, room)
 	}
-	return &w.course, at
+	return &w.Course, at
 }
 
 // replay brings a workspace to where a search has got to. It counts against no
 // limit, or a restored search would end on a later frame.
-func (f *frame) replay(w *workspace, goal int, st *searchState) {
-	c := &w.course
-	c.Goal, c.Start, c.Costs, w.paused = goal, append(c.Start[:0], st.start...), append(c.Costs[:0], st.costs...), st.expanded > 0
+func (f *frame) replay(w *model.Workspace, goal int, st *searchState) {
+	c := &w.Course
+	c.Goal, c.Start, c.Costs, w.Paused = goal, append(c.Start[:0], st.start...), append(c.Costs[:0], st.costs...), st.expanded > 0
 	w.Begin(f.Model, &f.Goals[goal], c.Start, c.Costs)
 	w.Run(st.expanded)
 	c.Follow(&w.Search)

@@ -148,8 +148,8 @@ func (f *frame) mayHavePlan(c candidate) bool {
 	if !f.readCosts(c.goal, false) {
 		return false
 	}
-	w := f.pool.get()
-	defer f.pool.put(w)
+	w := f.pool.Get()
+	defer f.pool.Put(w)
 	w.Begin(f.Model, &f.Goals[c.goal], f.s.values, f.s.costs)
 	return w.MayReach()
 }

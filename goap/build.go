@@ -31,7 +31,7 @@ type planner struct {
 	demand  budget.Slot
 	kept    []model.KeptFact
 	scratch brain.Slot[erased.Agent, *scratch]
-	pool    pool
+	pool    model.Pool
 
 	// Only a domain that has targets has these.
 	slots   *model.Slots

@@ -78,8 +78,8 @@ func (f *frame) planFor(goal int) bool {
 			return f.planFor(goal)
 		}
 		if !f.adopt(goal, f.s.found, c.Cost) {
-			if w := f.s.work(goal); w != nil && &w.course == c && w.capacity() > f.pool.slack() {
-				w.Trim() // the search is kept, to yield the plan again next frame
+			if w := f.s.work(goal); w != nil && &w.Course == c {
+				f.pool.Trim(w) // the search is kept, to yield the plan again next frame
 			}
 		}
 		return true

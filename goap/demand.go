@@ -11,7 +11,7 @@ import (
 // account tells a crowd what searches the frame has left unfinished.
 func (f *frame) account() {
 	for _, w := range slices.Backward(f.s.works) { // a restore, or a record that is forgotten, may leave one with no search
-		goal := w.course.Goal
+		goal := w.Course.Goal
 		if i := f.interruptedAt(goal); goal != f.searching() && (i < 0 || f.more.interrupted[i].search.goal == 0) {
 			f.release(f.s, goal)
 		}
@@ -50,6 +50,6 @@ func (p *planner) releaseMemory(s *run.State) {
 	}
 	more.memory.bytes, p.demand.In(s).Bytes = 0, 0
 	for scratch := *p.scratch.Get(erased.ContextOf(s)); scratch != nil && len(scratch.works) > 0; {
-		p.release(scratch, scratch.works[0].course.Goal)
+		p.release(scratch, scratch.works[0].Course.Goal)
 	}
 }

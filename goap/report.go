@@ -141,7 +141,7 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 		case OutOfBudget:
 			known.text = "no plan was found within the budget of " + model.Counted(g.Limits.Budget, "state")
 		case NoPlan:
-			w := f.pool.get()
+			w := f.pool.Get()
 			known.text = "no plan exists"
 			if w.Begin(f.Model, g, values, costs); w.Run(math.MaxInt) == search.NoPlan {
 				known.obstacle = w.Explain(f.Model, f.s.view)
@@ -150,7 +150,7 @@ func (f *frame) reportNoPlan(goal int, values []int64, costs []float64) {
 			if list := known.obstacle.Unlisted; list != "" {
 				known.text += fmt.Sprintf(": its sensor gives nothing that is in %q", list)
 			}
-			f.pool.put(w)
+			f.pool.Put(w)
 		}
 	}
 	f.decline(f.goalIDs[goal], "no plan", f.withCause(known, goal))

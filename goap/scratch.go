@@ -14,25 +14,10 @@ type scratch struct {
 	found         route
 	view          *model.View // nil if the domain has no targets
 	ranked        []candidate
-	goalResult    brain.Status // what a goal's node returns when it is next run
-	works         []*workspace // of the searches in progress, at most one for a goal
-	notes         *notes       // made when first observed
-	past          *pastCourses // made when first restored into a search
-}
-
-// pastCourses are those of an agent's latest searches over several frames, the newest first.
-// With them, a rollback to before a search ended or was dropped does not repeat it.
-type pastCourses [4]model.Course
-
-func (p *pastCourses) add(c *model.Course) {
-	i := 0
-	for i < len(p)-1 && !p[i].IsOf(c.Goal, c.Start, c.Costs) {
-		i++
-	}
-	reused := p[i]
-	copy(p[1:], p[:i])
-	p[0] = reused
-	p[0].Copy(c)
+	goalResult    brain.Status       // what a goal's node returns when it is next run
+	works         []*model.Workspace // of the searches in progress, at most one for a goal
+	notes         *notes             // made when first observed
+	past          *model.PastCourses // made when first restored into a search
 }
 
 func (p *planner) scratchOf(c *erased.Context) *scratch {
@@ -46,9 +31,9 @@ func (p *planner) scratchOf(c *erased.Context) *scratch {
 }
 
 // work returns the workspace of a goal's search, or nil.
-func (s *scratch) work(goal int) *workspace {
+func (s *scratch) work(goal int) *model.Workspace {
 	for _, w := range s.works {
-		if w.course.Goal == goal {
+		if w.Course.Goal == goal {
 			return w
 		}
 	}
@@ -58,13 +43,13 @@ func (s *scratch) work(goal int) *workspace {
 // release gives back the workspace of a goal's search, if it has one.
 func (p *planner) release(s *scratch, goal int) {
 	for i, w := range s.works {
-		if last := len(s.works) - 1; w.course.Goal == goal {
+		if last := len(s.works) - 1; w.Course.Goal == goal {
 			s.works[i] = s.works[last]
 			s.works[last], s.works = nil, s.works[:last]
-			if s.past != nil && w.paused {
-				s.past.add(&w.course)
+			if s.past != nil && w.Paused {
+				s.past.Add(&w.Course)
 			}
-			p.pool.put(w)
+			p.pool.Put(w)
 			return
 		}
 	}

@@ -94,3 +94,19 @@ func (c *Course) After(from, n, room int) (Point, bool) {
 	}
 	return Point{c.status, c.expanded, c.size}, c.status != search.Open || steps == n || room > 0 && c.size >= most
 }
+
+// PastCourses are those of an agent's latest searches over several frames, the newest first.
+// With them, a rollback to before a search ended or was dropped does not repeat it.
+type PastCourses [4]Course
+
+// Add copies a course, in place of the oldest or of one of the same search.
+func (p *PastCourses) Add(c *Course) {
+	i := 0
+	for i < len(p)-1 && !p[i].IsOf(c.Goal, c.Start, c.Costs) {
+		i++
+	}
+	reused := p[i]
+	copy(p[1:], p[:i])
+	p[0] = reused
+	p[0].Copy(c)
+}
