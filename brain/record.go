@@ -82,7 +82,8 @@ const (
 	// Taken says that Node took the event Label.
 	Taken
 	// Dropped says that nobody took the event Label. If nothing ever listens for it,
-	// Text may suggest a near name. If a node that waits for it has missed it, Text says so.
+	// Text may suggest a near name. If a node has missed it, by not waiting yet or by being
+	// suspended, Text says so.
 	Dropped
 	// Written is a change to Outline.Variables[Other], which is called Label. Status
 	// is Success if it is now set, to what reads as Text, and Failure if it is not.

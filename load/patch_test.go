@@ -155,3 +155,25 @@ func TestAPatchedGoalCanBeTried(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, b.Distance, "it is wanted whatever its score")
 }
+
+// A variant is refused with a place, or else it can be drawn, and compared with its base and with itself.
+func FuzzVariant(f *testing.F) {
+	f.Add("patch: {jab: {weight: 3, add first: {if: weak}}, on hit: {remove: true}, /fight/rest: {do: }, far: {sense: }}")
+	f.Add("constants: {damage: $(damage * 2)}\nconditions: {weak: not weak}\nsubtrees: {opening: [opening, moves]}")
+	f.Add(strings.Replace(everything(f), "wits: 1", "", 1))
+	registries, old := []*load.Registry[*boss]{registry(), load.NewRegistry[*boss]().Stub()}, variant("", "")
+	f.Fuzz(func(t *testing.T, text string) {
+		doc := variant("", text)
+		for _, r := range registries {
+			if _, err := r.Outline(doc, ""); err != nil {
+				require.Regexp(t, `^\w+\.yaml:\d+:\d+: `, err.Error())
+				continue
+			}
+			_, err := r.Diff(old, doc, "")
+			require.NoError(t, err)
+			d, err := r.Diff(doc, doc, "")
+			require.NoError(t, err)
+			require.Equal(t, load.Difference{Loads: true}, d)
+		}
+	})
+}

@@ -95,6 +95,17 @@ func TestEachEditShowsInTheDiffAndInTheOutline(t *testing.T) {
 	assert.Greater(t, count, 300)
 }
 
+func TestAFileDoesNotDifferFromItself(t *testing.T) {
+	r := load.NewRegistry[*boss]().Stub()
+	for _, text := range append(goodFiles(t), errands) {
+		if doc := read(t, text); r.Check(doc) == nil {
+			d, err := r.Diff(doc, doc, "")
+			require.NoError(t, err)
+			assert.Equal(t, load.Difference{Loads: true}, d, text)
+		}
+	}
+}
+
 func TestConvertingAFileChangesNothing(t *testing.T) {
 	doc := read(t, everything(t))
 	for _, write := range []func() ([]byte, error){doc.YAML, doc.JSON} {

@@ -3,6 +3,7 @@ package playtest
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/guide"
@@ -48,6 +49,10 @@ func newBinder(o *brain.Outline, game *reach) *binder {
 	for i, n := range o.Nodes {
 		if n.Name != "" && len(n.Children) == 0 && !n.Role.IsState() && n.Role != brain.RoleHistory && n.Role != brain.RoleGoal {
 			b.actions.add(n.Name, i)
+		}
+		// A condition goes by its name alone too, whatever its parameters.
+		if name, _, called := strings.Cut(n.Name, "("); called && n.Role == brain.RoleCondition && strings.HasSuffix(n.Name, ")") {
+			b.actions.add(name, i)
 		}
 	}
 	return b

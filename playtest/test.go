@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -127,9 +126,11 @@ func (t *Test) bind(game *reach, compile compiler) error {
 	cs := &claims{binder: newBinder(plain, game)}
 	t.claims, t.outline = cs, plain
 	hears := func(event load.Value) {
-		if name := text(event); name != "" && name != "*" && !prog.Prefixes.Match(name) && !cs.full() {
-			remedy := near.Remedy(name, slices.Collect(maps.Keys(prog.Prefixes)), "remove it")
-			cs.ok(event.Errorf("nothing in the brain listens for %q; %s", name, remedy))
+		if cs.full() {
+			return
+		}
+		if err := unheard(prog, event); err != nil {
+			cs.ok(err)
 		}
 	}
 	t.readClaims(hears)

@@ -45,6 +45,7 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Run a brain through a scenario, and print what it does."`
 	Test    testCommand    `cmd:"" help:"Run test files, which are scenarios with claims."`
 	Explore exploreCommand `cmd:"" help:"Try every order of a test's inputs and events, and prove its claims or break them."`
+	Sweep   sweepCommand   `cmd:"" help:"Measure a brain over a range of one constant or variable."`
 	Plan    planCommand    `cmd:"" help:"Ask a planner for its plan, or why there is none."`
 	Diff    diffCommand    `cmd:"" help:"Say what has changed between two versions of a brain."`
 	Convert convertCommand `cmd:"" help:"Convert a brain to YAML, JSON or BehaviorTree.CPP XML."`

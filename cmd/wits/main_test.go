@@ -78,7 +78,7 @@ func link(t *testing.T, target, name string) {
 	}
 }
 
-var allCommands = []string{"check", "graph", "run", "plan", "diff", "convert", "schema", "debug", "version"}
+var allCommands = []string{"check", "graph", "run", "sweep", "plan", "diff", "convert", "schema", "debug", "version"}
 
 func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 	for _, name := range allCommands {
@@ -160,6 +160,7 @@ brain:
 	for _, line := range []string{
 		"check", "check --stub", "check --stub --json", "graph --stub", "graph --stub -f mermaid", "graph --stub -f dot", "graph --stub --json",
 		"run --stub -v -s s.yaml", "run --stub -s s.yaml --json", "run --stub --why 1", "run --stub --why 1 --json", "run --stub -s bad.yaml",
+		"run --stub --summary", "run --stub --summary --json", "diff --stub guard.yaml", "diff --stub --json guard.yaml",
 		"plan --stub", "plan --stub --json", "plan --stub --planner z", "convert", "convert -t json",
 	} {
 		r := wits(line, "odd.yaml")
@@ -174,7 +175,7 @@ brain:
 // The manual's files are those of testdata, and each command in it prints what it shows.
 func TestTheManual(t *testing.T) {
 	manual := read(t, "../../docs/command.md")
-	pages := manual + read(t, "../../docs/reviewing.md")
+	pages := manual + read(t, "../../docs/reviewing.md") + read(t, "../../docs/tuning.md")
 	inFolder(t, nil)
 	for _, name := range []string{"guard.yaml", "ambush.yaml", "witch.yaml", "crone.yaml"} {
 		assert.Contains(t, pages, read(t, name))

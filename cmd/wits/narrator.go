@@ -13,14 +13,17 @@ import (
 type narrator struct {
 	c             *console
 	json, verbose bool
-	begun         bool
-	hinted        map[consideration]bool
+	// onlyHints has it say nothing else, and say those on standard error.
+	onlyHints bool
+	begun     bool
+	hinted    map[hintTopic]bool
+	// started are the stubs that have started in this frame and are still running.
+	started []int
+	// declined are the transitions that have passed over the event being delivered.
+	declined []brain.Record
 }
 
-type consideration struct {
-	option int
-	name   string
-}
+func newNarrator(c *console) *narrator { return &narrator{c: c, hinted: map[hintTopic]bool{}} }
 
 // happening is a line of the output.
 type happening struct {
@@ -36,12 +39,34 @@ type happening struct {
 
 // Observe prints a record if it is news.
 func (n *narrator) Observe(r brain.Record) {
-	said := tell(r, n.verbose)
-	if said.verb == "" {
-		said = n.hint(r)
+	hint := n.hint(r)
+	if n.onlyHints {
+		if hint.verb != "" {
+			n.c.notef("hint: %s", hint.rest)
+		}
+		return
 	}
+	said := tell(r, n.verbose)
+	switch r.Kind {
+	case brain.Sent, brain.FrameStarted:
+		n.declined = n.declined[:0]
+	case brain.Declined:
+		n.declined = append(n.declined, r)
+	case brain.Dropped:
+		said = say("drop", r.Label, whyDropped(r, n.declined))
+	}
+	n.say(r, said)
+	if said.verb == "" || r.Kind != brain.Measured { // which has said it, with --verbose
+		n.say(r, hint)
+	}
+}
+
+func (n *narrator) say(r brain.Record, said phrase) {
 	if said.verb == "" {
 		return
+	}
+	if said.verb == "hint" && r.Kind != brain.Measured {
+		r.Kind, r.Label = brain.Noted, "hint"
 	}
 	if !n.json {
 		said.verb = fmt.Sprintf("%-7s", said.verb)
@@ -54,17 +79,6 @@ func (n *narrator) Observe(r brain.Record) {
 		h.Status = r.Status.String()
 	}
 	n.print(h, r.Time)
-}
-
-// hint puts the first remark on each consideration into words. The same one tends
-// to come in every frame.
-func (n *narrator) hint(r brain.Record) phrase {
-	about := consideration{r.Node, r.Label}
-	if r.Kind != brain.Measured || r.Text == "" || r.Outline.Nodes[r.Node].Role != brain.RoleOption || n.hinted[about] {
-		return phrase{}
-	}
-	n.hinted[about] = true
-	return say("hint", trail(r.Outline, r.Node), r.Label, r.Text)
 }
 
 func (n *narrator) print(h happening, now time.Duration) {
@@ -139,8 +153,6 @@ func tell(r brain.Record, verbose bool) phrase {
 		return say("set", r.Label+" = "+r.Text)
 	case brain.Sent:
 		return say("event", r.Label, r.Text)
-	case brain.Dropped:
-		return say("drop", r.Label, strings.TrimSuffix("nothing is listening; "+r.Text, "; "))
 	}
 	node, name := &r.Outline.Nodes[r.Node], trail(r.Outline, r.Node)
 	state, leaf := node.Role.IsState(), len(node.Children) == 0 && (node.Role == 0 || node.Role == brain.RoleStep)

@@ -130,7 +130,7 @@ func toldOf(t *testing.T, root conduct) map[string]string {
 	require.NoError(t, err)
 	var file, story strings.Builder
 	mind, writer := def.New(1), inspect.NewWriter(&file)
-	mind.Observe(writer, &narrator{c: &console{stdout: &story}, hinted: map[consideration]bool{}})
+	mind.Observe(writer, newNarrator(&console{stdout: &story}))
 	for frame := 1; frame <= 4; frame++ {
 		_, err := mind.Update(frame, time.Second)
 		require.NoError(t, err)

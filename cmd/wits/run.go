@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,24 +15,22 @@ import (
 	"github.com/wits/wits/load"
 )
 
-// maxFrames is about two days at sixty frames a second.
-const maxFrames = 10_000_000
-
 type runCommand struct {
 	File string `arg:"" help:"A brain file."`
-	gameFlags
-	scenarioFlags
-	Length  string `placeholder:"TIME" help:"How much game time to run. The default is 5s past the last step."`
-	Record  string `placeholder:"FILE" help:"Write a recording, for wits debug."`
-	Why     *int64 `placeholder:"FRAME" xor:"detail" help:"Explain this frame, in place of printing what happens."`
-	Node    string `placeholder:"NAME" help:"With --why, say why this node is running, or why it is not."`
-	Verbose bool   `short:"v" xor:"detail" help:"Also print each test, score and reason, and every node."`
-	JSON    bool   `help:"Print a JSON object to a line."`
+	playFlags
+	Record  string  `placeholder:"FILE" xor:"record" help:"Write a recording, for wits debug."`
+	Why     *moment `placeholder:"FRAME|TIME" xor:"detail" help:"Explain this frame, or the first that reaches this time, in place of printing what happens."`
+	Node    string  `placeholder:"NAME" help:"With --why, say why this node is running, or why it is not."`
+	Summary bool    `xor:"detail,record" help:"Run with many seeds, and print the picks and the time of each state, option, goal and action."`
+	Seeds   *int    `placeholder:"N" help:"With --summary, how many runs. The default is 100."`
+	Verbose bool    `short:"v" xor:"detail" help:"Also print each test, score and reason, and every node."`
+	JSON    bool    `help:"Print a JSON object to a line."`
 }
 
 func (*runCommand) Help() string {
-	return `The game's actions succeed on their second frame. Its conditions and fields are variables, which are false or zero until they are set. A scenario is a file like this:
+	return `The game's actions succeed on their second frame, or after the time that the scenario gives them. Its conditions and fields are variables, which are false or zero until they are set. A scenario is a file like this:
 
+  actions: {face: instant, chase: 2s}
   steps:
     - {at: 0s, set: {hp: 1, sees player: true}}
     - {at: 1s, send: hit}
@@ -40,23 +40,40 @@ Examples:
 
   wits run --stub guard.yaml --set hp=0.3 --length 2s
   wits run --stub guard.yaml --scenario ambush.yaml --record ambush.rec
-  wits run --stub guard.yaml --scenario ambush.yaml --why 21 --node chase`
+  wits run --stub guard.yaml --scenario ambush.yaml --why 2.1s --node chase
+  wits run --stub witch.yaml --set hp=1 --length 1m --summary --constant "hex weight=0.6"`
 }
 
-func (cmd *runCommand) Validate() error {
-	if cmd.Node != "" && cmd.Why == nil {
-		return errors.New("--node needs a frame to explain; add --why FRAME")
+// moment is a frame, or else a time.
+type moment struct {
+	frame int64
+	at    *time.Duration
+}
+
+// UnmarshalText reads a whole number as a frame.
+func (m *moment) UnmarshalText(text []byte) (err error) {
+	if m.frame, err = strconv.ParseInt(string(text), 0, 64); err == nil {
+		return nil
+	}
+	if m.at = new(time.Duration); load.NewValue("", string(text)).Decode(m.at) != nil || *m.at < 0 {
+		return fmt.Errorf("%q is neither a frame nor a time; give one such as 21 or 2.1s", text)
 	}
 	return nil
 }
 
+func (cmd *runCommand) Validate() error {
+	switch {
+	case cmd.Node != "" && cmd.Why == nil:
+		return errors.New("--node needs a frame to explain; add --why FRAME")
+	case cmd.Seeds != nil && !cmd.Summary:
+		return errors.New("--seeds counts the runs of a summary; add --summary, or choose one seed with --seed")
+	}
+	return validateSeeds(cmd.Seeds)
+}
+
 func (cmd *runCommand) Run(c *console) error {
 	d := newDisk()
-	path, err := cmd.follow(d, cmd.File)
-	if err != nil {
-		return err
-	}
-	file, err := cmd.open(d, path)
+	file, err := cmd.open(d, cmd.File)
 	if err != nil {
 		return err
 	}
@@ -64,7 +81,10 @@ func (cmd *runCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	r := &rehearsal{runCommand: cmd, player: newPlayer(def, s), c: c, faults: faultLog{}, frames: int64((s.length-1)/s.dt) + 1}
+	r := &rehearsal{runCommand: cmd, player: newPlayer(def, s), troubles: newTroubles(c)}
+	if cmd.Summary {
+		return r.printSummary()
+	}
 	if err := r.prepare(d); err != nil {
 		return err
 	}
@@ -79,31 +99,46 @@ func (cmd *runCommand) Run(c *console) error {
 			return writer.Flush()
 		})
 	}
-	if err == nil && len(r.faults) > 0 {
-		return exitFailed
-	}
-	return err
+	return cmp.Or(err, r.verdict(cmd.Strict))
 }
 
 // rehearsal is one use of the run command.
 type rehearsal struct {
 	*runCommand
 	*player
-	c      *console
-	faults faultLog
+	troubles
 	frames int64
 	node   int // to explain
 }
 
+func (r *rehearsal) printSummary() error {
+	summary, err := r.summarise(r.mind.Definition(), r.player.scenario, seedsOr(r.Seeds), 1)
+	switch {
+	case err != nil:
+		return err
+	case r.JSON:
+		_, _ = r.c.Write(encode(summary, ""))
+	default:
+		for _, line := range append([]string{describeRuns(summary)}, summary.Table()...) {
+			r.c.printf("%s", line)
+		}
+	}
+	return r.verdict(r.Strict)
+}
+
 // prepare refuses what could not be done, before anything is printed.
 func (r *rehearsal) prepare(d *disk) (err error) {
+	if r.frames, err = r.player.frames(); err != nil {
+		return err
+	}
+	if r.Why != nil && r.Why.at != nil {
+		if r.Why.frame = int64(max(*r.Why.at-1, 0)/r.dt) + 1; r.Why.frame > r.frames {
+			return mistakeIn("--why", "the run ends at %v, before %v; choose an earlier time, or raise --length", r.length, *r.Why.at)
+		}
+	}
 	switch {
-	case r.frames > maxFrames:
-		return fmt.Errorf("%v in frames of %v is more than %d frames; shorten the length, or raise dt", r.length, r.dt, maxFrames)
-	case r.length > math.MaxInt64-r.dt:
-		return fmt.Errorf("%v is more than a brain's clock can count; shorten the length, or lower dt", r.length)
-	case r.Why != nil && (*r.Why < 1 || *r.Why > r.frames):
-		return mistakeIn("--why", "there is no frame %d; choose one from 1 to %d, or raise --length", *r.Why, r.frames)
+	case r.Why != nil && (r.Why.frame < 1 || r.Why.frame > r.frames):
+		return mistakeIn("--why", "there is no frame %d; choose one from 1 to %d, or raise --length", r.Why.frame, r.frames)
 	case r.Record == "-":
 		return mistakeIn("--record", "a recording cannot share the output; name a file")
 	case hasContent(r.Record) && !isRecording(r.Record):
@@ -116,9 +151,7 @@ func (r *rehearsal) prepare(d *disk) (err error) {
 			return err
 		}
 	}
-	if missed := r.Missed(r.dt * time.Duration(r.frames)); missed != nil {
-		r.c.report(mistakeIn(missed.Source, "warning: %w", missed.Err))
-	}
+	r.vet(r.player, r.frames)
 	return nil
 }
 
@@ -131,6 +164,10 @@ func findNode(o *brain.Outline, path string) (int, error) {
 	for i := range o.Nodes {
 		labels.add(o.Nodes[i].Label(), i)
 	}
+	// A condition can go by its name alone, if it has only one set of parameters.
+	if called := slices.DeleteFunc(slices.Clone(labels.names), func(label string) bool { return !strings.HasPrefix(label, path+"(") }); len(called) == 1 {
+		return findNode(o, called[0])
+	}
 	if _, unknown := load.NewValue("--node", path).Among("node", labels.names); unknown != nil && !strings.Contains(path, "/") {
 		return 0, unknown
 	}
@@ -140,7 +177,8 @@ func findNode(o *brain.Outline, path string) (int, error) {
 func (r *rehearsal) play(observers ...brain.Observer) error {
 	ctx, stop := r.c.interruptible()
 	defer stop()
-	story := &narrator{c: r.c, json: r.JSON, verbose: r.Verbose, hinted: map[consideration]bool{}}
+	story := newNarrator(r.c)
+	story.json, story.verbose = r.JSON, r.Verbose
 	recorder := inspect.NewRecorder(2)
 	if r.Why == nil {
 		r.mind.Observe(append(observers, story)...)
@@ -156,7 +194,7 @@ func (r *rehearsal) play(observers ...brain.Observer) error {
 		var err error
 		status, err = r.advance()
 		r.faults.report(r.c, r.frame, err)
-		if r.Why != nil && *r.Why == r.frame {
+		if r.Why != nil && r.Why.frame == r.frame {
 			if err := r.explain(recorder.Recording()); err != nil {
 				return err
 			}

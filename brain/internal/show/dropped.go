@@ -16,6 +16,15 @@ func Dropped(s *run.State, event string, missed func(node int32, note string)) (
 		text = near.Remedy(event, slices.Collect(maps.Keys(heard)), "")
 	}
 	run.EachRunning(s, func(s *run.State) {
+		for _, m := range s.Prog.Heard {
+			switch first := m.Node + 1; {
+			case m.Name == "" || !run.Matches(m.Name, event) || !s.Started(m.Node):
+			case s.Suspended(m.Node):
+				text = "what listens for it is suspended, and hears events then only if it is forced"
+			case first < s.Prog.Nodes[m.Node].End && s.Started(first) && s.Suspended(first):
+				text = "what listens for it is already interrupted; with force it would hear it, and a new reaction would take the place of the old"
+			}
+		}
 		for _, m := range s.Prog.Waits {
 			if !run.Matches(m.Name, event) {
 				continue
