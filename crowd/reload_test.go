@@ -54,6 +54,28 @@ func TestReloadMovesEveryMemberAndKeepsThemSideBySide(t *testing.T) {
 	assert.Same(t, next, c.Definition())
 }
 
+func TestAMembersReportIsThatOfALoneBrain(t *testing.T) {
+	name := brain.NewKey[string]("name")
+	def, next := compile(t, noting("work")), compile(t, noting("work"), name)
+	c, lone := newColony(t, def, 2, options{}), def.New(1)
+	c.run(1)
+	_, err := lone.Update(new(ant), 1)
+	require.NoError(t, err)
+
+	want, err := lone.Reload(new(ant), next)
+	require.NoError(t, err)
+	require.True(t, len(want.Kept) > 0 && len(want.Fresh) > 0)
+	reports, err := c.Reload(next)
+	require.NoError(t, err)
+	assert.Equal(t, []crowd.Report{{Handle: c.handles[0], Report: want}, {Handle: c.handles[1], Report: want}}, reports)
+
+	want, err = lone.Reload(new(ant), next)
+	require.NoError(t, err)
+	got, err := c.brain(c.handles[1]).Reload(new(ant), next)
+	require.NoError(t, err)
+	assert.Equal(t, want, got, "on its own, a member has a report even if all is kept")
+}
+
 func TestAPanicDoesNotLeaveAMemberOnTheOldDefinition(t *testing.T) {
 	count := brain.NewKey[int]("count")
 	for root, want := range map[*bt.ParallelBehaviour[*ant]]int{

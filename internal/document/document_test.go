@@ -127,6 +127,31 @@ func TestReader(t *testing.T) {
 	assert.Len(t, Quote(make([]byte, 1000)), 80*4+5)
 }
 
+func TestLongNumbersReadAsTheStandardLibraryHasThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tail := rapid.SliceOfN(rapid.Byte(), 0, 12).Draw(t, "tail")
+		inputs := [][]byte{tail}
+		for n := rapid.Uint64().Draw(t, "n") | 1<<63; n > 0; n >>= 1 {
+			inputs = append(inputs, append(binary.AppendUvarint(nil, n), tail...))
+		}
+		for _, data := range inputs {
+			want, wantSize := binary.Uvarint(data)
+			got, size := uvarint(append([]byte{0xff}, data...), 1)
+			require.True(t, got == want && size == wantSize, "%x", data)
+		}
+	})
+}
+
+func TestSkipPassesExactlyOneItem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var w Writer
+		drawItem(t, &w, 3)
+		r := Reader{data: w.data}
+		r.Skip()
+		require.Equal(t, len(w.data), r.at)
+	})
+}
+
 func sealed(version byte, body string) []byte {
 	data := append([]byte(magic), version)
 	data = append(data, body...)

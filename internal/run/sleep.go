@@ -64,7 +64,7 @@ func (a Alarm) RingAt(frame int64) {
 // Wake has a brain that is asleep catch up, and be updated in the next frame. It comes
 // before anything reads the clock, or changes what a node is waiting for.
 func (s *State) Wake() {
-	if s.Flags&Asleep != 0 {
+	if s.Flags&Asleep != 0 && s.Lane != nil { // without a lane, the bit is Patched
 		CatchUp(s)
 		s.Alarm().RingAt(0)
 	}

@@ -7,6 +7,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestIntsOfAnySize(t *testing.T) {
+	small := [2]int16{0, 7}
+	RefTo(&small[0]).SetInt(-3)
+	assert.Equal(t, [2]int16{-3, 7}, small)
+	assert.Equal(t, int64(-3), RefTo(&small[0]).Int())
+	assert.Panics(t, func() { RefTo(new(string)).SetInt(1) })
+}
+
 func TestCloneCopiesDeeplyAndSetDoesNot(t *testing.T) {
 	from := []int{1}
 	clone, err := RefTo(&from).Clone()

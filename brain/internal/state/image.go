@@ -35,6 +35,8 @@ type image struct {
 	queue, held, delayed []imageEvent
 	// describes says that some of its nodes are matched among their twins.
 	describes bool
+	// listed has the groups of twins whose likenesses have been written to a save.
+	listed map[groupIn]bool
 
 	// The lists of all its nodes lie in these.
 	slots      []imageSlot
@@ -56,7 +58,7 @@ func (im *image) release() {
 		}
 	}
 	*im = image{
-		nodes: emptied(im.nodes), guests: cleared(im.guests),
+		nodes: emptied(im.nodes), guests: cleared(im.guests), listed: cleared(im.listed),
 		slots: emptied(im.slots), twins: emptied(im.twins), likenesses: im.likenesses[:0], wanted: im.wanted[:0],
 	}
 	images.Put(im)

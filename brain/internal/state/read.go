@@ -270,8 +270,10 @@ func describeTimers(r *document.Reader, slots []imageSlot) error {
 	var index slotIndex
 	for place := uint32(1); r.More(); place++ {
 		start, i := *r, -1
-		if r.List() == nil && r.More() && r.Kind() == document.Text {
-			i = index.find(slots, r.Text())
+		if r.List() == nil && r.More() {
+			if start = *r; r.Kind() == document.Text { // an error then names the slot
+				i = index.find(slots, r.Text())
+			}
 		}
 		whole := i >= 0 && slots[i].place == 0 &&
 			r.More() && readNumber(r, &slots[i].group, math.MaxUint32) == nil &&

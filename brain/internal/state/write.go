@@ -40,9 +40,8 @@ type saver struct {
 	codecs   codecSet
 	outdated bool // see [run.Extra]
 
-	*image                  // the brain's, or the guest's that is being written
-	next   int32            // of its nodes
-	listed map[groupIn]bool // the groups whose likenesses have been written
+	*image       // the brain's, or the guest's that is being written
+	next   int32 // of its nodes
 }
 
 var savers = sync.Pool{New: func() any {
@@ -77,9 +76,9 @@ func (sc *Schema) Save(state *run.State, given value.Codecs) (document.Document,
 
 // write writes the image of a brain, a board or a guest.
 func (s *saver) write(im *image) error {
-	w, host, next, listed := s.Out, s.image, s.next, s.listed
-	s.image, s.next, s.listed = im, 0, nil
-	defer func() { s.image, s.next, s.listed = host, next, listed }()
+	w, host, next := s.Out, s.image, s.next
+	s.image, s.next = im, 0
+	defer func() { s.image, s.next = host, next }()
 	if w.Object(); im.name == "" {
 		w.Name(formatName).Text(s.from.format())
 		w.Name(versionName).Uint(document.Version)
