@@ -58,9 +58,9 @@ func (c *core) reload(def *definition) Report {
 		spare := c.spare(def)
 		carried := def.schema().Carry(&spare.s, c.def.schema(), &c.s, overridden, lostKey)
 		var report Report
-		fates, dropped := carried.Report(), carried.Dropped()
-		if len(aborted)+len(fates.Fresh) > 0 || c.s.Lane == nil || c.s.Lane.Reloading != &c.s {
-			report = reportOf(fates)
+		dropped := carried.Dropped()
+		if dropped != nil || aborted != nil || !carried.Whole() || c.s.Lane == nil || c.s.Lane.Reloading != &c.s {
+			report = reportOf(carried.Report())
 		}
 		if dropped == nil {
 			c.adopt(spare, carried)

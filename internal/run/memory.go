@@ -113,6 +113,14 @@ func Touch[T any](p *T) byte { return touch(unsafe.Pointer(p), unsafe.Sizeof(*p)
 // TouchMemory is [Touch] for a brain's marks and slots.
 func (s *State) TouchMemory() byte { return touch(s.Mem.start, s.Prog.Size) }
 
+// TouchWhole is TouchMemory for work that goes over all of it, even if that is nothing.
+func (s *State) TouchWhole() (sum byte) {
+	for at := uintptr(0); at < s.Prog.Size; at += cacheLine {
+		sum += *(*byte)(s.at(at))
+	}
+	return sum
+}
+
 func touch(p unsafe.Pointer, size uintptr) (sum byte) {
 	size = min(size, 8*cacheLine)
 	for at := uintptr(0); at < size; at += cacheLine {

@@ -43,6 +43,8 @@ type image struct {
 	twins      []twin
 	likenesses []likeness
 	wanted     run.Marks // the nodes of the definition that it is to have
+
+	touched byte // keeps the compiler from dropping the loads
 }
 
 // A crowd makes an image for each member in turn, so their memory is used again.
@@ -137,6 +139,7 @@ type imageEvent struct {
 // every node in it, and has some extra ones, where one for a save is kept short.
 func (sc *Schema) imageOf(s *run.State, forReload bool, extra ...int32) *image {
 	im := newImage()
+	im.touched = s.TouchWhole()
 	im.from, im.at, im.fingerprint = sc, s.Location(), sc.fingerprint
 	im.frame, im.now, im.random, im.pauses = s.Frame, s.Now, s.Rand, s.Pauses
 	im.wanted = append(im.wanted, s.Marks(0)...)

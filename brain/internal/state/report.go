@@ -36,6 +36,9 @@ func (r *Report) join(other Report) {
 
 func (r *Report) emptied() Report { return Report{emptied(r.Kept), emptied(r.Fresh)} }
 
+// Whole reports whether nothing starts fresh but the runs that are [Restorer.Dropped].
+func (r *Restorer) Whole() bool { return len(r.inner.Fresh)+len(r.others.Fresh) == 0 }
+
 // Report lists the runs, and then all else. The lists are good until the next Report, or Release.
 func (r *Restorer) Report() Report {
 	runs := &r.report
