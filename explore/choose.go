@@ -31,7 +31,8 @@ type chooser struct {
 
 	// limits has the longest time on each stopwatch, or for nil the clock, that anything was seen to care about.
 	limits map[*run.Slot]time.Duration
-	// outgrown says that a limit has risen, so that states have been taken for one that are not.
+	oneWay oneWay
+	// outgrown says that a limit has risen or a state is not one way, so that states have been taken for one that are not.
 	outgrown bool
 	// sampled says that this run has tried only some outcomes of a draw, and samplers has all that have.
 	sampled  bool
@@ -79,7 +80,11 @@ func (c *chooser) advance() bool {
 	return false
 }
 
-func (c *chooser) Started(s *run.State, id int32) { c.moment.at.Started(s, id) }
+func (c *chooser) Started(s *run.State, id int32) {
+	if c.moment.at.Started(s, id); s.Prog.Entry == nil && c.outline.Nodes[id].Role != 0 {
+		c.enter(id)
+	}
+}
 
 func (c *chooser) Touch(cell *run.Slot) {
 	for _, in := range c.inputs {

@@ -21,6 +21,8 @@ type keyer struct {
 	plans  map[*run.Program]*plan
 	own    *plan
 	digest run.Digest
+	// idle has a bit for each state that is one way and is not running.
+	idle uint64
 	// watch, if it is set, is told the digest of each slot alone.
 	watch func(slot *run.Slot, sum uint64)
 }
@@ -37,6 +39,8 @@ type plan struct {
 type part struct {
 	*run.Slot
 	add func(*run.State, *run.Digest)
+	// around has a bit for each of [oneWay.states] that a lasting slot is inside.
+	around uint64
 }
 
 func newKeyer(c *chooser) *keyer {
@@ -54,10 +58,13 @@ func (k *keyer) planOf(prog *run.Program) *plan {
 		switch {
 		case slot.Life == run.Scratch || slot.Type.Bytes() == 0:
 		case slot.Life == run.Lasting:
-			p.lasting = append(p.lasting, part{slot, k.digestOf(slot, false)})
+			p.lasting = append(p.lasting, part{Slot: slot, add: k.digestOf(slot, false)})
+			if k.own == nil {
+				p.lasting[len(p.lasting)-1].around = k.oneWay.around(prog, slot)
+			}
 		default:
 			stopwatch, _ := prog.StopwatchOf(slot.Host)
-			p.perRun[slot.Host] = append(p.perRun[slot.Host], part{slot, k.digestOf(slot, slot == stopwatch.Slot)})
+			p.perRun[slot.Host] = append(p.perRun[slot.Host], part{Slot: slot, add: k.digestOf(slot, slot == stopwatch.Slot)})
 			p.hosts.Set(slot.Host)
 		}
 	}
@@ -121,6 +128,8 @@ func (k *keyer) key() key {
 	d.Hash = value.Hash{}
 	d.Uint(uint64(s.Pauses) + 1)
 	d.Time(s.Now, k.limits[nil])
+	d.Uint(k.entered & k.oneWay.believed)
+	k.idle = k.oneWay.believed &^ k.oneWay.among(s.Marks(0))
 	k.addMemory(s, k.own)
 	if m := s.Mail; m != nil {
 		for i := range m.Queue[m.Head:] {
@@ -190,6 +199,9 @@ func (k *keyer) addMemory(s *run.State, p *plan) {
 
 func (k *keyer) addParts(s *run.State, parts []part) {
 	for _, p := range parts {
+		if p.around&k.idle != 0 {
+			continue
+		}
 		if k.watch != nil {
 			k.watch(p.Slot, k.alone(func() { p.add(s, &k.digest) }))
 		}

@@ -103,16 +103,19 @@ func (w *world) explore(ctx context.Context) (*Result, error) {
 	if err := w.prepareInputs(); err != nil {
 		return nil, err
 	}
+	if w.state.Frame > 0 || w.state.Running(0) {
+		w.entered = ^uint64(0)
+	}
 	_ = w.save(start) // as above
 
-	c := &chooser{world: w, limits: map[*run.Slot]time.Duration{}}
+	c := &chooser{world: w, oneWay: w.findOneWay(), limits: map[*run.Slot]time.Duration{}}
 	c.moment = Moment{guide.NewMoment(w.state, w.outline)}
 	detach = guide.Attach(w.mind, w.state, c)
 	st := &stepper{keyer: newKeyer(c), started: slices.Clone(w.state.Marks(0))}
 	for happening := range w.happenings() {
 		st.steps = append(st.steps, w.stepOf(happening))
 	}
-	// Which times matter shows only as they are read. A pass that meets a longer one starts again.
+	// What tells states apart shows only as the brain runs. A pass that learns of more starts again.
 	for {
 		s := &search{stepper: st, ctx: ctx, table: map[key]entry{}, found: map[finding]place{}}
 		c.outgrown = false

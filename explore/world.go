@@ -41,8 +41,9 @@ type world struct {
 	update  func(dt time.Duration) error
 	send    func(brain.Event) error
 
-	boards []*brain.Board
-	values []value.Ref // the agent and the rest of the state
+	boards  []*brain.Board
+	values  []value.Ref // the agent and the rest of the state
+	entered uint64      // a bit for each of [oneWay.states] that may have run
 
 	delta               time.Duration
 	tick                func(time.Duration)
@@ -167,9 +168,10 @@ func (w *world) prepareInputs() error {
 
 // saved is a copy of all that changes.
 type saved struct {
-	mind   brain.Snapshot
-	boards []brain.Snapshot
-	values []value.Ref
+	mind    brain.Snapshot
+	boards  []brain.Snapshot
+	values  []value.Ref
+	entered uint64
 }
 
 func (w *world) newSaved() *saved {
@@ -191,6 +193,7 @@ func (w *world) save(to *saved) error {
 			return err
 		}
 	}
+	to.entered = w.entered
 	return w.mind.Snapshot(&to.mind)
 }
 
@@ -202,6 +205,7 @@ func (w *world) restore(from *saved) {
 	for i, b := range w.boards {
 		_ = b.Restore(&from.boards[i])
 	}
+	w.entered = from.entered
 	_ = w.mind.Restore(&from.mind)
 }
 

@@ -36,9 +36,9 @@ type view struct {
 // memory is what claims keep from one moment to the next.
 type memory struct {
 	// Seen says of the claim under each "after" whether it has held.
-	Seen []bool
+	Seen []bool `wits:"reuse"`
 	// Left is one more than the time that each rule has to come true in, or zero.
-	Left []time.Duration
+	Left []time.Duration `wits:"reuse"`
 }
 
 // claim holds or not at each moment.
