@@ -9,12 +9,18 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-const (
-	// seeds is how many are tried for what the game's own code draws.
-	seeds = 8
-	// maxOutcomes is how many values of one range are tried.
-	maxOutcomes = 1000
-)
+// maxOutcomes is how many values of one range are tried.
+const maxOutcomes = 1000
+
+// seeds are tried for what the game's own code draws. Their first draws lie one in each eighth of the range.
+var seeds = func() (spread [8]int64) {
+	for seed := int64(1); slices.Contains(spread[:], 0); seed++ {
+		if eighth := brain.NewRand(uint64(seed)).IntN(len(spread)); spread[eighth] == 0 {
+			spread[eighth] = seed
+		}
+	}
+	return spread
+}()
 
 // chooser is the [run.Guide] of a search. One step is run again and again, and each time the
 // chooser takes another way through the points at which there is a choice. An input is
@@ -131,9 +137,10 @@ func (c *chooser) Choose(s *run.State, d run.Draw) (outcome int64, ok bool) {
 		outcome = c.within(node, d, 1)
 	case run.DrawSeed:
 		if c.seed == 0 {
-			c.seed = int64(c.choose(seeds)+1) * 1000
+			c.seed = seeds[c.choose(len(seeds))]
+		} else {
+			c.seed += 1000
 		}
-		c.seed++
 		outcome = c.seed
 		c.sample(node)
 	}

@@ -61,13 +61,10 @@ func (st *stepper) run(happening int) {
 	if st.notes != nil {
 		*st.notes = st.steps[happening]
 	}
-	before, generator := waiting(s), s.Rand
+	before := waiting(s)
 	st.begin()
 	if st.call(happening); o.lost {
 		return
-	}
-	if s.Rand != generator && !st.sampled {
-		st.sample(0) // through a pointer that was kept, say
 	}
 	if after := waiting(s); happening != frame && after > before && after > st.mostWaiting {
 		o.crowded = true

@@ -124,6 +124,9 @@ func (w *world) explore(ctx context.Context) (*Result, error) {
 			return nil, errors.Join(s.err, c.moment.at.Err)
 		}
 		if !c.outgrown {
+			if w.finished != nil {
+				w.finished(s, start)
+			}
 			return s.result(start)
 		}
 	}

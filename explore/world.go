@@ -55,6 +55,8 @@ type world struct {
 	never, reachable    []Claim
 	after               func(*Moment)
 	progress            func(Progress)
+	// finished is for tests, which look into the last pass.
+	finished func(pass *search, start *saved)
 }
 
 // input is an [Input] with its variable.

@@ -13,11 +13,13 @@ import (
 
 func (p *planner) digest(s *run.State, d *run.Digest) {
 	st := p.state.In(s)
-	d.Uint(uint64(len(st.steps)))
-	for _, step := range st.steps {
+	d.Uint(uint64(len(st.rest())))
+	for _, step := range st.rest() {
 		d.Uint(uint64(step))
 	}
-	d.Uint(uint64(st.done))
+	if p.Lists != nil { // the slot of its targets has those of the steps that are done
+		d.Uint(uint64(st.done))
+	}
 	if d.Bool(st.failing); st.search.goal != 0 {
 		value.RefTo(&st.search).AddTo(&d.Hash)
 	}

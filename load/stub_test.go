@@ -53,12 +53,13 @@ func TestAStubbedConditionIsSetForEachOfItsParameters(t *testing.T) {
 
 func TestANodeThatIsNamedForSomethingElseSaysWhatItRuns(t *testing.T) {
 	for text, want := range map[string]string{
-		"brain: bite":                              "",
-		"brain: {bite: , name: bite}":              "",
-		"brain: {bite: , name: finisher}":          "bite",
-		"subtrees: {end: bite}\nbrain: end":        "bite",
-		"brain: {check: near, with: {r: 1}}":       "",
-		"brain: {check: near, with: {}, name: by}": "near",
+		"brain: bite":                                 "",
+		"brain: {bite: , name: bite}":                 "",
+		"brain: {bite: , name: finisher}":             "bite",
+		"subtrees: {end: {commit: bite}}\nbrain: end": "bite",
+		"subtrees: {end: bite}\nbrain: end":           "bite",
+		"brain: {check: near, with: {r: 1}}":          "",
+		"brain: {check: near, with: {}, name: by}":    "near",
 	} {
 		def, err := compile(load.NewRegistry[*boss]().Stub(), text)
 		require.NoError(t, err)

@@ -84,20 +84,23 @@ func (b *binder) find(written load.Value) []int32 {
 	return nodes
 }
 
-// checkTimes checks that each time is for one of the game's actions that the brain runs.
+// checkTimes checks that each time is for one of the game's actions that the brain runs. A real
+// action keeps its own time, so that one file can serve with stubs and without.
 func (b *binder) checkTimes(times []stubTime) {
-	callees := index{of: map[string][]int{}}
-	for _, name := range b.actions.names {
-		for _, id := range b.actions.of[name] {
-			callees.add(guide.Callee(&b.outline.Nodes[id]), id)
+	callees, isReal := index{of: map[string][]int{}}, b.game != nil && b.game.real
+	for id := range b.outline.Nodes {
+		if n := &b.outline.Nodes[id]; isReal || n.Kind == "action" {
+			callees.add(guide.Callee(n), id)
 		}
 	}
 	for _, t := range times {
-		if renamed := b.actions.of[t.name]; renamed != nil && callees.of[t.name] == nil {
-			callee := guide.Callee(&b.outline.Nodes[renamed[0]])
-			b.ok(t.written.Errorf("%q is a name for the game's action %q; give the time to that", t.name, callee))
-		} else if b.game == nil || !b.game.real || !b.game.runs(b.outline, t.name) {
+		switch named := b.actions.of[t.name]; {
+		case named == nil || callees.of[t.name] != nil:
 			b.lookUp(callees, "action", t.written)
+		case guide.Callee(&b.outline.Nodes[named[0]]) != t.name:
+			b.ok(t.written.Errorf("%q is a name for the game's action %q; give the time to that", t.name, guide.Callee(&b.outline.Nodes[named[0]])))
+		default:
+			b.ok(t.written.Errorf("%q is no action of the game's, so it has no stub to time; remove it", t.name))
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
-	"github.com/wits/wits/internal/guide"
 	"github.com/wits/wits/load"
 )
 
@@ -57,11 +56,6 @@ func (g *Game[A]) reach() *reach {
 	}
 	r.real = r.agent.Size() > 0
 	return r
-}
-
-// runs reports whether the brain has a node for a name that the game registered, which may have children.
-func (*reach) runs(o *brain.Outline, name string) bool {
-	return slices.ContainsFunc(o.Nodes, func(n brain.NodeInfo) bool { return guide.Callee(&n) == name })
 }
 
 func (r *reach) names() []string {

@@ -63,12 +63,17 @@ func called(n *tree.Node, children []erased.Behaviour, host func([]erased.Behavi
 // for a subtree that it is the whole of.
 func isRenamed(call *tree.Node) bool {
 	name := call.Name
-	for n := call.Parent; n != nil && (n.Kind == tree.Subtree && n.Env.Site.Wraps || n.Part("check") == call); n = n.Parent {
+	for n := call.Parent; n != nil && (n.Kind == tree.Subtree && n.Env.Site.Wraps || n.Part("check") == call || isInline(n)); n = n.Parent {
 		if name = cmp.Or(n.Name, name); n.Kind == tree.Subtree {
 			name = cmp.Or(n.Name, n.Callee)
 		}
 	}
 	return name != "" && name != call.Callee
+}
+
+// isInline reports whether a keyword changes its child's node, and has none of its own.
+func isInline(n *tree.Node) bool {
+	return n.Kind == tree.Keyword && n.Word != nil && (n.Word.Name() == "commit" || n.Word.Name() == "unpaused")
 }
 
 // childless is a host that has no use for children.
