@@ -26,8 +26,8 @@ type plant struct {
 func explored(t *testing.T, code int, line string) (r exploreResult) {
 	t.Helper()
 	got := wits("explore --stub --json " + line)
-	require.Equal(t, code, got.code, "%s%s", got.out, got.err)
-	require.NoError(t, json.Unmarshal([]byte(got.out), &r))
+	require.NoError(t, json.Unmarshal([]byte(got.out), &r), got.err)
+	require.Equal(t, code, got.code, got.out)
 	return r
 }
 
@@ -78,11 +78,11 @@ func TestMistakesPlantedInMegaeraAreFound(t *testing.T) {
 		shaken = "wits: 1\nvariables: {shaken: false, furious: false}\n"
 	)
 	findsEach(t, read(t, "../../examples/megaera/megaera.yaml"), test, []plant{
-		{"death waits for a strike", []string{"            force: true\n", ""}, "{on: killed", "hit.light killed"},
+		{"death waits for a stun", []string{"            force: true\n", ""}, "{on: killed", "hit.light hit.heavy killed"},
 		{"healing takes her back a phase", []string{second, second + "              - {when: hp >= wounded, go to: phase 1}\n"}, "started: phase 1", "hit.light"},
-		{"a stun starts the fight again", []string{stun, "            go to: fight\n"}, "started: phase 1", "hit.light hit.heavy"},
+		{"a jab starts the fight again", []string{death, death + "          - {on: hit.light, go to: fight}\n"}, "started: phase 1", "hit.light hit.light"},
 		{"a stun strikes back", []string{stun, "            interrupt: {parallel: [stagger, rod]}\n"}, "[strike, stagger]", "hit.light hit.heavy"},
-		{"the last phase swallows her death", []string{third, third + "            transitions: [{on: killed, do: enrage}]\n", "            force: true\n", ""}, "killed", "hit.light killed"},
+		{"she cannot die at her weakest", []string{"- on: killed\n", "- on: killed\n            if: hp > desperate\n"}, "{on: killed", "hit.light killed"},
 		{"she cannot die once stunned", []string{"wits: 1\n", shaken, stun, stun + "            do: {set: shaken, to: true}\n", "- on: killed\n", "- on: killed\n            if: not shaken\n"},
 			"dead", "hit.light hit.heavy"},
 		{"a jab after a stun wards off death for a while", []string{"wits: 1\n", shaken, stun, stun + "            do: {set: shaken, to: true}\n" +
@@ -90,7 +90,7 @@ func TestMistakesPlantedInMegaeraAreFound(t *testing.T) {
 			"- on: killed\n", "- on: killed\n            if: not furious\n"}, "{on: killed", "hit.light hit.heavy hit.light killed"},
 		{"she retreats to a state with no way out", []string{third, third + "            transitions: [{on: hit.light, go to: fled}]\n", "      dead:\n", "      fled: {}\n      dead:\n"},
 			"dead", "hit.light hit.light"},
-		{"two events call each other", []string{death, death + "          - {on: hit.light, do: {send: echo}}\n          - {on: echo, do: {send: hit.light}}\n"}, "never settle", "hit.light hit.light"},
+		{"two events call each other", []string{death, death + "          - {on: hit.light, do: {send: echo}}\n          - {on: echo, do: {send: hit.light}}\n"}, "did not settle", "hit.light hit.light"},
 		{"a counter after a stun cuts the stagger short", []string{"  stagger:\n    pose: {doing: staggers, for: 0.8s}\n",
 			"  stagger:\n    parallel: [{pose: {doing: staggers}}, [{wait for event: hit.light}, {strike: {move: rod}}]]\n"}, "[strike, stagger]", "hit.light hit.heavy hit.light"},
 	})
