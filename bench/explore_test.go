@@ -53,15 +53,16 @@ func exploredBoss(tb testing.TB) explore.Search[explored] {
 	}
 }
 
-// BenchmarkExplore times a whole proof. Frames that are skipped do not count as states.
+// BenchmarkExplore times whole proofs, and its time is that of a state. Frames that are skipped do not count as states.
 func BenchmarkExplore(b *testing.B) {
 	search, states := exploredBoss(b), 0
+	b.ReportAllocs()
 	for b.Loop() {
 		result, err := search.Run(context.Background())
 		require.NoError(b, err)
 		require.True(b, result.Complete && result.Violations == nil && result.Unreached == nil)
 		states += result.States
 	}
-	b.ReportMetric(float64(states)/float64(b.N), "states")
+	b.ReportMetric(float64(b.Elapsed())/float64(states), "ns/op")
 	b.ReportMetric(float64(states)/b.Elapsed().Seconds(), "states/s")
 }

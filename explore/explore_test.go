@@ -85,9 +85,20 @@ func TestALongWaitIsSkippedAndItsEndIsExact(t *testing.T) {
 	const text = "brain: {machine: {states: {sleep: {transitions: [{after: 1h, go to: wake}, {on: killed, go to: dead}]}, wake: {}, dead: {}}}}"
 	result, _ := explored(t, text, search{Events: []brain.Event{{Name: "killed"}}, Never: started("wake")})
 	assert.True(t, result.Complete)
-	assert.Less(t, result.States, 10)
+	assert.Less(t, result.States, 20)
 	require.Len(t, result.Violations, 1)
 	assert.Len(t, result.Violations[0].Steps, 36_001)
+}
+
+func TestAShortCutToTheEndOfAWaitIsStillTheShortest(t *testing.T) {
+	const text = `brain: {machine: {states: {
+  long: {transitions: [{after: 5s, go to: wake}, {on: x, go to: short}]},
+  short: {transitions: [{after: 2s, go to: wake}]},
+  wake: {transitions: [{after: 2s, go to: end}]}, end: {}}}}`
+	result, _ := explored(t, text, search{Events: []brain.Event{{Name: "x"}}, Never: started("end"), AlwaysReachable: started("wake")})
+	assert.True(t, result.Complete && result.Skipped > 50)
+	require.Len(t, result.Violations, 2)
+	assert.Equal(t, []int{21, 41}, []int{len(result.Violations[0].Steps), len(result.Violations[1].Steps)})
 }
 
 func TestTimesPastWhatIsComparedAreOneState(t *testing.T) {

@@ -21,6 +21,7 @@ type keyer struct {
 	plans  map[*run.Program]*plan
 	own    *plan
 	digest run.Digest
+	blank  value.Hash // a start that even a zero changes
 	// idle has a bit for each state that is one way and is not running.
 	idle uint64
 	// watch, if it is set, is told the digest of each slot alone.
@@ -45,6 +46,7 @@ type part struct {
 
 func newKeyer(c *chooser) *keyer {
 	k := &keyer{chooser: c, plans: map[*run.Program]*plan{}}
+	k.blank.Uint(1)
 	k.digest.Delta, k.own = c.delta, k.planOf(c.state.Prog)
 	return k
 }
@@ -114,8 +116,7 @@ func (k *keyer) digestOf(slot *run.Slot, isStopwatch bool) func(*run.State, *run
 // alone returns the digest of what add adds, and leaves the one in progress as it was.
 func (k *keyer) alone(add func()) uint64 {
 	outer := k.digest.Hash
-	k.digest.Hash = value.Hash{}
-	k.digest.Uint(1)
+	k.digest.Hash = k.blank
 	add()
 	sum := k.digest.Sum()
 	k.digest.Hash = outer
@@ -205,7 +206,11 @@ func (k *keyer) addParts(s *run.State, parts []part) {
 		if k.watch != nil {
 			k.watch(p.Slot, k.alone(func() { p.add(s, &k.digest) }))
 		}
+		// A digest may add any number of words, so each begins afresh. That also lets the processor work on several at once.
+		before := k.digest.Hash
+		k.digest.Hash = k.blank
 		p.add(s, &k.digest)
-		k.digest.Uint(1 << 63) // since a digest may add any number of words
+		before.Join(k.digest.Hash)
+		k.digest.Hash = before
 	}
 }

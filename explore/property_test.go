@@ -49,7 +49,7 @@ func (a *author) fill(pattern string, depth int) string {
 	for _, r := range pattern {
 		switch r {
 		case 'T':
-			out.WriteString(a.one("100ms", "200ms", "250ms", "400ms", "700ms"))
+			out.WriteString(a.one("100ms", "200ms", "250ms", "400ms", "1200ms"))
 		case 'C':
 			out.WriteString(a.fill(a.one("a", "a", "not a", "{held: a, for: T}", "now > T"), 0))
 		case 'E':

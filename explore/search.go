@@ -14,6 +14,9 @@ const (
 	maxFaults = 20
 	// maxMemory bounds the copies of the states that have yet to be tried.
 	maxMemory = 1 << 30
+	// calmEnough is how long a wait must have gone on for the rest to be skipped. To find
+	// where it ends, one state is tried twice, which a short wait would not repay.
+	calmEnough = 4
 	// lookEvery is the number of states between looks at the context.
 	lookEvery = 1 << 11
 )
@@ -55,12 +58,17 @@ type item struct {
 	// siblings, if it came of a quiet frame, is the sum of the keys of all else that its parent led to.
 	siblings key
 	quiet    bool
+	// calm counts the frames in a row before it that could have been skipped.
+	calm uint8
+	// far says that it was skipped to, so that a shorter way to it may be found before its turn.
+	far bool
 }
 
 // successor is a state that another leads to.
 type successor struct {
 	*saved // nil if it has been reached as soon already
 	key    key
+	node   int32 // if it has
 	quiet  bool
 }
 
@@ -200,10 +208,10 @@ func (s *search) enqueue(it item, e entry) int32 {
 // try finds all that can follow a state.
 func (s *search) try(it item) {
 	s.waiting--
-	if e := s.table[it.key]; e.node != it.node { // it was skipped to, and a shorter way was found later
+	if it.far && s.table[it.key].node != it.node {
 		s.superseded++
 		s.graph.tried(it.node, 0)
-		s.graph.link(it.node, e.node)
+		s.graph.link(it.node, s.table[it.key].node)
 		s.spare = append(s.spare, it.saved)
 		return
 	}
@@ -217,22 +225,19 @@ func (s *search) try(it item) {
 	}
 	for i, n := range s.next {
 		switch {
-		case i == onward:
+		case i == onward && it.calm == calmEnough:
 		case n.saved == nil:
-			s.link(it.node, n.key)
+			s.graph.link(it.node, n.node)
 		default:
 			child := item{saved: n.saved, key: n.key, siblings: x.sum - n.key, quiet: n.quiet}
+			if i == onward {
+				child.calm = it.calm + 1
+			}
 			s.graph.link(it.node, s.enqueue(child, entry{parent: it.key, depth: int32(s.depth + 1)}))
 		}
 	}
-	if onward >= 0 {
+	if onward >= 0 && it.calm == calmEnough {
 		s.skip(it, s.next[onward], x.reached)
-	}
-}
-
-func (s *search) link(from int32, to key) {
-	if s.graph.keeps {
-		s.graph.link(from, s.table[to].node)
 	}
 }
 
@@ -265,7 +270,7 @@ func (s *search) skip(from item, at successor, reached uint64) {
 		e.depth++
 		s.skipped++
 	}
-	s.graph.link(from.node, s.enqueue(item{saved: at.saved, key: at.key}, e))
+	s.graph.link(from.node, s.enqueue(item{saved: at.saved, key: at.key, far: true}, e))
 }
 
 // expand puts the other states that one leads to in next, and notes the violations on the way.
@@ -287,8 +292,9 @@ func (s *search) expand(from *saved, own key, depth int) (x expansion) {
 		if many == nil && slices.ContainsFunc(s.next, func(n successor) bool { return n.key == o.key }) {
 			return
 		}
-		n := successor{key: o.key, quiet: s.quiet()}
-		if e, seen := s.table[o.key]; !seen || int(e.depth) > depth+1 {
+		e, seen := s.table[o.key]
+		n := successor{key: o.key, node: e.node, quiet: s.quiet()}
+		if !seen || int(e.depth) > depth+1 {
 			n.saved = s.take()
 		}
 		x.sum += o.key

@@ -167,7 +167,8 @@ func replays[A any](t *testing.T, g playtest.Game[A], brain, test string) playte
 func TestCounterexamplesReplay(t *testing.T) {
 	for brain, c := range map[string][2]string{
 		"brain: {random sequence: [a, a, [{check: x}, {random selector: [b, c]}]]}": {"inputs: {x: true}\nnever: c",
-			"{at: 0s, set: {x: true}, choose: {/random sequence: sequence, random selector: c}}"},
+			"{at: 0s, set: {x: true}, choose: {random sequence: sequence, random selector: c}}"},
+		"brain: {random selector: [a, {random selector: [b, c]}]}":              {"never: c", "{at: 0s, choose: {/random selector: random selector, /random selector/random selector: c}}"},
 		"brain: {selector: [{repeat: 2, do: a}, b]}":                            {"actions: {a: instant}\nnever: b", "{at: 0s, choose: {a: failure}}"},
 		"brain: {selector: [{timeout: 300ms, do: {wait: [0s, 300ms]}}, b]}":     {"never: b", "{at: 0s, choose: {wait: 300ms}}"},
 		"variables: {v: {type: text}}\nbrain: [{check: {not: {is set: v}}}, b]": {"inputs: {v: [x, null]}\nnever: b", "{at: 0s, clear: [v]}"},

@@ -88,6 +88,9 @@ func (r *results) tables(goVersion string) (string, error) {
 	line("\nA member of `Idle` takes %s bytes in a crowd that sleeps, and %s in one that does not.",
 		figure(r.of("Idle/by=sleeping").bytes), figure(r.of("Idle/by=awake").bytes))
 
+	perSecond := 1e9 / max(1, r.of("Explore").ns)
+	line("\n`Explore` visits %s states a second on one core. Its target is 200,000: %s.", figure(perSecond), map[bool]string{true: "met", false: "**missed**"}[perSecond >= 200_000])
+
 	line("\n### A boss\n\n| `Boss/op=` | What is timed | Time | Allocations |\n|---|---|--:|--:|")
 	for _, op := range bossOps {
 		got := r.of("Boss/op=" + op[0])

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wits/wits/debugger"
 	"github.com/wits/wits/explore"
 )
 
@@ -166,6 +167,19 @@ func TestASearchThatStopsEarlyProvesNothing(t *testing.T) {
 
 	assert.Contains(t, succeeds(t, "explore --stub calm.test.yaml"), "ogre.yaml:16:11: warning: fight/angry: nothing reaches this state")
 	assert.Len(t, explored(t, 1, "calm.test.yaml --strict").Unreached, 2)
+}
+
+func TestACounterexampleIsDebuggedWithItsBrain(t *testing.T) {
+	ogre(t, files{"stomps.test.yaml": "brain: ogre.yaml\nactions: {swing: instant}\ninputs: {hp: 1}\nalways succeed: swing\nnever: {started: stomp, after: swing}"})
+	explored(t, 1, "stomps.test.yaml -o found.test.yaml")
+	l := &live{debugCommand: &debugCommand{File: "found.test.yaml", gameFlags: gameFlags{Stub: true}}, dbg: debugger.New(debugger.Options{})}
+	require.NoError(t, l.start())
+	require.NoError(t, l.player.catchUp())
+	for _, stomps := range []bool{false, true} {
+		_, err := l.player.advance()
+		require.NoError(t, err)
+		assert.Equal(t, stomps, l.player.mind.Running("stomp"))
+	}
 }
 
 func TestTheProgressBarIsOneLineThatIsRubbedOut(t *testing.T) {

@@ -27,6 +27,13 @@ type Moment struct {
 
 	outline *brain.Outline
 	named   map[string][]int32
+	// first has the first few of those again, since claims ask at every step and a map is slower.
+	first []meaning
+}
+
+type meaning struct {
+	name  string
+	nodes []int32
 }
 
 // NewMoment returns one in which nothing has happened.
@@ -35,11 +42,19 @@ func NewMoment(s *run.State, o *brain.Outline) Moment {
 }
 
 func (m *Moment) nodes(name string) []int32 {
+	for i := range m.first {
+		if run.SameString(m.first[i].name, name) {
+			return m.first[i].nodes
+		}
+	}
 	nodes, known := m.named[name]
 	if !known {
 		var err error
 		nodes, err = Find(m.outline, name)
 		m.named[name], m.Err = nodes, errors.Join(m.Err, err)
+	}
+	if len(m.first) < 16 {
+		m.first = append(m.first, meaning{name, nodes})
 	}
 	return nodes
 }

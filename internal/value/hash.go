@@ -20,6 +20,9 @@ func (h *Hash) Uint(n uint64) {
 	h.sum = bits.RotateLeft64((h.sum^n)*0x9e3779b97f4a7c15, 29)*0xbf58476d1ce4e5b9 + 1
 }
 
+// Join adds all that has been added to another.
+func (h *Hash) Join(other Hash) { h.Uint(other.sum) }
+
 // Bool adds a boolean.
 func (h *Hash) Bool(b bool) {
 	if b {

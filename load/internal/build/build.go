@@ -39,7 +39,7 @@ func WithConditions(t *tree.Tree, tests []func(*erased.Context) bool) Result {
 		for i, n := range t.Conditions {
 			tests[i] = at.Test(b.condition(n))
 		}
-		for _, name := range t.Log.Notes[t.Site].Times {
+		for _, name := range t.Log.Notes[t.Site.Behaviour].Times {
 			brain.TimeIn[erased.Agent](name).Reader(at)
 		}
 		return at.Inline(root)
