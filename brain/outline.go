@@ -20,7 +20,7 @@ type Outline struct {
 
 // NodeInfo describes one node. See [Node] for the fields that they share.
 type NodeInfo struct {
-	call any // first, for syntax.CallOf
+	call any // first, for erased.OriginOf
 
 	Kind, Name, Source string
 	Params             []Param

@@ -111,3 +111,6 @@ func (k Key) Stack() brain.Key[[]Value] { return *(*brain.Key[[]Value])(unsafe.P
 
 // KeyIn is [KeyOf] for a key that has been put in an interface.
 func KeyIn(key brain.Variable) Key { return keyAt(reflect.ValueOf(key).Field(0).UnsafePointer()) }
+
+// OriginOf returns what a file used to make a node, or nil. It is the first field of a NodeInfo, which has no exported name.
+func OriginOf(n *brain.NodeInfo) any { return *(*any)(unsafe.Pointer(n)) }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/near"
 	"github.com/wits/wits/internal/run"
 )
@@ -133,7 +134,7 @@ func Find(o *brain.Outline, name string) ([]int32, error) {
 	}
 	var names []string
 	for id := range o.Nodes {
-		names = append(names, o.Nodes[id].Label())
+		names = append(names, o.Nodes[id].Label(), Callee(&o.Nodes[id]))
 	}
 	steps := strings.Split(name, "/")
 	for i, step := range steps {
@@ -163,8 +164,8 @@ func means(o *brain.Outline, name string, id int) bool {
 
 // Callee returns the name under which the game registered what a node runs, or else its label.
 func Callee(n *brain.NodeInfo) string {
-	if len(n.Params) > 0 && n.Params[0].Name == "run" {
-		return n.Params[0].Value
+	if origin, ok := erased.OriginOf(n).(interface{ Callee() string }); ok && origin.Callee() != "" {
+		return origin.Callee()
 	}
 	return n.Label()
 }

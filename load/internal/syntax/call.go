@@ -1,9 +1,8 @@
 package syntax
 
 import (
-	"unsafe"
-
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 )
 
 // Call is a file's use of a name that the game registered. It lets a tool write
@@ -28,11 +27,17 @@ type Origin struct {
 	Tests map[string][]*Call
 }
 
+// Callee returns the name of the Call, or "".
+func (o Origin) Callee() string {
+	if o.Call == nil {
+		return ""
+	}
+	return o.Call.Name
+}
+
 // OriginOf returns what a file used to make a node, which is nothing if it was built in Go.
-//
-// Invariant: the first field of a NodeInfo is an unexported interface that holds the Origin.
 func OriginOf(n *brain.NodeInfo) Origin {
-	origin, _ := (*(*any)(unsafe.Pointer(n))).(Origin)
+	origin, _ := erased.OriginOf(n).(Origin)
 	return origin
 }
 
