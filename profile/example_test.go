@@ -19,7 +19,8 @@ type Guard struct{ walled bool }
 
 // toil stands for a game's own work.
 func toil(d time.Duration) {
-	for began := time.Now(); time.Since(began) < d; {
+	for began, spent := time.Now(), time.Duration(0); spent < d; {
+		spent = time.Since(began)
 	}
 }
 

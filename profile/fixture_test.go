@@ -26,7 +26,8 @@ type (
 )
 
 func spin(d time.Duration) {
-	for end := now() + d; now() < end; {
+	for began, spent := now(), time.Duration(0); spent < d; {
+		spent = now() - began
 	}
 }
 
