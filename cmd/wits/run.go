@@ -83,7 +83,7 @@ func (cmd *runCommand) Run(c *console) error {
 	}
 	r := &rehearsal{runCommand: cmd, player: newPlayer(def, s), troubles: newTroubles(c)}
 	if cmd.Summary {
-		return r.printSummary()
+		return r.printSummary(def, s)
 	}
 	if err := r.prepare(d); err != nil {
 		return err
@@ -111,8 +111,8 @@ type rehearsal struct {
 	node   int // to explain
 }
 
-func (r *rehearsal) printSummary() error {
-	summary, err := r.summarise(r.mind.Definition(), r.player.scenario, seedsOr(r.Seeds), 1)
+func (r *rehearsal) printSummary(def *brain.Definition[agent], s *scenario) error {
+	summary, err := r.summarise(def, s, seedsOr(r.Seeds), 1)
 	switch {
 	case err != nil:
 		return err
