@@ -12,7 +12,7 @@
 //		}
 //	}
 //
-// The page is embedded, and loads nothing from elsewhere. It lays out machines
+// The page is embedded, and loads nothing from elsewhere. It lays out small machines
 // with dagre (MIT licence, https://github.com/dagrejs/dagre).
 //
 // A brain is touched only within [Debugger.Proceed], and is observed only while

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const flags = [
   "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
@@ -25,10 +25,7 @@ export async function launch(source = "../game") {
   const folder = mkdtempSync(join(tmpdir(), "wits-browser-"));
   const program = join(folder, "game");
   execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL(source, import.meta.url)), stdio: "inherit" });
-  // Playwright drives an ordinary Firefox through WebDriver BiDi, by this channel.
-  const browser = await (process.env.FIREFOX
-    ? firefox.launch({ executablePath: process.env.FIREFOX, channel: "moz-firefox" })
-    : chromium.launch({ executablePath: findBrowser(), args: flags }));
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
   return {
     open: ({ width = 1600, height = 900, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
     /** Opens the arena, if the program is Megaera. */
