@@ -106,6 +106,8 @@ func (g *game) obey(line string) {
 		must(0, g.mind.Suspend(&g.boss))
 	case "resume":
 		must(0, g.mind.Resume(&g.boss))
+	case "restart":
+		g.mind, g.frame = g.mind.Definition().New(1), 0
 	case "circle":
 		g.circle = true
 	case "play":
