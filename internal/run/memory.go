@@ -156,8 +156,8 @@ func (p *Program) Alloc(n int) Memory {
 
 // Spare is Alloc(1) for memory that may be needed only briefly.
 func (p *Program) Spare() Memory {
-	if mem, ok := p.spares.Get().(Memory); ok {
-		return mem
+	if start, ok := p.spares.Get().(unsafe.Pointer); ok {
+		return Memory{start}
 	}
 	return p.Alloc(1)
 }
@@ -166,7 +166,7 @@ func (p *Program) Spare() Memory {
 // builds each member's state in turn, and then moves it, leaves no garbage.
 func (p *Program) Recycle(mem Memory) {
 	p.Zero(mem)
-	p.spares.Put(mem)
+	p.spares.Put(mem.start)
 }
 
 // Nth returns one brain's part of what was allocated for more than i.
