@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -166,7 +167,11 @@ func (q *query) check(prog *run.Program) error {
 			for id := range nodes {
 				labels[id] = nodes[id].Label()
 			}
-			return fmt.Errorf("no node is called %q; %s", name, near.Remedy(name, labels, "name one that is in the definition"))
+			remedy := near.Remedy(name, labels, "name one that is in the definition")
+			if last := path.Base(name); slices.Contains(labels, last) {
+				remedy = fmt.Sprintf("give a name and not a path, as in %q", last)
+			}
+			return fmt.Errorf("no node is called %q; %s", name, remedy)
 		}
 	}
 	return nil
@@ -205,9 +210,9 @@ func (q *query) search(s *run.State, id int32) (found bool) {
 
 // path returns that of a node in the outline of a brain that is running it.
 func (at place) path() string {
-	path := outlineOf(at.prog).Path(int(at.node))
+	own := outlineOf(at.prog).Path(int(at.node))
 	if g := at.guest; g != nil {
-		return place{g.Site.Prog, g.Host, g.Site.Node}.path() + "/" + path
+		return place{g.Site.Prog, g.Host, g.Site.Node}.path() + "/" + own
 	}
-	return path
+	return own
 }

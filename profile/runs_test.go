@@ -114,6 +114,7 @@ func TestAQuestionThatCannotBeAnsweredIsAnError(t *testing.T) {
 		"":        `no node is called ""`,
 		"outside": `"outside" is not timed; put profile.Timed around it`,
 		"pay":     `"pay" is not timed`,
+		"a/walk":  `give a name and not a path, as in "walk"`,
 	} {
 		_, err := Lasted(m, name)
 		assert.ErrorContains(t, err, want)
