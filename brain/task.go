@@ -21,8 +21,9 @@ import (
 //	func (w *Walk) Hear(c *brain.Context[*Ranger], e brain.Event) bool
 //	func (w *Walk) IdleFor(c *brain.Context[*Ranger]) time.Duration
 //
-// Compile reports a method that has one of those names and another signature.
-// Give each a pointer receiver, or its changes to the task are lost.
+// Compile refuses a method that has one of those names and another signature, or
+// for IdleFor warns of it. Give each a pointer receiver, or its changes to the
+// task are lost.
 //
 // Each run works on the agent's own copy of the template, and that copy is what
 // snapshots and saves hold, unexported fields included. Slices and maps belong

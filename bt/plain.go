@@ -69,6 +69,9 @@ func (p *plain) idleFor() func(*erased.Context) time.Duration {
 		if c.Current() <= p.children[0] {
 			return erased.WhileChildRuns(c)
 		}
+		if p.guard {
+			return run.Of(c).Restless("it tests its condition in every frame", "")
+		}
 		return run.Of(c).Restless("it goes through its earlier children in every frame", "")
 	}
 }

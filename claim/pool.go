@@ -100,6 +100,9 @@ func (p pool) on(board brain.Blackboard) (*keeper, *run.State) {
 	if k != nil {
 		k.refresh(s)
 	}
+	if s != nil && s.Lane != nil {
+		s.Lane.ReadBoard = true // a pool wakes only those that have a claim
+	}
 	return k, s
 }
 

@@ -202,13 +202,26 @@ func (h *typedHost[A]) turn(m member, agent A, dt time.Duration, hears bool) {
 		h.before(agent, dt)
 	}
 	seat.owed, seat.skipped = seat.owed-dt, 0
-	status := brain.Running
-	if m.state().Flags&run.Asleep == 0 {
-		status = h.updateBrain(m, agent, dt)
-	}
-	if h.after != nil && status != 0 {
+	if s := m.state(); s.Flags&run.Asleep != 0 {
+		h.afterSleeper(s, agent, dt)
+	} else if status := h.updateBrain(m, agent, dt); h.after != nil && status != 0 {
 		h.after(agent, status)
 	}
+}
+
+// afterSleeper calls After for a member that has slept through its turn. The crowd's clock has yet
+// to count this frame, so the member counts it meanwhile, in case After wakes it.
+func (h *typedHost[A]) afterSleeper(s *run.State, agent A, dt time.Duration) {
+	if h.after == nil {
+		return
+	}
+	s.Now, s.Frame = s.Now+dt, s.Frame+1
+	defer func() {
+		if s.Flags&run.Asleep != 0 {
+			s.Now, s.Frame = s.Now-dt, s.Frame-1
+		}
+	}()
+	h.after(agent, brain.Running)
 }
 
 // deliver sends a member its events of this frame.

@@ -1,7 +1,9 @@
 package crowd
 
 import (
+	"fmt"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/wits/wits/internal/run"
@@ -136,7 +138,12 @@ func (b *block) sleepUntilPanic(members seats) (rest seats) {
 			m := member{b, rest.first()}
 			dues[m.i], *soonest = 0, 0
 			run.Leave(m.state())
-			b.troubles.caught(m.handle(), recover())
+			cause := recover()
+			b.troubles.caught(m.handle(), cause)
+			if _, ok := cause.(runtime.Error); ok {
+				e := b.troubles.errs[len(b.troubles.errs)-1]
+				e.Err = fmt.Errorf("%w; IdleFor gets no agent, so if it needs something of that, copy it in Start or Update", e.Err)
+			}
 		}
 	}()
 	now := z.clock.Now + b.crowd.shift.dt

@@ -141,6 +141,7 @@ func TestWhyAwakeNamesTheCause(t *testing.T) {
 		`idle: it tests the transition "when uneasy" in every frame`: fsm.New(idle, alert),
 		`it goes through its earlier children in every frame`:        bt.ReactiveSelector(bt.Guard(uneasy, stir), second),
 		`it tests a condition in every frame`:                        bt.WaitUntil(uneasy),
+		`guard: it tests its condition in every frame`:               bt.Guard(brain.Not(uneasy), second),
 		`its root is not running, and starts on the next update`:     stir,
 	} {
 		r := newBedroom(t, root, sleepy)

@@ -31,8 +31,12 @@ func (n *node) idleFor(c *erased.Context) time.Duration {
 	case !n.Fixed:
 		return erased.IdleIf(t.arrived == 0 && t.attempt.ringWhenFinished(alarm))
 	}
+	left := t.Asked + int64(n.Frames) - s.Frame
+	if left <= 0 {
+		return 0 // its alarm rang while it was suspended
+	}
 	// In a frame the brain has counted it, and the crowd has not.
-	at := alarm.Clock.Frame + t.Asked + int64(n.Frames) - s.Frame
+	at := alarm.Clock.Frame + left
 	if s.Lane.Postponing {
 		at++
 	}

@@ -45,7 +45,7 @@ func IdleFor(s *State) (d time.Duration) {
 		d = min(d, nodesIdleFor(s))
 	}
 	if s.Node = -1; lane != nil && lane.ReadBoard {
-		d = s.Restless("an IdleFor reads a shared variable, which could change while it slept", "")
+		d = s.Restless("an IdleFor reads a shared variable or a pool, which could change while it slept", "")
 	}
 	if s.Node, s.Flags = 0, s.Flags&^Busy; s.Flags&(Faulted|Queued|StopAsked) != 0 {
 		return 0
@@ -117,7 +117,10 @@ func nodesIdleFor(s *State) time.Duration {
 		case idleFor == nil:
 			return s.Restless("it does not say when it is next due", "")
 		default:
-			if least = min(least, idleFor(s)); least <= 0 {
+			rand, flags := s.Rand, s.Flags
+			if least = min(least, idleFor(s)); s.Rand != rand || s.Flags&^flags&Queued != 0 {
+				return meddled(s, rand)
+			} else if least <= 0 {
 				return s.Restless("it has something to do in the next frame", "")
 			}
 		}
@@ -128,4 +131,14 @@ func nodesIdleFor(s *State) time.Duration {
 		}
 	}
 	return least
+}
+
+// meddled reports an IdleFor that has drawn or sent, which a brain that is never asked would not have.
+func meddled(s *State, rand uint64) time.Duration {
+	did := "sent an event"
+	if s.Rand != rand {
+		did, s.Rand = "drew a random number", rand
+	}
+	faultf(s, "its IdleFor %s, and must change nothing; do that in Start or Update", did)
+	return s.Restless("it has a fault to report", "")
 }

@@ -12,7 +12,7 @@ type Lane struct {
 	// Idle holds until a search says what it has spent. Starved records that one
 	// wanted more than it was allowed.
 	Idle, Starved bool
-	// ReadBoard is set whenever a brain looks for a variable on a board.
+	// ReadBoard is set whenever a brain looks for a variable or a pool on a board.
 	ReadBoard bool
 	// Postponing says that other workers may be reading the shared boards.
 	Postponing bool
