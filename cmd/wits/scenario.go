@@ -97,17 +97,3 @@ func (x *index) add(name string, i int) {
 	}
 	x.of[name] = append(x.of[name], i)
 }
-
-// cutPair splits NAME=VALUE. A name that has an equals sign of its own must be among names.
-func cutPair(flag, pair string, names []string) (name, value string, err error) {
-	for _, name := range names {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok && strings.Contains(name, "=") {
-			return name, value, nil
-		}
-	}
-	name, value, ok := strings.Cut(pair, "=")
-	if !ok {
-		return "", "", mistakeIn(flag, "%q has no value; write it as NAME=VALUE", pair)
-	}
-	return strings.TrimSpace(name), strings.TrimSpace(value), nil
-}
