@@ -121,7 +121,7 @@ func newWorld(w *world, agent any, state []any, inputs []Input, reliable []strin
 func (w *world) addState(pointer any) error {
 	v := reflect.ValueOf(pointer)
 	if v.Kind() != reflect.Pointer || v.IsNil() {
-		return fmt.Errorf("State has a %T that is nil or no pointer; give the address of what changes", pointer)
+		return fmt.Errorf("the state has a %T that is nil or no pointer; give the address of what changes", pointer)
 	}
 	ref := value.RefOf(v)
 	field, found := ref.Type().Locate(func(t reflect.Type) bool { return t.Kind() == reflect.Pointer || t.Kind() == reflect.Chan })
