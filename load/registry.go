@@ -116,8 +116,6 @@ func (r *Registry[A]) Events(names ...string) { r.core.AddEvents(names) }
 //     variable of its name, such as "sees player" or "target.hp", whose type is
 //     inferred from its uses. It reads as zero until [brain.Brain.SetVariable]
 //     sets it.
-//   - A condition with parameters has a variable for each set of them too, such
-//     as "within(range: 2)". While that is not set, it reads "within".
 //   - A job succeeds on the next frame, or when it is fixed to. A guest is an action.
 //     A claim is served unless a variable such as "beds taken" is true.
 //   - A type is text, and a shared variable is the brain's own.
@@ -134,5 +132,13 @@ func (r *Registry[A]) Stub() *Registry[A] {
 // it starts. Its nodes have the parameter "takes". It returns r.
 func (r *Registry[A]) StubTime(action string, d time.Duration) *Registry[A] {
 	r.core.TimeStub(action, d)
+	return r
+}
+
+// StubByParameters gives the stand-in for a condition a name and a variable for each set of
+// its parameters, such as "within(range: 2)". While that is not set, it reads "within".
+// Names are part of a save, so this changes the definition. It returns r.
+func (r *Registry[A]) StubByParameters() *Registry[A] {
+	r.core.ByParameters = true
 	return r
 }

@@ -30,7 +30,7 @@ func TestAStubTakesItsTime(t *testing.T) {
 }
 
 func TestAStubbedConditionIsSetForEachOfItsParameters(t *testing.T) {
-	def, err := compile(load.NewRegistry[*boss]().Stub(), "brain: {check: {all: [{within: {range: 20}}, {not: {within: {range: 2}}}]}}")
+	def, err := compile(load.NewRegistry[*boss]().Stub().StubByParameters(), "brain: {check: {all: [{within: {range: 20}}, {not: {within: {range: 2}}}]}}")
 	require.NoError(t, err)
 	holds := func(values, overrides map[string]bool) bool {
 		mind := def.New(1)

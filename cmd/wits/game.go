@@ -26,7 +26,7 @@ type game struct {
 }
 
 func (f gameFlags) game(d *disk) (game, error) {
-	g := game{load.NewRegistry[agent](), !f.Stub && f.Catalogue == ""}
+	g := game{load.NewRegistry[agent]().StubByParameters(), !f.Stub && f.Catalogue == ""}
 	if f.Stub {
 		g.Stub()
 	}

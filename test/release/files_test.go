@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -85,4 +86,21 @@ func TestAStoredCatalogueChecksFiles(t *testing.T) {
 	require.NoError(t, err)
 	_, err = standIn.Load(fstest.MapFS{"slip.yaml": {Data: []byte("wits: 1\nbrain: {work: {updats: 3}}")}}, "slip.yaml")
 	assert.ErrorContains(t, err, `"updates"`)
+}
+
+// The save is from half a second into the last wait, with every condition a stub.
+func TestASaveOfABrainOfStubsPlaysOn(t *testing.T) {
+	def, err := load.NewRegistry[*actor]().Stub().Load(os.DirFS("testdata/672dd30"), "stubbed.yaml")
+	require.NoError(t, err)
+	text, err := os.ReadFile("testdata/672dd30/stubbed.save.json")
+	require.NoError(t, err)
+	var save brain.Save
+	require.NoError(t, json.Unmarshal(text, &save))
+	mind := def.New(1)
+	require.NoError(t, mind.Load(save))
+	for _, want := range []brain.Status{brain.Running, brain.Running, brain.Success} {
+		status, err := mind.Update(nil, 2*time.Second)
+		require.NoError(t, err)
+		assert.Equal(t, want, status)
+	}
 }

@@ -123,7 +123,7 @@ func call(n *tree.Node) {
 		if n.Failed = !env.Require(env.Site.At, n.From, env.Game.Types["bool"]); !n.Failed {
 			n.From.UseKey()
 		}
-		if title := args.Title(n.Callee); title != n.Callee {
+		if title := args.Title(n.Callee); env.Game.ByParameters && title != n.Callee {
 			n.Exact = env.TypedStub(title, "bool")
 			n.Exact.UseKey()
 		}

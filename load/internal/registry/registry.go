@@ -32,6 +32,8 @@ type Registry struct {
 
 	Stubs    bool
 	Imported *catalogue.Contents
+	// ByParameters gives a stand-in for a condition a variable for each set of its parameters.
+	ByParameters bool
 	// StubTimes says how long the stand-ins for some actions take.
 	StubTimes map[string]time.Duration
 
