@@ -153,7 +153,7 @@ func (k *keyer) key() key {
 		sum, _ := b.Checksum() // saving reports what cannot be hashed
 		d.Uint(sum)
 	}
-	return key(d.Sum())
+	return key(max(1, d.Sum()))
 }
 
 func (k *keyer) addLetter(l *run.Letter, list uint64) {

@@ -121,7 +121,7 @@ func (s *search) findDeadEnds() {
 				continue
 			}
 			at := place{from: s.graph.keys[node]}
-			at.depth = int(s.table[at.from].depth)
+			at.depth = int(s.table.cellFor(at.from).depth)
 			if earlier, known := s.found[f]; !known || at.depth < earlier.depth {
 				s.found[f] = at
 			}
@@ -133,7 +133,7 @@ func (s *search) findDeadEnds() {
 // again, and of the ways to the next it takes the one that has least to say.
 func (s *search) trace(start *saved, f finding, last key) ([]Step, error) {
 	var path []key
-	for at := last; at != s.first; at = s.table[at].parent {
+	for at := last; at != s.first; at = s.table.cellFor(at).parent {
 		path = append(path, at)
 	}
 	slices.Reverse(path)

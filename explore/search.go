@@ -27,7 +27,7 @@ type search struct {
 	ctx   context.Context
 	first key
 
-	table map[key]entry
+	table table
 	graph graph
 	queue [][]item // by depth
 	spare []*saved
@@ -125,7 +125,7 @@ func (w *world) explore(ctx context.Context) (*Result, error) {
 	}
 	// What tells states apart shows only as the brain runs. A pass that learns of more starts again.
 	for {
-		s := &search{stepper: st, ctx: ctx, table: map[key]entry{}, found: map[finding]place{}}
+		s := &search{stepper: st, ctx: ctx, table: newTable(), found: map[finding]place{}}
 		c.outgrown = false
 		w.restore(start)
 		if s.pass(); s.err != nil || c.moment.at.Err != nil {
@@ -196,7 +196,7 @@ func (s *search) take() *saved {
 func (s *search) enqueue(it item, e entry) int32 {
 	it.node = s.graph.add(it.key)
 	e.node = it.node
-	s.table[it.key] = e
+	s.table.put(it.key, e)
 	for len(s.queue) <= int(e.depth) {
 		s.queue = append(s.queue, nil)
 	}
@@ -208,10 +208,10 @@ func (s *search) enqueue(it item, e entry) int32 {
 // try finds all that can follow a state.
 func (s *search) try(it item) {
 	s.waiting--
-	if it.far && s.table[it.key].node != it.node {
+	if it.far && s.table.cellFor(it.key).node != it.node {
 		s.superseded++
 		s.graph.tried(it.node, 0)
-		s.graph.link(it.node, s.table[it.key].node)
+		s.graph.link(it.node, s.table.cellFor(it.key).node)
 		s.spare = append(s.spare, it.saved)
 		return
 	}
@@ -265,7 +265,8 @@ func (s *search) skip(from item, at successor, reached uint64) {
 		if onward < 0 {
 			break
 		}
-		s.table[at.key], s.spare = e, append(s.spare, at.saved)
+		s.table.put(at.key, e)
+		s.spare = append(s.spare, at.saved)
 		e.parent, at = at.key, s.next[onward]
 		e.depth++
 		s.skipped++
@@ -292,9 +293,9 @@ func (s *search) expand(from *saved, own key, depth int) (x expansion) {
 		if many == nil && slices.ContainsFunc(s.next, func(n successor) bool { return n.key == o.key }) {
 			return
 		}
-		e, seen := s.table[o.key]
+		e := s.table.cellFor(o.key)
 		n := successor{key: o.key, node: e.node, quiet: s.quiet()}
-		if !seen || int(e.depth) > depth+1 {
+		if e.key == 0 || int(e.depth) > depth+1 {
 			n.saved = s.take()
 		}
 		x.sum += o.key
