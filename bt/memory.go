@@ -112,12 +112,20 @@ func (o once) Build(b *erased.Builder) erased.Node {
 // Limit lets child start n times in all, and gives its results. After that it
 // fails without running child. A run counts however it ends.
 func Limit[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](limit{n, erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](limit{"limit", false, n, erased.BehaviourOf(child)})
+}
+
+// LimitFinished is a [Limit] for which a run counts only if it succeeds or fails,
+// and not if it is aborted.
+func LimitFinished[A any](n int, child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](limit{"limit finished", true, n, erased.BehaviourOf(child)})
 }
 
 type limit struct {
-	n     int
-	child erased.Behaviour
+	kind     string
+	onResult bool // a run is counted as it finishes, and not as it starts
+	n        int
+	child    erased.Behaviour
 }
 
 func (l limit) Build(b *erased.Builder) erased.Node {
@@ -125,7 +133,7 @@ func (l limit) Build(b *erased.Builder) erased.Node {
 	body, runs := b.Add(l.child), Resettable[spent](b, "runs")
 	why := "has reached its limit of " + strconv.Itoa(l.n)
 	return claim(b, passing(b, body, refusing(b, body)), erased.Node{
-		Kind: "limit", Params: params, IdleFor: erased.WhileChildRuns,
+		Kind: l.kind, Params: params, IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool { return int(*runs.Get(c)) >= l.n || c.Refuses(body) },
 		Update: func(c *erased.Context) brain.Status {
 			if count := runs.Get(c); entering(c, body) {
@@ -133,9 +141,15 @@ func (l limit) Build(b *erased.Builder) erased.Node {
 					decline(c, why)
 					return brain.Failure
 				}
-				*count++
+				if !l.onResult {
+					*count++
+				}
 			}
-			return c.Run(body)
+			status := c.Run(body)
+			if l.onResult && finished(status) {
+				*runs.Get(c)++
+			}
+			return status
 		},
 		Check: func(c *erased.Context) error {
 			// A count past n is sound: it outlasts a patch that lowers n between runs.

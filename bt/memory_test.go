@@ -49,3 +49,11 @@ func TestResetOnLeavingForgetsOnlyWhatTheTreeNodesBeneathItRemember(t *testing.T
 		bt.Once(l.If("once", "S")), bt.Limit(1, l.If("limit", "S")), l.If("script", "FS"),
 	)))).frames("F: test outside, test once, test limit, test script", "S: test once, test limit, test script")
 }
+
+func TestLimitFinishedCountsNoRunThatIsAborted(t *testing.T) {
+	l := new(log)
+	s := stage(t, l, bt.LimitFinished(2, l.Leaf("a", "RFRS")))
+	assert.Equal(t, "R", s.Steps(1))
+	s.Stop()
+	assert.Equal(t, "FRSF", s.Steps(4))
+}

@@ -89,6 +89,7 @@ func hosts(x tree) map[string]tree {
 		"weighted selector": bt.WeightedSelector(bt.Weight(2, no), bt.Weight(0.5, x)), "memory sequence": bt.MemorySequence(noop, x),
 		"invert": bt.Invert(x), "succeed": bt.Succeed(x), "fail": bt.Fail(x),
 		"repeat": bt.Repeat(3, x), "retry": bt.Retry(3, x), "forever": bt.Forever(x),
+		"repeat at once": bt.RepeatAtOnce(3, x), "retry at once": bt.RetryAtOnce(3, x), "loop at once": bt.LoopAtOnce(3, x), "limit finished": bt.LimitFinished(50, x),
 		"until failure": bt.UntilFailure(x), "until success": bt.UntilSuccess(x), "keep running": bt.KeepRunning(x),
 		"once": bt.Once(x), "limit": bt.Limit(50, x), "chance": bt.Chance(1, x), "reset on leaving": bt.ResetOnLeaving(bt.Once(x)),
 		"timeout": bt.Timeout(time.Minute, x), "delay": bt.Delay(0, x), "service": bt.Service(time.Second, noop, x),
@@ -163,6 +164,7 @@ func TestNoNodeAllocatesInASteadyFrame(t *testing.T) {
 func TestKindsAndParams(t *testing.T) {
 	params := map[string]string{
 		"parallel": "successes=2 failures=1", "weighted selector": "weights=2 0.5", "repeat": "times=3", "retry": "attempts=3",
+		"repeat at once": "times=3", "retry at once": "attempts=3", "loop at once": "times=3", "limit finished": "runs=50",
 		"limit": "runs=50", "chance": "probability=1", "timeout": "duration=1m0s", "delay": "duration=0s", "service": "interval=1s",
 		"cooldown": "duration=2s", "cooldown on failure": "duration=2s", "cooldown on end": "duration=2s",
 		"interrupt": "event=stun restart=false force=false", "subtree": "number=7 other={number} numbers=",

@@ -56,6 +56,7 @@ func TestAGuardLeavesALaterBranchAloneForWhateverWouldRefuse(t *testing.T) {
 		"memory": bt.MemorySequence(move, noop), "parallel": bt.Parallel(yes, move, noop), "switch": bt.Switch(bt.Case(yes, move)),
 		"timeout": bt.Timeout(time.Minute, move), "limit": bt.Limit(99, move), "spent": bt.Limit(1, noop), "once": bt.Once(bt.Fail(noop)),
 		"cooldowns": bt.CooldownOnEnd(0, move), "chance": bt.Chance(1, move), "repeat": bt.Repeat(1, move), "retry": bt.Retry(1, move),
+		"repeat at once": bt.RepeatAtOnce(3, bt.Selector(move, move)), "retry at once": bt.RetryAtOnce(0, move), "loop at once": bt.LoopAtOnce(1, move),
 		"keep running": bt.KeepRunning(move), "delay": bt.Delay(0, move), "subtree": bt.Subtree("sub", move),
 		"interrupt": bt.Interrupt[agent](move, noop).On("hit"), "reset": bt.ResetOnLeaving[agent](locked{noop}),
 		"named": brain.Commit(brain.Named("x", move)), "the game's own": bt.Timeout[agent](time.Minute, bt.Selector[agent](locked{noop}, move)),

@@ -226,6 +226,7 @@ func (g *grower) other(one func() trick, some func() []trick) trick {
 		func() trick { return bt.Switch(bt.Case(g.cond(), one()), bt.Case(g.cond(), one())) },
 		func() trick { return bt.Repeat(2, one()) },
 		func() trick { return bt.Retry(3, one()) },
+		func() trick { return bt.LoopAtOnce(2, one()) },
 		func() trick { return bt.Forever(one()) },
 		func() trick { return bt.UntilSuccess(one()) },
 		func() trick { return bt.KeepRunning(one()) },

@@ -204,6 +204,7 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	switch s.kind {
 	case "loop":
 		return oneOf(d, bt.Forever(child), bt.Repeat(2+d.IntN(3), child), bt.Retry(2+d.IntN(3), child),
+			bt.RepeatAtOnce(2, child), bt.RetryAtOnce(2, child), bt.LoopAtOnce(2, child),
 			bt.UntilFailure(child), bt.UntilSuccess(child), bt.ForEach(stack, item, child),
 			bt.RepeatFrom(brain.Between[*agent](1, 3), child), bt.RepeatEvery(d.span(), child), bt.RepeatEveryFrom(d.varying(), child))
 	case "result":
