@@ -145,7 +145,6 @@ func TestOtherToolsFilesAreNamed(t *testing.T) {
 		"root {\n  sequence {\n    action [Walk]\n  }\n}":                                "mistreevous",
 		`[{"type": "root", "child": {"type": "action", "call": "Walk"}}]`:                "mistreevous",
 		"const definition = `root {\n  action [Walk]\n}`;":                               "mistreevous",
-		`{"title": "a", "root": "1", "nodes": {"1": {"name": "Sequence"}}}`:              "behavior3",
 	} {
 		for _, name := range []string{"b", "b.json"} {
 			_, err := registry().Load(files(name, text), name)

@@ -206,7 +206,17 @@ func annotations(source []byte, format string) (notes []string) {
 	if anywhere(&root, func(n *yaml.Node) bool { return n.Kind == yaml.AliasNode }) {
 		notes = append(notes, "its aliases are written out in full")
 	}
+	if isBehavior3(&root) {
+		notes = append(notes, "its layout, ids and custom_nodes are not carried over, nor is what has no effect, such as a node that is not joined to a root")
+	}
 	return notes
+}
+
+func isBehavior3(file *yaml.Node) bool {
+	return len(file.Content) == 1 && section(file.Content[0], "wits") == nil &&
+		anywhere(file, func(n *yaml.Node) bool {
+			return n.Kind == yaml.MappingNode && section(n, "nodes") != nil && section(n, "root") != nil
+		})
 }
 
 func isXML(source []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(source), []byte("<")) }

@@ -8,7 +8,7 @@ import (
 )
 
 type convertCommand struct {
-	File      string  `arg:"" help:"YAML, JSON, BehaviorTree.CPP XML or a JSON tree."`
+	File      string  `arg:"" help:"YAML, JSON, BehaviorTree.CPP XML, behavior3 or a JSON tree."`
 	To        *string `short:"t" enum:"yaml,json,xml" placeholder:"FORMAT" help:"One of ${enum}. The default goes by the extension of --output, or is yaml."`
 	Output    string  `short:"o" placeholder:"FILE" help:"Write to this file."`
 	Force     bool    `help:"Replace the output file if it exists, even if it is the input."`
@@ -23,6 +23,7 @@ func (*convertCommand) Help() string {
 Examples:
 
   wits convert patrol.xml -o patrol.yaml
+  wits convert monster.b3 -o monster.yaml
   wits convert guard.yaml --to json
   wits convert guard.yaml --subtree combo -o combo.xml`
 }

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/wits/wits/load"
+	"github.com/wits/wits/load/behavior3"
 	"github.com/wits/wits/load/btcpp"
 	"github.com/wits/wits/load/jsontree"
 )
@@ -33,7 +34,7 @@ func newDisk() *disk { return &disk{byName: map[string]diskFile{}, names: map[st
 
 func (d *disk) reader() load.Reader {
 	return load.Reader{
-		FS: d, Formats: []load.Format{btcpp.Format(), jsontree.Format()},
+		FS: d, Formats: []load.Format{btcpp.Format(), jsontree.Format(), behavior3.Format()},
 		Label: func(name string) string { return d.byName[name].label }, Locate: d.locate,
 	}
 }

@@ -56,7 +56,7 @@ type commands struct {
 	VersionFlag kong.VersionFlag `name:"version" help:"Print the version."`
 }
 
-const description = `Check, draw, run, convert and debug brain files, with no game. A brain file is YAML, JSON, BehaviorTree.CPP XML or a JSON tree.
+const description = `Check, draw, run, convert and debug brain files, with no game. A brain file is YAML, JSON, BehaviorTree.CPP XML, behavior3 or a JSON tree.
 
 Examples:
 

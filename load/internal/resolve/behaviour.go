@@ -24,6 +24,10 @@ func (r resolver) behaviour(n *syntax.Node) *tree.Node {
 	r.Env = r.Enter(n.Pos, "sequence")
 	node, site := r.node(tree.Mistake, keyword.Behaviour, n), r.Site
 	node.Implicit, site.Named, site.Behaviour = n.Implicit, false, site
+	for _, w := range n.Warnings {
+		r.Spend(w.At, 1)
+		r.Warnf(w.At, "%s", w.Text)
+	}
 	if n.Kind == syntax.List {
 		return r.builtIn(node, keyword.Behaviours["sequence"], keyword.Fields{"sequence": n})
 	}
@@ -183,6 +187,9 @@ func (r resolver) unknown(head, with, do *syntax.Node, short bool) *registry.Ent
 func (r resolver) lookalike(head *syntax.Node, hasChildren, keyed bool) string {
 	r.Spend(r.Site.At, len(r.Doc.Subtrees.List)/8)
 	meant, folded := keyword.Lookalike(head, hasChildren, keyed), syntax.Fold(head.Text)
+	if head.BuiltIn != nil && len(head.BuiltIn) == 0 { // its file declares it to be the game's
+		return meant
+	}
 	for _, def := range r.Doc.Subtrees.List {
 		if keyword.OneSlip(folded, def.Folded, false) || folded == def.Folded && head.Text != def.Name.Text {
 			meant = def.Name.Text

@@ -23,7 +23,8 @@ type call struct {
 func (r resolver) readCall(n *syntax.Node, what string, words keyword.Table, named, common keyword.Form) (call, bool) {
 	r.Spend(n.Pos, eval.CostOfNode+len(n.Pairs))
 	if n.Kind == syntax.Scalar {
-		return call{head: syntax.NewScalar(n.Pos, strings.TrimSpace(n.Text)), fields: keyword.Fields{}}, true
+		head := &syntax.Node{Pos: n.Pos, Kind: syntax.Scalar, Text: strings.TrimSpace(n.Text), BuiltIn: n.BuiltIn}
+		return call{head: head, fields: keyword.Fields{}}, true
 	}
 	at := r.head(n, words)
 	if at < 0 {

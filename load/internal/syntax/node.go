@@ -74,6 +74,21 @@ type Node struct {
 	Pairs []Pair
 	// NoBrain, on the root of a translated file that has no brain, says how its format gives one.
 	NoBrain string
+	// Warnings, on a behaviour, are those of the foreign format that it was translated from.
+	Warnings []Warning
+}
+
+// Warning is something doubtful in a file that loads.
+type Warning struct {
+	At   Pos
+	Text string
+}
+
+// Warnf leaves a warning with a translated behaviour, which gives it wherever that is used.
+func (n *Node) Warnf(at Pos, format string, args ...any) {
+	if len(n.Warnings) < MaxMistakes {
+		n.Warnings = append(n.Warnings, Warning{at, fmt.Sprintf(format, args...)})
+	}
 }
 
 // Pair is an entry of a mapping. Its key is a scalar.

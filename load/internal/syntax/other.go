@@ -16,13 +16,20 @@ var otherFormats = []struct {
 }{
 	{"SCXML", []string{xmlProlog + `<(\w+:)?scxml[\s/>]`}},
 	{"behaviac", []string{xmlProlog + `<(behavior|Behavior)[\s/>]|^\s*\{\s*"behavior"\s*:\s*\{`}},
-	{"behavior3", []string{`^\s*\{`, `"nodes"\s*:`, `"root"\s*:`}},
 	{"XState", []string{`\bcreateMachine\s*[(<]|\bMachine\s*\(\s*\{|['"]xstate['"]`}},
 	{"XState", []string{`^\s*\{`, `\bstates['"]?\s*:\s*\{`, `\b(initial|id|type)['"]?\s*:`}},
 	{"mistreevous", []string{`(?i)^(?s:\s|/\*.*?\*/)*root\s*(\[[^\]]*\]\s*)?(\w+\(.*\)\s*)*\{`}},
 	{"mistreevous", []string{`['"]mistreevous['"]|\x60\s*root\s*\{`}},
 	{"mistreevous", []string{`^\s*[\[{]`, `\btype['"]?\s*:\s*['"]root['"]`}},
 	{"gdx-ai", []string{`^(\s|#.*\n)*((import|subtree)\s+[\w?]+\s*:\s*"|root *(#.*)?\n(\s*\n)*[ \t]+[\w($#])`}},
+}
+
+var behavior3 = []*regexp.Regexp{regexp.MustCompile(`^\s*[\[{]`), regexp.MustCompile(`(?i)"nodes"\s*:`), regexp.MustCompile(`(?i)"root"\s*:`)}
+
+// LooksLikeBehavior3 reports whether a file has what all of that format's have, even if it is broken.
+func LooksLikeBehavior3(file File) bool {
+	text, _ := Decode(file.Label, file.Data) // what cannot be decoded looks like nothing
+	return !slices.ContainsFunc(behavior3, func(pattern *regexp.Regexp) bool { return !pattern.MatchString(text) })
 }
 
 // OtherFormat returns an error if a file that could not be read looks like the
@@ -32,6 +39,9 @@ func OtherFormat(file File) error {
 	lacks := func(pattern string) bool { return !regexp.MustCompile(pattern).MatchString(text) }
 	if !strings.HasPrefix(strings.TrimSpace(text), "<") && !lacks(`(?im)(^|[{,]\s*)['"]?(wits|brain)['"]?\s*:`) {
 		return nil
+	}
+	if LooksLikeBehavior3(file) {
+		return Pos{file.Label, 1, 1}.Errorf("this looks like behavior3; pass its format to the loader, or convert it to YAML")
 	}
 	for _, format := range otherFormats {
 		if !slices.ContainsFunc(format.patterns, lacks) {

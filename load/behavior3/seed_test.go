@@ -1,0 +1,3 @@
+package behavior3_test
+
+import _ "github.com/wits/wits/internal/seeded"
