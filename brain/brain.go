@@ -109,24 +109,29 @@ func (c *core) runs(name string) (is bool) {
 	if c.def == nil {
 		return false
 	}
-	if c.def.prog.Sites != nil {
-		defer c.s.Switch(c.s.Home())
-	}
-	run.EachRunning(&c.s, func(s *run.State) { is = is || slices.ContainsFunc(definitionOf(s.Prog).named[name], s.Started) })
+	run.WithAllMarks(&c.s, func() {
+		if c.def.prog.Sites != nil {
+			defer c.s.Switch(c.s.Home())
+		}
+		run.EachRunning(&c.s, func(s *run.State) { is = is || slices.ContainsFunc(definitionOf(s.Prog).named[name], s.Started) })
+	})
 	return is
 }
 
 // Active returns the nodes that are running, as indexes into the definition's [Outline].
 func (m *Brain[A]) Active() []int { return m.c.core.Active() }
 
-func (c *core) Active() []int {
+func (c *core) Active() (active []int) {
 	if c.def == nil {
 		return nil
 	}
-	if c.def.prog.Sites != nil {
-		defer c.s.Switch(c.s.Home())
-	}
-	return activeIn(&c.s)
+	run.WithAllMarks(&c.s, func() {
+		if c.def.prog.Sites != nil {
+			defer c.s.Switch(c.s.Home())
+		}
+		active = activeIn(&c.s)
+	})
+	return active
 }
 
 func activeIn(s *run.State) (active []int) {

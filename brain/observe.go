@@ -10,7 +10,12 @@ import (
 )
 
 // Observer is told what a brain does, as it does it and on the same goroutine.
-// Watching a brain does not change what it does.
+//
+// Watching changes no choice, draw, checksum or error, and no call of a task, a
+// condition, a hook or a planner's callbacks. It adds only calls that must change
+// nothing: after each decision a reasoner reads its inputs, weights, ranks and
+// targets again, even those that it had skipped, and values are shown by their
+// String methods. A watched brain is never idle.
 type Observer interface {
 	Observe(Record)
 }

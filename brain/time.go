@@ -48,7 +48,7 @@ func heldFor(d time.Duration, inner *condition) *condition {
 				w.Within.Node = max(w.Within.Node, v.slot.Host)
 			}
 		}
-		b.def.prog.Watches = append(b.def.prog.Watches, w)
+		b.def.prog.Watches, b.draft.Self().Watched = append(b.def.prog.Watches, w), true
 		return func(c *core) bool {
 			if !test(c) {
 				return false

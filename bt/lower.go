@@ -117,7 +117,9 @@ func (l *lowering) leaf(id int32, at *place, to exits) *step {
 	if !st.starts {
 		st.marks = 1 << (id & 63)
 	}
-	if info.Bare && l.prog.Nodes[id].End == id+1 {
+	// An unmarked leaf is taken to be running whenever it is the current node, so nothing else may call it.
+	if info.Bare && l.prog.Nodes[id].End == id+1 && !info.Watched && l.prog.Callbacks[id].Refuses == nil {
+		l.prog.Nodes[id].Unmarked = true
 		switch shortcut := info.Shortcut.(type) {
 		case run.Predicate:
 			if shortcut.OfPointer == nil {

@@ -15,7 +15,8 @@ import (
 // Between frames at most one leaf of a region is running, and the marks are on
 // the way down to it, just as plain.walk leaves them. Within a frame they are
 // brought up to date only for the leaves that go through the core, since no
-// other has anything to end.
+// other has anything to end. [run.WithAllMarks] makes up for that when one of the
+// others asks its brain what is running.
 type table struct {
 	top   *plain
 	steps []step
@@ -169,6 +170,7 @@ func (t *table) updater() func(*erased.Context) brain.Status {
 				case brain.Running:
 					if s.Node = top; st != old {
 						if old != nil {
+							st.mark(s, top) // for old's End to see
 							old.drop(c)
 						}
 						st.mark(s, top)
@@ -261,7 +263,9 @@ func (t *table) displace(c *erased.Context, st, old *step) bool {
 	if old == nil || old.id < s.Prog.Nodes[guard].End || old.id >= s.Prog.Nodes[selector].End || c.Refuses(st.guarded) {
 		return false
 	}
+	markUp(s, int32(guard), t.top.id) // for old's End to see
 	old.drop(c)
+	unmarkUp(s, int32(guard), t.top.id)
 	return true
 }
 

@@ -20,6 +20,7 @@ import (
 // puppet is the agent of random trees. What a leaf gives depends only on the
 // leaf and the frame, so brains that make the same calls get the same answers.
 type puppet struct {
+	mind    *brain.Brain[*puppet]
 	frame   uint64
 	calls   []string
 	open    map[string]bool // the tasks that have started and not ended
@@ -33,7 +34,7 @@ type (
 )
 
 func (p *puppet) record(call, name string) {
-	p.calls = append(p.calls, call+" "+name)
+	p.calls = append(p.calls, fmt.Sprint(call, " ", name, p.mind.Active()))
 	if p.panicIn--; p.panicIn == 0 {
 		panic("as planned")
 	}
@@ -125,10 +126,12 @@ func (g *grower) cond() brain.Condition[*puppet] {
 	g.leaves++
 	leaf, name := g.leaves, fmt.Sprint(g.leaves)
 	holds := func(p *puppet) bool { p.record("test", name); return p.roll(leaf, 3) > 0 }
-	switch g.IntN(3) {
-	case 0:
+	switch g.IntN(7) {
+	case 6:
+		return brain.HeldFor(0, brain.If(name, holds))
+	case 0, 3:
 		return brain.Not(brain.If(name, holds))
-	case 1:
+	case 1, 4:
 		return brain.IfContext(name, func(c *wire) bool { return holds(c.Agent) })
 	}
 	return brain.If(name, holds)
@@ -264,12 +267,13 @@ type rig struct {
 }
 
 func newRig(def *brain.Definition[*puppet]) *rig {
-	return &rig{def.New(7), &puppet{open: map[string]bool{}}}
+	mind := def.New(7)
+	return &rig{mind, &puppet{mind: mind, open: map[string]bool{}}}
 }
 
 // play makes one call, and describes all that came of it.
 func (r *rig) play(t *testing.T, frame, move int) string {
-	r.agent.frame, r.agent.calls = uint64(frame), nil
+	r.agent.mind, r.agent.frame, r.agent.calls = r.mind, uint64(frame), nil
 	var status brain.Status
 	var err error
 	switch move {
@@ -341,6 +345,13 @@ func TestTablesDoWhatWalkingDoes(t *testing.T) {
 		require.Empty(t, jumping.agent.wrongs, "seed %d", seed)
 		require.Empty(t, jumping.agent.open, "seed %d", seed)
 	}
+}
+
+func TestAConditionSeesItsOwnBranchRunning(t *testing.T) {
+	asks := brain.If("asks", func(p *puppet) bool { return p.mind.Running("branch") })
+	def, err := brain.Compile(bt.Succeed(brain.Named("branch", bt.Sequence(asks, brain.Task("work", &puppetTask{})))))
+	require.NoError(t, err)
+	assert.Contains(t, newRig(def).play(t, 0, 4), "start 0")
 }
 
 func TestStopAfterAPanicEndsExactlyWhatStarted(t *testing.T) {

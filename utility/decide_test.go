@@ -1,6 +1,7 @@
 package utility_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -220,6 +221,35 @@ func TestNeitherAnObserverNorASaveChangesARun(t *testing.T) {
 			require.NoError(t, watched.Load(save))
 		}
 	})
+}
+
+func TestAnObserverAddsReadingsButNoErrors(t *testing.T) {
+	var calls []string
+	faulty := func(name string) utility.Consideration[agent] {
+		return utility.ConsiderContext(name, func(c *context) float64 {
+			calls = append(calls, name)
+			c.Fault(errors.New(name + " is at fault"))
+			return 1
+		})
+	}
+	tested := brain.If("ready", func(agent) bool { calls = append(calls, "ready"); return true })
+	idle := brain.Do("idle", func(*context) {})
+	def, err := brain.Compile[agent](utility.Reasoner(
+		utility.NewOption("first", idle, faulty("read")).If(tested).Rank(1),
+		utility.NewOption("second", idle, faulty("skipped")),
+	))
+	require.NoError(t, err)
+
+	_, alone := def.New(1).Update(new(Guard), tick)
+	require.ErrorContains(t, alone, "read is at fault")
+	assert.Equal(t, []string{"ready", "read"}, calls)
+
+	calls = nil
+	watched := def.New(1)
+	watched.Observe(new(rig))
+	_, err = watched.Update(new(Guard), tick)
+	assert.EqualError(t, err, alone.Error())
+	assert.Equal(t, []string{"ready", "read", "read", "skipped"}, calls)
 }
 
 func TestLotsAreInProportionToScores(t *testing.T) {

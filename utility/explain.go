@@ -87,7 +87,9 @@ func (r *reasoner) report(state *run.State, v *decision, current *entry, held bo
 	c := erased.ContextOf(state)
 	chosen := brain.Record{Kind: brain.Chosen, Text: "every option is out"}
 	next := r.fallback
-	for i, s := range r.scoreAll(state, v) {
+	var scores []Score
+	run.DropFaults(state, func() { scores = r.scoreAll(state, v) }) // the decision has met all that count
+	for i, s := range scores {
 		e := r.options[i]
 		for _, t := range s.Targets {
 			c.Report(e.node, brain.Record{Kind: brain.Noted, Label: "target " + t.Target, Value: t.Value, Text: fmt.Sprintf("%.4g: %s", t.Value, t.Why)})

@@ -71,6 +71,7 @@ type Info struct {
 	Claims
 	claimsOf  Func
 	stopwatch *Slot
+	Watched   bool // a [Watch] calls it while it is not running
 
 	// The core sets the rest when the node is built.
 

@@ -29,6 +29,13 @@ func (s *State) Fault(node int32, err error) {
 
 func faultf(s *State, format string, args ...any) { s.Fault(s.Node, fmt.Errorf(format, args...)) }
 
+// DropFaults calls do, and forgets the faults that it meets, though observers hear of them.
+func DropFaults(s *State, do func()) {
+	before, faulted := s.Extend().Faults, s.Flags&Faulted
+	do()
+	s.Extra.Faults, s.Flags = before, s.Flags&^Faulted|faulted
+}
+
 // TakeFaults returns the faults met so far, and forgets them.
 func TakeFaults(s *State) []Fault {
 	if s.Flags&Faulted == 0 {

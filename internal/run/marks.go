@@ -16,6 +16,23 @@ func (s *State) Started(id int32) bool {
 	return s.Running(id) && (s.Flags&Awaiting == 0 || !s.Marks(s.Prog.WaitingAt).Has(id))
 }
 
+// WithAllMarks calls look with the marks that a careful brain would have now. They differ
+// from those of any other only while an [Node.Unmarked] leaf is being called.
+func WithAllMarks(s *State, look func()) {
+	if s.Flags&(Busy|Careful) != Busy || s.Node < 0 || !s.Prog.Nodes[s.Node].Unmarked {
+		look()
+		return
+	}
+	leaf, top := s.Node, s.Node
+	for ; top >= 0 && !s.Running(top); top = s.Prog.Nodes[top].Parent {
+		s.SetRunning(top)
+	}
+	look()
+	for id := leaf; id != top; id = s.Prog.Nodes[id].Parent {
+		s.ClearRunning(id)
+	}
+}
+
 // Next returns the first running node in [from, to), or -1.
 func (s *State) Next(from, to int32) int32 {
 	for ; from < to; from = from | 63 + 1 {

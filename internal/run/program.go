@@ -123,6 +123,9 @@ type Node struct {
 	End    int32 // one past the last descendant
 	Site   *Site // nil unless it runs guests
 
+	// Unmarked is set on a leaf that a tree's table calls without marking the way down to it.
+	Unmarked bool
+
 	Fresh    []*Slot        // reset when a run starts
 	Refs     []*Slot        // those of Fresh that hold pointers
 	Timers   []Offset[Mark] // those in Fresh
