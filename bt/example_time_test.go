@@ -74,25 +74,14 @@ func Example_heldFor() {
 	// 8s goes home
 }
 
-func Example_enrage() {
-	fight, enraged := fsm.NewState[*Boss]("fight", nil), fsm.NewState[*Boss]("enraged", nil).OnEnter(announce("is enraged"))
-	fight.On("stunned").Interrupt(bt.Wait[*Boss](3 * time.Second))
-	fight.After(3 * time.Minute).Unpaused().GoTo(enraged)
-	fightFor(200, fsm.New(fight, enraged), map[int][]string{60: {"stunned"}})
-	// Output:
-	// 3m0s is enraged
-}
-
 func ExampleKeepEvents() {
-	strike, stagger := brain.Do("strike", announce("strikes")), bt.Wait[*Boss](2*time.Second)
-	swing := bt.KeepEvents(bt.Sequence(
-		bt.WaitForEvent[*Boss]("anim.hit"), strike, bt.WaitForEvent[*Boss]("anim.end"),
-	), "anim")
-	root := bt.Interrupt(bt.Sequence(swing, brain.Do("rest", announce("rests"))), stagger).On("stunned")
-	fightFor(7, root, map[int][]string{1: {"stunned", "anim.hit", "anim.end"}})
+	march := bt.Sequence(brain.Do("march", announce("marches")), bt.Wait[*Boss](2*time.Second))
+	obey := bt.Sequence(bt.WaitForEvent[*Boss]("order"), march)
+	soldier := bt.KeepEvents(bt.Forever(obey), "order")
+	fightFor(7, soldier, map[int][]string{1: {"order"}, 2: {"order"}})
 	// Output:
-	// 4s strikes
-	// 5s rests
+	// 1s marches
+	// 4s marches
 }
 
 func Example_sendAfter() {

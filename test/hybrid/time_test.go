@@ -213,6 +213,36 @@ func TestAReloadGivesEachHeldConditionItsOwnTime(t *testing.T) {
 	}
 }
 
+func TestATimeInThatAReloadAddsCountsFromTheReload(t *testing.T) {
+	for name, host := range map[string]struct {
+		around   func(acting) acting
+		restarts bool
+	}{
+		"state":    {func(b acting) acting { return fsm.New(fsm.NewState("run", b)) }, false},
+		"sequence": {func(b acting) acting { return brain.Named("run", bt.Sequence(b)) }, false},
+		"timeout":  {func(b acting) acting { return brain.Named("run", bt.Timeout(time.Hour, b)) }, true},
+		"option":   {func(b acting) acting { return utility.Reasoner(utility.NewOption("run", b)) }, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			until := func(cond brain.Condition[*actor]) *brain.Definition[*actor] {
+				def, err := brain.Compile(host.around(bt.Sequence(does("start"), bt.WaitUntil(cond), does("x"), idles)))
+				require.NoError(t, err)
+				return def
+			}
+			s := &scene{actor: new(actor), t: t, mind: until(sees).New(1), dt: 100 * ms}
+			s.until(3 * sec)
+			_, err := s.mind.Reload(s.actor, until(brain.TimeIn[*actor]("run").AtLeast(2*sec)))
+			require.NoError(t, err)
+			s.until(6 * sec)
+			if host.restarts {
+				assert.Equal(t, []deed{{"start", 0}, {"start", 3100 * ms}, {"x", 5100 * ms}}, s.deeds)
+			} else {
+				assert.Equal(t, []deed{{"start", 0}, {"x", 5 * sec}}, s.deeds)
+			}
+		})
+	}
+}
+
 func TestARunKeepsWhatItHasReadWhenItsAmountIsRetuned(t *testing.T) {
 	for _, tree := range []bool{true, false} {
 		within := func(d time.Duration) *brain.Definition[*actor] {
