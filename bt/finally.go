@@ -21,7 +21,7 @@ func (f finally) Build(b *erased.Builder) erased.Node {
 		b.Errorf("the clean-up is nil; give a function, or remove Finally")
 	}
 	body, update := erased.Host(b, f.child)
-	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
+	return claim(b, skipsWith(b, body, passing(b, body, outcomes(b, body))), erased.Node{
 		Kind: "finally", Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		End: func(c *erased.Context, _ brain.Status) { f.cleanUp(c) },
 	})

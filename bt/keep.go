@@ -40,7 +40,7 @@ func (k keeping) Build(b *erased.Builder) erased.Node {
 	body, update := erased.Host(b, k.child)
 	self := draft.Self()
 	self.Vigilant, self.Selective = true, true
-	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
+	return claim(b, skipsWith(b, body, passing(b, body, outcomes(b, body))), erased.Node{
 		Kind: "keep events", Params: params, Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		Hear: func(c *erased.Context, _ brain.Event) bool {
 			s := run.Of(c)

@@ -90,11 +90,18 @@ func (u until) Build(b *erased.Builder) erased.Node {
 		warnOfPauses(b, false)
 	}
 	claims := run.Claims{NeverFails: true, NeverSucceeds: u.last == 0 || never(outcomes(b, body), u.last)}
-	return claim(b, claims, erased.Node{
+	var flag skipFlag
+	if u.last != 0 {
+		flag = skipFlagOf(b, body)
+	}
+	return claim(b, flag.claims(claims), erased.Node{
 		Kind: u.kind, IdleFor: erased.WhileChildRuns,
 		Update: func(c *erased.Context) brain.Status {
 			for again := c.Running(body); ; again = false {
+				flag.lower(c)
 				switch status := c.Run(body); {
+				case flag.raised(c, status):
+					return status
 				case status == u.last:
 					return brain.Success
 				case status == brain.Running || !again:
@@ -126,7 +133,8 @@ func (loop counted) Build(b *erased.Builder) erased.Node {
 	if n.Fixed == 0 {
 		allow(&claims, loop.onward)
 	}
-	return claim(b, claims, erased.Node{
+	flag := skipFlagOf(b, body)
+	return claim(b, flag.claims(claims), erased.Node{
 		Kind: loop.kind, Params: params,
 		IdleFor: func(c *erased.Context) time.Duration {
 			return erased.IdleIf(c.Running(body) && n.Left(c, int(*turns.Get(c))) > 0)
@@ -140,7 +148,8 @@ func (loop counted) Build(b *erased.Builder) erased.Node {
 		Update: func(c *erased.Context) brain.Status {
 			done, limit := turns.Get(c), int32(min(n.Get(c), math.MaxInt32))
 			for again := c.Running(body); *done < limit; again = false {
-				if status := c.Run(body); status != loop.onward {
+				flag.lower(c)
+				if status := c.Run(body); status != loop.onward || flag.raised(c, status) {
 					return status
 				}
 				if *done++; *done < limit && !again {

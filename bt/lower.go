@@ -8,11 +8,14 @@ import (
 	"github.com/wits/wits/internal/run"
 )
 
-// lower returns the composite's Update. Unless a window can hold it, that
+// lower returns the composite's Update. Unless it has to do with skips or a window can hold it, that
 // runs a table, which takes in the tables of the plain composites among its
 // children. So only the top of each region is left with one to fill, and with a
 // hint. The children's slots begin at firstSlot.
 func (p *plain) lower(b *erased.Builder, firstSlot int) func(*erased.Context) brain.Status {
+	if p.skips != nil {
+		return p.walkSkipping
+	}
 	if p.reactive && slices.ContainsFunc(p.children, func(child brain.Child) bool { return infoOf(b, child).Windowed }) {
 		return p.walk
 	}

@@ -2,7 +2,6 @@ package bt
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -40,70 +39,78 @@ type memorySequence struct {
 func (m memorySequence) Build(b *erased.Builder) erased.Node {
 	steps, place := addAll(b, m.children), Resettable[bookmark](b, "place")
 	warnShadowed(b, steps, brain.Success)
-	return claim(b, anyOrder(b, steps, brain.Success), erased.Node{
+	skips := skipsOfAll(b, steps)
+	return claim(b, skips.claims(anyOrder(b, steps, brain.Success)), erased.Node{
 		Kind: "memory sequence",
 		IdleFor: func(c *erased.Context) time.Duration {
 			return erased.IdleIf(c.Current() != 0 && c.Current() == place.Get(c).Child)
 		},
 		Refuses: func(c *erased.Context) bool {
-			i, ok := slices.BinarySearch(steps, place.Get(c).Child)
-			if !ok {
-				i = 0
-			}
-			return c.Refuses(steps[i])
+			return c.Refuses(steps[placeAmong(steps, 0, place.Get(c).Child)])
 		},
 		Update: func(c *erased.Context) brain.Status {
 			at := place.Get(c)
-			i, ok := slices.BinarySearch(steps, c.Current())
-			if !ok {
-				if i, ok = slices.BinarySearch(steps, at.Child); !ok {
-					i = 0
-				}
+			i := placeAmong(steps, c.Current(), at.Child)
+			if i > 0 && c.Current() == 0 {
+				skips.setActed(c, true) // in an earlier run
 			}
-			for _, step := range steps[i:] {
-				at.Child = step
-				if status := c.Run(step); status != brain.Success {
+			for ; i < len(steps); i++ {
+				at.Child = steps[i]
+				if status := skips.run(c, i, steps[i]); status != brain.Success && status != skipped {
 					return status
 				}
 			}
 			at.Child = 0
-			return brain.Success
+			return skips.through(c, brain.Success)
 		},
 		Check: func(c *erased.Context) error { return checkOneRuns(c, steps) },
 	})
 }
 
 // Once runs child until that has finished one run. From then on it gives the same
-// result at once, without running child. A run that is aborted does not count.
+// result at once, without running child. A run that is aborted or skipped does not count.
 func Once[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
-	return erased.TypedBehaviour[A](once{erased.BehaviourOf(child)})
+	return erased.TypedBehaviour[A](once{"once", false, erased.BehaviourOf(child)})
+}
+
+// OnceThenSkip is a [Once] that is skipped from then on, as [SkipIf] is.
+func OnceThenSkip[A any](child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](once{"once then skip", true, erased.BehaviourOf(child)})
 }
 
 type once struct {
-	child erased.Behaviour
+	kind      string
+	thenSkips bool
+	child     erased.Behaviour
 }
 
 func (o once) Build(b *erased.Builder) erased.Node {
 	body, kept := b.Add(o.child), Resettable[verdict](b, "result")
-	return claim(b, outcomes(b, body), erased.Node{
-		Kind: "once",
+	flag := skipFlagOf(b, body)
+	if o.thenSkips && !flag.exists() {
+		flag = newSkipFlag(b)
+	}
+	return claim(b, flag.claims(outcomes(b, body)), erased.Node{
+		Kind: o.kind,
 		IdleFor: func(c *erased.Context) time.Duration {
 			return erased.IdleIf(c.Running(body) && !finished(brain.Status(*kept.Get(c))))
 		},
 		Refuses: func(c *erased.Context) bool {
 			result := brain.Status(*kept.Get(c))
-			return result == brain.Failure || result != brain.Success && c.Refuses(body)
+			return result == brain.Failure && !o.thenSkips || !finished(result) && c.Refuses(body)
 		},
 		Update: func(c *erased.Context) brain.Status {
-			if result := brain.Status(*kept.Get(c)); finished(result) {
+			if result := brain.Status(*kept.Get(c)); finished(result) && o.thenSkips {
+				return flag.give(c, skipped)
+			} else if finished(result) {
 				decline(c, "has had its one run")
 				return result
 			}
-			status := c.Run(body)
-			if status != brain.Running {
+			status := flag.run(c, body)
+			if finished(status) {
 				*kept.Get(c) = verdict(status)
 			}
-			return status
+			return flag.give(c, status)
 		},
 		Check: func(c *erased.Context) error { return checkResult(brain.Status(*kept.Get(c))) },
 	})
@@ -183,7 +190,7 @@ func (r resetOnLeaving) Build(b *erased.Builder) erased.Node {
 			slots = append(slots, slot)
 		}
 	}
-	return claim(b, passing(b, body, outcomes(b, body)), erased.Node{
+	return claim(b, skipsWith(b, body, passing(b, body, outcomes(b, body))), erased.Node{
 		Kind:   "reset on leaving",
 		Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 		End: func(c *erased.Context, _ brain.Status) {

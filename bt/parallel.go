@@ -20,6 +20,7 @@ type ParallelBehaviour[A any] struct {
 type parallelSpec struct {
 	children            []erased.Behaviour
 	successes, failures *int
+	skipsSucceed        bool
 }
 
 // Parallel runs all of its children each frame, in order, leaving out those that
@@ -45,6 +46,13 @@ func (p *ParallelBehaviour[A]) SucceedAt(n int) *ParallelBehaviour[A] {
 // reach. SucceedAt(1).FailAt(1) is a race, which the first to finish decides.
 func (p *ParallelBehaviour[A]) FailAt(n int) *ParallelBehaviour[A] {
 	p.spec.failures = &n
+	return p
+}
+
+// SkipsSucceed counts each child that is skipped as a success, for that frame. That is so
+// anyway unless SucceedAt is given. Otherwise a Parallel is skipped when all of its children are.
+func (p *ParallelBehaviour[A]) SkipsSucceed() *ParallelBehaviour[A] {
+	p.spec.skipsSucceed = true
 	return p
 }
 
@@ -79,9 +87,14 @@ func (spec *parallelSpec) build(b *erased.Builder) erased.Node {
 		infoOf(b, child).Concurrent, node.tests = true, append(node.tests, infoOf(b, child).Test)
 	}
 	node.results = reserveEach[brain.Status](b, node.children, "result in parallel")
-	return claim(b, node.claims(b), erased.Node{
-		Kind:   "parallel",
-		Params: []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}},
+	params := []brain.Param{{Name: "successes", Value: strconv.Itoa(successes)}, {Name: "failures", Value: strconv.Itoa(failures)}}
+	if node.skipsSucceed = spec.skipsSucceed || spec.successes == nil; !node.skipsSucceed {
+		node.skips = skipsOf(b, node.children)
+	} else if node.skips = childSkips(b, node.children); node.skips != nil {
+		params = append(params, brain.Param{Name: "skips", Value: "succeed"})
+	}
+	return claim(b, node.skips.claims(node.claims(b)), erased.Node{
+		Kind: "parallel", Params: params,
 		Update: node.update, Check: node.check, Refuses: node.refuses, IdleFor: node.idleFor,
 	})
 }
@@ -92,6 +105,8 @@ type parallel struct {
 	successes, failures int
 	results             perChild[brain.Status]
 	outcome             brain.Slot[erased.Agent, brain.Status] // set once it is decided
+	skips               *skips
+	skipsSucceed        bool
 }
 
 func (p *parallel) update(c *erased.Context) brain.Status {
@@ -107,15 +122,21 @@ func (p *parallel) update(c *erased.Context) brain.Status {
 	if *outcome != 0 && !holdAll(c, p.children) {
 		return *outcome
 	}
+	passed := 0 // the children skipped in this frame
 	for i, child := range p.children {
 		result := p.results.at(s, i)
 		if *result != 0 || *outcome != 0 && !c.Running(child) {
 			continue
 		}
-		status := c.Run(child)
-		if status != brain.Running {
+		switch status := p.skips.run(c, i, child); {
+		case finished(status):
 			*result = status
 			tally[status]++
+		case status != skipped:
+		case p.skipsSucceed:
+			tally[brain.Success]++
+		default:
+			passed++
 		}
 		if *outcome == 0 {
 			if *outcome = p.decide(tally[brain.Success], tally[brain.Failure]); *outcome != 0 && !holdAll(c, p.children) {
@@ -124,6 +145,9 @@ func (p *parallel) update(c *erased.Context) brain.Status {
 		} else if s.Window(s.Node+1, s.Prog.Nodes[s.Node].End) < 0 {
 			return *outcome
 		}
+	}
+	if passed == len(p.children) {
+		return p.skips.give(c, skipped)
 	}
 	return brain.Running
 }

@@ -16,6 +16,8 @@ type shape struct {
 	onward brain.Status
 	// onSuccess and onFailure, if set, replace the result that it ends on.
 	onSuccess, onFailure brain.Status
+	// skipOn, if set, is the result of its first child on which it is skipped. On the other it runs the second.
+	skipOn brain.Status
 
 	reactive bool // it starts from the first child each frame
 	guard    bool
@@ -30,6 +32,7 @@ type plain struct {
 	// displaces is set on a guard that lies directly under a reactive selector.
 	displaces bool
 	tests     []bool // for each child, whether it only looks
+	skips     *skips
 
 	// inner has, for each child, the composite that this one's table covers too, or nil.
 	inner []*plain
@@ -51,13 +54,29 @@ func buildPlain(b *erased.Builder, sh shape, children []erased.Behaviour) erased
 	if p.onward != 0 {
 		warnShadowed(b, p.children, p.onward)
 	}
-	return claim(b, p.claims(b), erased.Node{
+	claims := p.claims(b)
+	if p.findSkips(b); p.skips != nil {
+		claims = p.skips.claims(claims)
+		claims.Shortcut = p
+	}
+	return claim(b, claims, erased.Node{
 		Kind:    p.kind,
 		Update:  p.lower(b, firstSlot),
 		Check:   func(c *erased.Context) error { return checkOneRuns(c, p.children) },
 		Refuses: func(c *erased.Context) bool { return p.refusesFrom(c, 0) },
 		IdleFor: p.idleFor(),
 	})
+}
+
+// passesOver reports whether the composite goes on past a child that is skipped, and is not skipped with it.
+func (sh shape) passesOver() bool { return sh.onward != 0 && !sh.guard }
+
+func (p *plain) findSkips(b *erased.Builder) {
+	if p.passesOver() {
+		p.skips = skipsOfAll(b, p.children)
+	} else if p.skips = skipsOf(b, p.children); p.skips == nil && p.skipOn != 0 {
+		p.skips = &skips{own: newSkipFlag(b), children: make([]skipFlag, len(p.children))}
+	}
 }
 
 // idleFor returns the composite's IdleFor.
@@ -69,7 +88,7 @@ func (p *plain) idleFor() func(*erased.Context) time.Duration {
 		if c.Current() <= p.children[0] {
 			return erased.WhileChildRuns(c)
 		}
-		if p.guard {
+		if p.guard || p.skipOn != 0 {
 			return run.Of(c).Restless("it tests its condition in every frame", "")
 		}
 		return run.Of(c).Restless("it goes through its earlier children in every frame", "")
@@ -93,6 +112,10 @@ func (p *plain) refusesFrom(c *erased.Context, i int) bool {
 // a later one, or else the composite's own result.
 func (p *plain) route(i int, status brain.Status) (next int, result brain.Status) {
 	switch {
+	case status == skipped, i == 0 && status == p.skipOn:
+		return 0, skipped
+	case p.skipOn != 0 && i == 0:
+		return 1, 0
 	case p.forks && i == 0 && status == brain.Success:
 		return 1, 0
 	case p.forks && i == 0:
@@ -140,6 +163,27 @@ func (p *plain) claims(b *erased.Builder) run.Claims {
 	return claims
 }
 
+// walkSkipping is the Update of a composite that may be skipped, or has a child that may.
+func (p *plain) walkSkipping(c *erased.Context) brain.Status {
+	if p.reactive {
+		p.skips.setActed(c, false)
+	}
+	status := p.walk(c)
+	if status == p.onward && p.passesOver() {
+		return p.skips.through(c, status)
+	}
+	return p.skips.give(c, status)
+}
+
+// run runs child i. It returns [skipped] only if the composite is then skipped too.
+func (p *plain) run(c *erased.Context, i int) brain.Status {
+	status := p.skips.run(c, i, p.children[i])
+	if status == skipped && p.passesOver() {
+		return p.onward
+	}
+	return status
+}
+
 // walk is the Update that goes through the core for each child.
 func (p *plain) walk(c *erased.Context) brain.Status {
 	i, running := slices.BinarySearch(p.children, c.Current())
@@ -152,7 +196,7 @@ func (p *plain) walk(c *erased.Context) brain.Status {
 	default:
 		i = 0
 	}
-	return p.walkOn(c, i, c.Run(p.children[i]))
+	return p.walkOn(c, i, p.run(c, i))
 }
 
 // walkOn does the rest of a frame in which child i has just given status.
@@ -165,7 +209,7 @@ func (p *plain) walkOn(c *erased.Context, i int, status brain.Status) brain.Stat
 		if p.displaces {
 			p.displace(c)
 		}
-		status = c.Run(p.children[i])
+		status = p.run(c, i)
 	}
 	if p.reactive {
 		abortAfter(c, int32(p.children[i]))
@@ -176,12 +220,12 @@ func (p *plain) walkOn(c *erased.Context, i int, status brain.Status) brain.Stat
 // walkWindow does a reactive composite's frame while child i has an open window.
 // If it would then go on, the earlier children have the turn that they missed.
 func (p *plain) walkWindow(c *erased.Context, i int) brain.Status {
-	status := c.Run(p.children[i])
+	status := p.run(c, i)
 	if _, result := p.route(i, status); status != p.onward || result == brain.Success {
 		return status
 	}
-	for _, earlier := range p.children[:i] {
-		if status := c.Run(earlier); status != p.onward {
+	for earlier := range i {
+		if status := p.run(c, earlier); status != p.onward {
 			return status
 		}
 	}

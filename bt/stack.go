@@ -120,3 +120,50 @@ func (f forEach) Build(b *erased.Builder) erased.Node {
 		},
 	})
 }
+
+// StepThrough runs child once for each item of a list, from the first, with the item in a
+// variable. It leaves the list as it is, and visits the items that are added meanwhile. It fails
+// when child fails.
+//
+// Each turn begins in the frame after the last one ended, and so does its own success. With
+// no items, it succeeds at once.
+func StepThrough[A, T any](list brain.Key[[]T], item brain.Key[T], child brain.Behaviour[A]) brain.Behaviour[A] {
+	return erased.TypedBehaviour[A](stepThrough{erased.KeyOf(list), erased.KeyOf(item), erased.BehaviourOf(child)})
+}
+
+type stepThrough struct {
+	list, item erased.Key
+	child      erased.Behaviour
+}
+
+func (s stepThrough) Build(b *erased.Builder) erased.Node {
+	b.Reads(s.list.Declared)
+	b.Writes(s.item.Declared)
+	body, taken := b.Add(s.child), brain.Reserve[int64](b, "taken")
+	claims := outcomes(b, body)
+	claims.NeverSucceeds = false
+	return claim(b, claims, erased.Node{
+		Kind: "step through", Params: []brain.Param{keyParam("list", s.list), keyParam("item", s.item)},
+		IdleFor: erased.WhileChildRuns,
+		Update: func(c *erased.Context) brain.Status {
+			if entering(c, body) {
+				at, items := taken.Get(c), s.list.Read(run.Of(c))
+				if *at >= height(items) {
+					return brain.Success
+				}
+				s.item.Write(run.Of(c), items.Item(int(*at)))
+				*at++
+			}
+			if c.Run(body) == brain.Failure {
+				return brain.Failure
+			}
+			return brain.Running
+		},
+		Check: func(c *erased.Context) error {
+			if at := *taken.Get(c); at < 0 {
+				return fmt.Errorf("it has taken %d items", at)
+			}
+			return nil
+		},
+	})
+}

@@ -38,7 +38,7 @@ func (s subtree) Build(b *erased.Builder) erased.Node {
 	body, update := erased.Host(b, s.child)
 	claims := outcomes(b, body)
 	claims.Instant = infoOf(b, body).Instant
-	return claim(b, claims, erased.Node{
+	return claim(b, skipsWith(b, body, claims), erased.Node{
 		Kind: "subtree", Name: s.name, Params: params,
 		Update: update, Refuses: refusesWith(body), IdleFor: erased.WhileChildRuns,
 	})

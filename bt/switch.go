@@ -75,7 +75,8 @@ func (s switchSpec) Build(b *erased.Builder) erased.Node {
 	claims.NeverFails = claims.NeverFails && len(sw.tests) < len(sw.bodies)
 	onlyLooks := !slices.ContainsFunc(sw.tests, func(test brain.Child) bool { return !infoOf(b, test).Test })
 	run.DraftOf(b).Self().Reactive = true
-	return claim(b, claims, erased.Node{
+	sw.skips = skipsOf(b, slices.Concat(sw.bodies, sw.tests))
+	return claim(b, sw.skips.claims(claims), erased.Node{
 		Kind: s.kind, Update: sw.update, IdleFor: polling,
 		Refuses: func(c *erased.Context) bool { return onlyLooks && allRefuse(c, sw.bodies) },
 		Check:   func(c *erased.Context) error { return checkOneRuns(c, sw.bodies) },
@@ -85,23 +86,31 @@ func (s switchSpec) Build(b *erased.Builder) erased.Node {
 // switcher has a test for each of its bodies, except perhaps the last.
 type switcher struct {
 	tests, bodies []brain.Child
+	skips         *skips // of the bodies, and then of the tests
+}
+
+func (sw *switcher) run(c *erased.Context, i int) brain.Status {
+	return sw.skips.give(c, sw.skips.run(c, i, sw.bodies[i]))
 }
 
 func (sw *switcher) update(c *erased.Context) brain.Status {
 	var current brain.Child
-	for _, body := range sw.bodies {
+	var place int
+	for i, body := range sw.bodies {
 		if !entering(c, body) {
-			current = body
+			current, place = body, i
 		}
 	}
 	// Only a WhileDoElse can have a test that is running, and that may be a window.
 	testing := len(sw.tests) > 0 && c.Hold(sw.tests[0])
 	if current != 0 && !testing && (c.Held() || c.Hold(current)) {
-		return c.Run(current)
+		return sw.run(c, place)
 	}
 	for i, body := range sw.bodies {
 		if i < len(sw.tests) {
-			switch c.Run(sw.tests[i]) {
+			switch sw.skips.run(c, len(sw.bodies)+i, sw.tests[i]) {
+			case skipped:
+				return sw.skips.give(c, skipped)
 			case brain.Running:
 				return brain.Running
 			case brain.Failure:
@@ -111,7 +120,7 @@ func (sw *switcher) update(c *erased.Context) brain.Status {
 		if body != current {
 			c.Abort(current)
 		}
-		return c.Run(body)
+		return sw.run(c, i)
 	}
 	decline(c, "no case holds")
 	return brain.Failure

@@ -31,7 +31,7 @@ func (t timeout) Build(b *erased.Builder) erased.Node {
 	body, timer := b.Add(t.child), brain.Reserve[brain.Timer](b, "timer")
 	claims := refusing(b, body)
 	claims.Finishes = true
-	return claim(b, passing(b, body, claims), erased.Node{
+	return claim(b, skipsWith(b, body, passing(b, body, claims)), erased.Node{
 		Kind: "timeout", Params: params,
 		Refuses: func(c *erased.Context) bool { return d.Is(0) || c.Refuses(body) },
 		IdleFor: func(c *erased.Context) time.Duration {
@@ -69,7 +69,7 @@ func (w delay) Build(b *erased.Builder) erased.Node {
 	d, params := durationOf(b, "duration", w.d)
 	body, timer := b.Add(w.child), brain.Reserve[brain.Timer](b, "timer")
 	digestLast(b, func(c *erased.Context) time.Duration { return min(c.Elapsed(*timer.Get(c)), d.Peek(c)) })
-	return claim(b, outcomes(b, body), erased.Node{
+	return claim(b, skipsWith(b, body, outcomes(b, body)), erased.Node{
 		Kind: "delay", Params: params,
 		Refuses: func(c *erased.Context) bool { return d.Is(0) && c.Refuses(body) },
 		IdleFor: func(c *erased.Context) time.Duration {

@@ -61,6 +61,15 @@ func twins() map[string]behaviour {
 		"{subtree: s, variables: {x: $n, y: 1.5, z: {type: bool}}, do: idle}": bt.Subtree("s", b,
 			brain.NewKey[int]("x").From(n), brain.NewKey[float64]("y").Is(1.5), brain.NewKey[bool]("z")),
 
+		"{skip if: is hurt, do: idle}":           bt.SkipIf(hurt, b),
+		"{only while: is hurt, do: idle}":        bt.OnlyWhile(hurt, b),
+		"{once: idle, then skip: true}":          bt.OnceThenSkip(b),
+		"{async sequence: [roar, idle]}":         bt.AsyncSequence(a, b),
+		"{async selector: [idle, roar]}":         bt.AsyncSelector(b, a),
+		"{step through: all, into: n, do: idle}": bt.StepThrough(all, n, b),
+		"{with hooks: idle, on failure: roar}":   bt.WithHooks(b, bt.Hooks[*boss]{OnFailure: roar}),
+		"{parallel: [{once: idle, then skip: true}, idle], succeed at: 1, skips succeed: true}": bt.Parallel(bt.OnceThenSkip(b), b).SucceedAt(1).SkipsSucceed(),
+
 		"{name: x, commit: idle}":                   brain.Named("x", brain.Commit(b)),
 		"{invert: idle}":                            bt.Invert(b),
 		"{succeed: idle}":                           bt.Succeed(b),

@@ -97,6 +97,8 @@ type Claims struct {
 	Test bool
 	// Instant marks a node that always finishes in its first Update.
 	Instant bool
+	// Skipped is where a node that may be skipped says so. Its Slot is nil for any other.
+	Skipped SlotOf[bool]
 	// The rest serve warnings.
 	NeverSucceeds, NeverFails bool
 	Finishes                  bool // it is made to come to an end

@@ -77,6 +77,8 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 		return host("Sleep").with("msec", x.milliseconds(n, 0))
 	case "once":
 		return host("RunOnce").with("then_skip", "false")
+	case "once then skip":
+		return x.refuse("XML has no equivalent of a skip; remove it")
 	case "set":
 		if value := param(n, "value"); n.Source != "" && isReference(value) {
 			return x.refuse("%q is worked out as the brain runs, which XML can do only with a script; use an action of the game's", value)

@@ -209,7 +209,9 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 			bt.RepeatFrom(brain.Between[*agent](1, 3), child), bt.RepeatEvery(d.span(), child), bt.RepeatEveryFrom(d.varying(), child))
 	case "result":
 		return oneOf(d, bt.Invert(child), bt.Succeed(child), bt.Fail(child), bt.KeepRunning(child),
-			bt.KeepEvents(child, "*"), bt.KeepEvents(child, d.event()), bt.Finally(child, d.deed()))
+			bt.KeepEvents(child, "*"), bt.KeepEvents(child, d.event()), bt.Finally(child, d.deed()),
+			bt.WithHooks(child, bt.Hooks[*agent]{OnFinish: d.deed(), OnAbort: d.deed()}), bt.StepThrough(stack, item, child),
+			bt.SkipIf(d.condition(), child), bt.OnlyWhile(d.condition(), child))
 	case "timer":
 		return oneOf(d, bt.Timeout(d.span(), child), bt.Delay(d.span(), child), bt.TimeoutFrom(d.varying(), child), bt.Unpaused(bt.DelayFrom(d.varying(), child)))
 	case "cooldown":
@@ -226,7 +228,7 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "priority":
 		return bt.ReactiveSelector(children...)
 	case "memory":
-		return oneOf(d, bt.Once(child), bt.Limit(1+d.IntN(3), child), bt.Chance(0.7, child))
+		return oneOf(d, bt.Once(child), bt.OnceThenSkip(child), bt.Limit(1+d.IntN(3), child), bt.Chance(0.7, child))
 	case "guard":
 		return bt.Guard(d.condition(), child)
 	case "scope":
@@ -238,7 +240,7 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "branch":
 		return oneOf(d, bt.IfThenElse[*agent], bt.WhileDoElse[*agent])(d.condition(), child, children[1])
 	case "plain":
-		return oneOf(d, bt.Sequence[*agent], bt.Selector[*agent], bt.MemorySequence[*agent])(children...)
+		return oneOf(d, bt.Sequence[*agent], bt.Selector[*agent], bt.MemorySequence[*agent], bt.AsyncSequence[*agent], bt.AsyncSelector[*agent])(children...)
 	case "reactive":
 		return oneOf(d, bt.ReactiveSequence[*agent], bt.ReactiveSelector[*agent])(children...)
 	case "parallel":

@@ -64,6 +64,9 @@ func parallel(p Parts) erased.Behaviour {
 	node := bt.Parallel(p.Children(Own)...)
 	Given(p, "succeed at", p.Count, node.SucceedAt)
 	Given(p, "fail at", p.Count, node.FailAt)
+	if p.Flag("skips succeed") {
+		node.SkipsSucceed()
+	}
 	return node
 }
 

@@ -90,8 +90,8 @@ func Given[T, R any](p Parts, key string, read func(string) T, set func(T) R) {
 // Table holds keywords by their folded names.
 type Table map[string]*Keyword
 
-func table(words []Keyword) Table {
-	t := Table{}
+func table(lists ...[]Keyword) Table {
+	t, words := Table{}, slices.Concat(lists...)
 	for i := range words {
 		t[syntax.Fold(words[i].Name())] = &words[i]
 	}

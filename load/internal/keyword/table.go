@@ -9,7 +9,7 @@ import (
 var do = need("do", Behaviour)
 
 // Behaviours are the built-in behaviours. Each can also have a "name".
-var Behaviours = table([]Keyword{
+var Behaviours = table(skipWords, []Keyword{
 	{Help: "Run the children in order, until one fails.", Form: Form{need("sequence", Children)},
 		Build: composite(bt.Sequence[erased.Agent]), XML: AsTag, Tag: "Sequence", Also: "all memsequence"},
 	{Help: "Run the children in order, until one succeeds.", Form: Form{need("selector", Children)},
@@ -26,7 +26,7 @@ var Behaviours = table([]Keyword{
 		Build: composite(bt.RandomSelector[erased.Agent]), XML: Refused, Also: "randomfallback"},
 	{Help: "A selector that draws its children by weight.", Form: Form{need("weighted selector", "choices")},
 		Build: weightedSelector, XML: Refused, Also: "probabilityselector"},
-	{Help: "Run all the children each frame.", Form: Form{need("parallel", Children), may("succeed at", Count), may("fail at", Count)},
+	{Help: "Run all the children each frame.", Form: Form{need("parallel", Children), may("succeed at", Count), may("fail at", Count), may("skips succeed", Flag)},
 		Build: parallel, XML: Rewritten, Tag: "Parallel", Also: "simpleparallel parallelall"},
 	{Help: "Run the first case that holds, testing them each frame.", Form: Form{need("switch", "cases")},
 		Build: cases, XML: Rewritten, Tag: "Switch2"},
@@ -47,8 +47,8 @@ var Behaviours = table([]Keyword{
 		Build: decorator(bt.Fail[erased.Agent]), XML: AsTag, Tag: "ForceFailure", Also: "failer forcefailure alwaysfail"},
 	{Help: "Hold whatever would abort the child until it finishes.", Form: Form{need("commit", Behaviour)},
 		Build: decorator(brain.Commit[erased.Agent]), XML: Refused, Kinds: []string{}, Wraps: true},
-	{Help: "Run the child once, and remember its result.", Form: Form{need("once", Behaviour)},
-		Build: decorator(bt.Once[erased.Agent]), XML: Rewritten, Tag: "RunOnce", Also: "runonce"},
+	{Help: "Run the child once, and remember its result.", Form: Form{need("once", Behaviour), may("then skip", Flag)},
+		Build: once, Kinds: []string{"once", "once then skip"}, XML: Rewritten, Tag: "RunOnce", Also: "runonce"},
 	{Help: "Run the child again and again.", Form: Form{need("forever", Behaviour)},
 		Build: decorator(bt.Forever[erased.Agent]), XML: Rewritten, Also: "repeatforever"},
 	{Help: "Run the child again until it succeeds.", Form: Form{need("until success", Behaviour)},
