@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// The header and the limit of a save. docs/crowds.md describes the format.
+// The header and the limit of a save. docs/save-format.md describes the format.
 const (
 	magic   = "wits crowd\n"
 	version = 1

@@ -9,7 +9,7 @@ import (
 	"hash/crc32"
 )
 
-// The header and the limits of a save. docs/saving.md describes the format.
+// The header and the limits of a save. docs/save-format.md describes the format.
 const (
 	magic    = "wits world\n"
 	version  = 1
