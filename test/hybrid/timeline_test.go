@@ -49,8 +49,8 @@ type scene struct {
 }
 
 // atEachRate plays a test at 30, 60 and 144 Hz.
-func atEachRate(t *testing.T, root acting, play func(t *testing.T, s *scene), variables ...brain.Variable) {
-	def, err := brain.Compile(root, variables...)
+func atEachRate(t *testing.T, root acting, play func(t *testing.T, s *scene)) {
+	def, err := brain.Compile(root)
 	require.NoError(t, err)
 	require.Empty(t, def.Outline().Warnings)
 	for _, rate := range []time.Duration{30, 60, 144} {
