@@ -19,9 +19,9 @@ func (r *Registry[A]) CompileWith(doc *Document, subtree string, conditions []Va
 	return def, func(mind *brain.Brain[A], agent A, i int) bool {
 		s := run.OfBrain(mind)
 		c, observed := erased.TypedContext[A](erased.ContextOf(s)), s.Flags&run.Observed
-		before := c.Agent
-		c.Agent, s.Flags = agent, s.Flags&^run.Observed
-		defer func() { c.Agent, s.Flags = before, s.Flags|observed }()
+		before, node := c.Agent, s.Node
+		c.Agent, s.Node, s.Flags = agent, 0, s.Flags&^run.Observed // time_in is asked from the root
+		defer func() { c.Agent, s.Node, s.Flags = before, node, s.Flags|observed }()
 		return tests[i](erased.ContextOf(s))
 	}, err
 }

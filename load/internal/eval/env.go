@@ -63,6 +63,8 @@ type Env struct {
 	Conditions []string
 	// Unused says that this is in a definition which nothing uses, so its callers are unknown.
 	Unused bool
+	// Between says that this is in a condition which a tool tests between frames, outside every node.
+	Between bool
 
 	depth int
 	open  *openConstant
@@ -77,7 +79,7 @@ type openConstant struct {
 // Start begins a load, in a scope that is still empty.
 func Start(game *registry.Registry, doc *source.Document) *Env {
 	log := &Log{Mistakes: doc.Mistakes}
-	l := &Load{Game: game, Doc: doc, Log: log.Clone(), Types: &Types{game: game, stubs: map[string]*Variable{}, stubTypes: map[string]*registry.Type{}}}
+	l := &Load{Game: game, Doc: doc, Log: log.Clone(), Types: &Types{game: game, stubs: map[string]*Variable{}, stubTypes: map[string]*registry.Type{}, spellings: map[string]string{}}}
 	l.Log.Mistakes.Add(errors.Join(game.Mistakes...))
 	global := &Scope{Names: map[string]*Binding{}}
 	return &Env{Load: l, Scope: global, Running: global, Site: &Site{At: doc.Root.Pos}}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -74,7 +75,9 @@ func (env *Env) Formula(n *syntax.Node, text string, want formula.Kind, uses *Us
 	env = env.Descend(n.Pos)
 	env.Spend(n.Pos, costOfExpression+min(len(text), formula.MaxLength)/2)
 	local := func(name string, want formula.Kind) (formula.Value, error) { return env.local(n.Pos, name, want, uses) }
-	missing := func(path string, want formula.Kind) (formula.Value, error) { return env.missing(path, want, uses) }
+	missing := func(path string, want formula.Kind) (formula.Value, error) {
+		return env.missing(n.Pos, path, want, uses)
+	}
 	place := func(m *formula.Error) syntax.Pos {
 		at := n.Pos
 		if at.Column += m.Offset + utf8.RuneCountInString(n.Text) - utf8.RuneCountInString(text); n.Quoted {
@@ -87,7 +90,7 @@ func (env *Env) Formula(n *syntax.Node, text string, want formula.Kind, uses *Us
 	v, err := formula.Value{}, formula.ErrUndefined
 	if env.Scope.Find(text) != nil || env.Defines(text) || env.Planned[text] != nil {
 		v, err = local(text, want)
-	} else if env.Game.Stubs && isPhrase(text) {
+	} else if env.Game.Stubs && (isPhrase(text) || want == formula.Bool && text != "" && hyphenated.FindString(text) == text) {
 		v, err = missing(text, want)
 	}
 	mistakes := []*formula.Error{{Err: err}}
@@ -114,12 +117,19 @@ func (env *Env) Formula(n *syntax.Node, text string, want formula.Kind, uses *Us
 		}, want)
 	}
 	for _, m := range mistakes {
-		if !errors.Is(m, errReported) {
+		switch name := hyphenated.FindString(text); {
+		case errors.Is(m, errReported):
+		case name != "" && name != text && (env.Defines(name) || env.Game.Stubs && strings.HasPrefix(m.Err.Error(), "cannot apply")):
+			env.Errorf(place(m), "%w. %q is read as a subtraction; to mean a condition of that name, test it alone, under \"all\", \"any\" or \"not\"", m.Err, name)
+		default:
 			env.Errorf(place(m), "%w", m.Err)
 		}
 	}
 	return v, len(mistakes) == 0
 }
+
+// hyphenated matches a name such as sees-player, which an expression would take for a subtraction.
+var hyphenated = regexp.MustCompile(`\pL[\pL\pN_]*(-\pL[\pL\pN_]*)+`)
 
 // isPhrase reports whether text is several words and no operator.
 func isPhrase(text string) bool {
@@ -271,8 +281,11 @@ func (env *Env) registered(at syntax.Pos, e *registry.Entry, uses *Usage) (formu
 }
 
 // missing resolves what neither the file nor the agent has: the clock, the event, and stubs.
-func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Value, error) {
+func (env *Env) missing(at syntax.Pos, path string, want formula.Kind, uses *Usage) (formula.Value, error) {
 	var v formula.Value
+	if env.Between && (strings.EqualFold(path, "event.name") || strings.EqualFold(path, "event.value")) {
+		return v, fmt.Errorf(`%s is there only while an event is delivered, and a claim is looked at before or after that; name the event under a rule's "on"`, path)
+	}
 	switch strings.ToLower(path) {
 	case "now":
 		v = formula.OfClock(clock)
@@ -291,6 +304,7 @@ func (env *Env) missing(path string, want formula.Kind, uses *Usage) (formula.Va
 		if err != nil {
 			return v, err
 		}
+		env.warnOfSlip(at, path)
 		return env.readVariable(stub, want, uses), nil
 	}
 	return v, nil

@@ -32,6 +32,7 @@ type Log struct {
 	Used map[*source.Definition]bool
 
 	warned       map[Note]bool
+	slips        map[string]bool // the names of stubs that have been compared with the file's own
 	nodes, spent int
 	compared     int64
 }
@@ -53,6 +54,7 @@ type Note struct {
 func (l Log) Clone() *Log {
 	l.Mistakes.List = slices.Clone(l.Mistakes.List)
 	l.Mistaken, l.Notes, l.Used, l.warned = clone(l.Mistaken), clone(l.Notes), clone(l.Used), clone(l.warned)
+	l.slips = clone(l.slips)
 	return &l
 }
 

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/load/internal/catalogue"
 	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/keyword"
 	"github.com/wits/wits/load/internal/registry"
 	"github.com/wits/wits/load/internal/syntax"
 )
@@ -166,13 +168,38 @@ func (env *Env) checkBound(n *syntax.Node, text string, t catalogue.Type, bindab
 
 var bracketed = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]`)
 
+var plainPath = regexp.MustCompile(`^[\pL\pN_. ]+$`)
+
+// spelling returns the first way in which a field was written, since the game's HP is also its hp.
+func (t *Types) spelling(path string) string {
+	if !plainPath.MatchString(path) {
+		return path
+	}
+	folded := syntax.Fold(path)
+	t.spellings[folded] = cmp.Or(t.spellings[folded], path)
+	return t.spellings[folded]
+}
+
+// warnOfSlip warns when a name that is stood in for is nearly one of the file's, since nothing else would notice.
+func (env *Env) warnOfSlip(at syntax.Pos, name string) {
+	if env.Game.Imported != nil || env.Log.slips[name] {
+		return
+	}
+	env.Log.slips[name] = true
+	own, folded := slices.Concat(env.Scope.List(func(*Binding) bool { return true }), env.Doc.Conditions.Names()), syntax.Fold(name)
+	if meant, ok := env.Log.Nearest(name, own); ok && !slices.Contains(env.Conditions, meant) && (folded == syntax.Fold(meant) || keyword.OneSlip(folded, syntax.Fold(meant), false)) {
+		env.Warnf(at, "%q is taken for one of the game's names; did you mean %q?", name, meant)
+	}
+}
+
 // stubField returns the variable that stands in for a path from the agent or from a variable.
 func (env *Env) stubField(path string) (*Variable, error) {
+	name := env.Types.spelling(path)
 	if env.Game.Imported == nil {
 		if !env.Game.Stubs {
 			return nil, formula.ErrUndefined
 		}
-		return env.Stub(path), nil
+		return env.Stub(name), nil
 	}
 	bare := path
 	for bracketed.MatchString(bare) {
@@ -195,7 +222,7 @@ func (env *Env) stubField(path string) (*Variable, error) {
 		case step == "#" && t.Kind == "list":
 			t = env.Game.Imported.TypeNamed(t.Item)
 		case t.Kind == "any" || env.Game.Stubs:
-			return env.Stub(path), nil
+			return env.Stub(name), nil
 		case t.Name == "":
 			return nil, formula.ErrUndefined
 		default:
@@ -203,7 +230,7 @@ func (env *Env) stubField(path string) (*Variable, error) {
 		}
 	}
 	if t.Text {
-		return env.Stub(path), nil
+		return env.Stub(name), nil
 	}
-	return env.TypedStub(path, t.Kind), nil
+	return env.TypedStub(name, t.Kind), nil
 }

@@ -17,6 +17,8 @@ type Types struct {
 	variables []*Variable
 	stubs     map[string]*Variable
 	stubTypes map[string]*registry.Type
+	// spellings has the name of the first stub for each field, by [syntax.Fold].
+	spellings map[string]string
 }
 
 // inference is what is known of a type, which a variable shares with its aliases.

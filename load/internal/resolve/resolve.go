@@ -45,8 +45,10 @@ func Tree(env *eval.Env, o Options) *tree.Tree {
 	case !o.PartsOnly && doc.Mistakes.List == nil:
 		r.Errorf(doc.Root.Pos, "the file has no brain; %s", cmp.Or(doc.Root.NoBrain, `put a behaviour under "brain:"`))
 	}
+	between := *env
+	between.Between = true
 	for _, n := range o.Conditions {
-		t.Conditions = append(t.Conditions, r.condition("", n))
+		t.Conditions = append(t.Conditions, r.in(&between).condition("", n))
 	}
 	if t.Planners = r.planners.list; name == "" {
 		t.Unused = r.unused(o.Definitions && len(doc.Brains) == 0)
@@ -176,7 +178,9 @@ func (r resolver) leaf(shape keyword.Shape, n *syntax.Node) *tree.Node {
 	case keyword.JobName, keyword.PoolName, keyword.LibraryName:
 		r.registered(node)
 	case keyword.StateName:
-		if !r.Unused || r.machines != nil {
+		if r.Between {
+			r.Errorf(n.Pos, `"in state" has no machine around it here; make it a claim of its own, outside any "check" or named condition`)
+		} else if !r.Unused || r.machines != nil {
 			node.State = r.stateNamed(r.machines, n, nil)
 		}
 	case keyword.Turns, keyword.Time:
