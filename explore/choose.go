@@ -46,6 +46,8 @@ type chooser struct {
 
 	// notes, if it is not nil, is told of what is chosen.
 	notes *Step
+	// script, if it is not nil, takes the place of choosing: inputs stay as they are, and what it does not decide is drawn.
+	script *guide.Script
 }
 
 type choice struct{ taken, of int }
@@ -66,7 +68,7 @@ func (c *chooser) choose(n int) int {
 func (c *chooser) begin() {
 	c.met, c.seed, c.sampled = 0, 0, false
 	for _, in := range c.inputs {
-		in.decided = false
+		in.decided = c.script != nil
 	}
 	if c.state.Prog.Sites != nil { // the name of a guest is read with no Touch
 		for _, in := range c.inputs {
@@ -123,6 +125,9 @@ func (c *chooser) Timed(stopwatch *run.Slot, limit time.Duration) {
 }
 
 func (c *chooser) Choose(s *run.State, d run.Draw) (outcome int64, ok bool) {
+	if c.script != nil {
+		return c.script.Choose(s, d)
+	}
 	node := guide.Node(s)
 	switch d.Of {
 	case run.DrawResult, run.DrawChance:
@@ -213,6 +218,13 @@ func needed(draws []Draw) (kept []Draw) {
 		kept = append(kept, d)
 	}
 	return kept
+}
+
+func (s *Step) decided() (all []guide.Decided) {
+	for _, d := range s.Draws {
+		all = append(all, guide.Decided{Nodes: []int32{int32(d.Node)}, Outcome: d.outcome})
+	}
+	return all
 }
 
 // outcome is [guide.Decided.Outcome].

@@ -95,6 +95,10 @@ func (st *stepper) call(happening int) {
 			st.outcome.fault, st.outcome.lost = fmt.Errorf("panic: %v", cause), true
 		}
 	}()
+	if event := st.steps[happening].Event.Name; event != "" && st.before != nil {
+		st.moment.at.Begin(event, 0)
+		st.before(&st.moment)
+	}
 	st.outcome.fault = st.do(&st.steps[happening], &st.moment.at)
 }
 

@@ -48,6 +48,8 @@ type Search[A any] struct {
 	AlwaysReachable []Claim
 	// Note, if it is set, is called after the claims, to keep in State what they need to remember.
 	Note func(*Moment)
+	// BeforeEvent, if it is set, sees the brain as each event finds it, in a moment at which nothing has started.
+	BeforeEvent func(*Moment)
 
 	// Budget is how many states to visit, skipped ones included. Zero means five million.
 	// A search also stops once the states that it has yet to try take about a gigabyte.
@@ -149,7 +151,7 @@ type Step struct {
 	// Event or Move is the one that it is. For a frame, neither has a name.
 	Event brain.Event
 	Move  Move
-	// Draws are the outcomes that were chosen in it, in order.
+	// Draws are the outcomes that were chosen in it, in order. Those that make no difference are left to chance.
 	Draws []Draw
 }
 
@@ -204,6 +206,6 @@ func (s Search[A]) world() (*world, error) {
 		send:   func(e brain.Event) error { return mind.SendValue(agent, e.Name, e.Value) },
 
 		boards: s.Boards, delta: s.Delta, tick: s.Tick, events: s.Events, moves: s.Moves, mostWaiting: s.MostWaiting,
-		never: s.Never, reachable: s.AlwaysReachable, after: s.Note, budget: s.Budget, progress: s.Progress,
+		never: s.Never, reachable: s.AlwaysReachable, before: s.BeforeEvent, after: s.Note, budget: s.Budget, progress: s.Progress,
 	}, agent, s.State, s.Inputs, s.Reliable)
 }

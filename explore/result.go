@@ -21,12 +21,17 @@ func (s *search) result(start *saved) (*Result, error) {
 	}
 	r.Complete = r.Gaps == nil
 	s.findDeadEnds()
+	var routes []route
 	for f, at := range s.found {
-		steps, err := s.trace(start, f, at.from)
+		way, err := s.trace(start, f, at.from)
 		if err != nil {
 			return nil, err
 		}
-		r.Violations = append(r.Violations, Violation{f.kind, f.claim, f.name, steps})
+		routes = append(routes, way)
+	}
+	for _, way := range routes { // only now, since running what the search has not can change the keys
+		s.dropIdleDraws(start, way)
+		r.Violations = append(r.Violations, Violation{way.kind, way.claim, way.name, way.steps})
 	}
 	slices.SortFunc(r.Violations, func(a, b Violation) int {
 		return cmp.Or(cmp.Compare(len(a.Steps), len(b.Steps)), cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Claim, b.Claim), cmp.Compare(a.Name, b.Name))
@@ -131,7 +136,7 @@ func (s *search) findDeadEnds() {
 
 // trace returns the steps to a violation. The table has only the states on the way, so it runs each
 // again, and of the ways to the next it takes the one that has least to say.
-func (s *search) trace(start *saved, f finding, last key) ([]Step, error) {
+func (s *search) trace(start *saved, f finding, last key) (route, error) {
 	var path []key
 	for at := last; at != s.first; at = s.table.cellFor(at).parent {
 		path = append(path, at)
@@ -141,9 +146,11 @@ func (s *search) trace(start *saved, f finding, last key) ([]Step, error) {
 	s.notes = new(Step)
 	defer func() { s.notes = nil }()
 	var steps []Step
+	var happenings []int
 	from, copies := start, [2]*saved{s.newSaved(), s.newSaved()}
 	follow := func(leadsOn func(*outcome) bool) bool {
 		var best *Step
+		var happening int
 		to := copies[len(steps)%2]
 		s.eachWay(from, func(o *outcome) {
 			if o.crowded || !leadsOn(o) {
@@ -151,23 +158,23 @@ func (s *search) trace(start *saved, f finding, last key) ([]Step, error) {
 			}
 			step := *s.notes
 			if step.Draws = needed(step.Draws); best == nil || step.size() < best.size() {
-				best, _ = &step, s.save(to) // after a panic there is none to save, and none is needed
+				best, happening, _ = &step, o.happening, s.save(to) // after a panic there is none to save, and none is needed
 			}
 		})
 		if best != nil {
-			steps, from = append(steps, *best), to
+			steps, happenings, from = append(steps, *best), append(happenings, happening), to
 		}
 		return best != nil
 	}
 	for _, next := range path {
 		if !follow(func(o *outcome) bool { return !o.lost && o.key == next }) {
-			return nil, errUnrepeatable
+			return route{}, errUnrepeatable
 		}
 	}
 	if f.kind != Unreachable && !follow(func(o *outcome) bool { return slices.Contains(s.findings(o), f) }) {
-		return nil, errUnrepeatable
+		return route{}, errUnrepeatable
 	}
-	return s.withFirstValues(steps), nil
+	return route{f, s.withFirstValues(steps), happenings}, nil
 }
 
 func (s *Step) size() int {

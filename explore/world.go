@@ -53,7 +53,7 @@ type world struct {
 	reliable            run.Mask
 	mostWaiting, budget int
 	never, reachable    []Claim
-	after               func(*Moment)
+	before, after       func(*Moment)
 	progress            func(Progress)
 	// finished is for tests, which look into the last pass.
 	finished func(pass *search, start *saved)
@@ -253,10 +253,7 @@ func (w *world) replay(steps []Step) error {
 			}
 			faults = append(faults, w.mind.SetVariable(w.inputs[i].variable, set.Value))
 		}
-		script.Waiting = nil
-		for _, d := range s.Draws {
-			script.Waiting = append(script.Waiting, guide.Decided{Nodes: []int32{int32(d.Node)}, Outcome: d.outcome})
-		}
+		script.Waiting = s.decided()
 		faults = append(faults, w.do(&s, &script.Moment))
 	}
 	return errors.Join(faults...)

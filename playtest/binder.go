@@ -115,9 +115,26 @@ type change struct {
 	inOverrides bool
 }
 
+var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+// sameField reports whether two names are spellings of one field, as MaxHP and max_hp are.
+func sameField(a, b string) bool {
+	return strings.EqualFold(separators.Replace(a), separators.Replace(b))
+}
+
+// variableFor returns a name as the brain spells it. One stub stands in for a field, however that is written.
+func (b *binder) variableFor(name string) string {
+	if b.variables.of[name] == nil && !b.full() && (b.game == nil || !b.game.has(name)) {
+		if i := slices.IndexFunc(b.variables.names, func(own string) bool { return sameField(own, name) }); i >= 0 {
+			return b.variables.names[i]
+		}
+	}
+	return name
+}
+
 // change clears the variable if no value is given.
 func (b *binder) change(name, value load.Value, items ...load.Value) change {
-	c := change{name: text(name), written: name, values: map[int]any{}}
+	c := change{name: b.variableFor(text(name)), written: name, values: map[int]any{}}
 	if b.variables.of[c.name] == nil && b.game != nil && b.game.change(b, &c, value) {
 		return c
 	}
@@ -125,7 +142,11 @@ func (b *binder) change(name, value load.Value, items ...load.Value) change {
 	if known.of[c.name] == nil && b.game != nil {
 		known.names = slices.Concat(known.names, b.game.names())
 	}
-	for _, i := range b.lookUp(known, "variable", name) {
+	variables := known.of[c.name]
+	if variables == nil {
+		variables = b.lookUp(known, "variable", name)
+	}
+	for _, i := range variables {
 		if c.values[i] = nil; given(value) {
 			typed := reflect.New(b.outline.Variables[i].Type)
 			if list := typed.Elem(); list.Kind() == reflect.Slice && len(items) > 1 { // a flag's "a;b"

@@ -8,7 +8,6 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/guide"
-	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/load"
 )
 
@@ -31,6 +30,17 @@ type view struct {
 	holds  func(condition int) bool
 	// reaches searches on from the present state for a moment at which a claim holds.
 	reaches func(*claim) bool
+	// early says that an answer is awaited, and that the brain has had no frame since it was last
+	// sent something. What that leads to may not have started, so its absence shows nothing.
+	early bool
+}
+
+// answers reports whether a claim that is awaited has come true. There may be frames left in which it can.
+func (v *view) answers(c *claim, framesLeft bool) bool {
+	v.early = framesLeft && v.Delta() == 0
+	holds := c.holds(v)
+	v.early = false
+	return holds
 }
 
 // memory is what claims keep from one moment to the next.
@@ -54,15 +64,11 @@ type claimKeys struct {
 	NotRunning []load.Value `json:"not running"`
 	Suspended  []load.Value
 	Started    []load.Value
+	InState    []load.Value `json:"in state"`
 	Check      load.Value
 	Any        []load.Value
 	Not, After load.Value
 	Reachable  load.Value
-}
-
-type ruleKeys struct {
-	On, When, While load.Value
-	Within, Expect  load.Value
 }
 
 // claims are those of one file, as they are read.
@@ -70,7 +76,8 @@ type claims struct {
 	*binder
 	conditions []load.Value // for the brain's own compiler
 	afters     []*claim
-	rules      int
+	rules      []*rule
+	mentions   []*mention
 	parts      int
 }
 
@@ -78,6 +85,8 @@ type claims struct {
 type site struct {
 	depth  int
 	inStep bool
+	// beforeEvent says that it is looked at as an event is sent, and optional that the whole can hold without it.
+	beforeEvent, optional bool
 }
 
 // read reads a name, a condition, a list of claims that all hold, or a mapping whose keys all do.
@@ -98,7 +107,7 @@ func (cs *claims) read(written load.Value, at site) *claim {
 	case isScalar(written) && cs.isCondition(text(written)):
 		parts = append(parts, cs.condition(written))
 	case isScalar(written):
-		name := cs.name(c, written)
+		name := cs.name(c, written, at, false)
 		parts = append(parts, func(v *view) bool { return v.Running(name) || v.Started(name) })
 	default:
 		parts = cs.mapping(c, at, isList)
@@ -121,20 +130,26 @@ func (c *claim) include(part *claim) func(*view) bool {
 
 func (cs *claims) mapping(c *claim, at site, isEmptyList bool) (parts []func(*view) bool) {
 	var keys claimKeys
-	if !isEmptyList && !cs.ok(c.written.Decode(&keys)) {
+	if !isEmptyList && (!cs.checkKeys(c.written) || !cs.ok(c.written.Decode(&keys))) {
 		return nil
 	}
-	each := func(names []load.Value, holds func(v *view, name string) bool) {
+	optional := at
+	optional.optional = true
+	each := func(names []load.Value, at site, lasting bool, holds func(v *view, name string) bool) {
 		for _, written := range names {
-			name := cs.name(c, written)
+			name := cs.name(c, written, at, lasting)
 			parts = append(parts, func(v *view) bool { return holds(v, name) })
 		}
 	}
-	each(keys.Running, (*view).Running)
-	each(keys.NotRunning, func(v *view, name string) bool { return !v.Running(name) })
-	each(keys.Suspended, (*view).Suspended)
-	each(keys.Started, (*view).Started)
-	for _, name := range slices.Concat(keys.Running, keys.NotRunning, keys.Suspended) {
+	each(keys.Running, at, true, (*view).Running)
+	each(keys.NotRunning, optional, true, func(v *view, name string) bool { return !v.early && !v.Running(name) })
+	each(keys.Suspended, at, true, (*view).Suspended)
+	each(keys.InState, at, true, func(v *view, name string) bool { return v.Running(name) || v.Suspended(name) })
+	each(keys.Started, at, false, (*view).Started)
+	if at.beforeEvent && len(keys.Started) > 0 {
+		cs.ok(keys.Started[0].Errorf(`beside "on", "when" is looked at as the event is sent, when nothing has just started; use "running"`))
+	}
+	for _, name := range slices.Concat(keys.Running, keys.NotRunning, keys.Suspended, keys.InState) {
 		if nodes := cs.found[text(name)]; nodes != nil && !slices.ContainsFunc(nodes, cs.takesTime) {
 			cs.ok(name.Errorf(`%q takes no time, so it is never found running; use "started"`, text(name)))
 		}
@@ -145,18 +160,18 @@ func (cs *claims) mapping(c *claim, at site, isEmptyList bool) (parts []func(*vi
 	if len(keys.Any) > 0 {
 		var options []func(*view) bool
 		for _, item := range keys.Any {
-			options = append(options, c.include(cs.read(item, at)))
+			options = append(options, c.include(cs.read(item, optional)))
 		}
 		parts = append(parts, func(v *view) bool {
 			return slices.ContainsFunc(options, func(holds func(*view) bool) bool { return holds(v) })
 		})
 	}
 	if given(keys.Not) {
-		holds := c.include(cs.read(keys.Not, at))
-		parts = append(parts, func(v *view) bool { return !holds(v) })
+		holds := c.include(cs.read(keys.Not, optional))
+		parts = append(parts, func(v *view) bool { return !v.early && !holds(v) })
 	}
 	if given(keys.After) {
-		earlier := cs.read(keys.After, site{depth: at.depth})
+		earlier := cs.read(keys.After, site{depth: at.depth, optional: at.optional})
 		i := len(cs.afters)
 		cs.afters, parts = append(cs.afters, earlier), append(parts, func(v *view) bool { return v.memory.Seen[i] })
 	}
@@ -173,14 +188,32 @@ func (cs *claims) mapping(c *claim, at site, isEmptyList bool) (parts []func(*vi
 	return parts
 }
 
+// checkKeys refuses the parts of a mapping that would claim nothing, and those that belong outside it.
+func (cs *claims) checkKeys(mapping load.Value) (ok bool) {
+	var pairs [][2]load.Value
+	_ = mapping.Decode(&pairs) // decoding its keys reports what this does
+	ok = true
+	for _, pair := range pairs {
+		list, isList := items(pair[1])
+		switch key := text(pair[0]); {
+		case strings.EqualFold(key, "within"), strings.EqualFold(key, "for"):
+			ok = cs.ok(pair[0].Errorf(`%q is no part of a claim; put it beside "expect", as in {at: 1s, %s: 2s, expect: NAME}`, key, key))
+		case isList && len(list) == 0, isNull(pair[1]):
+			ok = cs.ok(pair[0].Errorf("the claim is empty under %q; give it something, or remove it", key))
+		}
+	}
+	return ok
+}
+
 func (cs *claims) takesTime(id int32) bool {
 	n := &cs.outline.Nodes[id]
 	return n.Role != brain.RoleCondition && !slices.Contains(n.Params, brain.Param{Name: "takes", Value: "0s"})
 }
 
-// name reads that of some nodes, and adds them to the claim's.
-func (cs *claims) name(c *claim, written load.Value) string {
+// name reads that of some nodes, and adds them to the claim's. Lasting says that the claim needs them to outlast a frame.
+func (cs *claims) name(c *claim, written load.Value, at site, lasting bool) string {
 	cs.parts++
+	cs.mentions = append(cs.mentions, &mention{written: written, name: text(written), lasting: lasting, needed: !at.optional})
 	c.nodes = append(c.nodes, cs.find(written)...)
 	return text(written)
 }
@@ -199,53 +232,8 @@ func (cs *claims) isCondition(word string) bool {
 	if slices.ContainsFunc(nodes, func(id int32) bool { return cs.outline.Nodes[id].Role != brain.RoleCondition }) {
 		return false
 	}
-	return operator.MatchString(word) || cs.variables.of[word] != nil || cs.game.has(word) ||
+	return operator.MatchString(word) || cs.variables.of[cs.variableFor(word)] != nil || cs.game.has(word) ||
 		slices.ContainsFunc(cs.outline.Nodes, func(n brain.NodeInfo) bool { return slices.Contains(n.Conditions, word) })
-}
-
-// rule reads one of "whenever", as a claim that holds when the rule is broken. Began says
-// whether it has ever had cause to apply.
-func (cs *claims) rule(written load.Value, hears func(event load.Value)) (broken *claim, began *bool) {
-	var keys ruleKeys
-	if cs.ok(written.Decode(&keys)) {
-		if !given(keys.On) && !given(keys.When) && !given(keys.While) {
-			cs.ok(written.Errorf(`the rule has nothing to begin it; give an event under "on", or a claim under "when" or "while"`))
-		} else if !given(keys.Expect) {
-			cs.ok(written.Errorf(`the rule claims nothing; say what must follow under "expect"`))
-		}
-	}
-	broken, began = &claim{written: written}, new(bool)
-	part := func(v load.Value) func(*view) bool {
-		if !given(v) {
-			return func(*view) bool { return true }
-		}
-		return broken.include(cs.read(v, site{}))
-	}
-	expect, when, while := part(keys.Expect), part(keys.When), part(keys.While)
-	within, i := min(cs.duration(keys.Within, 0, 0), run.Forever-1), cs.rules
-	event, _ := run.Prefix(cs.event(keys.On, load.Value{}).Name)
-	if cs.rules++; given(keys.On) {
-		hears(keys.On)
-	}
-	broken.holds = func(v *view) bool {
-		left := &v.memory.Left[i]
-		switch {
-		case *left > 0:
-			*left = max(1, *left-v.Delta())
-		case (!given(keys.On) || v.Event() != "" && run.Matches(event, v.Event())) && when(v):
-			*left = within + 1
-		default:
-			return false
-		}
-		applies := while(v)
-		*began = *began || applies
-		met, due := !applies || expect(v), *left == 1
-		if met || due {
-			*left = 0
-		}
-		return due && !met
-	}
-	return broken, began
 }
 
 // remember is called at each moment, after the claims.
@@ -254,10 +242,13 @@ func (cs *claims) remember(v *view) {
 	for i, c := range slices.Backward(cs.afters) {
 		v.memory.Seen[i] = v.memory.Seen[i] || c.holds(v)
 	}
+	for _, m := range cs.mentions {
+		m.look(v)
+	}
 }
 
 func (cs *claims) newMemory() *memory {
-	return &memory{make([]bool, len(cs.afters)), make([]time.Duration, cs.rules)}
+	return &memory{make([]bool, len(cs.afters)), make([]time.Duration, len(cs.rules))}
 }
 
 // flow returns a value as YAML on one line.

@@ -18,6 +18,10 @@ import (
 func (t *Test) finding(v explore.Violation) Finding {
 	steps, end := t.stepsOf(v.Steps)
 	f, keys := Finding{Steps: steps}, &t.file.keys
+	length := max(end, t.scenario.DT)
+	if n := len(v.Steps); n > 0 && v.Steps[n-1].Move.Name != "" {
+		length = end + t.scenario.DT // a run looks at a "set" only after the next frame
+	}
 	var claimed string
 	switch {
 	case v.Kind == explore.Fault:
@@ -35,7 +39,7 @@ func (t *Test) finding(v explore.Violation) Finding {
 	}
 	f.Counterexample = func(brain string) []byte {
 		out := fmt.Appendf(nil, "# %s\nbrain: %s\n", unprintable.ReplaceAllString(f.Text, " "), scalar(brain, false))
-		out = fmt.Appendf(out, "%slength: %v\n%s", t.settings(), max(end, t.scenario.DT), claimed)
+		out = fmt.Appendf(out, "%slength: %v\n%s", t.settings(), length, claimed)
 		if steps != nil {
 			out = fmt.Appendf(out, "steps:\n  - %s\n", strings.Join(steps, "\n  - "))
 		}
@@ -123,7 +127,7 @@ func (t *Test) stepsOf(path []explore.Step) (lines []string, now time.Duration) 
 
 // written returns an input's value as the file has it.
 func (t *Test) written(x explore.Setting) load.Value {
-	in := t.space.inputs[slices.IndexFunc(t.space.inputs, func(in input) bool { return text(in.written[0]) == x.Name })]
+	in := t.space.inputs[slices.IndexFunc(t.space.inputs, func(in input) bool { return in.name() == x.Name })]
 	return in.values[max(0, slices.IndexFunc(in.changes, func(c change) bool { return reflect.DeepEqual(c.value(), x.Value) }))]
 }
 

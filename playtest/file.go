@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -62,6 +63,11 @@ func Read(r load.Reader, name string) (*File, error) {
 		return nil, err
 	}
 	f, m := &File{whole: whole}, new(mistakes)
+	var pairs [][2]load.Value
+	if _ = whole.Decode(&pairs); slices.ContainsFunc(pairs, func(pair [2]load.Value) bool { return text(pair[0]) == "wits" }) {
+		f.mistakes = whole.Errorf(`this begins with "wits", as a brain does, and a test or a scenario is wanted; a test is a file of its own, such as boss.test.yaml, that has "brain: boss.yaml"`)
+		return f, nil
+	}
 	if m.ok(whole.Decode(&f.keys)) && reflect.ValueOf(f.keys).IsZero() {
 		m.ok(whole.Errorf(`the scenario is empty; list what happens under "steps"`))
 	}

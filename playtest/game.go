@@ -21,6 +21,8 @@ type Game[A any] struct {
 	Registry func() *load.Registry[A]
 	// Formats adds foreign formats of brain file, for [Check].
 	Formats []load.Format
+	// Tune, if it is set, changes the brain's file once that is read, as with [load.Document.WithConstant].
+	Tune func(*load.Document) (*load.Document, error)
 	// New returns the agent for one run, and may share boards with its brain. If it is
 	// nil, the agent is the zero A, or for a pointer a new zero value.
 	New func(mind *brain.Brain[A], seed uint64) A
@@ -125,15 +127,11 @@ func fieldsOf(t reflect.Type) (fields []reflect.StructField) {
 	return fields
 }
 
-var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
-
 // pathTo returns the indexes of the fields that lead to a name such as "target.hp", and its type, or else nil.
 func pathTo(t reflect.Type, name string) (path []int, to reflect.Type) {
 	for step := range strings.SplitSeq(name, ".") {
 		fields := fieldsOf(t)
-		i := slices.IndexFunc(fields, func(f reflect.StructField) bool {
-			return strings.EqualFold(separators.Replace(f.Name), separators.Replace(step))
-		})
+		i := slices.IndexFunc(fields, func(f reflect.StructField) bool { return sameField(f.Name, step) })
 		if i < 0 {
 			return nil, nil
 		}

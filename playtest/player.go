@@ -49,6 +49,10 @@ type Player struct {
 	script *guide.Script
 	// A test looks at each frame and event, and at each step once that is done.
 	looks func(done *step)
+	// It also looks before each event.
+	sending func()
+	// unseen says that a step has changed something since the last frame or event.
+	unseen bool
 }
 
 // NewPlayer returns one for a new brain.
@@ -78,11 +82,14 @@ func (p *Player) CatchUp() error {
 		if len(s.results) > 0 {
 			faults = append(faults, p.force(s.results))
 		}
+		p.unseen = p.unseen || len(s.changes)+len(s.results) > 0
 		if s.draws != nil {
 			p.attach().Waiting = append(p.attach().Waiting, s.draws...)
 		}
 		if s.event.Name != "" {
-			p.begin(s.event.Name, 0)
+			if p.begin(s.event.Name, 0); p.sending != nil {
+				p.sending()
+			}
 			faults = append(faults, p.send(s.event))
 			p.look(nil)
 		}
@@ -101,7 +108,7 @@ func (p *Player) attach() *guide.Script {
 }
 
 func (p *Player) begin(event string, dt time.Duration) {
-	if p.script != nil {
+	if p.unseen = false; p.script != nil {
 		p.script.Begin(event, dt)
 	}
 }

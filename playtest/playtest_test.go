@@ -70,32 +70,32 @@ func TestEachClaimHoldsFirstWhenItShould(t *testing.T) {
 
 func TestClaimsOverTime(t *testing.T) {
 	for more, want := range map[string]string{
-		"  - {at: 3s, expect: angry}":                                  "3s expected angry",
-		"  - {at: 3s, within: 100ms, expect: angry}":                   "",
-		"  - {at: 2s, within: 1s, expect: angry}":                      "3s expected angry within 1s of 2s",
-		"  - {at: 3.1s, for: 800ms, expect: angry}":                    "",
-		"  - {at: 3.1s, for: 1s, expect: angry}":                       "4s expected angry for 1s from 3.1s",
-		"  - {at: 0s, expect: calm}":                                   "0s expected calm",
-		"  - {at: 2s, expect: {reachable: dead}}\nevents: killed":      "",
-		"  - {at: 3.5s, expect: {reachable: calm}}\ninputs: {hp: [1]}": "3.5s expected {reachable: calm}",
-		"whenever: {on: killed, expect: dead}":                         "",
-		"whenever: {on: stunned, within: 1.1s, expect: calm}":          "",
-		"whenever: {on: stunned, within: 1s, expect: calm}":            "2s the rule {on: stunned, within: 1s, expect: calm} is broken",
-		"whenever: {when: reel, within: 1.5s, expect: dead}":           "2.6s the rule {when: reel, within: 1.5s, expect: dead} is broken",
-		"whenever: {while: reel, within: 1.5s, expect: dead}":          "",
-		"whenever: {on: stunned, when: angry, expect: dead}":           "",
+		"  - {at: 3s, expect: angry}":                                         "3s expected angry",
+		"  - {at: 3s, within: 100ms, expect: angry}":                          "",
+		"  - {at: 2s, within: 1s, expect: angry}":                             "3s expected angry within 1s of 2s",
+		"  - {at: 3.1s, for: 800ms, expect: angry}":                           "",
+		"  - {at: 3.1s, for: 1s, expect: angry}":                              "4s expected angry for 1s from 3.1s",
+		"  - {at: 0s, expect: calm}":                                          "0s expected calm",
+		"  - {at: 2s, expect: {reachable: dead}}\nevents: killed":             "",
+		"  - {at: 3.5s, expect: {reachable: calm}}\ninputs: {hp: [1]}":        "3.5s expected {reachable: calm}",
+		"whenever: {on: killed, expect: dead}":                                "",
+		"whenever: {on: stunned, within: 1.1s, expect: calm}":                 "",
+		"whenever: {on: stunned, within: 1s, expect: calm}":                   "2s the rule {on: stunned, within: 1s, expect: calm} is broken",
+		"whenever: {when: reel, within: 1.5s, expect: dead}":                  "2.6s the rule {when: reel, within: 1.5s, expect: dead} is broken",
+		"whenever: {while: reel, within: 1.5s, expect: dead}":                 "",
+		"whenever: {on: stunned, when: angry, expect: dead}\nevents: stunned": "",
 	} {
 		assert.Equal(t, want, failures(t, loaded(t, stubs, "", fight+more)), more)
 	}
 }
 
 func TestARunNotesWhatItDidNotTestAndCountsTheSeedsThatFail(t *testing.T) {
-	test := loaded(t, stubs, "", "brain: ogre.yaml\nseeds: 40\nlength: 100ms\nsteps: {at: 0s, set: {hp: 1}}\nnever: stomp\nwhenever: {on: killed, expect: dead}\nalways reachable: dead")
+	test := loaded(t, stubs, "", "brain: ogre.yaml\nseeds: 40\nlength: 100ms\nsteps: {at: 0s, set: {hp: 1}}\nnever: stomp\nwhenever: {on: killed, expect: dead}\nalways reachable: dead\nevents: killed")
 	report, err := test.Run(context.Background(), nil)
 	require.NoError(t, err)
 	require.Len(t, report.Failures, 1)
 	assert.InDelta(t, 20, report.Failures[0].Seeds, 10)
-	assert.Equal(t, "[t.yaml:6:11: nothing began this rule t.yaml:7:19: only exploring shows that dead is always reachable]", fmt.Sprint(report.Notes))
+	assert.Equal(t, "[t.yaml:6:11: no step began this rule, so only exploring tests it t.yaml:7:19: only exploring shows that dead is always reachable]", fmt.Sprint(report.Notes))
 
 	ctx, stop := context.WithCancel(context.Background())
 	stop()

@@ -24,9 +24,9 @@ const maxFailures, maxExplained = 200, 4
 type Report struct {
 	// Seeds is how many were run, and Claims how many were looked at in each.
 	Seeds, Claims int
-	// Failures has each claim that failed and each fault, as it first did.
+	// Failures has each claim that failed and each fault, as it first did, and each rule that nothing would ever begin.
 	Failures []Failure
-	// Notes are about claims that the runs did not put to the test.
+	// Notes are about what the runs did not put to the test. See [ErrLeftToExploring].
 	Notes []*brain.Error
 }
 
@@ -96,33 +96,47 @@ func (disk) Open(name string) (fs.File, error) { return os.Open(filepath.FromSla
 // It adds what ran to coverage, unless that is nil. Its error is the context's.
 func (t *Test) Run(ctx context.Context, coverage *inspect.Coverage) (*Report, error) {
 	report := &Report{Seeds: t.seeds, Claims: len(t.never) + len(t.expects)}
-	t.forgetRules()
+	t.claims.forget()
+	undrawn := map[string]int{} // the seeds that left each outcome waiting, by its source
 	for i := range t.seeds {
 		r := &trial{Test: t, ctx: ctx, report: report, seed: t.scenario.Seed + uint64(i), failed: map[string]bool{}}
 		if r.play(coverage); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+		for _, w := range r.player.script.Waiting {
+			undrawn[w.Source]++
+		}
 	}
-	report.Notes = t.idleRules()
-	for _, c := range t.reachable {
-		report.Notes = append(report.Notes, c.written.Errorf(`only exploring shows that %s is always reachable`, flow(c.written)))
-	}
+	t.conclude(report, undrawn)
 	return report, nil
 }
 
-func (t *Test) forgetRules() {
-	for _, began := range t.began {
-		*began = false
+// conclude adds what only all the runs together show.
+func (t *Test) conclude(report *Report, undrawn map[string]int) {
+	if report.Claims+len(t.reachable) == 0 {
+		report.Notes = append(report.Notes, t.file.whole.Errorf(`the test claims nothing, so only a fault could fail it; add "never", "whenever", or a step with "expect"`))
 	}
-}
-
-func (t *Test) idleRules() (notes []*brain.Error) {
-	for i, began := range t.began {
-		if !*began {
-			notes = append(notes, t.file.keys.Whenever[i].Errorf("nothing began this rule"))
+	for _, rule := range t.claims.idleRules() {
+		if len(t.space.inputs)+len(t.space.events) > 0 {
+			report.Notes = append(report.Notes, rule.Errorf("no step began this rule, so %w tests it", ErrLeftToExploring))
+			continue
+		}
+		report.Failures = append(report.Failures, Failure{
+			Source: sourceOf(rule), Text: "nothing began the rule " + flow(rule) + ", so it shows nothing; add a step that does",
+			Seed: t.scenario.Seed, Seeds: t.seeds, Frame: t.frames(), Time: time.Duration(t.frames()) * t.scenario.DT,
+		})
+	}
+	report.Notes = append(report.Notes, t.claims.doubts(false)...)
+	for _, s := range t.scenario.steps {
+		for _, d := range s.draws {
+			if undrawn[d.Source] >= t.seeds {
+				report.Notes = append(report.Notes, &brain.Error{Source: d.Source, Err: errors.New("no draw took this outcome; choose it for the node that draws, before that does")})
+			}
 		}
 	}
-	return notes
+	for _, c := range t.reachable {
+		report.Notes = append(report.Notes, c.written.Errorf("%w shows that %s is always reachable", ErrLeftToExploring, flow(c.written)))
+	}
 }
 
 // trial is one run of a test.
@@ -138,9 +152,17 @@ type trial struct {
 	view     view
 	recorder *inspect.Recorder
 	// open are the steps whose claims are being looked at for a time.
-	open []*step
+	open []awaited
+	// overtime says that the run is past its length, and goes on only to see out the rules that have begun.
+	overtime bool
 	// doubt says why a search for what is reachable gave no answer.
 	doubt string
+}
+
+// awaited is a step that was done at some time.
+type awaited struct {
+	*step
+	since time.Duration
 }
 
 // played is the [moment] of a run.
@@ -154,7 +176,7 @@ func (m played) Delta() time.Duration       { return m.at.Delta }
 
 func (r *trial) play(coverage *inspect.Coverage) {
 	r.actor, r.recorder = r.start(r.seed), inspect.NewRecorder(2)
-	r.player = &Player{Scenario: r.scenario, subject: r.actor.subject, looks: r.look}
+	r.player = &Player{Scenario: r.scenario, subject: r.actor.subject, looks: r.look, sending: func() { r.claims.beforeEvent(&r.view) }}
 	r.view = view{moment: played{&r.player.attach().Moment}, memory: r.claims.newMemory(), holds: r.actor.holds, reaches: r.reaches}
 	observers := append(r.actor.mind.Observers(), r.recorder)
 	if coverage != nil {
@@ -166,8 +188,16 @@ func (r *trial) play(coverage *inspect.Coverage) {
 			r.faults(fmt.Errorf("panic: %v", cause))
 		}
 	}()
+	r.claims.closeRules(false)
 	r.faults(r.player.CatchUp())
-	for frames := r.frames(); r.player.Frame < frames && r.ctx.Err() == nil; {
+	r.advanceWhile(func() bool { return r.player.Frame < r.frames() || len(r.open) > 0 })
+	r.overtime = true
+	r.claims.closeRules(true)
+	r.advanceWhile(r.view.memory.waits)
+}
+
+func (r *trial) advanceWhile(more func() bool) {
+	for more() && r.ctx.Err() == nil {
 		_, err := r.player.Advance()
 		r.faults(err)
 	}
@@ -176,14 +206,14 @@ func (r *trial) play(coverage *inspect.Coverage) {
 // look is called after each frame and event, and with each step that has been done.
 func (r *trial) look(done *step) {
 	if done != nil {
-		if r.expects[done.source] != nil && !r.settles(done) {
-			r.open = append(r.open, done)
+		if s := (awaited{done, r.player.Now}); r.expects[s.source] != nil && !r.settles(s) {
+			r.open = append(r.open, s)
 		}
 		return
 	}
 	for i, c := range r.never {
 		switch {
-		case !c.holds(&r.view):
+		case r.overtime && i < len(r.file.keys.Never), !c.holds(&r.view):
 		case i < len(r.file.keys.Never):
 			r.fail(c, "%s is never to hold, and it does", flow(c.written))
 		default:
@@ -195,10 +225,16 @@ func (r *trial) look(done *step) {
 }
 
 // settles looks at the claim of a step, and reports whether it has now passed or failed.
-func (r *trial) settles(s *step) bool {
+func (r *trial) settles(s awaited) bool {
 	c := r.expects[s.source]
 	r.doubt = ""
-	holds, over := c.holds(&r.view), r.player.Now-s.at >= s.lasts
+	// A time that is no whole number of frames is rounded so that the claim is the harder to meet.
+	left, within := s.lasts-(r.player.Now-s.since), given(s.keys.Within)
+	over := left <= 0 || within && left < r.scenario.DT
+	if within && !over && r.player.unseen {
+		return false // it would be an answer to what the brain has yet to notice
+	}
+	holds := r.view.answers(c, within && !over)
 	switch {
 	case r.doubt != "":
 		r.fail(c, "there is no telling whether %s holds, since the search was not complete: %s", flow(c.written), r.doubt)
@@ -208,7 +244,9 @@ func (r *trial) settles(s *step) bool {
 		r.fail(c, "expected %s for %v from %v", flow(c.written), s.lasts, s.at)
 	case !over:
 		return false
-	case given(s.keys.Within):
+	case within && s.lasts%r.scenario.DT != 0:
+		r.fail(c, "expected %s within %v of %v, and the next frame is too late", flow(c.written), s.lasts, s.at)
+	case within:
 		r.fail(c, "expected %s within %v of %v", flow(c.written), s.lasts, s.at)
 	default:
 		r.fail(c, "expected %s", flow(c.written))

@@ -192,7 +192,7 @@ func (b *binder) draws(name, outcomes load.Value) (all []guide.Decided) {
 	}
 	for _, written := range list {
 		if nodes != nil {
-			all = append(all, guide.Decided{Nodes: nodes, Outcome: b.outcome(nodes, written)})
+			all = append(all, guide.Decided{Nodes: nodes, Source: sourceOf(written), Outcome: b.outcome(nodes, written)})
 		}
 	}
 	return all

@@ -28,6 +28,9 @@ type input struct {
 	changes []change
 }
 
+// name is as the brain spells it.
+func (in input) name() string { return in.changes[0].name }
+
 type eventKeys struct{ Send, Value load.Value }
 
 func (b *binder) space(keys *fileKeys, hears func(event load.Value)) (sp space) {
@@ -97,10 +100,10 @@ func (t *Test) searchFrom(a *actor, kept *memory) (explore.Search[any], func(*ex
 	}
 	s := explore.Search[any]{Delta: t.scenario.DT, Events: t.space.events, Reliable: t.space.reliable, MostWaiting: t.space.mostWaiting}
 	if len(kept.Seen)+len(kept.Left) > 0 {
-		s.State, s.Note = []any{kept}, func(m *explore.Moment) { t.claims.remember(at(m)) }
+		s.State = []any{kept}
 	}
 	for _, in := range t.space.inputs {
-		variable := explore.Input{Name: text(in.written[0])}
+		variable := explore.Input{Name: in.name()}
 		for i, c := range in.changes {
 			switch {
 			case c.inOverrides:
@@ -145,11 +148,15 @@ func (r *trial) reaches(goal *claim) (found bool) {
 // Exploration is what a search of a test found.
 type Exploration struct {
 	explore.Result
+	// Proved says that there are claims, that the search was complete and found no violation, and that it began every rule.
+	Proved bool
+	// Claims is how many there are, and Idle how many of them are rules that it did not begin. Each of those has a note.
+	Claims, Idle int
 	// Findings describe the Violations, in the same order.
 	Findings []Finding
 	// Assumed is all that a proof rests on, a sentence each.
 	Assumed []string
-	// Notes are about claims that the search did not put to the test.
+	// Notes are about what the search did not put to the test.
 	Notes []*brain.Error
 }
 
@@ -179,18 +186,28 @@ func (t *Test) Explore(ctx context.Context, budget int, progress func(explore.Pr
 		return all
 	}
 	s.Never, s.AlwaysReachable, s.Budget, s.Progress = asClaims(t.never), asClaims(t.reachable), budget, progress
+	s.Note = func(m *explore.Moment) { t.claims.remember(at(m)) }
+	s.BeforeEvent = func(m *explore.Moment) { t.claims.beforeEvent(at(m)) }
 	first := t.firstMoves()
 	for _, c := range first {
 		if err := c.ofGame(a.subject); err != nil {
 			return nil, c.written.Errorf("%w", err)
 		}
 	}
-	t.forgetRules()
+	t.claims.forget()
 	result, err := a.search(ctx, s)
 	if err != nil {
 		return nil, t.file.whole.Errorf("%w", err)
 	}
-	x := &Exploration{Result: *result, Assumed: t.assumed(result.Crowded), Notes: t.idleRules()}
+	x := &Exploration{Result: *result, Assumed: t.assumed(result.Crowded), Claims: len(t.never) + len(t.reachable)}
+	for _, rule := range t.claims.idleRules() {
+		x.Idle, x.Notes = x.Idle+1, append(x.Notes, rule.Errorf("nothing began this rule, so it shows nothing; list the events and the inputs that do"))
+	}
+	if x.Claims == 0 {
+		x.Notes = append(x.Notes, t.file.whole.Errorf(`there is no claim to prove, since exploring ignores the steps; add "never", "whenever" or "always reachable"`))
+	}
+	x.Notes = slices.Concat(x.Notes, t.claims.doubts(x.Complete), t.unexplored())
+	x.Proved = x.Complete && x.Violations == nil && x.Claims > 0 && x.Idle == 0
 	for _, v := range result.Violations {
 		x.Findings = append(x.Findings, t.finding(v))
 	}
@@ -233,7 +250,7 @@ func (t *Test) assumed(crowded bool) []string {
 		}
 	}
 	for i, v := range t.outline.Variables {
-		if v.Scope < 0 && !written[i] && !slices.ContainsFunc(t.space.inputs, func(in input) bool { return text(in.written[0]) == v.Name }) {
+		if v.Scope < 0 && !written[i] && !slices.ContainsFunc(t.space.inputs, func(in input) bool { return in.name() == v.Name }) {
 			fixed = append(fixed, v.Name)
 		}
 	}

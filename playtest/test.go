@@ -1,12 +1,13 @@
 package playtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"reflect"
-	"slices"
+	"sort"
 	"time"
 
 	"github.com/wits/wits/brain"
@@ -32,7 +33,6 @@ type Test struct {
 	claims   *claims
 
 	never     []*claim // with the rules last
-	began     []*bool  // of each rule
 	reachable []*claim
 	expects   map[load.Value]*claim // by step
 	space     space
@@ -57,6 +57,11 @@ func Load[A any](g Game[A], r load.Reader, name string) (*Test, error) {
 	f, doc, err := readTest(r, name)
 	if err != nil {
 		return nil, err
+	}
+	if g.Tune != nil {
+		if doc, err = g.Tune(doc); err != nil {
+			return nil, err
+		}
 	}
 	registry, t := g.Registry(), &Test{file: f}
 	if registry != nil {
@@ -91,7 +96,7 @@ func (g *Game[A]) actor(mind *brain.Brain[A], seed uint64, holds func(*brain.Bra
 		return explore.Search[A]{
 			Brain: mind, Agent: agent, Tick: tick, State: s.State, Delta: s.Delta, Inputs: s.Inputs, Events: s.Events, Moves: s.Moves,
 			Reliable: s.Reliable, MostWaiting: s.MostWaiting, Never: s.Never, AlwaysReachable: s.AlwaysReachable, Note: s.Note,
-			Budget: s.Budget, Progress: s.Progress,
+			BeforeEvent: s.BeforeEvent, Budget: s.Budget, Progress: s.Progress,
 		}.Run(ctx)
 	}
 	return a
@@ -135,10 +140,7 @@ func (t *Test) bind(game *reach, compile compiler) error {
 	}
 	t.readClaims(hears)
 	if cs.conditions != nil && !cs.full() {
-		if whole, _, err := compile(cs.conditions); cs.ok(err) {
-			cs.refuseNewVariables(whole, compile)
-			t.outline = whole
-		}
+		t.outline = cmp.Or(cs.compileConditions(compile), plain)
 	}
 
 	b := newBinder(t.outline, game)
@@ -157,11 +159,13 @@ func (t *Test) bind(game *reach, compile compiler) error {
 func (t *Test) readClaims(hears func(event load.Value)) {
 	cs, keys := t.claims, &t.file.keys
 	for _, written := range keys.Never {
+		before := len(cs.mentions)
 		t.never = append(t.never, cs.read(written, site{}))
+		markPremises(cs.mentions[before:])
 	}
+	dt := new(mistakes).duration(keys.DT, 1, defaultDT) // the scenario reports the mistakes
 	for _, written := range keys.Whenever {
-		broken, began := cs.rule(written, hears)
-		t.never, t.began = append(t.never, broken), append(t.began, began)
+		t.never = append(t.never, cs.rule(written, dt, hears))
 	}
 	for _, written := range keys.AlwaysReachable {
 		t.reachable = append(t.reachable, cs.read(written, site{}))
@@ -175,27 +179,39 @@ func (t *Test) readClaims(hears func(event load.Value)) {
 	}
 }
 
-// refuseNewVariables reports the conditions that read what the brain does not, for which stubs would make a variable.
-func (cs *claims) refuseNewVariables(with *brain.Outline, compile compiler) {
-	firstNew := func(o *brain.Outline) int {
-		return slices.IndexFunc(o.Variables, func(v brain.VariableInfo) bool { return cs.variables.of[v.Name] == nil })
+// compileConditions returns the outline of the brain with the claims' conditions, or nil after a mistake.
+func (cs *claims) compileConditions(compile compiler) *brain.Outline {
+	with, unplaced, err := cs.compileFirst(len(cs.conditions), compile)
+	if cs.ok(err) && unplaced != nil {
+		// Halving finds the first condition to blame in a few compilations, however many there are.
+		i := sort.Search(len(cs.conditions)-1, func(i int) bool {
+			_, found, _ := cs.compileFirst(i+1, compile)
+			unplaced = cmp.Or(found, unplaced)
+			return found != nil
+		})
+		cs.ok(cs.conditions[i].Errorf("%w", unplaced))
 	}
-	// Halving finds the first such condition in a few compilations, however many there are.
-	for conditions := cs.conditions; firstNew(with) >= 0; {
-		if len(conditions) == 1 {
-			name := with.Variables[firstNew(with)].Name
-			cs.ok(conditions[0].Errorf("the brain has no %q; %s", name, near.Remedy(name, cs.variables.names, "use a variable, a constant or a condition that it has")))
-			return
+	return with
+}
+
+// compileFirst compiles the brain with so many of the conditions. Unplaced is a mistake that does not say which it is in:
+// one that is laid at the root, or the reading of what the brain does not have, for which stubs would make a variable.
+func (cs *claims) compileFirst(n int, compile compiler) (with *brain.Outline, unplaced, err error) {
+	if with, _, err = compile(cs.conditions[:n]); err != nil {
+		if all := split(err); all[0].Source == cs.outline.Nodes[0].Source {
+			return nil, all[0].Err, nil
 		}
-		half := len(conditions) / 2
-		if o, _, err := compile(conditions[:half]); err == nil && firstNew(o) >= 0 {
-			conditions, with = conditions[:half], o
-		} else if conditions = conditions[half:]; err == nil {
-			if o, _, err := compile(conditions); err == nil && firstNew(o) >= 0 {
-				with = o
-			}
+		return nil, nil, err
+	}
+	for _, v := range with.Variables {
+		switch own := cs.variables.of[v.Name]; {
+		case own == nil:
+			return nil, fmt.Errorf("the brain has no %q; %s", v.Name, near.Remedy(v.Name, cs.variables.names, "use a variable, a constant or a condition that it has")), nil
+		case v.Scope < 0 && cs.outline.Variables[own[0]].Scope >= 0:
+			return nil, fmt.Errorf("%q belongs to a subtree, and a claim sees only the whole brain's variables; declare it at the top of the brain's file", v.Name), nil
 		}
 	}
+	return with, nil, nil
 }
 
 func (t *Test) frames() int64 { return int64((t.scenario.Length-1)/t.scenario.DT) + 1 }
@@ -203,6 +219,11 @@ func (t *Test) frames() int64 { return int64((t.scenario.Length-1)/t.scenario.DT
 // checkLength refuses a run that would take too long, or end before a claim had been looked at.
 func (t *Test) checkLength(b *binder) {
 	s := t.scenario
+	for _, r := range t.claims.rules {
+		if int64(r.within/s.DT) > maxFrames/int64(t.seeds) {
+			b.ok(r.written.Errorf("to see this rule out could take more than %d frames; shorten it, raise dt or lower the seeds", maxFrames))
+		}
+	}
 	if t.frames() > maxFrames/int64(t.seeds) || s.Length > run.Forever-s.DT {
 		b.ok(t.file.whole.Errorf("%v in frames of %v for each of %d seeds is more than %d frames; shorten the test, raise dt or lower the seeds", s.Length, s.DT, t.seeds, maxFrames))
 		return

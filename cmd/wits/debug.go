@@ -21,6 +21,7 @@ type debugCommand struct {
 	File string `arg:"" help:"A recording, a brain file, or a test."`
 	gameFlags
 	scenarioFlags
+	constantFlags
 	Port *uint16 `short:"p" placeholder:"N" help:"The port on 127.0.0.1, or 0 for any. The default is 6061, or any if that is taken."`
 }
 
@@ -60,7 +61,7 @@ func (cmd *debugCommand) attach(c *console, dbg *debugger.Debugger) (serve func(
 		l := &live{debugCommand: cmd, c: c, dbg: dbg}
 		return l.serve, l.start()
 	}
-	if !reflect.ValueOf(cmd.scenarioFlags).IsZero() {
+	if !reflect.ValueOf(cmd.scenarioFlags).IsZero() || cmd.Constant != nil {
 		return nil, mistakeIn(cmd.File, "a recording cannot be run another way; give a brain file, or no flag but --port")
 	}
 	f, err := os.Open(cmd.File)

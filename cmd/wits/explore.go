@@ -22,10 +22,11 @@ const counterexampleHeading = "# A counterexample from wits explore.\n"
 type exploreCommand struct {
 	File string `arg:"" help:"A test file."`
 	gameFlags
+	constantFlags
 	Budget  int           `placeholder:"STATES" default:"5000000" help:"Stop after so many states. The default is five million."`
 	Timeout time.Duration `placeholder:"TIME" help:"Stop after so much real time."`
 	Output  string        `short:"o" placeholder:"FILE" help:"Write the shortest counterexample, as a test that fails."`
-	Strict  bool          `help:"Fail too if the search is not complete, or if a state, an option or a goal is never reached."`
+	Strict  bool          `help:"Fail too if the search is not complete, and on warnings, such as of a state that is never reached."`
 	JSON    bool          `help:"Print the result as JSON."`
 }
 
@@ -55,6 +56,7 @@ func (cmd *exploreCommand) Validate() error {
 
 type exploreResult struct {
 	OK         bool             `json:"ok"`
+	Proved     bool             `json:"proved"`
 	Complete   bool             `json:"complete"`
 	States     int              `json:"states"`
 	Skipped    int              `json:"skipped"`
@@ -63,7 +65,7 @@ type exploreResult struct {
 	Unreached  []finding        `json:"unreached"`
 	Assumed    []string         `json:"assumed"`
 	Gaps       []string         `json:"gaps"`
-	Notes      []finding        `json:"notes"`
+	Warnings   []finding        `json:"warnings"`
 }
 
 type foundViolation struct {
@@ -76,7 +78,7 @@ type foundViolation struct {
 
 func (cmd *exploreCommand) Run(c *console) error {
 	d := newDisk()
-	t, err := cmd.loadTest(d, cmd.File)
+	t, err := cmd.loadTest(d, cmd.File, cmd.constantFlags)
 	if err != nil {
 		return err
 	}
@@ -135,17 +137,26 @@ func (cmd *exploreCommand) write(c *console, f playtest.Finding, of diskFile) er
 			return mistakeIn(cmd.Output, "no relative path leads from there to %s; choose a place on the same drive", of.label)
 		}
 	}
-	if err := c.deliver(cmd.Output, append([]byte(counterexampleHeading), f.Counterexample(filepath.ToSlash(path))...)); err != nil {
+	heading, given := counterexampleHeading, ""
+	for _, pair := range cmd.Constant {
+		given += fmt.Sprintf(" --constant %q", pair)
+	}
+	if given != "" {
+		heading, given = heading+"# Run it with"+given+"\n", ", with"+given
+	}
+	if err := c.deliver(cmd.Output, append([]byte(heading), f.Counterexample(filepath.ToSlash(path))...)); err != nil {
 		return err
 	}
-	c.notef("Wrote %s, which wits test fails and wits debug replays.", cmd.Output)
+	c.notef("Wrote %s, which wits test fails and wits debug replays%s.", cmd.Output, given)
 	return nil
 }
 
 func (cmd *exploreCommand) summarise(x *playtest.Exploration, o *brain.Outline) exploreResult {
 	r := exploreResult{
-		OK: x.Findings == nil && (!cmd.Strict || x.Complete && x.Unreached == nil), Complete: x.Complete, States: x.States, Skipped: x.Skipped, Depth: x.Depth,
-		Violations: []foundViolation{}, Unreached: []finding{}, Assumed: x.Assumed, Gaps: append([]string{}, x.Gaps...), Notes: []finding{},
+		OK: x.Findings == nil && (!x.Complete || x.Idle == 0) && (!cmd.Strict || x.Proved && len(x.Unreached)+len(x.Notes) == 0),
+
+		Proved: x.Proved, Complete: x.Complete, States: x.States, Skipped: x.Skipped, Depth: x.Depth,
+		Violations: []foundViolation{}, Unreached: []finding{}, Assumed: x.Assumed, Gaps: append([]string{}, x.Gaps...), Warnings: []finding{},
 	}
 	for i, f := range x.Findings {
 		v, at := x.Violations[i], find(&brain.Error{Source: f.Source, Err: errors.New(f.Text)}, cmd.File)
@@ -157,7 +168,7 @@ func (cmd *exploreCommand) summarise(x *playtest.Exploration, o *brain.Outline) 
 		r.Unreached = append(r.Unreached, find(&brain.Error{Source: o.Nodes[id].Source, Path: o.Path(id), Err: fmt.Errorf(text, role)}, cmd.File))
 	}
 	for _, note := range x.Notes {
-		r.Notes = append(r.Notes, find(note, cmd.File))
+		r.Warnings = append(r.Warnings, find(note, cmd.File))
 	}
 	return r
 }
@@ -173,12 +184,16 @@ func (cmd *exploreCommand) describe(c *console, x *playtest.Exploration, r explo
 		c.printf("%s:%d:%d: warning: %s: %s", u.File, u.Line, u.Column, u.Path, u.Message)
 	}
 	for _, note := range x.Notes {
-		c.printf("%s: note: %v", note.Source, note.Err)
+		c.printf("%s: warning: %v", note.Source, note.Err)
 	}
 	states := plural(x.States, "state")
 	switch {
-	case x.Complete && x.Findings == nil:
+	case x.Proved:
 		c.printf("%s: proved, in all %s, assuming that:", cmd.File, states)
+	case x.Complete && x.Findings == nil && x.Claims == 0:
+		c.printf("%s: nothing to prove, and no fault in all %s, assuming that:", cmd.File, states)
+	case x.Complete && x.Findings == nil:
+		c.printf("%s: not proved: %s never began, in all %s, assuming that:", cmd.File, plural(x.Idle, "rule"), states)
 	case x.Complete:
 		c.printf("%s: %s, in all %s, assuming that:", cmd.File, plural(len(x.Findings), "violation"), states)
 	default:

@@ -85,6 +85,9 @@ func (g game) open(d *disk, path string) (*brainFile, error) {
 	}
 	doc, _ := d.reader().Read(d.name(path)) // checking repeats the mistakes
 	if err := g.check(doc); err != nil {
+		if name := brainNamedBy(d, path); name != "" {
+			return nil, mistakeIn(path, `this is a test, and a brain is wanted; give %s, or run the test with "wits test"`, name)
+		}
 		return nil, err
 	}
 	return &brainFile{g, doc, path}, nil
@@ -169,7 +172,16 @@ type constantFlags struct {
 }
 
 // tuned returns a file with the constants that the flags give.
-func (f constantFlags) tuned(file *brainFile) (_ *brainFile, err error) {
+func (f constantFlags) tuned(file *brainFile) (*brainFile, error) {
+	doc, err := f.tune(file.doc)
+	if err != nil {
+		return nil, err
+	}
+	return &brainFile{file.game, doc, file.path}, nil
+}
+
+func (f constantFlags) tune(doc *load.Document) (_ *load.Document, err error) {
+	file := &brainFile{doc: doc}
 	for _, pair := range f.Constant {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok || strings.TrimSpace(value) == "" {
@@ -179,7 +191,7 @@ func (f constantFlags) tuned(file *brainFile) (_ *brainFile, err error) {
 			return nil, err
 		}
 	}
-	return file, nil
+	return file.doc, nil
 }
 
 // withConstant returns the file with one constant changed. Messages call the value's place source.

@@ -68,11 +68,10 @@ func (l *live) load() (*brain.Definition[agent], *scenario, error) {
 		maps.Copy(l.loaded, before)
 	}()
 	flags := l.scenarioFlags
-	path, err := flags.follow(d, l.File)
-	if err != nil {
-		return nil, nil, err
+	file, err := l.open(d, flags.follow(d, l.File))
+	if err == nil {
+		file, err = l.tuned(file)
 	}
-	file, err := l.open(d, path)
 	if err != nil {
 		return nil, nil, err
 	}

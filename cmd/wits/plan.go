@@ -15,6 +15,7 @@ import (
 type planCommand struct {
 	File string `arg:"" help:"A brain file that has a planner, at any depth."`
 	gameFlags
+	constantFlags
 	Fact    []string `short:"f" placeholder:"NAME=VALUE" sep:"none" help:"Give a fact a value, in place of its sensor. A name alone is true, and NAME(TARGET) is for one target. Can be repeated."`
 	Set     []string `placeholder:"NAME=VALUE" sep:"none" help:"Set a variable, or a field of the agent, that sensors and costs read. Can be repeated."`
 	Goal    string   `short:"g" xor:"goal" placeholder:"NAME" help:"Plan for this goal. The default is the one that the planner would choose."`
@@ -46,6 +47,9 @@ func (cmd *planCommand) Validate() error {
 func (cmd *planCommand) Run(c *console) error {
 	d := newDisk()
 	file, err := cmd.open(d, cmd.File)
+	if err == nil {
+		file, err = cmd.tuned(file)
+	}
 	if err != nil {
 		return err
 	}

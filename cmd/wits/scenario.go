@@ -32,20 +32,26 @@ func isTest(path string) bool {
 	return strings.HasSuffix(name, ".test.yaml") || strings.HasSuffix(name, ".test.yml") || strings.HasSuffix(name, ".test.json")
 }
 
-// follow lets a test be given in place of a brain. It makes that the scenario, and returns the path of its brain.
-func (f *scenarioFlags) follow(d *disk, path string) (string, error) {
-	if !isTest(path) || f.Scenario != "" {
-		return path, nil
+// brainNamedBy returns the path of a test's brain, or "" if the file is no test that has one.
+func brainNamedBy(d *disk, path string) string {
+	if !isTest(path) {
+		return ""
 	}
 	file, err := playtest.Read(d.reader(), d.name(path))
 	if err != nil {
-		return "", err
+		return "" // reading it as a brain says why
 	}
-	if name, _ := file.Brain(); name != "" {
+	name, _ := file.Brain()
+	return d.byName[name].label
+}
+
+// follow lets a test be given in place of a brain. It makes that the scenario, and returns the path of its brain.
+func (f *scenarioFlags) follow(d *disk, path string) string {
+	if name := brainNamedBy(d, path); name != "" && f.Scenario == "" {
 		f.Scenario = path
-		return d.byName[name].label, nil
+		return name
 	}
-	return path, nil
+	return path
 }
 
 // stage compiles a brain as its scenario asks, and reads that for it. Length is that of the flag.

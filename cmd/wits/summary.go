@@ -28,11 +28,7 @@ type playFlags struct {
 
 // open reads a brain, or the brain of a test, and gives it the constants of the flags.
 func (f *playFlags) open(d *disk, path string) (*brainFile, error) {
-	path, err := f.follow(d, path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := f.gameFlags.open(d, path)
+	file, err := f.gameFlags.open(d, f.follow(d, path))
 	if err != nil {
 		return nil, err
 	}

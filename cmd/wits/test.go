@@ -1,12 +1,12 @@
 package main
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +19,10 @@ import (
 type testCommand struct {
 	Paths []string `arg:"" optional:"" name:"file|folder" help:"Test files, or folders to search for *.test.yaml. The default is this folder."`
 	gameFlags
-	JUnit string `name:"junit" placeholder:"FILE" help:"Also write the results as JUnit XML."`
-	JSON  bool   `help:"Print the results as JSON."`
+	constantFlags
+	Strict bool   `help:"Fail on warnings too, such as of a test that claims nothing."`
+	JUnit  string `name:"junit" placeholder:"FILE" help:"Also write the results as JUnit XML."`
+	JSON   bool   `help:"Print the results as JSON."`
 }
 
 func (*testCommand) Help() string {
@@ -47,6 +49,7 @@ type testResult struct {
 	OK      bool           `json:"ok"`
 	Files   []testedFile   `json:"files"`
 	Unmet   []unreachedIn  `json:"unreached"`
+	Skipped []string       `json:"skipped"`
 	covered []coveredBrain // in the order of their first tests
 }
 
@@ -57,7 +60,9 @@ type testedFile struct {
 	Claims   int           `json:"claims"`
 	Errors   []finding     `json:"errors"`
 	Failures []testFailure `json:"failures"`
+	Warnings []finding     `json:"warnings"`
 	Notes    []finding     `json:"notes"`
+	remarks  string        // the warnings and the notes, as printed
 }
 
 type testFailure struct {
@@ -81,13 +86,13 @@ type coveredBrain struct {
 }
 
 // loadTest reads a test and its brain, for stand-ins to play.
-func (f gameFlags) loadTest(d *disk, path string) (*playtest.Test, error) {
+func (f gameFlags) loadTest(d *disk, path string, constants constantFlags) (*playtest.Test, error) {
 	with := func(flags gameFlags) (*playtest.Test, error) {
 		g, err := flags.game(d)
 		if err != nil {
 			return nil, err
 		}
-		return playtest.Load(playtest.Game[agent]{Registry: func() *load.Registry[agent] { return g.Registry }}, d.reader(), d.name(path))
+		return playtest.Load(playtest.Game[agent]{Registry: func() *load.Registry[agent] { return g.Registry }, Tune: constants.tune}, d.reader(), d.name(path))
 	}
 	t, err := with(f)
 	if err != nil && !f.Stub && f.Catalogue == "" {
@@ -105,7 +110,7 @@ func brainOf(d *disk, t *playtest.Test) diskFile {
 }
 
 func (cmd *testCommand) Run(c *console) error {
-	paths, err := findTests(cmd.Paths)
+	paths, skipped, err := findTests(cmd.Paths)
 	if err != nil {
 		return err
 	}
@@ -115,7 +120,10 @@ func (cmd *testCommand) Run(c *console) error {
 	if cmd.JUnit == "-" {
 		return mistakeIn("--junit", "the XML cannot share the output; name a file")
 	}
-	result, failed := testResult{OK: true, Unmet: []unreachedIn{}}, 0
+	result, failed := testResult{OK: !cmd.Strict || skipped == nil, Unmet: []unreachedIn{}, Skipped: append([]string{}, skipped...)}, 0
+	for _, path := range skipped {
+		c.report(mistakeIn(path, "warning: this was not run; if it is a test, name it as in boss.test.yaml"))
+	}
 	for _, path := range paths {
 		file, err := cmd.test(c, path, &result)
 		if err != nil {
@@ -158,19 +166,23 @@ func (r *testResult) conclude(c *console, failed int) {
 		}
 	}
 	if len(r.Files) > 1 {
-		c.printf("%d passed, %d failed", len(r.Files)-failed, failed)
+		idle, more := len(slices.DeleteFunc(slices.Clone(r.Files), func(f testedFile) bool { return !f.claimsNothing() })), ""
+		if idle > 0 {
+			more = fmt.Sprintf(", %d with no claims", idle)
+		}
+		c.printf("%d passed, %d failed%s", len(r.Files)-failed-idle, failed, more)
 	}
 }
 
 // test runs one file, and prints what comes of it. Its error is for an interrupt.
 func (cmd *testCommand) test(c *console, path string, all *testResult) (testedFile, error) {
-	file, d := testedFile{File: path, Errors: []finding{}, Failures: []testFailure{}, Notes: []finding{}}, newDisk()
+	file, d := testedFile{File: path, Errors: []finding{}, Failures: []testFailure{}, Warnings: []finding{}, Notes: []finding{}}, newDisk()
 	say := func(format string, args ...any) {
 		if !cmd.JSON {
 			c.printf(format, args...)
 		}
 	}
-	t, err := cmd.loadTest(d, path)
+	t, err := cmd.loadTest(d, path, cmd.constantFlags)
 	if err != nil {
 		for _, e := range split(err) {
 			file.Errors = append(file.Errors, find(e, path))
@@ -190,8 +202,17 @@ func (cmd *testCommand) test(c *console, path string, all *testResult) (testedFi
 	if err != nil {
 		return file, exitInterrupted
 	}
-	file.OK, file.Seeds, file.Claims = report.Failures == nil, report.Seeds, report.Claims
-	say("%s  %s: %s, %s", map[bool]string{true: "ok  ", false: "FAIL"}[file.OK], path, plural(report.Claims, "claim"), plural(report.Seeds, "seed"))
+	var remarks []string
+	for _, note := range report.Notes {
+		list, sort := &file.Warnings, "warning"
+		if errors.Is(note, playtest.ErrLeftToExploring) {
+			list, sort = &file.Notes, "note"
+		}
+		*list, remarks = append(*list, find(note, path)), append(remarks, fmt.Sprintf("%s: %s: %v", note.Source, sort, note.Err))
+	}
+	file.OK, file.Seeds, file.Claims = report.Failures == nil && (!cmd.Strict || len(file.Warnings) == 0), report.Seeds, report.Claims
+	file.remarks = strings.Join(remarks, "\n")
+	say("%s  %s: %s, %s", file.verdict(), path, plural(report.Claims, "claim"), plural(report.Seeds, "seed"))
 	for _, f := range report.Failures {
 		at := find(&brain.Error{Source: f.Source, Err: errors.New(f.Text)}, path)
 		file.Failures = append(file.Failures, testFailure{at, f.Seed, f.Seeds, f.Frame, f.Time.Seconds(), f.Why, f.String()})
@@ -199,15 +220,31 @@ func (cmd *testCommand) test(c *console, path string, all *testResult) (testedFi
 			say("%s", line)
 		}
 	}
-	for _, note := range report.Notes {
-		file.Notes = append(file.Notes, find(note, path))
-		say("%s: note: %v", note.Source, note.Err)
+	for _, remark := range remarks {
+		say("%s", remark)
 	}
 	return file, nil
 }
 
+// claimsNothing reports whether a file has passed only for want of a claim to fail.
+func (f testedFile) claimsNothing() bool { return f.OK && f.Claims == 0 }
+
+func (f testedFile) verdict() string {
+	switch {
+	case f.claimsNothing():
+		return "none"
+	case f.OK:
+		return "ok  "
+	}
+	return "FAIL"
+}
+
+// nearlyTest matches the names that tests get by mistake, such as boss.test.yaml.txt and boss_test.yaml.
+var nearlyTest = regexp.MustCompile(`(?i)(^|[._ -])tests?([ (][^.]*)?\.(ya?ml|json)(\.txt)?$|\.tests?(\.txt)?$`)
+
 // findTests returns the files among some paths and patterns, and the tests in the folders.
-func findTests(paths []string) (found []string, err error) {
+// Skipped has the files in those whose names are nearly a test's.
+func findTests(paths []string) (found, skipped []string, err error) {
 	if paths == nil {
 		paths = []string{"."}
 	}
@@ -216,7 +253,7 @@ func findTests(paths []string) (found []string, err error) {
 			found = append(found, top)
 			continue
 		}
-		before := len(found)
+		before, skippedBefore := len(found), len(skipped)
 		err := fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
 			switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
 			case err != nil:
@@ -225,67 +262,20 @@ func findTests(paths []string) (found []string, err error) {
 				return fs.SkipDir
 			case !hidden && !entry.IsDir() && isTest(name):
 				found = append(found, filepath.Join(top, name))
+			case !hidden && !entry.IsDir() && nearlyTest.MatchString(entry.Name()):
+				skipped = append(skipped, filepath.Join(top, name))
 			}
 			return nil
 		})
-		if err != nil {
-			return nil, err
-		}
-		if len(found) == before {
-			return nil, mistakeIn(top, "the folder has no tests; name each as in boss.test.yaml")
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case len(found) > before:
+		case len(skipped) > skippedBefore:
+			return nil, nil, mistakeIn(top, "the folder has no tests; if %s is one, name it as in boss.test.yaml", skipped[skippedBefore])
+		default:
+			return nil, nil, mistakeIn(top, "the folder has no tests; name each as in boss.test.yaml")
 		}
 	}
-	return found, nil
+	return found, skipped, nil
 }
-
-type junitSuites struct {
-	XMLName xml.Name   `xml:"testsuites"`
-	Suite   junitSuite `xml:"testsuite"`
-}
-
-type junitSuite struct {
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Cases    []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-}
-
-type junitProblem struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
-// junit has a case for each file.
-func (r *testResult) junit() []byte {
-	suite := junitSuite{Name: "wits", Tests: len(r.Files)}
-	for _, file := range r.Files {
-		path := filepath.ToSlash(file.File)
-		one := junitCase{Name: path, Class: "wits", File: path}
-		var lines []string
-		for _, e := range file.Errors {
-			lines = append(lines, fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message))
-		}
-		for _, f := range file.Failures {
-			lines = append(lines, f.whole)
-		}
-		if text := strings.Join(lines, "\n"); len(file.Errors) > 0 {
-			one.Error, suite.Errors = &junitProblem{file.Errors[0].Message, text}, suite.Errors+1
-		} else if !file.OK {
-			one.Failure, suite.Failures = &junitProblem{file.Failures[0].Message, text}, suite.Failures+1
-		}
-		suite.Cases = append(suite.Cases, one)
-	}
-	out, _ := xml.MarshalIndent(junitSuites{Suite: suite}, "", "  ") // it holds only text and numbers
-	return append(append([]byte(xml.Header), out...), '\n')
-}
-
-func isJUnit(path string) bool { return strings.Contains(head(path), "<testsuite") }

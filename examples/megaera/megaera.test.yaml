@@ -23,7 +23,7 @@ never:
 # She can always die, and in a fight she does so at once.
 always reachable: [dead]
 whenever:
-  - {on: killed, when: {not running: waiting}, expect: dead}
+  - {on: killed, when: fight, expect: dead}
 
 steps:
   - {at: 0s, set: {hp: 1, distance: 2, stamina: 100}}

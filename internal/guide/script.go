@@ -10,6 +10,8 @@ import (
 // Decided is the outcome of the next draw of some kind by any of some nodes.
 type Decided struct {
 	Nodes []int32
+	// Source is where it was written, if it was.
+	Source string
 	// Outcome returns it, or false if it cannot be that of the draw.
 	Outcome func(run.Draw) (int64, bool)
 }
