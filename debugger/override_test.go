@@ -90,7 +90,9 @@ func TestAPlanIsShownAsItStands(t *testing.T) {
 	g.ticks(2)
 	assert.Equal(t, []string{"success", idle}, statuses())
 	g.ticks(1)
-	assert.Regexp(t, `^"draw" is not running\n  "draw" succeeded[^$]*it was step 1 of 2, and the plan has gone past it`, g.why("draw"))
+	why := g.why("draw")
+	assert.Regexp(t, `^"draw" is not running\n  "draw" succeeded[^$]*\n  it is not being run again: it was step 1 of 2, and the plan has gone past it`, why)
+	assert.NotRegexp(t, `passed over|\n    it was step`, why, "it ran, and what came after is no cause of its success")
 
 	g.reload(compiled(t, assassin()))
 	assert.Equal(t, []string{"success", "running"}, statuses())

@@ -197,7 +197,8 @@ func (m *Moment) whyEnded(node, branches int) Reason {
 	if len(because) == 1 && len(info.Children) == 0 && because[0].Label == info.Name {
 		return because[0]
 	}
-	if n.declined.after(n.started) && !n.declined.isEdge() {
+	// What its host has said of it since is no cause of its result.
+	if n.declined.after(n.started) && !n.declined.after(n.ended) && !n.declined.isEdge() {
 		because = append(because, n.declined.ownDecision())
 	}
 	if n.noted.after(n.started) {

@@ -62,13 +62,19 @@ func (m *Moment) whyBlocked(node, asked int) (reasons []Reason) {
 	}
 
 	incoming := m.explainIncoming(node, asked)
+	ended := n.ended.after(host.started)
+	done := ended && m.Outline.Nodes[node].Role == brain.RoleStep && n.ended.entry().status == brain.Success
 	if fresh(n.declined) && !n.declined.isEdge() && (n.declined.after(n.ended) || !m.finishedInHostRun(node)) {
-		reasons = append(reasons, n.declined.decision())
+		r := n.declined.decision()
+		if done { // it was not passed over: it ran
+			r.Text = "it is not being run again" + n.declined.textSuffix()
+		}
+		reasons = append(reasons, r)
 	}
 	if fresh(n.scored) {
 		reasons = append(reasons, n.scored.scores()...)
 	}
-	if ended := n.ended.after(host.started); ended && m.Outline.Nodes[node].Role == brain.RoleStep && n.ended.entry().status == brain.Success {
+	if done {
 		// That a step is done says more than why it is not being done again.
 		reasons = slices.Insert(reasons, 0, m.whyEnded(node, maxListed))
 	} else if ended && (len(reasons) == 0 || n.ended.batch.frame == m.Frame) {
@@ -133,9 +139,13 @@ func (m *Moment) runningSiblings(node int) (reasons []Reason) {
 		if sibling == node || !n.running || beside || len(reasons) == maxListed {
 			continue
 		}
-		r := m.stateReason(Order, sibling, m.name(parent)+" is running "+m.name(sibling))
+		name := m.name(sibling)
+		if name == m.name(node) { // or it would read as though the node itself were running
+			name = "another " + strings.TrimPrefix(name, "the ")
+		}
+		r := m.stateReason(Order, sibling, m.name(parent)+" is running "+name)
 		if n.suspended {
-			r.Text = m.name(sibling) + " is suspended"
+			r.Text = name + " is suspended"
 		}
 		if n.held.known() && n.held.batch.frame == m.Frame && !info.Role.IsState() {
 			r.Because = append(r.Because, n.held.hold())

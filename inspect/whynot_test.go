@@ -153,3 +153,9 @@ func TestWhyNotInAStateWhoseBehaviourHasFinished(t *testing.T) {
 		  the sequence stopped at "sees player" (frame 1, at 100ms)
 		    "sees player" was false`)
 }
+
+func TestWhyNotTellsANodeFromItsNamesake(t *testing.T) {
+	w := watch(t, bt.Selector(bt.Sequence(sees, endless("chase")), bt.Sequence(endless("look"), endless("yawn"))))
+	w.Steps(2)
+	assert.Contains(t, w.why("chase").String(), "the selector is running another sequence")
+}
