@@ -5,16 +5,14 @@ import (
 	"math"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
 )
 
 const (
-	resolution    = 1000 // how many bars a lane can tell apart
-	maxRows       = 3    // for each of the groups
-	maxLogEntries = 200
+	resolution = 1000 // how many bars a lane can tell apart
+	maxRows    = 3    // for each of the groups
 )
 
 // The groups of lanes, from the top down.
@@ -35,9 +33,11 @@ type timeline struct {
 }
 
 type lane struct {
-	Name  string `json:"name"`
-	Bars  []bar  `json:"bars"`
-	group int
+	Name string `json:"name"`
+	Bars []bar  `json:"bars"`
+	// Omitted counts, in a group's last lane, the runs for which no lane was free.
+	Omitted int `json:"omitted,omitempty"`
+	group   int
 }
 
 type bar struct {
@@ -48,13 +48,6 @@ type bar struct {
 	Status string `json:"status"`
 	// Suspended has the parts of the bar in which the run was suspended.
 	Suspended []span `json:"suspended,omitempty"`
-}
-
-// logEntry is a line of the Log panel: an event, a transition, a fault or a reload.
-type logEntry struct {
-	Frame int64  `json:"frame"`
-	Kind  string `json:"kind"`
-	Text  string `json:"text"`
 }
 
 // serveTimeline answers with a span of frames that ends at one, or at the last.
@@ -102,9 +95,10 @@ func lanesOf(runs []inspect.Run, keys *keyring, suspended *suspensions, minGap i
 			continue
 		}
 		b := bar{keys.of(run.Outline)[run.Node], run.Outline.Nodes[run.Node].Label(), run.First, run.Last, run.Status.String(), suspended.during(run)}
-		free, rows := -1, 0
+		free, last, rows := -1, -1, 0
 		for i := len(lanes) - 1; i >= 0; i-- {
 			if l := &lanes[i]; l.group == group {
+				last = max(last, i)
 				if rows++; l.endsBy(b) {
 					free = i
 				}
@@ -114,7 +108,9 @@ func lanesOf(runs []inspect.Run, keys *keyring, suspended *suspensions, minGap i
 		case free >= 0:
 			lanes[free].add(b, minGap)
 		case rows < maxRows:
-			lanes = append(lanes, lane{groupNames[group], []bar{b}, group})
+			lanes = append(lanes, lane{Name: groupNames[group], Bars: []bar{b}, group: group})
+		default:
+			lanes[last].Omitted++
 		}
 	}
 	slices.SortStableFunc(lanes, func(a, b lane) int { return cmp.Compare(a.group, b.group) })
@@ -175,40 +171,4 @@ func groupsOf(o *brain.Outline) []int {
 		}
 	}
 	return groups
-}
-
-// logCollector collects the log entries in a range of frames.
-type logCollector struct {
-	from, to int64
-	outline  *brain.Outline
-	entries  []logEntry
-}
-
-func (n *logCollector) Observe(r brain.Record) {
-	reloaded := r.Kind == brain.Synced && n.outline != nil && n.outline != r.Outline
-	if n.outline = r.Outline; r.Frame < n.from || r.Frame > n.to {
-		return
-	}
-	nodes := r.Outline.Nodes
-	item := logEntry{Frame: r.Frame}
-	switch {
-	case reloaded:
-		item.Kind, item.Text = "reload", "a new definition"
-	case r.Kind == brain.Sent && r.Text != "":
-		item.Kind, item.Text = "event", r.Label+" = "+r.Text
-	case r.Kind == brain.Sent:
-		item.Kind, item.Text = "event", r.Label
-	case r.Kind == brain.Dropped:
-		item.Kind, item.Text = "dropped", strings.TrimSuffix("nobody took "+r.Label+"; "+r.Text, "; ")
-	case r.Kind == brain.Faulted:
-		item.Kind, item.Text = "fault", nodes[r.Node].Label()+": "+r.Text
-	case r.Kind == brain.Chosen && inChart(&nodes[r.Node]):
-		item.Kind, item.Text = "transition", nodes[r.Other].Label()+" → "+nodes[r.Node].Label()+", "+r.Label
-	default:
-		return
-	}
-	if len(n.entries) == 2*maxLogEntries {
-		n.entries = slices.Delete(n.entries, 0, maxLogEntries)
-	}
-	n.entries = append(n.entries, item)
 }

@@ -100,3 +100,13 @@ func TestMovesAreTheInnermostChoicesOrNamedBranches(t *testing.T) {
 	}
 	assert.Equal(t, []string{"jab", "hook", "kick", "melee", "rod", "aim, [slowly]", "fire"}, names)
 }
+
+func TestTheTimelineCountsWhatItHasNoRoomFor(t *testing.T) {
+	g := openOn(t, compiled(t, bt.Parallel(endless("a"), endless("b"), endless("c"), endless("d"), endless("e"))))
+	g.ticks(2)
+	var omitted []int
+	for _, l := range get[timeline](g, "timeline").Lanes {
+		omitted = append(omitted, l.Omitted)
+	}
+	assert.Equal(t, []int{0, 0, 2}, omitted)
+}

@@ -3,6 +3,7 @@
 import { addressOf, send } from "./api.js";
 import { byId, html, icon, on, patch } from "./dom.js";
 import { focus, known, latest } from "./session.js";
+import { happening } from "./text.js";
 
 const picker = byId("agent", HTMLElement);
 const transport = byId("transport", HTMLElement);
@@ -10,12 +11,9 @@ const mode = byId("mode", HTMLElement);
 const clock = byId("clock", HTMLElement);
 const download = byId("download", HTMLAnchorElement);
 
-/** @type {Record<string, string>} */
-const happenings = { start: "started", success: "succeeded", failure: "failed", aborted: "was aborted" };
-
 /** A game that is paused can be resumed even when no live agent is left to show. */
 function steerable() {
-  return Boolean(known.state?.agent?.live || known.state?.agent?.gone || known.state?.paused);
+  return known.connected && Boolean(known.state?.agent?.live || known.state?.agent?.gone || known.state?.paused);
 }
 
 /** @param {string} how "pause", "resume" or "step" */
@@ -37,7 +35,7 @@ function currentMode() {
   if (!state.agent.live) return ["", state.moment?.truncated ? "Recording, cut short" : "Recording"];
   if (state.unserved) return ["bad", "The game is not calling Proceed"];
   if (focus.frame !== null) return ["past", state.paused ? "Rewound" : "Rewound; the game goes on"];
-  if (state.hit) return ["hit", `Breakpoint: ${state.hit.label} ${happenings[state.hit.on]}`];
+  if (state.hit?.agent === state.agent.id) return ["hit", `Breakpoint: ${happening(state.hit)}`];
   if (state.paused) return ["past", "Paused"];
   return state.loadErrors ? ["bad", "Running an old version"] : ["live", "Live"];
 }
@@ -60,6 +58,6 @@ export function drawHeader() {
   mode.title = text;
   patch(mode, [text]);
   patch(clock, moment ? ["frame ", html("b", {}, String(moment.frame)), ` · ${moment.seconds.toFixed(2)} s`] : []);
-  download.hidden = !moment;
+  download.hidden = !moment || !known.connected;
   download.href = addressOf("recording", { agent: agent?.id ?? null });
 }

@@ -8,6 +8,7 @@ import { byId, html, on, patch } from "./dom.js";
 import { logPanel } from "./log.js";
 import { planPanel } from "./plan.js";
 import { scoresPanel } from "./scores.js";
+import { latest } from "./session.js";
 import { whyPanel } from "./why.js";
 
 /** @type {Record<string, (view: View) => Child[]>} */
@@ -48,6 +49,7 @@ on("tab", (data) => {
 });
 on("send", () => {
   const fields = new FormData(form);
+  latest(); // the event goes to the present, and its effect should be seen
   void send({ do: "send", agent: shown?.agent.id, name: String(fields.get("name")).trim(), value: String(fields.get("value")) || undefined });
 });
 on("command", ({ command = "", node, name, value }) => void send({ do: command, agent: shown?.agent.id, node, name, value }));

@@ -62,4 +62,5 @@ function draw() {
   drawDiagram(view);
 }
 
+addEventListener("resize", () => drawTimeline(currentView()));
 void run(draw);

@@ -65,6 +65,12 @@ export function latest() {
   look({ frame: null, to: null });
 }
 
+/** Goes to the agent and the node whose breakpoint has paused the game. */
+export function showHit() {
+  const hit = known.state?.hit;
+  if (hit) look({ agent: hit.agent, node: hit.node, frame: null, to: null });
+}
+
 function span() {
   return focus.span ?? (known.state?.agent?.live || known.state?.agent?.gone ? liveSpan : null);
 }
@@ -86,7 +92,8 @@ function accept(state, asked) {
     known.outlineId = state.moment.outlineId;
   }
   const hit = JSON.stringify(state.hit);
-  if (state.hit && hit !== lastHit) look({ agent: state.hit.agent, node: state.hit.node, frame: null, to: null });
+  // Another agent's breakpoint is only announced: the user may be about to send something to this one.
+  if (state.hit?.agent === focus.agent && hit !== lastHit) showHit();
   lastHit = hit;
 }
 

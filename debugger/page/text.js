@@ -55,3 +55,11 @@ export function widthOf(text, font) {
   ruler.font = `${font} ${family}`;
   return Math.ceil(ruler.measureText(text).width);
 }
+
+/** @type {Record<string, string>} */
+const happenings = { start: "started", success: "succeeded", failure: "failed", aborted: "was aborted" };
+
+/** @param {{label: string, on: string}} hit a breakpoint that has paused the game */
+export function happening({ label, on }) {
+  return `${label} ${happenings[on]}`;
+}

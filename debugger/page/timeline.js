@@ -60,10 +60,11 @@ export function drawTimeline(view) {
   pen.font = `11px ${family}`;
   pen.textBaseline = "middle";
   drawRuler(pen, timeline, x, scale);
-  timeline.lanes.forEach(({ name, bars }, row) => {
+  timeline.lanes.forEach(({ name, bars, omitted }, row) => {
     const y = rulerHeight + row * laneHeight;
     pen.fillStyle = colour("muted");
     if (name !== timeline.lanes[row - 1]?.name) pen.fillText(name, 12, y + laneHeight / 2);
+    if (omitted) pen.fillText(`+${omitted} more`, 12, y + laneHeight / 2, gutter - 14);
     for (const bar of bars) drawBar(pen, bar, name, x(bar.first), y, scale);
   });
   const frame = focus.frame === null ? timeline.to : view.moment.frame;
@@ -92,7 +93,7 @@ function drawRuler(pen, { from, to, news }, x, scale) {
     if (x(frame) + 40 < canvas.clientWidth) pen.fillText(String(frame), x(frame) + 5, 10);
   }
   for (const { frame, kind } of news) {
-    if (kind === "transition" || kind === "dropped") continue;
+    if (!["event", "fault", "reload"].includes(kind)) continue;
     pen.fillStyle = colour(kind === "fault" ? "failure" : "suspended");
     pen.fill(new Path2D(`M${x(frame)} 16l4 4l-4 4l-4-4z`));
   }

@@ -69,7 +69,7 @@
 
 /** @typedef {{key: string, label: string, first: number, last: number, status: string, suspended?: [number, number][]}} Bar */
 /** @typedef {{frame: number, kind: string, text: string}} News */
-/** @typedef {{from: number, to: number, lanes: {name: string, bars: Bar[]}[], news: News[]}} Timeline */
+/** @typedef {{from: number, to: number, lanes: {name: string, bars: Bar[], omitted?: number}[], news: News[]}} Timeline */
 /** @typedef {{matches: number, rows: {id: number, name: string, doing: string}[]}} AgentList */
 
 /**

@@ -61,6 +61,53 @@ scenario("it stops at a breakpoint, steps and resumes", async (s) => {
   assert.equal(await stoppedAt(s), frame + 19);
 });
 
+scenario("another agent's breakpoint is announced, and takes neither the page nor what is being typed", async (s) => {
+  await s.select("swing");
+  await s.press("start");
+  await s.node("swing", ".breaks").waitFor();
+  await s.choose("sentry");
+  await s.page.getByLabel("Event", { exact: true }).fill("tir");
+  await s.tell("distance 1");
+  await s.shows(".notice", "warden has paused the game at a breakpoint: swing started");
+  await s.shows("#mode", /^Paused$/);
+  await s.page.keyboard.type("ed\n");
+  await s.node("sit", ".running").waitFor();
+  await s.press("Show it");
+  await s.shows("#mode", "Breakpoint: swing started");
+  await s.node("swing", ".selected").waitFor();
+  assert.equal(await s.page.locator(".notice").count(), 0);
+});
+
+scenario("an event that is sent during a rewind is seen to arrive", async (s) => {
+  await s.press("Previous frame");
+  await s.shows("#mode", "Rewound");
+  await s.page.getByLabel("Event", { exact: true }).fill("killed");
+  await s.press("Send");
+  await s.node("dead", ".running").waitFor();
+});
+
+scenario("a game that has gone is not offered to be scrubbed, saved or paused", async (s) => {
+  await s.tell("detach");
+  await s.shows(".notice", "can still be scrubbed and saved");
+  s.quit();
+  await s.shows("#notices", /^The game cannot be reached[^]*again…$/);
+  assert.equal(await s.page.locator("#transport, #download").locator("visible=true").count(), 0);
+});
+
+scenario("all of the header and the timeline can be read, at any width", async ({ page, press, shows }) => {
+  await press("Previous frame");
+  await shows("#mode", "Rewound; the game goes on");
+  // With no more answers, only the change of size can draw the timeline again.
+  await Promise.all([page.waitForRequest(/_wits\/state/), page.route(/_wits\/state/, () => {})]);
+  for (const width of [320, 380, 599, 700, 1280]) {
+    await page.setViewportSize({ width, height: 720 });
+    await page.waitForFunction((canvas) => canvas.width === canvas.clientWidth, await page.locator("#timeline").elementHandle());
+    const clipped = await page.locator("#agent .name, #transport, #mode, #clock, #download").evaluateAll((all) =>
+      all.filter((e) => !e.clientWidth || e.scrollWidth > e.clientWidth || e.getBoundingClientRect().right > innerWidth).map((e) => e.id || e.className));
+    assert.deepEqual(clipped, [], `at ${width}`);
+  }
+});
+
 scenario("a paused game can be resumed when its agents have gone", async (s) => {
   await s.press("Pause");
   const frame = await stoppedAt(s);
