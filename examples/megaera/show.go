@@ -58,7 +58,9 @@ type Scene struct {
 }
 
 func newShow(how setup, def *brain.Definition[*Boss]) *show {
-	s := &show{debugger: debugger.New(debugger.Options{Frames: rewindFrames}), setup: how, def: def, past: make([]Scene, keptScenes)}
+	// A fight is only for watching, so a pause outlasts the page that asked for it.
+	dbg := debugger.New(debugger.Options{Frames: rewindFrames, Patience: 24 * time.Hour})
+	s := &show{debugger: dbg, setup: how, def: def, past: make([]Scene, keptScenes)}
 	s.begin()
 	debugger.Attach(s.debugger, "Megaera", func() (*brain.Brain[*Boss], *Boss) {
 		return s.fight.mind, &s.fight.World.Boss

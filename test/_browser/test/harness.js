@@ -28,9 +28,9 @@ export async function launch(source = "../game") {
   const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
   return {
     open: ({ width = 1600, height = 900, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
-    /** Opens the arena, if the program is Megaera. */
-    async fight(args = [], viewport = { width: 1280, height: 720 }) {
-      const session = await open(browser, [program, "-web", "127.0.0.1:0", ...args], viewport);
+    /** Opens the arena, if the program is Megaera. Before that, prepare is given its address. */
+    async fight(args = [], viewport = { width: 1280, height: 720 }, prepare = undefined) {
+      const session = await open(browser, [program, "-web", "127.0.0.1:0", ...args], viewport, prepare);
       return { ...session, mind: session.page.frameLocator("#debugger") };
     },
     /** Debugs a brain file, if the program is wits. */
@@ -51,8 +51,9 @@ export async function launch(source = "../game") {
  * @param {import("playwright-core").Browser} browser
  * @param {string[]} command
  * @param {{width: number, height: number}} viewport
+ * @param {(url: string) => Promise<void>} [prepare]
  */
-async function open(browser, command, viewport) {
+async function open(browser, command, viewport, prepare) {
   const game = spawn(command[0], command.slice(1), { stdio: ["pipe", "pipe", "inherit"] });
   const answers = createInterface(game.stdout)[Symbol.asyncIterator]();
   const [url] = (await answers.next()).value.match(/http:\S+\//);
@@ -62,6 +63,7 @@ async function open(browser, command, viewport) {
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => message.type() === "error" && !message.text().startsWith("Failed to load") && problems.push(message.text()));
   page.on("request", (request) => new URL(request.url()).origin !== new URL(url).origin && problems.push(`it asked for ${request.url()}`));
+  await prepare?.(url);
   await page.goto(url);
 
   const node = (name, marks = "") => page.locator(`.node${marks}[data-name=${JSON.stringify(name)}]`);

@@ -29,12 +29,15 @@ let browser;
 before(async () => (browser = await launch("../../../examples/megaera")));
 after(() => browser.close());
 
-/** Opens a fight in its first phase. The brain is the one in Go, unless the text of a file is given. */
+/**
+ * Opens a fight in its first phase. The brain is the one in Go, unless the text of a file is given.
+ * Only the puppet's fight runs by the clock. A real one would be over before a slow machine had looked, so it is paused.
+ */
 async function fight(t, brain) {
   const folder = mkdtempSync(join(tmpdir(), "wits-megaera-"));
   const file = join(folder, "megaera.yaml");
   if (brain) writeFileSync(file, brain);
-  const session = await browser.fight(brain ? ["-file", file] : []);
+  const session = await browser.fight(brain ? ["-file", file] : [], undefined, brain === puppet ? undefined : holdAtFirstAttack);
   t.after(session.close);
   t.after(() => rmSync(folder, { recursive: true }));
   const { page, mind, shows } = session;
@@ -44,6 +47,10 @@ async function fight(t, brain) {
   return {
     ...session, steer, mode,
     save: (text) => writeFileSync(file, text),
+    async step() {
+      const { Frame } = await until(page, (view) => view.Paused);
+      await stepUntil(session.url, (view) => view.Frame > Frame);
+    },
     async pause() {
       await steer("Pause");
       await mode("Paused");
@@ -67,23 +74,49 @@ async function fight(t, brain) {
 
 const running = (mind, name) => mind.locator(`.node.running[data-name=${JSON.stringify(name)}]`).first().waitFor();
 
-/** Returns the first view from the game that passes a test, which runs in the page. */
-function until(page, passes) {
-  return page.evaluate(`new Promise((resolve, reject) => {
-    const views = new EventSource("views");
-    setTimeout(() => reject(new Error("no view passed the test")), 30000);
-    views.addEventListener("message", (event) => {
-      const view = JSON.parse(event.data);
-      if (!(${passes})(view)) return;
-      views.close();
-      resolve(view);
-    });
-  })`);
+/** Yields the game's views. They are read here, so a slow page loses none. */
+async function* views(url) {
+  const { body } = await fetch(new URL("views", url), { signal: AbortSignal.timeout(120_000) });
+  let rest = "";
+  for await (const text of body.pipeThrough(new TextDecoderStream())) {
+    const events = (rest + text).split("\n\n");
+    rest = events.pop();
+    yield* events.map((event) => JSON.parse(event.replace("data: ", "")));
+  }
+  assert.fail("the game has gone");
+}
+
+/** Returns the first view that passes a test. It is already watching when it calls act, so a passing moment is not missed. */
+async function until(page, passes, act) {
+  for await (const view of views(page.url())) {
+    await act?.();
+    act = undefined;
+    if (passes(view)) return view;
+  }
 }
 
 /** Gives the debugger a command at once, without moving its timeline. */
-async function order(page, data) {
-  assert.ok((await page.request.post(new URL("debugger/_wits/command", page.url()).href, { data })).ok());
+async function order(url, command) {
+  const response = await fetch(new URL("debugger/_wits/command", url), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(command) });
+  assert.ok(response.ok);
+}
+
+/** Runs a paused game, a few frames at a time, until it stands at a view that passes a test. */
+async function stepUntil(url, passes) {
+  const stride = 6;
+  let goal = 0;
+  for await (const view of views(url)) {
+    if (!view.Paused || view.Frame < goal) continue;
+    if (passes(view)) return;
+    goal = view.Frame + stride;
+    await Promise.all(Array.from({ length: stride }, () => order(url, { do: "step" })));
+  }
+}
+
+/** Pauses a fight before it begins, and steps to the wind-up of her first attack. */
+async function holdAtFirstAttack(url) {
+  await order(url, { do: "pause" });
+  await stepUntil(url, (view) => view.Boss.Attack.Stage === "wind-up");
 }
 
 /** Waits until both halves stand at the same frame, and agree on whether it is a past one. */
@@ -112,16 +145,16 @@ async function secondTab(t, { page, url }) {
 }
 
 test("a phase's paradigm changes from the page, and the debugger follows", async (t) => {
-  const { page, mind, shows } = await fight(t);
+  const { page, mind, shows, step } = await fight(t);
   await running(mind, "pattern A");
   await page.locator("fieldset.now").getByRole("button", { name: "planner" }).click();
   await shows("fieldset.now [aria-pressed=true]", "planner");
+  await step();
   await running(mind, "wound the player");
 });
 
 test("the arena rewinds with the timeline", async (t) => {
-  const { page, shows, steer, pause, rewind } = await fight(t);
-  await pause();
+  const { page, shows, steer, rewind } = await fight(t);
   await rewind();
   await shows("#doing", "waits");
   assert.equal(await page.locator("fieldset.now").count(), 0);
@@ -154,7 +187,7 @@ test("the next fight ends a rewind, whichever tab asks for it", async (t) => {
 test("a fight that ends during a rewind is kept, with its result", async (t) => {
   const { page, shows, steer, rewind } = await fight(t, puppet);
   await rewind();
-  await order(page, { do: "send", agent: 1, name: "kill" });
+  await order(page.url(), { do: "send", agent: 1, name: "kill" });
   await until(page, (view) => view.Winner);
   await page.waitForTimeout(5000);
   await shows("#clock", "rewound · seed 1 · 0.5 s");
@@ -185,7 +218,7 @@ test("the phase buttons rewind, and a click on one changes the present", async (
   assert.deepEqual(await chosen(), ["tree", "utility", "planner"]);
 
   await choose("phase 3", "tree");
-  await mode("Live");
+  await mode("Paused");
   await shows("fieldset:last-child [aria-pressed=true]", "tree");
   assert.deepEqual(await chosen(), ["planner", "utility", "tree"]);
 });
@@ -204,8 +237,7 @@ test("a key pressed during the banner does nothing in the next fight", async (t)
   await shows("#banner", "Megaera wins");
   await page.click("#banner");
   await Promise.all([page.waitForResponse(/\/input/), page.keyboard.press("KeyK")]);
-  await press("Next fight");
-  const view = await until(page, (view) => view.Seed === "2" && view.Frame > 5);
+  const view = await until(page, (view) => view.Seed === "2" && view.Frame > 5, () => press("Next fight"));
   assert.equal(view.Player.HeavyIn, 0);
 });
 
@@ -217,8 +249,7 @@ test("the keys are the player's while the fight runs, and the debugger's while i
   await steer("Resume");
   await mode("Live");
   await shows("#clock", /^seed/);
-  await page.keyboard.press("Space");
-  const dodged = await until(page, (view) => view.Player.DodgeIn > 0);
+  const dodged = await until(page, (view) => view.Player.DodgeIn > 0, () => page.keyboard.press("Space"));
   assert.equal(dodged.Player.HeavyIn, 0, "a key from the pause is dropped");
 
   await mind.getByRole("tab", { name: "Log" }).click();
@@ -246,13 +277,7 @@ test("the bot takes the player back when the playing tab closes", async (t) => {
 });
 
 test("a change of paradigm while paused takes the attack off the picture", async (t) => {
-  const { page, shows, steer, pause } = await fight(t);
-  await pause();
-  while ((await until(page, (view) => view.Paused)).Boss.Attack.Stage !== "wind-up") {
-    await steer("Resume");
-    await until(page, (view) => !view.Paused && view.Boss.Attack.Stage === "wind-up");
-    await order(page, { do: "pause" });
-  }
+  const { page, shows } = await fight(t);
   await agree(page);
   const before = await pink(page);
   await page.locator("fieldset.now").getByRole("button", { name: "planner" }).click();
@@ -263,7 +288,7 @@ test("a change of paradigm while paused takes the attack off the picture", async
 
 test("so do an event and a saved file, even with the timeline on the last frame", async (t) => {
   const { page, mind, shows, steer, mode, send, save, pause } = await fight(t, puppet);
-  for (const relent of [() => send("relent"), () => save(puppet.replace(/do: .strike: .move: threat.*/, "do: {wait: 1h}"))]) {
+  for (const relent of [() => order(page.url(), { do: "send", agent: 1, name: "relent" }), () => save(puppet.replace(/do: .strike: .move: threat.*/, "do: {wait: 1h}"))]) {
     await send("threaten");
     await shows("#doing", "threat");
     await pause();
@@ -273,8 +298,10 @@ test("so do an event and a saved file, even with the timeline on the last frame"
     const before = await pink(page);
     await relent();
     await until(page, (view) => !view.Boss.Attack.Name);
-    await page.waitForTimeout(500);
-    assert.ok(await pink(page) < before / 2);
+    for (let looks = 0; await pink(page) >= before / 2; looks++) {
+      assert.ok(looks < 300, "the attack is still drawn");
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+    }
     await steer("Resume");
     await mode("Live");
   }
@@ -298,12 +325,13 @@ test("the stun shows its cooldown", async (t) => {
   const { page, shows, takeOver } = await fight(t, puppet);
   await takeOver();
   await shows("#stun", "Stun ready");
-  await page.keyboard.press("KeyK");
+  await until(page, (view) => view.Player.HeavyIn > 0, () => page.keyboard.press("KeyK"));
+  await order(page.url(), { do: "pause" });
   await shows("#stun", /Stun in \d\.\d s/);
 });
 
 test("saving the brain's file changes the fight, and a notice in view says how it went", async (t) => {
-  const { page, mind, shows, save } = await fight(t, megaera);
+  const { page, mind, shows, save, step } = await fight(t, megaera);
   save(megaera.replace("do: patterns", "do: <b>paterns</b>"));
   await shows("#notice", "<b>paterns</b>");
   for (const [width, height] of [[380, 500], [1280, 560]]) {
@@ -313,9 +341,16 @@ test("saving the brain's file changes the fight, and a notice in view says how i
   }
   await shows("#notice.failed", "<b>paterns</b>");
 
+  // Good news clears itself, so the page keeps what it has shown.
+  const said = await page.locator("#notice").evaluateHandle((notice) => {
+    const texts = [];
+    new MutationObserver(() => notice.matches(":not(.failed, [hidden])") && texts.push(notice.textContent)).observe(notice, { subtree: true, childList: true, attributes: true });
+    return texts;
+  });
   save(megaera.replace("do: patterns", "do: cunning"));
-  await shows("#notice:not(.failed)", "Reloaded");
+  await page.waitForFunction((texts) => texts.some((text) => text.includes("Reloaded")), said);
   await shows("fieldset.now [aria-pressed=true]", "planner");
+  await step();
   await running(mind, "wound the player");
   await page.locator("#notice").waitFor({ state: "hidden" });
 });
