@@ -47,5 +47,5 @@ func TestAGuestUnfolds(t *testing.T) {
 
 	whole := get[timeline](g, "timeline")
 	assert.Contains(t, spell(whole)[1], "actions: watch 1-4 [[2 4]]", "a guest's coming cuts no bar")
-	assert.Equal(t, []logEntry{{2, "event", "blind"}}, whole.News)
+	assert.Equal(t, []logEntry{{2, "event", "blind", 0}}, whole.News)
 }

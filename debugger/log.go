@@ -15,6 +15,8 @@ type logEntry struct {
 	Frame int64  `json:"frame"`
 	Kind  string `json:"kind"`
 	Text  string `json:"text"`
+	// Until is the last frame of a fault that came again in each frame after its first.
+	Until int64 `json:"until,omitempty"`
 }
 
 // logCollector collects the log entries in a range of frames.
@@ -22,6 +24,7 @@ type logCollector struct {
 	from, to int64
 	outline  *brain.Outline
 	entries  []logEntry
+	total    int // with those that have been dropped from entries
 }
 
 func (n *logCollector) Observe(r brain.Record) {
@@ -49,7 +52,16 @@ func (n *logCollector) Observe(r brain.Record) {
 	if item.Kind == "" {
 		return
 	}
-	if len(n.entries) == 2*maxLogEntries {
+	if r.Kind == brain.Faulted {
+		// A lasting fault would push all else out, and its own beginning too.
+		for i, e := range slices.Backward(n.entries) {
+			if e.Kind == item.Kind && e.Text == item.Text && max(e.Frame, e.Until) == r.Frame-1 {
+				n.entries[i].Until = r.Frame
+				return
+			}
+		}
+	}
+	if n.total++; len(n.entries) == 2*maxLogEntries {
 		n.entries = slices.Delete(n.entries, 0, maxLogEntries)
 	}
 	n.entries = append(n.entries, item)

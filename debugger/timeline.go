@@ -30,6 +30,8 @@ type timeline struct {
 	To    int64      `json:"to"`
 	Lanes []lane     `json:"lanes"`
 	News  []logEntry `json:"news"`
+	// Earlier counts the entries before News for which it has no room.
+	Earlier int `json:"earlier"`
 }
 
 type lane struct {
@@ -67,6 +69,7 @@ func (d *Debugger) serveTimeline(w http.ResponseWriter, r *http.Request) {
 	recording.Replay(observers{suspended, log})
 	t.Lanes = lanesOf(recording.Runs(t.From, t.To), &a.keys, suspended, minGap)
 	t.News = log.entries[max(0, len(log.entries)-maxLogEntries):]
+	t.Earlier = log.total - len(t.News)
 	reply(w, t)
 }
 

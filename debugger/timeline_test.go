@@ -43,8 +43,8 @@ func TestTimeline(t *testing.T) {
 		"states: tree 1-5 reasoner 5-9", "moves: melee 4-5 rod 6-9", "actions: stalk 1-4 swing 4-5 thrust 6-9",
 	}, spell(whole))
 	assert.Equal(t, []logEntry{
-		{5, "event", "next"}, {5, "transition", "tree → reasoner, on next"},
-		{5, "event", "hello = 1"}, {5, "dropped", "nobody took hello"}, {7, "reload", "a new definition"},
+		{5, "event", "next", 0}, {5, "transition", "tree → reasoner, on next", 0},
+		{5, "event", "hello = 1", 0}, {5, "dropped", "nobody took hello", 0}, {7, "reload", "a new definition", 0},
 	}, whole.News)
 	assert.Equal(t, []string{"states: tree 2-3", "actions: stalk 2-3"}, spell(get[timeline](g, "timeline?to=3&span=1")))
 }
@@ -78,6 +78,7 @@ func TestALongTimelineIsBounded(t *testing.T) {
 	}
 	whole := get[timeline](g, "timeline")
 	assert.Len(t, whole.News, maxLogEntries)
+	assert.Equal(t, 2*3000-maxLogEntries, whole.Earlier, "an event and its handler in each frame")
 	require.Len(t, whole.Lanes, 3)
 	for _, l := range whole.Lanes {
 		assert.LessOrEqual(t, len(l.Bars), resolution)

@@ -242,8 +242,10 @@ finder.addEventListener("keydown", (event) => {
   const { outline, selected } = view;
   const wanted = finder.value.trim().toLowerCase();
   const matches = outline.nodes.flatMap((node, id) => (labelOf(node).toLowerCase().includes(wanted) ? [id] : []));
+  const isExact = (/** @type {number} */ id) => Number(labelOf(outline.nodes[id]).toLowerCase() === wanted);
+  matches.sort((a, b) => isExact(b) - isExact(a));
   if (matches.length === 0) complain(`No node's name contains “${finder.value}”.`);
-  else look({ node: outline.nodes[matches.find((id) => id > selected) ?? matches[0]].key });
+  else look({ node: outline.nodes[matches[(matches.indexOf(selected) + 1) % matches.length]].key });
 });
 new ResizeObserver(() => view && !camera.moved && compose()).observe(frame);
 

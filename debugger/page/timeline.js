@@ -92,10 +92,10 @@ function drawRuler(pen, { from, to, news }, x, scale) {
     pen.fillStyle = colour("muted");
     if (x(frame) + 40 < canvas.clientWidth) pen.fillText(String(frame), x(frame) + 5, 10);
   }
-  for (const { frame, kind } of news) {
+  for (const { frame, kind, until = frame } of news) {
     if (!["event", "fault", "reload"].includes(kind)) continue;
     pen.fillStyle = colour(kind === "fault" ? "failure" : "suspended");
-    pen.fill(new Path2D(`M${x(frame)} 16l4 4l-4 4l-4-4z`));
+    pen.fill(new Path2D(`M${x(frame)} 16H${x(until)}l4 4l-4 4H${x(frame)}l-4-4z`));
   }
 }
 

@@ -68,8 +68,8 @@
  */
 
 /** @typedef {{key: string, label: string, first: number, last: number, status: string, suspended?: [number, number][]}} Bar */
-/** @typedef {{frame: number, kind: string, text: string}} News */
-/** @typedef {{from: number, to: number, lanes: {name: string, bars: Bar[], omitted?: number}[], news: News[]}} Timeline */
+/** @typedef {{frame: number, kind: string, text: string, until?: number}} News */
+/** @typedef {{from: number, to: number, lanes: {name: string, bars: Bar[], omitted?: number}[], news: News[], earlier: number}} Timeline */
 /** @typedef {{matches: number, rows: {id: number, name: string, doing: string}[]}} AgentList */
 
 /**

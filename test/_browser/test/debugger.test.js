@@ -316,6 +316,14 @@ scenario("it edits a variable and sends an event", async ({ page, node, press, s
   await node("dead", ".running").waitFor();
 });
 
+scenario("find goes first to the node of that very name, and then to the rest", async ({ page, node }) => {
+  await page.fill("#find", "win");
+  for (const name of ["win", "wind up", "swing", "win"]) {
+    await page.press("#find", "Enter");
+    await node(name, ".selected").waitFor();
+  }
+});
+
 scenario("it pans, zooms and folds", async ({ page, node }) => {
   const fitted = await transform(page);
   await page.mouse.move(500, 300);

@@ -142,6 +142,14 @@ scenario("a vetoed option shows no old input", archer, async (s) => {
   assert.equal(await s.page.locator(".measure").count(), 1);
 });
 
+scenario("a lasting fault is one line of the log", archer.replace("range: 8", "range: 8.5"), async (s) => {
+  await s.set("arrows", "0");
+  await s.set("range", "NaN");
+  await s.tab("Log");
+  await s.shows(".news.fault", /, in each frame to \d+$/);
+  assert.equal(await s.page.locator(".news.fault").count(), 1);
+});
+
 scenario("saving while paused keeps the scores and the plan", archer, async (s) => {
   await s.pause();
   s.edit("name: jab", "name: hook");
