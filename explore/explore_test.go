@@ -139,6 +139,17 @@ func TestAnInputCanKeepWhatTheBrainGaveIt(t *testing.T) {
 	assert.True(t, s.Brain.Running("seven"))
 }
 
+func TestTheBrainIsSeenAsEachEventFindsIt(t *testing.T) {
+	var wasCalm bool
+	result, _ := explored(t, "brain: {machine: {states: {calm: {transitions: [{on: hit, go to: angry}]}, angry: {}}}}", search{
+		Events:      []brain.Event{{Name: "hit"}},
+		BeforeEvent: func(m *explore.Moment) { wasCalm = m.Event() == "hit" && m.Running("calm") },
+		Never:       []explore.Claim{{Holds: func(m *explore.Moment) bool { return m.Event() != "" && wasCalm && m.Running("angry") }}},
+	})
+	require.Len(t, result.Violations, 1)
+	assert.Len(t, result.Violations[0].Steps, 2, "a frame, and then the event")
+}
+
 func TestWhatNothingReachesIsListed(t *testing.T) {
 	result, s := explored(t, `brain: {machine: {states: {
   one: {transitions: [{when: hp < 0, go to: two}], do: {reasoner: {options: {a: {do: a}, b: {do: b, if: hp < 0}}}}},

@@ -226,10 +226,15 @@ func (cs *claims) condition(written load.Value) func(*view) bool {
 
 var operator = regexp.MustCompile(`[<>=!()&|]|(^|\s)(and|or|not|in)\s`)
 
+// isNode reports whether a name is that of a node which is no condition.
+func (cs *claims) isNode(name string) bool {
+	nodes, _ := guide.Find(cs.outline, name)
+	return slices.ContainsFunc(nodes, func(id int32) bool { return cs.outline.Nodes[id].Role != brain.RoleCondition })
+}
+
 // isCondition reports whether a claim that is only text is a condition, and not the name of a node.
 func (cs *claims) isCondition(word string) bool {
-	nodes, _ := guide.Find(cs.outline, word)
-	if slices.ContainsFunc(nodes, func(id int32) bool { return cs.outline.Nodes[id].Role != brain.RoleCondition }) {
+	if cs.isNode(word) {
 		return false
 	}
 	return operator.MatchString(word) || cs.variables.of[cs.variableFor(word)] != nil || cs.game.has(word) ||

@@ -205,6 +205,8 @@ func (cs *claims) compileFirst(n int, compile compiler) (with *brain.Outline, un
 	}
 	for _, v := range with.Variables {
 		switch own := cs.variables.of[v.Name]; {
+		case own == nil && cs.isNode(v.Name):
+			return nil, fmt.Errorf("%q is a node, which an expression cannot read; list it beside the expression, as in [%[1]s, hp < 0.5]", v.Name), nil
 		case own == nil:
 			return nil, fmt.Errorf("the brain has no %q; %s", v.Name, near.Remedy(v.Name, cs.variables.names, "use a variable, a constant or a condition that it has")), nil
 		case v.Scope < 0 && cs.outline.Variables[own[0]].Scope >= 0:

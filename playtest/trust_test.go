@@ -77,6 +77,7 @@ brain: {machine: {states: {a: {do: count, transitions: [{on: hit, if: [heavy, re
 		`never: 'event.name == "hit"'`:                             "t.yaml:2:9: event.name is there only while an event is delivered",
 		"whenever: {on: hit, when: heavy, expect: b}":              "event.value is there only while",
 		"never: {check: {in state: a}}":                            "make it a claim of its own",
+		"never: a and hp > 0":                                      `"a" is a node, which an expression cannot read`,
 		"never: n > 0":                                             `t.yaml:2:8: "n" belongs to a subtree`,
 		"never: {running: a, not running: }":                       `the claim is empty under "not running"`,
 		"never: {running: a, any: []}":                             `the claim is empty under "any"`,
