@@ -10,8 +10,8 @@ import (
 // which gives them the rules and codecs of variables.
 type valueCodec struct {
 	codecs    []brain.Codec
-	board     *brain.Board
-	size      int // of all that has been marshalled
+	holder    *brain.Board // nil until there is a value
+	size      int          // of all that has been marshalled
 	migrating bool
 	dropped   map[Handle][]brain.Fate // the events whose values could not be migrated
 }
@@ -19,9 +19,16 @@ type valueCodec struct {
 var valueKey = brain.NewSharedKey[any]("value")
 
 func newValueCodec(codecs []brain.Codec) *valueCodec {
-	board, _ := brain.NewBoard(valueKey) // the key is valid
 	codecs = append(slices.Clip(codecs), brain.PlainCodec[Handle]("wits.Handle"))
-	return &valueCodec{codecs: codecs, board: board, dropped: map[Handle][]brain.Fate{}}
+	return &valueCodec{codecs: codecs}
+}
+
+func (p *valueCodec) board() *brain.Board {
+	if p.holder == nil {
+		p.holder, _ = brain.NewBoard(valueKey) // the key is valid
+		p.dropped = map[Handle][]brain.Fate{}
+	}
+	return p.holder
 }
 
 func (p *valueCodec) marshal(save brain.Save, err error) ([]byte, error) {
@@ -39,8 +46,8 @@ func (p *valueCodec) encode(value any) ([]byte, error) {
 	if value == nil {
 		return nil, nil
 	}
-	valueKey.Edit(p.board, func(to *any) { *to = value })
-	return p.marshal(p.board.Save(p.codecs...))
+	valueKey.Edit(p.board(), func(to *any) { *to = value })
+	return p.marshal(p.board().Save(p.codecs...))
 }
 
 func (p *valueCodec) decodeEvents(saved []fileEvent) (events []queuedEvent, err error) {
@@ -69,10 +76,10 @@ func (p *valueCodec) decode(data []byte, into *any) (lost []brain.Fate, err erro
 	}
 	var report brain.Report
 	if p.migrating {
-		report, err = p.board.Migrate(save, p.codecs...)
+		report, err = p.board().Migrate(save, p.codecs...)
 	} else {
-		err = p.board.Load(save, p.codecs...)
+		err = p.board().Load(save, p.codecs...)
 	}
-	*into = valueKey.Get(p.board)
+	*into = valueKey.Get(p.board())
 	return report.Fresh, err
 }

@@ -142,6 +142,7 @@ func everyMethod(c *crowd.Crowd[*ant], h crowd.Handle) []error {
 	return []error{
 		second(c.Spawn(1)), c.Remove(h), second(c.Brain(h)), c.SetInterval(h, 2), c.Share(), c.Update(0), second(c.Reload(c.Definition())),
 		c.Snapshot(new(crowd.Snapshot)), c.Restore(nil), second(c.Checksum()), second(c.Save()), c.Load(crowd.Save{}), second(c.Migrate(crowd.Save{})),
+		second(c.SaveMember(h)), c.Drop(h),
 	}
 }
 
@@ -163,8 +164,8 @@ func TestCallbacksOnAnyWorkerAreRefusedTheCrowdsMethods(t *testing.T) {
 	c = newColony(t, compile(t, script{update: meddle, end: meddle}.task()), 200, options{Workers: 3})
 	c.run(1)
 	require.NoError(t, c.Remove(c.handles[0]))
-	assert.EqualValues(t, 26, c.ants[0].acc)
-	assert.EqualValues(t, 13, c.ants[199].acc)
+	assert.EqualValues(t, 30, c.ants[0].acc)
+	assert.EqualValues(t, 15, c.ants[199].acc)
 }
 
 func TestACallToOneBrainCannotHaveTheGroundTakenFromUnderIt(t *testing.T) {

@@ -19,14 +19,18 @@ func (c *core) SetInterval(h Handle, frames int) error {
 	if err != nil {
 		return failed("SetInterval", err)
 	}
-	if p := &m.seat().schedule; int(p.interval) != frames {
-		c.phases.remove(*p)
-		p.interval, p.phase = uint16(frames), c.phases.leastUsed(uint16(frames), h.Index())
-		c.phases.add(*p)
+	m.setInterval(uint16(frames))
+	return nil
+}
+
+func (m member) setInterval(frames uint16) {
+	if p, phases := &m.seat().schedule, m.crowd.phases; p.interval != frames {
+		phases.remove(*p)
+		p.interval, p.phase = frames, phases.leastUsed(frames, m.handle().Index())
+		phases.add(*p)
 		m.noteSchedule()
 		m.state().Wake()
 	}
-	return nil
 }
 
 // noteSchedule follows a change to a member's.
