@@ -60,13 +60,14 @@ func TestTheDirectionOfImports(t *testing.T) {
 		"job": {"brain"}, "claim": {"brain", "utility"}, "guest": {"brain"}, "world": {"brain", "crowd"},
 		"load":     {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest"},
 		"profile":  {"brain", "crowd"},
+		"zone":     {"brain", "crowd"},
 		"debugger": {"brain", "inspect"},
 		"explore":  {"brain"},
 		"playtest": {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest", "load", "inspect", "explore"},
 	}
 	graph := imports(t)
 	for from := range graph {
-		switch top(from) {
+		switch top(strings.TrimPrefix(from, "zone/")) {
 		case ".", "internal", "test", "bench":
 		case "cmd", "examples":
 			for _, to := range graph[from] {
