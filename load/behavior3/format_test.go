@@ -228,6 +228,7 @@ func TestTreesAreNamedByTheirTitles(t *testing.T) {
 	assertBecomes(t, "subtrees: {Bite 2: {sequence: [Bite 3, wait tree, tree, cost]}, Bite 3: Bite, wait tree: Bite, tree: Bite, cost: Bite}, brain: Bite 2", project("a",
 		titled("a", "Bite", leaf("MemSequence").over(leaf("b"), leaf("c"), leaf("d"), leaf("e"))),
 		titled("b", "Bite", bite), titled("c", "wait", bite), titled("d", " ", bite), titled("e", "$cost", bite)))
+	assertBecomes(t, "brain: Bite", titled("a", "A behavior\u00a0tree ", bite))
 	assertBecomes(t, "subtrees: {Only: Bite}, brain: Only", project("stale", titled("a", "Only", bite)))
 
 	for _, text := range []string{project("stale", titled("a", "A", bite), titled("b", "B", bite)), "[" + titled("a", "A", bite) + "," + titled("b", "B", bite) + "]"} {
@@ -323,6 +324,14 @@ func TestMistakes(t *testing.T) {
 		_, err := stubs().Compile(doc)
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+func TestAConditionMustBeRegisteredAsOne(t *testing.T) {
+	reg := load.NewRegistry[*Monster]()
+	load.Task(reg, "Near", &MoveTo{})
+	doc, err := read("t.json", tree(leaf("Near", `"category":"condition"`)))
+	require.NoError(t, err)
+	assert.ErrorContains(t, reg.Check(doc), `"Near" is registered as an action`)
 }
 
 func TestLimits(t *testing.T) {

@@ -74,7 +74,7 @@ func (p *project) nameTrees() {
 		}
 	}
 	for _, t := range p.trees {
-		title := cmp.Or(strings.TrimLeft(oneLine(t.title), "$ "), "tree")
+		title := cmp.Or(strings.TrimLeft(t.title, "$ "), "tree")
 		if isReserved(title) {
 			title += " tree"
 		}

@@ -71,7 +71,7 @@ func (p *project) declare(f object) {
 func (p *project) readTree(n *syntax.Node) {
 	f := p.object(n, "a tree")
 	t := &tree{
-		Pos: n.Pos, id: f.text("id"), title: f.text("title"), description: f.text("description"),
+		Pos: n.Pos, id: f.text("id"), title: oneLine(f.text("title")), description: f.text("description"),
 		properties: f.properties(), byID: map[string]*node{},
 	}
 	if root := f.get("root", syntax.Scalar); root.Text != "" {
@@ -97,7 +97,7 @@ func (p *project) readNode(n *syntax.Node) *node {
 	f := p.object(n, "a node")
 	read := &node{
 		Pos: n.Pos, name: f.get("name", syntax.Scalar), category: strings.ToLower(f.text("category")),
-		title: f.text("title"), description: f.text("description"), properties: f.properties(),
+		title: oneLine(f.text("title")), description: f.text("description"), properties: f.properties(),
 	}
 	for _, id := range f.get("children", syntax.List).Items {
 		if id.Kind != syntax.Scalar {

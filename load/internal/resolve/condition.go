@@ -27,6 +27,9 @@ func (r resolver) condition(name string, n *syntax.Node) *tree.Node {
 	case n.Kind == syntax.Scalar && r.negatesCondition(n.Text):
 		// As an expression it would hide the condition from observers and overrides.
 		return r.builtIn(node, keyword.ConditionWords["not"], keyword.Fields{"not": syntax.NewScalar(n.Pos, strings.TrimPrefix(n.Text, "not "))})
+	case n.BuiltIn != nil && r.Game.Entries[n.Text].Is(catalogue.Action, catalogue.Effect):
+		// A foreign format meant one of the game's nodes, and no field of the same name.
+		return r.namedCondition(n, nil)
 	case n.Kind == syntax.Scalar && (r.Scope.Find(n.Text) != nil || !r.isCondition(n.Text)):
 		return r.expression(node)
 	}
