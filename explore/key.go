@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/internal/erased"
 	"github.com/wits/wits/internal/run"
 	"github.com/wits/wits/internal/value"
 )
@@ -71,7 +72,8 @@ func (k *keyer) planOf(prog *run.Program) *plan {
 		}
 	}
 	if k.plans[prog] = p; prog.Entry != nil {
-		fresh := &run.State{Mem: prog.Alloc(1), Prog: prog}
+		fresh := run.Of(new(erased.Context)) // a digest may take a State for the Context around it
+		fresh.Mem, fresh.Prog = prog.Alloc(1), prog
 		prog.Init(fresh.Mem)
 		p.fresh = k.alone(func() { k.addMemory(fresh, p) })
 	}
@@ -188,8 +190,9 @@ func (k *keyer) addMemory(s *run.State, p *plan) {
 	k.addParts(s, p.lasting)
 	for _, site := range prog.Sites {
 		for _, g := range site.In(s).All {
-			in, its := s.View(g), k.planOf(g.Root.Prog)
-			if sum := k.alone(func() { k.addMemory(&in, its) }); sum != its.fresh {
+			its, was := k.planOf(g.Root.Prog), s.Switch(g.Root)
+			sum := k.alone(func() { k.addMemory(s, its) })
+			if s.Switch(was); sum != its.fresh {
 				d.Uint(uint64(site.Node))
 				d.Text(g.Name)
 				d.Uint(sum)
