@@ -98,7 +98,7 @@ func (g *garrison) Leave(crowd.Handle) {}
 
 // connectPlainly returns a connection with no wire to slow it.
 func (c *cluster) connectPlainly() *nats.Conn {
-	conn, err := nats.Connect(c.servers[0].ClientURL(), nats.NoReconnect())
+	conn, err := nats.Connect(c.servers[0].ClientURL(), nats.NoReconnect(), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
 	require.NoError(c.t, err)
 	c.t.Cleanup(conn.Close)
 	return conn

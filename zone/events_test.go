@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -112,6 +113,33 @@ func TestAnAgentLeavesOnlyAfterWhatItSentIsStored(t *testing.T) {
 	require.NoError(t, err)
 	r.awaitHeard("orc", "north", 1)
 	south.awaitAgent("orc")
+}
+
+func TestEventsThatCannotBeStoredAreGivenUpBeforeTheyCouldRepeat(t *testing.T) {
+	r := newRealm(t, 1, zone.Options{Lease: time.Second})
+	conn, _ := r.connect()
+	js, err := jetstream.New(conn)
+	require.NoError(t, err)
+	config := jetstream.StreamConfig{
+		Name: "wits_test_events", Subjects: []string{"wits.test.event.*"},
+		Duplicates: 6 * time.Second, MaxBytes: 1, Discard: jetstream.DiscardNew, MaxMsgSize: 4096,
+	}
+	_, err = js.CreateStream(t.Context(), config) // as an operator might
+	require.NoError(t, err)
+	north := r.join("north")
+	north.spawn("orc")
+	assert.ErrorContains(t, north.SendValue("orc", "long", make([]byte, 4096)), "the limit is 2048")
+	north.tell("orc", 8, 9)
+	north.awaitText(`"orc": its write, and 0 more, are being tried again`)
+	north.awaitText(`"orc": events for it were not acknowledged in 3s, and may be lost`)
+
+	config.MaxBytes, config.MaxMsgSize = -1, 1024
+	_, err = js.UpdateStream(t.Context(), config)
+	require.NoError(t, err)
+	require.NoError(t, north.SendValue("orc", "long", make([]byte, 1500)))
+	north.awaitText("bytes is dropped")
+	north.tell("orc", 0, 3)
+	r.awaitHeard("orc", "north", 3)
 }
 
 // outage stirs a realm and sends it events before, during and after something that befalls its servers.

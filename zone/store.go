@@ -19,7 +19,6 @@ type store struct {
 	agents, events       jetstream.Stream
 	leases               jetstream.KeyValue
 	leaseStream          jetstream.Stream
-	agentsName           string
 	agent, event, offer  string // the subjects, less their last tokens
 	lease                string
 	maxRecord, maxEvents int           // in bytes, for one message
@@ -44,7 +43,7 @@ func openStore(ctx context.Context, conn *nats.Conn, o *Options) (*store, error)
 	}
 	name, subject := "wits_"+o.Realm, "wits."+o.Realm
 	s := &store{
-		conn: conn, js: js, patience: o.patience(), agentsName: name + "_agents",
+		conn: conn, js: js, patience: o.patience(),
 		agent: subject + ".agent.", event: subject + ".event.", offer: subject + ".offer.", lease: "$KV." + name + "_leases.",
 	}
 	stream := func(config jetstream.StreamConfig) (jetstream.Stream, error) {
@@ -57,7 +56,7 @@ func openStore(ctx context.Context, conn *nats.Conn, o *Options) (*store, error)
 		}
 		return stream, nil
 	}
-	if s.agents, err = stream(jetstream.StreamConfig{Name: s.agentsName, Subjects: []string{s.agent + "*"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true}); err != nil {
+	if s.agents, err = stream(jetstream.StreamConfig{Name: name + "_agents", Subjects: []string{s.agent + "*"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true}); err != nil {
 		return nil, err
 	}
 	if s.events, err = stream(jetstream.StreamConfig{Name: name + "_events", Subjects: []string{s.event + "*"}, MaxAge: keepEvents, Discard: jetstream.DiscardNew}); err != nil {
@@ -132,11 +131,12 @@ func (s *store) consume(ctx context.Context, stream jetstream.Stream, after *uin
 	if err != nil {
 		return false
 	}
+	defer func() { go s.discard(stream, consumer.CachedInfo().Name) }()
 	messages, err := consumer.Messages()
 	if err != nil {
 		return false
 	}
-	defer messages.Stop() // and the server deletes the consumer once it is inactive
+	defer messages.Stop()
 	defer context.AfterFunc(ctx, messages.Stop)()
 	for count := uint64(0); *after < end; {
 		msg, err := messages.Next(jetstream.NextMaxWait(time.Second))
@@ -156,10 +156,19 @@ func (s *store) consume(ctx context.Context, stream jetstream.Stream, after *uin
 		if count++; err != nil || meta.Sequence.Consumer != count {
 			return false
 		}
-		*after = meta.Sequence.Stream
-		visit(msg, meta)
+		if meta.Sequence.Stream > *after { // in case a replica that lags begins earlier than it was asked to
+			*after = meta.Sequence.Stream
+			visit(msg, meta)
+		}
 	}
 	return true
+}
+
+// discard deletes a consumer. If that fails, the server does once it is inactive.
+func (s *store) discard(stream jetstream.Stream, consumer string) {
+	ctx, cancel := context.WithTimeout(context.Background(), s.patience)
+	defer cancel()
+	_ = stream.DeleteConsumer(ctx, consumer)
 }
 
 // retryWait is the time between tries of what has failed.
