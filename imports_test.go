@@ -64,6 +64,7 @@ func TestTheDirectionOfImports(t *testing.T) {
 		"debugger": {"brain", "inspect"},
 		"explore":  {"brain"},
 		"playtest": {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest", "load", "inspect", "explore"},
+		"editor":   {"brain", "fsm", "hfsm", "bt", "utility", "goap", "job", "claim", "guest", "load", "inspect", "explore", "playtest", "debugger"},
 	}
 	graph := imports(t)
 	for from := range graph {

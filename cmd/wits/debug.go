@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -44,7 +43,7 @@ func (cmd *debugCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	server, err := cmd.listen(dbg)
+	server, err := listen(cmd.Port, defaultPort, dbg)
 	if err != nil {
 		return err
 	}
@@ -80,20 +79,6 @@ func (cmd *debugCommand) attach(c *console, dbg *debugger.Debugger) (serve func(
 	}
 	dbg.Show(filepath.Base(cmd.File), recording)
 	return func(ctx context.Context) { <-ctx.Done() }, nil
-}
-
-func (cmd *debugCommand) listen(dbg *debugger.Debugger) (*debugger.Server, error) {
-	if cmd.Port != nil {
-		server, err := debugger.Listen(fmt.Sprint(":", *cmd.Port), dbg)
-		if err != nil {
-			return nil, mistakeIn("--port", "%s", strings.TrimPrefix(err.Error(), "debugger: "))
-		}
-		return server, nil
-	}
-	if server, err := debugger.Listen(fmt.Sprint(":", defaultPort), dbg); err == nil {
-		return server, nil
-	}
-	return debugger.Listen("", dbg)
 }
 
 var recordingHeader = regexp.MustCompile(`^[^{#\pL]*\{[^{]*"format"\s*:\s*"wits recording"`)

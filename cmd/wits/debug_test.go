@@ -53,9 +53,14 @@ func (s *served) await(in func() string, want string) {
 
 func serve(t *testing.T, line string) *served {
 	t.Helper()
+	return serveCommand(t, "debug --port 0 "+line)
+}
+
+func serveCommand(t *testing.T, line string) *served {
+	t.Helper()
 	s, code := &served{t: t}, make(chan int, 1)
 	ctx, cancel := context.WithCancel(context.Background())
-	go func() { code <- runUntil(ctx, strings.Fields("debug --port 0 "+line), s, s) }()
+	go func() { code <- runUntil(ctx, strings.Fields(line), s, s) }()
 	t.Cleanup(func() {
 		cancel()
 		assert.Zero(t, <-code)

@@ -51,6 +51,7 @@ type commands struct {
 	Convert convertCommand `cmd:"" help:"Convert a brain to YAML, JSON or BehaviorTree.CPP XML."`
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of brain files, for editors."`
 	Debug   debugCommand   `cmd:"" help:"Open a recording, or a running brain, in the debugger."`
+	Edit    editCommand    `cmd:"" help:"Edit a brain in a browser, while it runs."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 
 	VersionFlag kong.VersionFlag `name:"version" help:"Print the version."`

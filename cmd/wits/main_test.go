@@ -78,7 +78,7 @@ func link(t *testing.T, target, name string) {
 	}
 }
 
-var allCommands = []string{"check", "graph", "run", "sweep", "plan", "diff", "convert", "schema", "debug", "version"}
+var allCommands = []string{"check", "graph", "run", "sweep", "plan", "diff", "convert", "schema", "debug", "edit", "version"}
 
 func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 	for _, name := range allCommands {

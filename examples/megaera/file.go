@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/editor"
 	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/watch"
 )
@@ -19,7 +20,20 @@ func registry() *load.Registry[*Boss] {
 	r.Do("enrage", enrage)
 	r.Do("collapse", collapse)
 	r.Events("hit.light", "hit.heavy", "killed")
+	r.Describe("strike", "One attack: a wind-up, a hit and a recovery.")
+	r.Describe("approach", "Walk toward the player until they are in range and in sight.")
+	r.Describe("dash", "Run behind a pillar.")
+	r.Describe("pose", "Stand still for a time, and maybe recover stamina.")
 	return r
+}
+
+// mountEditor serves an editor of the show's brain file, if it has one. Its saves reach
+// the fight as any others do, through follow.
+func (s *show) mountEditor() (err error) {
+	if s.File != "" {
+		s.editor, err = editor.New(registry(), filepath.Dir(s.File), filepath.Base(s.File), editor.Options{Debugger: s.debugger})
+	}
+	return err
 }
 
 // loadFile compiles a brain file. It can include others from its own folder down.

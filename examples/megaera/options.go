@@ -52,7 +52,7 @@ func parseOptions(args []string, usage io.Writer) (o options, err error) {
 	flags.IntVar(&o.rollback, "rollback", 0, "on every frame, go back this many `frames` and play them again")
 	flags.IntVar(&o.fights, "fights", 0, "play this `many` fights, with seeds from -seed up, and report on them")
 	flags.Int64Var(&o.why, "why", 0, "explain what she was doing in this `frame`, and why")
-	flags.StringVar(&o.File, "file", "", "read her brain from this `file`; with -web, saving it changes the fight")
+	flags.StringVar(&o.File, "file", "", "read her brain from this `file`; with -web, it can be edited there, and saving it changes the fight")
 	flags.StringVar(&o.web, "web", "", "serve the arena and the debugger at this `address`, such as 127.0.0.1:8080")
 	if err := flags.Parse(args); err != nil {
 		return o, reported{err}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/debugger"
+	"github.com/wits/wits/editor"
 	"github.com/wits/wits/examples/megaera/arena"
 )
 
@@ -25,6 +26,7 @@ const (
 // request, and keeps its result until a page asks for another fight.
 type show struct {
 	debugger *debugger.Debugger
+	editor   *editor.Editor // nil unless the brain comes from a file
 
 	// The game loop holds the lock for a frame, and a request for a moment. Nobody
 	// holds it while writing to a page.

@@ -37,6 +37,9 @@ type View struct {
 // serve runs the show until ctx ends.
 func serve(ctx context.Context, def *brain.Definition[*Boss], o options, out io.Writer) error {
 	s := newShow(o.setup, def)
+	if err := s.mountEditor(); err != nil {
+		return err
+	}
 	poll, stop, err := s.follow()
 	if err != nil {
 		return err
@@ -46,6 +49,9 @@ func serve(ctx context.Context, def *brain.Definition[*Boss], o options, out io.
 		return errors.Join(fmt.Errorf("-web: %w", err), stop())
 	}
 	fmt.Fprintf(out, "The arena is at %s. Press Ctrl-C to stop.\n", server.URL)
+	if s.editor != nil {
+		fmt.Fprintf(out, "Her brain can be edited at %seditor/.\n", server.URL)
+	}
 	s.loop(ctx, poll)
 	return errors.Join(server.Close(), stop())
 }
@@ -55,6 +61,9 @@ func (s *show) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(files))
 	mux.Handle("/debugger/", s.debugger)
+	if s.editor != nil {
+		mux.Handle("/editor/", s.editor)
+	}
 	mux.HandleFunc("GET /views", s.stream)
 	mux.HandleFunc("GET /scene", s.rewind)
 	mux.HandleFunc("GET /ground", func(w http.ResponseWriter, _ *http.Request) {

@@ -87,6 +87,7 @@ function showScene(ground, scene, now) {
   write(part("clock"), `${moment.rewound ? "rewound · " : now.Paused ? "paused · " : ""}seed ${scene.Seed} · ${seconds(scene.Frame)}`);
   part("clock").title = `Frame ${String(scene.Frame)}`;
   listPhases(scene.Phases ?? [], now.FromFile);
+  part("edit").hidden = !now.FromFile;
   for (const set of document.querySelectorAll("fieldset")) set.classList.toggle("now", set.name === scene.Phase);
   part("banner").hidden = !scene.Winner;
   write(part("banner"), scene.Winner === "player" ? "Megaera falls" : "Megaera wins");

@@ -12,6 +12,9 @@ import (
 
 var functions = []string{"abs", "ceil", "clamp", "float", "floor", "int", "len", "max", "min", "round", "seconds", "sqrt"}
 
+// Functions returns the names of the built-in functions.
+func Functions() []string { return slices.Clone(functions) }
+
 // exact holds the functions of one number. IEEE 754 fixes every bit of each.
 var exact = map[string]func(float64) float64{
 	"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "round": math.Round, "sqrt": math.Sqrt,

@@ -20,12 +20,16 @@ function findBrowser() {
   return found;
 }
 
+export function startBrowser() {
+  return chromium.launch({ executablePath: findBrowser(), args: flags });
+}
+
 /** Builds a program and starts the browser. The result opens pages, and must be closed. */
 export async function launch(source = "../game") {
   const folder = mkdtempSync(join(tmpdir(), "wits-browser-"));
   const program = join(folder, "game");
   execFileSync("go", ["build", "-o", program, "."], { cwd: fileURLToPath(new URL(source, import.meta.url)), stdio: "inherit" });
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: flags });
+  const browser = await startBrowser();
   return {
     open: ({ width = 1600, height = 900, patience = "1m" } = {}) => open(browser, [program, "-patience", patience], { width, height }),
     /** Opens the arena, if the program is Megaera. Before that, prepare is given its address. */

@@ -1,0 +1,84 @@
+// Running and exploring the brain's test files, against what has not been saved yet.
+
+import { complain } from "../../../debugger/page/api.js";
+import { useEffect } from "preact/hooks";
+import type { Texts } from "../model/link";
+import { openReplay } from "./live";
+import { ask, reasonOf } from "./server";
+import { session, update, workspace } from "./state";
+import { showDock } from "./ui";
+
+interface Outcome {
+  summary: string;
+  failures?: { source: string; text: string; detail: string; replay: { test: string } }[];
+  notes?: string[];
+}
+
+interface Trial {
+  texts: Texts;
+  /** It is set while the server is at work. */
+  stop?: AbortController;
+  outcome?: Outcome;
+  error?: string;
+}
+
+let names: string[] | null = null;
+const trials = new Map<string, Trial>();
+
+async function list(): Promise<void> {
+  names = await ask<string[]>("tests", {}).catch(() => names);
+  update();
+}
+
+async function begin(how: "test" | "explore", test: string): Promise<void> {
+  trials.get(test)?.stop?.abort();
+  const stop = new AbortController();
+  const trial: Trial = { texts: workspace.texts, stop };
+  trials.set(test, trial);
+  update();
+  try {
+    trial.outcome = await ask<Outcome>(how, { drafts: workspace.drafts, test }, stop.signal);
+  } catch (error) {
+    trial.error = stop.signal.aborted ? "Stopped." : reasonOf(error);
+  }
+  trial.stop = undefined;
+  update();
+}
+
+function show(replay: { test: string }): void {
+  openReplay(replay).then(() => showDock("Timeline"), (error: unknown) => complain(reasonOf(error)));
+}
+
+export function Tests() {
+  useEffect(() => void list(), []);
+  if (!names?.length) {
+    const base = session.file.replace(/^.*\//, "");
+    return <p class="hint">{names ? `No test names this brain. Put one beside it, such as ${base.replace(/\.\w+$/, "")}.test.yaml, that begins “brain: ${base}”.` : "Looking for tests…"}</p>;
+  }
+  return names.map((name) => {
+    const { texts, stop, outcome, error } = trials.get(name) ?? {};
+    const tone = error || outcome?.failures ? "bad" : outcome?.summary.startsWith("Not") ? "unsure" : "good";
+    return (
+      <section key={name} class="trial" aria-label={name}>
+        <div class="line">
+          <b>{name}</b>
+          <span role="status" class={stop ? "muted" : tone}>{stop ? "Running…" : outcome?.summary}{outcome && texts !== workspace.texts && <span class="muted"> before the last edit</span>}</span>
+          <div class="group">
+            {stop && <button onClick={() => stop.abort()}>Stop</button>}
+            <button title="Play its steps, and check its claims" onClick={() => begin("test", name)}>Run</button>
+            <button title="Try every order of its inputs and events" onClick={() => begin("explore", name)}>Explore</button>
+            <button title="Open its steps in the timeline" onClick={() => show({ test: name })}>Replay</button>
+          </div>
+        </div>
+        {error && <pre class="bad">{error}</pre>}
+        {outcome?.failures?.map(({ source, text, detail, replay }) => (
+          <div class="failure">
+            <p><span class="muted">{source}</span> {text} <button class="link frame" onClick={() => show(replay)}>Open in the timeline</button></p>
+            {detail && <pre>{detail}</pre>}
+          </div>
+        ))}
+        {outcome?.notes && <ul class="notes">{outcome.notes.map((note) => <li>{note}</li>)}</ul>}
+      </section>
+    );
+  });
+}

@@ -1,0 +1,64 @@
+package editor
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const moods = `wits: 1
+brain:
+  machine:
+    states:
+      calm: {transitions: [{on: hit, go to: angry}]}
+      angry: {transitions: [{when: hp < 0.5, go to: fled}]}
+      fled: {}
+`
+
+func withTests(t *testing.T) desk {
+	return open(t, map[string]string{
+		"boss.yaml": moods, "other.test.yaml": "brain: other.yaml\n", ".old/boss.test.yaml": "brain: ../boss.yaml\n", "broken.test.yaml": "[",
+		"long.test.yaml":       "brain: boss.yaml\nlength: 10h\n",
+		"tests/boss.test.yaml": "brain: ../boss.yaml\nevents: [hit]\ninputs: {hp: [1, 0.6]}\nnever: [fled]\nsteps:\n  - {at: 0s, set: {hp: 0.6}}\n  - {at: 1s, send: hit, within: 1s, expect: angry}\n",
+	})
+}
+
+func TestTheTestsOfTheBrainAreListed(t *testing.T) {
+	assert.Equal(t, []string{"broken.test.yaml", "long.test.yaml", "tests/boss.test.yaml"}, ask[[]string](withTests(t), "tests", struct{}{}))
+}
+
+func TestTestsAndTheExplorerSeeTheDraft(t *testing.T) {
+	d, request := withTests(t), trialRequest{Test: "tests/boss.test.yaml"}
+	assert.Equal(t, "Passed: 2 claims, 1 seed", ask[outcome](d, "test", request).Summary)
+	proof := ask[outcome](d, "explore", request)
+	assert.Contains(t, proof.Summary, "Proved")
+	assert.Contains(t, proof.Notes, "not reached: fled")
+
+	request.Drafts = drafts{"boss.yaml": strings.Replace(moods, "0.5", "0.7", 1)}
+	for how, want := range map[string]string{"test": "Failed", "explore": "Broken: 1 violation"} {
+		o := ask[outcome](d, how, request)
+		assert.Contains(t, o.Summary, want)
+		require.NotEmpty(t, o.Failures)
+		assert.Equal(t, "tests/boss.test.yaml:4:9", o.Failures[0].Source)
+
+		r := o.Failures[0].Replay
+		r.Drafts = drafts{"boss.yaml": request.Drafts["boss.yaml"], "counterexample.test.yaml": r.Drafts["counterexample.test.yaml"]}
+		name := ask[string](d, "replay", r)
+		assert.Contains(t, serve(d, http.MethodGet, "/_wits/agents", nil).Body.String(), `"matches":1,"rows":[{"id":`, "it takes the place of the last")
+		assert.Contains(t, serve(d, http.MethodGet, "/_wits/agents", nil).Body.String(), name)
+		assert.Regexp(t, `"label":"fled"`, serve(d, http.MethodGet, "/_wits/timeline", nil).Body.String(), "the recording reaches what went wrong")
+	}
+}
+
+func TestATestThatCannotRunSaysWhy(t *testing.T) {
+	d := withTests(t)
+	for _, how := range []string{"test", "explore", "replay"} {
+		assert.Contains(t, post(d, how, trialRequest{Test: "broken.test.yaml"}).Body.String(), "broken.test.yaml:1")
+		assert.Contains(t, post(d, how, trialRequest{Test: "long.test.yaml", Drafts: drafts{"boss.yaml": "wits: 1\nbrain: {wait: 3}"}}).Body.String(), "has no unit")
+	}
+	assert.Contains(t, post(d, "replay", replay{Test: "long.test.yaml"}).Body.String(), "longer than 100,000 frames")
+	assert.Contains(t, post(d, "replay", replay{Test: "long.test.yaml", Seed: "x"}).Body.String(), `"x"`)
+}
