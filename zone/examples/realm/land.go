@@ -31,6 +31,7 @@ type land struct {
 	next     int        // the next soldier to spawn
 	still    bool       // the borders are shut, for the count
 	counts   answer
+	logged   time.Time
 }
 
 func openLand(s setup) (*land, error) {
@@ -105,13 +106,14 @@ func (l *land) update() {
 	l.note(l.zone.Update(frame))
 }
 
-// note logs errors, but for those that are to be expected while a zone is down.
+// note logs an error a second at most, and none of those that are to be expected while a zone is down.
 func (l *land) note(err error) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, err := range joined.Unwrap() {
 			l.note(err)
 		}
-	} else if err != nil && !errors.Is(err, zone.ErrRefused) && !errors.Is(err, zone.ErrCutOff) {
+	} else if err != nil && !errors.Is(err, zone.ErrRefused) && !errors.Is(err, zone.ErrCutOff) && time.Since(l.logged) > time.Second {
+		l.logged = time.Now()
 		log.Printf("%s: %v", lands[l.Index], err)
 	}
 }
