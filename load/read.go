@@ -21,6 +21,9 @@ type Reader struct {
 	// Locate, if set, gives the file of FS that a file means by an include, as
 	// where there are links to follow. The default is to join the paths.
 	Locate func(from, include string) string
+	// Siblings are files of FS to search, as well as a file's own folder, for a
+	// tree that XML uses and does not include.
+	Siblings []string
 }
 
 // Read reads a file and all that it includes, and checks what can be checked
@@ -33,7 +36,7 @@ func (r Reader) Read(name string) (*Document, error) {
 }
 
 func (r Reader) source() source.Reader {
-	s := source.Reader{FS: r.FS, Label: r.Label, Locate: r.Locate}
+	s := source.Reader{FS: r.FS, Label: r.Label, Locate: r.Locate, Siblings: r.Siblings}
 	for _, format := range r.Formats {
 		s.Formats = append(s.Formats, syntax.Format(format))
 	}

@@ -3,16 +3,20 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/inspect"
 )
 
 type checkCommand struct {
-	Files []string `arg:"" name:"file" help:"Brain files, or files of subtrees."`
+	Files []string `arg:"" name:"file" help:"Brain files, files of subtrees, or folders of XML."`
 	gameFlags
 	Strict bool `help:"Fail on warnings too."`
 	JSON   bool `help:"Print the findings as JSON."`
@@ -62,8 +66,9 @@ func (cmd *checkCommand) Run(c *console) error {
 			c.report(line)
 		}
 	}
-	for _, path := range expand(cmd.Files) {
-		warnings, err := lint(g, path)
+	paths := withFolders(expand(cmd.Files))
+	for _, path := range paths {
+		warnings, err := lint(g, path, paths)
 		file := checkedFile{path, err == nil && (!cmd.Strict || warnings == nil), []finding{}, []finding{}}
 		for _, e := range split(err) {
 			if errors.Is(e, errUnknownGame) {
@@ -119,9 +124,32 @@ func expand(patterns []string) (paths []string) {
 	return paths
 }
 
+// withFolders replaces each folder by the XML files in it and beneath it, if it has any.
+func withFolders(given []string) (paths []string) {
+	for _, root := range given {
+		var found []string
+		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && isXMLName(name) {
+				found = append(found, filepath.Join(root, name))
+			}
+			return nil // reading the root as a file says what is wrong with it
+		})
+		if found == nil {
+			found = []string{root}
+		}
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
+func isXMLName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xml") }
+
 // lint returns a file's mistakes, or else its warnings, each once however often a subtree is used.
-func lint(g game, path string) (warnings []*brain.Error, err error) {
-	file, err := g.open(newDisk(), path)
+// A tree that it does not include may be in one of the files that were given together with it.
+func lint(g game, path string, together []string) (warnings []*brain.Error, err error) {
+	d := newDisk()
+	d.siblings = slices.DeleteFunc(slices.Clone(together), func(other string) bool { return other == path || !isXMLName(other) })
+	file, err := g.open(d, path)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,16 @@ func TestCheckReportsEveryFile(t *testing.T) {
 	assert.Regexp(t, `^bad.yaml:3:11: .*comma.*\nbad.yaml:4:13: .*\nlint.yaml:6:7: warning: b: .*\n$`, r.err)
 }
 
+func TestXMLFilesGivenTogetherUseEachOthersTrees(t *testing.T) {
+	const wolf = `<root BTCPP_format="4"><BehaviorTree ID="Wolf"><SubTree ID="Stalk"/></BehaviorTree></root>`
+	const stalk = `<root BTCPP_format="4"><BehaviorTree ID="Stalk"><Creep/></BehaviorTree></root>`
+	inFolder(t, files{"ai/wolf.xml": wolf, "ai/moves/stalk.xml": stalk, "ai/moves/pup.xml": wolf, "ai/notes.txt": ""})
+	refuses(t, "check --stub ai/wolf.xml", `no tree "Stalk"`)
+	succeeds(t, "check --stub ai/wolf.xml ai/moves/stalk.xml")
+	assert.Equal(t, 3, strings.Count(succeeds(t, "check --stub ai"), ": ok\n"))
+	assert.Contains(t, succeeds(t, "graph --stub ai/moves/pup.xml"), "Creep")
+}
+
 func TestWarningsFailOnlyAStrictCheck(t *testing.T) {
 	inFolder(t, files{"lint.yaml": unreachable, "part.yaml": strings.Replace(unreachable, "brain:", "subtrees:\n part:", 1)})
 	for _, name := range []string{"lint.yaml", "part.yaml"} {

@@ -23,6 +23,8 @@ type disk struct {
 	byName map[string]diskFile // a file's folder is there too, as "3"
 	names  map[string]string   // by real path
 	drafts fstest.MapFS
+	// siblings are the paths of the files that were given together.
+	siblings []string
 }
 
 type diskFile struct {
@@ -33,9 +35,13 @@ type diskFile struct {
 func newDisk() *disk { return &disk{byName: map[string]diskFile{}, names: map[string]string{}} }
 
 func (d *disk) reader() load.Reader {
+	var siblings []string
+	for _, path := range d.siblings {
+		siblings = append(siblings, d.name(path))
+	}
 	return load.Reader{
 		FS: d, Formats: []load.Format{btcpp.Format(), jsontree.Format(), behavior3.Format()},
-		Label: func(name string) string { return d.byName[name].label }, Locate: d.locate,
+		Label: func(name string) string { return d.byName[name].label }, Locate: d.locate, Siblings: siblings,
 	}
 }
 

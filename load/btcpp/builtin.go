@@ -24,7 +24,7 @@ type builtIn struct {
 var builtIns = map[string]*builtIn{}
 
 // keywords holds the IDs that an unknown one may be a slip for, each with its keyword if it has one.
-var keywords = map[string]string{"ParallelAll": "", "TryCatch": "", "AlwaysSuccess": "", "AlwaysFailure": "", "SetBlackboard": "", "UnsetBlackboard": ""}
+var keywords = map[string]string{"ParallelAll": "", "TryCatch": "", "AlwaysSuccess": "", "AlwaysFailure": "", "Script": "", "ScriptCondition": "", "Precondition": "", "SetBlackboard": "", "UnsetBlackboard": ""}
 
 func init() {
 	for _, word := range keyword.Behaviours {
@@ -32,16 +32,13 @@ func init() {
 			keywords[word.Tag] = word.Name()
 		}
 	}
-	const (
-		script  = "runs a script, and scripts are not supported; use an action or a condition of the game's"
-		queue   = "is not supported; use a decorator of the game's, or \"for each\" in a YAML file"
-		updates = "is not supported, since writes to a key are not counted; use a condition of the game's, or an event"
-	)
 	all := []builtIn{
 		{id: "Sequence", least: 1, most: many, translate: composite("sequence")},
 		{id: "Fallback", least: 1, most: many, translate: composite("selector")},
 		{id: "ReactiveSequence", least: 1, most: many, ports: []string{guardMark + "?"}, translate: use.reactiveSequence},
 		{id: "ReactiveFallback", least: 1, most: many, translate: composite("reactive selector")},
+		{id: "AsyncSequence", least: 1, most: many, since4: true, translate: composite("async sequence")},
+		{id: "AsyncFallback", least: 1, most: many, since4: true, translate: composite("async selector")},
 		{id: "SequenceWithMemory", least: 1, most: many, since4: true, translate: composite("memory sequence")},
 		{id: "SequenceStar", least: 1, most: many, translate: composite("memory sequence")},
 		{id: "Parallel", least: 1, most: many, translate: use.parallel,
@@ -65,27 +62,25 @@ func init() {
 		{id: "AlwaysSuccess", translate: func(u use) *syntax.Node { return always(u.Pos, true) }},
 		{id: "AlwaysFailure", translate: func(u use) *syntax.Node { return always(u.Pos, false) }},
 		{id: "Sleep", ports: []string{"msec"}, since4: true, translate: func(u use) *syntax.Node { return u.word("wait", u.milliseconds("msec")) }},
-		{id: "SetBlackboard", ports: []string{"output_key", "value"}, translate: func(u use) *syntax.Node {
-			set := u.word("set", u.variable("output_key"))
-			if a := u.given["value"]; u.in.format == 4 && !bracedKey(a) {
-				return set.Put("to", syntax.NewText(a.valueAt, a.value))
-			}
-			return set.Put("to", u.operand("value"))
-		}},
+		{id: "SetBlackboard", ports: []string{"output_key", "value"}, translate: use.setBlackboard},
 		{id: "UnsetBlackboard", ports: []string{"key"}, since4: true, translate: func(u use) *syntax.Node { return u.word("clear", u.variable("key")) }},
 
-		{id: "AsyncSequence", since4: true, refusal: "is not supported, since a sequence here never yields between children; use Sequence"},
-		{id: "AsyncFallback", since4: true, refusal: "is not supported, since a selector here never yields between children; use Fallback"},
-		{id: "ManualSelector", refusal: "asks at a terminal, and is not supported; use a Switch2, or a control of the game's"},
+		{id: "Script", ports: []string{"code"}, since4: true, translate: use.script},
+		{id: "ScriptCondition", ports: []string{"code"}, since4: true, translate: use.scriptCondition},
+		{id: "Precondition", least: 1, most: 1, ports: []string{"if", "else?"}, since4: true, translate: use.precondition},
+
+		{id: "ManualSelector", refusal: "asks at a terminal, and is not supported; use a Switch2 on a key that the game sets to the answer"},
 	}
-	for refusal, ids := range map[string][]string{
-		script:  {"Script", "ScriptCondition", "Precondition"},
-		queue:   {"LoopInt", "LoopBool", "LoopDouble", "LoopString"},
-		updates: {"WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate"},
+	const counter = "is not supported, since writes to a key are not counted; have each writer set a second key to true, and write "
+	for id, instead := range map[string]string{
+		"WasEntryUpdated":   `<ScriptCondition code="updated" _onSuccess="updated := false"/>`,
+		"SkipUnlessUpdated": `<Precondition if="updated" else="SKIPPED"> round a Sequence that first sets it to false`,
+		"WaitValueUpdate":   `<Precondition if="updated" else="RUNNING"> round a Sequence that first sets it to false`,
 	} {
-		for _, id := range ids {
-			all = append(all, builtIn{id: id, since4: true, refusal: refusal})
-		}
+		all = append(all, builtIn{id: id, since4: true, refusal: counter + instead})
+	}
+	for id, of := range map[string]kind{"LoopInt": whole, "LoopBool": truth, "LoopDouble": fraction, "LoopString": textual} {
+		all = append(all, builtIn{id: id, least: 1, most: 1, ports: []string{"queue", "value?", "if_empty?"}, since4: true, translate: loop(of)})
 	}
 	for _, of := range []string{"Int", "Double", "String", "Bool"} {
 		all = append(all, builtIn{id: "BlackboardCheck" + of, least: 1, most: 1, ports: []string{"value_A", "value_B", "return_on_mismatch?"}, translate: use.blackboardCheck})
@@ -162,7 +157,7 @@ func (u use) whole(name string, otherwise, least, most int) int {
 	}
 	n, err := strconv.Atoi(a.trimmed())
 	if _, braced := keyIn(a); braced {
-		u.in.errorf(a.valueAt, "%s is fixed when the file loads, so it cannot be a key; give a number", name)
+		u.in.errorf(a.valueAt, "%s is fixed when the file loads, so it cannot be a key; give a number, with a Switch2 on the key over a node for each number", name)
 	} else if err != nil || n < least || n > most {
 		u.in.errorf(a.valueAt, "%s is %s; give a whole number from %d to %d, in digits alone", name, syntax.Quote(a.value), least, most)
 	} else {
@@ -171,39 +166,28 @@ func (u use) whole(name string, otherwise, least, most int) int {
 	return otherwise
 }
 
-// constant returns the key of a port that is fixed at load, or nil if it is
-// given a literal. Only a subtree that is passed a literal can have such a key.
-func (u use) constant(name string) *key {
-	a := u.given[name]
-	text, braced := keyIn(a)
-	if !braced || u.in.isMain || strings.HasPrefix(text, "@") {
-		return nil
+func (u use) setBlackboard() *syntax.Node {
+	to, a := u.key("output_key"), u.given["value"]
+	to.assigned, to.entry().written = true, true
+	set := u.word("set", u.variable("output_key"))
+	if u.in.format == 4 && !bracedKey(a) {
+		return set.Put("to", to.meets(syntax.NewText(a.valueAt, a.value)))
 	}
-	k := u.in.key(text, a.valueAt)
-	k.fixed = true
-	return k
+	return set.Put("to", u.operand("value", to))
 }
 
-const maxCount = 1<<31 - 1
-
-func (u use) milliseconds(name string) *syntax.Node {
-	at := u.given[name].valueAt
-	if k := u.constant(name); k != nil {
-		return syntax.NewScalar(at, "$("+k.name+" * 1ms)")
-	}
-	return syntax.NewScalar(at, strconv.Itoa(u.whole(name, 1, 0, maxCount))+"ms")
-}
+func (u use) key(port string) *key { return u.in.key(keyOrName(u.given[port]), u.given[port].valueAt) }
 
 // variable reads a port that names a key, with or without braces.
 func (u use) variable(name string) *syntax.Node {
-	a := u.given[name]
-	return u.in.key(keyOrName(a), a.valueAt).reference(a.valueAt)
+	return u.key(name).reference(u.given[name].valueAt)
 }
 
-// operand reads a port that is a key or a literal.
-func (u use) operand(name string) *syntax.Node {
+// operand reads a port that is a key or a literal, of the same kind as another key.
+func (u use) operand(name string, like *key) *syntax.Node {
 	if _, braced := keyIn(u.given[name]); braced {
+		like.join(u.key(name))
 		return u.variable(name)
 	}
-	return syntax.NewText(u.given[name].valueAt, u.given[name].value)
+	return like.meets(syntax.NewText(u.given[name].valueAt, u.given[name].value))
 }

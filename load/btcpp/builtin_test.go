@@ -72,18 +72,7 @@ func TestBuiltInNodes(t *testing.T) {
 
 func TestWhatIsRefused(t *testing.T) {
 	refuses(t, map[string]string{
-		v4(`<Script code="a := b < 3 && c"/>`):                        `2:1: Main: Script runs a script, and scripts are not supported`,
-		v4(`<Condition ID="ScriptCondition" code="a"/>`):              `2:1: Main: ScriptCondition runs a script`,
-		v4(`<Precondition if="a">` + yes + `</Precondition>`):         `2:1: Main: Precondition runs a script`,
-		v4(`<LoopInt queue="1;2">` + yes + `</LoopInt>`):              `2:1: Main: LoopInt is not supported`,
 		v4(`<WasEntryUpdated entry="a"/>`):                            `2:1: Main: WasEntryUpdated is not supported`,
-		v4(`<AsyncSequence>` + yes + `</AsyncSequence>`):              `2:1: Main: AsyncSequence is not supported`,
-		v4(`<Say _skipIf="a" _while=""/>`):                            `2:6: Main: _skipIf is a script`,
-		v4(`<Sequence _onHalted="a">` + yes + `</Sequence>`):          `2:11: Main: _onHalted is a script`,
-		v4(`<SubTree ID="A" _post="a"/>`, tree("A", yes)):             `2:17: Main: _post is a script`,
-		v4(`<Say _odd="a" _uid="3"/>`):                                `2:6: Main: the attribute "_odd" is not supported`,
-		v4(`<RunOnce>` + yes + `</RunOnce>`):                          `2:1: Main: RunOnce can be skipped only`,
-		v4(`<Sequence><RunOnce>` + yes + `</RunOnce></Sequence>`):     `2:11: Main: RunOnce can be skipped only`,
 		v4(`<TryCatch catch_on_halt="1">` + yes + no + `</TryCatch>`): `2:11: Main: catch_on_halt is not supported`,
 
 		v4(`<Sequence/>`):                                                         `2:1: Main: "Sequence" has the wrong number of children, 0; give it at least 1`,
@@ -92,7 +81,6 @@ func TestWhatIsRefused(t *testing.T) {
 		v4(`<Sleep msecs="3"/>`):                                                  `2:8: Main: Sleep has no port "msecs"; did you mean "msec"?`,
 		v4(`<Sleep msec="3" MSEC="4"/>`):                                          `2:17: Main: the port "MSEC" is given twice`,
 		v4(`<Sleep msec="1,5"/>`):                                                 `2:14: Main: msec is "1,5"; give a whole number from 0`,
-		v4(`<Sleep msec="{t}"/>`):                                                 `2:14: Main: msec is fixed when the file loads`,
 		v4(`<Parallel success_count="2">` + yes + `</Parallel>`):                  `2:26: Main: success_count is "2"; give a whole number from -1 to 1`,
 		v4(`<Parallel success_count="0">` + yes + `</Parallel>`):                  `2:26: Main: success_count is 0`,
 		v4(`<Parallel success_count="1" threshold="1">` + yes + `</Parallel>`):    `2:29: Main: threshold is another name for success_count`,

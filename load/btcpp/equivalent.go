@@ -25,6 +25,7 @@ func branching(keyword, first string) func(use) *syntax.Node {
 }
 
 // guardMark, set to "guard", makes a ReactiveSequence a [bt.Guard]. BehaviorTree.CPP skips it.
+// The first release wrote it in exports.
 const guardMark = "_wits"
 
 func (u use) reactiveSequence() *syntax.Node {
@@ -94,104 +95,85 @@ func (u use) parallel() *syntax.Node {
 	if u.given["threshold"] != nil {
 		failures = -1 // the oldest form fails only once success is out of reach
 	}
-	return u.word("parallel", u.list(u.parts...)).
-		Put("succeed at", u.number(u.threshold(-1, "success_count", "success_threshold", "threshold"))).
+	names := []string{"success_count", "success_threshold", "threshold"}
+	out := u.word("parallel", u.list(u.parts...)).
+		Put("succeed at", u.number(u.threshold(-1, slices.Clone(names)...))).
 		Put("fail at", u.number(u.threshold(failures, "failure_count", "failure_threshold")))
+	positive := func(name string) bool { return strings.IndexAny(u.given[name].trimmed(), "+0123456789") == 0 }
+	if u.in.project.skips && !slices.ContainsFunc(names, positive) {
+		out.Put("skips succeed", syntax.NewScalar(u.Pos, "true"))
+	}
+	return out
 }
 
 // parallelAll lets every child finish, and counts those that fail.
 func (u use) parallelAll() *syntax.Node {
-	const failed = "children_that_failed"
+	const failed, finished = "children_that_failed", "children_that_finished"
 	text := func(text string) *syntax.Node { return syntax.NewScalar(u.Pos, text) }
-	counting := u.list()
+	count := func(name string) *syntax.Node { return u.word("set", text(name)).Put("to", text("$("+name+" + 1)")) }
+	counting, variables := u.list(), u.word(failed, u.number(0))
 	for _, part := range u.parts {
-		part.Implicit = true
-		counting.Items = append(counting.Items, u.word("selector", u.list(part, u.word("set", text(failed)).Put("to", text("$("+failed+" + 1)")))))
+		if part.Implicit = true; u.in.project.skips {
+			part = u.word("succeed", u.word("with hooks", part).Put("on failure", count(failed)).Put("on finish", count(finished)))
+		} else {
+			part = u.word("selector", u.list(part, count(failed)))
+		}
+		counting.Items = append(counting.Items, part)
 	}
 	verdict := u.word("check", text(failed+" < "+strconv.Itoa(u.threshold(1, "max_failures"))))
-	return u.word("subtree", text("ParallelAll")).Put("variables", u.word(failed, u.number(0))).Put("do", u.list(u.word("parallel", counting), verdict))
+	body := u.list(u.word("parallel", counting), verdict)
+	if u.in.project.skips {
+		variables.Put(finished, u.number(0))
+		body = branch(u.Pos, body.Items[0], u.word("skip if", text(finished+" == 0")).Put("do", verdict), always(u.Pos, false))
+	}
+	return u.word("subtree", text("ParallelAll")).Put("variables", variables).Put("do", body)
 }
 
 func (u use) tryCatch() *syntax.Node {
 	if a := u.given["catch_on_halt"]; u.in.flag(a, false) {
-		u.in.errorf(a.Pos, "catch_on_halt is not supported, since nothing starts during an abort; clean up in the task's End")
+		u.in.errorf(a.Pos, "catch_on_halt is not supported, since nothing starts during an abort; clean up in the task's End, or in _onHalted")
 	}
 	last := len(u.parts) - 1
+	if u.in.project.skips { // a skip of what is tried is passed up, and one of the catch is not
+		catch := u.word("selector", u.list(u.word("fail", u.parts[last]), always(u.Pos, false)))
+		return branch(u.Pos, u.word("sequence", u.list(u.parts[:last]...)), always(u.Pos, true), catch)
+	}
 	return u.word("selector", u.list(u.word("sequence", u.list(u.parts[:last]...)), u.word("fail", u.parts[last])))
 }
 
-// loop translates a decorator with a count, or returns nil if that is -1.
-func (u use) loop(keyword, port string) *syntax.Node {
-	if k := u.constant(port); k != nil {
-		count := k.reference(u.given[port].valueAt)
-		count.Fixed = true
-		return u.word(keyword, count).Put("do", u.parts[0])
-	}
-	if n := u.whole(port, 1, -1, maxCount); n >= 0 {
-		return u.word(keyword, u.number(n)).Put("do", u.parts[0])
-	}
-	return nil
-}
-
-func (u use) repeat() *syntax.Node {
-	if counted := u.loop("repeat", "num_cycles"); counted != nil {
-		return counted
-	}
-	return u.word("invert", u.word("until failure", u.parts[0]))
-}
-
-func (u use) retry() *syntax.Node {
-	if counted := u.loop("retry", "num_attempts"); counted != nil {
-		return counted
-	}
-	return u.word("until success", u.parts[0])
-}
-
-// timeout translates a Timeout, for which 0 means no limit.
-func (u use) timeout() *syntax.Node {
-	const centuries = "9000000000000" // in milliseconds
-	limit := u.milliseconds("msec")
-	if k := u.constant("msec"); k != nil {
-		limit.Text = "$((" + k.name + " == 0 ? " + centuries + " : " + k.name + ") * 1ms)"
-	} else if limit.Text == "0ms" {
-		return u.word("sequence", u.list(u.parts...))
-	}
-	return u.word("timeout", limit).Put("do", u.parts[0])
-}
-
-// delay gives Running in its first frame even for 0, as C++ does.
-func (u use) delay() *syntax.Node {
-	wait := u.milliseconds("delay_msec")
-	if k := u.constant("delay_msec"); k != nil {
-		wait.Text = "$(" + k.name + " == 0 ? " + leastDelay + " : " + k.name + " * 1ms)"
-	} else if wait.Text == "0ms" {
-		wait.Text = leastDelay
-	}
-	return u.word("delay", wait).Put("do", u.parts[0])
-}
-
-// leastDelay ends in the frame after the one that it begins in.
-const leastDelay = "1ns"
-
-// runOnce has no status for being skipped, so after its one run it gives the
-// result that makes its parent go on to the next child.
+// runOnce is skipped after its one run. Where nothing else can skip, it gives the result
+// that makes its parent go on instead: those are the nodes that older saves have.
 func (u use) runOnce() *syntax.Node {
 	once := u.word("once", u.parts[0])
-	if !u.in.flag(u.given["then_skip"], true) {
+	switch {
+	case !u.in.flag(u.given["then_skip"], true):
 		return once
+	case u.in.project.skips:
+		return once.Put("then skip", syntax.NewScalar(u.Pos, "true"))
 	}
 	once.Implicit = true
 	firstTime := u.word("limit", u.number(1)).Put("do", always(u.Pos, true))
-	if p := u.parent; p != nil && p.builtIn != nil && !p.allSkip {
-		switch id := p.builtIn.id; {
-		case strings.Contains(id, "Sequence"):
-			return u.word("selector", u.list(once, u.word("invert", firstTime)))
-		case strings.Contains(id, "Fallback"):
-			return u.word("sequence", u.list(once, firstTime))
-		}
+	if strings.Contains(u.parent.builtIn.id, "Sequence") {
+		return u.word("selector", u.list(once, u.word("invert", firstTime)))
 	}
-	u.in.errorf(u.Pos, `RunOnce can be skipped only under a sequence or a fallback that has another kind of child; give it then_skip="false"`)
-	return once
+	return u.word("sequence", u.list(once, firstTime))
+}
+
+// needsSkips reports whether a node may be skipped in a way that only a real skip can stand for.
+func (t *tree) needsSkips(n, parent node) bool {
+	isOnce := func(e *element) bool { return t.classify(e).is("RunOnce") }
+	switch {
+	case n.exact("_skipIf").trimmed() != "" || n.exact("_while").trimmed() != "":
+		return true
+	case !n.is("RunOnce"):
+		return n.builtIn != nil && slices.ContainsFunc([]string{"else", "if_empty", "return_on_mismatch"}, func(port string) bool { return strings.EqualFold(n.get(port).trimmed(), "SKIPPED") })
+	}
+	if skips, err := strconv.ParseBool(strings.ToLower(n.get("then_skip").trimmed())); err == nil && !skips {
+		return false
+	}
+	return !slices.ContainsFunc([]string{"Sequence", "ReactiveSequence", "SequenceWithMemory", "SequenceStar", "Fallback", "ReactiveFallback"}, parent.is) ||
+		!slices.ContainsFunc(parent.children, func(e *element) bool { return !isOnce(e) }) ||
+		hasScripts(n.element)
 }
 
 // equal returns the condition that two ports have one value. A Switch compares loosely.
@@ -200,7 +182,7 @@ func (u use) equal(a, b string, loosely bool) *syntax.Node {
 		a, b = b, a
 	}
 	if _, braced := keyIn(u.given[a]); braced {
-		test := u.word("equal", u.variable(a)).Put("to", u.operand(b))
+		test := u.word("equal", u.variable(a)).Put("to", u.operand(b, u.key(a)))
 		if loosely {
 			test.Put("loosely", syntax.NewScalar(u.Pos, "true"))
 		}
@@ -221,15 +203,6 @@ func (u use) cases() *syntax.Node {
 }
 
 func (u use) blackboardCheck() *syntax.Node {
-	otherwise := always(u.Pos, false)
-	switch a := u.given["return_on_mismatch"]; strings.ToUpper(a.trimmed()) {
-	case "", "FAILURE":
-	case "SUCCESS":
-		otherwise = always(u.Pos, true)
-	case "RUNNING":
-		otherwise = u.word("keep running", always(u.Pos, true))
-	default:
-		u.in.errorf(a.valueAt, "return_on_mismatch is %s; write SUCCESS, FAILURE or RUNNING", syntax.Quote(a.value))
-	}
+	otherwise := giving(u.Pos, u.status("return_on_mismatch", "FAILURE"))
 	return u.word("switch", u.list(u.word("when", u.equal("value_A", "value_B", false)).Put("do", u.parts[0]), u.word("else", otherwise)))
 }

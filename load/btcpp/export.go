@@ -15,7 +15,8 @@ import (
 )
 
 // Export returns a tree as XML of format 4, with a model of the game's nodes for
-// Groot. Read with a registry that has those nodes, it behaves as the tree does.
+// Groot. It behaves as the tree does, in BehaviorTree.CPP 4.10 or read with a
+// registry that has those nodes.
 //
 // A node that came from a file keeps the name that it is registered under, and
 // the parameters that the file gave it. One built in Go has its own name as its
@@ -33,7 +34,9 @@ func Export(outline *brain.Outline) ([]byte, error) {
 	if slices.ContainsFunc(outline.Variables, func(v brain.VariableInfo) bool { return v.Type == nil }) {
 		return nil, errors.New("btcpp: the outline is a recording's, which lacks the variables' types and first values; get one from Definition.Outline")
 	}
-	x := newExporter(outline)
+	usage := make([]usage, len(outline.Variables))
+	newExporter(outline, usage).document() // to fill that in
+	x := newExporter(outline, usage)
 	root := x.document()
 	if err := x.mistakes.Err(); err != nil {
 		return nil, err
@@ -49,6 +52,10 @@ type exporter struct {
 	*brain.Outline
 	at    int // the node being written
 	scope *scope
+	usage []usage // of each variable
+	// privates counts the main tree's keys that are no variable's, and labels has the names of its uses of subtrees.
+	privates int
+	labels   map[string]bool
 
 	trees   []*element
 	byText  map[string]string // the ID of each tree, by its name and its XML
@@ -63,10 +70,13 @@ type exporter struct {
 	mistakes syntax.Mistakes
 }
 
-func newExporter(o *brain.Outline) *exporter {
+func newExporter(o *brain.Outline, usage []usage) *exporter {
 	x := &exporter{
-		Outline: o, byText: map[string]string{}, ids: map[string]bool{"Root": true, "root": true}, modelOf: map[[2]string]*element{},
+		Outline: o, usage: usage, labels: map[string]bool{}, byText: map[string]string{}, ids: map[string]bool{"Root": true, "root": true, subTree: true}, modelOf: map[[2]string]*element{},
 		globals: map[string]*brain.VariableInfo{}, given: map[string]bool{}, names: map[string]bool{}, portOf: map[string]string{},
+	}
+	for _, b := range builtIns {
+		x.ids[b.id] = true
 	}
 	for i, v := range o.Variables {
 		if x.names[v.Name] = true; v.Scope < 0 {
@@ -99,9 +109,13 @@ func newExporter(o *brain.Outline) *exporter {
 }
 
 func (x *exporter) refuse(format string, args ...any) *element {
+	return x.refuseAt(x.at, format, args...)
+}
+
+func (x *exporter) refuseAt(node int, format string, args ...any) *element {
 	if !x.mistakes.Full() {
-		err := &brain.Error{Path: syntax.Printable(x.Path(x.at)), Err: fmt.Errorf(format, args...)}
-		for id := x.at; id >= 0 && err.Source == ""; id = x.Nodes[id].Parent {
+		err := &brain.Error{Path: syntax.Printable(x.Path(node)), Err: fmt.Errorf(format, args...)}
+		for id := node; id >= 0 && err.Source == ""; id = x.Nodes[id].Parent {
 			err.Source = x.Nodes[id].Source
 		}
 		x.mistakes.Add(err)
@@ -120,18 +134,24 @@ func (x *exporter) document() *element {
 		name = n.Name
 	} else if a := body.exact("name"); a != nil && body.tag != subTree && !x.ids[a.value] {
 		name = a.value // before the deletion moves what a points to
-		body.attributes = slices.DeleteFunc(body.attributes, func(a attribute) bool { return a.name == "name" })
+		body.attributes = slices.DeleteFunc(body.attributes, func(a attribute) bool { return a.name == "name" && a.value == treeID(name) })
 	}
-	var firsts []*element
-	for _, v := range x.Variables {
+	var declarations, firsts []*element
+	for i, v := range x.Variables {
+		if v.Scope < 0 {
+			declarations = append(declarations, x.declare(i)...)
+		}
 		if v.Shared {
 			x.refuse("the variable %q is shared between agents, which XML cannot say; make it the brain's own", v.Name)
 		} else if v.Scope < 0 && v.First != nil && !x.given[v.Name] {
-			firsts = append(firsts, x.set(v.Name, x.stored(*v.First, v.Type)))
+			firsts = append(firsts, x.set([]int{i}, v.Name, *v.First))
 		}
 	}
 	if firsts != nil {
-		body = newElement("Sequence", newElement("RunOnce", newElement("Sequence", firsts...)).with("then_skip", "false"), body)
+		declarations = append(declarations, firstTime(newElement("Sequence", firsts...)))
+	}
+	if declarations != nil {
+		body = newElement("Sequence", append(declarations, body)...)
 	}
 	name = x.addTree(name, body)
 	// The main tree goes first, where a reader looks for it.
@@ -149,7 +169,7 @@ func (x *exporter) check(e *element, depth int) {
 		return
 	}
 	for _, a := range e.attributes {
-		if strings.ContainsFunc(a.value, func(r rune) bool { return !isCharacter(r) }) || !utf8.ValidString(a.value) {
+		if strings.ContainsFunc(a.value, func(r rune) bool { return !isCharacter(r) || r == 0x7F && a.name == "name" }) || !utf8.ValidString(a.value) {
 			x.refuse("%s has a character that XML cannot hold; remove it", syntax.Quote(a.value))
 		} else if syntax.Compose(a.value) != a.value {
 			x.refuse("%s would be read with its accents joined to their letters; write it so, in Unicode's form NFC", syntax.Quote(a.value))
@@ -160,7 +180,12 @@ func (x *exporter) check(e *element, depth int) {
 	}
 }
 
-var forbiddenInID = regexp.MustCompile(`^[\s$]+|\s+$`)
+var forbiddenInID = regexp.MustCompile(`[\x00-\x20\x7F<>&"'/\\:*?|.]`)
+
+// treeID returns a name without the characters that BehaviorTree.CPP forbids in a tree's ID.
+func treeID(name string) string {
+	return cmp.Or(forbiddenInID.ReplaceAllString(strings.TrimSpace(strings.TrimLeft(name, "$ ")), "_"), "Tree")
+}
 
 // addTree returns the ID of a tree, which is shared by the uses that have one name and one body.
 func (x *exporter) addTree(name string, body *element) string {
@@ -170,7 +195,7 @@ func (x *exporter) addTree(name string, body *element) string {
 	if id, ok := x.byText[text.String()]; ok {
 		return id
 	}
-	id := unique(cmp.Or(forbiddenInID.ReplaceAllString(name, ""), "Tree"), x.ids)
+	id := unique(treeID(name), x.ids)
 	x.byText[text.String()], x.trees = id, append(x.trees, newElement("BehaviorTree", body).with("ID", id))
 	return id
 }
@@ -209,6 +234,12 @@ func (x *exporter) node(id int) *element {
 		x.refuse("XML has no suspensions for a timer to go on through; remove Unpaused, or keep the brain in Go or YAML")
 	}
 	called := e.exact("ID") != nil && e.exact("ID").value == n.Name || len(n.Conditions) > 0 && n.Conditions[len(n.Conditions)-1] == n.Name
+	if labels := x.labels; e.tag == subTree && !called { // C++ refuses two uses of one name in a tree
+		if x.scope != nil {
+			labels = x.scope.labels
+		}
+		called, labels[n.Name] = labels[n.Name], true
+	}
 	if n.Name != "" && !called && (syntax.CallOf(n) == nil || !strings.HasPrefix(n.Name, syntax.CallOf(n).Name+"(")) {
 		at := 0
 		if e.exact("ID") != nil {

@@ -1,8 +1,8 @@
 package btcpp_test
 
 import (
-	"encoding/xml"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -98,10 +98,16 @@ func TestAnExportReadsBackToTheSameBehaviour(t *testing.T) {
 		want := play(t, def, 8)
 		for range 2 { // the second export is of a tree that came from a file
 			exported, err := btcpp.Export(def.Outline())
-			require.NoError(t, err)
-			require.NoError(t, xml.Unmarshal(exported, new(struct{})))
+			if err != nil {
+				require.Regexp(t, `XML (cannot clear|needs a script|throws on copying|cannot say that the guard)`, err)
+				return
+			}
+			requireLoadableInCPlusPlus(t, exported)
 			def = mustRead(t, string(exported))
 			require.Equal(t, want, play(t, def, 8), string(exported))
+			if regexp.MustCompile(`_skipIf|_while`).Match(exported) {
+				return // a skip is read, and not written
+			}
 		}
 	})
 }
@@ -181,7 +187,7 @@ func TestTextThatLooksLikeAListStaysText(t *testing.T) {
 	for range 2 { // the second export is of a tree that came from a file
 		exported, err := btcpp.Export(def.Outline())
 		require.NoError(t, err)
-		for _, want := range []string{`Text="[1 2]"`, `value="[3 4]"`, `value="[5 6]"`} {
+		for _, want := range []string{`Text="[1 2]"`, `word := '[3 4]'`, `word := '[5 6]'`} {
 			assert.Contains(t, string(exported), want)
 		}
 		def = mustRead(t, string(exported))
@@ -220,8 +226,8 @@ func TestExportTellsTextFromKeysAndLists(t *testing.T) {
 		`<Action ID="x" Key="{a}" Text="a"/>`: brain.Task("x", &captioned{keys[0], "a"}),
 		`<Action ID="x" Tag="[3]"/>`:          brain.Task("x", &tagged{Tag: 3}),
 		`To="1;2" Via="3;4"/>`:                brain.Task("Move", &move{To: point{1, 2}, Via: []int{3, 4}}),
-		`value="4;5"`:                         bt.Set[*robot](brain.NewKey[[]int]("list"), []int{4, 5}),
-		`value="6;7"`:                         bt.Set[*robot](brain.NewKey[point]("spot"), point{6, 7}),
+		`list := '4;5'`:                       bt.Set[*robot](brain.NewKey[[]int]("list"), []int{4, 5}),
+		`spot := '6;7'`:                       bt.Set[*robot](brain.NewKey[point]("spot"), point{6, 7}),
 	} {
 		def, err := brain.Compile(b)
 		require.NoError(t, err)
@@ -260,7 +266,6 @@ func TestExportRefusesWhatXMLCannotSay(t *testing.T) {
 		`the wait is 1.5ms, and XML takes whole milliseconds`:    bt.Wait[*robot](1500 * time.Microsecond),
 		`the timeout is 0s`:                                      bt.Timeout(0, ok),
 		`XML can test "a is set" only with a script`:             bt.IsSet[*robot](keys[0]),
-		`XML cannot guard with a comparison`:                     bt.ReactiveSelector(bt.Guard(bt.Equals[*robot](keys[0], 1), ok)),
 		`the variable "s" is shared`:                             bt.Clear[*robot](brain.NewSharedKey[int]("s")),
 		`"@k" cannot name a key`:                                 bt.Clear[*robot](brain.NewKey[int]("@k")),
 		`"Sleep" is the ID of a node`:                            brain.Task("Sleep", &say{}),

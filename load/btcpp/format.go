@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -20,15 +21,17 @@ func claims(file syntax.File) bool {
 // translate turns a file and all that it includes into one brain file, because
 // in BehaviorTree.CPP any tree can use any other, and its keys depend on theirs.
 func translate(file syntax.File) (*syntax.Node, error) {
-	p := &project{
-		trees: map[string]*tree{}, models: map[string]*model{}, signatures: map[string]*model{},
-		files: map[string]bool{}, taken: map[string]bool{},
-	}
+	p := newProject(file)
 	first := p.read(file, 0)
 	if p.broken {
 		return nil, p.mistakes.Err()
 	}
-	p.noteUses()
+	if a := first.get("main_tree_to_execute"); a != nil {
+		p.adopt(a.trimmed(), a.valueAt, 0)
+	}
+	if p.noteUses(); p.broken {
+		return nil, p.mistakes.Err()
+	}
 	main := p.main(first)
 	subtrees, variables := syntax.NewMap(first.Pos), syntax.NewMap(first.Pos)
 	for _, t := range p.order {
@@ -36,17 +39,23 @@ func translate(file syntax.File) (*syntax.Node, error) {
 	}
 	for _, t := range p.order {
 		p.translateTree(t, t.Pos)
-		subtrees.Put(p.nameOf(t), t.definition())
 	}
 	if p.broken {
 		return nil, p.mistakes.Err()
 	}
-	globals := p.globals
+	globals := &p.globals
 	if main != nil {
-		globals = main.keys
+		globals = &main.keys
 		for _, k := range p.globals.list {
-			globals.use(k.name, k.at)
+			globals.use(k.name, k.at).join(k)
 		}
+	}
+	p.finishScripts()
+	for _, t := range p.order {
+		if t.body.Warnings = t.warnings; t == cmp.Or(main, p.order[0]) {
+			t.body.Warnings = append(p.warnings, t.warnings...)
+		}
+		subtrees.Put(p.nameOf(t), t.definition())
 	}
 	for _, k := range globals.list {
 		variables.Put(k.name, k.declaration())

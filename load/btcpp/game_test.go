@@ -11,6 +11,7 @@ import (
 
 	"github.com/wits/wits/brain"
 	"github.com/wits/wits/bt"
+	"github.com/wits/wits/inspect"
 	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/btcpp"
 )
@@ -177,6 +178,20 @@ func refuses(t *testing.T, cases map[string]string) {
 		_, err := read(text)
 		if err == nil || !strings.HasPrefix(err.Error(), "t.xml:"+want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%s\n got %v\nwant t.xml:%s", text, err, want)
+		}
+	}
+}
+
+// warns checks that each file loads, with a warning that begins as given.
+func warns(t *testing.T, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		var got string
+		for _, w := range inspect.Lint(mustRead(t, text).Outline()) {
+			got += fmt.Sprint(w.Source, ": ", w.Err, "\n")
+		}
+		if !strings.Contains(got, "t.xml:"+want) {
+			t.Errorf("%s\n got %v\nwant t.xml:%s", text, got, want)
 		}
 	}
 }

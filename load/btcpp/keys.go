@@ -18,6 +18,11 @@ type key struct {
 	kept bool
 	// family is the sort of value that it holds, according to the first port whose model says.
 	family string
+	// assigned says that its tree sets it, so that it cannot be a constant.
+	assigned bool
+	// alias is what expressions call it, if they cannot use its name.
+	alias  string
+	shared *entry
 }
 
 type keys struct {
@@ -30,7 +35,7 @@ func (s *keys) use(name string, at syntax.Pos) *key {
 		s.index = map[string]*key{}
 	}
 	if s.index[name] == nil {
-		s.index[name] = &key{name: name, at: at}
+		s.index[name] = &key{name: name, at: at, shared: new(entry)}
 		s.list = append(s.list, s.index[name])
 	}
 	return s.index[name]
@@ -44,6 +49,9 @@ func (k *key) declaration() *syntax.Node {
 	}
 	if k.first != nil {
 		return k.first
+	}
+	if name := k.entry().defaultType(); name != "" {
+		return word(k.at, "default type", syntax.NewScalar(k.at, name))
 	}
 	return syntax.NewNull(k.at)
 }
@@ -85,10 +93,13 @@ func (t *tree) key(name string, at syntax.Pos) *key {
 		return t.keys.use("mistake", at)
 	case global && t.isMain:
 		name = bare
-	case global:
-		t.project.globals.use(bare, at)
 	}
-	return t.keys.use(name, at)
+	k := t.keys.use(name, at)
+	if global && !t.isMain {
+		k.join(t.project.globals.use(bare, at))
+	}
+	k.entry().varies = k.entry().varies || global || t.isMain
+	return k
 }
 
 // definition returns the tree as a subtree. The main tree's keys are the brain's own.
@@ -101,6 +112,15 @@ func (t *tree) definition() *syntax.Node {
 			variables.Put(k.name, k.declaration())
 		}
 	}
+	body, aliases := t.body, syntax.NewMap(t.Pos)
+	for _, k := range t.keys.list {
+		if k.alias != "" {
+			aliases.Put(k.alias, k.reference(k.at))
+		}
+	}
+	if aliases.Pairs != nil { // a variable can stand only for one of an outer scope
+		body = word(t.Pos, "subtree", syntax.NewScalar(t.Pos, "keys")).Put("variables", aliases).Put("do", body)
+	}
 	if parameters.Pairs != nil {
 		whole.Put("parameters", parameters)
 	}
@@ -108,12 +128,14 @@ func (t *tree) definition() *syntax.Node {
 		whole.Put("variables", variables)
 	}
 	if whole.Pairs == nil {
-		return t.body
+		return body
 	}
-	return whole.Put("do", t.body)
+	return whole.Put("do", body)
 }
 
-func (t *tree) takesConstant(k *key) bool { return k.fixed && !t.isMain && k.name[0] != '@' }
+func (t *tree) takesConstant(k *key) bool {
+	return k.fixed && !k.assigned && !t.isMain && k.name[0] != '@'
+}
 
 // remapping is how one use of a subtree joins its blackboard to the calling tree's.
 type remapping struct {
@@ -126,13 +148,14 @@ type remapping struct {
 }
 
 func (t *tree) remapping(n node, called *tree) remapping {
-	r := remapping{given: map[string]*attribute{}, bare: t.format == 3 && !n.is("SubTreePlus")}
+	r := remapping{given: map[string]*attribute{}, bare: t.format == 3 && !n.element.is("SubTreePlus")}
 	signature := t.project.signatures[called.id]
 	for _, a := range t.ports(n, "_autoremap", "__autoremap", "__shared_blackboard") {
 		switch p := signature.port(a.name); {
 		case strings.EqualFold(a.name, "__shared_blackboard"):
 			if r.shared = t.flag(a, false); r.shared && t.format == 4 {
-				t.errorf(a.Pos, `__shared_blackboard belongs to format 3; write _autoremap="true"`)
+				r.shared = false
+				t.warnf(a.Pos, `__shared_blackboard belongs to format 3, and does nothing here; write _autoremap="true"`)
 			}
 		case a.name[0] == '_':
 			r.automatic = t.flag(a, false)
@@ -183,7 +206,7 @@ func (t *tree) subtree(n node) *syntax.Node {
 	inner := called.keys.list[:len(called.keys.list):len(called.keys.list)]
 	for _, a := range r.order {
 		if called.keys.index[a.name] == nil {
-			inner = append(inner, &key{name: a.name, at: a.Pos})
+			inner = append(inner, &key{name: a.name, at: a.Pos, shared: new(entry)})
 		}
 	}
 	use, with, variables := p.use(called, n.Pos), syntax.NewMap(n.Pos), syntax.NewMap(n.Pos)
@@ -218,7 +241,8 @@ func (t *tree) argument(n node, called *tree, r remapping, label string, k *key)
 		if described == nil {
 			described = new(port)
 		}
-		if first = t.literal(a, described); called.takesConstant(k) {
+		k.entry().written = true
+		if first = k.meets(t.literal(a, described)); called.takesConstant(k) {
 			return first
 		}
 	case k.name[0] == '@', !k.kept && (r.shared || r.automatic && k.name[0] != '_'):
@@ -226,7 +250,8 @@ func (t *tree) argument(n node, called *tree, r remapping, label string, k *key)
 	}
 	if outer != "" || a != nil && first == k.first {
 		passed := t.key(outer, at)
-		passed.fixed = passed.fixed || k.fixed
+		passed.fixed, passed.assigned = passed.fixed || k.fixed, passed.assigned || k.assigned
+		passed.join(k)
 		return passed.reference(at)
 	}
 	name := strings.TrimLeft(label, "$@") + "/" + k.name
@@ -234,7 +259,8 @@ func (t *tree) argument(n node, called *tree, r remapping, label string, k *key)
 		name += "'"
 	}
 	kept := t.keys.use(name, at)
-	kept.kept, kept.first = true, first
+	kept.join(k)
+	kept.kept, kept.first, kept.entry().varies = true, first, true
 	return kept.reference(at)
 }
 

@@ -30,9 +30,7 @@ func TestRemapping(t *testing.T) {
 		v4(main(`<SubTree ID="Hiding"/><Say text="{@p}"/>`), trees):                   "say G, say G, say P =S",
 	})
 	refuses(t, map[string]string{
-		v4(`<SubTree ID="A" __shared_blackboard="true"/>`, trees):       `2:17: Main: __shared_blackboard belongs to format 3`,
 		v3(`<SubTree ID="A" __shared_blackboard="true" p="g"/>`, trees): `2:44: Main: the subtree shares the whole blackboard`,
-		v4(`<SubTree ID="A" _autoremp="true"/>`, trees):                 `2:17: Main: the attribute "_autoremp" is not supported on <SubTree>; did you mean "_autoremap"?`,
 		v4(`<SubTree ID="A"><remap/></SubTree>`, trees):                 `2:17: Main: a subtree has no children here`,
 		v4(`<SubTree ID="Privat"/>`, trees):                             `2:14: no tree "Privat"; did you mean "Private"?`,
 	})
@@ -62,6 +60,6 @@ func TestALiteralCanSetWhatIsFixedAtLoad(t *testing.T) {
 		v4(`<A t="100"/>`, tree("A", `<Timeout msec="{t}">`+busy+`</Timeout>`)):                                   "R =R | abort R =F",
 	})
 	refuses(t, map[string]string{
-		v4(`<A n="{m}"/>`, tree("A", "\n"+`<Repeat num_cycles="{n}">`+yes+`</Repeat>`)): `4:21: Main/repeat: "$n" can change as the brain runs`,
+		v4(`<A n="{m}"/>`, tree("A", "\n"+`<Times n="{n}">`+yes+`</Times>`)): `4:11: Main/Times: "$n" can change as the brain runs`,
 	})
 }

@@ -40,19 +40,19 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	host := func(tag string) *element { return newElement(tag, x.nodes(n.Children)...) }
 	endless := func(children ...*element) *element { return newElement("Repeat", children...).with("num_cycles", "-1") }
 	row := keyword.OfKind(n.Kind)
-	if row != nil && row.XML == keyword.AsTag {
-		return host(row.Tag)
-	}
 	switch n.Kind {
+	case "reactive sequence", "guard":
+		return reactiveSequence(x.nodes(n.Children)...)
+	case "reactive selector":
+		return x.reactiveSelector(n)
+	case "memory sequence":
+		return x.memorySequence(n)
+	case "while do else":
+		return whileDoElse(x.node(n.Children[0]), x.node(n.Children[1]), x.node(n.Children[2]))
 	case "parallel":
 		return host("Parallel").with("success_count", param(n, "successes")).with("failure_count", param(n, "failures"))
 	case "switch":
 		return x.cases(n)
-	case "guard":
-		if x.preempts(x.at) {
-			return host("ReactiveSequence").with(guardMark, "guard")
-		}
-		return host("ReactiveSequence")
 	case "repeat":
 		return host("Repeat").with("num_cycles", x.count(n, "times"))
 	case "retry":
@@ -76,18 +76,21 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	case "wait":
 		return host("Sleep").with("msec", x.milliseconds(n, 0))
 	case "once":
-		return host("RunOnce").with("then_skip", "false")
+		return firstTime(x.node(n.Children[0]))
 	case "once then skip":
-		return x.refuse("XML has no equivalent of a skip; remove it")
+		return x.refuse("a skip is not exported, since BehaviorTree.CPP leaves the nodes above one running; use a plain once, or keep the brain in Go or YAML")
 	case "set":
 		if value := param(n, "value"); n.Source != "" && isReference(value) {
 			return x.refuse("%q is worked out as the brain runs, which XML can do only with a script; use an action of the game's", value)
 		}
-		return x.set(param(n, "key"), x.stored(param(n, "value"), x.typeOf(n.Writes)))
+		return x.set(n.Writes, param(n, "key"), param(n, "value"))
 	case "copy":
-		return x.set(param(n, "to"), x.braced(param(n, "from")))
+		return x.copy(n)
 	case "clear":
-		return newElement("UnsetBlackboard").with("key", x.key(param(n, "key")))
+		return x.clear(n.Writes, param(n, "key"))
+	}
+	if row != nil && row.XML == keyword.AsTag {
+		return host(row.Tag)
 	}
 	paradigm := n.Edges != nil || slices.Contains([]string{"machine", "reasoner", "planner"}, n.Kind)
 	if !paradigm && row == nil {
@@ -100,23 +103,18 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	return refused
 }
 
-// preempts reports whether a node is a guard that aborts a later branch before it starts its own.
-func (x *exporter) preempts(id int) bool {
-	return id > 0 && x.Nodes[id].Kind == "guard" && x.Nodes[x.Nodes[id].Parent].Kind == "reactive selector"
-}
-
 // idiom recognises the several nodes that an endless Repeat or a skipping RunOnce is
 // read as, and writes them as that one node again. It returns nil for anything else.
 func (x *exporter) idiom(n *brain.NodeInfo) *element {
 	if loop := x.plain(n, 0, "until failure"); n.Kind == "invert" && loop != nil {
 		return newElement("Repeat", x.nodes(loop.Children)...).with("num_cycles", "-1")
 	}
-	once, firstTime := x.plain(n, 0, "once"), x.plain(n, 1, "limit")
+	once, limit := x.plain(n, 0, "once"), x.plain(n, 1, "limit")
 	if n.Kind == "selector" {
-		firstTime = x.plain(x.plain(n, 1, "invert"), 0, "limit")
+		limit = x.plain(x.plain(n, 1, "invert"), 0, "limit")
 	}
-	test := x.plain(firstTime, 0, "condition")
-	if once == nil || test == nil || test.Name != "true" || len(n.Children) != 2 || param(firstTime, "runs") != "1" || n.Kind != "selector" && n.Kind != "sequence" {
+	test := x.plain(limit, 0, "condition")
+	if once == nil || test == nil || test.Name != "true" || len(n.Children) != 2 || param(limit, "runs") != "1" || n.Kind != "selector" && n.Kind != "sequence" {
 		return nil
 	}
 	// The sibling changes no result, and decides what being skipped means.
@@ -152,49 +150,36 @@ func (x *exporter) typeOf(variables []int) reflect.Type {
 	return x.Variables[variables[0]].Type
 }
 
-func (x *exporter) set(name, value string) *element {
-	return newElement("SetBlackboard").with("value", value).with("output_key", x.key(name))
-}
-
-// cases writes a switch on one variable as a Switch, and any other as a chain of WhileDoElse.
+// cases writes a switch on one variable as a Switch, and any other with its tests as nodes.
 func (x *exporter) cases(n *brain.NodeInfo) *element {
-	count, last := len(n.Children)/2, newElement("AlwaysFailure")
+	var tests []int
 	var bodies []*element
-	for i := range count {
-		bodies = append(bodies, x.node(n.Children[2*i+1]))
+	for i, child := range n.Children {
+		if i%2 == 0 && i+1 < len(n.Children) {
+			tests = append(tests, child)
+		} else {
+			bodies = append(bodies, x.node(child))
+		}
 	}
-	if len(n.Children)%2 == 1 {
-		last = x.node(n.Children[2*count])
+	if len(bodies) == len(tests) {
+		bodies = append(bodies, newElement("AlwaysFailure"))
 	}
 	var variable string
 	var values []string
-	for i := range count {
-		if name, value, ok := x.comparison(&x.Nodes[n.Children[2*i]]); ok && (i == 0 || name == variable) {
-			variable, values = name, append(values, value)
+	for i, test := range tests {
+		if name, value, ok := x.comparison(&x.Nodes[test]); ok && (i == 0 || name == variable) {
+			variable, values = name, append(values, x.caseOf(&x.Nodes[test], value))
 		}
 	}
-	if len(values) == count && count > 0 && count <= maxCases {
-		return x.switchOn(variable, values, append(bodies, last))
+	switch {
+	case len(tests) == 0:
+		return newElement("Sequence", bodies...)
+	case len(values) == len(tests):
+		return switchOn(x.braced(variable), values, bodies)
+	case len(tests) == 1:
+		return whileDoElse(x.node(tests[0]), bodies[0], bodies[1])
 	}
-	for i := count - 1; i >= 0; i-- {
-		last = newElement("WhileDoElse", x.node(n.Children[2*i]), bodies[i], last)
-	}
-	if count == 0 {
-		return newElement("Sequence", last)
-	}
-	return last
-}
-
-// switchOn takes a body for each value, and then the default.
-func (x *exporter) switchOn(variable string, values []string, bodies []*element) *element {
-	if len(values) == 1 { // the smallest Switch has two cases
-		values, bodies = append(values, values[0]), slices.Insert(bodies, 1, newElement("AlwaysFailure"))
-	}
-	e := newElement("Switch"+strconv.Itoa(len(values)), bodies...).with("variable", x.braced(variable))
-	for i, value := range values {
-		e.with("case_"+strconv.Itoa(i+1), value)
-	}
-	return e
+	return x.choice(x.nodes(tests), bodies)
 }
 
 // comparison reads a condition that [bt.Equals] or a file's "equal" made.
@@ -228,10 +213,7 @@ func isLiteral(text string, of reflect.Type) bool {
 // condition writes a condition, and takes apart one that combines others.
 func (x *exporter) condition(n *brain.NodeInfo) *element {
 	if variable, value, ok := x.comparison(n); ok {
-		if x.preempts(n.Parent) && x.Nodes[n.Parent].Children[0] == x.at {
-			return x.refuse("XML cannot guard with a comparison; use a Switch, or a ReactiveSequence")
-		}
-		return x.switchOn(variable, []string{value}, []*element{newElement("AlwaysSuccess"), newElement("AlwaysFailure")})
+		return switchOn(x.braced(variable), []string{x.caseOf(n, value)}, []*element{newElement("AlwaysSuccess"), newElement("AlwaysFailure")})
 	}
 	// The outline lists the condition and its parts in postfix order, so they are put together on a stack.
 	var operands []string

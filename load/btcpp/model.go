@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +59,7 @@ func (p *project) addModels(list *element) {
 	for _, e := range list.children {
 		role, id, models := roleOf(e), e.get("ID").trimmed(), p.models
 		if role == "" || id == "" {
-			p.mistakes.Errorf(e.Pos, "<%s> is not a model; write Action, Condition, Control, Decorator or SubTree, with an ID", brief(e.tag))
+			p.warnf(e.Pos, "<%s> is not a model; write Action, Condition, Control, Decorator or SubTree, with an ID", brief(e.tag))
 			continue
 		}
 		if role == subTree {
@@ -79,7 +80,7 @@ func (p *project) addPort(m *model, e *element) {
 	switch {
 	case e.is("MetadataFields") || e.is("description"):
 	case !described.input && !described.output || name == "":
-		p.mistakes.Errorf(e.Pos, "<%s> is not a port; write input_port, output_port or inout_port, with a name", brief(e.tag))
+		p.warnf(e.Pos, "<%s> is not a port; write input_port, output_port or inout_port, with a name", brief(e.tag))
 	case m.ports[name] == nil && !strings.HasPrefix(name, "_"):
 		if a := e.get("default"); a.trimmed() != "" {
 			described.otherwise = &attribute{Pos: e.Pos, name: name, value: a.value, valueAt: a.valueAt}
@@ -120,7 +121,10 @@ func (t *tree) literal(a *attribute, p *port) *syntax.Node {
 	var err error
 	switch p.family() {
 	case aFlag:
-		return syntax.NewScalar(a.valueAt, strconv.FormatBool(t.flag(a, false)))
+		var holds bool
+		if holds, err = strconv.ParseBool(strings.ToLower(cmp.Or(a.trimmed(), "false"))); err == nil {
+			return syntax.NewScalar(a.valueAt, strconv.FormatBool(holds))
+		}
 	case aNumber:
 		_, err = strconv.ParseFloat(a.trimmed(), 64)
 	case aWhole, aUnsigned:
@@ -132,7 +136,7 @@ func (t *tree) literal(a *attribute, p *port) *syntax.Node {
 		}
 	}
 	if err != nil {
-		t.errorf(a.valueAt, "the model says that the port %s is %s, and it is given %s; give that, in digits and with no comma",
+		t.warnf(a.valueAt, "the model says that the port %s is %s, and it is given %s; give that, or correct the model",
 			syntax.Quote(a.name), p.family(), syntax.Quote(a.value))
 	}
 	return syntax.NewText(a.valueAt, a.value)
@@ -143,10 +147,10 @@ func (t *tree) flag(a *attribute, otherwise bool) bool {
 	if a.trimmed() == "" {
 		return otherwise
 	}
-	truth, err := strconv.ParseBool(strings.ToLower(a.trimmed()))
+	holds, err := strconv.ParseBool(strings.ToLower(a.trimmed()))
 	if err != nil {
 		t.errorf(a.valueAt, "%s is %s; write true or false", brief(a.name), syntax.Quote(a.value))
 		return otherwise
 	}
-	return truth
+	return holds
 }

@@ -27,9 +27,10 @@ type node struct {
 	builtIn  *builtIn
 	identity *attribute // its ID, if its tag is not that
 	name     *attribute
-	// allSkip says that each of its children is a RunOnce, so that it could be skipped itself.
-	allSkip bool
 }
+
+// is reports whether it is the built-in node of an ID.
+func (n node) is(id string) bool { return n.builtIn != nil && n.builtIn.id == id }
 
 func (n node) label() string {
 	if n.name.trimmed() != "" {
@@ -62,30 +63,26 @@ func (t *tree) classify(e *element) node {
 	return n
 }
 
-var scripts = []string{"_skipIf", "_failureIf", "_successIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"}
-
 // isNote reports whether an attribute is one that editors and loggers add, which changes nothing.
 func isNote(a *attribute) bool {
 	return slices.Contains([]string{"_description", "_uid", "_fullpath", "__collapsed", "_collapsed"}, a.name)
 }
 
-// ports returns a node's attributes but its ID, its name and its notes. Of those
-// that begin with _, it keeps the allowed ones and reports the rest.
+// ports returns a node's attributes but its ID, its name, its scripts and its notes. Of
+// those that begin with _, it keeps the allowed ones and warns of the rest.
 func (t *tree) ports(n node, allowed ...string) (ports []*attribute) {
 	t.project.noText(n.element)
 	for i := range n.attributes {
 		a := &n.attributes[i]
 		is := func(name string) bool { return strings.EqualFold(name, a.name) }
 		switch {
-		case a == n.identity || a == n.name || isNote(a):
+		case a == n.identity || a == n.name || isNote(a) || slices.Contains(scripts, a.name):
 		case a.name == "ID":
 			t.errorf(a.Pos, "<%s> has its ID as its tag; remove this one, or make it the name", brief(n.tag))
 		case a.name[0] != '_' || slices.ContainsFunc(allowed, is):
 			ports = append(ports, a)
-		case !slices.ContainsFunc(scripts, is):
-			t.errorf(a.Pos, "the attribute %s is not supported on <%s>; %s", syntax.Quote(a.name), brief(n.tag), t.project.suggest(a.name, allowed, "remove it"))
-		case a.trimmed() != "":
-			t.errorf(a.Pos, "%s is a script, and pre- and post-conditions are not supported; use a node of the game's, in a Sequence or a Fallback", a.name)
+		default:
+			t.warnf(a.Pos, "the attribute %s does nothing on <%s>; %s", syntax.Quote(a.name), brief(n.tag), t.project.suggest(a.name, slices.Concat(scripts, allowed), "remove it"))
 		}
 	}
 	return ports
@@ -115,11 +112,10 @@ func (t *tree) node(e *element, parent *node) (out *syntax.Node) {
 	if a := e.exact("_description"); a.trimmed() != "" && out.Get("about") == nil {
 		out.Put("about", syntax.NewText(a.valueAt, a.value))
 	}
-	return out
+	return t.surround(e, out)
 }
 
 func (t *tree) translateChildren(n node) []*syntax.Node {
-	n.allSkip = !slices.ContainsFunc(n.children, func(e *element) bool { return !strings.EqualFold(t.classify(e).id, "RunOnce") })
 	list := make([]*syntax.Node, len(n.children))
 	for i, e := range n.children {
 		list[i] = t.node(e, &n)
@@ -148,20 +144,18 @@ func (t *tree) arity(n node, least, most int) bool {
 	return false
 }
 
+// spans are the fewest and the most children for each role.
+var spans = map[string][2]int{action: {0, 0}, condition: {0, 0}, decorator: {1, 1}, control: {1, many}}
+
 // game translates one of the game's nodes. The long forms keep a name such as
 // Wait from being taken for a keyword.
 func (t *tree) game(n node) *syntax.Node {
-	children, with, sound := t.translateChildren(n), t.arguments(n), true
-	switch n.role {
-	case action, condition:
-		sound = t.arity(n, 0, 0)
-	case decorator:
-		sound = t.arity(n, 1, 1)
-	case control:
-		sound = t.arity(n, 1, many)
-	}
-	if !sound {
+	children, with := t.translateChildren(n), t.arguments(n)
+	if span, known := spans[n.role]; known && n.identity != nil && !t.arity(n, span[0], span[1]) {
 		return always(n.Pos, true)
+	} else if known && (len(children) < span[0] || len(children) > span[1]) {
+		t.warnf(n.Pos, "the model has %s as <%s>, which does not fit its %d children; correct the model", syntax.Quote(n.id), n.role, len(children))
+		n.role = ""
 	}
 	id := syntax.NewText(n.idAt, n.id)
 	if id.BuiltIn = keywords; t.project.models[n.id] != nil {
@@ -188,10 +182,12 @@ func (t *tree) arguments(n node) *syntax.Node {
 		with.Pairs = append(with.Pairs, syntax.Pair{Key: syntax.NewScalar(a.Pos, a.name), Value: t.value(n, a, p)})
 	}
 	for _, a := range t.ports(n) {
-		switch p := m.port(a.name); {
-		case p == nil:
-			t.errorf(a.Pos, "the model of %s has no port %s; %s", syntax.Quote(n.id), syntax.Quote(a.name), t.project.suggest(a.name, m.names, "remove it, or add it to the model"))
-		case a.value != "" || p.family() == aText && p.input: // Groot writes every port, empty if nobody filled it in
+		p := m.port(a.name)
+		if p == nil {
+			t.warnf(a.Pos, "the model of %s has no port %s; %s", syntax.Quote(n.id), syntax.Quote(a.name), t.project.suggest(a.name, m.names, "remove it, or add it to the model"))
+			p = &port{input: true}
+		}
+		if a.value != "" || p.family() == aText && p.input { // Groot writes every port, empty if nobody filled it in
 			add(a, p)
 		}
 	}
@@ -199,6 +195,7 @@ func (t *tree) arguments(n node) *syntax.Node {
 		for _, name := range m.names {
 			if p := m.ports[name]; p.otherwise != nil && !given[name] {
 				add(p.otherwise, p)
+				with.Pairs[len(with.Pairs)-1].Key.Optional = true
 			}
 		}
 	}
@@ -209,7 +206,8 @@ func (t *tree) value(n node, a *attribute, p *port) *syntax.Node {
 	if _, braced := keyIn(a); !braced && p.input {
 		return t.literal(a, p)
 	} else if !braced && t.format == 4 {
-		t.errorf(a.valueAt, "the port %s is an output, so it takes a key; put the name in braces", syntax.Quote(a.name))
+		t.warnf(a.valueAt, "the model says that the port %s is an output, which takes a key; put the name in braces, or correct the model", syntax.Quote(a.name))
+		return syntax.NewText(a.valueAt, a.value)
 	}
 	k, family := t.key(keyOrName(a), a.valueAt), strings.Replace(p.family(), aUnsigned, aWhole, 1)
 	switch {
@@ -217,8 +215,9 @@ func (t *tree) value(n node, a *attribute, p *port) *syntax.Node {
 	case k.family == "":
 		k.family = family
 	case k.family != family:
-		t.errorf(a.valueAt, "the key %s is %s for an earlier port, and %s for this one; use two keys", syntax.Quote(k.name), k.family, family)
+		t.warnf(a.valueAt, "the key %s is %s for an earlier port, and %s for this one; use two keys", syntax.Quote(k.name), k.family, family)
 	}
+	k.entry().written = true // as far as is known
 	// The game's controls and decorators are given their parameters while loading.
 	k.fixed = k.fixed || n.children != nil && !p.output
 	reference := k.reference(a.valueAt)

@@ -31,7 +31,6 @@ func TestTheGamesNodes(t *testing.T) {
 		v4(`<Action ID="Say">` + yes + `</Action>`):              `2:1: Main: "Say" has the wrong number of children, 1; give it none`,
 		v4(`<Decorator ID="Times">` + yes + no + `</Decorator>`): `2:1: Main: "Times" has the wrong number of children, 2; give it 1`,
 		v4(`<Control ID="Backwards"/>`):                          `2:1: Main: "Backwards" has the wrong number of children, 0`,
-		v4(`<Say>hello</Say>`):                                   `2:6: there is text inside <Say>`,
 		v4(`<Say text="{a} {b}"/>`):                              `2:12: Main: "a} {b" cannot name a key`,
 	})
 }

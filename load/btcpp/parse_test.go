@@ -72,7 +72,6 @@ func TestBrokenXML(t *testing.T) {
 		v4(`<Say text="é&nbsp;"/>`):       `2:13: XML has no entity &nbsp;`,
 		v4(`<Say text="&#0;"/>`):          `2:12: XML has no entity &#0;`,
 		v4("<Say text=\"\xe9\"/>"):        `2:12: the byte 0xE9 is not UTF-8`,
-		v4(`<Say><![CDATA[<]]></Say>`):    `2:6: there is text inside <Say>`,
 		v4(`<Sequence><Say></Sequence>`):  `2:16: </Sequence> does not match <Say>, on line 2`,
 		`<!DOCTYPE r [<!ENTITY a "aa">]>`: `1:1: declarations of entities and of elements are not supported`,
 	})
@@ -114,6 +113,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(v3(`<Switch2 variable="{v}" case_1="a" case_2="{@b}"><SubTree ID="A" k="v"/><AlwaysSuccess/><Say text="&lt;"/></Switch2>`, tree("A", `<Say text="{k}"/>`)))
 	f.Add(v4(`<Fallback name="n"><RunOnce><SetBlackboard output_key="k" value="v"/></RunOnce><Parallel success_count="-1"><Condition ID="Is" gives="S"/></Parallel></Fallback>`))
 	f.Add(v4(`<Sequence><Tell words="a, b; ;c"/><Say text="e&#x301;"/><Count key="n"/></Sequence>`))
+	f.Add(v4(`<LoopInt queue="1;2" value="{n}" _skipIf="b" _post="b := n > 1"><Precondition if="n" else="SKIPPED"><Sleep msec="{n}"/></Precondition></LoopInt>`))
 	f.Fuzz(func(t *testing.T, text string) {
 		def, err := game().Stub().Load(folder("t.xml", text), "t.xml", btcpp.Format())
 		if placed := new(brain.Error); errors.As(err, &placed) {

@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,8 +23,16 @@ type project struct {
 	globals    keys            // those written as {@key} outside the main tree
 	calling    []*tree
 	spent      int
+	siblings   siblings
+	skips      bool // some node may be skipped
 
+	statements []statement // of every script
+	amounts    []*key      // that give counts and times
+	pending    []func()    // write what depends on the kinds of keys
+
+	warnings []syntax.Warning // of what is outside the trees
 	mistakes syntax.Mistakes
+	warned   int
 	broken   bool // part of it is missing, so building it would only mislead
 }
 
@@ -34,10 +43,34 @@ type tree struct {
 	format       int
 	used, isMain bool
 
-	body    *syntax.Node
-	keys    keys
-	uses    map[string]int // how often it has used a subtree under each label
-	project *project
+	body     *syntax.Node
+	keys     keys
+	uses     map[string]int // how often it has used a subtree under each label
+	aliases  map[string]bool
+	warnings []syntax.Warning
+	project  *project
+}
+
+func newProject(first syntax.File) *project {
+	return &project{
+		trees: map[string]*tree{}, models: map[string]*model{}, signatures: map[string]*model{},
+		files: map[string]bool{}, taken: map[string]bool{}, siblings: siblings{of: first},
+	}
+}
+
+// warnf notes something that BehaviorTree.CPP ignores.
+func (p *project) warnf(at syntax.Pos, format string, args ...any) {
+	p.warn(&p.warnings, at, format, args...)
+}
+
+func (t *tree) warnf(at syntax.Pos, format string, args ...any) {
+	t.project.warn(&t.warnings, at, format, args...)
+}
+
+func (p *project) warn(list *[]syntax.Warning, at syntax.Pos, format string, args ...any) {
+	if p.warned++; p.warned <= syntax.MaxMistakes {
+		*list = append(*list, syntax.Warning{At: at, Text: fmt.Sprintf(format, args...)})
+	}
 }
 
 func (p *project) fail(err error) {
@@ -47,22 +80,22 @@ func (p *project) fail(err error) {
 
 // suggest returns a near miss if there is one, and otherwise the remedy.
 func (p *project) suggest(name string, candidates []string, remedy string) string {
-	if p.mistakes.Full() {
+	if p.mistakes.Full() || p.warned > syntax.MaxMistakes {
 		return remedy
 	}
 	return near.Remedy(name, candidates[:min(len(candidates), 500)], remedy)
 }
 
-// only reports any text in an element, and any attribute that is not known.
+// only warns of any text in an element, and of any attribute that is neither known nor an editor's.
 func (p *project) only(e *element, known ...string) {
 	p.noText(e)
 	for i := range e.attributes {
 		a := &e.attributes[i]
 		at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, a.name) })
 		switch {
-		case at < 0 && (strings.HasPrefix(a.name, "xmlns") || strings.HasPrefix(a.name, "xsi:") || isNote(a)):
+		case at < 0 && (strings.HasPrefix(a.name, "xmlns") || strings.HasPrefix(a.name, "xsi:") || a.name[0] == '_'):
 		case at < 0:
-			p.mistakes.Errorf(a.Pos, "<%s> has no attribute %s; %s", brief(e.tag), syntax.Quote(a.name), p.suggest(a.name, known, "remove it"))
+			p.warnf(a.Pos, "<%s> has no attribute %s; %s", brief(e.tag), syntax.Quote(a.name), p.suggest(a.name, known, "remove it"))
 		case !p.mistakes.Full() && e.get(known[at]) != a:
 			p.mistakes.Errorf(a.Pos, "the attribute %s is given twice; remove one", syntax.Quote(a.name))
 		}
@@ -71,7 +104,7 @@ func (p *project) only(e *element, known ...string) {
 
 func (p *project) noText(e *element) {
 	if e.text != nil {
-		p.mistakes.Errorf(*e.text, "there is text inside <%s>, which holds only elements; remove it, or make it a comment", brief(e.tag))
+		p.warnf(*e.text, "there is text inside <%s>, which holds only elements; remove it, or make it a comment", brief(e.tag))
 	}
 }
 
@@ -111,7 +144,7 @@ func (p *project) read(file syntax.File, format int) *element {
 		case e.is("TreeNodesModel"):
 			p.addModels(e)
 		default:
-			p.mistakes.Errorf(e.Pos, "<root> cannot hold <%s>; %s", brief(e.tag),
+			p.warnf(e.Pos, "<%s> does nothing under <root>; %s", brief(e.tag),
 				p.suggest(e.tag, []string{"include", "BehaviorTree", "TreeNodesModel"}, "put nodes inside a <BehaviorTree>"))
 		}
 	}
@@ -132,7 +165,7 @@ func (p *project) include(from syntax.File, e *element, format int) {
 		p.broken = true
 		return
 	case e.get("ros_pkg") != nil:
-		p.fail(e.get("ros_pkg").Errorf("ros_pkg is not supported; give the path from this file's folder"))
+		p.fail(e.get("ros_pkg").Errorf("ros_pkg is not supported; copy or link the file under the folder of brains, and give its path from this file's"))
 		return
 	case name.trimmed() == "" || e.children != nil:
 		p.fail(e.Errorf(`<include> takes a path and nothing else; write <include path="file.xml"/>`))
@@ -159,7 +192,7 @@ func cycle[T any](steps []T, name func(T) string) string {
 
 func (p *project) addTree(e *element, format int) {
 	p.only(e, "ID", "name")
-	t := &tree{element: e, id: e.get("ID").trimmed(), format: format, project: p, uses: map[string]int{}}
+	t := &tree{element: e, id: e.get("ID").trimmed(), format: format, project: p, uses: map[string]int{}, aliases: map[string]bool{}}
 	if t.id == "" {
 		t.id = "BehaviorTree"
 	}
@@ -170,24 +203,26 @@ func (p *project) addTree(e *element, format int) {
 	p.trees[t.id], p.order = t, append(p.order, t)
 }
 
-// noteUses notes which trees are used, and which IDs are those of the game's nodes.
+// noteUses notes which trees are used, which IDs are those of the game's nodes, and whether any may be skipped.
 func (p *project) noteUses() {
-	var visit func(*tree, *element)
-	visit = func(t *tree, e *element) {
-		switch n := t.classify(e); {
-		case n.sort == gameNode:
-			p.taken[n.id] = true
-		case n.sort == subtreeNode && p.trees[n.id] != nil:
-			p.trees[n.id].used = true
-		}
-		for _, child := range e.children {
-			visit(t, child)
+	var visit func(*tree, node)
+	visit = func(t *tree, parent node) {
+		for _, e := range parent.children {
+			n := t.classify(e)
+			switch n.sort {
+			case gameNode:
+				p.taken[n.id] = true
+			case subtreeNode:
+				if p.adopt(n.id, n.idAt, t.format); p.trees[n.id] != nil {
+					p.trees[n.id].used = true
+				}
+			}
+			p.skips = p.skips || t.needsSkips(n, parent)
+			visit(t, n)
 		}
 	}
-	for _, t := range p.order {
-		for _, e := range t.children {
-			visit(t, e)
-		}
+	for i := 0; i < len(p.order); i++ { // which grows as trees are adopted
+		visit(p.order[i], node{element: p.order[i].element})
 	}
 }
 
@@ -224,7 +259,7 @@ func (p *project) treeNamed(id string, at syntax.Pos) *tree {
 		for _, t := range p.order {
 			ids = append(ids, t.id)
 		}
-		p.mistakes.Errorf(at, "no tree %s; %s", syntax.Quote(id), p.suggest(id, ids, "define it, or include the file that does"))
+		p.mistakes.Errorf(at, "no tree %s; %s", syntax.Quote(id), p.suggest(id, ids, "define it, include the file that does, or put that in the same folder"))
 	}
 	return p.trees[id]
 }

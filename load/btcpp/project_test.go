@@ -62,12 +62,10 @@ func TestMistakesInAProject(t *testing.T) {
 		v4(yes, "\n"+`<include path="x" ros_pkg="y"/>`):                       `4:19: ros_pkg is not supported`,
 		v4(yes, "\n"+`<include/>`):                                            `4:1: <include> takes a path`,
 		v4(yes, "\n"+tree("Main", no)):                                        `4:1: the tree "Main" is already defined, at t.xml:1:52`,
-		v4(yes, "\n<BehaviourTree/>"):                                         `4:1: <root> cannot hold <BehaviourTree>; did you mean "BehaviorTree"?`,
 		v4(yes + no):                                                          `1:52: Main: the tree has 2 top nodes`,
 		tree("A", yes):                                                        `1:1: the top element is <BehaviorTree>`,
 		`<root BTCPP_format="5"/>`:                                            `1:21: the format is "5"`,
 		`<root main_tree_to_execute="Man">` + tree("Main", yes) + `</root>`:   `1:29: no tree "Man"; did you mean "Main"?`,
-		`<root main_tree_to_exectue="A">` + tree("A", yes) + `</root>`:        `1:7: <root> has no attribute "main_tree_to_exectue"; did you mean`,
 		`<root><BehaviorTree ID="A" id="B">` + yes + `</BehaviorTree></root>`: `1:28: the attribute "id" is given twice`,
 	})
 }

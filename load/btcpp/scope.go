@@ -16,6 +16,11 @@ type scope struct {
 	// used lists the keys that its XML names, in order.
 	used []string
 	uses map[string]bool
+	// clears has a node that clears each of some keys.
+	clears map[string]int
+	// privates and labels are as the exporter's.
+	privates int
+	labels   map[string]bool
 }
 
 // resolve returns the name of the variable that a name stands for, and whether that is the brain's own.
@@ -66,28 +71,28 @@ var keptSuffix = regexp.MustCompile(`(\[\d+\])?/$`)
 
 // subtree writes a tree, and returns the use of it, which remaps each key that the tree names.
 func (x *exporter) subtree(n *brain.NodeInfo) *element {
-	s := &scope{outer: x.scope, aliases: map[string]string{}, uses: map[string]bool{}}
-	own := map[string]brain.VariableInfo{}
-	for _, v := range x.Variables {
+	s := &scope{outer: x.scope, aliases: map[string]string{}, uses: map[string]bool{}, clears: map[string]int{}, labels: map[string]bool{}}
+	own := map[string]int{}
+	for i, v := range x.Variables {
 		if v.Scope == x.at {
-			own[v.Name] = v
+			own[v.Name] = i
 		}
 	}
 	x.scope = s
 	// Its own variables are fresh in each run, and a subtree's keys are not.
 	var fresh []*element
 	for _, p := range n.Params {
-		v, isOwn := own[p.Name]
+		i, isOwn := own[p.Name]
 		switch s.aliases[p.Name] = ""; {
 		case !isOwn:
 			s.aliases[p.Name] = strings.TrimSuffix(strings.TrimPrefix(p.Value, "{"), "}")
 			if isPortName(p.Name) {
 				x.key(p.Name) // the game's own code may read it
 			}
-		case v.First != nil:
-			fresh = append(fresh, x.set(p.Name, x.stored(*v.First, v.Type)))
+		case x.Variables[i].First != nil:
+			fresh = append(append(fresh, x.declare(i)...), x.set([]int{i}, p.Name, *x.Variables[i].First))
 		default:
-			fresh = append(fresh, newElement("UnsetBlackboard").with("key", x.key(p.Name)))
+			fresh = append(append(fresh, x.declare(i)...), x.clear([]int{i}, p.Name))
 		}
 	}
 	body := x.node(n.Children[0])
@@ -101,8 +106,12 @@ func (x *exporter) subtree(n *brain.NodeInfo) *element {
 	x.scope = s.outer
 	e := newElement(subTree).with("ID", x.addTree(n.Name, body))
 	for i, name := range s.used {
-		if value, ok := x.remap(n, s, name); ok {
+		value, ok := x.remap(n, s, name)
+		if ok {
 			e.with(ports[i], value)
+		}
+		if node, clears := s.clears[name]; clears && bracedKey(&attribute{value: value}) {
+			x.refuseAt(node, "XML cannot clear %q here, since a subtree unsets only its own keys; clear it outside the subtree, or set it to a value that means none", name)
 		}
 	}
 	x.describeSubtree(e.attributes[0].value, e.attributes[1:])

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wits/wits/brain"
+	"github.com/wits/wits/inspect"
 	"github.com/wits/wits/load"
 	"github.com/wits/wits/load/btcpp"
 	"github.com/wits/wits/load/jsontree"
@@ -32,7 +33,26 @@ func TestTreesFromXML(t *testing.T) {
 	})
 }
 
-// load reads a case's XML. All of its leaves are Act or Cond, and only their
+func TestScripts(t *testing.T) {
+	cases(t, "scripts", func(t *testing.T, data []byte) {
+		var c treeCase
+		var leaves struct{ Results map[string]string }
+		require.NoError(t, json.Unmarshal(data, &c))
+		require.NoError(t, json.Unmarshal(data, &leaves))
+		for name, results := range leaves.Results {
+			c.Tree.Children = append(c.Tree.Children, treeNode{Node: "Action", Name: name, Results: results})
+		}
+		c.play(t, c.load(t, []byte(c.XML)))
+
+		doc, err := load.Reader{FS: fstest.MapFS{"tree.xml": {Data: []byte(c.XML)}}, Formats: []load.Format{btcpp.Format()}}.Read("tree.xml")
+		require.NoError(t, err)
+		converted, err := doc.YAML()
+		require.NoError(t, err)
+		c.play(t, c.load(t, converted))
+	})
+}
+
+// load reads a case's XML, or that as YAML. All of its leaves are Act or Cond, and only their
 // names say what they give, so each is told that once the tree has been built.
 func (c *treeCase) load(t *testing.T, xml []byte) *brain.Definition[*treeAgent] {
 	t.Helper()
@@ -50,7 +70,7 @@ func (c *treeCase) load(t *testing.T, xml []byte) *brain.Definition[*treeAgent] 
 			return leaf.Results[c.Agent.frame] == 'S'
 		}
 	}))
-	def, err := reg.Load(fstest.MapFS{"tree.xml": {Data: xml}}, "tree.xml", btcpp.Format())
+	def, err := reg.Load(fstest.MapFS{"tree": {Data: xml}}, "tree", btcpp.Format())
 	require.NoError(t, err)
 
 	byName := map[string]treeNode{}
@@ -126,6 +146,29 @@ func TestXMLFiles(t *testing.T) {
 	}))
 }
 
+// TestGrootFiles loads people's own files, and checks that each draws the same as YAML.
+func TestGrootFiles(t *testing.T) {
+	const folder = "real/groot"
+	files := caseFiles(t, folder)
+	require.NoError(t, fs.WalkDir(files, folder, func(name string, _ fs.DirEntry, err error) error {
+		if path.Ext(name) != ".xml" {
+			return err
+		}
+		t.Run(name, func(t *testing.T) {
+			doc, err := load.Reader{FS: files, Formats: []load.Format{btcpp.Format()}}.Read(name)
+			require.NoError(t, err)
+			def, err := stubs().Compile(doc)
+			require.NoError(t, err)
+			converted, err := doc.YAML()
+			require.NoError(t, err)
+			again, err := stubs().Load(fstest.MapFS{"again.yaml": {Data: converted}}, "again.yaml")
+			require.NoError(t, err)
+			assert.Equal(t, inspect.Text(def.Outline()), inspect.Text(again.Outline()))
+		})
+		return err
+	}))
+}
+
 func TestJSONTree(t *testing.T) {
 	const name = "article-tree.json"
 	def, err := stubs().Load(caseFiles(t, name), name, jsontree.Format())
@@ -133,7 +176,7 @@ func TestJSONTree(t *testing.T) {
 	nodes := def.Outline().Nodes
 	require.Len(t, nodes, 3)
 	assert.Equal(t, []string{"selector", "Chase Player", "Patrol"}, []string{nodes[0].Label(), nodes[1].Label(), nodes[2].Label()})
-	assert.Equal(t, []brain.Param{{Name: "Location", Value: "SomeLocation"}, {Name: "AcceptanceRadius", Value: "100.0"}}, nodes[1].Params)
+	assert.Equal(t, []brain.Param{{Name: "run", Value: "MoveTo"}, {Name: "Location", Value: "SomeLocation"}, {Name: "AcceptanceRadius", Value: "100.0"}}, nodes[1].Params)
 	exported, err := btcpp.Export(def.Outline())
 	require.NoError(t, err)
 	assert.Contains(t, string(exported), `<Action ID="MoveTo" name="Chase Player"`)

@@ -56,10 +56,15 @@ func firstValue(n *tree.Node) *tree.Node {
 func declaration(env *eval.Env, v *eval.Variable, n *syntax.Node) (first *syntax.Node) {
 	first, at := n, n.Pos
 	// A mapping with other keys than these is a value.
-	if n.Kind == syntax.Map && (n.Get("type") != nil || n.Get("value") != nil || n.Get("shared") != nil || v.Known == nil) {
+	if n.Kind == syntax.Map && (n.Get("type") != nil || n.Get("default type") != nil || n.Get("value") != nil || n.Get("shared") != nil || v.Known == nil) {
 		f := env.Fields(n, "a variable's declaration", "declaration")
 		if first = f["value"]; f["type"] != nil {
 			env.Require(f["type"].Pos, v, env.TypeNamed(f["type"]))
+		}
+		if f["default type"] != nil {
+			if t := env.TypeNamed(f["default type"]); t != nil {
+				v.GuessAs(t)
+			}
 		}
 		if eval.Fixed(env, f["shared"], false) {
 			if at = f["shared"].Pos; v.Game != nil && !v.Shared {

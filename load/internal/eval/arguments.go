@@ -45,10 +45,10 @@ func (env *Env) Arguments(e *registry.Entry, at syntax.Pos, n *syntax.Node) (arg
 	return args
 }
 
-// checkOutput refuses an output port whose writes would go nowhere.
+// checkOutput warns of an output port whose writes would go nowhere.
 func (env *Env) checkOutput(given *syntax.Node, name string, isKey bool) {
 	if given.Output && !isKey {
-		env.Errorf(given.Pos, "the port %q is an output, and the game has it as a plain field, which is only read; have the game make that a brain.Key", name)
+		env.Warnf(given.Pos, "the model says that the port %q is an output, and the game has it as a plain field, which is only read; have the game make that a brain.Key, or correct the model", name)
 	}
 }
 
@@ -75,6 +75,8 @@ func (env *Env) EachParameter(owner string, n *syntax.Node, names []string, requ
 			i = syntax.IndexFolded(names, p.Key.Text)
 		}
 		switch {
+		case i < 0 && p.Key.Optional:
+			env.Warnf(p.Key.Pos, "the model gives %q a default for %s, which the game's has not got; correct the model", owner, p.Key.Describe())
 		case i < 0:
 			misspelt = true
 			env.Errorf(p.Key.Pos, "%q has no parameter %s; %s", owner, p.Key.Describe(), env.Log.Suggest(p.Key.Text, names, syntax.OneOf(names)))
@@ -93,7 +95,8 @@ func (env *Env) EachParameter(owner string, n *syntax.Node, names []string, requ
 }
 
 // AsWritten returns the parameters of a use of e, which may be nil, as a
-// [syntax.Call] has them: under the names that the file gave, with constants replaced.
+// [syntax.Call] has them: under the names that the file gave, with constants replaced
+// and with numbers and truths spelt plainly.
 func (env *Env) AsWritten(e *registry.Entry, with *syntax.Node, args registry.Arguments) (params []brain.Param) {
 	with, env = env.Follow(with)
 	if with == nil || with.Kind != syntax.Map && len(args.Shown) != 1 {
@@ -103,18 +106,18 @@ func (env *Env) AsWritten(e *registry.Entry, with *syntax.Node, args registry.Ar
 		with = syntax.NewMap(with.Pos).Put(args.Shown[0].Name, with)
 	}
 	for _, p := range with.Pairs {
-		params = append(params, brain.Param{Name: p.Key.Text, Value: env.spellArgument(p.Value, e.TakesKey(p.Key.Text))})
+		params = append(params, brain.Param{Name: p.Key.Text, Value: env.spellArgument(p.Value, env.parameter(e, p.Key.Text), e.TakesKey(p.Key.Text))})
 	}
 	return params
 }
 
-func (env *Env) spellArgument(n *syntax.Node, isKey bool) string {
+func (env *Env) spellArgument(n *syntax.Node, of slot, isKey bool) string {
 	n, env = env.Follow(n)
 	switch {
 	case n != nil && n.Kind == syntax.List:
 		items := make([]string, len(n.Items))
 		for i, item := range n.Items {
-			items[i] = env.spellItem(item)
+			items[i] = env.spellItem(item, env.item(of, i))
 		}
 		return value.List(items)
 	case n == nil || n.Kind != syntax.Scalar:
@@ -124,13 +127,17 @@ func (env *Env) spellArgument(n *syntax.Node, isKey bool) string {
 	case strings.IndexAny(n.Text, `["`) == 0:
 		return strconv.Quote(n.Text)
 	}
-	return n.Text
+	parts := strings.Split(n.Text, ";")
+	for i := range parts {
+		parts[i] = env.plainly(env.item(of, i), parts[i])
+	}
+	return env.plainly(of, strings.Join(parts, ";"))
 }
 
-func (env *Env) spellItem(n *syntax.Node) string {
+func (env *Env) spellItem(n *syntax.Node, of slot) string {
 	n, env = env.Follow(n)
 	if n == nil || n.Kind != syntax.Scalar {
 		return env.Spell(n)
 	}
-	return value.Item(env.Spell(n))
+	return value.Item(env.plainly(of, env.Spell(n)))
 }

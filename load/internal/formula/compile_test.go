@@ -198,7 +198,7 @@ func TestMistakes(t *testing.T) {
 		"stuned": `did you mean "stunned"?`, "foe.hpp": `did you mean "hp"?`, "wrong": "it is wrong",
 		"secret": "no field", "fire": "is a method", "foe.fire()": "is a method", "save()": "no field", "renamed": "no field",
 		"hp && hurt": "cannot apply &&", "!hp": "cannot apply !", "-name": "cannot apply -", "rest > 2": "give each duration a unit",
-		"name + name": "cannot apply +", `mood == "sad"`: `"sad" is not of type formula.mood (no such mood)`, "at == at": "use their members",
+		"name - name": "cannot apply -", `mood == "sad"`: `"sad" is not of type formula.mood (no such mood)`, "at == at": "use their members",
 		`"up" == stance`: "give formula.stance an UnmarshalText method", `ammo == "up"`: "use values of like kinds", "hurt < hurt": "cannot apply <",
 		"ammo % ammo": "% by anything but", "2 ** hp": "a power other than", `name matches "x"`: "operator matches", "foe ?? foe": "operator ??",
 		"let x = 1; x": "let is not", "[1]": "a list, except", "{a: 1}": "a map is not", "route[0:1]": "a slice is not", "now()": "function now",

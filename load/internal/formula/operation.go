@@ -2,6 +2,7 @@ package formula
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"strings"
 )
@@ -123,6 +124,8 @@ func arithmetic(op string, l, r Value) Value {
 		return OfDuration(combine(op, l.Int, r.Int))
 	case l.Kind == Duration && r.numeric() && op == "*":
 		return OfDuration(func(f Frame) int64 { return Whole(float64(l.Int(f)) * b(f)) })
+	case l.Kind == Text && r.Kind == Text && op == "+":
+		return join(l, r)
 	case !l.numeric() || !r.numeric():
 		return Value{}
 	case op == "/":
@@ -146,6 +149,26 @@ func arithmetic(op string, l, r Value) Value {
 	default:
 		return OfFloat(combine(op, a, b))
 	}
+}
+
+// maxJoined bounds a text that is joined to itself in every frame.
+const maxJoined = 64 << 10
+
+var errTooLong = fmt.Errorf("joining two texts would give more than %d KiB, so the second is left off; start again from a shorter one", maxJoined>>10)
+
+// join is the one operation that allocates.
+func join(l, r Value) Value {
+	if l.Const && r.Const && len(l.Text(Frame{}))+len(r.Text(Frame{})) > maxJoined {
+		return Value{}
+	}
+	return OfText(func(f Frame) string {
+		a, b := l.Text(f), r.Text(f)
+		if len(a)+len(b) > maxJoined {
+			f.Context.Fault(errTooLong)
+			return a
+		}
+		return a + b
+	})
 }
 
 // combine gives each operation a closure of its own, so that the compiler cannot fuse

@@ -85,7 +85,7 @@ var Forms = merge(map[Shape]Form{
 		may("variables", "variables"), may("conditions", "named conditions"), may("subtrees", "subtrees"), may("brain", Behaviour),
 		may("patch", "patches"),
 	},
-	"declaration": {may("type", "type"), may("value", Anything), may("shared", Flag)},
+	"declaration": {may("type", "type"), may("default type", "type"), may("value", Anything), may("shared", Flag)},
 	"definition":  {may("parameters", "constants"), may("variables", "variables"), do},
 	"choice":      {need("weight", Number), do},
 	"case":        {need("when", Condition), do},

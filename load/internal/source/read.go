@@ -15,10 +15,11 @@ import (
 
 // Reader has the fields of a load.Reader.
 type Reader struct {
-	FS      fs.FS
-	Formats []syntax.Format
-	Label   func(name string) string
-	Locate  func(from, include string) string
+	FS       fs.FS
+	Formats  []syntax.Format
+	Label    func(name string) string
+	Locate   func(from, include string) string
+	Siblings []string
 }
 
 // Read reads a file and all that it includes.
@@ -70,6 +71,7 @@ type reading struct {
 	translating string             // the foreign file being read, if any
 	opened      map[[2]string]bool // by the file being translated and one that it includes
 	reopened    int                // bytes
+	searched    int                // bytes of siblings
 }
 
 // fail notes a mistake after which the document is not whole.
@@ -85,20 +87,23 @@ func (s *reading) label(name string) string {
 	return name
 }
 
-func (s *reading) open(name string) (syntax.File, error) {
-	if file, ok := s.files[name]; ok {
-		return file, nil
+func (s *reading) locate(from, relative string) string {
+	if s.Locate != nil {
+		return s.Locate(from, relative)
 	}
+	return path.Join(path.Dir(from), relative)
+}
+
+// file returns a file with no content yet.
+func (s *reading) file(name string) syntax.File {
 	file := syntax.File{Name: name, Label: s.label(name)}
+	file.Siblings = func(extension string) []syntax.File { return s.siblings(name, extension) }
 	file.Open = func(relative string) (syntax.File, error) {
 		relative = strings.ReplaceAll(relative, `\`, "/")
 		if path.IsAbs(relative) || len(relative) > 1 && relative[1] == ':' {
 			return syntax.File{}, errors.New("the path is absolute; give it from the folder of the file that includes it")
 		}
-		other := path.Join(path.Dir(name), relative)
-		if s.Locate != nil {
-			other = s.Locate(name, relative)
-		}
+		other := s.locate(name, relative)
 		if use := [2]string{s.translating, other}; s.translating != "" && !s.opened[use] {
 			if s.opened[use], s.reopened = true, s.reopened+len(s.files[other].Data); s.reopened > maxReopened {
 				return syntax.File{}, fmt.Errorf("so many files include it that reading it for each takes more than %d MiB; include them all from one file of their own format", maxReopened>>20)
@@ -106,6 +111,38 @@ func (s *reading) open(name string) (syntax.File, error) {
 		}
 		return s.open(other)
 	}
+	return file
+}
+
+// siblings leaves out any that cannot be read, and those past the limits.
+func (s *reading) siblings(of, extension string) (files []syntax.File) {
+	names := slices.Clone(s.Siblings)
+	entries, _ := fs.ReadDir(s.FS, path.Dir(of)) // a file need not be in a folder that can be listed
+	for _, e := range entries {
+		if strings.EqualFold(path.Ext(e.Name()), extension) {
+			names = append(names, s.locate(of, e.Name()))
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		info, err := fs.Stat(s.FS, name)
+		if err != nil || name == of || !strings.EqualFold(path.Ext(name), extension) || !info.Mode().IsRegular() ||
+			info.Size() > syntax.MaxBytes || s.searched > maxReopened || len(files) == maxFiles {
+			continue
+		}
+		file := s.file(name)
+		if file.Data, err = fs.ReadFile(s.FS, name); err == nil {
+			files, s.searched = append(files, file), s.searched+len(file.Data)
+		}
+	}
+	return files
+}
+
+func (s *reading) open(name string) (syntax.File, error) {
+	if file, ok := s.files[name]; ok {
+		return file, nil
+	}
+	file := s.file(name)
 	switch {
 	case s.FS == nil:
 		return file, errors.New("there is no file system to read from; give one, such as os.DirFS(folder)")

@@ -19,4 +19,7 @@ type File struct {
 	// Open reads the file that this one would include by that path. The file
 	// counts as read by the load, but is not included by being opened.
 	Open func(path string) (File, error)
+	// Siblings returns the other files with an extension that are in its folder, or that the
+	// reader was told of. None counts as read by the load until it is opened.
+	Siblings func(extension string) []File
 }

@@ -61,6 +61,8 @@ type Node struct {
 	Quoted bool
 	// Output says that a foreign format has the game write the variable that it names.
 	Output bool
+	// Optional, on the name of a parameter, says that an editor's model gave it, and the game may not have it.
+	Optional bool
 	// BuiltIn, on the name of one of the game's nodes, holds the built-in nodes of a
 	// foreign format that the name might be a slip for, each with its keyword if it has one.
 	BuiltIn map[string]string
