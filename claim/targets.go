@@ -18,7 +18,8 @@ func Targets[A any, T comparable](pool Items[T], key brain.Key[T]) utility.Targe
 // give the option a Chosen of your own for the same pool and key.
 //
 // Of the members of a crowd that choose one target in a frame, one gets it. The rest
-// choose again in the next, with no cooldown or back-off for the attempt.
+// choose again in the next, with no cooldown or back-off for the attempt, and may have
+// that target as soon as it is free.
 func Among[A any, T comparable](pool Items[T], targets utility.Targets[A, T]) utility.Targets[A, T] {
 	return targets.Reserve(reservations[A, T]{pool})
 }

@@ -46,6 +46,16 @@ func TestAReasonerScoresTheFreeAndClaimsItsChoice(t *testing.T) {
 	})
 }
 
+func TestTheLoserOfATargetHasItAsSoonAsItIsFree(t *testing.T) {
+	bothWays(t, func(t *testing.T, newPack maker) {
+		use := claim.Targets[agent](spots, spot).Option("use", work, longest).RetryAfter(time.Hour)
+		p := newPack(2, utility.Reasoner(use).Interval(2*tick), spots.Is("x")) // so that the claim fails before a decision
+		assert.Equal(t, "a", p.settle())
+		p.wolves[0].result = brain.Failure
+		assert.Equal(t, "b", p.settle(), "a target sits out only for one whose behaviour has failed")
+	})
+}
+
 func TestAmongTakesTheGamesListAndAClaimOfItsOwn(t *testing.T) {
 	seen := utility.NewTargets(spot, func(agent) []string { return []string{"unknown", "x"} })
 	use := claim.Among(spots, seen).Option("use", claim.Chosen(spots, spot, work).Consume(), longest)

@@ -43,9 +43,9 @@ func (e *entry) start(c *erased.Context) {
 }
 
 func (e *entry) end(s *run.State, how brain.Status) {
-	tried := true
-	if shut := e.gate.StayedShut; shut.Slot != nil {
-		tried, *shut.In(s) = !*shut.In(s), false
+	tried := !e.takeStayedShut(s)
+	if !tried && how == brain.Failure {
+		*e.gate.StayedShut.In(s) = true // the reasoner asks next
 	}
 	if e.hasCooldown && tried {
 		*e.rest.In(s) = lastRun{true, s.Now}
@@ -59,6 +59,14 @@ func (e *entry) end(s *run.State, how brain.Status) {
 	case how == brain.Success:
 		*e.streak.In(s) = failed.Streak{}
 	}
+}
+
+// takeStayedShut reports, once, whether the last run ended before its claim let the behaviour start.
+func (e *entry) takeStayedShut(s *run.State) (was bool) {
+	if shut := e.gate.StayedShut; shut.Slot != nil {
+		was, *shut.In(s) = *shut.In(s), false
+	}
+	return was
 }
 
 // rests reports whether the end of a run can keep the whole option out of later runs of the reasoner.

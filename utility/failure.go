@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wits/wits/brain"
 	"github.com/wits/wits/internal/retry"
 	"github.com/wits/wits/internal/run"
 )
@@ -91,15 +92,41 @@ func (e *entry) hasFailures(s *run.State) bool {
 // due reports whether a failed option, or its failed targets, may come back.
 // Targets wait for the run with another, and for the cooldown that kept the others
 // from their turn. Otherwise the best few would be tried for ever.
-func (e *entry) due(s *run.State) bool {
+func (e *entry) due(s *run.State) bool { return e.untilDue(s) == 0 }
+
+// untilDue returns how long it is until that, or [brain.UntilEvent] if time alone will not do.
+func (e *entry) untilDue(s *run.State) time.Duration {
 	if *e.failed.In(s) {
-		return e.sittingOut(s) == 0
+		return e.sittingOut(s)
 	}
 	since, round := s.Now-*e.failedAt.In(s), e.round.In(s)
 	if !round.Complete {
 		since -= e.cooldownNow(s)
 	}
-	return since >= e.retry && !round.Owed && !s.Started(int32(e.node))
+	switch {
+	case round.Owed || s.Started(int32(e.node)):
+		return brain.UntilEvent
+	case since < 0:
+		return -since // the cooldown comes first
+	}
+	return timeLeft(e.retry, since)
+}
+
+// untilReadmission returns a time for which readmit would change nothing.
+func (r *reasoner) untilReadmission(s *run.State) time.Duration {
+	if !r.state.In(s).Failures {
+		return brain.UntilEvent
+	}
+	if r.grace.In(s).Holds() || !slices.ContainsFunc(r.options, func(e *entry) bool { return e.hasFailures(s) }) {
+		return 0
+	}
+	left := brain.UntilEvent
+	for _, e := range r.options {
+		if e.hasFailures(s) {
+			left = min(left, e.untilDue(s))
+		}
+	}
+	return left
 }
 
 // reviewRounds notes, after a decision, the options whose remaining targets have

@@ -125,13 +125,18 @@ func (r *reasoner) update(c *erased.Context) brain.Status {
 		e = r.fallback
 	}
 	for failures := 1; e != nil; failures++ {
+		waited := e.gate.StayedShut.Slot != nil && s.Started(int32(e.node))
 		if status := c.Run(e.node); status != brain.Failure || e == r.fallback {
 			if status == brain.Success && st.Failures {
 				r.grace.In(s).End()
 			}
 			return r.result(status)
 		}
-		r.fail(s, e)
+		// A target that another agent has won is out only until it is free. The next run is
+		// a new one, so if that fails too it sits out, and the frame ends.
+		if lost := e.takeStayedShut(s) && waited && e.targets != nil; !lost {
+			r.fail(s, e)
+		}
 		if e = nil; failures >= queueAfter && r.queues {
 			e = r.nextInLine(s, failures)
 		}
@@ -147,10 +152,8 @@ func (r *reasoner) idleFor(c *erased.Context) time.Duration {
 	switch st := r.state.In(s); {
 	case r.interval == 0:
 		return s.Restless("it decides in every frame, since it has no interval", "")
-	case st.Failures:
-		return s.Restless("an option has failed, and is sitting out", "")
 	case c.Current() != 0 || !r.finishes && st.Idle && r.fallback == nil:
-		return timeLeft(r.interval, c.Elapsed(st.Decided))
+		return min(timeLeft(r.interval, c.Elapsed(st.Decided)), r.untilReadmission(s))
 	}
 	return 0
 }
