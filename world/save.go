@@ -31,6 +31,9 @@ func (w *World) Save(codecs ...brain.Codec) (Save, error) {
 	}
 	var save Save
 	for _, p := range w.parts {
+		if err := p.checkPools(w.listed); err != nil {
+			return Save{}, failed("Save", err)
+		}
 		data, err := p.of.Save(codecs)
 		if err != nil {
 			return Save{}, failed("Save", p.wrap(err))

@@ -11,14 +11,17 @@ import (
 
 // World is a fixed list of parts. Make one with [New]. It holds no state of its own.
 // Its methods are for one goroutine at a time, between frames.
-type World struct{ parts []Part }
+type World struct {
+	parts  []Part
+	listed map[any]string // the name of each, by what the game passed
+}
 
 var errZeroWorld = errors.New("the world is nil or zero; make one with world.New")
 
 // New returns a world of these parts. Their names identify them in saves and errors.
 //
 // It is a mistake to leave out a board that has a pool of claims, if one of the brains or
-// crowds shares it already.
+// crowds shares it. One that is shared later makes Snapshot and Save fail.
 func New(parts ...Part) (*World, error) {
 	var errs []error
 	if len(parts) == 0 || len(parts) > maxParts {
@@ -41,19 +44,18 @@ func New(parts ...Part) (*World, error) {
 		}
 	}
 	for _, p := range parts {
-		if pool := unlistedPool(p, listed); pool != nil {
-			errs = append(errs, failed("New", p.wrap(fmt.Errorf(
-				"it shares a board that is not a part, so claims on the pool %q would not be rolled back or saved; pass that to world.Board", pool.Name()))))
+		if err := p.checkPools(listed); err != nil {
+			errs = append(errs, failed("New", err))
 		}
 	}
 	if errs != nil {
 		return nil, errors.Join(errs...)
 	}
-	return &World{append([]Part(nil), parts...)}, nil
+	return &World{append([]Part(nil), parts...), listed}, nil
 }
 
-// unlistedPool returns a pool of claims on a board that a part shares and the world lacks, or nil.
-func unlistedPool(p Part, listed map[any]string) run.Annex {
+// checkPools refuses a pool of claims on a board that the part shares and the world lacks.
+func (p Part) checkPools(listed map[any]string) error {
 	mind, ok := p.of.(part.Mind)
 	if !ok {
 		return nil
@@ -61,7 +63,8 @@ func unlistedPool(p Part, listed map[any]string) run.Annex {
 	for _, board := range mind.Boards() {
 		for _, pool := range run.AnnexesOf(board) {
 			if pool != nil && listed[board] == "" {
-				return pool
+				return p.wrap(fmt.Errorf(
+					"it shares a board that is not a part, so claims on the pool %q would not be rolled back or saved; pass that to world.Board", pool.Name()))
 			}
 		}
 	}
@@ -113,6 +116,9 @@ func (w *World) Snapshot(into *Snapshot) error {
 		}
 	}
 	for i, c := range into.copies {
+		if err := w.parts[i].checkPools(w.listed); err != nil {
+			return failed("Snapshot", err)
+		}
 		if err := c.Take(); err != nil {
 			return failed("Snapshot", w.parts[i].wrap(err))
 		}

@@ -384,6 +384,19 @@ func TestNewRefusesWhatWouldNotRollBack(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestAPoolThatIsSharedAfterNewMustBeAPartToo(t *testing.T) {
+	g := newGame(t, 1)
+	w, err := world.New(g.parts...)
+	require.NoError(t, err)
+	beds, err := brain.NewBoard(claim.NewTokens("beds").Is(1))
+	require.NoError(t, errors.Join(err, g.orcs.Share(g.board, beds)))
+
+	const want = `the crowd "orcs": it shares a board that is not a part, so claims on the pool "beds"`
+	_, err = w.Save()
+	require.ErrorContains(t, err, "world: Save: "+want)
+	assert.ErrorContains(t, w.Snapshot(new(world.Snapshot)), "world: Snapshot: "+want)
+}
+
 func TestADamagedSaveIsAnErrorThatChangesNothing(t *testing.T) {
 	data, err := newGame(t, 2).play(6).saved().MarshalBinary()
 	require.NoError(t, err)
