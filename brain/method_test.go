@@ -35,6 +35,13 @@ func (*misnamed) OnStart(*impContext)             {}
 func (*misnamed) Halt(*impContext)                {}
 func (*misnamed) Stop()                           {}
 
+// ported has the names of behavior3go.
+type ported struct{}
+
+func (*ported) Update(*impContext) brain.Status { return brain.Running }
+func (*ported) OnOpen(*impContext)              {}
+func (*ported) OnClose(*impContext)             {}
+
 func warningsOf(t *testing.T, root impBehaviour) (texts []string) {
 	t.Helper()
 	def, err := brain.Compile(root)
@@ -57,4 +64,8 @@ func TestAnotherEnginesNameForAMethodIsWarnedOf(t *testing.T) {
 		"walk: nothing calls a task's method OnStart for it; if it is meant as Start, rename it",
 		"walk: nothing calls a task's method Halt for it; if it is meant as End, rename it",
 	}, warningsOf(t, brain.Task("walk", &misnamed{})))
+	assert.Equal(t, []string{
+		"walk: nothing calls a task's method OnOpen for it; if it is meant as Start, rename it",
+		"walk: nothing calls a task's method OnClose for it; if it is meant as End, rename it",
+	}, warningsOf(t, brain.Task("walk", &ported{})))
 }

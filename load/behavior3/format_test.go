@@ -255,7 +255,7 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 		assert.Contains(t, convert(t, "t", text), "grow")
 	}
 	_, err := stubs().Load(fstest.MapFS{"t.json": {Data: []byte(tree(leaf("x")))}}, "t.json")
-	assert.EqualError(t, err, "t.json:1:1: this looks like behavior3; pass its format to the loader, or convert it to YAML")
+	assert.EqualError(t, err, "t.json:1:1: this looks like behavior3; pass behavior3.Format() to the loader, or convert it to YAML")
 }
 
 func TestLeftoversAreWarnings(t *testing.T) {

@@ -32,7 +32,12 @@ func (env *Env) Arguments(e *registry.Entry, at syntax.Pos, n *syntax.Node) (arg
 	target := args.Value.Elem()
 	target.Set(template.Elem())
 	list := registry.ParametersOf(target.Type())
-	env.EachParameter(e.Name, n, formula.Names(list), func(i int) bool { return registry.Required(target, list[i]) }, func(i int, given *syntax.Node) {
+	names := formula.Names(list)
+	n = env.refuseUnexported(e.Name, n, target.Type(), names)
+	env.EachParameter(e.Name, n, names, func(i int) bool { return registry.Required(target, list[i]) }, func(i int, given *syntax.Node) {
+		if registry.KeyType(list[i].Type) != nil && env.leftBlank(given, names[i], registry.Required(target, list[i])) {
+			return
+		}
 		m, shown := list[i], env.Spell(given)
 		env.checkOutput(given, m.Name, registry.KeyType(m.Type) != nil)
 		args.Shown = append(args.Shown, brain.Param{Name: m.Name, Value: shown})
@@ -43,6 +48,38 @@ func (env *Env) Arguments(e *registry.Entry, at syntax.Pos, n *syntax.Node) (arg
 		}
 	})
 	return args
+}
+
+// refuseUnexported reports each parameter in n that t has only an unexported field for,
+// and returns n without those.
+func (env *Env) refuseUnexported(owner string, n *syntax.Node, t reflect.Type, names []string) *syntax.Node {
+	var hidden []string
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if f := t.Field(i); !f.IsExported() && !f.Anonymous {
+			hidden = append(hidden, f.Name)
+		}
+	}
+	rest := *n
+	rest.Pairs = slices.DeleteFunc(slices.Clone(n.Pairs), func(p syntax.Pair) bool {
+		i := syntax.IndexFolded(hidden, p.Key.Text)
+		if i < 0 || syntax.IndexFolded(names, p.Key.Text) >= 0 {
+			return false
+		}
+		env.Errorf(p.Key.Pos, "%q has no parameter %s; remove it, or have the game export the field %s", owner, p.Key.Describe(), hidden[i])
+		return true
+	})
+	return &rest
+}
+
+// leftBlank reports whether a key is given empty text, which is how an editor that writes
+// every property leaves one out. That is a mistake if the key is required.
+func (env *Env) leftBlank(given *syntax.Node, name string, required bool) bool {
+	given, env = env.Follow(given)
+	blank := given != nil && given.Kind == syntax.Scalar && given.Text == ""
+	if blank && required {
+		env.Errorf(given.Pos, `the parameter %q is empty; name a variable, or have the game tag the field load:",optional"`, name)
+	}
+	return blank
 }
 
 // checkOutput warns of an output port whose writes would go nowhere.
@@ -122,7 +159,7 @@ func (env *Env) spellArgument(n *syntax.Node, of slot, isKey bool) string {
 		return value.List(items)
 	case n == nil || n.Kind != syntax.Scalar:
 		return env.Spell(n)
-	case isKey:
+	case isKey && n.Text != "":
 		return "$" + strings.TrimPrefix(n.Text, "$")
 	case strings.IndexAny(n.Text, `["`) == 0:
 		return strconv.Quote(n.Text)

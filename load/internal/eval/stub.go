@@ -75,6 +75,9 @@ func (env *Env) anyArguments(n *syntax.Node) (shown []brain.Param) {
 // describedArguments checks arguments against the parameters that a catalogue lists.
 func (env *Env) describedArguments(owner string, list []catalogue.Field, n *syntax.Node) (shown []brain.Param) {
 	env.EachParameter(owner, n, catalogue.Names(list), func(i int) bool { return list[i].Required }, func(i int, given *syntax.Node) {
+		if list[i].Key && env.leftBlank(given, list[i].Name, list[i].Required) {
+			return
+		}
 		shown = append(shown, brain.Param{Name: list[i].Name, Value: env.Spell(given)})
 		env.checkOutput(given, list[i].Name, list[i].Key)
 		env.checkField(list[i], given)

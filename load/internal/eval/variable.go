@@ -90,7 +90,7 @@ func (env *Env) Variable(n *syntax.Node) *Variable {
 		env.Errorf(n.Pos, "%q is the agent's, which a file can only read; have the game register an effect that changes it, or declare a variable of another name", name)
 	default:
 		names := env.Scope.List(func(b *Binding) bool { return b.Variable != nil })
-		env.Errorf(n.Pos, "no variable %q; %s", name, env.Log.Suggest(name, names, "declare it under \"variables\""))
+		env.Errorf(n.Pos, "no variable %q; %s", name, env.Log.Suggest(name, names, `declare it under "variables", or have the game register it with load.Variable`))
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func OtherFormat(file File) error {
 		return nil
 	}
 	if LooksLikeBehavior3(file) {
-		return Pos{file.Label, 1, 1}.Errorf("this looks like behavior3; pass its format to the loader, or convert it to YAML")
+		return Pos{file.Label, 1, 1}.Errorf("this looks like behavior3; pass behavior3.Format() to the loader, or convert it to YAML")
 	}
 	for _, format := range otherFormats {
 		if !slices.ContainsFunc(format.patterns, lacks) {
