@@ -21,7 +21,7 @@ func (p *Profile) WritePprof(w io.Writer) error {
 		DefaultSampleType: "cpu",
 		PeriodType:        &pprof.ValueType{Type: "cpu", Unit: "nanoseconds"},
 		Mapping:           []*pprof.Mapping{mapping},
-		Comments:          []string{fmt.Sprintf("%d samples in %d frames", p.Samples, p.Frames)},
+		Comments:          []string{p.basis()},
 	}
 	for i, n := range p.Nodes {
 		file, line := splitSource(n.Source)

@@ -33,13 +33,13 @@ func (p *Profile) table(nodes []Node, name func(int, *Node) string) string {
 	case p.Frames == 0:
 		return "no frames; run them with profile.Update or profile.Frame\n"
 	case len(p.Nodes) == 0:
-		return fmt.Sprintf("no samples in %d frames; run more, or lower Options.Every\n", p.Frames)
+		return fmt.Sprintf("no samples in %s; run more, since only some of a brain's frames are sampled\n", counted(p.Frames, "frame"))
 	}
 	var out strings.Builder
 	frames, all := float64(p.Frames), p.Nodes[0].Total
 	perFrame := func(d time.Duration) string { return duration(float64(d) / frames) }
 	share := func(d time.Duration) string { return fmt.Sprintf("%.1f%%", 100*float64(d)/float64(max(1, all))) }
-	fmt.Fprintf(&out, "%s a frame, from %d samples in %d frames\n", perFrame(all), p.Samples, p.Frames)
+	fmt.Fprintf(&out, "%s a frame, from %s\n", perFrame(all), p.basis())
 
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprint(w, "total\t\tself\t\tcalls\tstarts\tself/call\tsamples\t  node\n")
@@ -56,6 +56,18 @@ func (p *Profile) table(nodes []Node, name func(int, *Node) string) string {
 	}
 	_ = w.Flush() // a Builder takes everything
 	return out.String()
+}
+
+// basis says what the figures are estimated from.
+func (p *Profile) basis() string {
+	return counted(p.Samples, "sample") + " in " + counted(p.Frames, "frame")
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 // oneLine keeps a name, such as an expression written over several lines, in its cell.

@@ -34,6 +34,7 @@ func TestTables(t *testing.T) {
 	assert.NotContains(t, known.Top(-1), "guard")
 	assert.Contains(t, new(Profile).String(), "no frames; run them with profile.Update")
 	assert.Contains(t, (&Profile{Frames: 3}).Top(5), "no samples in 3 frames")
+	assert.Equal(t, "no samples in 1 frame; run more, since only some of a brain's frames are sampled\n", (&Profile{Frames: 1}).String())
 	assert.Equal(t, "1500s", duration(1.5e12))
 }
 
