@@ -32,6 +32,11 @@ func TestXMLFilesGivenTogetherUseEachOthersTrees(t *testing.T) {
 	assert.Contains(t, succeeds(t, "graph --stub ai/moves/pup.xml"), "Creep")
 }
 
+func TestAGraphShowsAScriptsHooks(t *testing.T) {
+	inFolder(t, files{"t.xml": `<root BTCPP_format="4"><BehaviorTree ID="T"><Eat _onSuccess="fed := true" _onHalted="spilt += 1"/></BehaviorTree></root>`})
+	assert.Regexp(t, `on success = .*fed.*true.*on abort = .*spilt \+ 1`, succeeds(t, "graph --stub t.xml"))
+}
+
 func TestWarningsFailOnlyAStrictCheck(t *testing.T) {
 	inFolder(t, files{"lint.yaml": unreachable, "part.yaml": strings.Replace(unreachable, "brain:", "subtrees:\n part:", 1)})
 	for _, name := range []string{"lint.yaml", "part.yaml"} {

@@ -3,6 +3,7 @@ package btcpp
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/wits/wits/load"
@@ -53,7 +54,7 @@ func translate(file syntax.File) (*syntax.Node, error) {
 	p.finishScripts()
 	for _, t := range p.order {
 		if t.body.Warnings = t.warnings; t == cmp.Or(main, p.order[0]) {
-			t.body.Warnings = append(p.warnings, t.warnings...)
+			t.body.Warnings = slices.Concat(p.warnings, t.warnings)
 		}
 		subtrees.Put(p.nameOf(t), t.definition())
 	}

@@ -125,6 +125,12 @@ func (e *term) kind() kind {
 		return of
 	case "/":
 		return fraction
+	case "~":
+		return whole
+	case "&", "|", "^":
+		if a, b := e.args[0].kind(), e.args[1].kind(); max(a, b) != truth {
+			return whole
+		}
 	}
 	return truth
 }
@@ -157,6 +163,10 @@ func (in *inference) visit(e *term, want kind) {
 		want, args = max(want, e.kind()), args[1:]
 	case e.op == comparison:
 		want = e.compared()
+	case e.op == "&" || e.op == "|" || e.op == "^":
+		if want = max(args[0].kind(), args[1].kind()); want != unknown {
+			want = e.kind()
+		}
 	case e.op == "+" && want > textual:
 		want = whole
 	case e.op == "+":

@@ -264,12 +264,12 @@ func (t *tree) argument(n node, called *tree, r remapping, label string, k *key)
 	return kept.reference(at)
 }
 
-// maxWork bounds what the uses of subtrees and of models multiply.
+// maxWork bounds the size of the scripts, and what the uses of subtrees and of models multiply.
 const maxWork = 100_000
 
 func (p *project) spend(at syntax.Pos, work int) bool {
 	if p.spent <= maxWork && p.spent+work > maxWork {
-		p.fail(at.Errorf("the trees have more than %d keys and ports, counting each use of a subtree or a model; split the brain", maxWork))
+		p.fail(at.Errorf("the trees have more than %d keys, ports and parts of scripts, counting each use of a subtree or a model; split the brain", maxWork))
 	}
 	p.spent += work
 	return p.spent <= maxWork

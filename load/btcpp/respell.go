@@ -100,8 +100,8 @@ func (s *speller) plain(e *term) phrase {
 	case comparison:
 		return s.comparison(e)
 	case "&", "|", "^", "~":
-		if e.op == "~" || slices.ContainsFunc(e.args, func(arg *term) bool { return arg.kind() != truth }) {
-			return s.fail(e, "%s on the bits of a number is not supported; use a key for each flag, or a node of the game's", e.op)
+		if e.kind() != truth {
+			return s.bitwise(e)
 		}
 		if e.op == "^" {
 			return phrase{s.as(truth, e.args[0]).within(adding) + " != " + s.as(truth, e.args[1]).within(adding), comparing}
@@ -109,6 +109,17 @@ func (s *speller) plain(e *term) phrase {
 		return s.binary(e.op+e.op, truth, e)
 	}
 	return s.fail(e, "%s assigns where a value is needed; to compare, write ==, and to assign, give it a statement of its own in a Script", e.op)
+}
+
+// bitwise writes an operation on the bits of whole numbers, which a key may hold as any number.
+func (s *speller) bitwise(e *term) phrase {
+	args := make([]string, len(e.args))
+	for i, arg := range e.args {
+		if args[i] = s.as(whole, arg).text; arg.op != aLiteral || arg.kind() == fraction {
+			args[i] = "int(" + args[i] + ")"
+		}
+	}
+	return phrase{map[string]string{"&": "bitand", "|": "bitor", "^": "bitxor", "~": "bitnot"}[e.op] + "(" + strings.Join(args, ", ") + ")", atomic}
 }
 
 // tolerance is how far apart two numbers of a script can be, and still be equal.

@@ -13,7 +13,7 @@ import (
 
 // The limits on one script.
 const (
-	maxScript      = 64 << 10 // bytes
+	maxScript      = 16 << 10 // bytes
 	maxScriptDepth = 200
 )
 

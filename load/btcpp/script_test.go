@@ -53,7 +53,7 @@ func TestScriptsWorkOutWhatCPlusPlusDoes(t *testing.T) {
 		`a := true; b := false; (a | b) && !(a & b) && (a ^ b)`, `a := false; b := a; a == b`, `(1 < 2) == (2 < 3)`,
 		`s := 'a"\b'; s == 'a"\b' && s != '' && s < 'b'`, `s := '$x'; t := s; t == '$x'`, `s := 'x'; (s ? 1 : 2) == 1`, `n := '3'; n > 2`, `n := 3; n == '3'`,
 		`x := 0; y := x > 0 ? 1 : x < 0 ? 2 : 3; y == 3`, "a := 1\n b := 2 ;; a < b;", `in := 1; not := 2; _ := 3; key_in := 4; in + not + _ + key_in == 10`,
-		`s := 'a'; s += 'b'; t := s + 'c' .. s; t == 'abcab'`, `s := '1'; s += '2'; s == '12'`, `max := 1; len := 2; now := 3; max + len == now`, `@g := 2; g == 2`,
+		`s := 'a'; s += 'b'; t := s + 'c' .. s; t == 'abcab'`, `s := '1'; s += '2'; s == '12'`, `n := 6; n & 3 == 2 && n | 1 == 7 && n ^ 2.0 == 4 && ~n == -7 && 1 | 2 & 4 == 1`, `n := 5; n & 4`, `max := 1; len := 2; now := 3; max + len == now`, `@g := 2; g == 2`,
 	} {
 		runs(t, map[string]string{holds(code): "=S", strings.Replace(holds(code), `"/>`, `" _onSuccess="done := true"/>`, 1): "=S"})
 	}
@@ -198,13 +198,11 @@ func TestMistakesInScripts(t *testing.T) {
 		"a := 1\nb := %": `3:6: a value is needed here, not "%"`,
 		`a := b := 1`:    `2:22: := assigns where a value is needed`,
 		`a ? b = 1 : 2`:  `2:17: an assignment inside another operation is not supported`,
-		`a := n | 4`:     `2:22: | on the bits of a number is not supported`,
-		`a := ~n`:        `2:20: ~ on the bits`,
 		`a := 'x' .. 1`:  `2:24: joining a number to text is not supported`,
 
 		"a := " + strings.Repeat("(", 300) + "1":                                  `it nests more than 200 deep`,
 		"a := 1" + strings.Repeat("+1", 300):                                      `it nests more than 200 deep`,
-		strings.Repeat("a := 1;", 10_000):                                         `it is longer than 64 KiB`,
+		strings.Repeat("a := 1;", 10_000):                                         `it is longer than 16 KiB`,
 		"a := " + strings.Repeat("(0 < ", 60) + "n" + strings.Repeat(" < 2)", 60): `as an expression it is longer than 2000 bytes`,
 	} {
 		_, err := read(v4(script(code)))
@@ -215,6 +213,8 @@ func TestMistakesInScripts(t *testing.T) {
 		assert.ErrorContains(t, err, "t.xml:"+place, code)
 		assert.ErrorContains(t, err, problem, code)
 	}
+	_, err := read(v4(sequence(strings.Repeat(script(strings.Repeat("a := b;", 2000)), 20))))
+	assert.ErrorContains(t, err, "more than 100000 keys, ports and parts of scripts")
 	refuses(t, map[string]string{
 		v4(`<Script code="{text}"/>`):                                   `2:15: Main: the script is in a key`,
 		v4(`<Say _skipIf="a = 1"/>`):                                    `2:17: Main: in the script "a = 1": = assigns where a value is needed; to compare, write ==`,

@@ -23,11 +23,15 @@ func (t *tree) script(a *attribute) script {
 		t.errorf(a.valueAt, "the script is in a key, and scripts are compiled as the file loads; write it here, with no braces")
 		return s
 	}
+	if t.project.broken {
+		return s
+	}
 	var err *scriptError
 	s.statements, err = parseScript(a.value)
 	s.report(err)
 	var tie func(*term)
 	tie = func(e *term) {
+		t.project.spend(a.valueAt, 1+e.height/16) // finding a term's kind takes longer the higher it is
 		if e.op == aName {
 			e.key = t.key(e.text, s.at(e.offset))
 			e.key.entry().scripted, e.key.entry().computed = true, true

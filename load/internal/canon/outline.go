@@ -29,6 +29,7 @@ type annotator struct {
 // omitted are the keys that an outline never shows, by the kind of item.
 var omitted = map[string][]string{
 	"machine": {"enter", "exit", "initial do"}, "state": {"enter", "exit", "initial do"}, "finally": {"finally"},
+	"with hooks": {"on success", "on failure", "on finish", "on abort"},
 	"transition": {"do", "restart", "internal"},
 	"option":     {"if"}, "action": {"if"}, "goal": {"if", "score"},
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-var functions = []string{"abs", "ceil", "clamp", "float", "floor", "int", "len", "max", "min", "round", "seconds", "sqrt"}
+var functions = []string{"abs", "bitand", "bitnot", "bitor", "bitxor", "ceil", "clamp", "float", "floor", "int", "len", "max", "min", "round", "seconds", "sqrt"}
 
 // Functions returns the names of the built-in functions.
 func Functions() []string { return slices.Clone(functions) }
@@ -19,6 +19,11 @@ func Functions() []string { return slices.Clone(functions) }
 var exact = map[string]func(float64) float64{
 	"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "round": math.Round, "sqrt": math.Sqrt,
 	"float": func(x float64) float64 { return x },
+}
+
+// bitwise holds the functions of two whole numbers.
+var bitwise = map[string]func(a, b int64) int64{
+	"bitand": func(a, b int64) int64 { return a & b }, "bitor": func(a, b int64) int64 { return a | b }, "bitxor": func(a, b int64) int64 { return a ^ b },
 }
 
 // function compiles a call by a bare name: one of ours, or a method of the agent.
@@ -37,6 +42,8 @@ func (c *compiler) function(n ast.Node, name string, nodes []ast.Node, want Kind
 		want = Other
 	case "seconds":
 		want = Duration
+	case "bitand", "bitnot", "bitor", "bitxor":
+		want = Int
 	case "int", "sqrt", "floor", "ceil", "round":
 		want = Float
 	}
@@ -74,6 +81,10 @@ func takes(function string) string {
 		return "a duration"
 	case "min", "max":
 		return "two or more numbers, or durations"
+	case "bitand", "bitor", "bitxor":
+		return "two whole numbers"
+	case "bitnot":
+		return "a whole number"
 	case "clamp":
 		return "a value, its least and its most"
 	}
@@ -91,6 +102,9 @@ func invoke(name string, args []Value) Value {
 			v = extreme(name == "min", v, arg)
 		}
 		return v
+	case bitwise[name] != nil && len(args) == 2 && args[0].Kind == Int && args[1].Kind == Int:
+		apply, a, b := bitwise[name], args[0].Int, args[1].Int
+		return OfInt(func(f Frame) int64 { return apply(a(f), b(f)) })
 	case len(args) != 1:
 		return Value{}
 	}
@@ -102,6 +116,8 @@ func invoke(name string, args []Value) Value {
 		return OfFloat(number)
 	case name == "abs" && (x.Kind == Int || x.Kind == Duration):
 		return Value{Kind: x.Kind, Int: func(f Frame) int64 { n := x.Int(f); return max(n, -n) }}
+	case name == "bitnot" && x.Kind == Int:
+		return OfInt(func(f Frame) int64 { return ^x.Int(f) })
 	case name == "int" && x.Kind == Int:
 		return x
 	case name == "int" && x.Kind == Float:
