@@ -104,8 +104,15 @@ func TestAnAgentLeavesOnlyAfterWhatItSentIsStored(t *testing.T) {
 	_, err = js.UpdateStream(t.Context(), config)
 	require.NoError(t, err)
 
+	// While one write is held up, the event and the offer queue behind it, and are then taken together.
+	north.wire.set(trap{when: beforeWriting, text: aWrite})
+	north.do(func() { require.NoError(t, north.Spawn("slow", 1, []byte("{}"))) })
+	r.await("a write is held up", north.wire.sprung)
 	north.tell("orc", 0, 1)
 	north.handOff("orc", "south")
+	north.await("has let it go", func() bool { return north.orc("orc") == nil })
+	north.wire.mend()
+	north.awaitAgent("slow")
 	time.Sleep(30 * tick)
 	south.do(func() { assert.Empty(t, south.arrivals) })
 	config.MaxBytes = -1
