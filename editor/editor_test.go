@@ -130,6 +130,11 @@ func TestThePageIsServedWhereverItIsMounted(t *testing.T) {
 	assert.Equal(t, "./editor/", serve(d, http.MethodGet, "/editor", nil).Header().Get("Location"))
 }
 
+func TestThePageHasTheDebuggersSymbols(t *testing.T) {
+	d, symbols := open(t, nil), regexp.MustCompile(`<(symbol|marker) .*`)
+	assert.Equal(t, symbols.FindAllString(serve(d.debugger, http.MethodGet, "/", nil).Body.String(), -1), symbols.FindAllString(serve(d, http.MethodGet, "/", nil).Body.String(), -1))
+}
+
 func TestOnlyItsOwnPageCanSave(t *testing.T) {
 	d, body := open(t, nil), []byte(`{"boss.yaml": {"text": "wits: 1"}}`)
 	const path = "/_wits/editor/save"

@@ -115,6 +115,8 @@ func (e *Editor) write(main string, edited map[string]file) (map[string]string, 
 			err = errors.New(old.Locked)
 		case old.Version != edited[name].Version:
 			err = errChanged
+		case slices.Contains(slices.Collect(maps.Values(targets)), old.target):
+			err = errors.New("it is also included under another name, with other changes; undo those of one")
 		case len(data) > maxFile:
 			err = errors.New("it is larger than 4 MiB; split the brain")
 		default:

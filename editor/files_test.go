@@ -106,6 +106,10 @@ func TestLinksAreKeptAndMustStayInTheFolder(t *testing.T) {
 	}
 	assert.Equal(t, "wits: 1\n", d.get("../moves.yaml"))
 
+	d.put("boss.yaml", guard+"include: real/boss.yaml")
+	version := d.file("boss.yaml").Version
+	assert.Contains(t, post(d, "save", map[string]file{"boss.yaml": {Text: "a", Version: version}, "real/boss.yaml": {Text: "b", Version: version}}).Body.String(), "under another name")
+
 	target := filepath.Join(d.dir, "real/boss.yaml")
 	require.NoError(t, os.Chmod(target, 0o444))
 	assert.Contains(t, d.refusal("boss.yaml", guard), "it is read-only")

@@ -14,6 +14,10 @@ const mostLinks = 60;
 /** So few states are always clearer in layers. */
 const fewStates = 8;
 const gap = 16;
+const mostKept = 200;
+
+/** @type {Map<string, Chart>} */
+const layered = new Map();
 
 /**
  * @param {Size[]} states
@@ -24,6 +28,21 @@ const gap = 16;
 export function arrange(states, links, { direction, packed }) {
   if (links.length === 0) return flow(states, direction);
   if (states.length > (packed ? fewStates : mostStates) || links.length > mostLinks) return arrangeInGrid(states, links, direction === "LR" ? 1.8 : 1);
+  // Most edits and folds leave most charts as they were.
+  const key = JSON.stringify([direction, states.map(({ width, height }) => [width, height]), links]);
+  const chart = layered.get(key) ?? arrangeInLayers(states, links, direction);
+  if (layered.size > mostKept) layered.clear();
+  layered.set(key, chart);
+  return chart;
+}
+
+/**
+ * @param {Size[]} states
+ * @param {Link[]} links
+ * @param {string} direction
+ * @returns {Chart}
+ */
+function arrangeInLayers(states, links, direction) {
   const graph = new Graph();
   graph.setGraph({ rankdir: direction, nodesep: gap, edgesep: 10, ranksep: direction === "LR" ? 22 : 30 });
   states.forEach(({ width, height }, i) => graph.setNode(`s${i}`, { width, height }));

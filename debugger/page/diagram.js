@@ -218,8 +218,9 @@ on("select", ({ key = "" }, element) => {
   if (frame.contains(element)) revealed = key;
   look({ node: key === focus.node ? "" : key });
 });
-on("fold", (data) => {
-  const id = view?.outline.nodes.findIndex((node) => node.key === data.key) ?? -1;
+on("fold", (_, button) => {
+  const key = button.closest(".node")?.getAttribute("data-key");
+  const id = view?.outline.nodes.findIndex((node) => node.key === key) ?? -1;
   if (id < 0) return;
   folds.toggle(id);
   refold(id);

@@ -1,29 +1,16 @@
 // Puts the parts of the page together.
 
-/** @import { View } from "./types.js" */
 import { drawDiagram } from "./diagram.js";
 import { byId } from "./dom.js";
 import { drawHeader } from "./header.js";
 import { drawInspector } from "./inspector.js";
 import { drawNotices } from "./notices.js";
-import { focus, known, labels, latest, run } from "./session.js";
-import { labelOf } from "./text.js";
+import { currentView, focus, known, latest, run } from "./session.js";
 import { drawTimeline } from "./timeline.js";
 import "./agents.js";
 import "./keys.js";
 
 const empty = byId("empty", HTMLElement);
-
-/** @returns {View | null} */
-function currentView() {
-  const { state, outline, timeline } = known;
-  if (!state?.agent || !state.moment || !outline) return null;
-  const statuses = outline.nodes.map(() => "idle");
-  for (const { node, status } of state.moment.statuses) statuses[node] = status;
-  const selected = outline.nodes.findIndex((node) => node.key === focus.node);
-  if (selected >= 0) labels.set(focus.node, labelOf(outline.nodes[selected]));
-  return { agent: state.agent, moment: state.moment, outline, statuses, selected, news: timeline?.news ?? [] };
-}
 
 function excuse() {
   const agent = known.state?.agent;

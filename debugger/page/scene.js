@@ -8,7 +8,18 @@ import { markHeat } from "./heat.js";
 import { entranceOf, headHeight, lineHeight, textInset } from "./layout.js";
 import { labelOf } from "./text.js";
 
-/** @typedef {{element: SVGElement, symbol: SVGElement, badge: SVGElement, meter: SVGElement, wire: SVGElement | null, bounds: Point & Size, base: string}} Figure */
+/**
+ * @typedef {object} Figure
+ * @property {SVGElement} element
+ * @property {SVGElement} symbol
+ * @property {SVGElement} badge
+ * @property {SVGElement} meter
+ * @property {SVGElement | null} wire the line from its parent
+ * @property {SVGElement | null} fan holds the lines to its children
+ * @property {Point & Size} bounds
+ * @property {string} base its classes, whatever the frame
+ * @property {string} look is the same for two figures if one can stand in for the other
+ */
 /** @typedef {{root: SVGElement, figures: Map<number, Figure>, routes: {element: SVGElement, sources: number[], to: number}[]}} Scene */
 
 /** How many frames a result stays bright for. */
@@ -21,10 +32,16 @@ const bendRadius = 6;
  * @param {Outline} outline
  * @param {Block} top
  * @param {boolean} indented
+ * @param {Scene | null} [old] gives up its root and any figures that look right, since making and laying out elements is most of the cost
  */
-export function buildScene(outline, top, indented) {
+export function buildScene(outline, top, indented, old) {
   /** @type {Scene} */
-  const scene = { root: svg("g"), figures: new Map(), routes: [] };
+  const scene = { root: old?.root ?? svg("g"), figures: new Map(), routes: [] };
+  /** @type {SVGElement[]} */
+  const elements = [];
+  /** @type {Map<string, Figure[]>} */
+  const spare = new Map();
+  for (const figure of old?.figures.values() ?? []) if (!spare.get(figure.look)?.push(figure)) spare.set(figure.look, [figure]);
 
   /**
    * @param {Block} block
@@ -33,39 +50,63 @@ export function buildScene(outline, top, indented) {
    */
   function add(block, origin, wire) {
     const at = { x: origin.x + block.x, y: origin.y + block.y };
-    const figure = figureOf(outline, block, at, wire);
+    const node = outline.nodes[block.node];
+    const { x, y, width, height } = block.shape;
+    const look = [node.kind, node.name, node.role, node.window, node.children.length > 0, block.box, block.folded, width, height, ...block.details].join("\n");
+    const figure = { ...(spare.get(look)?.shift() ?? figureOf(outline, block)), look, wire, bounds: { x: at.x + x, y: at.y + y, width, height } };
     scene.figures.set(block.node, figure);
-    const wires = block.children.map((child) => (block.box ? null : wireOf(block, child, at, indented)));
-    if (wires.some(Boolean)) scene.root.append(svg("g", {}, ...wires));
-    scene.root.append(figure.element);
-    block.children.forEach((child, i) => add(child, at, wires[i]));
-    scene.root.append(...glyphsOf(block, at, labelOf(outline.nodes[block.node])));
+    set(figure.element, "transform", `translate(${figure.bounds.x} ${figure.bounds.y})`);
+    set(figure.element, "data-key", node.key);
+    const had = figure.fan?.querySelectorAll("path");
+    const wires = had ? block.children.map((_, i) => had[i] ?? svg("path", { class: "wire" })) : [];
+    if (figure.fan) {
+      wires.forEach((wire, i) => set(wire, "d", wireOf(block, block.children[i], at, indented)));
+      arrange(figure.fan, wires);
+      elements.push(figure.fan);
+    }
+    elements.push(figure.element);
+    block.children.forEach((child, i) => add(child, at, wires[i] ?? null));
+    elements.push(...glyphsOf(block, at, labelOf(node)));
     for (const route of block.routes) {
       const element = routeOf(route, at, block.routes.length > mostArrows);
       scene.routes.push({ element, sources: route.arrow.sources, to: route.arrow.to });
-      scene.root.append(element);
+      elements.push(element);
     }
   }
   add(top, { x: 0, y: 0 }, null);
+  arrange(scene.root, elements);
   return scene;
 }
 
 /**
+ * Gives an element just some children, and moves no more of them than it must.
+ * @param {SVGElement} parent
+ * @param {SVGElement[]} children
+ */
+function arrange(parent, children) {
+  /** @type {Set<Element>} */
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/**
+ * Returns the parts of a figure that do not depend on where it is.
  * @param {Outline} outline
  * @param {Block} block
- * @param {Point} at
- * @param {SVGElement | null} wire
- * @returns {Figure}
  */
-function figureOf(outline, block, at, wire) {
+function figureOf(outline, block) {
   const node = outline.nodes[block.node];
   const { width, height } = block.shape;
-  const bounds = { x: at.x + block.shape.x, y: at.y + block.shape.y, width, height };
   const middle = block.box ? headHeight / 2 : headHeight / 2 - 1;
   const symbol = svg("use", { x: 7, y: middle - 6, width: 12, height: 12 });
   const badge = svg("text", { class: "badge", x: width - 6, y: 3 });
   const meter = svg("rect", { class: "meter", x: 4, y: height - 3.5, height: 2, width: 0 });
-  const element = svg("g", { transform: `translate(${bounds.x} ${bounds.y})`, "data-do": "select", "data-key": node.key, "data-name": labelOf(node) },
+  const element = svg("g", { "data-do": "select", "data-name": labelOf(node) },
     svg("title", {}, node.name ? `${node.kind} ${node.name}` : node.kind),
     svg("rect", { class: "body", width, height, rx: node.role === "condition" ? 12 : block.box ? 8 : 4 }),
     meter, symbol,
@@ -74,11 +115,11 @@ function figureOf(outline, block, at, wire) {
     svg("circle", { class: "breakpoint", r: 4.5, cx: 1, cy: 1 }),
     badge,
     node.children.length > 0 && svg("g", {
-      class: "fold", "data-do": "fold", "data-key": node.key,
+      class: "fold", "data-do": "fold",
       transform: block.box ? `translate(${width - 13} ${middle})` : `translate(${width} ${height / 2})`,
     }, svg("circle", { r: 6.5 }), svg("path", { d: block.folded ? "M-3 0h6M0-3v6" : "M-3 0h6" })));
   const base = ["node", block.box ? "box" : "card", !node.name && "unnamed", block.folded && "folded", block.children.length === 0 && "leaf", node.window && "window"];
-  return { element, symbol, badge, meter, wire, bounds, base: base.filter(Boolean).join(" ") };
+  return { element, symbol, badge, meter, fan: block.box || block.children.length === 0 ? null : svg("g"), base: base.filter(Boolean).join(" ") };
 }
 
 /**
@@ -89,10 +130,10 @@ function figureOf(outline, block, at, wire) {
  */
 function wireOf({ shape }, child, at, indented) {
   const [x, y] = [at.x + child.x, at.y + entranceOf(child)];
-  if (indented) return svg("path", { class: "wire", d: `M${at.x + 11} ${at.y + shape.height}V${y - 5}q0 5 5 5H${x}` });
+  if (indented) return `M${at.x + 11} ${at.y + shape.height}V${y - 5}q0 5 5 5H${x}`;
   const [left, top] = [at.x + shape.width, at.y + shape.y + shape.height / 2];
   const half = (left + x) / 2 + 2;
-  return svg("path", { class: "wire", d: `M${left} ${top}C${half} ${top} ${half - 4} ${y} ${x} ${y}` });
+  return `M${left} ${top}C${half} ${top} ${half - 4} ${y} ${x} ${y}`;
 }
 
 /**

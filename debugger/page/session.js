@@ -1,7 +1,8 @@
 // What the user is looking at, and the loop that keeps it up to date.
 
-/** @import { Outline, State, Timeline } from "./types.js" */
+/** @import { Outline, State, Timeline, View } from "./types.js" */
 import { get } from "./api.js";
+import { labelOf } from "./text.js";
 
 const liveSpan = 900;
 const timelineInterval = 150;
@@ -35,6 +36,17 @@ let agentName = null;
  * @type {Map<string, string>}
  */
 export const labels = new Map();
+
+/** @returns {View | null} */
+export function currentView() {
+  const { state, outline, timeline } = known;
+  if (!state?.agent || !state.moment || !outline) return null;
+  const statuses = outline.nodes.map(() => "idle");
+  for (const { node, status } of state.moment.statuses) statuses[node] = status;
+  const selected = outline.nodes.findIndex((node) => node.key === focus.node);
+  if (selected >= 0) labels.set(focus.node, labelOf(outline.nodes[selected]));
+  return { agent: state.agent, moment: state.moment, outline, statuses, selected, news: timeline?.news ?? [] };
+}
 
 /** @param {Partial<Focus>} change */
 export function look(change) {

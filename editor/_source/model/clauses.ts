@@ -24,13 +24,20 @@ export function clausesOn(slot: Slot, fact: string): Part[] {
 }
 
 export function cellOf(slot: Slot, fact: string): string {
-  return clausesOn(slot, fact).map((clause) => cellOfClause(clause, fact)).join(", ");
+  return clausesOn(slot, fact)
+    .map((clause) => cellOfClause(clause, fact))
+    .join(", ");
 }
 
 /** A value alone is one to equal, or to be set to. */
 export function setCell(edit: Edit, slot: Slot, fact: string, text: string): void {
-  const cells = text.split(",").map((cell) => cell.trim()).filter(Boolean);
-  const clauses = cells.map((cell) => clauseOf(fact, /^([(<>=!]|[+-]=|(yes|no|true|false)\b)/.test(cell) ? cell : `${slot.key === "gives" ? "=" : "=="} ${cell}`));
+  const cells = text
+    .split(",")
+    .map((cell) => cell.trim())
+    .filter(Boolean);
+  const clauses = cells.map((cell) =>
+    clauseOf(fact, /^([(<>=!]|[+-]=|(yes|no|true|false)\b)/.test(cell) ? cell : `${slot.key === "gives" ? "=" : "=="} ${cell}`),
+  );
   const old = clausesOn(slot, fact);
   const others = slot.parts.filter((clause) => !old.includes(clause));
   if (others.length + clauses.length === 0) return clear(edit, slot);

@@ -17,12 +17,47 @@ export interface Piece {
 export type Where = "into" | "before" | "after";
 
 const samples: Record<string, Data> = {
-  duration: "1s", time: "1s", delay: "1s", count: "2", turns: "2", number: "0.5", flag: "true", input: "1", condition: "true", test: "true", anything: "0",
-  name: "name", "state name": "state", variable: "item", list: "items", filter: "true", clause: "fact", curve: "linear", "job name": "job", "pool name": "pool", "library name": "library",
-  names: "event", conditions: new Flow(["true"]), effect: new Flow({ send: "event" }), effects: new Flow({ send: "event" }), "two durations": new Flow(["1s", "2s"]),
-  points: new Flow([["0", "0"], ["0.5", "0.2"], ["1", "1"]]), linear: new Flow({ slope: "1", intercept: "0" }), logistic: new Flow({ steepness: "10", midpoint: "0.5" }),
-  bell: new Flow({ centre: "0.5", width: "0.2" }), machine: { states: { idle: null } }, transition: { after: "1s" }, fact: "false", declaration: "0",
-  consideration: new Flow({ input: "1", range: ["0", "1"] }), case: { when: "true", do: null }, choice: { weight: "1", do: null },
+  duration: "1s",
+  time: "1s",
+  delay: "1s",
+  count: "2",
+  turns: "2",
+  number: "0.5",
+  flag: "true",
+  input: "1",
+  condition: "true",
+  test: "true",
+  anything: "0",
+  name: "name",
+  "state name": "state",
+  variable: "item",
+  list: "items",
+  filter: "true",
+  clause: "fact",
+  curve: "linear",
+  "job name": "job",
+  "pool name": "pool",
+  "library name": "library",
+  names: "event",
+  conditions: new Flow(["true"]),
+  effect: new Flow({ send: "event" }),
+  effects: new Flow({ send: "event" }),
+  "two durations": new Flow(["1s", "2s"]),
+  points: new Flow([
+    ["0", "0"],
+    ["0.5", "0.2"],
+    ["1", "1"],
+  ]),
+  linear: new Flow({ slope: "1", intercept: "0" }),
+  logistic: new Flow({ steepness: "10", midpoint: "0.5" }),
+  bell: new Flow({ centre: "0.5", width: "0.2" }),
+  machine: { states: { idle: null } },
+  transition: { when: "false" },
+  fact: "false",
+  declaration: "0",
+  consideration: new Flow({ input: "1", range: ["0", "1"] }),
+  case: { when: "true", do: null },
+  choice: { weight: "1", do: null },
 };
 
 /** Returns a value to begin with. A behaviour is left for the user to give. */
@@ -63,18 +98,29 @@ export function spotFor(target: Part, where: Where, shape: string): Spot | null 
     return slot && (exact(slot) || loose(slot)) ? { slot, index: slot.parts.indexOf(target) + (where === "after" ? 1 : 0) } : null;
   }
   const slots = target.body.slots.filter((slot) => slot.key !== "variables" && (target.kind !== "run" || slot.node));
-  const given = (slot: Slot) => slot.required || slot.parts.length > 0;
-  const slot = slots.find((slot) => exact(slot) && slot.required && slot.parts.length === 0)
-    ?? slots.findLast((slot) => exact(slot) && given(slot) && slot.key !== "fallback" && slot.key !== "meanwhile")
-    ?? slots.find((slot) => loose(slot) && slot.required) ?? slots.find(exact);
+  const given = (slot: Slot) => slot.required || slot.node !== null;
+  const slot =
+    slots.find((slot) => exact(slot) && slot.required && slot.parts.length === 0) ??
+    slots.findLast((slot) => exact(slot) && given(slot) && slot.key !== "fallback" && slot.key !== "meanwhile") ??
+    slots.find((slot) => loose(slot) && slot.required) ??
+    slots.find(exact);
   return slot ? { slot: inner(slot), index: inner(slot).parts.length } : null;
 }
 
 export function place(edit: Edit, model: Model, spot: Spot, { shape, name, data }: Piece): Node {
   const { item = "", parts } = spot.slot;
-  if (shape === "behaviour" && carriers.includes(item)) data = item === "choice" ? { weight: "1", do: data } : item === "case" ? { when: "true", do: data } : { do: data };
+  if (shape === "behaviour" && carriers.includes(item))
+    data = item === "choice" ? { weight: "1", do: data } : item === "case" ? { when: "true", do: data } : { do: data };
   const taken = spot.slot.owner.shape === "file" ? model.section(spot.slot.key) : item === "state" ? statesOf(machineOf(spot.slot.owner)) : parts;
-  return add(edit, spot, data, unused(name, taken.map((part) => part.name)));
+  return add(
+    edit,
+    spot,
+    data,
+    unused(
+      name,
+      taken.map((part) => part.name),
+    ),
+  );
 }
 
 export function machineOf(part: Part): Part | undefined {
@@ -117,19 +163,25 @@ export function around(model: Model, word: Word, moves: Piece[]): Data {
   const list = moves.map((move) => move.data);
   const { key, shape } = word.form.find(({ key }) => key === "do") ?? word.form.find(({ shape }) => shape === "behaviour") ?? word.form[0];
   const holders: Record<string, Data | undefined> = {
-    children: list, choices: list.map((data) => ({ weight: "1", do: data })), cases: list.map((data) => ({ when: "true", do: data })),
-    machine: named.size > 0 ? { states: named } : data[key], reasoner: { options: named }, planner: { facts: {}, actions: named, goals: {} },
+    children: list,
+    choices: list.map((data) => ({ weight: "1", do: data })),
+    cases: list.map((data) => ({ when: "true", do: data })),
+    machine: named.size > 0 ? { states: named } : data[key],
+    reasoner: { options: named },
+    planner: { facts: {}, actions: named, goals: {} },
   };
   return { ...data, [key]: holders[shape] ?? (list.length > 1 ? list : (list[0] ?? null)) };
 }
 
 /** The behaviours that a part chooses among or runs, without the options, states and so on that carry them. */
 export function movesOf(part: Part): Piece[] {
-  return part.body.slots.flatMap(({ parts }) => parts).flatMap((child) => {
-    if (child.shape === "behaviour") return [pieceOf(child)];
-    if (![...carriers, "last case"].includes(child.shape)) return [];
-    return movesOf(child).map((move) => ({ ...move, name: (child.all("do")[0]?.node === move.data && child.name) || move.name }));
-  });
+  return part.body.slots
+    .flatMap(({ parts }) => parts)
+    .flatMap((child) => {
+      if (child.shape === "behaviour") return [pieceOf(child)];
+      if (![...carriers, "last case"].includes(child.shape)) return [];
+      return movesOf(child).map((move) => ({ ...move, name: (child.all("do")[0]?.node === move.data && child.name) || move.name }));
+    });
 }
 
 export function unwrap(edit: Edit, part: Part): Node {
@@ -147,7 +199,17 @@ export function unwrap(edit: Edit, part: Part): Node {
 /** Puts a state in a new group, or in a new state's regions. */
 export function group(edit: Edit, part: Part, key: string): Node {
   if (!part.key || !part.node) throw new Refusal("Only a state can be put in a group.");
-  edit.respell(new Map([[part.key, unused("group", statesOf(machineOf(part)).map(({ name }) => name))]]));
+  edit.respell(
+    new Map([
+      [
+        part.key,
+        unused(
+          "group",
+          statesOf(machineOf(part)).map(({ name }) => name),
+        ),
+      ],
+    ]),
+  );
   return edit.replace(part.node, { [key]: new Map([[part.name, part.node]]) });
 }
 
@@ -155,29 +217,44 @@ export function group(edit: Edit, part: Part, key: string): Node {
 export function extract(edit: Edit, model: Model, part: Part): Node {
   const slot = part.lineage[part.lineage.length - 1].get("subtrees");
   if (!slot || part.shape !== "behaviour") throw new Refusal("Only a behaviour can be made a subtree.");
-  const taken = [...model.section("subtrees").map(({ name }) => name), ...model.parts.flatMap(({ callee }) => callee ?? []), ...model.language.catalogue.entries.map(({ name }) => name)];
+  const taken = [
+    ...model.section("subtrees").map(({ name }) => name),
+    ...model.parts.flatMap(({ callee }) => callee ?? []),
+    ...model.language.catalogue.entries.map(({ name }) => name),
+  ];
   const name = unused(part.text("name") || "new subtree", taken);
   const use = rewrite(edit, part, name);
   add(edit, { slot, index: slot.parts.length }, part.node, name);
   return edit.now(use);
 }
 
-/** Has another keyword choose among a behaviour's moves. Those are found through subtrees and decorators. */
+/**
+ * Returns the way from a behaviour to what chooses among its moves, or nothing if it is one move.
+ * That goes through decorators and subtrees, and past what a plain list does first.
+ */
+export function wayToChooser(model: Model, part: Part, met: Part[] = []): Part[] {
+  if (part.body !== part) return [part];
+  const children = model.subtree(part)?.all("do") ?? part.slots.flatMap(({ parts }) => parts).filter(({ shape }) => shape === "behaviour");
+  const isOne = children.length === 1 && (model.subtree(part) !== undefined || !part.slots[0].item);
+  const rest = (isOne || part.short) && children.length > 0 && !met.includes(part) ? wayToChooser(model, children[children.length - 1], [...met, part]) : [];
+  if (rest.length > 0 && (isOne || rest[rest.length - 1].kind !== "sequence")) return [part, ...rest];
+  return !isOne && (movesOf(part).length > 1 || (part.word && part.slots[0].item)) ? [part] : [];
+}
+
+/** Has another keyword choose among a behaviour's moves. A subtree that did so is left as it is, for its other uses. */
 export function convert(edit: Edit, model: Model, part: Part, word: Word): Node {
-  let moves = [pieceOf(part)];
-  const met = new Set<Part>();
-  for (let at: Part | undefined = part; at && !met.has(at);) {
-    met.add(at);
-    const children: Part[] = at.slots.flatMap(({ parts }) => parts).filter(({ shape }) => shape === "behaviour");
-    if (at.body !== at || movesOf(at).length > 1) moves = movesOf(at);
-    at = at.body !== at || movesOf(at).length > 1 ? undefined : (model.subtree(at)?.all("do")[0] ?? children[0]);
-  }
-  return rewrite(edit, part, around(model, word, moves));
+  const way = wayToChooser(model, part);
+  const chooser = way.at(-1);
+  return rewrite(edit, way.find((step) => model.subtree(step)) ?? chooser ?? part, around(model, word, chooser ? movesOf(chooser) : [pieceOf(part)]));
 }
 
 /** The keywords that a part can become by a change of that one word. */
 export function kinsOf(model: Model, { word, shape }: Part): Word[] {
-  const signature = ({ form }: Word) => form.filter(({ required }) => required).map(({ key, shape }, i) => `${i > 0 ? key : ""}:${shape}`).join();
+  const signature = ({ form }: Word) =>
+    form
+      .filter(({ required }) => required)
+      .map(({ key, shape }, i) => `${i > 0 ? key : ""}:${shape}`)
+      .join();
   return word ? (model.language.grammar.words[shape] ?? []).filter((other) => signature(other) === signature(word)) : [];
 }
 
@@ -211,11 +288,11 @@ export function nameFor(state: Part, near?: Part | null): string {
   return endings.findLast((name) => stateNamed(machineOf(state), name, near) === state) ?? endings[0];
 }
 
-/** `from` is a state, or a machine for a way out of any. */
+/** `from` is a state, or a machine for a way out of any. The transition does not fire until it is given a trigger. */
 export function connect(edit: Edit, from: Part, to: Part): Node {
   const slot = from.body.get("transitions");
   if (!slot || to.shape !== "state" || machineOf(from.body) !== machineOf(to)) throw new Refusal("A transition leads to a state of the same machine.");
-  return add(edit, { slot, index: slot.parts.length }, { after: "1s", "go to": nameFor(to, from.shape === "state" ? from.parent : from.body) });
+  return add(edit, { slot, index: slot.parts.length }, { when: "false", "go to": nameFor(to, from.shape === "state" ? from.parent : from.body) });
 }
 
 export function makeInitial(edit: Edit, state: Part): void {

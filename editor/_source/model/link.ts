@@ -12,12 +12,23 @@ export interface Place {
 
 export type Texts = ReadonlyMap<string, string>;
 
+/** Returns a function from each place in a text to where that is in another. */
+export function carrier(then: string, now: string): (at: number) => number {
+  const changes = diff(then, now, { scanLimit: 2000 });
+  return (at) => {
+    const change = changes.findLast(({ fromA }) => fromA <= at);
+    return !change ? at : at < change.toA ? change.fromB : at - change.toA + change.toB;
+  };
+}
+
 /** Returns a function from a source such as "brains/boss.yaml:3:5", in some earlier texts, to the place in the present ones. */
 export function locator(then: Texts, now: Texts): (source: string | undefined) => Place | null {
-  const files = new Map([...then].map(([file, text]) => {
-    const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
-    return [file, { text, starts, changes: diff(text, now.get(file) ?? "", { scanLimit: 2000 }) }];
-  }));
+  const files = new Map(
+    [...then].map(([file, text]) => {
+      const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+      return [file, { text, starts, carry: carrier(text, now.get(file) ?? "") }];
+    }),
+  );
   const names = [...files.keys()].sort((a, b) => b.length - a.length);
   return (source) => {
     const [, label = source ?? "", line = "1", column = "1"] = /^(.*):(\d+):(\d+)$/.exec(source ?? "") ?? [];
@@ -25,11 +36,10 @@ export function locator(then: Texts, now: Texts): (source: string | undefined) =
     const file = names.find((name) => `/${label.replaceAll("\\", "/")}`.endsWith(`/${name}`));
     const known = files.get(file ?? "");
     if (!file || !known) return null;
-    const { text, starts, changes } = known;
+    const { text, starts, carry } = known;
     const start = starts[Number(line) - 1] ?? text.length;
     const at = start + [...text.slice(start, start + 2 * Number(column))].slice(0, Number(column) - 1).join("").length;
-    const change = changes.findLast(({ fromA }) => fromA <= at);
-    return { file, at: !change ? at : at < change.toA ? change.fromB : at - change.toA + change.toB };
+    return { file, at: carry(at) };
   };
 }
 
@@ -39,10 +49,13 @@ export function sourceOf(model: Model, { file, at }: Place): string {
   return source ? `${file}:${source.lineOf(at)}:${[...source.text.slice(source.lineStart(at), at)].length + 1}` : file;
 }
 
-/** Whether a figure and its only child are one node when they run. */
+/** Whether a figure and its parent are one node when they run. */
 export function isMerged({ nodes }: Picture, id: number): boolean {
-  const { part, children, sort } = nodes[id];
-  return children.length === 1 && (sort === "subtree" || Boolean(part.word?.wraps) || part.short === "sequence" || ["choice", "case", "last case"].includes(part.shape));
+  if (nodes[id].parent < 0) return false;
+  const { part, children, sort } = nodes[nodes[id].parent];
+  // A subtree's body comes after any behaviours that are passed to it.
+  if (sort === "subtree") return id === children.at(-1);
+  return children.length === 1 && (Boolean(part.word?.wraps) || part.short === "sequence" || ["choice", "case", "last case"].includes(part.shape));
 }
 
 /** Returns for each figure the running node that it shows, or -1. */
@@ -61,11 +74,13 @@ export function link(picture: Picture, running: Outline, locate: (source: string
   const within: number[] = [];
   running.nodes.forEach((node, i) => {
     const [place, above] = [locate(node.source), within[node.parent] ?? 0];
-    const id = byPlace.get(`${place?.file} ${place?.at}`)?.find((id) => id >= above && id < nodes[above].end && links[id] < 0);
+    const free = byPlace.get(`${place?.file} ${place?.at}`)?.filter((id) => links[id] < 0 && id < nodes[above].end) ?? [];
+    const id = free.find((id) => id >= above) ?? free.findLast((id) => nodes[id].part.lineage.some(({ shape }) => shape === "arguments"));
     if (id !== undefined) links[id] = i;
     within[i] = id ?? above;
   });
-  for (const { id, children } of nodes.toReversed()) if (links[id] < 0 && isMerged(picture, id)) links[id] = links[children[0]];
-  for (const { id, parent } of nodes) if (links[id] < 0 && parent >= 0 && isMerged(picture, parent)) links[id] = links[parent];
+  const merged = nodes.filter(({ id }) => isMerged(picture, id));
+  for (const { id, parent } of merged.toReversed()) if (links[parent] < 0) links[parent] = links[id];
+  for (const { id, parent } of merged) if (links[id] < 0) links[id] = links[parent];
   return links;
 }

@@ -28,7 +28,13 @@ export class Part implements Span {
   short?: string;
 
   /** `entry` is its place among its slot's other parts, and `key` its name. Arguments that are not given have no node. */
-  constructor(public shape: string, readonly node: Node | null, readonly slot: Slot | null, readonly entry: Entry | null = null, readonly key: Node | null = null) {}
+  constructor(
+    public shape: string,
+    readonly node: Node | null,
+    readonly slot: Slot | null,
+    readonly entry: Entry | null = null,
+    readonly key: Node | null = null,
+  ) {}
 
   get name(): string {
     return this.key?.text ?? "";
@@ -79,10 +85,26 @@ export class Part implements Span {
 }
 
 /** The mappings of named things whose order does not matter, which the table therefore leaves out. */
-const sections: Record<string, string | undefined> = { constants: "anything", variables: "declaration", "named conditions": "condition", subtrees: "definition", patches: "patch" };
-const shortKeys: Record<string, string | undefined> = { state: "do", consideration: "input", start: "go to", declaration: "value", definition: "do", fact: "sense" };
+const sections: Record<string, string | undefined> = {
+  constants: "anything",
+  variables: "declaration",
+  "named conditions": "condition",
+  subtrees: "definition",
+  patches: "patch",
+};
+const shortKeys: Record<string, string | undefined> = {
+  state: "do",
+  consideration: "input",
+  start: "go to",
+  declaration: "value",
+  definition: "do",
+  fact: "sense",
+};
 const companions = ["name", "about", "do", "variables", "with"];
-const [name, about]: Field[] = [{ key: "name", shape: "name" }, { key: "about", shape: "note" }];
+const [name, about]: Field[] = [
+  { key: "name", shape: "name" },
+  { key: "about", shape: "note" },
+];
 /** Aliases can make a short text stand for a great deal. */
 const mostParts = 500_000;
 
@@ -96,11 +118,16 @@ export class Model {
   /** The shapes in which parameters and constants are used, as in `do: $finish`, and so in which they are read. */
   readonly #uses = new Map<string, string>();
 
-  constructor(readonly language: Language, readonly sources: ReadonlyMap<string, Source>) {
+  constructor(
+    readonly language: Language,
+    readonly sources: ReadonlyMap<string, Source>,
+  ) {
     this.#offers = new Map(language.catalogue.entries.map((offer) => [offer.name, offer]));
-    for (const [shape, words] of Object.entries(language.grammar.words)) for (const word of words ?? []) this.#words.set(`${shape} ${fold(nameOf(word))}`, word);
+    for (const [shape, words] of Object.entries(language.grammar.words))
+      for (const word of words ?? []) this.#words.set(`${shape} ${fold(nameOf(word))}`, word);
     for (const { root } of [...sources.values()].reverse()) {
-      for (const key of ["conditions", "subtrees"]) for (const pair of pairsOf(root.pair(key)?.value)) this.#defined.set(`${key} ${pair.key?.text}`, pair.value);
+      for (const key of ["conditions", "subtrees"])
+        for (const pair of pairsOf(root.pair(key)?.value)) this.#defined.set(`${key} ${pair.key?.text}`, pair.value);
     }
     this.#readFiles();
     for (const { shape, node } of this.parts) if (language.grammar.words[shape] && node?.text.startsWith("$")) this.#uses.set(node.text.slice(1), shape);
@@ -122,6 +149,13 @@ export class Model {
     const all = this.section("subtrees").filter((definition) => definition.name === use.callee);
     // Inside a subtree, its own name means the one that it replaces, or the game's action.
     return all[all.findIndex((definition) => use.lineage.includes(definition)) + 1];
+  }
+
+  /** Returns the patches whose paths end with a part's name. */
+  patchesOf(part: Part): Part[] {
+    return part.key && part.shape !== "definition"
+      ? this.section("patch").filter(({ name, file }) => file !== part.file && `/${name}`.endsWith(`/${part.name}`))
+      : [];
   }
 
   offer(name: string | undefined): Offer | undefined {
@@ -161,7 +195,8 @@ export class Model {
 
   #readForm(part: Part, node: Node, form: Field[]): void {
     const has = (key: string) => node.pair(key) !== null;
-    const long = part.shape === "definition" ? isLongDefinition(node) : node.kind === "map" && (part.shape !== "declaration" || form.some(({ key }) => has(key)));
+    const long =
+      part.shape === "definition" ? isLongDefinition(node) : node.kind === "map" && (part.shape !== "declaration" || form.some(({ key }) => has(key)));
     if (!long && node.kind !== "null") part.short = part.shape === "fact" && /^(true|false|-?[\d.]+)$/i.test(node.text) ? "value" : shortKeys[part.shape];
     for (const field of [...form, about]) this.#slot(part, field);
   }
@@ -173,18 +208,25 @@ export class Model {
       part.short = part.word && nameOf(part.word);
     } else if (node.kind === "map") {
       const keys = node.pairs.flatMap(({ key }) => key ?? []);
-      part.head = keys.find(({ text }) => this.#keyword(shape, text)) ?? keys.find(({ text }) => this.#defines(text) && !companions.includes(text))
-        ?? keys.find(({ text }) => !companions.includes(fold(text))) ?? keys.find(({ text }) => this.#defines(text));
+      part.head =
+        keys.find(({ text }) => this.#keyword(shape, text)) ??
+        keys.find(({ text }) => this.#defines(text) && !companions.includes(text)) ??
+        keys.find(({ text }) => !companions.includes(fold(text))) ??
+        keys.find(({ text }) => this.#defines(text));
       part.word = this.#keyword(shape, part.head?.text ?? "");
     } else if (node.kind === "scalar" && !node.text.startsWith("$") && shape !== "curve" && (shape !== "condition" || this.#defines(node.text))) {
       part.head = node;
     }
     if (part.word) {
       const first = node.pair(part.kind)?.value;
-      if (part.word.form.some(({ key, shape }) => key === "with" && shape === "anything") && first?.kind === "scalar") [part.head, part.callee] = [first, first.text];
+      const isArguments = ({ key, shape }: Field) => key === "with" && shape === "anything";
+      // A check is of any condition, unless it is the long form of a name.
+      if (part.word.form.some(isArguments) && first?.kind === "scalar" && (part.kind !== "check" || node.pair("with")))
+        [part.head, part.callee] = [first, first.text];
       for (const field of part.word.form) {
-        if (field.key === "with" && field.shape === "anything") this.#readArguments(part, "with");
-        else this.#slot(part, field.key === "do" && this.offer(part.callee)?.role === "composite" ? { ...field, shape: "children" } : field);
+        if (!isArguments(field))
+          this.#slot(part, field.key === "do" && this.offer(part.callee)?.role === "composite" ? { ...field, shape: "children" } : field);
+        else if (part.callee !== undefined) this.#readArguments(part, "with");
       }
     } else if (part.head) {
       this.#readUse(part, node, part.head.text);
@@ -208,10 +250,15 @@ export class Model {
     const slot = this.#slot(owner, { key, shape: "arguments" });
     const part = (slot.parts[0] ??= new Part("arguments", slot.node, slot));
     const definition = owner.shape === "behaviour" ? this.#defined.get(`subtrees ${owner.callee}`) : undefined;
-    const declared = pairsOf(definition?.pair("parameters")?.value).map(({ key, value }): Parameter => (
-      { name: key?.text ?? "", type: "", default: value.text, required: value.kind === "null" }));
+    const declared = pairsOf(definition?.pair("parameters")?.value).map(({ key, value }): Parameter => ({
+      name: key?.text ?? "",
+      type: "",
+      default: value.text,
+      required: value.kind === "null",
+    }));
     const parameters = [...(declared.length > 0 ? declared : (this.offer(owner.callee)?.parameters ?? []))];
-    for (const { key } of part.node?.pairs ?? []) if (key && !parameters.some(({ name }) => fold(name) === fold(key.text))) parameters.push({ name: key.text, type: "" });
+    for (const { key } of part.node?.pairs ?? [])
+      if (key && !parameters.some(({ name }) => fold(name) === fold(key.text))) parameters.push({ name: key.text, type: "" });
     if (part.node && part.node.kind !== "map" && part.node.kind !== "null") part.short = (parameters[0] ??= { name: "value", type: "" }).name;
     for (const parameter of parameters) {
       const shape = (definition && this.#uses.get(parameter.name)) || "anything";
@@ -227,13 +274,19 @@ export class Model {
     const named = entries[field.shape] ?? sections[field.shape];
     const slot: Slot = { ...field, owner, entry, bare, node, parts: [], item: named ?? items[field.shape], named: Boolean(named) };
     owner.slots.push(slot);
-    const add = (shape: string, ...rest: [Node | null, Entry | null, Node | null]) => slot.parts.push(this.#read(new Part(shape, rest[0], slot, rest[1], rest[2])));
+    const add = (shape: string, ...rest: [Node | null, Entry | null, Node | null]) =>
+      slot.parts.push(this.#read(new Part(shape, rest[0], slot, rest[1], rest[2])));
     for (const item of slot.item ? (node?.items ?? []) : node && node.kind !== "null" ? [node] : []) {
       const place = item === node ? null : item.entry;
       if (!named) add(slot.item ?? field.shape, item, place, null);
       else if (item.kind === "scalar" && place) add(named, null, place, item);
       for (const pair of named ? item.pairs : []) {
-        add((field.shape === "constants" && this.#uses.get(pair.key?.text ?? "")) || named || "", pair.value, place && item.pairs.length === 1 ? place : pair, pair.key);
+        add(
+          (field.shape === "constants" && this.#uses.get(pair.key?.text ?? "")) || named || "",
+          pair.value,
+          place && item.pairs.length === 1 ? place : pair,
+          pair.key,
+        );
       }
     }
     return slot;
@@ -245,5 +298,8 @@ function pairsOf(node: Node | undefined): Entry[] {
 }
 
 function isLongDefinition(node: Node): boolean {
-  return node.pair("parameters") !== null || (node.pair("do") !== null && node.pairs.every(({ key }) => ["do", "variables", "about"].includes(fold(key?.text ?? ""))));
+  return (
+    node.pair("parameters") !== null ||
+    (node.pair("do") !== null && node.pairs.every(({ key }) => ["do", "variables", "about"].includes(fold(key?.text ?? ""))))
+  );
 }

@@ -23,7 +23,16 @@ export interface Picture extends Outline {
 }
 
 const roles: Record<string, Drawn["role"] | undefined> = {
-  behaviour: "behaviour", state: "state", option: "option", action: "step", goal: "goal", choice: "option", case: "option", "last case": "option", definition: "behaviour", patch: "option",
+  behaviour: "behaviour",
+  state: "state",
+  option: "option",
+  action: "step",
+  goal: "goal",
+  choice: "option",
+  case: "option",
+  "last case": "option",
+  definition: "behaviour",
+  patch: "option",
 };
 /** Past this, a use of a subtree is drawn without what is in it. */
 const mostFigures = 3000;
@@ -40,7 +49,8 @@ export function sortOfWord(form: { shape: string }[]): string {
 }
 
 function sortOf(model: Model, part: Part): string {
-  if (part.shape !== "behaviour") return { option: "reasoner", action: "planner", goal: "planner", state: "state", definition: "subtree" }[part.shape] ?? "composite";
+  if (part.shape !== "behaviour")
+    return { option: "reasoner", action: "planner", goal: "planner", state: "state", definition: "subtree" }[part.shape] ?? "composite";
   if (model.subtree(part)) return "subtree";
   return part.word && part.callee === undefined ? sortOfWord(part.word.form) : "game";
 }
@@ -56,21 +66,28 @@ function holdsDrawn({ shape, item }: Slot): boolean {
 }
 
 function wordingOf(model: Model, part: Part): Pick<Drawn, "kind" | "name" | "params"> {
-  const settings = (slots: Slot[]) => slots.flatMap((slot): [string, string][] => {
-    if (slot.shape === "arguments") return settings(slot.parts[0].slots);
-    const plain = slot.node && !holdsDrawn(slot) && !slot.named && !slot.parts.some(isDrawn) && !["name", "about", "transitions", "initial"].includes(slot.key);
-    return !plain || slot.key === "consider" ? [] : [[slot.key, shown(slot.node)]];
-  });
+  const settings = (slots: Slot[]) =>
+    slots.flatMap((slot): [string, string][] => {
+      if (slot.shape === "arguments") return settings(slot.parts[0].slots);
+      const plain =
+        slot.node && !holdsDrawn(slot) && !slot.named && !slot.parts.some(isDrawn) && !["name", "about", "transitions", "initial"].includes(slot.key);
+      return !plain || slot.key === "consider" ? [] : [[slot.key, shown(slot.node)]];
+    });
   const params = settings(part.body.slots);
-  const via = part.slot?.owner.shape === "transition" ? triggerOf(part.slot.owner) : part.slot?.key ?? "";
-  const place: [string, string][] = ["if", "while", "then", "else", "with", "fallback", "meanwhile", "service"].includes(via) || part.parent?.shape === "transition" ? [[via, "true"]] : [];
+  const via = part.slot?.owner.shape === "transition" ? triggerOf(part.slot.owner) : (part.slot?.key ?? "");
+  const place: [string, string][] =
+    ["if", "while", "then", "else", "with", "fallback", "meanwhile", "service"].includes(via) || part.parent?.shape === "transition" ? [[via, "true"]] : [];
   if (part.key) {
     const kind = part.shape === "definition" ? "subtree" : part.get("regions")?.node ? "parallel" : part.shape === "action" ? "step" : part.shape;
-    return { kind, name: part.name, params };
+    return { kind, name: part.name, params: model.patchesOf(part).length > 0 ? [["patched", "true"]] : params };
   }
   if (part.callee !== undefined || (part.shape === "behaviour" && !part.word)) {
     const [callee, name] = [part.callee ?? shown(part.node), part.text("name")];
-    return { kind: name ? callee : model.subtree(part) && params.length + place.length === 0 ? "subtree" : "action", name: name || callee, params: [...place, ...params.filter(([key]) => key !== part.kind || !part.word)] };
+    return {
+      kind: name ? callee : model.subtree(part) && params.length + place.length === 0 ? "subtree" : "action",
+      name: name || callee,
+      params: [...place, ...params.filter(([key]) => key !== part.kind || !part.word)],
+    };
   }
   // A keyword reads as one phrase with its own value, as in "repeat 3".
   const own = params[0] && (!part.word || params[0][0] === part.kind) ? params.shift() : undefined;
@@ -88,17 +105,44 @@ export function pictureOf(model: Model, root: Part | Slot): Picture {
     const stem = `${nodes[parent]?.key ?? ""}/${hole ? "?" : wording.name || part.kind}`;
     keys.set(stem, (keys.get(stem) ?? 0) + 1);
     const isState = !hole && part.shape === "state";
-    const role = isState && wording.kind === "parallel" ? "parallel" : isState && part.text("history") ? "history" : !hole && part.kind === "check" ? "condition" : (roles[part.shape] ?? "behaviour");
+    const role =
+      isState && wording.kind === "parallel"
+        ? "parallel"
+        : isState && part.text("history")
+          ? "history"
+          : !hole && part.kind === "check"
+            ? "condition"
+            : (roles[part.shape] ?? "behaviour");
     const id = nodes.length;
-    nodes.push({ ...wording, id, end: id + 1, key: `${stem}#${keys.get(stem)}`, role, parent, children: [], conditions: [], state: isState, part, hole, depth, sort: hole ? "hole" : sortOf(model, part) });
+    nodes.push({
+      ...wording,
+      id,
+      end: id + 1,
+      key: `${stem}#${keys.get(stem)}`,
+      role,
+      parent,
+      children: [],
+      conditions: [],
+      state: isState,
+      part,
+      hole,
+      depth,
+      sort: hole ? "hole" : sortOf(model, part),
+    });
     nodes[parent]?.children.push(id);
     return nodes[id];
   }
 
   function fill(slot: Slot, parent: number, depth: number, using: Part[]): void {
-    if (slot.parts.length === 0 && holdsDrawn(slot) && (slot.required || parent < 0)) {
+    if (slot.parts.length === 0 && holdsDrawn(slot) && (slot.required || parent < 0 || (slot.named && slot.entry))) {
       const wanted = !slot.item || slot.item === "behaviour" ? "a node" : `${/^[aeiou]/.test(slot.item) ? "an" : "a"} ${slot.item}`;
-      figure(slot.owner, parent, depth, { kind: `add ${wanted}`, name: "", params: ["then", "else", "with"].includes(slot.key) ? [[slot.key, "true"]] : [] }, slot);
+      figure(
+        slot.owner,
+        parent,
+        depth,
+        { kind: `add ${wanted}`, name: "", params: ["then", "else", "with"].includes(slot.key) ? [[slot.key, "true"]] : [] },
+        slot,
+      );
     }
     for (const part of slot.parts) {
       if (isDrawn(part)) draw(part, parent, depth, using);
@@ -118,8 +162,13 @@ export function pictureOf(model: Model, root: Part | Slot): Picture {
 
   function addEdges(host: Figure): void {
     const machine = host.part.body;
-    const members = nodes.slice(host.id, host.end).filter(({ part, hole }) => !hole && (part === host.part || (part.shape === "state" && machineOf(part) === machine)));
-    for (const { id: from, part: { body } } of members) {
+    const members = nodes
+      .slice(host.id, host.end)
+      .filter(({ part, hole }) => !hole && (part === host.part || (part.shape === "state" && machineOf(part) === machine)));
+    for (const {
+      id: from,
+      part: { body },
+    } of members) {
       for (const part of [...body.all("initial"), ...body.all("transitions")]) {
         const initial = part.shape === "start";
         const near = initial || body === machine ? body : body.parent;

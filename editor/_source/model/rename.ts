@@ -33,7 +33,11 @@ class Renaming {
   readonly texts = new Map<Node, string>();
   readonly old: string;
 
-  constructor(readonly model: Model, readonly part: Part, readonly name: string) {
+  constructor(
+    readonly model: Model,
+    readonly part: Part,
+    readonly name: string,
+  ) {
     this.old = part.name;
   }
 
@@ -61,10 +65,15 @@ class Renaming {
         const machines = [...use.lineage.filter(({ shape }) => shape === "machine"), machineOf(part)];
         const meant = machines.map((machine) => stateNamed(machine, use.node?.text ?? "", near)).find(Boolean);
         if (!meant?.lineage.includes(part) || machineOf(meant) !== machineOf(part)) continue;
-        const after = pathOf(meant).slice(pathOf(part).length).map((step) => `/${step}`).join("");
+        const after = pathOf(meant)
+          .slice(pathOf(part).length)
+          .map((step) => `/${step}`)
+          .join("");
         this.change(use.node, (text) => (`/${text}`.endsWith(`/${old}${after}`) ? text.slice(0, -(old + after).length) + name + after : text));
       } else if (use.slots.length === 0) {
-        this.change(use.node, (text) => text.replace(/(time_?in\(\s*(["']))(.*?)(?=\2)/gi, (call, start: string, _, state) => (state === old ? start + name : call)));
+        this.change(use.node, (text) =>
+          text.replace(/(time_?in\(\s*(["']))(.*?)(?=\2)/gi, (call, start: string, _, state) => (state === old ? start + name : call)),
+        );
       }
     }
   }
@@ -75,7 +84,8 @@ class Renaming {
     for (const { key } of model.section("patch")) {
       const steps = key?.text.split("/") ?? [];
       if (!steps.some((step) => step === old || step === `to ${old}`)) continue;
-      const fit = (candidate: Part) => steps.filter((step) => namesAround(candidate, model).includes(step)).length - (candidate.shape === "definition" && steps.at(-1) === old ? 1 : 0);
+      const fit = (candidate: Part) =>
+        steps.filter((step) => namesAround(candidate, model).includes(step)).length - (candidate.shape === "definition" && steps.at(-1) === old ? 1 : 0);
       const rivals = model.parts.filter((other) => other.name === old && ["state", "option", "action", "goal", "fact", "definition"].includes(other.shape));
       if (rivals.some((rival) => fit(rival) > fit(part))) continue;
       this.change(key, () => steps.map((step) => (step === old ? name : step === `to ${old}` && part.shape === "state" ? `to ${name}` : step)).join("/"));
@@ -113,7 +123,8 @@ export function rename(edit: Edit, model: Model, part: Part, name: string): void
   for (const peer of peers) if (peer.name === part.name) renaming.change(peer.key, () => name);
   if (part.shape === "state") renaming.state();
   if (part.shape === "definition") renaming.uses((use) => model.subtree(use) !== undefined);
-  if (part.shape === "fact") renaming.expressions((use) => use.lineage.includes(slot.owner) && (use.shape === "clause" || (use.slot?.key === "cost" && part.text("holds") !== "")));
+  if (part.shape === "fact")
+    renaming.expressions((use) => use.lineage.includes(slot.owner) && (use.shape === "clause" || (use.slot?.key === "cost" && part.text("holds") !== "")));
   if (["constants", "variables", "parameters", "conditions"].includes(slot.key)) renaming.value();
   else if (part.shape !== "patch") renaming.patches();
   edit.respell(renaming.texts);

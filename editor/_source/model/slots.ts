@@ -12,7 +12,23 @@ export interface Spot {
 }
 
 /** The shapes that read best on one line. */
-const brief = new Set(["arguments", "consideration", "fact", "declaration", "linear", "logistic", "bell", "curve", "start", "effect", "condition", "name", "state name", "clause", "filter"]);
+const brief = new Set([
+  "arguments",
+  "consideration",
+  "fact",
+  "declaration",
+  "linear",
+  "logistic",
+  "bell",
+  "curve",
+  "start",
+  "effect",
+  "condition",
+  "name",
+  "state name",
+  "clause",
+  "filter",
+]);
 
 function styled(shape: string, data: Data): Data {
   return brief.has(shape) ? new Flow(data) : data;
@@ -26,7 +42,8 @@ function last(node: Node): Node {
 export function rewrite(edit: Edit, part: Part, data: Data): Node {
   const { slot, key, node } = part;
   // A mapping in place of what is written short would be taken for the long form.
-  if (slot?.bare && !part.entry && isMapping(data) && slot.owner.shape !== "definition") return last(rewrite(edit, slot.owner, styled(slot.owner.shape, { [slot.key]: data })));
+  if (slot?.bare && !part.entry && isMapping(data) && slot.owner.shape !== "definition")
+    return last(rewrite(edit, slot.owner, styled(slot.owner.shape, { [slot.key]: data })));
   if (node) return edit.replace(node, data);
   if (key) return last(edit.replace(key, new Map([[key.text, data]])));
   if (!slot) throw new Refusal("There is nowhere to put that.");
@@ -65,7 +82,8 @@ export function clear(edit: Edit, slot: Slot, moved = false): void {
   if (!moved) edit.drop(node);
   if (owner.shape === "arguments" && owner.slot && (slot.bare || owner.node?.entries.length === 1)) return clear(edit, owner.slot, true);
   if (slot.key === owner.callee && slot.shape === "arguments" && owner.node?.entries.length === 1) rewrite(edit, owner, slot.key);
-  else if (!entry || slot.key === owner.callee || (slot.required && !slot.parameter)) edit.replace(node, !slot.item || !slot.required ? null : slot.named ? {} : []);
+  else if (!entry || slot.key === owner.callee || (slot.required && !slot.parameter))
+    edit.replace(node, !slot.item || !slot.required ? null : slot.named ? {} : []);
   else if (owner.shape === "state" && owner.node?.entries.length === 1) rewrite(edit, owner, null);
   else edit.remove(entry, true);
 }
@@ -74,7 +92,8 @@ export function remove(edit: Edit, part: Part, moved = false): void {
   const { slot, entry } = part;
   if (!slot) return;
   if (entry && slot.parts.length > 1) edit.remove(entry, moved);
-  else if (slot.bare && slot.owner.word) remove(edit, slot.owner, moved); // a plain list goes with its last item
+  else if (slot.bare && slot.owner.word)
+    remove(edit, slot.owner, moved); // a plain list goes with its last item
   else clear(edit, slot, moved);
 }
 

@@ -1,7 +1,7 @@
 // The texts of the brain's files, which are the only truth; what they were on disk; and one history for them all.
 
 import { diff } from "@codemirror/merge";
-import type { Place, Texts } from "./link";
+import { carrier, type Place, type Texts } from "./link";
 
 /** A file as it is on disk. Its version is empty if it does not exist. */
 export interface File {
@@ -76,7 +76,7 @@ export class Workspace {
     this.conflicts.delete(name);
     if (!base) this.texts = new Map([...this.texts, [name, file.text]]);
     else if (file.version === base.version || text === file.text || (file.version && file.text === base.text)) this.gesture = null;
-    else if (text === base.text && file.version) this.change([[name, file.text]]);
+    else if (text === base.text && file.version) this.#replace(name, file.text);
     else this.conflicts.set(name, file);
     if (!this.conflicts.has(name)) this.bases.set(name, file);
   }
@@ -87,14 +87,24 @@ export class Workspace {
     if (!file) return;
     this.conflicts.delete(name);
     this.bases.set(name, file);
+    this.#replace(name, text);
+  }
+
+  /** Changes a text, and keeps the cursor on what it was on. */
+  #replace(name: string, text: string): void {
+    const { file, at } = this.cursor;
+    const cursor = file === name ? { file, at: carrier(this.texts.get(name) ?? "", text)(at) } : this.cursor;
     this.change([[name, text]]);
+    this.cursor = cursor;
   }
 
   /** Returns a conflict's text with the changes of both sides, unless they touch the same line. */
   merged(name: string): string | null {
     const base = this.bases.get(name)?.text ?? "";
     const changes = [this.texts.get(name) ?? "", this.conflicts.get(name)?.text ?? ""]
-      .flatMap((side, who) => diff(base, side).map(({ fromA, toA, fromB, toB }) => ({ who, from: fromA, to: toA, text: side.slice(fromB, toB) })))
+      .flatMap((side, who) =>
+        diff(base, side, { scanLimit: 2000 }).map(({ fromA, toA, fromB, toB }) => ({ who, from: fromA, to: toA, text: side.slice(fromB, toB) })),
+      )
       .sort((a, b) => a.from - b.from);
     const clash = changes.some((a, i) => changes.slice(i + 1).some((b) => a.who !== b.who && !base.slice(a.to, Math.max(a.to, b.from)).includes("\n")));
     return clash ? null : changes.reduceRight((text, change) => text.slice(0, change.from) + change.text + text.slice(change.to), base);

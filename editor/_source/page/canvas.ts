@@ -8,7 +8,12 @@ import type { Figure, Picture } from "../model/picture";
 import { figureOf, viewOfPicture } from "./live";
 import { select, selectFigure, state } from "./state";
 
-const styles: Style[] = [{ indented: true, direction: "LR" }, { indented: false, direction: "LR" }, { indented: true, direction: "TB" }, { indented: false, direction: "TB" }];
+const styles: Style[] = [
+  { indented: true, direction: "LR" },
+  { indented: false, direction: "LR" },
+  { indented: true, direction: "TB" },
+  { indented: false, direction: "TB" },
+];
 /** Another layout must fit this much better to be worth the jump. */
 const clearlyBetter = 1.2;
 const [unreadable, readable, largest] = [0.7, 0.85, 1.15];
@@ -17,7 +22,23 @@ const mostToCompare = 200;
 
 export const frame = byId("diagram", SVGSVGElement);
 const stage = byId("scene", SVGGElement);
-const camera = new Camera(frame, stage, () => undefined, () => undefined);
+const camera = new Camera(
+  frame,
+  stage,
+  () => undefined,
+  () => undefined,
+);
+
+/** It is above the arrows, on the edge of whichever state is pointed at or selected. */
+const port = svg(
+  "g",
+  { class: "port" },
+  svg("title", {}, "Drag to a state to add a transition"),
+  svg("circle", { r: 7 }),
+  svg("path", { d: "M-3.5 0h6.5m-3-3 3 3-3 3" }),
+);
+
+const ids = new WeakMap<Element, number>();
 
 /** What the user has folded or opened, by key. */
 const folds = new Map<string, boolean>();
@@ -39,22 +60,21 @@ function build(candidates: Style[]): void {
   const { top, chosen } = candidates
     .map((chosen) => ({ chosen, top: layOut(picture, (id) => isFolded(picture.nodes[id]), chosen) }))
     .reduce((best, next) => (fitOf(next.top) > fitOf(best.top) * clearlyBetter ? next : best));
-  [style, whole, scene] = [chosen, { x: 0, y: 0, width: top.width, height: top.height }, buildScene(picture, top, chosen.indented)];
+  [style, whole, scene] = [chosen, { x: 0, y: 0, width: top.width, height: top.height }, buildScene(picture, top, chosen.indented, scene)];
   for (const [id, { element, bounds, base }] of scene.figures) {
-    const { sort, state: isState } = picture.nodes[id];
-    Object.assign(element.dataset, { id, sort });
-    if (!base.includes("box") && sort !== "hole" && picture.nodes[id].role !== "condition") element.append(svg("path", { class: "stripe", d: `M1.5 4v${bounds.height - 8}` }));
-    if (isState || sort === "machine") {
-      element.append(svg("g", { class: "port", transform: `translate(${bounds.width} ${Math.min(bounds.height, 2 * headHeight) / 2 + (bounds.height > 2 * headHeight ? 10 : 0)})` },
-        svg("title", {}, "Drag to a state to add a transition"), svg("circle", { r: 7 }), svg("path", { d: "M-3.5 0h6.5m-3-3 3 3-3 3" })));
-    }
+    const { sort } = picture.nodes[id];
+    ids.set(element, id);
+    if (element.dataset.sort === sort) continue;
+    element.dataset.sort = sort;
+    if (!base.includes("box") && picture.nodes[id].role !== "condition" && !element.querySelector(".stripe"))
+      element.append(svg("path", { class: "stripe", d: `M1.5 4v${bounds.height - 8}` }));
   }
   for (const { element, sources, to } of scene.routes) {
     element.prepend(svg("path", { class: "grip", d: element.querySelector("path")?.getAttribute("d") ?? "" }));
     Object.assign(element.dataset, { do: "transition", sources: sources.join(), to });
   }
-  stage.replaceChildren(scene.root);
-  markProblems();
+  if (!scene.root.isConnected) stage.replaceChildren(scene.root, port);
+  decorate();
 }
 
 function frameAll(least: number): void {
@@ -112,7 +132,11 @@ export function drawPicture(): void {
   if (picture.nodes.length === 0) return;
   const root = JSON.stringify(state.root);
   let opened = false;
-  for (let above = picture.nodes[figure?.parent ?? -1]; above && (figure?.key !== shown.figure || picture !== shown.picture); above = picture.nodes[above.parent]) {
+  for (
+    let above = picture.nodes[figure?.parent ?? -1];
+    above && (figure?.key !== shown.figure || picture !== shown.picture);
+    above = picture.nodes[above.parent]
+  ) {
     if (isFolded(above)) opened = Boolean(folds.set(above.key, false));
   }
   if (root !== shown.root) compose();
@@ -122,11 +146,21 @@ export function drawPicture(): void {
   }
   if (figure && figure.key !== shown.figure && !camera.shows(headOf(figure.id))) camera.centre(headOf(figure.id), whole, camera.scale);
   shown = { picture, root, figure: figure?.key };
-  markProblems();
+  decorate();
   mark();
 }
 
-function markProblems(): void {
+function placePort(figure: Figure | null | undefined): void {
+  while (figure && !figure.state && figure.sort !== "machine") figure = state.picture.nodes[figure.parent];
+  const bounds = scene?.figures.get(figure?.id ?? -1)?.bounds;
+  port.style.display = bounds ? "" : "none";
+  ids.set(port, figure?.id ?? -1);
+  if (bounds) port.setAttribute("transform", `translate(${bounds.x + bounds.width} ${bounds.y + Math.min(bounds.height / 2, headHeight + 8)})`);
+}
+
+/** Shows what is not in the outline: the port, the problems, and the selected transition. */
+function decorate(): void {
+  placePort(state.figure);
   const { nodes } = state.picture;
   const marks = new Map<number, string>();
   for (const { subject, warning } of state.problems) {
@@ -146,7 +180,11 @@ function markProblems(): void {
       element.append(svg("g", { class: "flaw" }, svg("circle", { r: 6 }), svg("path", { d: "M0-3.2v3.6M0 2v1.4" })));
     }
   }
-  for (const route of scene?.routes ?? []) route.element.toggleAttribute("data-chosen", transitionsOf(route.sources, route.to).some((part) => part === state.selected));
+  for (const route of scene?.routes ?? [])
+    route.element.toggleAttribute(
+      "data-chosen",
+      state.selected?.shape === "transition" && transitionsOf(route.sources, route.to).some((part) => part === state.selected),
+    );
 }
 
 /** Shows the latest frame. */
@@ -156,11 +194,13 @@ export function mark(): void {
 
 function transitionsOf(sources: number[], to: number) {
   const { nodes, edges } = state.picture;
-  return edges.filter((edge) => !edge.initial && sources.includes(edge.from) && edge.to !== edge.from && edge.to >= to && edge.to < nodes[to].end).map(({ part }) => part);
+  return edges
+    .filter((edge) => !edge.initial && sources.includes(edge.from) && edge.to !== edge.from && edge.to >= to && edge.to < nodes[to].end)
+    .map(({ part }) => part);
 }
 
 export function figureAt(element: Element | null): Figure | undefined {
-  return state.picture.nodes[Number(element?.closest<SVGElement>(".node")?.dataset.id ?? -1)];
+  return state.picture.nodes[ids.get(element?.closest(".node, .port") ?? frame) ?? -1];
 }
 
 export function elementOf({ id }: Figure): SVGElement | undefined {
@@ -178,6 +218,13 @@ on("transition", ({ sources = "", to }) => {
   // An arrow can stand for several, and each click goes to the next.
   const all = transitionsOf(sources.split(",").map(Number), Number(to));
   if (all.length > 0) select(all[(all.findIndex((part) => part === state.selected) + 1) % all.length]);
+});
+frame.addEventListener("pointerover", ({ target, buttons }) => {
+  const figure = figureAt(target as Element);
+  // On the way to the port, the pointer may cross an arrow or the edge of the state.
+  const at = ids.get(port) ?? -1;
+  const isAround = figure && figure.id < at && at < figure.end;
+  if (figure && !isAround && buttons === 0) placePort(figure);
 });
 new ResizeObserver(() => {
   if (!scene) return;

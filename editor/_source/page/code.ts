@@ -39,14 +39,30 @@ function stateFor(file: string, doc: string): EditorState {
   return EditorState.create({
     doc,
     extensions: [
-      lineNumbers(), lintGutter(), drawSelection(), bracketMatching(), closeBrackets(), highlightSelectionMatches(), yaml(), marks.of([]), comparison.of([]),
-      autocompletion({ icons: false, override: [completions] }), tooltips({ parent: byId("tips", HTMLElement) }),
+      lineNumbers(),
+      lintGutter(),
+      drawSelection(),
+      bracketMatching(),
+      closeBrackets(),
+      highlightSelectionMatches(),
+      yaml(),
+      marks.of([]),
+      comparison.of([]),
+      autocompletion({ icons: false, override: [completions] }),
+      tooltips({ parent: byId("tips", HTMLElement) }),
       keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...defaultKeymap, ...searchKeymap]),
-      EditorState.readOnly.of(Boolean(workspace.bases.get(file)?.foreign)), EditorView.theme({}, { dark: true }), EditorView.contentAttributes.of({ "aria-label": `Text of ${file}`, tabindex: "0" }),
-      syntaxHighlighting(HighlightStyle.define([
-        { tag: tags.definition(tags.propertyName), class: "is-key" }, { tag: tags.comment, class: "is-comment" }, { tag: tags.string, class: "is-string" },
-        { tag: [tags.punctuation, tags.separator, tags.bracket], class: "is-mark" }, { tag: [tags.labelName, tags.typeName], class: "is-anchor" },
-      ])),
+      EditorState.readOnly.of(Boolean(workspace.bases.get(file)?.foreign)),
+      EditorView.darkTheme.of(true),
+      EditorView.contentAttributes.of({ "aria-label": `Text of ${file}`, tabindex: "0" }),
+      syntaxHighlighting(
+        HighlightStyle.define([
+          { tag: tags.definition(tags.propertyName), class: "is-key" },
+          { tag: tags.comment, class: "is-comment" },
+          { tag: tags.string, class: "is-string" },
+          { tag: [tags.punctuation, tags.separator, tags.bracket], class: "is-mark" },
+          { tag: [tags.labelName, tags.typeName], class: "is-anchor" },
+        ]),
+      ),
       EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state: { doc, selection } }) => {
         if (!(docChanged || selectionSet) || transactions.some((change) => change.annotation(fromPage))) return;
         if (docChanged) {
@@ -87,10 +103,13 @@ export function drawCode(): void {
   const moved = cursor !== shown.cursor && at >= 0;
   if (old !== text || moved || theirs !== shown.theirs) {
     view.dispatch({
-      annotations: fromPage.of(true), selection: moved ? { anchor: at } : undefined,
+      annotations: fromPage.of(true),
+      selection: moved ? { anchor: at } : undefined,
       changes: diff(old, text, { scanLimit: 2000 }).map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })),
       effects: [
-        ...(moved && at !== shown.cursor.at && !isInView(at) ? [EditorView.scrollIntoView(text.lastIndexOf("\n", at - 1) + 1, { y: "start", yMargin: view.scrollDOM.clientHeight / 5 })] : []),
+        ...(moved && at !== shown.cursor.at && !isInView(at)
+          ? [EditorView.scrollIntoView(text.lastIndexOf("\n", at - 1) + 1, { y: "start", yMargin: view.scrollDOM.clientHeight / 5 })]
+          : []),
         ...(theirs === shown.theirs ? [] : [comparison.reconfigure(theirs === undefined ? [] : unifiedMergeView({ original: theirs, mergeControls: false }))]),
       ],
     });
@@ -100,14 +119,20 @@ export function drawCode(): void {
   const diagnostics = state.problems.flatMap(({ place, text: message, warning, part }): Diagnostic[] => {
     if (place?.file !== file) return [];
     const from = Math.min(place.at, doc.length);
-    const to = Math.min(part?.node?.kind === "scalar" && part.from === from ? part.to : from + (/^[^:,\]}\n]*/.exec(text.slice(from, from + 200))?.[0].length ?? 0), doc.length);
+    const to = Math.min(
+      part?.node?.kind === "scalar" && part.from === from ? part.to : from + (/^[^:,\]}\n]*/.exec(text.slice(from, from + 200))?.[0].length ?? 0),
+      doc.length,
+    );
     return [{ from, to, message, severity: warning ? "warning" : "error" }];
   });
   const marked = JSON.stringify([part?.from, part?.to, diagnostics]);
   if (marked !== shown.marked || old !== text) {
     const lines: Range<Decoration>[] = [];
     for (let n = part ? doc.lineAt(part.from).number : Infinity; part && n <= doc.lineAt(part.to).number; n++) lines.push(selectedLine.range(doc.line(n).from));
-    view.dispatch({ annotations: fromPage.of(true), effects: marks.reconfigure(EditorView.decorations.of(Decoration.set(lines))) }, setDiagnostics(view.state, diagnostics));
+    view.dispatch(
+      { annotations: fromPage.of(true), effects: marks.reconfigure(EditorView.decorations.of(Decoration.set(lines))) },
+      setDiagnostics(view.state, diagnostics),
+    );
   }
   shown = { file, cursor, theirs, marked };
 }

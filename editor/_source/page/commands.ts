@@ -27,14 +27,16 @@ export interface Command {
 export const stage = byId("stage", HTMLElement);
 
 /** Finds the place nearest to the selection for a new part: in it, or else after it, or after what it is in. */
-export function spotNearSelection(shape: string, beside = false): Spot | null {
-  const { nodes } = state.picture;
-  const start = state.figure ?? nodes[0];
-  if (state.selected?.shape === shape && (beside || shape !== "behaviour") && !start.hole) return gestures.spotFor(state.selected, "after", shape);
-  for (let figure: Figure | undefined = start; figure; figure = nodes[figure.parent]) {
+function spotNearSelection(shape: string): Spot | null {
+  const { picture, selected } = state;
+  if (selected?.shape === shape && !isDrawn(selected)) return gestures.spotFor(selected, "after", shape);
+  const start = state.figure ?? picture.nodes[0];
+  for (let figure: Figure | undefined = start; figure; figure = picture.nodes[figure.parent]) {
     const inside = figure === start || shape !== "behaviour" ? spotAt(figure, "into", shape) : null;
     const after = figure.hole ? null : spotAt(figure, "after", shape);
-    if (inside ?? after) return (figure.part.shape === shape && shape !== "behaviour" && after) || (inside ?? after);
+    // A state that is no group does not become one by a click.
+    const spot = shape === "state" && !inside?.slot.node ? (after ?? inside) : (inside ?? after);
+    if (spot) return spot;
   }
   return null;
 }
@@ -54,8 +56,14 @@ function copy(part: Part): string {
 
 function paste(text: string): void {
   const { root, error } = new Source("clipboard", text);
-  const named = state.selected?.key && root.pairs.length === 1 && !state.model.word("behaviour", root.pairs[0].key?.text ?? "") && root.pairs[0].value.pairs.length > 0
-    && root.pairs[0].value.pairs.every(({ key }) => state.selected?.get(key?.text ?? "")) ? root.pairs[0] : null;
+  const named =
+    state.selected?.key &&
+    root.pairs.length === 1 &&
+    !state.model.word("behaviour", root.pairs[0].key?.text ?? "") &&
+    root.pairs[0].value.pairs.length > 0 &&
+    root.pairs[0].value.pairs.every(({ key }) => state.selected?.get(key?.text ?? ""))
+      ? root.pairs[0]
+      : null;
   if (text.trim() === copied?.text.trim()) addPiece(copied.piece);
   else if (error || root.kind === "null") complain("The clipboard does not hold YAML or JSON.");
   else if (named && state.selected) addPiece({ shape: state.selected.shape, name: named.key?.text ?? "", data: named.value });
@@ -92,33 +100,95 @@ function toClipboard(part: Part): void {
   void navigator.clipboard?.writeText(text).catch(() => undefined);
 }
 
+/** Returns what begins a patch of an included part, so that only the main file changes. */
+function patchFor(part: Part) {
+  const [main] = state.model.files;
+  const slot = main.get("patch");
+  const path = part.lineage
+    .filter(({ key, shape }) => key && shape !== "definition")
+    .map(({ name }) => name)
+    .reverse()
+    .join("/");
+  const canBe = ["state", "option", "action", "goal"].includes(part.shape) && part.file !== main.file && !slot?.parts.some(({ name }) => name === path);
+  return canBe && slot && (() => addPiece({ shape: "patch", name: path, data: {} }, { slot, index: slot.parts.length }));
+}
+
 const isBehaviour = (part: Part) => part.shape === "behaviour";
 const isState = (part: Part) => part.shape === "state";
 
 /** In groups, as the menu has them. */
-export const commands: Command[][] = [[
-  { label: "Add…", keys: "A", icon: "plus", on: () => () => openPalette({}) },
-  { label: "Add after…", keys: "Shift+A", on: (part) => isDrawn(part) && (() => openPalette({ spot: gestures.spotFor(part, "after", "behaviour") })) },
-  { label: "Wrap in…", keys: "W", icon: "wrap", on: (part) => (isBehaviour(part) || isState(part)) && (() => openPalette({ wrap: part })) },
-  { label: "Unwrap", keys: "U", icon: "unwrap", on: (part) => (isState(part) ? gestures.statesOf(part) : isBehaviour(part) ? gestures.movesOf(part) : []).length > 0 && (() => perform((edit) => gestures.unwrap(edit, part))) },
-  { label: "Extract a subtree", keys: "E", icon: "extract", on: (part) => isBehaviour(part) && (() => perform((edit, model) => gestures.extract(edit, model, part)) && focusField("subtree name")) },
-  { label: "Open the subtree", keys: "O", on: (part) => state.model.subtree(part) && (() => showRoot(state.model.subtree(part) ?? null)) },
-  { label: "Rename", keys: "F2", on: (part) => isDrawn(part) && (() => focusField(state.model.subtree(part) ? "subtree name" : "name")) },
-], [
-  { label: "Add a transition", keys: "T", on: (part) => isState(part) && (() => perform((edit) => gestures.connect(edit, part, part.slot?.parts[part.slot.parts.indexOf(part) + 1] ?? part)) && focusField("go to")) },
-  { label: "Make initial", keys: "I", on: (part) => isState(part) && part.slot?.key === "states" && (() => perform((edit) => gestures.makeInitial(edit, part))) },
-], [
-  { label: "Move earlier", keys: "Alt+ArrowUp", on: (part) => shift(part, -1) },
-  { label: "Move later", keys: "Alt+ArrowDown", on: (part) => shift(part, 1) },
-  { label: "Move into the one before", keys: "Alt+ArrowRight", on: (part) => isDrawn(part) && moveTo(part, previous(part) && gestures.spotFor(previous(part) ?? part, "into", part.shape)) },
-  { label: "Move out", keys: "Alt+ArrowLeft", on: (part) => isDrawn(part) && moveTo(part, part.lineage.slice(1).map((above) => gestures.spotFor(above, "after", part.shape)).find(Boolean)) },
-], [
-  { label: "Duplicate", keys: "Ctrl+D", icon: "duplicate", on: (part) => () => addPiece(gestures.pieceOf(part), gestures.spotFor(part, "after", part.shape)) },
-  { label: "Cut", keys: "Ctrl+X", on: (part) => () => (toClipboard(part), deletePart(part)) },
-  { label: "Copy", keys: "Ctrl+C", on: (part) => () => toClipboard(part) },
-  { label: "Paste", keys: "Ctrl+V", on: () => copied && (() => paste(copied?.text ?? "")) },
-  { label: "Delete", keys: "Delete", icon: "delete", on: (part) => () => deletePart(part) },
-]];
+export const commands: Command[][] = [
+  [
+    { label: "Add…", keys: "A", icon: "plus", on: () => () => openPalette({}) },
+    { label: "Add after…", keys: "Shift+A", on: (part) => isDrawn(part) && (() => openPalette({ after: part })) },
+    { label: "Wrap in…", keys: "W", icon: "wrap", on: (part) => (isBehaviour(part) || isState(part)) && (() => openPalette({ wrap: part })) },
+    {
+      label: "Unwrap",
+      keys: "U",
+      icon: "unwrap",
+      on: (part) =>
+        (isState(part) ? gestures.statesOf(part) : isBehaviour(part) ? gestures.movesOf(part) : []).length > 0 &&
+        (() => perform((edit) => gestures.unwrap(edit, part))),
+    },
+    {
+      label: "Extract a subtree",
+      keys: "E",
+      icon: "extract",
+      on: (part) => isBehaviour(part) && (() => perform((edit, model) => gestures.extract(edit, model, part)) && focusField("subtree name")),
+    },
+    { label: "Open the subtree", keys: "O", on: (part) => state.model.subtree(part) && (() => showRoot(state.model.subtree(part) ?? null)) },
+    { label: "Patch it in this variant", keys: "P", on: patchFor },
+    { label: "Rename", keys: "F2", on: (part) => isDrawn(part) && (() => focusField(state.model.subtree(part) ? "subtree name" : "name")) },
+  ],
+  [
+    {
+      label: "Add a transition",
+      keys: "T",
+      on: (part) =>
+        isState(part) &&
+        (() => perform((edit) => gestures.connect(edit, part, part.slot?.parts[part.slot.parts.indexOf(part) + 1] ?? part)) && focusField("go to")),
+    },
+    {
+      label: "Make initial",
+      keys: "I",
+      on: (part) => isState(part) && part.slot?.key === "states" && (() => perform((edit) => gestures.makeInitial(edit, part))),
+    },
+  ],
+  [
+    { label: "Move earlier", keys: "Alt+ArrowUp", on: (part) => shift(part, -1) },
+    { label: "Move later", keys: "Alt+ArrowDown", on: (part) => shift(part, 1) },
+    {
+      label: "Move into the one before",
+      keys: "Alt+ArrowRight",
+      on: (part) => isDrawn(part) && moveTo(part, previous(part) && gestures.spotFor(previous(part) ?? part, "into", part.shape)),
+    },
+    {
+      label: "Move out",
+      keys: "Alt+ArrowLeft",
+      on: (part) =>
+        isDrawn(part) &&
+        moveTo(
+          part,
+          part.lineage
+            .slice(1)
+            .map((above) => gestures.spotFor(above, "after", part.shape))
+            .find(Boolean),
+        ),
+    },
+  ],
+  [
+    {
+      label: "Duplicate",
+      keys: "Ctrl+D",
+      icon: "duplicate",
+      on: (part) => () => addPiece(gestures.pieceOf(part), gestures.spotFor(part, "after", part.shape)),
+    },
+    { label: "Cut", keys: "Ctrl+X", on: (part) => () => (toClipboard(part), deletePart(part)) },
+    { label: "Copy", keys: "Ctrl+C", on: (part) => () => toClipboard(part) },
+    { label: "Paste", keys: "Ctrl+V", on: () => copied && (() => paste(copied?.text ?? "")) },
+    { label: "Delete", keys: "Delete", icon: "delete", on: (part) => () => deletePart(part) },
+  ],
+];
 
 /** The part that commands apply to. A hole is none, though its owner is selected. */
 export function subject(): Part | null {
@@ -131,19 +201,31 @@ function navigate(key: string): void {
   const visible: Figure[] = [];
   for (let id = 0; id < nodes.length; id = isFolded(nodes[id]) ? nodes[id].end : id + 1) visible.push(nodes[id]);
   const i = figure ? visible.indexOf(figure) : -1;
-  const next = { ArrowUp: visible[i - 1], ArrowDown: visible[i + 1], ArrowLeft: nodes[figure?.parent ?? 0], ArrowRight: nodes[figure?.children[0] ?? -1], Home: nodes[0], End: visible.at(-1) }[key];
+  const next = {
+    ArrowUp: visible[i - 1],
+    ArrowDown: visible[i + 1],
+    ArrowLeft: nodes[figure?.parent ?? 0],
+    ArrowRight: nodes[figure?.children[0] ?? -1],
+    Home: nodes[0],
+    End: visible.at(-1),
+  }[key];
   if (next ?? !figure) selectFigure(next ?? nodes[0]);
 }
 
 const others: Record<string, (() => void) | undefined> = {
   ...Object.fromEntries(["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "End"].map((key) => [key, () => navigate(key)])),
   " ": () => state.figure?.children.length && toggleFold(state.figure),
-  A: () => openPalette({}), Insert: () => openPalette({}), F: fit, Escape: () => select(null),
+  A: () => openPalette({}),
+  Insert: () => openPalette({}),
+  F: fit,
+  Escape: () => select(null),
   Enter: () => (state.figure?.hole ? openPalette({}) : focusField("")),
 };
 
 export function chordOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): string {
-  return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && "Shift", key === "Backspace" ? "Delete" : key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
+  return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && "Shift", key === "Backspace" ? "Delete" : key.length === 1 ? key.toUpperCase() : key]
+    .filter(Boolean)
+    .join("+");
 }
 
 stage.addEventListener("keydown", (event) => {

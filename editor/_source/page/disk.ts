@@ -21,9 +21,12 @@ function inTurn<T>(task: () => Promise<T>): Promise<T> {
 /** Takes up whatever has changed on disk. */
 export function read(): Promise<void> {
   return inTurn(async () => {
-    const names = new Set([...state.files, ...workspace.texts.keys()]);
+    const names = new Set([...state.files, ...Object.keys(workspace.drafts)]);
     const known = [...names].map((name) => [name, workspace.conflicts.get(name) ?? workspace.bases.get(name)] as const);
-    const changed = await ask<Record<string, File>>("files", Object.fromEntries(known.map(([name, file]) => [name, file ? { version: file.version, locked: file.locked } : null])));
+    const changed = await ask<Record<string, File>>(
+      "files",
+      Object.fromEntries(known.map(([name, file]) => [name, file ? { version: file.version, locked: file.locked } : null])),
+    );
     for (const [name, file] of Object.entries(changed)) workspace.arrive(name, file);
     if (Object.keys(changed).length === 0) return;
     checked = null; // a file that the page cannot edit may be part of the brain
@@ -34,13 +37,17 @@ export function read(): Promise<void> {
 let checked: { texts: object; subtree: string } | null = null;
 
 export const check = coalesced(async () => {
-  const [{ texts, drafts, saved }, subtree] = [workspace, state.root?.shape === "definition" && (state.alone || state.model.section("brain").length === 0) ? state.root.name : ""];
+  const [{ texts, drafts, saved }, subtree] = [
+    workspace,
+    state.root?.shape === "definition" && (state.alone || state.model.section("brain").length === 0) ? state.root.name : "",
+  ];
   if (checked?.texts === texts && checked.subtree === subtree) return;
   try {
     const { files, problems = [] } = await ask<{ files: string[]; problems?: Report[] }>("check", { drafts, subtree });
     const loads = problems.every(({ warning }) => warning);
     checked = { texts, subtree };
-    state.files = files;
+    // The includes of a file that is not YAML are not known, and have not gone.
+    state.files = state.broken ? [...new Set([...state.files, ...files])] : files;
     state.verdict = { texts, reports: problems };
     if (loads && (session.previews || Object.keys(drafts).length === 0)) state.running = texts;
     else if (!files.every((name) => state.running.has(name))) state.running = new Map([...saved, ...state.running]);
@@ -63,7 +70,8 @@ export async function save(): Promise<boolean> {
     await inTurn(async () => {
       const edited = Object.fromEntries(unsaved().map((name) => [name, { text: workspace.drafts[name], version: workspace.bases.get(name)?.version }]));
       if (Object.keys(edited).length === 0) return;
-      for (const [name, version] of Object.entries(await ask<Record<string, string>>("save", edited))) workspace.bases.set(name, { text: edited[name].text, version });
+      for (const [name, version] of Object.entries(await ask<Record<string, string>>("save", edited)))
+        workspace.bases.set(name, { text: edited[name].text, version });
       checked = null;
     });
     update();
@@ -78,7 +86,10 @@ export async function save(): Promise<boolean> {
 export async function poll(): Promise<never> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, pollInterval));
-    const offline = await read().then(() => false, () => true);
+    const offline = await read().then(
+      () => false,
+      () => true,
+    );
     if (offline === state.offline) continue;
     // A server that has been started again has yet to see the draft.
     [state.offline, checked] = [offline, null];

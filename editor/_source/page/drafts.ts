@@ -17,7 +17,9 @@ let kept = "";
 let warned = false;
 
 function stored(): Draft[] {
-  return Object.keys(localStorage).filter((key) => key.startsWith(prefix) && key !== own).map((key) => ({ ...(JSON.parse(localStorage.getItem(key) ?? "") as Draft), key }));
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(prefix) && key !== own)
+    .map((key) => ({ ...(JSON.parse(localStorage.getItem(key) ?? "") as Draft), key }));
 }
 
 /** Those that were there when this page loaded. */
@@ -56,6 +58,11 @@ export function resume(): void {
   const mine = others.find(({ key }) => key === previous);
   if (mine) restore(mine);
   // Another tab may take this one's work for abandoned, and remove it.
-  addEventListener("storage", ({ key }) => key === own && keep());
+  addEventListener("storage", ({ key }) => {
+    if (key === own) keep();
+    if (!others.some((draft) => draft.key === key)) return;
+    others = stored().filter((draft) => others.some((offered) => offered.key === draft.key));
+    update();
+  });
   addEventListener("beforeunload", (event) => keep() || event.preventDefault());
 }

@@ -38,30 +38,39 @@ function drag(start: PointerEvent, label: string, find: (figure: Figure, where: 
     wire.remove();
     document.body.classList.remove("dragging");
   };
-  addEventListener("pointermove", (event) => {
-    event.stopPropagation(); // or the diagram would pan
-    const { clientX: x, clientY: y } = event;
-    if (!ghost.isConnected && Math.hypot(x - start.clientX, y - start.clientY) < threshold) return;
-    document.body.classList.add("dragging");
-    document.body.append(ghost);
-    ghost.style.translate = `${x + 12}px ${y + 14}px`;
-    const { left, top } = frame.getBoundingClientRect();
-    for (const [name, value] of Object.entries({ x1: start.clientX - left, y1: start.clientY - top, x2: x - left, y2: y - top })) wire.setAttribute(name, String(value));
-    if (line) frame.append(wire);
-    const figure = figureAt(document.elementFromPoint(x, y));
-    show(figure ? zonesOf(figure, x, y).reduce<Drop | null>((found, where) => found ?? find(figure, where), null) : null);
-  }, options);
-  addEventListener("pointerup", () => {
-    const [dropped, moved] = [drop, ghost.isConnected];
-    end();
-    if (!moved) return;
-    // The end of a drag is no click.
-    const swallow = (event: Event) => event.stopPropagation();
-    addEventListener("click", swallow, { capture: true });
-    setTimeout(() => removeEventListener("click", swallow, { capture: true }));
-    byId("stage", HTMLElement).focus();
-    dropped?.done();
-  }, options);
+  addEventListener(
+    "pointermove",
+    (event) => {
+      event.stopPropagation(); // or the diagram would pan
+      const { clientX: x, clientY: y } = event;
+      if (!ghost.isConnected && Math.hypot(x - start.clientX, y - start.clientY) < threshold) return;
+      document.body.classList.add("dragging");
+      document.body.append(ghost);
+      ghost.style.translate = `${x + 12}px ${y + 14}px`;
+      const { left, top } = frame.getBoundingClientRect();
+      for (const [name, value] of Object.entries({ x1: start.clientX - left, y1: start.clientY - top, x2: x - left, y2: y - top }))
+        wire.setAttribute(name, String(value));
+      if (line) frame.append(wire);
+      const figure = figureAt(document.elementFromPoint(x, y));
+      show(figure ? zonesOf(figure, x, y).reduce<Drop | null>((found, where) => found ?? find(figure, where), null) : null);
+    },
+    options,
+  );
+  addEventListener(
+    "pointerup",
+    () => {
+      const [dropped, moved] = [drop, ghost.isConnected];
+      end();
+      if (!moved) return;
+      // The end of a drag is no click.
+      const swallow = (event: Event) => event.stopPropagation();
+      addEventListener("click", swallow, { capture: true });
+      setTimeout(() => removeEventListener("click", swallow, { capture: true }));
+      byId("stage", HTMLElement).focus();
+      dropped?.done();
+    },
+    options,
+  );
   addEventListener("pointercancel", end, options);
   addEventListener("keydown", (event) => event.key === "Escape" && (event.stopPropagation(), end()), options);
 }
@@ -100,13 +109,20 @@ function dragPart(event: PointerEvent, part: Part): void {
 }
 
 function dragTransition(event: PointerEvent, from: Part): void {
-  drag(event, "transition", (under) => {
-    // Anything in a state stands for it.
-    let figure: Figure | undefined = under;
-    while (figure && !(figure.state && machineOf(figure.part) === machineOf(from.body))) figure = state.picture.nodes[figure.parent];
-    const to = figure?.part;
-    return figure && to ? { figure, where: "into", hint: `to ${to.name}`, done: () => perform((edit) => connect(edit, from, to)) && focusField("Trigger") } : null;
-  }, true);
+  drag(
+    event,
+    "transition",
+    (under) => {
+      // Anything in a state stands for it.
+      let figure: Figure | undefined = under;
+      while (figure && !(figure.state && machineOf(figure.part) === machineOf(from.body))) figure = state.picture.nodes[figure.parent];
+      const to = figure?.part;
+      return figure && to
+        ? { figure, where: "into", hint: `to ${to.name}`, done: () => perform((edit) => connect(edit, from, to)) && focusField("Trigger") }
+        : null;
+    },
+    true,
+  );
 }
 
 frame.addEventListener("pointerdown", (event) => {

@@ -6,7 +6,7 @@ import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Edit } from "../text/edit";
-import { continuing, perform, type Problem } from "./state";
+import { continuing, type Problem } from "./state";
 import { showSide } from "./ui";
 
 export interface FieldProps {
@@ -40,27 +40,37 @@ function nudge(view: EditorView, by: number): boolean {
 
 export function Field(props: FieldProps) {
   const holder = useRef<HTMLDivElement>(null);
-  const own = useRef({ props, view: null as EditorView | null, wording: new Compartment(), worded: "", typing: null as (ReturnType<typeof continuing> & Pick<FieldProps, "write">) | null });
+  const own = useRef({
+    props,
+    view: null as EditorView | null,
+    wording: new Compartment(),
+    worded: "",
+    typing: null as (ReturnType<typeof continuing> & Pick<FieldProps, "write">) | null,
+  });
   const self = own.current;
   self.props = props;
   const flaw = props.problems?.find(({ warning }) => !warning) ?? props.problems?.[0];
 
   function show(): void {
-    const { view, props: { value } } = self;
+    const {
+      view,
+      props: { value },
+    } = self;
     if (view && view.state.doc.toString() !== value) view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value } });
   }
 
   function typed(text: string): void {
-    // Each key starts again from the file as it was, so a value that is emptied and typed anew keeps its line.
+    // Each key starts again from the file as it was, so no half-typed value leaves a trace, such as quotation marks.
     if (!self.typing || self.typing.ended()) self.typing = { ...continuing(), write: self.props.write };
     const { write } = self.typing;
-    if (!self.props.atEnd) self.typing.perform((edit) => void write(edit, text));
+    // To take the key away now might take this field with it.
+    if (!self.props.atEnd && text !== "") self.typing.perform((edit) => void write(edit, text));
   }
 
   function finish(): boolean {
     const [{ typing }, text] = [self, self.view?.state.doc.toString().trim() ?? ""];
     self.typing = null;
-    if (typing && !typing.ended() && self.props.atEnd && text !== self.props.value) perform((edit) => void typing.write(edit, text));
+    if (typing && !typing.ended() && (self.props.atEnd || text === "") && text !== self.props.value) typing.perform((edit) => void typing.write(edit, text));
     show();
     return true;
   }
@@ -68,19 +78,34 @@ export function Field(props: FieldProps) {
   useLayoutEffect(() => {
     const leave = () => (document.getElementById("stage")?.focus(), true);
     const view = new EditorView({
-      parent: holder.current ?? undefined, doc: props.value,
+      parent: holder.current ?? undefined,
+      doc: props.value,
       extensions: [
-        self.wording.of([]), EditorView.theme({}, { dark: true }), EditorView.lineWrapping, tooltips({ parent: document.getElementById("tips") ?? undefined }),
-        EditorState.transactionFilter.of((change) => (change.newDoc.lines > 1 ? { changes: { from: 0, to: change.startState.doc.length, insert: change.newDoc.toString().replace(/\s*\n\s*/g, " ") }, userEvent: "input" } : change)),
-        autocompletion({ icons: false, override: [(context) => complete(context, context.state.sliceDoc(0, context.pos), self.props.names?.(context.state.doc.toString()) ?? [])] }),
+        self.wording.of([]),
+        EditorView.darkTheme.of(true),
+        EditorView.lineWrapping,
+        tooltips({ parent: document.getElementById("tips") ?? undefined }),
+        EditorState.transactionFilter.of((change) =>
+          change.newDoc.lines > 1
+            ? { changes: { from: 0, to: change.startState.doc.length, insert: change.newDoc.toString().replace(/\s*\n\s*/g, " ") }, userEvent: "input" }
+            : change,
+        ),
+        autocompletion({
+          icons: false,
+          override: [(context) => complete(context, context.state.sliceDoc(0, context.pos), self.props.names?.(context.state.doc.toString()) ?? [])],
+        }),
         keymap.of([
-          { key: "Tab", run: acceptCompletion }, { key: "Enter", run: () => finish() && leave() },
+          { key: "Tab", run: acceptCompletion },
+          { key: "Enter", run: () => finish() && leave() },
           { key: "Escape", run: () => (self.props.atEnd && (self.typing = null), leave()) },
-          { key: "ArrowUp", run: (view) => nudge(view, 1) }, { key: "ArrowDown", run: (view) => nudge(view, -1) }, ...standardKeymap,
+          { key: "ArrowUp", run: (view) => nudge(view, 1) },
+          { key: "ArrowDown", run: (view) => nudge(view, -1) },
+          ...standardKeymap,
         ]),
         EditorView.domEventHandlers({ blur: () => void queueMicrotask(finish) }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && transactions.some((change) => ["input", "delete", "move"].some((event) => change.isUserEvent(event)))) typed(state.doc.toString().trim());
+          if (docChanged && transactions.some((change) => ["input", "delete", "move"].some((event) => change.isUserEvent(event))))
+            typed(state.doc.toString().trim());
         }),
       ],
     });
@@ -94,7 +119,8 @@ export function Field(props: FieldProps) {
   useLayoutEffect(() => {
     const attributes = { "aria-label": props.label, "aria-multiline": "false", "aria-invalid": String(Boolean(flaw && !flaw.warning)) };
     const worded = JSON.stringify([attributes, props.hint]);
-    if (worded !== self.worded) self.view?.dispatch({ effects: self.wording.reconfigure([EditorView.contentAttributes.of(attributes), props.hint ? placeholder(props.hint) : []]) });
+    if (worded !== self.worded)
+      self.view?.dispatch({ effects: self.wording.reconfigure([EditorView.contentAttributes.of(attributes), props.hint ? placeholder(props.hint) : []]) });
     self.worded = worded;
     if (!self.typing || self.typing.ended()) show();
   });
@@ -102,7 +128,11 @@ export function Field(props: FieldProps) {
   return (
     <div class="field" data-problem={flaw && (flaw.warning ? "warning" : "error")}>
       <div ref={holder} />
-      {flaw && <p class="flawed" role="status">{flaw.text}</p>}
+      {flaw && (
+        <p class="flawed" role="status">
+          {flaw.text}
+        </p>
+      )}
     </div>
   );
 }

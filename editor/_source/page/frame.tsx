@@ -21,7 +21,9 @@ export function travel(way: "undo" | "redo"): void {
 export function FileBar() {
   return (
     <>
-      <h1 class="name" title={session.path}>{session.file}</h1>
+      <h1 class="name" title={session.path}>
+        {session.file}
+      </h1>
       <div class="group">
         <IconButton icon="undo" label="Undo" keys="Ctrl+Z" action={workspace.past.length > 0 && (() => travel("undo"))} />
         <IconButton icon="redo" label="Redo" keys="Ctrl+Shift+Z" action={workspace.future.length > 0 && (() => travel("redo"))} />
@@ -37,17 +39,33 @@ export function SaveBar() {
   const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
   return (
     <>
-      {session.previews && <IconButton icon="restart" label="Start the brain again" action={() => ask("restart", {}).catch((error: unknown) => complain(reasonOf(error)))} />}
-      <button id="verdict" data-problem={errors > 0 ? "error" : warnings > 0 ? "warning" : undefined} data-checked={state.verdict.texts === workspace.texts} title={errors > 0 ? "The last version that loaded is still running" : undefined} onClick={() => showDock("Problems")}>
+      {session.previews && (
+        <IconButton icon="restart" label="Start the brain again" action={() => ask("restart", {}).catch((error: unknown) => complain(reasonOf(error)))} />
+      )}
+      <button
+        id="verdict"
+        data-problem={errors > 0 ? "error" : warnings > 0 ? "warning" : undefined}
+        data-checked={state.verdict.texts === workspace.texts}
+        title={errors > 0 ? "The last version that loaded is still running" : undefined}
+        onClick={() => showDock("Problems")}
+      >
         {errors > 0 ? count(errors, "error") : warnings > 0 ? count(warnings, "warning") : "No problems"}
       </button>
       {!session.previews && (
         <label title="Save each change that loads, so that the game takes it up at once">
-          <input type="checkbox" role="switch" checked={saving.automatic} onChange={({ currentTarget: { checked } }) => ((saving.automatic = checked), checked && errors === 0 ? void save() : update())} />Save as I edit
+          <input
+            type="checkbox"
+            role="switch"
+            checked={saving.automatic}
+            onChange={({ currentTarget: { checked } }) => ((saving.automatic = checked), checked && errors === 0 ? void save() : update())}
+          />
+          Save as I edit
         </label>
       )}
       <IconButton icon="code" label="Show the text" pressed={ui.text} action={() => ((ui.text = !ui.text), update())} />
-      <button id="save" class={isSaved ? "" : "primary"} disabled={isSaved} title="Save (Ctrl+S)" onClick={() => void save()}>{isSaved ? "Saved" : "Save"}</button>
+      <button id="save" class={isSaved ? "" : "primary"} disabled={isSaved} title="Save (Ctrl+S)" onClick={() => void save()}>
+        {isSaved && workspace.bases.get(session.file)?.version ? "Saved" : "Save"}
+      </button>
     </>
   );
 }
@@ -64,8 +82,14 @@ export function Tools() {
     <>
       <input id="find" type="search" placeholder="Find a node" aria-label="Find a node; Enter goes to the next match" onKeyDown={find} />
       <div class="group">
-        {session.previews && state.root?.shape === "definition" && <button aria-pressed={state.alone} title="Run this subtree in place of the brain" onClick={() => ((state.alone = !state.alone), update())}>Run alone</button>}
-        <button title="Show all of it (F)" onClick={fit}>Fit</button>
+        {session.previews && state.root?.shape === "definition" && (
+          <button aria-pressed={state.alone} title="Run this subtree in place of the brain" onClick={() => ((state.alone = !state.alone), update())}>
+            Run alone
+          </button>
+        )}
+        <button title="Show all of it (F)" onClick={fit}>
+          Fit
+        </button>
         <button onClick={() => foldAll(true)}>Fold all</button>
         <button onClick={() => foldAll(false)}>Unfold</button>
       </div>
@@ -73,7 +97,19 @@ export function Tools() {
   );
 }
 
-function Tabs({ label, names, open, choose, note }: { label: string; names: string[]; open: string; choose: (name: string) => void; note?: (name: string) => string | number | false }) {
+function Tabs({
+  label,
+  names,
+  open,
+  choose,
+  note,
+}: {
+  label: string;
+  names: string[];
+  open: string;
+  choose: (name: string) => void;
+  note?: (name: string) => string | number | false;
+}) {
   const onKeyDown = ({ key, currentTarget }: KeyboardEvent) => {
     const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
     if (!by) return;
@@ -82,7 +118,12 @@ function Tabs({ label, names, open, choose, note }: { label: string; names: stri
   };
   return (
     <div class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
-      {names.map((name) => <button key={name} role="tab" aria-selected={name === open} tabIndex={name === open ? 0 : -1} onClick={() => choose(name)}>{name}{note?.(name) && <small>{note(name)}</small>}</button>)}
+      {names.map((name) => (
+        <button key={name} role="tab" aria-selected={name === open} tabIndex={name === open ? 0 : -1} onClick={() => choose(name)}>
+          {name}
+          {note?.(name) && <small>{note(name)}</small>}
+        </button>
+      ))}
     </div>
   );
 }
@@ -93,12 +134,23 @@ export function SideTabs() {
 
 export function FileTabs() {
   const names = state.files.filter((name) => workspace.texts.has(name));
-  return <Tabs label="Files" names={names} open={names.includes(workspace.cursor.file) ? workspace.cursor.file : names[0]} choose={(file) => goTo({ file, at: -1 })} note={(name) => name in workspace.drafts && "unsaved"} />;
+  return (
+    <Tabs
+      label="Files"
+      names={names}
+      open={names.includes(workspace.cursor.file) ? workspace.cursor.file : names[0]}
+      choose={(file) => goTo({ file, at: -1 })}
+      note={(name) => name in workspace.drafts && "unsaved"}
+    />
+  );
 }
 
 /** Returns the reasoner or the planner that the selection is in, or else the first in the selection or in the picture. */
 function hostOf(sort: string, anywhere: boolean): Figure | undefined {
-  const { picture: { nodes }, figure } = state;
+  const {
+    picture: { nodes },
+    figure,
+  } = state;
   const hosts = nodes.filter(({ part, hole }) => !hole && part.word && part.kind === sort);
   const around = figure ? hosts.findLast(({ id, end }) => id <= figure.id && figure.id < end) : undefined;
   return around ?? (anywhere ? (hosts.find(({ id }) => id > (figure?.id ?? 0)) ?? hosts[0]) : undefined);
@@ -116,8 +168,18 @@ export function followHost(): void {
 export function DockTabs() {
   return (
     <>
-      <Tabs label="Tools" names={["Timeline", "Curves", "Actions", "Tests", "Problems"]} open={ui.dock} choose={showDock} note={(name) => name === "Problems" && (state.problems.length || false)} />
-      <IconButton icon={ui.dockOpen ? "down" : "up"} label={ui.dockOpen ? "Hide the panel" : "Show the panel"} action={() => ((ui.dockOpen = !ui.dockOpen), update())} />
+      <Tabs
+        label="Tools"
+        names={["Timeline", "Curves", "Actions", "Tests", "Problems"]}
+        open={ui.dock}
+        choose={showDock}
+        note={(name) => name === "Problems" && (state.problems.length || false)}
+      />
+      <IconButton
+        icon={ui.dockOpen ? "down" : "up"}
+        label={ui.dockOpen ? "Hide the panel" : "Show the panel"}
+        action={() => ((ui.dockOpen = !ui.dockOpen), update())}
+      />
     </>
   );
 }
@@ -125,9 +187,16 @@ export function DockTabs() {
 export function Dock() {
   if (ui.dock === "Tests") return <Tests />;
   if (ui.dock === "Problems") {
-    return state.problems.length === 0 ? <p class="hint">There are no mistakes and no warnings.</p> : state.problems.map(({ source, text, warning, place }) => (
-      <button class="problem" data-problem={warning ? "warning" : "error"} onClick={() => place && goTo(place)}><span>{text}</span><span class="muted">{source}</span></button>
-    ));
+    return state.problems.length === 0 ? (
+      <p class="hint">There are no mistakes and no warnings.</p>
+    ) : (
+      state.problems.map(({ source, text, warning, place }) => (
+        <button class="problem" data-problem={warning ? "warning" : "error"} onClick={() => place && goTo(place)}>
+          <span>{text}</span>
+          <span class="muted">{source}</span>
+        </button>
+      ))
+    );
   }
   const sort = ui.dock === "Curves" ? "reasoner" : "planner";
   const host = hostOf(sort, true);

@@ -4,7 +4,8 @@ import "../../../debugger/page/agents.js";
 import { get } from "../../../debugger/page/api.js";
 import { drawHeader } from "../../../debugger/page/header.js";
 import { drawInspector } from "../../../debugger/page/inspector.js";
-import { focus, known, look, run } from "../../../debugger/page/session.js";
+import { drawNotices } from "../../../debugger/page/notices.js";
+import { currentView, focus, known, look, run } from "../../../debugger/page/session.js";
 import { drawTimeline } from "../../../debugger/page/timeline.js";
 import type { AgentList, Outline, Reading, View } from "../../../debugger/page/types.js";
 import { link, locator, type Texts } from "../model/link";
@@ -16,15 +17,7 @@ let view: View | null = null;
 let linked: { picture?: Picture; outline?: Outline; texts?: Texts; links: number[] } = { links: [] };
 
 /** A run that the server has recorded, the texts that it was of, and the agent that was shown before it. */
-export let replay: { agent: number; texts: Texts; before: number } | null = null;
-
-function currentView(): View | null {
-  const { state, outline, timeline } = known;
-  if (!state?.agent || !state.moment || !outline) return null;
-  const statuses = outline.nodes.map(() => "idle");
-  for (const { node, status } of state.moment.statuses) statuses[node] = status;
-  return { agent: state.agent, moment: state.moment, outline, statuses, selected: outline.nodes.findIndex(({ key }) => key === focus.node), news: timeline?.news ?? [] };
-}
+let replay: { agent: number; texts: Texts; before: number } | null = null;
 
 function links(): number[] {
   const [{ picture, model }, outline] = [state, view?.outline];
@@ -47,22 +40,41 @@ export function viewOfPicture(): View {
   const keyOf = (id: number) => view?.outline.nodes[of[id]]?.key ?? "";
   const agent = view?.agent;
   return {
-    outline: state.picture, news: [], selected: state.figure?.id ?? -1, statuses: nodes.map(({ id }) => view?.statuses[of[id]] ?? "idle"),
+    outline: state.picture,
+    news: [],
+    selected: state.figure?.id ?? -1,
+    statuses: nodes.map(({ id }) => view?.statuses[of[id]] ?? "idle"),
     agent: {
-      id: 0, name: "", live: false, gone: false, conditions: {},
+      id: 0,
+      name: "",
+      live: false,
+      gone: false,
+      conditions: {},
       breakpoints: (agent?.breakpoints ?? []).flatMap(({ node, on }) => nodes.filter(({ id }) => keyOf(id) === node).map(({ key }) => ({ node: key, on }))),
       results: Object.fromEntries(nodes.flatMap(({ id, key }) => (agent?.results[keyOf(id)] ? [[key, agent.results[keyOf(id)]]] : []))),
     },
     moment: {
-      first: 0, last: 0, seconds: 0, truncated: false, outlineId: "", variables: [], why: [], frame: view?.moment.frame ?? 0,
-      statuses: each(view?.moment.statuses), readings: each(view?.moment.readings),
+      first: 0,
+      last: 0,
+      seconds: 0,
+      truncated: false,
+      outlineId: "",
+      variables: [],
+      why: [],
+      frame: view?.moment.frame ?? 0,
+      statuses: each(view?.moment.statuses),
+      readings: each(view?.moment.readings),
     },
   };
 }
 
 export function readingOf({ id }: Figure): { reading?: Reading; running: boolean } {
   const node = links()[id];
-  return { reading: view?.moment.readings.find((reading) => reading.node === node), running: view?.statuses[node] === "running" };
+  return {
+    reading: view?.moment.readings.find((reading) => reading.node === node),
+    running:
+      view?.moment.statuses.some((s) => s.node === node && (s.status === "running" || (s.status !== "aborted" && s.frame === view?.moment.frame))) ?? false,
+  };
 }
 
 /** Returns a variable that the page can set, such as the stand-in for an input. */
@@ -92,12 +104,12 @@ export async function openReplay(request: { drafts?: Record<string, string>; tes
   const { texts, drafts } = workspace;
   const name = await ask<string>("replay", { ...request, drafts: { ...drafts, ...request.drafts } });
   const { rows } = await get<AgentList>("agents", { filter: name });
-  replay = { agent: rows[rows.length - 1].id, texts, before: replay?.agent === focus.agent ? replay.before : focus.agent };
+  replay = { agent: rows[rows.length - 1].id, texts, before: isReplaying() ? (replay?.before ?? 0) : focus.agent };
   look({ agent: replay.agent });
 }
 
 export function isReplaying(): boolean {
-  return replay?.agent === focus.agent;
+  return known.state?.agent?.name.startsWith("replay of ") ?? false;
 }
 
 export function closeReplay(): void {
@@ -108,6 +120,7 @@ export function watch(draw: () => void): void {
   void run(() => {
     view = currentView();
     drawHeader();
+    drawNotices();
     drawTime();
     drawInspector(view);
     followSelection();

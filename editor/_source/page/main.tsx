@@ -29,23 +29,31 @@ function fill(id: string, content: ComponentChild): void {
   render(content, element);
 }
 
-/** Draws what changes with each frame of the brain. */
-function drawNews(): void {
-  fill("alerts", <Notices />);
-  fill("tool", ui.dockOpen && ui.dock !== "Timeline" && <Dock />);
-}
-
 let scrolledTo = "";
 
 function draw(): void {
   followHost();
   document.title = `${unsaved().length > 0 ? "● " : ""}${session.file} · wits`;
-  Object.assign(document.body.dataset, { dock: ui.dockOpen ? ui.dock : "", text: ui.text, stale: Boolean(state.broken) });
+  Object.assign(document.body.dataset, { dock: ui.dockOpen ? ui.dock : "", text: ui.text, stale: Boolean(state.broken), offline: state.offline });
   byId("debug", HTMLElement).hidden = ui.side !== "Debug";
   byId("time", HTMLElement).hidden = !ui.dockOpen || ui.dock !== "Timeline";
-  const parts = { file: <FileBar />, saving: <SaveBar />, roots: <Roots />, palette: <Palette />, tools: <Tools />, stale: <Stale />, welcome: welcome(), "dock-tabs": <DockTabs />, "side-tabs": <SideTabs />, "file-tabs": <FileTabs /> };
-  for (const [id, content] of Object.entries({ ...parts, properties: ui.side === "Properties" && <Properties />, data: ui.side === "Data" && <Data /> })) fill(id, content);
-  drawNews();
+  const parts = {
+    file: <FileBar />,
+    saving: <SaveBar />,
+    roots: <Roots />,
+    palette: <Palette />,
+    tools: <Tools />,
+    stale: <Stale />,
+    welcome: welcome(),
+    "dock-tabs": <DockTabs />,
+    "side-tabs": <SideTabs />,
+    "file-tabs": <FileTabs />,
+  };
+  for (const [id, content] of Object.entries({ ...parts, properties: ui.side === "Properties" && <Properties />, data: ui.side === "Data" && <Data /> }))
+    fill(id, content);
+  fill("alerts", <Notices />);
+  fill("tool", ui.dockOpen && ui.dock !== "Timeline" && <Dock />);
+  for (const id of ["shelf", "stage", "tools", "side"]) byId(id, HTMLElement).inert = Boolean(parts.welcome);
   drawPicture();
   drawCode();
   followSelection();
@@ -53,11 +61,14 @@ function draw(): void {
   if ((figure?.key ?? "") === scrolledTo) return;
   scrolledTo = figure?.key ?? "";
   byId("spoken", HTMLElement).textContent = figure ? `${labelOf(figure)}, ${figure.kind}, ${figure.children.length} inside` : "";
-  if (!byId("tool", HTMLElement).matches(":hover")) document.querySelector("#tool .selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (!document.querySelector("#tool :is(.options, .sheet):hover")) document.querySelector("#tool .selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 const shortcuts: Record<string, (() => unknown) | undefined> = {
-  "Ctrl+Z": () => travel("undo"), "Ctrl+Shift+Z": () => travel("redo"), "Ctrl+Y": () => travel("redo"), "Ctrl+K": () => openPalette({}),
+  "Ctrl+Z": () => travel("undo"),
+  "Ctrl+Shift+Z": () => travel("redo"),
+  "Ctrl+Y": () => travel("redo"),
+  "Ctrl+K": () => openPalette({}),
   "Ctrl+S": () => {
     // A name that is being typed is written when the focus leaves it.
     if (document.activeElement?.closest(".field, .planner")) stage.focus();
@@ -65,12 +76,16 @@ const shortcuts: Record<string, (() => unknown) | undefined> = {
   },
 };
 
-addEventListener("keydown", (event) => {
-  const action = shortcuts[chordOf(event)];
-  if (!action || (event.target instanceof HTMLInputElement && /text|search/.test(event.target.type) && /[zy]/i.test(event.key))) return;
-  event.preventDefault();
-  action();
-}, { capture: true });
+addEventListener(
+  "keydown",
+  (event) => {
+    const action = shortcuts[chordOf(event)];
+    if (!action || (event.target instanceof HTMLInputElement && /text|search/.test(event.target.type) && /[zy]/i.test(event.key))) return;
+    event.preventDefault();
+    action();
+  },
+  { capture: true },
+);
 
 stage.addEventListener("contextmenu", (event) => {
   if (event.target instanceof HTMLInputElement) return;
@@ -95,7 +110,11 @@ new ResizeObserver(drawTime).observe(byId("time", HTMLElement));
 
 await read();
 resume();
-for (const listener of [draw, check, keep]) onChange(listener);
+for (const listener of [check, draw, keep]) onChange(listener);
 update();
-watch(() => (mark(), drawNews()));
+watch(() => {
+  mark();
+  fill("alerts", <Notices />);
+  if (ui.dock === "Curves") fill("tool", ui.dockOpen && <Dock />);
+});
 void poll();

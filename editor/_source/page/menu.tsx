@@ -22,13 +22,21 @@ export function openMenu(at: MouseEvent | Element, groups: Choice[][]): void {
     if (opener instanceof HTMLElement) opener.focus();
     action();
   };
-  render(groups.filter((group) => group.length > 0).map((group) => (
-    <div role="group">
-      {group.map(({ label, keys, help, action }) => (
-        <button role="menuitem" title={help} onClick={() => choose(action)}>{label}{keys && <kbd aria-hidden="true">{spellKeys(keys)}</kbd>}</button>
-      ))}
-    </div>
-  )), menu);
+  render(
+    groups
+      .filter((group) => group.length > 0)
+      .map((group) => (
+        <div role="group">
+          {group.map(({ label, keys, help, action }) => (
+            <button role="menuitem" title={help} onClick={() => choose(action)}>
+              {label}
+              {keys && <kbd aria-hidden="true">{spellKeys(keys)}</kbd>}
+            </button>
+          ))}
+        </div>
+      )),
+    menu,
+  );
   menu.showPopover();
   menu.style.left = `${Math.max(4, Math.min(x, innerWidth - menu.offsetWidth - 4))}px`;
   menu.style.top = `${Math.max(4, Math.min(y, innerHeight - menu.offsetHeight - 4))}px`;

@@ -10,7 +10,7 @@ import { Flow } from "../text/spell";
 import { append, CurveKind } from "./form";
 import { IconButton } from "./icons";
 import { readingOf, settable } from "./live";
-import { continuing, perform, selectFigure, state } from "./state";
+import { continuing, perform, selectFigure, session, state } from "./state";
 
 const [width, height, inset] = [180, 120, 9];
 const samples = 60;
@@ -56,32 +56,69 @@ function Plot({ part, measure, option }: { part: Part; measure?: Quantity; optio
   const points = slot?.parts[0]?.kind === "piecewise" ? slot.parts[0].slots[0].node : null;
   function addPoint(event: MouseEvent): void {
     const point = pointOf(event.currentTarget as Element, event);
-    if (points?.kind === "list") perform((edit) => void edit.insert(points, curve?.handles.filter(({ x }) => x < point[0]).length ?? 0, null, new Flow(point.map(spell))));
+    if (points?.kind === "list")
+      perform((edit) => void edit.insert(points, curve?.handles.filter(({ x }) => x < point[0]).length ?? 0, null, new Flow(point.map(spell))));
   }
 
   return (
     <figure class="plot">
-      <figcaption><span title={input}>{part.text("name") || input}</span>{slot && <CurveKind slot={slot} label={`Curve of ${label}`} />}</figcaption>
+      <figcaption>
+        <span title={input}>{part.text("name") || input}</span>
+        {slot && <CurveKind slot={slot} label={`Curve of ${label}`} />}
+      </figcaption>
       <svg viewBox={`0 0 ${width} ${height}`} role="group" aria-label={label} onDblClick={addPoint}>
         <path class="rules" d={[0, 0.5, 1].map((t) => `M${x(t)} ${y(0)}V${y(1)}M${x(0)} ${y(t)}H${x(1)}`).join("")} />
-        {curve ? <><polygon points={`${x(0)},${y(0)} ${line} ${x(1)},${y(0)}`} /><polyline points={line} /></> : <text x={width / 2} y={height / 2}>set by an expression</text>}
+        {curve ? (
+          <>
+            <polygon points={`${x(0)},${y(0)} ${line} ${x(1)},${y(0)}`} />
+            <polyline points={line} />
+          </>
+        ) : (
+          <text x={width / 2} y={height / 2}>
+            set by an expression
+          </text>
+        )}
         {now >= 0 && <path class="now" d={`M${x(now)} 0V${height}`} />}
         {now >= 0 && curve && <circle class="now" cx={x(now)} cy={y(curve.at(now))} r={3.5} data-output={curve.at(now)} data-live={measure?.value} />}
         {curve?.handles.map((handle, i) => (
           <circle
-            key={handle.name} class="handle" cx={x(handle.x)} cy={y(handle.y)} r={4.5} tabindex={0} role="slider" aria-label={`${handle.name} of ${label}`} aria-valuenow={handle.y} aria-valuemin={0} aria-valuemax={1}
-            aria-valuetext={`${spell(handle.x)}, ${spell(handle.y)}`} onPointerDown={(event) => grab(event, handle)} onKeyDown={(event) => press(event, handle, i)}
-          ><title>{handle.name}</title></circle>
+            key={handle.name}
+            class="handle"
+            cx={x(handle.x)}
+            cy={y(handle.y)}
+            r={4.5}
+            tabindex={0}
+            role="slider"
+            aria-label={`${handle.name} of ${label}`}
+            aria-valuenow={handle.y}
+            aria-valuemin={0}
+            aria-valuemax={1}
+            aria-valuetext={`${spell(handle.x)}, ${spell(handle.y)}`}
+            onPointerDown={(event) => grab(event, handle)}
+            onKeyDown={(event) => press(event, handle, i)}
+          >
+            <title>{handle.name}</title>
+          </circle>
         ))}
       </svg>
       <div class="axis">
         <span>{Number.isNaN(from) ? "" : Math.min(from, to)}</span>
-        {measure && <b>{figureText(measure.input)} → {figureText(measure.value)}</b>}
+        {measure && (
+          <b>
+            {figureText(measure.input)} → {figureText(measure.value)}
+          </b>
+        )}
         <span>{Number.isNaN(to) ? "" : Math.max(from, to)}</span>
       </div>
       {variable && from !== to && !Number.isNaN(from + to) && (
         <input
-          type="range" aria-label={`Set ${input}`} title={`Set ${input} in the running brain`} min={Math.min(from, to)} max={Math.max(from, to)} step="any" defaultValue={String(measure?.input ?? 0)}
+          type="range"
+          aria-label={`Set ${input}`}
+          title={`Set ${input} in the running brain`}
+          min={Math.min(from, to)}
+          max={Math.max(from, to)}
+          step="any"
+          defaultValue={String(measure?.input ?? 0)}
           onInput={({ currentTarget: { value } }) => void send({ do: "set", ...variable, value: spell(Number(value)) })}
         />
       )}
@@ -90,7 +127,10 @@ function Plot({ part, measure, option }: { part: Part; measure?: Quantity; optio
 }
 
 export function Reasoner({ host }: { host: Figure }) {
-  const options = host.children.map((id) => state.picture.nodes[id]).filter(({ part, hole }) => !hole && part.shape === "option").map((figure) => ({ figure, ...readingOf(figure) }));
+  const options = host.children
+    .map((id) => state.picture.nodes[id])
+    .filter(({ part, hole }) => !hole && part.shape === "option")
+    .map((figure) => ({ figure, ...readingOf(figure) }));
   const best = Math.max(1, ...options.map(({ reading }) => reading?.score?.value ?? 0));
   const slot = host.part.body.get("options");
   const isSelected = ({ id, end }: Figure) => state.figure !== null && state.figure.id >= id && state.figure.id < end;
@@ -98,14 +138,29 @@ export function Reasoner({ host }: { host: Figure }) {
     <div class="reasoner">
       <div class="scores">
         {options.map(({ figure, reading, running }) => (
-          <button key={figure.key} class={running ? "running" : ""} aria-current={isSelected(figure)} title={reading?.verdict} data-option={figure.name} onClick={() => selectFigure(figure)}>
+          <button
+            key={figure.key}
+            class={running ? "running" : ""}
+            aria-current={isSelected(figure)}
+            title={reading?.verdict}
+            data-option={figure.name}
+            onClick={() => selectFigure(figure)}
+          >
             <span>{figure.name}</span>
             <b>{reading?.score ? figureText(reading.score.value) : "–"}</b>
-            <span class="gauge"><i style={{ width: `${(Math.max(0, reading?.score?.value ?? 0) / best) * 100}%` }} /></span>
+            <span class="gauge">
+              <i style={{ width: `${(Math.max(0, reading?.score?.value ?? 0) / best) * 100}%` }} />
+            </span>
           </button>
         ))}
-        {slot && <button class="another" onClick={() => append(slot)}>Add an option</button>}
-        {!readingOf(host).running && <p class="hint">It is not running, so the scores stand still.</p>}
+        {slot && (
+          <button class="another" onClick={() => append(slot)}>
+            Add an option
+          </button>
+        )}
+        {options.length > 0 && !readingOf(host).running && (
+          <p class="hint">It is not running, so the scores stand still.{session.previews && " Set what leads to it under Debug, or run its subtree alone."}</p>
+        )}
       </div>
       <div class="options">
         {options.map(({ figure, reading }) => {
@@ -121,7 +176,16 @@ export function Reasoner({ host }: { host: Figure }) {
               </div>
               <div class="plots">
                 {part.all("consider").map((consideration, i, all) => (
-                  <Plot key={i} part={consideration} option={part.name} measure={measures.length === all.length ? measures[i] : measures.find(({ label }) => label === (consideration.text("name") || consideration.text("input")))} />
+                  <Plot
+                    key={i}
+                    part={consideration}
+                    option={part.name}
+                    measure={
+                      measures.length === all.length
+                        ? measures[i]
+                        : measures.find(({ label }) => label === (consideration.text("name") || consideration.text("input")))
+                    }
+                  />
                 ))}
                 {part.all("consider").length === 0 && <p class="hint">It scores its weight.</p>}
               </div>

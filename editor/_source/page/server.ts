@@ -2,13 +2,21 @@
 
 /** The server's own words for why it would not. */
 export class Declined extends Error {
-  constructor(message: string, readonly status: number) {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
     super(message);
   }
 }
 
 export async function ask<Answer>(name: string, request: object, signal?: AbortSignal): Promise<Answer> {
-  const response = await fetch(new URL(name, import.meta.url), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request), signal });
+  const response = await fetch(new URL(name, import.meta.url), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(request),
+    signal,
+  });
   if (!response.ok) throw new Declined((await response.text()).trim(), response.status);
   return response.json() as Promise<Answer>;
 }

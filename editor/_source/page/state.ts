@@ -86,7 +86,8 @@ function readFiles(): void {
   }
   const old = state.model.sources;
   state.broken = [...sources.values()].find(({ error }) => error) ?? null;
-  if (sources.size !== old.size || (!state.broken && [...sources].some(([name, source]) => old.get(name) !== source))) state.model = new Model(session, sources);
+  if (sources.size !== old.size || (!state.broken && [...sources].some(([name, source]) => old.get(name) !== source)))
+    state.model = new Model(session, sources);
 }
 
 /** What a drawing begins from. */
@@ -105,7 +106,8 @@ function draw(root: Part | Slot | undefined): void {
 function findSelection(): void {
   const part = partAt(workspace.cursor, isSelectable);
   const shown = part?.lineage.find(isDrawn);
-  const isIt = (figure: Figure) => (figure.hole ? figure.key === picked && (figure.part === part || !figure.part.lineage.some(isDrawn) || figure.part.parent === part) : figure.part === shown);
+  const isIt = (figure: Figure) =>
+    figure.hole ? figure.key === picked && (figure.part === part || !figure.part.lineage.some(isDrawn) || figure.part.parent === part) : figure.part === shown;
   draw(top());
   if (shown && !state.picture.nodes.some(isIt)) {
     const outermost = shown.lineage[shown.lineage.length - 2];
@@ -123,7 +125,8 @@ export function update(): void {
   readFiles();
   if (!state.broken || !drawn) findSelection();
   const locate = locator(state.verdict.texts, workspace.texts);
-  state.problems = state.verdict.reports.map((report) => {
+  // A file that has yet to be begun is no mistake.
+  state.problems = (workspace.texts.get(session.file)?.trim() || workspace.bases.get(session.file)?.locked ? state.verdict.reports : []).map((report) => {
     const place = locate(report.source);
     return place && !state.broken ? { ...report, place, part: partAt(place), subject: partAt(place, isSelectable) } : { ...report, place };
   });
@@ -153,24 +156,32 @@ export type Gesture = (edit: Edit, model: Model) => Node | null | void;
 
 /**
  * Carries out a gesture, or says why it cannot be. A gesture that goes on, as typing and dragging do,
- * gives the model that it began from each time, and is one step to undo.
+ * gives what it began from each time, and is one step to undo.
  */
-export function perform(gesture: Gesture, began?: { model: Model }): boolean {
-  const { model } = began ?? state;
+export function perform(gesture: Gesture, began?: Pick<State, "model" | "selected">): boolean {
+  const { model, selected } = began ?? state;
   try {
-    if (state.broken?.error) throw new Refusal(`${state.broken.name} is not valid at line ${state.broken.lineOf(state.broken.error.at)}. Mend that in the text first.`);
+    if (state.broken?.error)
+      throw new Refusal(`${state.broken.name} is not valid at line ${state.broken.lineOf(state.broken.error.at)}. Mend that in the text first.`);
     const edit = new Edit(model.sources);
-    const selected = state.selected && model.parts.find(({ file, from, shape }) => shape === state.selected?.shape && file === state.selected.file && from === state.selected.from);
     const result = gesture(edit, model);
-    const sources = edit.finish();
+    const sources = edit.finish(result ?? null);
     const followed = result ?? (selected?.node && edit.survivor(selected.node));
     for (const [name, source] of sources) parsed.set(name, source);
-    workspace.change([...sources].map(([name, { text }]) => [name, text]), began);
+    workspace.change(
+      [...sources].map(([name, { text }]) => [name, text]),
+      began,
+    );
     readFiles();
     const node = followed && edit.survivor(followed);
     const holders = state.model.parts.filter((part) => part.node === node && isSelectable(part));
-    const part = result && holders.length > 1 && holders[0].shape === "definition" ? holders[1] : (holders.find(({ shape }) => !result && shape === selected?.shape) ?? holders[0]);
-    if (node) workspace.cursor = { file: node.source.name, at: (part ?? node).from };
+    // What is written short shares its node with what is in it.
+    const part =
+      holders.find(({ shape }) => shape === selected?.shape) ??
+      holders.findLast(({ shape }) => shape !== "behaviour" || holders[0].shape === "definition") ??
+      holders[0];
+    const around = node && !part ? partAt({ file: node.source.name, at: node.from }, isSelectable) : part;
+    if (node) workspace.cursor = { file: node.source.name, at: (around ?? node).from };
     if (part?.shape === state.root?.shape && part) state.root = { shape: part.shape, name: part.name };
     update();
     return true;
@@ -183,14 +194,6 @@ export function perform(gesture: Gesture, began?: { model: Model }): boolean {
 
 /** Returns a function that performs the latest of a run of gestures, all on the files as they are now. */
 export function continuing(): { ended: () => boolean; perform: (gesture: Gesture) => void } {
-  const began = { model: state.model };
-  const [selected, texts] = [state.selected, workspace.texts];
-  return {
-    ended: () => workspace.gesture !== began && workspace.texts !== texts,
-    perform(gesture) {
-      const now = state.selected;
-      state.selected = selected;
-      if (!perform(gesture, began)) state.selected = now;
-    },
-  };
+  const [began, texts] = [{ model: state.model, selected: state.selected }, workspace.texts];
+  return { ended: () => workspace.gesture !== began && workspace.texts !== texts, perform: (gesture) => perform(gesture, began) };
 }

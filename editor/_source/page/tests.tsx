@@ -46,14 +46,23 @@ async function begin(how: "test" | "explore", test: string): Promise<void> {
 }
 
 function show(replay: { test: string }): void {
-  openReplay(replay).then(() => showDock("Timeline"), (error: unknown) => complain(reasonOf(error)));
+  openReplay(replay).then(
+    () => showDock("Timeline"),
+    (error: unknown) => complain(reasonOf(error)),
+  );
 }
 
 export function Tests() {
   useEffect(() => void list(), []);
   if (!names?.length) {
     const base = session.file.replace(/^.*\//, "");
-    return <p class="hint">{names ? `No test names this brain. Put one beside it, such as ${base.replace(/\.\w+$/, "")}.test.yaml, that begins “brain: ${base}”.` : "Looking for tests…"}</p>;
+    return (
+      <p class="hint">
+        {names
+          ? `No test names this brain. Put one beside it, such as ${base.replace(/\.\w+$/, "")}.test.yaml, that begins “brain: ${base}”.`
+          : "Looking for tests…"}
+      </p>
+    );
   }
   return names.map((name) => {
     const { texts, stop, outcome, error } = trials.get(name) ?? {};
@@ -62,22 +71,42 @@ export function Tests() {
       <section key={name} class="trial" aria-label={name}>
         <div class="line">
           <b>{name}</b>
-          <span role="status" class={stop ? "muted" : tone}>{stop ? "Running…" : outcome?.summary}{outcome && texts !== workspace.texts && <span class="muted"> before the last edit</span>}</span>
+          <span role="status" class={stop ? "muted" : tone}>
+            {stop ? "Running…" : outcome?.summary}
+            {outcome && texts !== workspace.texts && <span class="muted"> before the last edit</span>}
+          </span>
           <div class="group">
             {stop && <button onClick={() => stop.abort()}>Stop</button>}
-            <button title="Play its steps, and check its claims" onClick={() => begin("test", name)}>Run</button>
-            <button title="Try every order of its inputs and events" onClick={() => begin("explore", name)}>Explore</button>
-            <button title="Open its steps in the timeline" onClick={() => show({ test: name })}>Replay</button>
+            <button title="Play its steps, and check its claims" onClick={() => begin("test", name)}>
+              Run
+            </button>
+            <button title="Try every order of its inputs and events" onClick={() => begin("explore", name)}>
+              Explore
+            </button>
+            <button title="Open its steps in the timeline" onClick={() => show({ test: name })}>
+              Replay
+            </button>
           </div>
         </div>
         {error && <pre class="bad">{error}</pre>}
         {outcome?.failures?.map(({ source, text, detail, replay }) => (
           <div class="failure">
-            <p><span class="muted">{source}</span> {text} <button class="link frame" onClick={() => show(replay)}>Open in the timeline</button></p>
+            <p>
+              <span class="muted">{source}</span> {text}{" "}
+              <button class="link frame" onClick={() => show(replay)}>
+                Open in the timeline
+              </button>
+            </p>
             {detail && <pre>{detail}</pre>}
           </div>
         ))}
-        {outcome?.notes && <ul class="notes">{outcome.notes.map((note) => <li>{note}</li>)}</ul>}
+        {outcome?.notes && (
+          <ul class="notes">
+            {outcome.notes.map((note) => (
+              <li>{note}</li>
+            ))}
+          </ul>
+        )}
       </section>
     );
   });

@@ -12,7 +12,7 @@ import type { Outline, State } from "../../../debugger/page/types.js";
 import type { Language } from "../model/language";
 import { Model, type Part } from "../model/model";
 import { Edit } from "../text/edit";
-import { Source } from "../text/syntax";
+import { Node, Source } from "../text/syntax";
 
 const repository = resolve("../..");
 const folder = mkdtempSync(join(tmpdir(), "wits-editor-"));
@@ -57,8 +57,8 @@ export async function outlineOf(files: Files): Promise<Outline> {
 
 export function edited(model: Model, gesture: (edit: Edit) => unknown): Files {
   const edit = new Edit(model.sources);
-  gesture(edit);
-  return Object.fromEntries([...edit.finish()].map(([name, { text }]) => [name, text]));
+  const result = gesture(edit);
+  return Object.fromEntries([...edit.finish(result instanceof Node ? result : null)].map(([name, { text }]) => [name, text]));
 }
 
 /** Finds a part by its name, or else by its keyword or what it uses. */
@@ -69,12 +69,19 @@ export function find(model: Model, name: string, shape?: string): Part {
 }
 
 function withIncludes(name: string): Files {
-  const text = readFileSync(join(repository, name), "utf8").replace(/^\ufeff/, "").replace(/\r\n/g, "\n");
+  const text = readFileSync(join(repository, name), "utf8")
+    .replace(/^\ufeff/, "")
+    .replace(/\r\n/g, "\n");
   const includes = new Source(name, text).root.pair("include")?.value.items ?? [];
   return Object.assign({ [name]: text }, ...includes.map(({ text }) => withIncludes(posix.join(posix.dirname(name), text)))) as Files;
 }
 
 export function everyBrain(): Files[] {
-  const names = execFileSync("git", ["grep", "-lE", "^ *\"?(brain|subtrees|patch)\"? *:", "--", "*.yaml", "*.yml", "*.json"], { cwd: repository, encoding: "utf8" }).trim().split("\n");
+  const names = execFileSync("git", ["grep", "-lE", '^ *"?(brain|subtrees|patch)"? *:', "--", "*.yaml", "*.yml", "*.json"], {
+    cwd: repository,
+    encoding: "utf8",
+  })
+    .trim()
+    .split("\n");
   return names.filter((name) => new Source(name, readFileSync(join(repository, name), "utf8")).root.pair("wits")).map(withIncludes);
 }

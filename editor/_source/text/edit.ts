@@ -41,7 +41,8 @@ export class Edit {
   }
 
   #pathNow({ source, path }: Node): number[] {
-    for (let next = this.#next.get(source); next; next = this.#next.get(next.source)) path = next.shift(path);
+    for (let next = this.#next.get(source); next; next = this.#next.get(source)) [source, path] = [next.source, next.shift(path)];
+    if (source !== this.#sources.get(source.name)) throw new Refusal(`${source.name} changed meanwhile. Try that again.`);
     return path;
   }
 
@@ -82,7 +83,11 @@ export class Edit {
       const text = withComment(spell.after(data, !entry.key, node.properties ? `${node.properties} ` : undefined), commentBeside(entry));
       change = { from: entry.mark, to: node.to + source.commentAfter(node.to).length, text: indent(text, marginOf(entry)) };
     }
-    this.#splice(source, [change], below(path, (rest) => [...(pathIn(data, old) ?? []), ...rest]));
+    this.#splice(
+      source,
+      [change],
+      below(path, (rest) => [...(pathIn(data, old) ?? []), ...rest]),
+    );
     return this.#at(node, path);
   }
 
@@ -111,7 +116,11 @@ export class Edit {
       const entry = indent(spell.flowEntry(key, data, isSpread(parent)), margin);
       [at, text] = next ? [next.from, entry + comma] : [previous.to, comma + entry];
     } else {
-      const above = moved ? commentsAbove(moved).map((line) => `${line.trim()}\n`).join("") : "";
+      const above = moved
+        ? commentsAbove(moved)
+            .map((line) => `${line.trim()}\n`)
+            .join("")
+        : "";
       const entry = indent(above + withComment(spell.blockEntry(key, data), moved ? commentBeside(moved) : ""), margin);
       // Entries that are all set apart by blank lines stay so.
       const blank = entries.length > 1 && entries.slice(1).every((entry) => followsBlank(entry)) ? "\n" : "";
@@ -161,33 +170,44 @@ export class Edit {
 
   /** Gives scalars and keys other texts, in the quotation marks that they have. It must come before any other change. */
   respell(texts: ReadonlyMap<Node, string>): void {
-    for (const source of new Set([...texts.keys()].map((node) => this.#sourceOf(node)))) {
+    for (const source of new Set([...texts.keys()].map((node) => this.now(node).source))) {
       const spell = new Speller(source);
       const keys = new Map<Node, boolean>();
       const collect = (node: Node): void => node.entries.forEach(({ key, value }) => (key && keys.set(key, node.flow), value.aliased || collect(value)));
       collect(source.root);
-      const changes = [...texts].filter(([node]) => node.source === source).map(([node, text]) => ({
-        ...span(node),
-        text: keys.has(node) ? spell.key(text, keys.get(node) ?? false, keptQuote(node)) : spell.scalar(text, node.entry?.parent.flow ?? false, keptQuote(node)),
-      }));
-      this.#splice(source, changes.sort((a, b) => a.from - b.from));
+      const changes = [...texts]
+        .filter(([node]) => node.source === source)
+        .map(([node, text]) => ({
+          ...span(node),
+          text: keys.has(node)
+            ? spell.key(text, keys.get(node) ?? false, keptQuote(node))
+            : spell.scalar(text, node.entry?.parent.flow ?? false, keptQuote(node)),
+        }));
+      this.#splice(
+        source,
+        changes.sort((a, b) => a.from - b.from),
+      );
     }
   }
 
-  /** Returns the files. A comment that lost its place, as between brackets, is put above the last change. */
-  finish(): Map<string, Source> {
+  /** Returns the files. A comment that lost its place, as between brackets, is put by the gesture's result, or else by its last change. */
+  finish(result?: Node | null): Map<string, Source> {
     const changed = [...this.#sources.values()].filter((source) => source !== this.#before.get(source.name));
     const kept = [...this.#dropped, ...changed.flatMap((source) => source.comments.map(({ text }) => text))];
-    const lost = changed.flatMap(({ name }) => this.#before.get(name)?.comments ?? []).filter(({ text }) => {
-      const i = kept.indexOf(text);
-      return i < 0 || !kept.splice(i, 1);
-    });
-    const source = this.#sources.get(this.#last?.name ?? "");
-    if (lost.length > 0 && source && this.#last) {
-      if (source.json) throw new Refusal(`That has comments, which ${source.name} cannot hold. Remove them first.`);
-      const [at, margin] = [source.lineStart(this.#last.at), source.margin(this.#last.at)];
-      this.#splice(source, [{ from: at, to: at, text: lost.map(({ text }) => `${margin}${text}\n`).join("") }]);
-    }
+    const lost = changed
+      .flatMap(({ name }) => this.#before.get(name)?.comments ?? [])
+      .filter(({ text }) => {
+        const i = kept.indexOf(text);
+        return i < 0 || !kept.splice(i, 1);
+      });
+    const entry = result && lost.length > 0 ? this.survivor(result).entry : null;
+    const source = entry?.parent.source ?? this.#sources.get(this.#last?.name ?? "");
+    if (lost.length === 0 || !source) return this.#sources;
+    if (source.json) throw new Refusal(`That has comments, which ${source.name} cannot hold. Remove them first.`);
+    const at = source.lineStart(entry?.from ?? this.#last?.at ?? 0);
+    const staysBeside = entry && !lost[lost.length - 1].alone && entry.to === source.lineEnd(at) && !entry.value.isBlock;
+    const beside = staysBeside ? lost.splice(-1).map(({ text }) => ({ from: entry.to, to: entry.to, text: ` ${text}` })) : [];
+    this.#splice(source, [{ from: at, to: at, text: lost.map(({ text }) => `${source.margin(at)}${text}\n`).join("") }, ...beside]);
     return this.#sources;
   }
 }

@@ -34,7 +34,9 @@ function entriesOf(data: Data): [string | Node | null, Data][] | undefined {
 export function pathIn(data: Data, node: Node): number[] | undefined {
   if (data instanceof Flow) return pathIn(data.data, node);
   if (data instanceof Node) return data === node ? [] : undefined;
-  return entriesOf(data)?.map(([, value], i) => pathIn(value, node)?.toSpliced(0, 0, i)).find(Boolean);
+  return entriesOf(data)
+    ?.map(([, value], i) => pathIn(value, node)?.toSpliced(0, 0, i))
+    .find(Boolean);
 }
 
 export function isMapping(data: Data): boolean {
@@ -48,7 +50,10 @@ export class Speller {
   readonly step: string;
 
   /** `replaced` leaves its anchor behind, if it is written again. */
-  constructor(source: Pick<Source, "json" | "step">, readonly replaced?: Node) {
+  constructor(
+    source: Pick<Source, "json" | "step">,
+    readonly replaced?: Node,
+  ) {
     ({ json: this.json, step: this.step } = source);
   }
 
@@ -79,7 +84,8 @@ export class Speller {
       if (data.kind === "scalar") return data.quote && (this.json || jsonLiteral.test(data.text)) ? JSON.stringify(data.text) : this.scalar(data.text, inFlow);
     }
     const [open, close] = isMapping(data) ? "{}" : "[]";
-    const entries = this.json && data instanceof Node && data.kind === "map" ? data.pairs.map(({ key, value }) => [key, value] as const) : (entriesOf(data) ?? []);
+    const entries =
+      this.json && data instanceof Node && data.kind === "map" ? data.pairs.map(({ key, value }) => [key, value] as const) : (entriesOf(data) ?? []);
     const texts = entries.map(([key, value]) => this.flowEntry(key, value, spread));
     return spread && texts.length > 0 ? `${open}${indent(`\n${texts.join(",\n")}`, this.step)}\n${close}` : open + texts.join(", ") + close;
   }
@@ -101,7 +107,7 @@ export class Speller {
   block(data: Data): string {
     if (!(data instanceof Node) || data.source.json) return (entriesOf(data) ?? []).map(([key, value]) => this.blockEntry(key, value)).join("\n");
     const { source, entry, from } = data;
-    const above = entry ? source.text.slice(Math.min(from, source.lineEnd(entry.mark)), from) : "";
+    const above = source.text.slice(entry ? Math.min(from, source.lineEnd(entry.mark)) : 0, from).replace(/^(%|---).*\n/gm, "");
     return dedent(`${above.includes("#") ? above : ""}${data.raw}`, source.column(from)).trimStart();
   }
 
@@ -129,7 +135,9 @@ export function shown(node: Node | null): string {
   if (!node) return "";
   const value = node.aliased ?? node;
   if (value.kind !== "scalar") return yaml.inline(value, false).replace(/\s*\n\s*/g, " ");
-  return typed(value.text) === value.text && !value.text.includes("\n") && !(value.quote && jsonLiteral.test(value.text)) ? value.text : JSON.stringify(value.text);
+  return typed(value.text) === value.text && !value.text.includes("\n") && !(value.quote && jsonLiteral.test(value.text))
+    ? value.text
+    : JSON.stringify(value.text);
 }
 
 /** Reads what was typed in a form. It is text, unless it is a whole list, mapping or quotation. */

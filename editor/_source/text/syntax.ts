@@ -1,6 +1,6 @@
 // A file as scalars, lists and mappings, each with its place in the text. JSON is read as the YAML that it also is.
 
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type ParsedNode } from "yaml";
+import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type ParsedNode } from "yaml";
 
 export interface Span {
   from: number;
@@ -29,7 +29,11 @@ export class Node implements Span {
   entries: Entry[] = [];
   entry: Entry | null = null;
 
-  constructor(readonly source: Source, public from: number, public to: number) {}
+  constructor(
+    readonly source: Source,
+    public from: number,
+    public to: number,
+  ) {}
 
   get raw(): string {
     return this.source.text.slice(this.from, this.to);
@@ -84,11 +88,15 @@ export class Source {
   #scalars: Span[] = [];
   #anchors = new Map<string, Node>();
 
-  constructor(readonly name: string, readonly text: string) {
+  constructor(
+    readonly name: string,
+    readonly text: string,
+  ) {
     this.json = /\.json$/i.test(name) || isJSON(text);
-    const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, keepSourceTokens: true, prettyErrors: false });
-    if (document.errors.length > 0) this.error = { at: document.errors[0].pos[0], text: document.errors[0].message };
-    this.root = this.#read(document.contents, text.length);
+    const documents = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, keepSourceTokens: true, prettyErrors: false });
+    const [error] = documents.flatMap(({ errors }) => errors);
+    if (error) this.error = { at: error.pos[0], text: error.message };
+    this.root = this.#read(documents.find(({ contents }) => contents && contents.range[0] < contents.range[1])?.contents ?? null, text.length);
   }
 
   /** `otherwise` is the place of a value that was left out. */
@@ -150,13 +158,19 @@ export class Source {
     return /^[ \t]+#.*/.exec(this.text.slice(at, this.lineEnd(at)))?.[0] ?? "";
   }
 
-  get comments(): (Span & { text: string })[] {
+  /** One that is `alone` has its line to itself. */
+  get comments(): (Span & { text: string; alone: boolean })[] {
     if (!this.text.includes("#")) return [];
     const found = [];
     let start = 0;
     for (const { from, to } of [...this.#scalars, { from: this.text.length, to: 0 }]) {
       for (const match of this.text.slice(start, from).matchAll(/#.*/g)) {
-        found.push({ from: start + match.index, to: start + match.index + match[0].length, text: match[0].trimEnd() });
+        found.push({
+          from: start + match.index,
+          to: start + match.index + match[0].length,
+          text: match[0].trimEnd(),
+          alone: this.beginsLine(start + match.index),
+        });
       }
       start = to;
     }

@@ -94,6 +94,7 @@ async function openTab(context, url, problems) {
 
   const node = (name, marks = "") => page.locator(`.node${marks}[data-name=${JSON.stringify(name)}]`);
   const title = (name) => node(name).locator("> .title").first();
+  const entry = (name) => page.locator(`#entries [data-label=${JSON.stringify(name)}]`).first();
   const field = (name) => page.getByRole("textbox", { name, exact: true });
   const press = (name) => page.getByRole("button", { name, exact: true }).first().click();
   const shows = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
@@ -102,7 +103,7 @@ async function openTab(context, url, problems) {
     return [x + width / 2, y + height / 2];
   };
   return {
-    page, node, title, field, press, shows, checked, middle,
+    page, node, title, entry, field, press, shows, checked, middle,
     tab: (name) => page.getByRole("tab", { name }).click(),
     select: (name) => title(name).click(),
     choose: (name, option) => page.getByRole("combobox", { name, exact: true }).selectOption(option),
@@ -115,7 +116,7 @@ async function openTab(context, url, problems) {
     /** Clicks an entry of the palette. */
     async add(name) {
       await page.fill("#search", name);
-      await page.getByRole("option", { name, exact: true }).and(page.locator("#entries > *")).first().click();
+      await entry(name).click();
     },
     /** Each end is a locator or a point. */
     async drag(from, to) {

@@ -24,6 +24,10 @@ editing("a save replaces the file in one step, and leaves nothing beside it", { 
 });
 
 editing("a page with no changes follows the disk, and one with changes asks", { "a.yaml": text() }, async (e) => {
+  await e.select("idle");
+  e.write("a.yaml", `# a new first line\n${text()}`);
+  await e.shows("#code", "a new first line");
+  await e.node("idle", ".selected").waitFor();
   e.write("a.yaml", text("1s", "bite"));
   await e.node("bite").waitFor();
 

@@ -11,7 +11,7 @@ const megaera = { "megaera.yaml": sample("examples/megaera/megaera.yaml"), "phas
 const brain = (body) => `wits: 1\nbrain:\n${body}`;
 
 editing("a three-phase boss is built from nothing with the mouse and forms", { "boss.yaml": null }, async (e) => {
-  const { page, node, select, add, fill, press, choose, drag } = e;
+  const { page, select, add, fill, press, choose, drag } = e;
   await page.getByRole("button", { name: "Nothing" }).click();
   await add("machine");
   await select("idle");
@@ -22,15 +22,14 @@ editing("a three-phase boss is built from nothing with the mouse and forms", { "
   }
   for (const [from, to, when] of [["phase 1", "phase 2", "hp < 0.66"], ["phase 2", "phase 3", "hp < 0.33"]]) {
     await select(from);
-    await drag(node(from).locator(".port"), e.title(to));
-    await choose("Kind of trigger", "when");
+    await drag(page.locator(".port"), e.title(to));
     await fill("Trigger", when);
   }
 
   await select("phase 1");
   for (const name of ["forever", "sequence", "swing"]) await add(name);
   await page.fill("#search", "wait");
-  await drag(page.locator("#entries").getByRole("option", { name: "wait", exact: true }), e.title("sequence"));
+  await drag(e.entry("wait"), e.title("sequence"));
   await fill("wait", "400ms");
 
   await select("phase 2");
@@ -163,19 +162,20 @@ editing("a machine's transitions are ordered, and its states grouped, chosen and
   await e.press("Move transitions 2 earlier");
   await e.page.locator(".route text").filter({ hasText: "on y" }).click();
   await e.page.getByRole("checkbox", { name: "force" }).check();
+  await e.choose("Kind of trigger", "after");
   await e.title("b").click({ button: "right" });
   await e.page.getByRole("menuitem", { name: "Make initial" }).click();
   await e.press("Reasoner");
   await e.select("a");
   await e.press("Wrap in…");
-  await e.page.getByRole("option", { name: "regions" }).click();
+  await e.entry("regions").click();
   assert.equal(await e.text(), brain(`  machine:
     states:
       group:
         regions:
           a:
             transitions:
-              - {on: y, go to: b, force: true}
+              - {after: 1s, go to: b, force: true}
               - {on: x, go to: b}
       b:
         do:
@@ -187,6 +187,50 @@ editing("a machine's transitions are ordered, and its states grouped, chosen and
                 do: bite
     initial: b
 `));
+});
+
+editing("a click in the palette fills a new group, and YAML is pasted from anywhere", { "a.yaml": brain("  machine:\n    states:\n      a:\n") }, async (e) => {
+  await e.select("a");
+  for (const name of ["regions", "state", "final"]) await e.add(name);
+  await e.select("state");
+  await e.page.evaluate(() => navigator.clipboard.writeText("# from a friend\ntimeout: 2s\ndo: roar # loudly\n"));
+  await e.page.keyboard.press("Control+v");
+  await e.node("timeout 2s", ".selected").waitFor();
+  assert.equal(await e.text(), brain(`  machine:
+    states:
+      a:
+      regions:
+        regions:
+          state:
+            do:
+              # from a friend
+              timeout: 2s
+              do: roar # loudly
+          final:
+            final: success
+`));
+});
+
+editing("a variant patches what it includes, and leaves that file alone", { "v.yaml": "wits: 1\ninclude: megaera.yaml\n", ...megaera }, async (e) => {
+  await e.select("phase 1");
+  await e.page.keyboard.press("p");
+  await e.choose("key to change", "enter");
+  await e.fill("enter", "roar");
+  await e.shows("#verdict", "No problems");
+  await e.save();
+  assert.equal(e.read(), "wits: 1\ninclude: megaera.yaml\npatch:\n  fight/phase 1:\n    enter: roar\n");
+  assert.equal(e.read("megaera.yaml"), megaera["megaera.yaml"]);
+  await e.press("v");
+  await e.node("phase 1").getByText("patched").waitFor();
+});
+
+editing("a subtree runs alone, with a slider for its input", megaera, async (e) => {
+  await e.press("judgement");
+  await e.press("Run alone");
+  await e.select("reasoner");
+  await e.page.locator(".scores .running[data-option='take cover']").waitFor();
+  await e.page.getByRole("slider", { name: "Set distance" }).first().press("End");
+  await e.shows(".scored .axis", /^29 → 0\.39$/);
 });
 
 editing("a rename reaches the included file, and is one step to undo", {
@@ -333,7 +377,7 @@ test("a curve that is dragged during a fight changes Megaera's choice", async ()
   // She is in her second phase from the first blow, and nothing ends that.
   const text = megaera["megaera.yaml"].replace("wounded: 0.66", "wounded: 2").replace("desperate: 0.33", "desperate: -1").replace("go to: dead", "go to: dead\n            if: hp > 1")
     .replace("range: [25, 0]}", "range: [1000, 0], curve: {linear: {slope: 0, intercept: 0}}}").replace("weight: 0.5", "weight: 5");
-  const e = await game.edit({ "megaera.yaml": text });
+  const e = await game.edit({ ...megaera, "megaera.yaml": text });
   try {
     const option = (name, marks = "") => e.page.locator(`.scores [data-option=${name}]${marks}`);
     await e.press("judgement");
@@ -354,6 +398,14 @@ test("a curve that is dragged during a fight changes Megaera's choice", async ()
     await e.press("Undo");
     await option("rest").locator("b").filter({ hasText: /^0$/ }).waitFor();
     assert.equal(e.read(), text);
+
+    // Her own tests pass with stand-ins that are made from her registry.
+    e.write("megaera.yaml", megaera["megaera.yaml"]);
+    await e.tab("Data");
+    await e.shows("#data", "0.66");
+    await e.tab("Tests");
+    await e.press("Run");
+    await e.shows(".trial", "Passed");
   } finally {
     await e.close();
     await game.close();
