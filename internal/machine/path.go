@@ -72,10 +72,7 @@ func (m *chart) updater() func(*erased.Context) brain.Status {
 					m.hold(c, s, pick{t.index, at}, nil)
 					break polling
 				}
-				if m.progressIn(s).take(t); t.trigger == After {
-					t.rewind(c)
-				}
-				if t.forced {
+				if m.progressIn(s).take(t); t.forced {
 					*m.streak.In(s) = t.bit()
 				}
 				m.take(c, s, t, leaf)
@@ -185,6 +182,9 @@ func (m *chart) take(c *erased.Context, s *run.State, t *transition, leaf *state
 	if t.ops == nil || leaf.slowToLeave {
 		m.step(c, s, []pick{{t.index, -1}})
 	} else {
+		if t.trigger == After {
+			t.rewind(c)
+		}
 		if leaf != t.source {
 			s.RunOps(leaf.exitsTo(t.source))
 		}

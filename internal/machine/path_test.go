@@ -220,3 +220,29 @@ func TestAMachineTooDeepForAPathStillWorks(t *testing.T) {
 	require.NoError(t, def.New(1).Send(0, "go"))
 	assert.Equal(t, []string{"exit inner", "enter outer"}, calls)
 }
+
+func TestADelayIsReadOnceForEachStayWatchedOrNot(t *testing.T) {
+	for _, watched := range []bool{false, true} {
+		// A history keeps the transition from being worked out beforehand.
+		group := hfsm.Group("group", fsm.NewState[*diary]("leaf", nil), hfsm.History[*diary]("before"))
+		reads := 0
+		group.AfterFrom(brain.Measure("delay", func(*diary) time.Duration { reads++; return time.Second })).GoTo(group)
+		def, err := brain.Compile[*diary](hfsm.New(group))
+		require.NoError(t, err)
+		mind := def.New(1)
+		if watched {
+			mind.Observe(ignorer{})
+		}
+		for range 2 {
+			_, err = mind.Update(new(diary), time.Second*9/10)
+			require.NoError(t, err)
+		}
+		_, err = mind.Update(new(diary), time.Second/2)
+		require.NoError(t, err)
+		assert.Equal(t, 2, reads, "watched: %v", watched)
+	}
+}
+
+type ignorer struct{}
+
+func (ignorer) Observe(brain.Record) {}
