@@ -53,7 +53,8 @@ func (loop atOnce) Build(b *erased.Builder) erased.Node {
 	if n == 0 {
 		allow(&claims, noTurns)
 	}
-	return claim(b, claims, erased.Node{
+	flag := skipFlagOf(b, body)
+	return claim(b, flag.claims(claims), erased.Node{
 		Kind: loop.kind, Params: params, IdleFor: erased.WhileChildRuns,
 		Refuses: func(c *erased.Context) bool {
 			if n == 0 {
@@ -71,9 +72,9 @@ func (loop atOnce) Build(b *erased.Builder) erased.Node {
 				*used = 0
 			}
 			for {
-				status := c.Run(body)
-				if status == brain.Running || status == loop.last {
-					return status
+				status := flag.run(c, body)
+				if !finished(status) || status == loop.last {
+					return flag.give(c, status)
 				}
 				if *done++; *done >= n {
 					return status

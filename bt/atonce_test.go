@@ -56,3 +56,12 @@ func TestALoopAtOnceRefusesAnImpossibleCount(t *testing.T) {
 	_, err := brain.Compile(bt.RetryAtOnce(-1, noop))
 	assert.ErrorContains(t, err, "the number of attempts is -1")
 }
+
+func TestALoopAtOnceOpensNoSecondWindowWhileItIsHeld(t *testing.T) {
+	play := func(loop func(int, tree) tree) string {
+		l := new(log)
+		return stage(t, l, bt.Guard(l.If("c", "SFFFFF"), loop(99, brain.Commit(l.Leaf("a", "RSRSRS"))))).Steps(4)
+	}
+	assert.Equal(t, play(bt.Repeat[agent]), play(bt.RepeatAtOnce[agent]))
+	assert.Contains(t, play(bt.LoopAtOnce[agent]), "F")
+}

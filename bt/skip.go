@@ -13,8 +13,8 @@ import (
 //
 // A sequence or a selector goes on past a child that is skipped, and is skipped itself
 // if all of its children were. [Parallel] tries the child again on the next frame. The branching
-// nodes, the loops that have an end, and the decorators that only wrap their child or change
-// its result are skipped with it. To any other node, and to the game, a skip is a success.
+// nodes, the loops that count turns or wait for a result, and the decorators that only wrap their child
+// or change its result are skipped with it. To any other node, and to the game, a skip is a success.
 func SkipIf[A any](cond brain.Condition[A], child brain.Behaviour[A]) brain.Behaviour[A] {
 	return compose[A](shape{kind: "skip if", skipOn: brain.Success}, cond, child)
 }

@@ -28,6 +28,7 @@ func TestWhatEachHostMakesOfASkip(t *testing.T) {
 			skip, bt.OnlyWhile(no, busy), bt.SkipIf(no, skip), bt.Guard(yes, skip), bt.Sequence(skip, skip), bt.Selector(skip, skip),
 			bt.ReactiveSequence(skip), bt.ReactiveSelector(skip, skip), bt.MemorySequence(skip, skip), bt.AsyncSequence(skip, skip), bt.AsyncSelector(skip, skip),
 			bt.Invert(skip), bt.Succeed(skip), bt.Fail(skip), bt.Repeat(2, skip), bt.Retry(2, skip), bt.UntilFailure(skip), bt.UntilSuccess(skip),
+			bt.RepeatAtOnce(2, skip), bt.RetryAtOnce(2, skip), bt.LoopAtOnce(2, skip),
 			bt.IfThenElse(no, noop, skip), bt.IfThenElse(skip, busy, busy), bt.WhileDoElse(yes, skip, noop), bt.WhileDoElse(skip, busy, busy),
 			bt.Switch(bt.Default(skip)), bt.Parallel(skip, skip).SucceedAt(1), bt.Once(skip), bt.OnceThenSkip(skip), bt.Subtree("sub", skip),
 			bt.Timeout(time.Minute, skip), bt.Delay(0, skip), bt.Finally(skip, func(*ctx) {}), bt.ResetOnLeaving(skip), brain.Named("x", brain.Commit(skip)),

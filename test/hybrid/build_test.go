@@ -211,7 +211,7 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 		return oneOf(d, bt.Invert(child), bt.Succeed(child), bt.Fail(child), bt.KeepRunning(child),
 			bt.KeepEvents(child, "*"), bt.KeepEvents(child, d.event()), bt.Finally(child, d.deed()),
 			bt.WithHooks(child, bt.Hooks[*agent]{OnFinish: d.deed(), OnAbort: d.deed()}), bt.StepThrough(stack, item, child),
-			bt.SkipIf(d.condition(), child), bt.OnlyWhile(d.condition(), child))
+			bt.WithHooks(child, bt.Hooks[*agent]{OnSuccess: d.deed(), OnFailure: d.deed()}))
 	case "timer":
 		return oneOf(d, bt.Timeout(d.span(), child), bt.Delay(d.span(), child), bt.TimeoutFrom(d.varying(), child), bt.Unpaused(bt.DelayFrom(d.varying(), child)))
 	case "cooldown":
@@ -228,9 +228,11 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "priority":
 		return bt.ReactiveSelector(children...)
 	case "memory":
-		return oneOf(d, bt.Once(child), bt.OnceThenSkip(child), bt.Limit(1+d.IntN(3), child), bt.Chance(0.7, child))
+		return oneOf(d, bt.Once(child), bt.OnceThenSkip(child), bt.Limit(1+d.IntN(3), child), bt.LimitFinished(1+d.IntN(3), child), bt.Chance(0.7, child))
 	case "guard":
 		return bt.Guard(d.condition(), child)
+	case "skip":
+		return oneOf(d, bt.SkipIf[*agent], bt.OnlyWhile[*agent])(d.condition(), child)
 	case "scope":
 		return bt.Subtree(s.name, child, oneOf(d, count.Is(7), brain.Variable(count), item.From(count)))
 	case "interrupt":
@@ -244,7 +246,11 @@ func (d dice) host(s *sketch, children []behaviour) behaviour {
 	case "reactive":
 		return oneOf(d, bt.ReactiveSequence[*agent], bt.ReactiveSelector[*agent])(children...)
 	case "parallel":
-		return bt.Parallel(children...).SucceedAt(1 + d.IntN(n))
+		p := bt.Parallel(children...).SucceedAt(1 + d.IntN(n))
+		if d.oneIn(2) {
+			p.SkipsSucceed()
+		}
+		return p
 	case "random":
 		return oneOf(d, bt.RandomSequence[*agent], bt.RandomSelector[*agent], weighted)(children...)
 	case "switch":

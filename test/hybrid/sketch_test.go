@@ -27,7 +27,7 @@ type sketch struct {
 
 var (
 	leaves     = []string{"task", "task", "task", "task", "action", "do", "condition", "wait", "listen", "variable"}
-	decorators = []string{"loop", "loop", "result", "timer", "cooldown", "memory", "guard", "scope"}
+	decorators = []string{"loop", "loop", "result", "timer", "cooldown", "memory", "guard", "skip", "skip", "scope"}
 	pairs      = []string{"interrupt", "interrupt", "service", "branch"}
 	composites = []string{"plain", "plain", "reactive", "parallel", "random", "switch", "reasoner", "reasoner", "planner", "planner"}
 	machines   = []string{"machine", "machine", "machine", "machine", "machine"}
