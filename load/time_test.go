@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -114,7 +115,8 @@ func TestXMLRefusesWhatVaries(t *testing.T) {
 
 func TestANameOfTheGameOrTheFileWinsOverANewKeyword(t *testing.T) {
 	type one struct{ N int }
-	for _, name := range []string{"claim", "job", "guest", "finally", "unpaused", "repeat every", "keep events", "cancel send"} {
+	for _, name := range []string{"claim", "job", "guest", "finally", "unpaused", "repeat every", "keep events", "cancel send",
+		"skip if", "only while", "step through", "loop at once", "repeat at once", "retry at once", "limit finished", "with hooks", "async sequence", "async selector"} {
 		r := load.NewRegistry[*boss]()
 		load.DoWith(r, name, one{}, func(c *ctx, p one) { c.Agent.say("%d", p.N) })
 		def, err := compile(r, "brain: {"+name+": 3}")
@@ -123,8 +125,8 @@ func TestANameOfTheGameOrTheFileWinsOverANewKeyword(t *testing.T) {
 
 		def = mustCompile(t, "subtrees: {"+name+": {parameters: {n: 1}, do: {tell: $n}}}\nbrain: {"+name+": 4}")
 		assert.Equal(t, []string{"4"}, play(t, def, &boss{}, 1))
-		if name == "unpaused" {
-			continue // its value is a mapping too
+		if name == "unpaused" || name == "with hooks" || strings.HasPrefix(name, "async") {
+			continue // its value can be a mapping too
 		}
 		def, err = compile(load.NewRegistry[*boss]().Stub(), "brain: ["+name+", {"+name+": {n: 1}}]")
 		require.NoError(t, err, name)
@@ -135,4 +137,18 @@ func TestANameOfTheGameOrTheFileWinsOverANewKeyword(t *testing.T) {
 	r.Condition(brain.If("held", (*boss).Hurt))
 	_, err := compile(r, "brain: {check: {held: }}")
 	assert.NoError(t, err)
+}
+
+func TestANewFunctionOrKeyLeavesTheGamesNamesAlone(t *testing.T) {
+	for _, text := range []string{"BitAnd(flags) > 0", "BitOr(flags, 2)", "String(1, 2)", "bitand(6, 3) == 2"} {
+		_, err := compile(load.NewRegistry[*boss]().Stub(), "brain: {check: '"+text+"'}")
+		assert.NoError(t, err, text)
+	}
+
+	type loadout struct{ DefaultType string }
+	r, key := registry(), brain.NewKey[loadout]("loadout")
+	load.Variable(r, key)
+	def, err := compile(r, "variables: {loadout: {default type: axe}}\nbrain: idle")
+	require.NoError(t, err)
+	assert.Equal(t, loadout{"axe"}, key.Get(def.New(1)))
 }

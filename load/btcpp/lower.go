@@ -96,7 +96,11 @@ func (x *exporter) builtIn(n *brain.NodeInfo) *element {
 	if !paradigm && row == nil {
 		return x.game(roleFor(len(n.Children)), n.Kind, x.fields(n), x.nodes(n.Children))
 	}
-	refused := x.refuse("XML has no equivalent of %q; register it under a name and use that from a file, or keep the brain in Go or YAML", n.Kind)
+	var near string
+	if slices.Contains([]string{"skip if", "only while", "with hooks", "step through"}, n.Kind) { // which are read from XML
+		near = " that always runs the same in BehaviorTree.CPP"
+	}
+	refused := x.refuse("XML has no equivalent of %q%s; register it under a name and use that from a file, or keep the brain in Go or YAML", n.Kind, near)
 	if !paradigm {
 		x.nodes(n.Children) // for their own mistakes
 	}

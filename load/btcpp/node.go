@@ -222,6 +222,8 @@ func (t *tree) value(n node, a *attribute, p *port) *syntax.Node {
 	k.fixed = k.fixed || n.children != nil && !p.output
 	reference := k.reference(a.valueAt)
 	reference.Output = !p.input
+	// A script cannot say which type it means, as it writes true for 1 and 1 for 1.0.
+	t.project.pending = append(t.project.pending, func() { reference.Converts = k.entry().scripted })
 	return reference
 }
 

@@ -60,16 +60,16 @@ func newProject(first syntax.File) *project {
 
 // warnf notes something that BehaviorTree.CPP ignores.
 func (p *project) warnf(at syntax.Pos, format string, args ...any) {
-	p.warn(&p.warnings, at, format, args...)
+	p.warn(&p.warnings, syntax.Warning{At: at, Text: fmt.Sprintf(format, args...)})
 }
 
 func (t *tree) warnf(at syntax.Pos, format string, args ...any) {
-	t.project.warn(&t.warnings, at, format, args...)
+	t.project.warn(&t.warnings, syntax.Warning{At: at, Text: fmt.Sprintf(format, args...)})
 }
 
-func (p *project) warn(list *[]syntax.Warning, at syntax.Pos, format string, args ...any) {
+func (p *project) warn(list *[]syntax.Warning, w syntax.Warning) {
 	if p.warned++; p.warned <= syntax.MaxMistakes {
-		*list = append(*list, syntax.Warning{At: at, Text: fmt.Sprintf(format, args...)})
+		*list = append(*list, w)
 	}
 }
 

@@ -93,10 +93,7 @@ func (s *speller) plain(e *term) phrase {
 	case "&&", "||", "+", "-", "*", "/":
 		return s.binary(e.op, e.kind(), e)
 	case "..":
-		if max(e.args[0].kind(), e.args[1].kind()) > textual {
-			return s.fail(e, "joining a number to text is not supported; give both to an action of the game's that joins them")
-		}
-		return s.binary("+", textual, e)
+		return phrase{s.joined(e.args[0]).within(adding) + " + " + s.joined(e.args[1]).within(multiplying), adding}
 	case comparison:
 		return s.comparison(e)
 	case "&", "|", "^", "~":
@@ -109,6 +106,14 @@ func (s *speller) plain(e *term) phrase {
 		return s.binary(e.op+e.op, truth, e)
 	}
 	return s.fail(e, "%s assigns where a value is needed; to compare, write ==, and to assign, give it a statement of its own in a Script", e.op)
+}
+
+// joined writes an operand of .. as text. A key that only the game sets may be a number.
+func (s *speller) joined(e *term) phrase {
+	if e.kind() > textual || e.op == aName && !e.key.entry().written {
+		return phrase{"string(" + s.as(whole, e).text + ")", atomic}
+	}
+	return s.as(textual, e)
 }
 
 // bitwise writes an operation on the bits of whole numbers, which a key may hold as any number.

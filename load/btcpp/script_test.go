@@ -53,7 +53,7 @@ func TestScriptsWorkOutWhatCPlusPlusDoes(t *testing.T) {
 		`a := true; b := false; (a | b) && !(a & b) && (a ^ b)`, `a := false; b := a; a == b`, `(1 < 2) == (2 < 3)`,
 		`s := 'a"\b'; s == 'a"\b' && s != '' && s < 'b'`, `s := '$x'; t := s; t == '$x'`, `s := 'x'; (s ? 1 : 2) == 1`, `n := '3'; n > 2`, `n := 3; n == '3'`,
 		`x := 0; y := x > 0 ? 1 : x < 0 ? 2 : 3; y == 3`, "a := 1\n b := 2 ;; a < b;", `in := 1; not := 2; _ := 3; key_in := 4; in + not + _ + key_in == 10`,
-		`s := 'a'; s += 'b'; t := s + 'c' .. s; t == 'abcab'`, `s := '1'; s += '2'; s == '12'`, `n := 6; n & 3 == 2 && n | 1 == 7 && n ^ 2.0 == 4 && ~n == -7 && 1 | 2 & 4 == 1`, `n := 5; n & 4`, `max := 1; len := 2; now := 3; max + len == now`, `@g := 2; g == 2`,
+		`n := 3; 'lap ' .. n .. '/' .. (n / 2) == 'lap 3/1.5'`, `s := 'a'; s += 'b'; t := s + 'c' .. s; t == 'abcab'`, `s := '1'; s += '2'; s == '12'`, `n := 6; n & 3 == 2 && n | 1 == 7 && n ^ 2.0 == 4 && ~n == -7 && 1 | 2 & 4 == 1`, `n := 5; n & 4`, `max := 1; len := 2; now := 3; max + len == now`, `@g := 2; g == 2`,
 	} {
 		runs(t, map[string]string{holds(code): "=S", strings.Replace(holds(code), `"/>`, `" _onSuccess="done := true"/>`, 1): "=S"})
 	}
@@ -98,6 +98,45 @@ func TestAKeyTakesTheGamesTypeBeforeItsDefault(t *testing.T) {
 	status, err := mind.Update(new(robot), 0)
 	require.NoError(t, err)
 	assert.Equal(t, brain.Failure, status)
+}
+
+func TestAPortConvertsAKeyThatAScriptNames(t *testing.T) {
+	for text, want := range map[string]string{
+		sequence(script(`a := 42; b := 3.14; c := a > b`), `<Say text="{a}"/><Say text="{b}"/><Say text="{c}"/>`): "say 42, say 3.14, say true =S",
+		sequence(script(`r := 1; x := r > 0`), `<Move run="{r}" speed="{x}"/>`):                                   "move {{0 0} [] 1 true} =S",
+	} {
+		assert.Equal(t, want, play(t, mustRead(t, v4(text)), 1))
+	}
+
+	reg, got := game(), 0
+	load.DoWith(reg, "Take", struct{ N int }{}, func(_ *context, p struct{ N int }) { got = p.N })
+	def, err := reg.Load(folder("t.xml", v4(sequence(script(`x += 1; y := 6 / (x * x + 1)`), `<Take n="{y}"/>`))), "t.xml", btcpp.Format())
+	require.NoError(t, err)
+	mind := def.New(1)
+	_, err = mind.Update(new(robot), 0)
+	require.NoError(t, err)
+	assert.Equal(t, 3, got)
+	_, err = mind.Update(new(robot), 0)
+	assert.ErrorContains(t, err, "a fraction was given where a whole number is needed")
+
+	_, err = game().Load(folder("t.yaml", asYAML(t, v4(sequence(script(`n += 1`), `<Say text="{n}"/>`)))), "t.yaml")
+	assert.ErrorContains(t, err, "spell the number with string()")
+}
+
+func TestAKeyOfTheGamesCanBeInCapitalsAndJoined(t *testing.T) {
+	reg := game()
+	load.Variable(reg, brain.NewKey[int]("HP"))
+	def, err := reg.Load(folder("t.xml", v4(sequence(script(`s := 'hp ' .. HP`), `<Say text="{s}"/>`))), "t.xml", btcpp.Format())
+	require.NoError(t, err)
+	assert.Empty(t, def.Outline().Warnings)
+	assert.Equal(t, "say hp 0 =S", play(t, def, 1))
+}
+
+func TestWhatScriptsBecomeIsRefusedByAnExport(t *testing.T) {
+	_, err := btcpp.Export(mustRead(t, v4(`<LoopInt queue="{q}" value="{n}"><Say _skipIf="n > 1" _while="n > 0" _post="a := 1"/></LoopInt>`)).Outline())
+	for _, kind := range []string{"step through", "with hooks", "skip if", "only while"} {
+		assert.ErrorContains(t, err, `"`+kind+`" that always runs the same`)
+	}
 }
 
 func TestPreAndPostConditions(t *testing.T) {
@@ -186,7 +225,7 @@ func TestAScriptBecomesYAMLThatAPersonCanRead(t *testing.T) {
 
 func TestMistakesInScripts(t *testing.T) {
 	for code, want := range map[string]string{
-		``:               `2:15: it ends where a value is needed`,
+		`a :=`:           `2:19: it ends where a value is needed`,
 		`a := (1`:        `2:22: ")" is needed here`,
 		`a := b ? 1`:     `2:25: ":" is needed here`,
 		`a := 1.`:        `2:21: a value is needed here, not "."`,
@@ -198,7 +237,6 @@ func TestMistakesInScripts(t *testing.T) {
 		"a := 1\nb := %": `3:6: a value is needed here, not "%"`,
 		`a := b := 1`:    `2:22: := assigns where a value is needed`,
 		`a ? b = 1 : 2`:  `2:17: an assignment inside another operation is not supported`,
-		`a := 'x' .. 1`:  `2:24: joining a number to text is not supported`,
 
 		"a := " + strings.Repeat("(", 300) + "1":                                  `it nests more than 200 deep`,
 		"a := 1" + strings.Repeat("+1", 300):                                      `it nests more than 200 deep`,
@@ -225,7 +263,8 @@ func TestMistakesInScripts(t *testing.T) {
 	})
 	warns(t, map[string]string{
 		v4(script(`a == 1`)):        `2:17: this part of the script "a == 1" assigns nothing`,
-		v4(holds(`colour == RED`)):  `2:34: RED is read as a key, which nothing here sets; if it is a value of an enumeration, write 'RED'`,
+		v4(holds(`colour == RED`)):  `2:34: RED is read as a key, which nothing here sets; if it is a value of an enumeration, write its number, or 'RED'`,
+		v4(script(``)):              `2:9: the script is empty`,
 		v4(`<Say _skipif="true"/>`): `2:6: the attribute "_skipif" does nothing on <Say>; did you mean "_skipIf"?`,
 	})
 }

@@ -133,6 +133,10 @@ func steps(at syntax.Pos, list ...*syntax.Node) *syntax.Node {
 }
 
 func (u use) script() *syntax.Node {
+	if a := u.given["code"]; a.trimmed() == "" { // as Groot saves one that nobody has filled in
+		u.in.warnf(a.Pos, "the script is empty, so the node only succeeds; write one, or remove the node")
+		return always(u.Pos, true)
+	}
 	s := u.in.script(u.given["code"])
 	return steps(u.Pos, s.effects(s.statements)...)
 }
@@ -234,7 +238,8 @@ func (p *project) finishScripts() {
 	for _, t := range p.order {
 		for _, k := range t.keys.list {
 			if e := k.entry(); e.scripted && !e.written && enumerator.MatchString(k.name) {
-				t.warnf(k.at, "%s is read as a key, which nothing here sets; if it is a value of an enumeration, write '%[1]s'", k.name)
+				p.warn(&t.warnings, syntax.Warning{At: k.at, Unless: k.name,
+					Text: k.name + " is read as a key, which nothing here sets; if it is a value of an enumeration, write its number, or '" + k.name + "' where only its name matters"})
 			}
 		}
 	}

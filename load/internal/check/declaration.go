@@ -1,8 +1,11 @@
 package check
 
 import (
+	"reflect"
+
 	"github.com/wits/wits/load/internal/eval"
 	"github.com/wits/wits/load/internal/formula"
+	"github.com/wits/wits/load/internal/registry"
 	"github.com/wits/wits/load/internal/syntax"
 	"github.com/wits/wits/load/internal/tree"
 )
@@ -52,11 +55,20 @@ func firstValue(n *tree.Node) *tree.Node {
 	return nil
 }
 
+// takesKey reports whether a value of a type, which may be nil, can be written with a key.
+func takesKey(t *registry.Type, key string) bool {
+	if t == nil {
+		return false
+	}
+	kind := t.GoType.Kind()
+	return kind == reflect.Map || kind == reflect.Struct && syntax.IndexFolded(formula.Names(registry.ParametersOf(t.GoType)), key) >= 0
+}
+
 // declaration applies the keys of a declaration, and returns its value, if any.
 func declaration(env *eval.Env, v *eval.Variable, n *syntax.Node) (first *syntax.Node) {
 	first, at := n, n.Pos
 	// A mapping with other keys than these is a value.
-	if n.Kind == syntax.Map && (n.Get("type") != nil || n.Get("default type") != nil || n.Get("value") != nil || n.Get("shared") != nil || v.Known == nil) {
+	if n.Kind == syntax.Map && (n.Get("type") != nil || n.Get("default type") != nil && !takesKey(v.Known, "default type") || n.Get("value") != nil || n.Get("shared") != nil || v.Known == nil) {
 		f := env.Fields(n, "a variable's declaration", "declaration")
 		if first = f["value"]; f["type"] != nil {
 			env.Require(f["type"].Pos, v, env.TypeNamed(f["type"]))

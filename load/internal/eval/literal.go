@@ -76,8 +76,15 @@ func (env *Env) ValueOf(n *syntax.Node, text string, t reflect.Type) (v formula.
 			v = formula.Constant(reflect.ValueOf(&whole).Elem())
 		}
 	}
+	if n.Converts {
+		v = v.Converted(formula.KindOf(t))
+	}
 	if put = v.Store(t); put == nil {
-		env.Errorf(n.Pos, "%s is %s, and %s is needed here; give one", n.Describe(), v.Describe(), formula.DescribeType(t))
+		remedy := "give one"
+		if formula.KindOf(t) == formula.Text && (v.Kind == formula.Int || v.Kind == formula.Float) {
+			remedy += ", or spell the number with string()"
+		}
+		env.Errorf(n.Pos, "%s is %s, and %s is needed here; %s", n.Describe(), v.Describe(), formula.DescribeType(t), remedy)
 		return formula.Value{}, nil
 	}
 	if v.Const && v.Kind == formula.Int && overflows(t, v.Int(formula.Frame{})) {

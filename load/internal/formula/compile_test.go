@@ -192,6 +192,20 @@ func TestCallsThroughReflection(t *testing.T) {
 	}
 }
 
+func TestStringSpellsAValuePlainly(t *testing.T) {
+	for text, want := range map[string]string{
+		"string(debt)": "-4", "string(hash)": "9223372036854775809", "string(hp)": "0.25", "string(loads[0])": "0.1",
+		"string(1e9)": "1000000000", "string(hurt)": "true", "string(name) + string(ammo)": "é3",
+	} {
+		v, errs := Compile(text, scope(), Unknown)
+		require.Empty(t, errs, text)
+		assert.Equal(t, want, evaluate(v, sample()), text)
+	}
+	_, errs := Compile("string(rest)", scope(), Unknown)
+	require.NotEmpty(t, errs)
+	assert.ErrorContains(t, errs[0], "give it a number")
+}
+
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"hp < 0,5": "decimal point", "hp = 1": "compare with ==", "name == “a”": "straight quotation", "hp <": "cannot read",

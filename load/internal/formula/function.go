@@ -10,10 +10,14 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-var functions = []string{"abs", "bitand", "bitnot", "bitor", "bitxor", "ceil", "clamp", "float", "floor", "int", "len", "max", "min", "round", "seconds", "sqrt"}
+var (
+	functions = []string{"abs", "ceil", "clamp", "float", "floor", "int", "len", "max", "min", "round", "seconds", "sqrt"}
+	// added are ours only in lower case, since the first release took any other spelling for the game's.
+	added = []string{"bitand", "bitnot", "bitor", "bitxor", "string"}
+)
 
 // Functions returns the names of the built-in functions.
-func Functions() []string { return slices.Clone(functions) }
+func Functions() []string { return slices.Sorted(slices.Values(slices.Concat(functions, added))) }
 
 // exact holds the functions of one number. IEEE 754 fixes every bit of each.
 var exact = map[string]func(float64) float64{
@@ -30,7 +34,7 @@ var bitwise = map[string]func(a, b int64) int64{
 func (c *compiler) function(n ast.Node, name string, nodes []ast.Node, want Kind) (Value, bool) {
 	_, member := Find(c.visible(c.Agent), name)
 	lower := strings.ToLower(name)
-	ours := slices.Contains(functions, lower)
+	ours := slices.Contains(functions, lower) || slices.Contains(added, name)
 	if _, builtin := n.(*ast.BuiltinNode); builtin && !member && !ours {
 		return c.refuse(n, "the function "+name)
 	}
@@ -85,6 +89,8 @@ func takes(function string) string {
 		return "two whole numbers"
 	case "bitnot":
 		return "a whole number"
+	case "string":
+		return "a number, true or false, or text"
 	case "clamp":
 		return "a value, its least and its most"
 	}
@@ -116,6 +122,8 @@ func invoke(name string, args []Value) Value {
 		return OfFloat(number)
 	case name == "abs" && (x.Kind == Int || x.Kind == Duration):
 		return Value{Kind: x.Kind, Int: func(f Frame) int64 { n := x.Int(f); return max(n, -n) }}
+	case name == "string":
+		return x.follow().spelt()
 	case name == "bitnot" && x.Kind == Int:
 		return OfInt(func(f Frame) int64 { return ^x.Int(f) })
 	case name == "int" && x.Kind == Int:

@@ -156,7 +156,7 @@ const maxJoined = 64 << 10
 
 var errTooLong = fmt.Errorf("joining two texts would give more than %d KiB, so the second is left off; start again from a shorter one", maxJoined>>10)
 
-// join is the one operation that allocates.
+// join is the one operator that allocates.
 func join(l, r Value) Value {
 	if l.Const && r.Const && len(l.Text(Frame{}))+len(r.Text(Frame{})) > maxJoined {
 		return Value{}

@@ -103,7 +103,7 @@ func (c *compiler) walk(path []step, want Kind) (Value, bool) {
 		err = ofFact
 	}
 	if errors.Is(err, ErrUndefined) {
-		names := slices.Concat(c.Names(), Names(c.visible(c.Agent)), functions)
+		names := slices.Concat(c.Names(), Names(c.visible(c.Agent)), functions, added)
 		return c.fail(first.node, "no field, variable, constant, condition or input %s; %s", syntax.Quote(first.name),
 			near.Remedy(first.name, names, "declare it, or have the game export or register it"))
 	} else if err != nil {

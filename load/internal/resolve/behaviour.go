@@ -25,8 +25,9 @@ func (r resolver) behaviour(n *syntax.Node) *tree.Node {
 	node, site := r.node(tree.Mistake, keyword.Behaviour, n), r.Site
 	node.Implicit, site.Named, site.Behaviour = n.Implicit, false, site
 	for _, w := range n.Warnings {
-		r.Spend(w.At, 1)
-		r.Warnf(w.At, "%s", w.Text)
+		if r.Spend(w.At, 1); r.Game.Variables[w.Unless] == nil {
+			r.Warnf(w.At, "%s", w.Text)
+		}
 	}
 	if n.Kind == syntax.List {
 		return r.builtIn(node, keyword.Behaviours["sequence"], keyword.Fields{"sequence": n})

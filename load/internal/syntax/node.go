@@ -61,6 +61,8 @@ type Node struct {
 	Quoted bool
 	// Output says that a foreign format has the game write the variable that it names.
 	Output bool
+	// Converts, on a reference, says that its format turns a number or a truth into the type that is needed.
+	Converts bool
 	// Optional, on the name of a parameter, says that an editor's model gave it, and the game may not have it.
 	Optional bool
 	// BuiltIn, on the name of one of the game's nodes, holds the built-in nodes of a
@@ -84,12 +86,14 @@ type Node struct {
 type Warning struct {
 	At   Pos
 	Text string
+	// Unless, if set, names a variable. There is no doubt if the game has that.
+	Unless string
 }
 
 // Warnf leaves a warning with a translated behaviour, which gives it wherever that is used.
 func (n *Node) Warnf(at Pos, format string, args ...any) {
 	if len(n.Warnings) < MaxMistakes {
-		n.Warnings = append(n.Warnings, Warning{at, fmt.Sprintf(format, args...)})
+		n.Warnings = append(n.Warnings, Warning{At: at, Text: fmt.Sprintf(format, args...)})
 	}
 }
 
