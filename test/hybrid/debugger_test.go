@@ -185,7 +185,7 @@ func TestTheDebuggerShowsEachFrameAsItWas(t *testing.T) {
 		selections, then := map[int64]int{}, map[int64]pageState{}
 		for _, s := range drawScript(t) {
 			s.play(m, nil)
-			pick(t, moods[:]).Set(m, pick(t, moodNames))
+			pick(t, moods).Set(m, pick(t, moodNames))
 			switch {
 			case k.oneIn(6):
 				require.NoError(t, m.Override(drawOverrides(k, m.Outline())))
