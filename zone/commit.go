@@ -82,6 +82,11 @@ func (s *session) try(writes []*write) (left []*write, why error) {
 			w.err = fmt.Errorf("a write of %d bytes is dropped: %w", len(w.data), err)
 			continue
 		}
+		if w.cause == Spawned && !w.unanswered && storeIsFull(err) { // trying again would hold up every checkpoint
+			w.err = fmt.Errorf("it is not spawned, since the stream of agents is full: %w", err)
+			continue
+		}
+		w.unanswered = w.unanswered || codeOf(err) == 0
 		if conflicts(err) && !unreadable {
 			decided, unread := s.resolve(w, err)
 			if unreadable = unread != nil; decided {
@@ -91,6 +96,12 @@ func (s *session) try(writes []*write) (left []*write, why error) {
 		left, why = append(left, w), err
 	}
 	return left, why
+}
+
+// storeIsFull reports whether a write was refused for a stream's limit of messages or bytes.
+func storeIsFull(err error) bool {
+	const storeFailed = 10077 // which a faulty disk also gives
+	return codeOf(err) == storeFailed && strings.Contains(err.Error(), "maximum ")
 }
 
 func (s *session) message(w *write) *nats.Msg {

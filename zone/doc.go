@@ -8,7 +8,7 @@
 //	if err != nil {
 //		return err
 //	}
-//	defer z.Close(ctx)
+//	defer z.Close(context.Background()) // with a context that has ended, it would store nothing
 //	z.Spawn("orc-1", seed, data)
 //	for range ticker.C {
 //		if err := z.Update(dt); err != nil { // in place of horde.Update

@@ -8,7 +8,7 @@ import (
 
 var (
 	// ErrCutOff is the cause when the zone does not hold its lease, and so runs no agent.
-	// It mends itself: go on calling Update.
+	// It mends itself, unless the connection is closed: go on calling Update.
 	ErrCutOff = errors.New("the zone does not hold its lease")
 	// ErrFull is the cause when a queue is full, because the network or the frames are not keeping up.
 	ErrFull = errors.New("a queue is full")

@@ -1,11 +1,14 @@
 package zone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/nats-io/nats.go"
 )
 
 // Update runs one frame, in place of the crowd's Update, and never waits for the network.
@@ -28,7 +31,7 @@ func (z *Zone) Update(dt time.Duration) error {
 		z.deliver(s)
 	}
 	if !s.holds() {
-		return z.errs.take(errUpdateCutOff)
+		return z.errs.take(z.whyCutOff())
 	}
 	err = z.crowd.Update(dt)
 	z.depart(s, batch)
@@ -36,7 +39,21 @@ func (z *Zone) Update(dt time.Duration) error {
 	return z.errs.take(err)
 }
 
-var errUpdateCutOff = failed("Update", ErrCutOff)
+var (
+	errUpdateCutOff = failed("Update", ErrCutOff)
+	errDisconnected = fmt.Errorf("%w, and cannot get it back: %w; close the zone, and join on a connection that has nats.MaxReconnects(-1)",
+		errUpdateCutOff, nats.ErrConnectionClosed)
+)
+
+// whyCutOff does not ask the connection, whose lock is held while it writes.
+func (z *Zone) whyCutOff() error {
+	select {
+	case <-z.stopped:
+		return errDisconnected
+	default:
+		return errUpdateCutOff
+	}
+}
 
 // enter begins Update or Close. If the session has ended, its agents leave, and the next is taken up.
 func (z *Zone) enter() (*session, error) {
@@ -66,6 +83,8 @@ func (z *Zone) Close(ctx context.Context) error {
 	if err != nil {
 		return failed("Close", err)
 	}
+	// What is handed to its name from now on goes to a namesake, or stays where it is.
+	z.chores.Go(func() { _ = s.offers.sub.Drain() }) // it fails only if the session is over
 	z.depart(s, math.MaxInt)
 	for _, a := range z.seats {
 		if a != nil && z.present(s, a) {
@@ -81,17 +100,28 @@ func (z *Zone) Close(ctx context.Context) error {
 		err = ErrCutOff
 	}
 	z.stop()
-	select {
-	case <-z.stopped:
-	case <-ctx.Done():
-	}
 	if err == nil {
 		err = ctx.Err()
 	}
-	if err == nil {
-		_, err = z.leases.Put(ctx, s.key, lease{Ended: true}.encode())
+	done, stored := make(chan error, 1), err == nil
+	go func() { done <- z.resign(ctx, s, stored) }()
+	select {
+	case last := <-done:
+		err = cmp.Or(err, last)
+	case <-ctx.Done():
+		err = cmp.Or(err, ctx.Err())
 	}
 	return z.errs.take(failed("Close", errors.Join(err, z.metrics.Unregister())))
+}
+
+// resign waits for the zone's goroutines, and gives up the lease if every agent is stored.
+func (z *Zone) resign(ctx context.Context, s *session, stored bool) (err error) {
+	<-z.stopped
+	defer z.chores.Wait()
+	if stored {
+		_, err = z.leases.Put(ctx, s.key, lease{Ended: true}.encode())
+	}
+	return err
 }
 
 // round is how far checkpoints have got through the seats.

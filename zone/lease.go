@@ -82,9 +82,12 @@ func (s *session) renew(ctx context.Context) error {
 	return nil
 }
 
-// keepLease renews the lease, and ends the session if another zone has ended that.
+// keepLease renews the lease, and ends the session if another zone has ended that or the connection is closed.
 func (s *session) keepLease() {
 	for wait := s.options.beat(); pause(s.ctx, wait); {
+		if s.conn.IsClosed() {
+			s.end()
+		}
 		if wait = min(retryWait, s.options.beat()); !s.attended() || !s.conn.IsConnected() {
 			continue
 		}

@@ -2,6 +2,7 @@ package zone
 
 import (
 	"context"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -9,8 +10,12 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// keepRead is how many messages a mailbox keeps once they are read, for agents that arrive a little behind.
-const keepRead = 1 << 14
+const (
+	// keepRead is how many messages a mailbox keeps once they are read, for agents that arrive a little behind.
+	keepRead = 1 << 14
+	// keepBytes is how much they may take. With those that are unread, it is twice that.
+	keepBytes = 32 << 20
+)
 
 // mailbox follows the realm's stream of events. Every zone reads all of it, and each agent knows how
 // far it has heard. So events need no routing, and an agent that arrives picks up just where it was.
@@ -18,6 +23,7 @@ type mailbox struct {
 	mu      sync.Mutex
 	letters []letter // all that come after base, so far
 	base    uint64
+	size    int    // of their data
 	read    int    // how many of them frames have had
 	front   uint64 // the furthest place that has been fetched
 	behind  uint64 // how many the server had left after the last
@@ -54,7 +60,7 @@ func (m *mailbox) rewind(place uint64) (fetching bool) {
 		m.read = sort.Search(m.read, func(i int) bool { return m.letters[i].place > place })
 		return false
 	}
-	if m.letters, m.base, m.read = nil, place, 0; m.restart != nil {
+	if m.letters, m.base, m.read, m.size = nil, place, 0, 0; m.restart != nil {
 		m.restart()
 	}
 	return true
@@ -64,9 +70,14 @@ func (m *mailbox) rewind(place uint64) (fetching bool) {
 func (m *mailbox) unread() []letter {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	unread := m.letters[m.read:]
-	old := max(0, len(m.letters)-keepRead)
-	m.base, m.letters = m.placeAfter(old), m.letters[old:]
+	unread := slices.Clone(m.letters[m.read:])
+	old := 0
+	for ; len(m.letters)-old > keepRead || m.size > keepBytes; old++ {
+		m.size -= len(m.letters[old].data)
+	}
+	m.base = m.placeAfter(old)
+	clear(m.letters[:old]) // or the array would keep their data
+	m.letters = m.letters[old:]
 	m.read = len(m.letters)
 	return unread
 }
@@ -82,11 +93,12 @@ func (m *mailbox) lag() int64 {
 func (m *mailbox) add(fetch context.Context, l letter, behind uint64, most int) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.letters)-m.read >= most {
+	if len(m.letters)-m.read >= most || m.size >= 2*keepBytes {
 		return false
 	}
 	if fetch.Err() == nil { // or else there has been a rewind
 		m.letters, m.front, m.behind = append(m.letters, l), max(m.front, l.place), behind
+		m.size += len(l.data)
 	}
 	return true
 }

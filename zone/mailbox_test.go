@@ -40,3 +40,15 @@ func TestAMailboxSkipsNothing(t *testing.T) {
 		})
 	})
 }
+
+func TestAMailboxOfLargeLettersIsBounded(t *testing.T) {
+	m, data := new(mailbox), make([]byte, 1<<20)
+	for range 3 {
+		for m.add(t.Context(), letter{place: m.placeAfter(len(m.letters)) + 1, data: data}, 0, keepRead) {
+			require.LessOrEqual(t, len(m.letters), 64)
+		}
+		require.NotEmpty(t, m.unread())
+	}
+	m.rewind(0)
+	require.True(t, m.add(t.Context(), letter{place: 1, data: data}, 0, keepRead))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -36,7 +37,6 @@ func (o *offers) blocked(to string) error {
 	if f, ok := o.failed[to]; ok && time.Now().Before(f.until) {
 		return f.err
 	}
-	delete(o.failed, to)
 	return nil
 }
 
@@ -46,6 +46,8 @@ func (o *offers) block(to string, f failure) {
 	if o.failed == nil {
 		o.failed = map[string]failure{}
 	}
+	now := time.Now()
+	maps.DeleteFunc(o.failed, func(_ string, old failure) bool { return now.After(old.until) })
 	o.failed[to] = f
 }
 
@@ -98,6 +100,7 @@ func (s *session) sendOffer(to string, writes []*write, size int) {
 
 // acceptOffers claims what other zones offer. The answer is empty if no agent is still the source's.
 func (s *session) acceptOffers() {
+	defer s.unsettled.Add(-1)
 	defer func() { _ = s.offers.sub.Unsubscribe() }() // it fails only if that is done already
 	for {
 		msg, err := s.offers.sub.NextMsgWithContext(s.ctx)
@@ -115,7 +118,9 @@ func (s *session) acceptOffers() {
 		case !s.reserve(&s.arriving, len(claims)):
 			answer("its queue of arrivals is full")
 		default:
+			s.unsettled.Add(1)
 			s.tasks.Go(func() {
+				defer s.unsettled.Add(-1)
 				if !s.commit(claims) {
 					return
 				}

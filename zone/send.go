@@ -33,6 +33,12 @@ func (z *Zone) SendValue(id, name string, value any) error {
 	if len(data) > z.maxEvents {
 		return &Error{id, fmt.Errorf("the event %.40q takes %d bytes, and the limit is %d; send less", name, len(data), z.maxEvents)}
 	}
+	// Either Close waits for this event, or it is refused here.
+	s.unsettled.Add(1)
+	defer s.unsettled.Add(-1)
+	if z.current.Load() == nil {
+		return failed("Send", errClosed)
+	}
 	if !s.reserve(&s.sending, 1) {
 		return &Error{id, fmt.Errorf("%w: %d events wait to be stored; send %q later", ErrFull, z.options.Queue, name)}
 	}

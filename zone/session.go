@@ -32,12 +32,12 @@ func (l *link) fail(id string, err error) {
 	l.errs.add(&Error{id, err})
 }
 
-// serve runs a session, and another whenever one ends, until the context does.
+// serve runs a session, and another whenever one ends, until the context does or the connection is closed.
 func (l *link) serve(ctx context.Context, s *session) {
 	defer l.js.CleanupPublisher()
 	for s != nil {
 		s.run()
-		for s = nil; s == nil && pause(ctx, retryWait); {
+		for s = nil; s == nil && !l.conn.IsClosed() && pause(ctx, retryWait); {
 			if l.attended() {
 				asking, cancel := context.WithTimeout(ctx, l.patience)
 				s, _ = l.newSession(asking, ctx) // until there is one, Update says ErrCutOff
@@ -84,6 +84,7 @@ func (l *link) newSession(asking, life context.Context) (*session, error) {
 		_ = s.offers.sub.Unsubscribe() // it fails only if the connection is closed
 		return nil, err
 	}
+	s.unsettled.Store(1) // until it accepts no more offers
 	s.ctx, s.end = context.WithCancel(life)
 	l.latest.Store(s)
 	return s, nil
@@ -103,8 +104,9 @@ func (s *session) ask() (context.Context, context.CancelFunc) {
 }
 
 // reserve counts n more things under way, unless that would overfill their queue.
+// An empty one takes any batch, since a zone with a longer queue would offer it again and again.
 func (s *session) reserve(count *atomic.Int64, n int) bool {
-	if count.Add(int64(n)) > int64(s.options.Queue) {
+	if count.Add(int64(n)) > int64(max(s.options.Queue, n)) {
 		count.Add(int64(-n))
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -24,6 +25,7 @@ type store struct {
 	maxRecord, maxEvents int           // in bytes, for one message
 	retryEvents          time.Duration // for how long a repeat is sure to be recognised
 	patience             time.Duration
+	chores               sync.WaitGroup // what only Close waits for
 }
 
 const (
@@ -51,13 +53,20 @@ func openStore(ctx context.Context, conn *nats.Conn, o *Options) (*store, error)
 		if config.Replicas = o.Replicas; errors.Is(err, jetstream.ErrStreamNotFound) {
 			stream, err = js.CreateStream(ctx, config)
 		}
-		if err != nil {
+		if errors.Is(err, context.DeadlineExceeded) {
+			return nil, fmt.Errorf("NATS gives no answer about the stream %s; check its permissions, and that most of its cluster is up: %w", config.Name, err)
+		} else if err != nil {
 			return nil, fmt.Errorf("cannot open the stream %s, which needs NATS 2.11 or later with JetStream: %w", config.Name, err)
 		}
 		return stream, nil
 	}
-	if s.agents, err = stream(jetstream.StreamConfig{Name: name + "_agents", Subjects: []string{s.agent + "*"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true}); err != nil {
+	if s.agents, err = stream(jetstream.StreamConfig{
+		Name: name + "_agents", Subjects: []string{s.agent + "*"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true, Discard: jetstream.DiscardNew,
+	}); err != nil {
 		return nil, err
+	}
+	if c := s.agents.CachedInfo().Config; c.MaxAge > 0 || c.Discard == jetstream.DiscardOld && (c.MaxBytes > 0 || c.MaxMsgs > 0) {
+		return nil, fmt.Errorf("the stream %s would drop agents' records; give it no maximum age, and have it discard new messages when it is full", c.Name)
 	}
 	if s.events, err = stream(jetstream.StreamConfig{Name: name + "_events", Subjects: []string{s.event + "*"}, MaxAge: keepEvents, Discard: jetstream.DiscardNew}); err != nil {
 		return nil, err
@@ -131,7 +140,7 @@ func (s *store) consume(ctx context.Context, stream jetstream.Stream, after *uin
 	if err != nil {
 		return false
 	}
-	defer func() { go s.discard(stream, consumer.CachedInfo().Name) }()
+	defer s.chores.Go(func() { s.discard(stream, consumer.CachedInfo().Name) })
 	messages, err := consumer.Messages()
 	if err != nil {
 		return false

@@ -28,9 +28,10 @@ type write struct {
 	peer    string // the zone that a claim is from, or that an offer is for
 	refusal string // why the agent is going back
 
-	tag       string // tells this write from every other, however often it is tried
-	conflicts int
-	err       error // why it has failed for good
+	tag        string // tells this write from every other, however often it is tried
+	conflicts  int
+	unanswered bool  // a try of it may yet land
+	err        error // why it has failed for good
 }
 
 type kind uint8

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"go.opentelemetry.io/otel/metric"
 
 	"github.com/wits/wits/brain"
@@ -68,8 +69,9 @@ type agent struct {
 }
 
 // Join makes a crowd a zone of a realm, and creates the realm's streams if they are missing.
-// The context limits only the joining. The connection stays the game's to close, after the
-// zone; give it nats.MaxReconnects(-1), so that it outlasts any outage.
+// If NATS does not answer, it asks again, for up to a minute. The context limits only the joining.
+// The connection stays the game's to close, after the zone; give it nats.MaxReconnects(-1),
+// so that it outlasts any outage.
 //
 // Call Update soon and often: a zone keeps its lease only while the game's loop runs.
 func Join[A any](ctx context.Context, conn *nats.Conn, members *crowd.Crowd[A], game Game, options Options) (*Zone, error) {
@@ -94,7 +96,9 @@ func join(ctx context.Context, conn *nats.Conn, members members, game Game, opti
 	if _, err := z.values.board.Save(z.codecs...); err != nil {
 		return nil, fmt.Errorf("Options.Codecs: %w", err)
 	}
-	if z.store, err = openStore(ctx, conn, &z.options); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	if z.store, err = untilAnswered(ctx, func(ctx context.Context) (*store, error) { return openStore(ctx, conn, &z.options) }); err != nil {
 		return nil, err
 	}
 	if z.metrics, err = z.register(); err != nil {
@@ -102,7 +106,7 @@ func join(ctx context.Context, conn *nats.Conn, members members, game Game, opti
 	}
 	var life context.Context
 	life, z.stop = context.WithCancel(context.Background())
-	s, err := z.newSession(ctx, life)
+	s, err := untilAnswered(ctx, func(ctx context.Context) (*session, error) { return z.newSession(ctx, life) })
 	if err != nil {
 		z.stop()
 		return nil, errors.Join(fmt.Errorf("cannot get a lease: %w", err), z.metrics.Unregister())
@@ -114,6 +118,24 @@ func join(ctx context.Context, conn *nats.Conn, members members, game Game, opti
 		z.serve(life, s)
 	}()
 	return z, nil
+}
+
+// untilAnswered repeats what gets no answer, or is told to wait. A cluster does
+// both while it elects a leader, and when several zones create a realm together.
+func untilAnswered[T any](ctx context.Context, ask func(context.Context) (T, error)) (T, error) {
+	const (
+		patience    = 3 * time.Second
+		unavailable = 10008 // "JetStream system temporarily unavailable"
+	)
+	for {
+		asking, cancel := context.WithTimeout(ctx, patience)
+		answer, err := ask(asking)
+		cancel()
+		passing := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, jetstream.ErrNoStreamResponse) || codeOf(err) == unavailable
+		if !passing || !pause(ctx, retryWait) {
+			return answer, err
+		}
+	}
 }
 
 // accepting returns the session that takes what the game asks about an id.
