@@ -69,22 +69,29 @@ func (z *Zone) arrive(s *session, w *write) (*agent, error) {
 	}
 	a := &agent{entry: w.entry, handle: h, heard: r.heard, arrived: z.frame}
 	z.seat(s, a) // first, so that its brain can refer to itself
-	arrival := Arrival{ID: w.id, Handle: h, Data: r.data, Cause: w.cause, From: w.peer}
+	if err := z.load(Arrival{ID: w.id, Handle: h, Data: r.data, Cause: w.cause, From: w.peer}, r.member); err != nil {
+		z.unseat(a)
+		return nil, err
+	}
+	return a, nil
+}
+
+// load gives a new member its saved brain, if it has one, and has the game make its agent.
+func (z *Zone) load(arrival Arrival, saved []byte) (err error) {
+	defer catch(&err)
 	var member crowd.Save
-	if len(r.member) == 0 {
+	if len(saved) == 0 {
 		arrival.Cause = Spawned
-	} else if err = member.UnmarshalBinary(r.member); err == nil {
-		arrival.Report, err = z.crowd.LoadMember(h, member, z.codecs...)
+	} else if err = member.UnmarshalBinary(saved); err == nil {
+		arrival.Report, err = z.crowd.LoadMember(arrival.Handle, member, z.codecs...)
 	}
 	if err == nil {
 		err = z.game.Arrive(arrival)
 	}
-	if err != nil {
-		z.unseat(a)
-		return nil, err
+	if err == nil {
+		z.counts.arrivals[arrival.Cause].Add(1)
 	}
-	z.counts.arrivals[arrival.Cause].Add(1)
-	return a, nil
+	return err
 }
 
 // refuse disposes of an agent that the session owns and cannot run.
@@ -142,10 +149,18 @@ func (z *Zone) present(s *session, a *agent) bool {
 
 // evict has an agent leave.
 func (z *Zone) evict(a *agent) {
-	if z.crowd.Has(a.handle) {
-		z.game.Leave(a.handle)
+	if err := z.leave(a.handle); err != nil {
+		z.fail(a.id, err)
 	}
 	z.unseat(a)
+}
+
+func (z *Zone) leave(h crowd.Handle) (err error) {
+	defer catch(&err)
+	if z.crowd.Has(h) {
+		z.game.Leave(h)
+	}
+	return nil
 }
 
 func (z *Zone) evictAll() (n int) {

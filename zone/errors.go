@@ -3,6 +3,7 @@ package zone
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 )
 
@@ -43,6 +44,14 @@ func failed(method string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("zone: %s: %w", method, err)
+}
+
+// catch is deferred around the game's code, and makes a panic there an error of one agent.
+// Otherwise its record would bring down each zone that recovered it.
+func catch(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+	}
 }
 
 // maxErrors is how many errors are kept for one Update to return.

@@ -169,10 +169,10 @@ func (z *Zone) keep(s *session, a *agent) {
 }
 
 // save returns an agent's record.
-func (z *Zone) save(s *session, a *agent) ([]byte, error) {
+func (z *Zone) save(s *session, a *agent) (_ []byte, err error) {
+	defer catch(&err)
 	read, _ := s.mail.places()
 	r := record{heard: max(a.heard, read)}
-	var err error
 	if r.data, err = z.game.Save(a.handle); err != nil {
 		return nil, err
 	}

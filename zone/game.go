@@ -9,6 +9,7 @@ import (
 
 // Game keeps the agents of a zone. Its methods are called by Update and Close, between
 // the crowd's frames. They may call the zone's other methods, and the crowd's.
+// A panic in one is taken for an error of that agent.
 type Game interface {
 	// Arrive makes the agent of a new member, whose brain is loaded and has yet to run.
 	// An error refuses it: one that was handed over goes back, one that was spawned here

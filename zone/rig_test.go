@@ -32,11 +32,12 @@ const (
 
 // orc is the agent of these tests.
 type orc struct {
-	Steps int
-	Calls []string
-	Heard map[string][]int // the numbers that each sender has sent
-	Sent  int
-	Pack  []byte
+	Steps  int
+	Calls  []string
+	Heard  map[string][]int // the numbers that each sender has sent
+	Sent   int
+	Pack   []byte
+	Panics string `json:",omitempty"` // in this method of the game
 
 	id   string
 	stay int
@@ -199,11 +200,15 @@ func (n *node) Arrive(a zone.Arrival) error {
 	return nil
 }
 
-func (n *node) Save(h crowd.Handle) ([]byte, error) { return json.Marshal(n.orcs[h]) }
+func (n *node) Save(h crowd.Handle) ([]byte, error) {
+	n.orcs[h].panicIn("Save")
+	return json.Marshal(n.orcs[h])
+}
 
 func (n *node) Leave(h crowd.Handle) {
 	n.note(leaves, n.orcs[h], 0)
-	delete(n.orcs, h)
+	defer delete(n.orcs, h)
+	n.orcs[h].panicIn("Leave")
 }
 
 // kill stops the game and cuts its wire, so that nothing more is heard of it.

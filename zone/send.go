@@ -95,7 +95,8 @@ func (v *values) encode(value any, codecs []brain.Codec) ([]byte, error) {
 }
 
 // decode migrates a value, since the sender may be of another build.
-func (v *values) decode(data []byte, codecs []brain.Codec) (any, error) {
+func (v *values) decode(data []byte, codecs []brain.Codec) (_ any, err error) {
+	defer catch(&err)
 	if len(data) == 0 {
 		return nil, nil
 	}
