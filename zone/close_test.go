@@ -49,12 +49,12 @@ func TestAZoneThatIsClosingLeavesHandOffsToItsNamesake(t *testing.T) {
 	r := newRealm(t, 1, zone.Options{})
 	old, south := r.join("north"), r.join("south")
 	south.spawn(ids(20)...)
-	r.limit("events", 1) // so that Close waits
+	r.limitEvents(1) // so that Close waits
 	old.tell("nobody", 0, 1)
 	var closing sync.WaitGroup
 	closing.Go(old.close)
 	defer closing.Wait()
-	defer r.limit("events", -1)
+	defer r.limitEvents(-1)
 	r.await("it has stopped listening", func() bool { return !r.servers[0].GlobalAccount().SubscriptionInterest("wits.test.offer.north") })
 	next := r.join("north")
 	for _, id := range ids(20) {
@@ -99,7 +99,7 @@ func TestAZoneWhoseConnectionIsClosedSaysSoAndCanBeClosed(t *testing.T) {
 	conn, _ := r.connect()
 	z, err := r.joinBare(t.Context(), conn)
 	require.NoError(t, err)
-	r.limit("events", 1)
+	r.limitEvents(1)
 	require.NoError(t, z.Send("orc", "horn")) // which Close would wait for
 	conn.Close()
 	r.await("it says so", func() bool { return errors.Is(z.Update(tick), nats.ErrConnectionClosed) })

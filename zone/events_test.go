@@ -96,7 +96,7 @@ func TestAnAgentLeavesOnlyAfterWhatItSentIsStored(t *testing.T) {
 	r := newRealm(t, 1, zone.Options{Checkpoint: time.Hour})
 	north, south := r.join("north"), r.join("south")
 	north.spawn("orc")
-	r.limit("events", 1) // so events are refused, and offers are not
+	r.limitEvents(1) // so events are refused, and offers are not
 
 	// While one write is held up, the event and the offer queue behind it, and are then taken together.
 	north.wire.set(trap{when: beforeWriting, text: aWrite})
@@ -109,7 +109,7 @@ func TestAnAgentLeavesOnlyAfterWhatItSentIsStored(t *testing.T) {
 	north.awaitAgent("slow")
 	time.Sleep(30 * tick)
 	south.do(func() { assert.Empty(t, south.arrivals) })
-	r.limit("events", -1)
+	r.limitEvents(-1)
 	r.awaitHeard("orc", "north", 1)
 	south.awaitAgent("orc")
 }

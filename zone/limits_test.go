@@ -23,8 +23,8 @@ func (r *realm) tune(stream string, change func(*jetstream.StreamConfig)) {
 	require.NoError(r.t, err)
 }
 
-func (r *realm) limit(stream string, bytes int64) {
-	r.tune(stream, func(c *jetstream.StreamConfig) { c.MaxBytes = bytes })
+func (r *realm) limitEvents(bytes int64) {
+	r.tune("events", func(c *jetstream.StreamConfig) { c.MaxBytes = bytes })
 }
 
 func TestAFullStoreRefusesASpawnAndKeepsItsAgents(t *testing.T) {
