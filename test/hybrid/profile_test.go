@@ -68,6 +68,11 @@ func TestTimedChangesNoCallAndKnowsWhenEachRunBegan(t *testing.T) {
 			}
 			for name, want := range longest {
 				got, err := profile.Lasted(timed, name)
+				if err != nil && name == nodes[0].Name {
+					// A root that always finishes at once is not timed, yet runs from Start to its first update.
+					require.Len(t, plain.Active(), 1, err)
+					continue
+				}
 				require.NoError(t, err)
 				require.EqualValues(t, want, got, name)
 			}
