@@ -45,6 +45,8 @@ export function tidy(text) {
 
 export const family = getComputedStyle(document.body).fontFamily;
 const ruler = document.createElement("canvas").getContext("2d");
+/** @type {Map<string, number>} */
+const widths = new Map();
 
 /**
  * @param {string} text
@@ -52,8 +54,12 @@ const ruler = document.createElement("canvas").getContext("2d");
  */
 export function widthOf(text, font) {
   if (!ruler) return text.length * 8;
-  ruler.font = `${font} ${family}`;
-  return Math.ceil(ruler.measureText(text).width);
+  const key = `${font} ${text}`;
+  if (!widths.has(key)) {
+    ruler.font = `${font} ${family}`;
+    widths.set(key, Math.ceil(ruler.measureText(text).width));
+  }
+  return widths.get(key) ?? 0;
 }
 
 /** @type {Record<string, string>} */

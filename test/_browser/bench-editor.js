@@ -2,7 +2,7 @@
 
 import { launchEditor } from "./test/editing.js";
 
-const [states, moves, rounds] = [10, 12, 21];
+const [states, moves, rounds] = [10, 12, 11];
 const move = (s, m) => `            - guard: hp < 0.${m + 10}\n              do:\n                - wait: ${1000 + 100 * s + m}ms\n                - swing: {damage: ${m}}\n`;
 const state = (s) => `      state ${s}:\n        transitions: [{on: next, go to: state ${(s + 1) % states}}]\n        do:\n          selector:\n${Array.from({ length: moves }, (_, m) => move(s, m)).join("")}`;
 const text = `wits: 1\nbrain:\n  machine:\n    states:\n${Array.from({ length: states }, (_, s) => state(s)).join("")}`;

@@ -58,8 +58,8 @@ export function isMerged({ nodes }: Picture, id: number): boolean {
   return children.length === 1 && (Boolean(part.word?.wraps) || part.short === "sequence" || ["choice", "case", "last case"].includes(part.shape));
 }
 
-/** Returns for each figure the running node that it shows, or -1. */
-export function link(picture: Picture, running: Outline, locate: (source: string | undefined) => Place | null): number[] {
+/** Returns for each figure the running node that it shows, or -1. A subtree that is drawn alone has such a list for each of its uses. */
+export function link(picture: Picture, running: Outline, locate: (source: string | undefined) => Place | null): number[][] {
   const { nodes } = picture;
   const byPlace = new Map<string, number[]>();
   for (const { id, part, hole } of nodes) {
@@ -69,18 +69,23 @@ export function link(picture: Picture, running: Outline, locate: (source: string
     const key = `${node.source.name} ${anchor}`;
     if (!byPlace.get(key)?.push(id)) byPlace.set(key, [id]);
   }
-  const links = nodes.map(() => -1);
-  // Each use of a subtree has the same places, and is told from the others by what it is in.
-  const within: number[] = [];
-  running.nodes.forEach((node, i) => {
-    const [place, above] = [locate(node.source), within[node.parent] ?? 0];
-    const free = byPlace.get(`${place?.file} ${place?.at}`)?.filter((id) => links[id] < 0 && id < nodes[above].end) ?? [];
-    const id = free.find((id) => id >= above) ?? free.findLast((id) => nodes[id].part.lineage.some(({ shape }) => shape === "arguments"));
-    if (id !== undefined) links[id] = i;
-    within[i] = id ?? above;
-  });
+  const found = running.nodes.map(({ source }) => locate(source)).map((place) => byPlace.get(`${place?.file} ${place?.at}`) ?? []);
   const merged = nodes.filter(({ id }) => isMerged(picture, id));
-  for (const { id, parent } of merged.toReversed()) if (links[parent] < 0) links[parent] = links[id];
-  for (const { id, parent } of merged) if (links[id] < 0) links[id] = links[parent];
-  return links;
+  const isTop = (id: number): boolean => id === 0 || (isMerged(picture, id) && isTop(nodes[id].parent));
+  const starts = (i: number): number[] => (found[i].some(isTop) ? [i] : running.nodes[i].children.flatMap(starts));
+  const uses = nodes[0]?.part.shape === "definition" ? starts(0) : [];
+  return (uses.length > 0 ? uses : [0]).map((start) => {
+    const links = nodes.map(() => -1);
+    // Each use of a subtree has the same places, and is told from the others by what it is in.
+    const visit = (i: number, above: number): void => {
+      const free = found[i].filter((id) => links[id] < 0 && id < nodes[above].end);
+      const id = free.find((id) => id >= above) ?? free.findLast((id) => nodes[id].part.lineage.some(({ shape }) => shape === "arguments"));
+      if (id !== undefined) links[id] = i;
+      for (const child of running.nodes[i].children) visit(child, id ?? above);
+    };
+    visit(start, 0);
+    for (const { id, parent } of merged.toReversed()) if (links[parent] < 0) links[parent] = links[id];
+    for (const { id, parent } of merged) if (links[id] < 0) links[id] = links[parent];
+    return links;
+  });
 }

@@ -131,23 +131,19 @@ export function drawPicture(): void {
   const { picture, figure } = state;
   if (picture.nodes.length === 0) return;
   const root = JSON.stringify(state.root);
+  const [isNew, isElsewhere] = [picture !== shown.picture, figure?.key !== shown.figure];
   let opened = false;
-  for (
-    let above = picture.nodes[figure?.parent ?? -1];
-    above && (figure?.key !== shown.figure || picture !== shown.picture);
-    above = picture.nodes[above.parent]
-  ) {
+  for (let above = picture.nodes[figure?.parent ?? -1]; above && (isNew || isElsewhere); above = picture.nodes[above.parent]) {
     if (isFolded(above)) opened = Boolean(folds.set(above.key, false));
   }
   if (root !== shown.root) compose();
-  else if (picture !== shown.picture || opened) {
+  else if (isNew || opened) {
     const anchor = picture.nodes[figure?.parent ?? 0] ?? picture.nodes[0];
     rebuild(shown.picture?.nodes.find(({ key }) => key === anchor.key)?.id, anchor.id);
-  }
-  if (figure && figure.key !== shown.figure && !camera.shows(headOf(figure.id))) camera.centre(headOf(figure.id), whole, camera.scale);
+  } else decorate();
   shown = { picture, root, figure: figure?.key };
-  decorate();
-  mark();
+  if (isNew || isElsewhere) mark();
+  if (figure && isElsewhere && !camera.shows(headOf(figure.id))) camera.centre(headOf(figure.id), whole, camera.scale);
 }
 
 function placePort(figure: Figure | null | undefined): void {

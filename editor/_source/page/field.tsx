@@ -123,6 +123,7 @@ export function Field(props: FieldProps) {
       self.view?.dispatch({ effects: self.wording.reconfigure([EditorView.contentAttributes.of(attributes), props.hint ? placeholder(props.hint) : []]) });
     self.worded = worded;
     if (!self.typing || self.typing.ended()) show();
+    if (flaw && self.view?.hasFocus) holder.current?.parentElement?.scrollIntoView({ block: "nearest" });
   });
 
   return (

@@ -14,7 +14,9 @@ import { ask } from "./server";
 import { state, workspace } from "./state";
 
 let view: View | null = null;
-let linked: { picture?: Picture; outline?: Outline; texts?: Texts; links: number[] } = { links: [] };
+let linked: { picture?: Picture; outline?: Outline; texts?: Texts; uses: number[][] } = { uses: [] };
+/** Of a subtree that is drawn alone, the use that ran last. */
+let use = 0;
 
 /** A run that the server has recorded, the texts that it was of, and the agent that was shown before it. */
 let replay: { agent: number; texts: Texts; before: number } | null = null;
@@ -24,9 +26,11 @@ function links(): number[] {
   const texts = replay && view?.agent.id === replay.agent ? replay.texts : state.running;
   if (linked.picture !== picture || linked.outline !== outline || linked.texts !== texts) {
     const now = new Map([...model.sources].map(([name, { text }]) => [name, text]));
-    linked = { picture, outline, texts, links: outline ? link(picture, outline, locator(texts, now)) : [] };
+    linked = { picture, outline, texts, uses: outline ? link(picture, outline, locator(texts, now)) : [] };
   }
-  return linked.links;
+  const running = linked.uses.findIndex(([top]) => view?.statuses[top] === "running");
+  if (running >= 0) use = running;
+  return linked.uses[use] ?? linked.uses[0] ?? [];
 }
 
 /** Returns the frame as the diagram wants it, with the picture in place of the running outline. */

@@ -61,7 +61,8 @@ function draw(): void {
   if ((figure?.key ?? "") === scrolledTo) return;
   scrolledTo = figure?.key ?? "";
   byId("spoken", HTMLElement).textContent = figure ? `${labelOf(figure)}, ${figure.kind}, ${figure.children.length} inside` : "";
-  if (!document.querySelector("#tool :is(.options, .sheet):hover")) document.querySelector("#tool .selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (!document.querySelector("#tool :is(.options, .sheet):hover"))
+    document.querySelector("#tool .selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 const shortcuts: Record<string, (() => unknown) | undefined> = {

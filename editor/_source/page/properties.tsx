@@ -215,8 +215,7 @@ export function Properties() {
           </button>
         ))}
       </nav>
-      {/* A field that is being typed in must outlast the change that it makes, and no other. */}
-      <Subject key={`${part.shape} ${part.file} ${part.lineage.map((above) => above.slot?.parts.indexOf(above)).join()} ${part.slot?.key}`} part={part} />
+      <Subject key={part.shape} part={part} />
     </>
   );
 }

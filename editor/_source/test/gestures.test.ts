@@ -160,8 +160,8 @@ for (const file of ["a.yaml", "a.json"]) {
         model = modelOf(edited(model, (edit) => place(edit, model, spot, piece)));
       }
       const mistakes = await mistakesIn({ [file]: model.sources.get(file)?.text ?? "" });
-      // A goal needs a fact, which only the user can give.
-      assert.equal(mistakes.length > 0, nameOf(word) === "planner", `${nameOf(word)}: ${mistakes.join()}`);
+      // These need a fact and a hook, which only the user can give.
+      assert.equal(mistakes.length > 0, ["planner", "with hooks"].includes(nameOf(word)), `${nameOf(word)}: ${mistakes.join()}`);
     }
   });
 }
@@ -181,7 +181,7 @@ test("the page reads each brain of the repository as the loader does", async () 
     if (!root || model.section("patch").length > 0 || (await mistakesIn(files)).length > 0) continue;
     const running: Outline = await outlineOf(files);
     const [picture, texts] = [pictureOf(model, root), new Map(Object.entries(files))];
-    const links = link(picture, running, locator(texts, texts));
+    const [links] = link(picture, running, locator(texts, texts));
     // What is passed as a parameter is drawn where it is written, and runs where it is used.
     const isPassed = (part: Part) => part.node?.text.startsWith("$") || part.lineage.some(({ shape }) => shape === "arguments");
     const lost = picture.nodes.filter(

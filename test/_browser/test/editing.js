@@ -64,8 +64,12 @@ export async function launchEditor(source = "cmd/wits") {
       const context = await browser.newContext({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
       const problems = [];
       const another = () => openTab(context, source === "cmd/wits" ? url : `${url}editor/`, problems);
+      const first = await another().catch((error) => {
+        server.kill();
+        throw error;
+      });
       return {
-        ...(await another()), another, start, stop, write, folder, url,
+        ...first, another, start, stop, write, folder, url,
         read: (name = main) => readFileSync(join(folder, name), "utf8"),
         command: (...args) => spawnSync(program, args, { cwd: folder, encoding: "utf8" }),
         async close() {

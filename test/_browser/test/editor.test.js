@@ -233,6 +233,33 @@ editing("a subtree runs alone, with a slider for its input", megaera, async (e) 
   await e.shows(".scored .axis", /^29 → 0\.39$/);
 });
 
+editing("a subtree that is drawn alone shows whichever use is running", { "a.yaml": `subtrees: {nap: [{wait: 1h}, doze]}\n${brain("  selector: [{guard: false, do: nap}, nap]\n")}` }, async (e) => {
+  await e.press("nap");
+  await e.node("wait 1h", ".running").waitFor();
+});
+
+editing("the manual's first brain", { "guard.yaml": null }, async (e) => {
+  const { page } = e;
+  await page.getByRole("button", { name: "Nothing" }).click();
+  await e.entry("machine").click();
+  await e.entry("state").click();
+  await page.keyboard.press("F2");
+  await page.keyboard.type("angry\n");
+  await page.fill("#search", "chase");
+  await page.keyboard.press("Enter");
+  await e.title("idle").hover();
+  await e.drag(page.locator(".port"), e.title("angry"));
+  await page.keyboard.type("sees player");
+  await e.tab("Debug");
+  await e.tab("Blackboard");
+  await e.node("idle", ".running").waitFor();
+  await e.field("sees player").fill("true");
+  await page.keyboard.press("Enter");
+  await e.node("chase", ":is(.running, .success)").waitFor();
+  await e.save();
+  assert.equal(e.read(), brain("  machine:\n    states:\n      idle:\n        transitions:\n          - when: sees player\n            go to: angry\n      angry:\n        do: chase\n"));
+});
+
 editing("a rename reaches the included file, and is one step to undo", {
   "a.yaml": "wits: 1\ninclude: parts/b.yaml\nbrain: {guard: hp < low, do: nap}\n", "parts/b.yaml": "wits: 1\r\nconstants: {low: 0.3}\r\nsubtrees:\r\n  nap: {chance: $low, do: doze}\r\n",
 }, async (e) => {
