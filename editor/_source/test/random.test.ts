@@ -129,7 +129,9 @@ function gestureOn(model: Model, trees: Tree[], [which, first, second, third]: n
     !(part.parent?.callee && part.slot?.parts.length === 1) && !(part.parent?.short === "sequence" && part.slot?.parts.length === 1);
   switch (which % 9) {
     case 0: {
-      const number = pick(({ node, slots }) => slots.length === 0 && node?.kind === "scalar" && /^\d[\d.]*$/.test(node.text) && node.text !== "1");
+      const number = pick(
+        ({ node, slots }) => slots.length === 0 && node?.kind === "scalar" && /^\d[\d.]*$/.test(node.text) && !["1", "7013"].includes(node.text),
+      );
       if (!number) return undefined;
       treeFor(number).kind = leaf("7013").kind;
       return { name: "set a number", run: (edit) => rewrite(edit, number, "7013"), touches: [number], oneLine: true };
@@ -233,7 +235,7 @@ function checkText(model: Model, after: Files, { touches, deleted, oneLine }: Ge
   }
 }
 
-const numRuns = Number(process.env.RUNS ?? 25);
+const [seed, numRuns] = [Number(process.env.SEED ?? 1), Number(process.env.RUNS ?? 25)];
 const brains = [{ "awkward.yaml": awkward }, ...everyBrain()];
 
 test("the repository has brains in both formats", () => {
@@ -276,7 +278,7 @@ for (const original of brains) {
         while (workspace.past.length > 0) workspace.undo();
         assert.deepEqual(Object.fromEntries(workspace.texts), original);
       }),
-      { seed: 1, numRuns: main === "awkward.yaml" ? 10 * numRuns : numRuns, endOnFailure: true },
+      { seed, numRuns: main === "awkward.yaml" ? 10 * numRuns : numRuns, endOnFailure: true },
     );
   });
 
@@ -285,7 +287,7 @@ for (const original of brains) {
     const named = model.parts.filter(({ key, shape }) => key && shape !== "patch");
     if (named.length === 0 || (await mistakesIn(original)).length > 0) return;
     for (const part of fc.sample(fc.shuffledSubarray(named, { minLength: Math.min(named.length, numRuns), maxLength: Math.min(named.length, numRuns) }), {
-      seed: 1,
+      seed,
       numRuns: 1,
     })[0]) {
       const after = edited(model, (edit) => rename(edit, model, part, "zq name"));

@@ -124,7 +124,7 @@ async function openTab(context, url, problems) {
     },
     /** Each end is a locator or a point. */
     async drag(from, to) {
-      await page.mouse.move(...(Array.isArray(from) ? from : await middle(from)));
+      await (Array.isArray(from) ? page.mouse.move(...from) : from.hover());
       await page.mouse.down();
       await page.mouse.move(...(Array.isArray(to) ? to : await middle(to)), { steps: 3 });
       await page.mouse.up();

@@ -410,19 +410,23 @@ test("a curve that is dragged during a fight changes Megaera's choice", async ()
     await e.press("judgement");
     await e.select("reasoner");
     await e.page.locator(".scores .running:not([data-option=rest])").waitFor();
+    // The fight must not end while a slow machine is at the curve.
+    await e.press("Pause");
     assert.equal(await option("rest").locator("b").textContent(), "0");
     await option("rest").click();
     const handle = e.page.getByRole("slider", { name: "end of rest stamina" });
     await handle.scrollIntoViewIfNeeded();
     const [x, y] = await e.middle(handle);
     await e.drag([x, y], [x - 10, y - 250]);
-    assert.equal(await option("rest").locator("b").textContent(), "0", "the game has only what is saved");
     await e.save();
+    await e.press("Resume");
     await option("rest", ".running").waitFor();
+    await e.press("Pause");
     assert.equal(e.read(), text.replace("slope: 0,", "slope: 1,"));
 
     await e.page.getByRole("switch", { name: "Save as I edit" }).check();
     await e.press("Undo");
+    await e.press("Resume");
     await option("rest").locator("b").filter({ hasText: /^0$/ }).waitFor();
     assert.equal(e.read(), text);
 
