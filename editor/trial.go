@@ -54,6 +54,7 @@ type trialRequest struct {
 
 // outcome is what came of running or exploring a test.
 type outcome struct {
+	// Summary begins with "Not" if nothing failed and yet nothing is shown to hold. The page colours it by that.
 	Summary  string    `json:"summary"`
 	Failures []failure `json:"failures,omitempty"`
 	Notes    []string  `json:"notes,omitempty"`
@@ -89,8 +90,13 @@ func (e *Editor) test(ctx context.Context, r trialRequest) (o outcome, err error
 	if err != nil {
 		return o, err
 	}
-	if o.Summary = "Passed"; report.Failures != nil {
+	switch {
+	case report.Failures != nil:
 		o.Summary = "Failed"
+	case report.Claims == 0:
+		o.Summary = "Nothing to test"
+	default:
+		o.Summary = "Passed"
 	}
 	o.Summary += fmt.Sprintf(": %s, %s", plural(report.Claims, "claim"), plural(report.Seeds, "seed"))
 	for _, f := range report.Failures {
@@ -115,8 +121,12 @@ func (e *Editor) explore(ctx context.Context, r trialRequest) (o outcome, err er
 	switch states := plural(x.States, "state"); {
 	case x.Findings != nil:
 		o.Summary = fmt.Sprintf("Broken: %s in %s", plural(len(x.Findings), "violation"), states)
-	case x.Complete:
+	case x.Proved:
 		o.Summary = "Proved, in all " + states
+	case x.Complete && x.Claims == 0:
+		o.Summary = "Nothing to prove, and no fault in all " + states
+	case x.Complete:
+		o.Summary = fmt.Sprintf("Not proved: %s never began, in all %s", plural(x.Idle, "rule"), states)
 	default:
 		o.Summary = fmt.Sprintf("Not proved: no violation in %s, to a depth of %d", states, x.Depth)
 	}

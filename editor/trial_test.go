@@ -53,6 +53,16 @@ func TestTestsAndTheExplorerSeeTheDraft(t *testing.T) {
 	}
 }
 
+func TestATestThatShowsNothingIsNeitherPassedNorProved(t *testing.T) {
+	d := withTests(t)
+	summary := func(how, test string) string {
+		return ask[outcome](d, how, trialRequest{Test: "long.test.yaml", Drafts: drafts{"long.test.yaml": "brain: boss.yaml\nevents: [hit]\n" + test}}).Summary
+	}
+	assert.Equal(t, "Nothing to test: 0 claims, 1 seed", summary("test", ""))
+	assert.Contains(t, summary("explore", ""), "Nothing to prove")
+	assert.Contains(t, summary("explore", "inputs: {hp: [1]}\nwhenever: [{when: hp < 0.5, within: 1s, expect: fled}]\n"), "Not proved: 1 rule never began")
+}
+
 func TestATestThatCannotRunSaysWhy(t *testing.T) {
 	d := withTests(t)
 	for _, how := range []string{"test", "explore", "replay"} {
