@@ -73,7 +73,9 @@ func (c *compiler) errorf(p Place, format string, args ...any) {
 // nil if there is nothing to make one from.
 func (d *Domain) Compile(goals []*Goal) (*Model, []Mistake) {
 	c := &compiler{}
-	if len(goals) == 0 || slices.Contains(goals, nil) {
+	if len(goals) == 0 {
+		c.errorf(Place{}, "a goal is missing; give the planner at least one")
+	} else if slices.Contains(goals, nil) {
 		c.errorf(Place{}, "a goal is missing or nil; make one with the domain's Goal")
 	}
 	limit := func(n, most int, what string) {
