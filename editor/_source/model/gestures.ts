@@ -5,7 +5,7 @@ import { Flow, type Data } from "../text/spell";
 import type { Node } from "../text/syntax";
 import { nameOf, type Field, type Word } from "./language";
 import { Model, type Part, type Slot } from "./model";
-import { add, put, remove, rewrite, unused, type Spot } from "./slots";
+import { add, clear, put, remove, rewrite, unused, type Spot } from "./slots";
 
 /** Something to add: a new part, or a copy of one. */
 export interface Piece {
@@ -112,7 +112,7 @@ export function place(edit: Edit, model: Model, spot: Spot, { shape, name, data 
   if (shape === "behaviour" && carriers.includes(item))
     data = item === "choice" ? { weight: "1", do: data } : item === "case" ? { when: "true", do: data } : { do: data };
   const taken = spot.slot.owner.shape === "file" ? model.section(spot.slot.key) : item === "state" ? statesOf(machineOf(spot.slot.owner)) : parts;
-  return add(
+  const added = add(
     edit,
     spot,
     data,
@@ -121,6 +121,10 @@ export function place(edit: Edit, model: Model, spot: Spot, { shape, name, data 
       taken.map((part) => part.name),
     ),
   );
+  // A transition is begun with a state to go to, and cannot both go there and interrupt.
+  const target = spot.slot.key === "interrupt" && spot.slot.owner.get("go to");
+  if (target) clear(edit, target);
+  return edit.now(added);
 }
 
 export function machineOf(part: Part): Part | undefined {
@@ -280,6 +284,32 @@ export function pathOf(state: Part): string[] {
 export function stateNamed(machine: Part | undefined, name: string, near?: Part | null): Part | undefined {
   const found = statesOf(machine).filter((state) => name.endsWith(state.name) && `/${pathOf(state).join("/")}`.endsWith(`/${name}`));
   return found.find(({ parent }) => parent === near) ?? found.find((state) => found.length === 1 || pathOf(state).join("/") === name);
+}
+
+/** Returns the state or the machine among whose own states a name is looked for first. */
+export function nearOf(name: Part): Part | null | undefined {
+  const owner = name.parent?.parent;
+  return name.parent?.shape === "transition" && owner?.shape === "state" ? owner.parent : owner;
+}
+
+/** Returns each "go to" outside a state that names it or a state within it. */
+export function waysInto(model: Model, state: Part): Part[] {
+  return model.parts.filter(
+    (use) => use.slot?.key === "go to" && !use.lineage.includes(state) && stateNamed(machineOf(use), use.node?.text ?? "", nearOf(use))?.lineage.includes(state),
+  );
+}
+
+/** Deletes a part, and with a state, the ways into it. */
+export function erase(edit: Edit, model: Model, part: Part): void {
+  const statesIn = ({ parts }: Model) => parts.filter(({ shape }) => shape === "state");
+  const index = statesIn(model).indexOf(part);
+  // Each removal may change how the rest are written. The last goes first, so that an alias goes before its anchor.
+  for (let way; index >= 0 && (way = waysInto(model, part).at(-1))?.parent; part = statesIn(model)[index]) {
+    const hasMore = way.parent.all("go to").length > 1 || way.parent.all("interrupt").length > 0;
+    remove(edit, hasMore ? way : way.parent);
+    model = new Model(model.language, edit.sources);
+  }
+  remove(edit, part);
 }
 
 /** Returns the shortest name that means a state. */

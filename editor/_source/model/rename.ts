@@ -2,7 +2,7 @@
 
 import { Refusal, type Edit } from "../text/edit";
 import type { Node } from "../text/syntax";
-import { machineOf, pathOf, stateNamed } from "./gestures";
+import { machineOf, nearOf, pathOf, stateNamed } from "./gestures";
 import type { Model, Part } from "./model";
 
 const operator = "(?:and|or|not|in|contains|startsWith|endsWith|true|false|nil)(?![\\p{L}\\p{N}_])";
@@ -60,10 +60,8 @@ class Renaming {
     const { model, part, old, name } = this;
     for (const use of model.parts) {
       if (use.shape === "state name") {
-        const owner = use.parent?.parent;
-        const near = use.parent?.shape === "transition" && owner?.shape === "state" ? owner.parent : owner;
         const machines = [...use.lineage.filter(({ shape }) => shape === "machine"), machineOf(part)];
-        const meant = machines.map((machine) => stateNamed(machine, use.node?.text ?? "", near)).find(Boolean);
+        const meant = machines.map((machine) => stateNamed(machine, use.node?.text ?? "", nearOf(use))).find(Boolean);
         if (!meant?.lineage.includes(part) || machineOf(meant) !== machineOf(part)) continue;
         const after = pathOf(meant)
           .slice(pathOf(part).length)

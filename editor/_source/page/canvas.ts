@@ -215,12 +215,13 @@ on("transition", ({ sources = "", to }) => {
   const all = transitionsOf(sources.split(",").map(Number), Number(to));
   if (all.length > 0) select(all[(all.findIndex((part) => part === state.selected) + 1) % all.length]);
 });
-frame.addEventListener("pointerover", ({ target, buttons }) => {
+frame.addEventListener("pointermove", ({ target, buttons, clientY }) => {
   const figure = figureAt(target as Element);
-  // On the way to the port, the pointer may cross an arrow or the edge of the state.
+  if (!figure || buttons !== 0) return;
+  // On the way to the port, the pointer may cross an arrow or the edge of the state. So what is around that takes the port only by its head.
   const at = ids.get(port) ?? -1;
-  const isAround = figure && figure.id < at && at < figure.end;
-  if (figure && !isAround && buttons === 0) placePort(figure);
+  const isOnHead = () => clientY < (elementOf(figure)?.querySelector(".body")?.getBoundingClientRect().top ?? 0) + headHeight * camera.scale;
+  if (at <= figure.id || at >= figure.end || isOnHead()) placePort(figure);
 });
 new ResizeObserver(() => {
   if (!scene) return;

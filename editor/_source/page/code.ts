@@ -101,14 +101,16 @@ export function drawCode(): void {
   const theirs = workspace.conflicts.get(file)?.text;
   const at = Math.min(cursor.at, text.length);
   const moved = cursor !== shown.cursor && at >= 0;
+  const difference = theirs !== undefined && theirs !== shown.theirs ? diff(theirs, text, { scanLimit: 2000 })[0]?.fromB : undefined;
+  const wanted = difference ?? (moved && at !== shown.cursor.at ? at : undefined);
   if (old !== text || moved || theirs !== shown.theirs) {
     view.dispatch({
       annotations: fromPage.of(true),
       selection: moved ? { anchor: at } : undefined,
       changes: diff(old, text, { scanLimit: 2000 }).map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })),
       effects: [
-        ...(moved && at !== shown.cursor.at && !isInView(at)
-          ? [EditorView.scrollIntoView(text.lastIndexOf("\n", at - 1) + 1, { y: "start", yMargin: view.scrollDOM.clientHeight / 5 })]
+        ...(wanted !== undefined && !isInView(wanted)
+          ? [EditorView.scrollIntoView(text.lastIndexOf("\n", wanted - 1) + 1, { y: "start", yMargin: view.scrollDOM.clientHeight / 5 })]
           : []),
         ...(theirs === shown.theirs ? [] : [comparison.reconfigure(theirs === undefined ? [] : unifiedMergeView({ original: theirs, mergeControls: false }))]),
       ],

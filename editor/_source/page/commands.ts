@@ -70,13 +70,17 @@ function paste(text: string): void {
   else addPiece({ shape: "behaviour", name: root.text || root.pairs[0]?.key?.text || "pasted", data: root });
 }
 
-export function deletePart(part: Part): void {
+/** What is cut is to be pasted, so the ways into it stay. */
+export function deletePart(part: Part, cut = false): void {
   const siblings = part.slot?.parts ?? [];
   const next = siblings[siblings.indexOf(part) + 1] ?? siblings[siblings.indexOf(part) - 1] ?? part.parent;
-  perform((edit) => {
-    remove(edit, part);
+  const ways = cut ? 0 : gestures.waysInto(state.model, part).filter(({ parent }) => parent?.shape === "transition").length;
+  const done = perform((edit, model) => {
+    if (cut) remove(edit, part);
+    else gestures.erase(edit, model, part);
     return isDrawn(part) || part === state.selected ? next?.node : null;
   });
+  if (done && ways > 0) complain(`${ways === 1 ? "The transition" : `The ${ways} transitions`} into “${part.name}” went with it.`);
 }
 
 function moveTo(part: Part, spot: Spot | null | undefined | false) {
@@ -183,7 +187,7 @@ export const commands: Command[][] = [
       icon: "duplicate",
       on: (part) => () => addPiece(gestures.pieceOf(part), gestures.spotFor(part, "after", part.shape)),
     },
-    { label: "Cut", keys: "Ctrl+X", on: (part) => () => (toClipboard(part), deletePart(part)) },
+    { label: "Cut", keys: "Ctrl+X", on: (part) => () => (toClipboard(part), deletePart(part, true)) },
     { label: "Copy", keys: "Ctrl+C", on: (part) => () => toClipboard(part) },
     { label: "Paste", keys: "Ctrl+V", on: () => copied && (() => paste(copied?.text ?? "")) },
     { label: "Delete", keys: "Delete", icon: "delete", on: (part) => () => deletePart(part) },
@@ -245,6 +249,6 @@ for (const type of ["cut", "copy", "paste"] as const) {
     event.preventDefault();
     if (type === "paste") paste(event.clipboardData?.getData("text/plain") ?? "");
     else if (part) event.clipboardData?.setData("text/plain", copy(part));
-    if (type === "cut" && part) deletePart(part);
+    if (type === "cut" && part) deletePart(part, true);
   });
 }

@@ -32,6 +32,7 @@ function fill(id: string, content: ComponentChild): void {
 let scrolledTo = "";
 
 function draw(): void {
+  const focused = document.activeElement;
   followHost();
   document.title = `${unsaved().length > 0 ? "● " : ""}${session.file} · wits`;
   Object.assign(document.body.dataset, { dock: ui.dockOpen ? ui.dock : "", text: ui.text, stale: Boolean(state.broken), offline: state.offline });
@@ -54,12 +55,15 @@ function draw(): void {
   fill("alerts", <Notices />);
   fill("tool", ui.dockOpen && ui.dock !== "Timeline" && <Dock />);
   for (const id of ["shelf", "stage", "tools", "side"]) byId(id, HTMLElement).inert = Boolean(parts.welcome);
+  // The keys must go on working when a button does away with itself. What was meant for a field must not become commands.
+  if (focused instanceof HTMLButtonElement && !focused.isConnected) stage.focus();
   drawPicture();
   drawCode();
   followSelection();
   const { figure } = state;
-  if ((figure?.key ?? "") === scrolledTo) return;
-  scrolledTo = figure?.key ?? "";
+  const place = JSON.stringify([figure?.key, ui.dock, ui.dockOpen]);
+  if (place === scrolledTo) return;
+  scrolledTo = place;
   byId("spoken", HTMLElement).textContent = figure ? `${labelOf(figure)}, ${figure.kind}, ${figure.children.length} inside` : "";
   if (!document.querySelector("#tool :is(.options, .sheet):hover"))
     document.querySelector("#tool .selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });

@@ -50,7 +50,7 @@ function Paradigm({ slot, part }: { slot?: Slot; part?: Part }) {
           data-sort={key === "selector" ? "composite" : key}
           aria-pressed={now === key}
           title={`Have a ${label.toLowerCase()} choose among the same moves`}
-          onClick={() => now === key || change(key)}
+          onClick={() => (stage.focus(), now === key || change(key))}
         >
           {label}
         </button>

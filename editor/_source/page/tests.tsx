@@ -3,8 +3,9 @@
 import { complain } from "../../../debugger/page/api.js";
 import { useEffect } from "preact/hooks";
 import type { Texts } from "../model/link";
+import type { File } from "../model/workspace";
 import { openReplay } from "./live";
-import { ask, reasonOf } from "./server";
+import { ask, coalesced, reasonOf } from "./server";
 import { session, update, workspace } from "./state";
 import { showDock } from "./ui";
 
@@ -16,19 +17,34 @@ interface Outcome {
 
 interface Trial {
   texts: Texts;
+  /** That of the test's own file. */
+  version?: string;
   /** It is set while the server is at work. */
   stop?: AbortController;
   outcome?: Outcome;
   error?: string;
 }
 
-let names: string[] | null = null;
+const listInterval = 1500;
+
+/** Each test's version on disk, by its name. */
+let versions: Record<string, string | undefined> | null = null;
 const trials = new Map<string, Trial>();
 
-async function list(): Promise<void> {
-  names = await ask<string[]>("tests", {}).catch(() => names);
-  update();
+async function versionsOf(names: string[]): Promise<Record<string, string>> {
+  const files = await ask<Record<string, File>>("files", Object.fromEntries(names.map((name) => [name, null])));
+  return Object.fromEntries(names.map((name) => [name, files[name].version]));
 }
+
+/** Tests are written in another program, while the panel is open. */
+const list = coalesced(async () => {
+  const now = await ask<string[]>("tests", {})
+    .then(versionsOf)
+    .catch(() => versions);
+  if (JSON.stringify(now) === JSON.stringify(versions)) return;
+  versions = now;
+  update();
+});
 
 async function begin(how: "test" | "explore", test: string): Promise<void> {
   trials.get(test)?.stop?.abort();
@@ -37,6 +53,8 @@ async function begin(how: "test" | "explore", test: string): Promise<void> {
   trials.set(test, trial);
   update();
   try {
+    trial.version = (await versionsOf([test]))[test];
+    versions = { ...versions, [test]: trial.version };
     trial.outcome = await ask<Outcome>(how, { drafts: workspace.drafts, test }, stop.signal);
   } catch (error) {
     trial.error = stop.signal.aborted ? "Stopped." : reasonOf(error);
@@ -53,7 +71,12 @@ function show(replay: { test: string }): void {
 }
 
 export function Tests() {
-  useEffect(() => void list(), []);
+  useEffect(() => {
+    list();
+    const timer = setInterval(list, listInterval);
+    return () => clearInterval(timer);
+  }, []);
+  const names = versions && Object.keys(versions);
   if (!names?.length) {
     const base = session.file.replace(/^.*\//, "");
     return (
@@ -65,15 +88,16 @@ export function Tests() {
     );
   }
   return names.map((name) => {
-    const { texts, stop, outcome, error } = trials.get(name) ?? {};
+    const { texts, version, stop, outcome, error } = trials.get(name) ?? {};
     const tone = error || outcome?.failures ? "bad" : outcome?.summary.startsWith("Not") ? "unsure" : "good";
+    const since = version !== versions?.[name] ? "the test changed" : texts !== workspace.texts && "the last edit";
     return (
       <section key={name} class="trial" aria-label={name}>
         <div class="line">
           <b>{name}</b>
-          <span role="status" class={stop ? "muted" : tone}>
+          <span role="status" class={stop || since ? "muted" : tone}>
             {stop ? "Running…" : outcome?.summary}
-            {outcome && texts !== workspace.texts && <span class="muted"> before the last edit</span>}
+            {outcome && since && `, before ${since}`}
           </span>
           <div class="group">
             {stop && <button onClick={() => stop.abort()}>Stop</button>}

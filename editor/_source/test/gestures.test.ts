@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Outline } from "../../../debugger/page/types.js";
 import { cellOf, setCell } from "../model/clauses";
-import { around, connect, convert, extract, move, pieceOf, place, sample, sampleOf, spotFor } from "../model/gestures";
+import { around, connect, convert, erase, extract, machineOf, move, nearOf, pieceOf, place, sample, sampleOf, spotFor, stateNamed } from "../model/gestures";
 import { nameOf, type Word } from "../model/language";
 import { link, locator } from "../model/link";
 import type { Model, Part, Slot } from "../model/model";
@@ -113,6 +113,24 @@ const cases: [string, string, Gesture, string][] = [
     "brain: {planner: {facts: {close: near}, actions: {a: {needs: not close, if: near, do: x}}, goals: {g: {wants: [close]}}}}",
   ],
   [
+    "the ways into a state, and into those within it, are deleted with it",
+    "brain: {machine: {initial: b, states: {a: {transitions: [{on: x, go to: b}, {on: y, go to: b/c}]}, b: {states: {c: }}, d: {do: z, transitions: [{on: x, go to: c}, {on: y, go to: a}]}}, transitions: [{on: z, go to: b}]}}",
+    (edit, part, model) => erase(edit, model, part("b", "state")),
+    "brain: {machine: {states: {a: ~, d: {do: z, transitions: [{on: y, go to: a}]}}}}",
+  ],
+  [
+    "a way into several states keeps the others, and one into a namesake stays",
+    "brain: {machine: {states: {a: {transitions: [{on: x, go to: [l, r]}]}, b: {regions: {p: {states: {l: x, m: x}}, q: {states: {r: {machine: {states: {l: x}, transitions: [{on: y, go to: l}]}}}}}}}}}",
+    (edit, part, model) => erase(edit, model, part("l", "state")),
+    "brain: {machine: {states: {a: {transitions: [{on: x, go to: [r]}]}, b: {regions: {p: {states: {m: x}}, q: {states: {r: {machine: {states: {l: x}, transitions: [{on: y, go to: l}]}}}}}}}}}",
+  ],
+  [
+    "a transition that is given an interruption no longer goes to a state",
+    "brain: {machine: {states: {a: {transitions: [{on: x, go to: a}]}}}}",
+    (edit, part, model) => place(edit, model, { slot: part("a").all("transitions")[0].get("interrupt") as Slot, index: 0 }, { shape: "behaviour", name: "", data: "reel" }),
+    "brain: {machine: {states: {a: {transitions: [{on: x, interrupt: reel}]}}}}",
+  ],
+  [
     "a cell changes only its fact's clauses",
     "brain: {planner: {actions: {a: {needs: [ammo box, ammo > 1]}}}}",
     (edit, part) => setCell(edit, part("a").get("needs") as Slot, "ammo", "> 2, 9"),
@@ -196,4 +214,17 @@ test("the page reads each brain of the repository as the loader does", async () 
     compared++;
   }
   assert.ok(compared > 10);
+});
+
+test("no state of the repository's brains is deleted without the ways into it", () => {
+  const lost = ({ parts }: Model) =>
+    parts.filter((use) => use.slot?.key === "go to" && machineOf(use) && !stateNamed(machineOf(use), use.node?.text ?? "", nearOf(use))).length;
+  let deleted = 0;
+  for (const model of everyBrain().map(modelOf)) {
+    for (const state of model.parts.filter(({ shape }) => shape === "state")) {
+      assert.ok(lost(modelOf(edited(model, (edit) => erase(edit, model, state)))) <= lost(model), `${state.file}: ${state.name}`);
+      deleted++;
+    }
+  }
+  assert.ok(deleted > 30);
 });
