@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"errors"
+	"reflect"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,8 @@ type preview struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	mind   *brain.Brain[standIn]
+	// given are the inputs that the page has set, by name. They outlast a restart, as a game's would.
+	given map[string]any
 }
 
 func startPreview(d *debugger.Debugger) *preview {
@@ -52,16 +55,41 @@ func (p *preview) step(d *debugger.Debugger) {
 		switch def, err := (*next)(); {
 		case err != nil: // the file has no brain, or the subtree needs what a caller gives it
 		case p.mind == nil:
-			p.mind = def.New(1)
+			p.mind, p.given = def.New(1), map[string]any{}
 		default:
 			_, _ = p.mind.Reload(standIn{}, def)
 		}
 	}
 	if p.afresh.Swap(false) && p.mind != nil {
 		p.mind = p.mind.Definition().New(1)
+		for i, name := range p.inputs {
+			_ = p.mind.SetVariable(i, p.given[name]) // an edit may have changed its type
+		}
 	}
-	if d.Proceed() && p.mind != nil {
+	before := map[string]any{}
+	for i, name := range p.inputs {
+		before[name], _ = p.mind.Variable(i)
+	}
+	proceed := d.Proceed() // which carries out what the page has asked for
+	for i, name := range p.inputs {
+		if now, _ := p.mind.Variable(i); !reflect.DeepEqual(now, before[name]) {
+			p.given[name] = now
+		}
+	}
+	if proceed && p.mind != nil {
 		_, _ = p.mind.Update(standIn{}, frame)
+	}
+}
+
+// inputs yields the index and the name of each variable that the file gives no first value.
+func (p *preview) inputs(yield func(int, string) bool) {
+	if p.mind == nil {
+		return
+	}
+	for i, v := range p.mind.Outline().Variables {
+		if v.Scope < 0 && v.First == nil && !yield(i, v.Name) {
+			return
+		}
 	}
 }
 

@@ -24,10 +24,25 @@ const (
 
 var testName = regexp.MustCompile(`(?i)\.test\.(ya?ml|json)$`)
 
+type testsRequest struct {
+	// Mentioning keeps only the tests that have this name in them, if it is given.
+	Mentioning string
+}
+
 // tests lists the folder's test files that are of this brain, or that cannot be read.
-func (e *Editor) tests(context.Context, struct{}) ([]string, error) {
+func (e *Editor) tests(_ context.Context, r testsRequest) ([]string, error) {
+	// An expression can spell a space as an underscore.
+	mention, err := regexp.Compile(`(^|[^\pL\pN_])` + strings.ReplaceAll(regexp.QuoteMeta(r.Mentioning), " ", "[ _]") + `($|[^\pL\pN_])`)
+	if err != nil {
+		return nil, err
+	}
+	mentions := func(name string) bool {
+		data, _, _ := e.folder.read(name) // what cannot be read mentions nothing
+		text, _ := decode(data)
+		return mention.MatchString(text)
+	}
 	reader, main, found, met := e.folder.reader(nil), e.main(), []string{}, 0
-	err := fs.WalkDir(reader.FS, ".", func(name string, entry fs.DirEntry, unreadable error) error {
+	err = fs.WalkDir(reader.FS, ".", func(name string, entry fs.DirEntry, unreadable error) error {
 		switch met++; {
 		case met > maxSearched:
 			return fs.SkipAll
@@ -38,7 +53,7 @@ func (e *Editor) tests(context.Context, struct{}) ([]string, error) {
 			if f, err := playtest.Read(reader, name); err == nil {
 				of, _ = f.Brain()
 			}
-			if of == main {
+			if of == main && (r.Mentioning == "" || mentions(name)) {
 				found = append(found, name)
 			}
 		}
@@ -92,13 +107,13 @@ func (e *Editor) test(ctx context.Context, r trialRequest) (o outcome, err error
 	}
 	switch {
 	case report.Failures != nil:
-		o.Summary = "Failed"
+		o.Summary = "Failed: " + plural(len(report.Failures), "failure") + " in"
 	case report.Claims == 0:
-		o.Summary = "Nothing to test"
+		o.Summary = "Nothing to test:"
 	default:
-		o.Summary = "Passed"
+		o.Summary = "Passed:"
 	}
-	o.Summary += fmt.Sprintf(": %s, %s", plural(report.Claims, "claim"), plural(report.Seeds, "seed"))
+	o.Summary += fmt.Sprintf(" %s, %s", plural(report.Claims, "claim"), plural(report.Seeds, "seed"))
 	for _, f := range report.Failures {
 		text := fmt.Sprintf("at %v, with seed %d: %s", f.Time, f.Seed, f.Text)
 		o.Failures = append(o.Failures, failure{f.Source, text, f.Why, replay{Test: r.Test, Seed: fmt.Sprint(f.Seed), Frames: f.Frame}})

@@ -30,6 +30,14 @@ func TestTheTestsOfTheBrainAreListed(t *testing.T) {
 	assert.Equal(t, []string{"broken.test.yaml", "long.test.yaml", "tests/boss.test.yaml"}, ask[[]string](withTests(t), "tests", struct{}{}))
 }
 
+func TestTheTestsThatMentionANameAreListed(t *testing.T) {
+	d := withTests(t)
+	d.put("long.test.yaml", "brain: boss.yaml\nnever: [hp < low_hp]\n")
+	for name, want := range map[string][]string{"angry": {"tests/boss.test.yaml"}, "low hp": {"long.test.yaml"}, "low": {}, "ngry": {}, "a.gry": {}} {
+		assert.Equal(t, want, ask[[]string](d, "tests", testsRequest{name}), name)
+	}
+}
+
 func TestTestsAndTheExplorerSeeTheDraft(t *testing.T) {
 	d, request := withTests(t), trialRequest{Test: "tests/boss.test.yaml"}
 	assert.Equal(t, "Passed: 2 claims, 1 seed", ask[outcome](d, "test", request).Summary)
@@ -38,7 +46,7 @@ func TestTestsAndTheExplorerSeeTheDraft(t *testing.T) {
 	assert.Contains(t, proof.Notes, "not reached: fled")
 
 	request.Drafts = drafts{"boss.yaml": strings.Replace(moods, "0.5", "0.7", 1)}
-	for how, want := range map[string]string{"test": "Failed", "explore": "Broken: 1 violation"} {
+	for how, want := range map[string]string{"test": "Failed: 1 failure in 2 claims", "explore": "Broken: 1 violation"} {
 		o := ask[outcome](d, how, request)
 		assert.Contains(t, o.Summary, want)
 		require.NotEmpty(t, o.Failures)

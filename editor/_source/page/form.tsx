@@ -17,6 +17,7 @@ import { IconButton } from "./icons";
 import { openMenu } from "./menu";
 import { openPalette } from "./palette";
 import { perform, select, state } from "./state";
+import { warnOfTests } from "./tests";
 
 const hints: Record<string, string | undefined> = {
   duration: "duration",
@@ -238,7 +239,7 @@ function Order({ part, label }: { part: Part; label: string }) {
 
 export function NameField({ part, label }: { part: Part; label: string }) {
   const { model } = state;
-  return <Field label={label} value={part.name} atEnd write={(edit, name) => rename(edit, model, part, name)} />;
+  return <Field label={label} value={part.name} atEnd write={(edit, name) => (rename(edit, model, part, name), warnOfTests(part.name))} />;
 }
 
 /** Adds to a list or a section, and puts the focus in what is new. */

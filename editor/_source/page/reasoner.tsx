@@ -159,7 +159,7 @@ export function Reasoner({ host }: { host: Figure }) {
           </button>
         )}
         {options.length > 0 && !readingOf(host).running && (
-          <p class="hint">It is not running, so the scores stand still.{session.previews && " Set what leads to it under Debug, or run its subtree alone."}</p>
+          <p class="hint">It is not running, so the scores stand still.{session.previews && " Set what leads to it under Debug and start the brain again, or run its subtree alone."}</p>
         )}
       </div>
       <div class="options">

@@ -46,6 +46,14 @@ const list = coalesced(async () => {
   update();
 });
 
+/** The editor writes no tests, so it says which of them a rename has left behind. */
+export function warnOfTests(old: string): void {
+  ask<string[]>("tests", { mentioning: old }).then(
+    (names) => names.length > 0 && complain(`“${old}” is still in ${names.join(", ")}. The editor does not change tests, so rename it there too.`),
+    () => undefined, // a notice says that the server has gone
+  );
+}
+
 async function begin(how: "test" | "explore", test: string): Promise<void> {
   trials.get(test)?.stop?.abort();
   const stop = new AbortController();

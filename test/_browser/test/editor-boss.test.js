@@ -67,6 +67,26 @@ editing("the list of tests follows the disk, and a result is not taken for that 
   await e.shows(".trial [role=status].muted", "before the test changed");
 });
 
+editing("a rename names the tests that it leaves behind", { "a.yaml": boss, "a.test.yaml": "brain: a.yaml\nnever: [angry]\n", "b.test.yaml": "brain: a.yaml\nnever: [dead]\n" }, async (e) => {
+  await e.select("angry");
+  await e.fill("name", "cross");
+  await e.shows("#toast", "“angry” is still in a.test.yaml. ");
+});
+
+editing("a boss that starts again keeps the inputs that it was given, and forgets what it set itself", { "a.yaml": boss.replace("angry:\n", "angry: {enter: {set: grudge, to: 7}}\n") }, async (e) => {
+  await e.node("angry", ".running").waitFor();
+  await e.tab("Debug");
+  await e.tab("Blackboard");
+  const holds = (name, value) => e.page.waitForFunction(([name, value]) => document.querySelector(`#debug input[aria-label=${name}]`)?.value === value, [name, value]);
+  await holds("grudge", "7");
+  await e.field("hp").fill("1");
+  await e.page.keyboard.press("Enter");
+  await e.press("Start the brain again");
+  await e.node("calm", ".running").waitFor();
+  await holds("grudge", "");
+  await holds("hp", "1");
+});
+
 editing("the curves open at the option that is selected", { "a.yaml": sample("examples/megaera/megaera.yaml") }, async (e) => {
   await e.tab("Problems");
   await e.press("judgement");
