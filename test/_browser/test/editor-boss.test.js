@@ -80,7 +80,8 @@ editing("a boss that starts again keeps the inputs that it was given, and forget
   const holds = (name, value) => e.page.waitForFunction(([name, value]) => document.querySelector(`#debug input[aria-label=${name}]`)?.value === value, [name, value]);
   await holds("grudge", "7");
   await e.field("hp").fill("1");
-  await e.page.keyboard.press("Enter");
+  // The input must be set in an earlier frame than the restart.
+  await Promise.all([e.page.waitForResponse(/\/command$/), e.page.keyboard.press("Enter")]);
   await e.press("Start the brain again");
   await e.node("calm", ".running").waitFor();
   await holds("grudge", "");
