@@ -354,3 +354,17 @@ func TestAnInternalTransitionStaysInItsGroup(t *testing.T) {
 	s.Send("outside")
 	r.expect(t, "exit b", "exit g", "enter g", "enter a")
 }
+
+func TestAnUnpausedAmountCountsThroughAStun(t *testing.T) {
+	r := new(rig)
+	a, b := r.state("a", nil), r.state("b", nil)
+	a.On("stun").Interrupt(r.Leaf("reel", "R"))
+	a.AfterFrom(brain.Between[world](time.Minute, time.Minute)).Unpaused().Force().GoTo(b)
+	s := r.start(t, fsm.New(a, b))
+	s.Send("stun")
+	for _, want := range []bool{false, true} {
+		_, err := s.Brain.Update(s.Agent, 30*time.Second)
+		require.NoError(t, err)
+		assert.Equal(t, want, s.Brain.Running("b"))
+	}
+}
