@@ -33,7 +33,7 @@ func (m member) setInterval(frames uint16) {
 	}
 }
 
-// noteSchedule follows a change to a member's.
+// noteSchedule updates a member's bit in lagging. Call it after any change to its schedule.
 func (m member) noteSchedule() {
 	if m.lagging &^= m.bit(); m.seat().interval > 1 || m.seat().owed > 0 || m.seat().skipped > 0 {
 		m.lagging |= m.bit()

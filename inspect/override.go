@@ -24,6 +24,9 @@ func (m *Moment) Overrides() brain.Overrides {
 // addOverrides adds those that bear on an explanation. One that keeps the node from
 // running replaces the other reasons, since its host takes the result for a real one.
 func (m *Moment) addOverrides(e *Explanation) {
+	if len(m.state.overrides) == 0 {
+		return
+	}
 	o, said := m.Outline, e.String()
 	inLine := func(id int) bool { return within(o, id, e.Node) || within(o, e.Node, id) }
 	for _, at := range m.state.overrides {

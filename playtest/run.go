@@ -99,7 +99,7 @@ func (t *Test) Run(ctx context.Context, coverage *inspect.Coverage) (*Report, er
 	t.claims.forget()
 	undrawn := map[string]int{} // the seeds that left each outcome waiting, by its source
 	for i := range t.seeds {
-		r := &trial{Test: t, ctx: ctx, report: report, seed: t.scenario.Seed + uint64(i), failed: map[string]bool{}}
+		r := &trial{Test: t, ctx: ctx, report: report, seed: t.scenario.Seed + uint64(i), failed: map[string]bool{}, reported: make([]bool, len(t.never))}
 		if r.play(coverage); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -157,6 +157,8 @@ type trial struct {
 	overtime bool
 	// doubt says why a search for what is reachable gave no answer.
 	doubt string
+	// reported says which of the claims in never have failed in this run, so that each is described once.
+	reported []bool
 }
 
 // awaited is a step that was done at some time.
@@ -213,10 +215,12 @@ func (r *trial) look(done *step) {
 	}
 	for i, c := range r.never {
 		switch {
-		case r.overtime && i < len(r.file.keys.Never), !c.holds(&r.view):
+		case r.overtime && i < len(r.file.keys.Never), !c.holds(&r.view), r.reported[i]:
 		case i < len(r.file.keys.Never):
+			r.reported[i] = true
 			r.fail(c, "%s is never to hold, and it does", flow(c.written))
 		default:
+			r.reported[i] = true
 			r.fail(c, "the rule %s is broken", flow(c.written))
 		}
 	}

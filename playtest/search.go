@@ -83,7 +83,7 @@ func (b *binder) input(pair [2]load.Value) input {
 	return in
 }
 
-// values returns those that a change gives to its one variable.
+// value returns what a change gives to its one variable.
 func (c change) value() any {
 	for _, v := range c.values {
 		return v

@@ -94,7 +94,7 @@ func (e *entry) hasFailures(s *run.State) bool {
 // from their turn. Otherwise the best few would be tried for ever.
 func (e *entry) due(s *run.State) bool { return e.untilDue(s) == 0 }
 
-// untilDue returns how long it is until that, or [brain.UntilEvent] if time alone will not do.
+// untilDue returns how long it is until [entry.due] holds, or [brain.UntilEvent] if time alone will not do.
 func (e *entry) untilDue(s *run.State) time.Duration {
 	if *e.failed.In(s) {
 		return e.sittingOut(s)

@@ -160,15 +160,12 @@ func findNode(o *brain.Outline, path string) (int, error) {
 	if err == nil {
 		return node, nil
 	}
-	labels := index{of: map[string][]int{}}
-	for i := range o.Nodes {
-		labels.add(o.Nodes[i].Label(), i)
-	}
+	labels := distinct(o.Nodes, func(n brain.NodeInfo) string { return n.Label() })
 	// A condition can go by its name alone, if it has only one set of parameters.
-	if called := slices.DeleteFunc(slices.Clone(labels.names), func(label string) bool { return !strings.HasPrefix(label, path+"(") }); len(called) == 1 {
+	if called := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !strings.HasPrefix(label, path+"(") }); len(called) == 1 {
 		return findNode(o, called[0])
 	}
-	if _, unknown := load.NewValue("--node", path).Among("node", labels.names); unknown != nil && !strings.Contains(path, "/") {
+	if _, unknown := load.NewValue("--node", path).Among("node", labels); unknown != nil && !strings.Contains(path, "/") {
 		return 0, unknown
 	}
 	return 0, mistakeIn("--node", "%s", strings.TrimPrefix(err.Error(), "inspect: "))

@@ -91,15 +91,13 @@ func (f scenarioFlags) bind(file *playtest.File, o *brain.Outline, length string
 	return &scenario{s, s.Seed, s.DT, s.Length}, err
 }
 
-// index finds the things that have a name.
-type index struct {
-	names []string
-	of    map[string][]int
-}
-
-func (x *index) add(name string, i int) {
-	if x.of[name] == nil {
-		x.names = append(x.names, name)
+// distinct returns the names of some things in order, each once.
+func distinct[T any](all []T, name func(T) string) (names []string) {
+	seen := map[string]bool{}
+	for _, one := range all {
+		if n := name(one); !seen[n] {
+			seen[n], names = true, append(names, n)
+		}
 	}
-	x.of[name] = append(x.of[name], i)
+	return names
 }

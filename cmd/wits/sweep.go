@@ -229,11 +229,8 @@ func findRows(rows []measure.Row, names []string) (found []measure.Row, _ error)
 			fits = others
 		}
 		if len(fits) == 0 {
-			known := index{of: map[string][]int{}}
-			for i, r := range rows {
-				known.add(r.Name, i)
-			}
-			_, err := load.NewValue("--node", name).Among("state, option, goal or action", known.names)
+			known := distinct(rows, func(r measure.Row) string { return r.Name })
+			_, err := load.NewValue("--node", name).Among("state, option, goal or action", known)
 			return nil, err
 		}
 		for _, r := range fits {

@@ -113,7 +113,7 @@ func Touch[T any](p *T) byte { return touch(unsafe.Pointer(p), unsafe.Sizeof(*p)
 // TouchMemory is [Touch] for a brain's marks and slots.
 func (s *State) TouchMemory() byte { return touch(s.Mem.start, s.Prog.Size) }
 
-// TouchWhole is TouchMemory for work that goes over all of it, even if that is nothing.
+// TouchWhole is TouchMemory with no limit on the size, which may also be zero.
 func (s *State) TouchWhole() (sum byte) {
 	for at := uintptr(0); at < s.Prog.Size; at += cacheLine {
 		sum += *(*byte)(s.at(at))

@@ -105,7 +105,7 @@ func loop(of kind) func(use) *syntax.Node {
 		// What has no key is a variable of the loop's own, under a name that no key can have.
 		own, queue, item := syntax.NewMap(u.Pos), syntax.NewScalar(u.Pos, "loop{queue}"), syntax.NewScalar(u.Pos, "loop{value}")
 		if a := u.given["queue"]; bracedKey(a) {
-			k := u.in.key(keyOrName(a), a.valueAt)
+			k := u.key("queue")
 			k.entry().queue, k.entry().kind, queue = true, of, k.reference(a.valueAt)
 		} else {
 			list := items(a.valueAt, a.value, of)
@@ -113,7 +113,7 @@ func loop(of kind) func(use) *syntax.Node {
 			u.checkItems(list, of)
 		}
 		if a := u.given["value"]; a.trimmed() != "" {
-			k := u.in.key(keyOrName(a), a.valueAt)
+			k := u.key("value")
 			k.assigned, k.entry().written, k.entry().kind, item = true, true, max(k.entry().kind, of), k.reference(a.valueAt)
 		} else {
 			own.Put(item.Text, syntax.NewNull(u.Pos))

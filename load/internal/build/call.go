@@ -73,7 +73,7 @@ func isRenamed(call *tree.Node) bool {
 
 // isInline reports whether a keyword changes its child's node, and has none of its own.
 func isInline(n *tree.Node) bool {
-	return n.Kind == tree.Keyword && n.Word != nil && (n.Word.Name() == "commit" || n.Word.Name() == "unpaused")
+	return n.Kind == tree.Keyword && n.Word != nil && n.Word.Wraps
 }
 
 // childless is a host that has no use for children.

@@ -54,8 +54,8 @@ func hasScripts(e *element) bool {
 	return slices.ContainsFunc(scripts, func(name string) bool { return e.exact(name).trimmed() != "" })
 }
 
-// scripted gives a node a pre- or post-condition, or a new parent that has it if the node has scripts already.
-func scripted(e *element, name, format string, args ...any) *element {
+// withScript gives a node a pre- or post-condition, or a new parent that has it if the node has scripts already.
+func withScript(e *element, name, format string, args ...any) *element {
 	if hasScripts(e) {
 		e = newElement("Sequence", e)
 	}
@@ -89,7 +89,7 @@ func (x *exporter) memorySequence(n *brain.NodeInfo) *element {
 	}
 	done := x.private("done")
 	for i, e := range children {
-		if children[i] = scripted(e, "_onSuccess", "%s := %d", done, (i+1)%len(children)); i < len(children)-1 {
+		if children[i] = withScript(e, "_onSuccess", "%s := %d", done, (i+1)%len(children)); i < len(children)-1 {
 			children[i].with("_skipIf", fmt.Sprintf("%s > %d", done, i))
 		}
 	}
@@ -112,13 +112,13 @@ func (x *exporter) reactiveSelector(n *brain.NodeInfo) *element {
 	for i, id := range n.Children {
 		if guard := children[i]; preempts(id) && guard.tag == "ReactiveSequence" {
 			x.checkNeverRefuses(x.Nodes[id].Children[1])
-			pass := scripted(check("!%s", busy), "_onFailure", "%s := %d", place, i+1)
-			guard.children = []*element{scripted(guard.children[0], "_skipIf", "%s == %d", place, i+1), newElement("Sequence", pass, guard.children[1])}
+			pass := withScript(check("!%s", busy), "_onFailure", "%s := %d", place, i+1)
+			guard.children = []*element{withScript(guard.children[0], "_skipIf", "%s == %d", place, i+1), newElement("Sequence", pass, guard.children[1])}
 		}
-		children[i] = scripted(children[i], "_while", "%s == 0 || !%s && %[1]s <= %[3]d", place, busy, i+1)
+		children[i] = withScript(children[i], "_while", "%s == 0 || !%s && %[1]s <= %[3]d", place, busy, i+1)
 	}
-	again := scripted(check("%s", failed), "_post", "%s := false", busy)
-	passes := newElement("Fallback", scripted(newElement("ReactiveFallback", children...), "_onFailure", "%s := !%s || %s == 0", failed, busy, place), again)
+	again := withScript(check("%s", failed), "_post", "%s := false", busy)
+	passes := newElement("Fallback", withScript(newElement("ReactiveFallback", children...), "_onFailure", "%s := !%s || %s == 0", failed, busy, place), again)
 	return newElement("Sequence", code("%s := false", ran), reactiveSequence(
 		code("%s := %s; %[2]s := true; %s := 0; %s := false", busy, ran, place, failed),
 		newElement("RetryUntilSuccessful", passes).with("num_attempts", "-1"),
